@@ -1,0 +1,93 @@
+//! The contract between a check and the runner. A check computes; the runner alone stores,
+//! resumes, shards and reports progress.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::{Finding, Observation, Observations, Outcome, Progress, Result, Seed, Series, Shelf};
+
+pub trait Check: Sync {
+    /// The name of its table in a plan.
+    const NAME: &'static str;
+
+    /// What its metrics mean, in the order in which they are shown.
+    const METRICS: &'static [Metric];
+
+    /// What all cases share.
+    type Shared: Sync;
+
+    /// Makes what all cases share. Whatever is costly goes through `shelf`, and so is made once.
+    fn prepare(&self, shelf: &dyn Shelf, seed: Seed, progress: &dyn Progress) -> Result<Self::Shared>;
+
+    /// The ids of the cases, in a fixed order.
+    fn cases(&self) -> Vec<String>;
+
+    /// Observes one case. The result depends on nothing but `shared`, `case` and `seed`.
+    /// An `Err` stops the run, so trouble with one case alone is an unscored observation.
+    fn observe(&self, shared: &Self::Shared, case: &str, seed: Seed) -> Result<Observed>;
+
+    /// Sums up stored observations. It takes no `self`: findings can be recomputed without models.
+    fn summarise(observations: &Observations, seed: Seed) -> Vec<Finding>;
+}
+
+/// All that one case yields.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Observed {
+    /// A few words by which a person knows the case, such as the recommended film.
+    pub title: String,
+    pub observations: Vec<Observation>,
+    pub records: Vec<Record>,
+}
+
+impl Observed {
+    pub fn observe(&mut self, conditions: &Series, metric: &str, value: Outcome<f64>) {
+        let value = value.and_then(|value| {
+            Outcome::from_option(value.is_finite().then_some(value), "the value is not a finite number")
+        });
+        self.observations.push(Observation { series: conditions.of(metric), value });
+    }
+
+    pub fn record(&mut self, table: &'static str, row: &impl Serialize) {
+        self.records.push(Record { table, json: serde_json::to_string(row).expect("rows are plain data") });
+    }
+}
+
+/// A row of one of the check's own tables, such as `removals`. Where it has a `text` field, that
+/// is shown and searched in the list of cases.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Record {
+    pub table: &'static str,
+    pub json: String,
+}
+
+/// What a metric means, in words for someone who has not read the paper.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct Metric {
+    pub name: &'static str,
+    pub label: &'static str,
+    /// One plain sentence.
+    pub meaning: &'static str,
+    /// What the baseline is, in a few words.
+    pub baseline: Option<&'static str>,
+    pub unit: Unit,
+    pub better: Better,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Unit {
+    /// Yes (1) or no (0) in a case, and a percentage over many.
+    Rate,
+    /// A fraction, shown as a percentage.
+    Share,
+    Count,
+    Score,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Better {
+    Higher,
+    Lower,
+    Neither,
+}

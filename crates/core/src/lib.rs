@@ -1,0 +1,30 @@
+//! The words that every other crate speaks: errors, outcomes, the catalogue, and the traits at
+//! which checks and models meet. Nothing here reads a file or a socket.
+//!
+//! Internal to Whyso: no crate is published, and any item may change.
+
+mod catalogue;
+mod check;
+mod error;
+mod hash;
+mod history;
+mod narration;
+mod observation;
+mod outcome;
+mod progress;
+mod recommender;
+mod seed;
+mod shelf;
+
+pub use catalogue::{Attribute, AttributeKind, Catalogue, Entry, Value, Wording};
+pub use check::{Better, Check, Metric, Observed, Record, Unit};
+pub use error::{Error, ErrorCode, Result};
+pub use hash::{Fingerprint, hex};
+pub use history::{Coverage, Event, Histories, History, Interaction, Interactions, Item};
+pub use narration::{Brief, Judge, Judged, Narration, Narrator, Quality};
+pub use observation::{Facets, Finding, Observation, Observations, Sample, Series, Summary};
+pub use outcome::Outcome;
+pub use progress::{Progress, Silent};
+pub use recommender::{Activation, DenseLayer, DenseNetwork, Normalise, Output, Recommender, Structure};
+pub use seed::{Random, Seed};
+pub use shelf::{NoShelf, Shelf};

@@ -1,0 +1,101 @@
+//! Observations of single cases, and the findings that sum them up.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::Outcome;
+
+/// The conditions under which something was measured: `method`, `narrator`, `judge`, `rule`.
+pub type Facets = BTreeMap<String, String>;
+
+/// One quantity, measured over many cases.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Series {
+    /// What is being graded.
+    pub subject: String,
+    pub metric: String,
+    /// A slice of the sample, or `None` for all of it.
+    pub group: Option<String>,
+    #[serde(flatten)]
+    pub facets: Facets,
+}
+
+impl Series {
+    /// A series whose subject plays the given role, such as ("method", "accent").
+    pub fn about(role: &str, subject: &str) -> Self {
+        Self { subject: subject.into(), metric: String::new(), group: None, facets: Facets::new() }.with(role, subject)
+    }
+
+    pub fn with(mut self, facet: &str, value: &str) -> Self {
+        self.facets.insert(facet.into(), value.into());
+        self
+    }
+
+    /// The series of another metric under the same conditions.
+    pub fn of(&self, metric: &str) -> Self {
+        Self { metric: metric.into(), ..self.clone() }
+    }
+
+    pub fn facet(&self, name: &str) -> Option<&str> {
+        self.facets.get(name).map(String::as_str)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Observation {
+    pub series: Series,
+    pub value: Outcome<f64>,
+}
+
+/// The observations of one series: the position of the case, and its value, in order of position.
+/// A case may appear more than once; intervals resample whole cases.
+pub type Sample = Vec<(u32, Outcome<f64>)>;
+
+/// All of a check's observations, with the series in order of first appearance.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Observations {
+    pub series: Vec<(Series, Sample)>,
+}
+
+impl Observations {
+    /// Groups the observations of cases that are given in order.
+    pub fn of_cases(cases: impl IntoIterator<Item = Vec<Observation>>) -> Self {
+        let mut all = Self::default();
+        let mut places = std::collections::HashMap::new();
+        for (case, observations) in (0..).zip(cases) {
+            for Observation { series, value } in observations {
+                let place = *places.entry(series).or_insert_with_key(|series| {
+                    all.series.push((series.clone(), Sample::new()));
+                    all.series.len() - 1
+                });
+                all.series[place].1.push((case, value));
+            }
+        }
+        all
+    }
+
+    pub fn get(&self, wanted: &Series) -> Option<&Sample> {
+        self.series.iter().find(|(series, _)| series == wanted).map(|(_, sample)| sample)
+    }
+}
+
+/// An estimate with its 95% interval. Without a scored case there is none, and `reason` says why.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    pub series: Series,
+    pub summary: Summary,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Summary {
+    pub estimate: Option<f64>,
+    pub low: Option<f64>,
+    pub high: Option<f64>,
+    pub baseline: Option<f64>,
+    pub scored: usize,
+    pub unscored: usize,
+    /// The commonest reason among the unscored.
+    pub reason: Option<String>,
+}
