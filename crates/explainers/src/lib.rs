@@ -1,1 +1,164 @@
+//! Removal sets: the part of a history without which its top recommendation leaves the top k.
+//!
+//! Seven published methods rank the history, and items are removed in that order; `smallest`
+//! searches. Whatever path found a set, the model itself confirms it.
+//!
+//! To add a method: write a file with a `rank` function, as in `accent.rs`, and name it in
+//! [`Method`] and in [`Explainers::explain`].
 
+mod accent;
+mod method;
+mod probe;
+mod recommendation;
+mod removal;
+mod smallest;
+
+use std::sync::{Arc, OnceLock};
+
+pub use method::{Goal, Method, Rule};
+use probe::{Probe, ask};
+pub use recommendation::{Recommendation, Standing};
+use recommendation::{best, distinct, flags};
+pub use removal::{Removal, Status};
+use whyso_core::{Error, ErrorCode, Histories, Item, Outcome, Progress, Recommender, Result, Seed, Shelf, Structure};
+use whyso_recommenders::DensePath;
+
+/// One model, and what the chosen methods share between users.
+pub struct Explainers {
+    model: Arc<dyn Recommender>,
+    goal: Goal,
+    dense: OnceLock<Option<DensePath>>,
+}
+
+impl Explainers {
+    pub fn prepare(
+        model: Arc<dyn Recommender>,
+        histories: Arc<Histories>,
+        methods: &[Method],
+        goal: Goal,
+        shelf: &dyn Shelf,
+        seed: Seed,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        if goal.top_k == 0 {
+            return Err(Error::new(ErrorCode::BadPlan, "No item can leave a top 0.", "Set top_k to 1 or more."));
+        }
+        let explainers = Self { model, goal, dense: OnceLock::new() };
+        let _ = (histories, methods, shelf, seed, progress);
+        Ok(explainers)
+    }
+
+    pub fn goal(&self) -> Goal {
+        self.goal
+    }
+
+    /// The model's own recommendation for a history, oldest item first.
+    pub fn recommend(&self, history: &[Item]) -> Result<Outcome<Recommendation>> {
+        if history.is_empty() {
+            return Ok(Outcome::unscored("the history is empty"));
+        }
+        self.check_known(history)?;
+        let history = distinct(history);
+        let scores = ask(&*self.model, &[&history])?;
+        Ok(Recommendation::new(history, scores, self.goal.top_k))
+    }
+
+    pub fn explain(&self, method: Method, recommendation: &Recommendation, seed: Seed) -> Result<Removal> {
+        if let Some(reason) = method.misfit(&*self.model) {
+            return Ok(Removal::unscored(reason));
+        }
+        let probe = self.probe(recommendation);
+        let _ = seed;
+        let removal = match method {
+            Method::Smallest => smallest::search(&probe)?,
+            Method::Accent => probe.remove_in_order(accent::rank(&probe)?)?,
+            _ => Removal::unscored("the method is not built yet"),
+        };
+        Ok(Removal { queries: probe.queries(), ..removal })
+    }
+
+    /// The target's rank, from 1, after each removal. It may come from the fast path.
+    pub fn ranks(&self, recommendation: &Recommendation, removals: &[Vec<Item>]) -> Result<Vec<usize>> {
+        let removals: Vec<Vec<Item>> = removals.iter().map(|removed| recommendation.among_history(removed)).collect();
+        let probe = self.probe(recommendation);
+        let mut ranks = Vec::with_capacity(removals.len());
+        probe.scan(&removals, |at, row| ranks.push(probe.rank_in(row, &removals[at])))?;
+        Ok(ranks)
+    }
+
+    /// The best `count` items on the model itself after an edit. Added items come last in the
+    /// history, and are not recommended.
+    pub fn top_after(
+        &self,
+        recommendation: &Recommendation,
+        removed: &[Item],
+        added: &[Item],
+        count: usize,
+    ) -> Result<Standing> {
+        self.check_known(added)?;
+        let history = distinct(&[&recommendation.without(removed), added].concat());
+        let scores = ask(&*self.model, &[&history])?;
+        let mut hidden = flags(&history, scores.len());
+        if self.goal.rule == Rule::Strict {
+            recommendation.history.iter().for_each(|&item| hidden[item as usize] = true);
+        }
+        let level = scores[recommendation.target as usize];
+        let target_rank = 1 + scores.iter().zip(&hidden).filter(|&(&score, &hidden)| score > level && !hidden).count();
+        let mut top = best(&scores, &hidden, count);
+        // The target wins its ties, so that its place in the list is its rank.
+        if target_rank <= top.len() && !hidden[recommendation.target as usize] {
+            let length = top.len();
+            top.retain(|&item| item != recommendation.target);
+            top.insert(target_rank - 1, recommendation.target);
+            top.truncate(length);
+        }
+        Ok(Standing { top, target_rank })
+    }
+
+    /// For each item of the history, how much its removal alone narrows the target's lead over the
+    /// k-th rival, as a fraction of that lead: above 1, the target leaves. The lead is in logits
+    /// where the model's are known.
+    pub fn effects(&self, recommendation: &Recommendation) -> Result<Vec<f32>> {
+        let probe = self.probe(recommendation);
+        let removals: Vec<&[Item]> = std::iter::once(&[][..]).chain(recommendation.history.chunks(1)).collect();
+        let mut hidden = recommendation.seen.clone();
+        hidden[recommendation.target as usize] = true;
+        let mut leads = Vec::with_capacity(removals.len());
+        probe.scan(&removals, |at, row| {
+            let returned = probe.returned(removals[at]);
+            returned.iter().for_each(|&item| hidden[item as usize] = false);
+            let rival = best(row, &hidden, self.goal.top_k)[self.goal.top_k - 1];
+            returned.iter().for_each(|&item| hidden[item as usize] = true);
+            leads.push(row[recommendation.target as usize] - row[rival as usize]);
+        })?;
+        // A tie leaves no lead to measure by, so the greatest change stands in.
+        let greatest =
+            leads.iter().map(|lead| lead.abs()).filter(|lead| lead.is_finite()).fold(f32::MIN_POSITIVE, f32::max);
+        let unit = if leads[0] > 0.0 { leads[0] } else { greatest };
+        let effect = |&lead: &f32| if lead == leads[0] { 0.0 } else { 1.0 - lead / unit - f32::from(leads[0] <= 0.0) };
+        Ok(leads[1..]
+            .iter()
+            .map(effect)
+            .map(|effect| if effect.is_nan() { 1.0 } else { effect.clamp(-1e6, 1e6) })
+            .collect())
+    }
+
+    fn dense(&self) -> Option<&DensePath> {
+        let pack = || match self.model.structure() {
+            Structure::Dense(network) => Some(DensePath::new(network)),
+            _ => None,
+        };
+        self.dense.get_or_init(pack).as_ref()
+    }
+
+    fn probe<'a>(&'a self, recommendation: &'a Recommendation) -> Probe<'a> {
+        Probe::new(&*self.model, self.dense(), self.goal, recommendation)
+    }
+
+    fn check_known(&self, items: &[Item]) -> Result<()> {
+        match items.iter().find(|&&item| item as usize >= self.model.items()) {
+            Some(item) => Err(Error::internal(format!("the model has no column {item}"))),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,1 +1,3 @@
+//! Matrix kernels, and the small learners that checks share.
 
+pub mod kernels;

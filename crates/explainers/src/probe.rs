@@ -1,0 +1,244 @@
+//! How a method asks the model about edits of one history: by the fast path where the model has
+//! one, in batches of bounded size, and counting its queries.
+
+use std::cell::{Cell, OnceCell};
+
+use ndarray::{Array2, ArrayView2, Axis};
+use whyso_core::{Error, Item, Recommender, Result, Structure};
+use whyso_recommenders::{DensePath, Encoded};
+
+use crate::{Goal, Recommendation, Removal, Rule, Status};
+
+/// Scores held at once: 16 MB.
+const BATCH_SCORES: usize = 1 << 22;
+const BATCH_ROWS: usize = 96;
+/// How far the fast path may be from the model, as a share of the scores' size. Closer calls go to the model.
+const ROUNDING: f32 = 2e-5;
+
+pub(crate) struct Probe<'a> {
+    pub model: &'a dyn Recommender,
+    pub dense: Option<&'a DensePath>,
+    pub goal: Goal,
+    pub recommendation: &'a Recommendation,
+    queries: Cell<usize>,
+    encoded: OnceCell<Encoded>,
+    /// An item-to-item model's scores, wide enough that subtracting a row undoes adding it.
+    sums: OnceCell<Vec<f64>>,
+}
+
+impl<'a> Probe<'a> {
+    pub fn new(
+        model: &'a dyn Recommender,
+        dense: Option<&'a DensePath>,
+        goal: Goal,
+        recommendation: &'a Recommendation,
+    ) -> Self {
+        Self {
+            model,
+            dense,
+            goal,
+            recommendation,
+            queries: Cell::new(0),
+            encoded: OnceCell::new(),
+            sums: OnceCell::new(),
+        }
+    }
+
+    pub fn queries(&self) -> usize {
+        self.queries.get()
+    }
+
+    /// Counts work done without this probe, such as gradients.
+    pub fn count(&self, queries: usize) {
+        self.queries.set(self.queries.get() + queries);
+    }
+
+    /// The model's output for `items` (columns) on any histories (rows).
+    pub fn outputs(&self, histories: &[impl AsRef<[Item]>], items: &[Item]) -> Result<Array2<f32>> {
+        self.count(histories.len());
+        let mut table = Vec::with_capacity(histories.len() * items.len());
+        for batch in histories.chunks(self.batch()) {
+            let batch: Vec<&[Item]> = batch.iter().map(AsRef::as_ref).collect();
+            let scores = match self.dense {
+                Some(dense) => flat(dense.score(&batch)),
+                None => ask(self.model, &batch)?,
+            };
+            scores.chunks_exact(self.model.items()).for_each(|row| pick(row, items, &mut table));
+        }
+        Array2::from_shape_vec((histories.len(), items.len()), table).map_err(Error::internal)
+    }
+
+    /// The model's output for `items` on rows of one weight an item.
+    pub fn outputs_weighted(&self, weights: ArrayView2<'_, f32>, items: &[Item]) -> Result<Array2<f32>> {
+        self.count(weights.nrows());
+        let mut table = Vec::with_capacity(weights.nrows() * items.len());
+        for batch in weights.axis_chunks_iter(Axis(0), self.batch()) {
+            let scores = match self.dense {
+                Some(dense) => dense.score_weights(batch),
+                None => self.model.score_weights(batch)?,
+            };
+            flat(scores).chunks_exact(self.model.items()).for_each(|row| pick(row, items, &mut table));
+        }
+        Array2::from_shape_vec((weights.nrows(), items.len()), table).map_err(Error::internal)
+    }
+
+    /// The model's output for `items` after each removal of distinct items of the history.
+    pub fn outputs_without(&self, removals: &[impl AsRef<[Item]>], items: &[Item]) -> Result<Array2<f32>> {
+        let mut table = Vec::with_capacity(removals.len() * items.len());
+        self.scan(removals, |_, row| {
+            self.finish(row);
+            pick(row, items, &mut table);
+        })?;
+        Array2::from_shape_vec((removals.len(), items.len()), table).map_err(Error::internal)
+    }
+
+    /// Visits a row of scores for each removal of distinct items of the history. The rows rank as
+    /// the model's outputs do, and [`Self::finish`] turns one into them.
+    pub fn scan(&self, removals: &[impl AsRef<[Item]>], mut visit: impl FnMut(usize, &mut [f32])) -> Result<()> {
+        self.count(removals.len());
+        for (first, batch) in (0..).step_by(self.batch()).zip(removals.chunks(self.batch())) {
+            let batch = batch.iter().map(AsRef::as_ref);
+            let mut scores = match (self.dense, self.model.structure()) {
+                (Some(dense), _) => dense.logits(&dense.states(batch.map(|removed| self.encode(dense, removed)))),
+                (None, Structure::ItemToItem(weights)) => {
+                    batch.flat_map(|removed| self.subtract(weights, removed)).collect()
+                }
+                (None, _) => {
+                    let kept: Vec<Vec<Item>> = batch.map(|removed| self.recommendation.without(removed)).collect();
+                    ask(self.model, &kept.iter().map(Vec::as_slice).collect::<Vec<_>>())?
+                }
+            };
+            for (at, row) in (first..).zip(scores.chunks_exact_mut(self.model.items())) {
+                visit(at, row);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn finish(&self, row: &mut [f32]) {
+        if let Some(dense) = self.dense {
+            dense.finish(row);
+        }
+    }
+
+    /// The target's rank, from 1, in the scores that `removed` gave.
+    pub fn rank_in(&self, row: &[f32], removed: &[Item]) -> usize {
+        1 + self.recommendation.rivals_above(row, row[self.recommendation.target as usize], self.returned(removed))
+    }
+
+    /// False only if the model itself would keep the target in the top k, given a row of [`Self::scan`].
+    pub fn may_leave(&self, row: &[f32], removed: &[Item]) -> bool {
+        let level = row[self.recommendation.target as usize];
+        if !self.has_fast_path() {
+            return self.rank_in(row, removed) > self.goal.top_k;
+        }
+        let floor = if self.dense.is_some() { 1.0 } else { 1e-2 };
+        let lowered = level - ROUNDING * level.abs().max(floor);
+        // The target itself is now among those counted.
+        self.recommendation.rivals_above(row, lowered, self.returned(removed)) > self.goal.top_k
+    }
+
+    /// The target's rank on the model itself, if it has left the top k.
+    pub fn confirm(&self, removed: &[Item]) -> Result<Option<usize>> {
+        self.count(1);
+        let rank = self.rank_in(&ask(self.model, &[&self.recommendation.without(removed)])?, removed);
+        Ok((rank > self.goal.top_k).then_some(rank))
+    }
+
+    /// The first of the removals that the model itself confirms.
+    pub fn first_to_leave(&self, removals: &[impl AsRef<[Item]>]) -> Result<Option<Removal>> {
+        let mut leaving = Vec::new();
+        self.scan(removals, |at, row| {
+            let removed = removals[at].as_ref();
+            if self.may_leave(row, removed) {
+                leaving.push((removed, self.rank_in(row, removed)));
+            }
+        })?;
+        for (removed, rank) in leaving {
+            if let Some(rank) = if self.has_fast_path() { self.confirm(removed)? } else { Some(rank) } {
+                return Ok(Some(Removal::found(removed.to_vec(), rank)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Removes the history's items in the order of `ranking` until the target leaves, or the cap is met.
+    pub fn remove_in_order(&self, ranking: Vec<Item>) -> Result<Removal> {
+        let prefixes: Vec<&[Item]> =
+            (1..=ranking.len().min(self.goal.max_removals)).map(|size| &ranking[..size]).collect();
+        let mut removal = None;
+        for batch in prefixes.chunks(12) {
+            removal = self.first_to_leave(batch)?;
+            if removal.is_some() {
+                break;
+            }
+        }
+        Ok(Removal { ranking: Some(ranking), ..removal.unwrap_or(Removal::empty(Status::NotFound)) })
+    }
+
+    /// The removed items that now compete with the target.
+    pub fn returned<'r>(&self, removed: &'r [Item]) -> &'r [Item] {
+        match self.goal.rule {
+            Rule::Strict => &[],
+            Rule::Paper => removed,
+        }
+    }
+
+    pub fn has_fast_path(&self) -> bool {
+        !matches!(self.model.structure(), Structure::Opaque)
+    }
+
+    /// The history without `removed`, by subtraction unless adding up the rest is less work.
+    pub fn encode(&self, dense: &DensePath, removed: &[Item]) -> Encoded {
+        let history = &self.recommendation.history;
+        if 2 * removed.len() > history.len() {
+            return dense.encode(&self.recommendation.without(removed));
+        }
+        dense.edited(self.encoded.get_or_init(|| dense.encode(history)), removed, &[])
+    }
+
+    fn subtract(&self, weights: ArrayView2<'_, f32>, removed: &[Item]) -> Vec<f32> {
+        let add = |mut sums: Vec<f64>, items: &[Item], sign: f64| {
+            for &item in items {
+                let row = weights.row(item as usize);
+                let row = row.as_standard_layout();
+                for (sum, &weight) in sums.iter_mut().zip(row.as_slice().expect("standard layout")) {
+                    *sum += sign * f64::from(weight);
+                }
+            }
+            sums
+        };
+        let (history, zeros) = (&self.recommendation.history, || vec![0.0; weights.ncols()]);
+        let sums = if 2 * removed.len() > history.len() {
+            add(zeros(), &self.recommendation.without(removed), 1.0)
+        } else {
+            add(self.sums.get_or_init(|| add(zeros(), history, 1.0)).clone(), removed, -1.0)
+        };
+        sums.into_iter().map(|sum| sum as f32).collect()
+    }
+
+    fn batch(&self) -> usize {
+        (BATCH_SCORES / self.model.items().max(1)).clamp(1, BATCH_ROWS)
+    }
+}
+
+/// The model's own rows of scores, end to end.
+pub(crate) fn ask(model: &dyn Recommender, histories: &[&[Item]]) -> Result<Vec<f32>> {
+    let scores = model.score(histories)?;
+    if scores.dim() != (histories.len(), model.items()) {
+        return Err(Error::internal(format!(
+            "a model gave {:?} scores for {} histories",
+            scores.dim(),
+            histories.len()
+        )));
+    }
+    Ok(flat(scores))
+}
+
+fn flat(table: Array2<f32>) -> Vec<f32> {
+    table.as_slice().map_or_else(|| table.iter().copied().collect(), <[f32]>::to_vec)
+}
+
+fn pick(row: &[f32], items: &[Item], table: &mut Vec<f32>) {
+    table.extend(items.iter().map(|&item| row[item as usize]));
+}

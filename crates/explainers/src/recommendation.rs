@@ -1,0 +1,118 @@
+//! What the model recommends for one history, and ranks within a row of scores.
+
+use std::collections::HashSet;
+
+use whyso_core::{Item, Outcome};
+use whyso_learn::kernels;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Recommendation {
+    /// Distinct items, oldest first.
+    pub history: Vec<Item>,
+    /// The best unseen item.
+    pub target: Item,
+    /// The best `top_k` unseen items, the target first.
+    pub top: Vec<Item>,
+    /// The best item outside `top`: the k-th rival.
+    pub(crate) challenger: Item,
+    /// The model's own output for every item.
+    pub(crate) scores: Vec<f32>,
+    /// Whether each item is in the history.
+    pub(crate) seen: Vec<bool>,
+}
+
+/// The top of the ranking after an edit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Standing {
+    pub top: Vec<Item>,
+    pub target_rank: usize,
+}
+
+impl Recommendation {
+    pub(crate) fn new(history: Vec<Item>, scores: Vec<f32>, top_k: usize) -> Outcome<Self> {
+        let seen = flags(&history, scores.len());
+        let mut top = best(&scores, &seen, top_k + 1);
+        if top.len() <= top_k {
+            return Outcome::unscored(format!("too few unseen items are left for one to leave the top {top_k}"));
+        }
+        if scores[top[0] as usize] == f32::NEG_INFINITY {
+            return Outcome::unscored("the model rules out every unseen item");
+        }
+        let challenger = top.remove(top_k);
+        Outcome::Scored(Self { history, target: top[0], top, challenger, scores, seen })
+    }
+
+    /// An item's place among the unseen items, from 1, before any edit. Ties go by column, as in `top`.
+    pub fn rank_of(&self, item: Item) -> usize {
+        let level = self.scores[item as usize];
+        let ahead = |&(other, &score): &(Item, &f32)| score > level || (score == level && other < item);
+        1 + (0..).zip(&self.scores).filter(ahead).filter(|&(other, _)| !self.seen[other as usize]).count()
+    }
+
+    /// The history without `removed`, in its order.
+    pub(crate) fn without(&self, removed: &[Item]) -> Vec<Item> {
+        let mut gone = removed.to_vec();
+        gone.sort_unstable();
+        self.history.iter().copied().filter(|item| gone.binary_search(item).is_err()).collect()
+    }
+
+    /// Those of `items` that are in the history, once each.
+    pub(crate) fn among_history(&self, items: &[Item]) -> Vec<Item> {
+        let mut kept: Vec<Item> =
+            items.iter().copied().filter(|&item| self.seen.get(item as usize) == Some(&true)).collect();
+        kept.sort_unstable();
+        kept.dedup();
+        kept
+    }
+
+    /// How many unseen items, and items of `returned`, score above `level`.
+    pub(crate) fn rivals_above(&self, scores: &[f32], level: f32, returned: &[Item]) -> usize {
+        let above = |items: &[Item]| items.iter().filter(|&&item| scores[item as usize] > level).count();
+        kernels::count_above(scores, level) - above(&self.history) + above(returned)
+    }
+}
+
+/// Each item once, where it last occurs.
+pub(crate) fn distinct(history: &[Item]) -> Vec<Item> {
+    let mut met = HashSet::with_capacity(history.len());
+    let mut kept: Vec<Item> = history.iter().rev().copied().filter(|&item| met.insert(item)).collect();
+    kept.reverse();
+    kept
+}
+
+pub(crate) fn flags(items: &[Item], count: usize) -> Vec<bool> {
+    let mut flags = vec![false; count];
+    for &item in items {
+        flags[item as usize] = true;
+    }
+    flags
+}
+
+/// The `count` best items that are not hidden, best first, ties by column.
+pub(crate) fn best(scores: &[f32], hidden: &[bool], count: usize) -> Vec<Item> {
+    // Adding zero makes −0 equal to +0.
+    let key = |item: &Item| scores[*item as usize] + 0.0;
+    let order = |a: &Item, b: &Item| key(b).total_cmp(&key(a)).then(a.cmp(b));
+    let mut items: Vec<Item> = Vec::new();
+    let mut floor = None;
+    for (item, (&score, &hidden)) in (0..).zip(scores.iter().zip(hidden)) {
+        if floor.is_none_or(|floor| score > floor) && !hidden {
+            items.push(item);
+            if items.len() > count.saturating_mul(2) {
+                floor = Some(key(items.select_nth_unstable_by(count, order).1));
+                items.truncate(count);
+            }
+        }
+    }
+    items.sort_unstable_by(order);
+    items.truncate(count);
+    items
+}
+
+/// The history by falling score, ties in the history's order: what a ranking method returns.
+pub(crate) fn by_score(history: &[Item], scores: &[f32]) -> Vec<Item> {
+    let key = |at: usize| if scores[at].is_nan() { f32::NEG_INFINITY } else { scores[at] + 0.0 };
+    let mut places: Vec<usize> = (0..history.len()).collect();
+    places.sort_by(|&a, &b| key(b).total_cmp(&key(a)));
+    places.into_iter().map(|at| history[at]).collect()
+}

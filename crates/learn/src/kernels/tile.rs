@@ -1,0 +1,104 @@
+//! The inner loop of a matrix product: a few rows against one panel of weights, in registers.
+
+// Vector loads, and calls into code for one kind of processor, have no safe form.
+#![allow(unsafe_code)]
+
+/// Columns in a panel: four AVX-512 registers.
+pub(super) const WIDTH: usize = 64;
+/// Rows in a tile: with 24 sums and 4 weights it nearly fills AVX-512's 32 registers.
+pub(super) const HEIGHT: usize = 6;
+
+/// One row of a panel, on whole cache lines.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(super) struct Strip(pub [f32; WIDTH]);
+
+impl Strip {
+    pub const ZERO: Self = Self([0.0; WIDTH]);
+}
+
+/// Adds `rows[r][k] * panel[k]` to `sums[r]` for each k in `active`, in that order.
+pub(super) fn accumulate<const R: usize>(rows: [&[f32]; R], active: &[u32], panel: &[Strip], sums: &mut [Strip; R]) {
+    #[cfg(target_arch = "x86_64")]
+    {
+        if is_x86_feature_detected!("avx512f") {
+            // SAFETY: the processor has just been found to have the feature.
+            return unsafe { x86::avx512(rows, active, panel, sums) };
+        }
+        if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") {
+            // SAFETY: as above.
+            return unsafe { x86::avx2(rows, active, panel, sums) };
+        }
+    }
+    portable(rows, active, panel, sums);
+}
+
+fn portable<const R: usize>(rows: [&[f32]; R], active: &[u32], panel: &[Strip], sums: &mut [Strip; R]) {
+    const STEP: usize = 16;
+    for part in 0..WIDTH / STEP {
+        let mut held: [[f32; STEP]; R] = std::array::from_fn(|r| sums[r].0.as_chunks().0[part]);
+        for &k in active {
+            let weights: &[f32; STEP] = &panel[k as usize].0.as_chunks().0[part];
+            for (held, row) in held.iter_mut().zip(rows) {
+                let input = row[k as usize];
+                for (sum, &weight) in held.iter_mut().zip(weights) {
+                    // Where the processor cannot fuse the two steps, `mul_add` is a slow library call.
+                    *sum =
+                        if cfg!(target_arch = "aarch64") { input.mul_add(weight, *sum) } else { input * weight + *sum };
+                }
+            }
+        }
+        for (sum, held) in sums.iter_mut().zip(held) {
+            sum.0.as_chunks_mut().0[part] = held;
+        }
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::*;
+
+    use super::{Strip, WIDTH};
+
+    macro_rules! tile {
+        ($name:ident, $features:literal, $vector:ty, $lanes:literal, $across:literal, $splat:ident, $fused:ident) => {
+            #[target_feature(enable = $features)]
+            pub fn $name<const R: usize>(mut rows: [&[f32]; R], active: &[u32], panel: &[Strip], sums: &mut [Strip; R]) {
+                type Parts = [[$vector; $across]; WIDTH / ($lanes * $across)];
+                const { assert!(size_of::<Parts>() == size_of::<Strip>() && align_of::<Parts>() <= align_of::<Strip>()) };
+                // SAFETY: both types are nothing but floats, and their sizes and alignments are checked above.
+                let (panel, sums) = unsafe {
+                    (
+                        std::slice::from_raw_parts(panel.as_ptr().cast::<Parts>(), panel.len()),
+                        &mut *std::ptr::from_mut(sums).cast::<[Parts; R]>(),
+                    )
+                };
+                // With equal lengths, one bounds check a step serves the panel and all the rows.
+                for row in &mut rows {
+                    *row = &row[..panel.len()];
+                }
+                for part in 0..WIDTH / ($lanes * $across) {
+                    let mut held = [[$splat(0.0); $across]; R];
+                    for r in 0..R {
+                        held[r] = sums[r][part];
+                    }
+                    for &k in active {
+                        let weights = panel[k as usize][part];
+                        for r in 0..R {
+                            let input = $splat(rows[r][k as usize]);
+                            for v in 0..$across {
+                                held[r][v] = $fused(input, weights[v], held[r][v]);
+                            }
+                        }
+                    }
+                    for r in 0..R {
+                        sums[r][part] = held[r];
+                    }
+                }
+            }
+        };
+    }
+
+    tile!(avx512, "avx512f", __m512, 16, 4, _mm512_set1_ps, _mm512_fmadd_ps);
+    tile!(avx2, "avx2,fma", __m256, 8, 2, _mm256_set1_ps, _mm256_fmadd_ps);
+}

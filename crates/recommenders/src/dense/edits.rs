@@ -1,0 +1,116 @@
+//! Forward passes for a history with some items removed, and for a shortlist of items.
+
+use whyso_core::{Item, Normalise};
+use whyso_learn::kernels::{self, Packed};
+
+use super::DensePath;
+
+/// A history of distinct items, as the sum of their rows in the first layer.
+#[derive(Clone)]
+pub struct Encoded {
+    sum: Vec<f32>,
+    count: usize,
+}
+
+/// The last layer, cut down to a few items.
+pub struct Shortlist {
+    items: Vec<Item>,
+    decoder: Option<(Packed, Vec<f32>)>,
+}
+
+impl DensePath {
+    pub fn encode(&self, history: &[Item]) -> Encoded {
+        let first = &self.layers[0];
+        let mut sum = vec![0.0; first.outputs()];
+        for &item in history {
+            kernels::add_scaled(&mut sum, first.row(item), 1.0);
+        }
+        Encoded { sum, count: history.len() }
+    }
+
+    /// Takes items of the history out of it (`sign` −1), or puts others in (+1).
+    fn shift(&self, encoded: &mut Encoded, items: &[Item], sign: i8) {
+        for &item in items {
+            kernels::add_scaled(&mut encoded.sum, self.layers[0].row(item), f32::from(sign));
+        }
+        encoded.count = encoded.count.strict_add_signed(isize::from(sign) * items.len().cast_signed());
+    }
+
+    /// `history` without `removed`, which are distinct items of it, and with `added`, which are not.
+    pub fn edited(&self, history: &Encoded, removed: &[Item], added: &[Item]) -> Encoded {
+        let mut edited = history.clone();
+        self.shift(&mut edited, removed, -1);
+        self.shift(&mut edited, added, 1);
+        edited
+    }
+
+    /// What the last layer would be given for each history, end to end.
+    pub fn states(&self, histories: impl IntoIterator<Item = Encoded>) -> Vec<f32> {
+        let mut first = Vec::new();
+        for history in histories {
+            self.push_first(&history, &mut first);
+        }
+        self.inner(first)
+    }
+
+    pub fn shortlist(&self, items: &[Item]) -> Shortlist {
+        let decoder = self.decoder().map(|layer| {
+            let weights = Packed::from_columns(layer.inputs, items.iter().map(|&item| layer.column(item)));
+            (weights, items.iter().map(|&item| layer.bias[item as usize]).collect())
+        });
+        Shortlist { items: items.to_vec(), decoder }
+    }
+
+    /// The shortlist's part of [`Self::logits`], to the last bit.
+    pub fn logits_of(&self, shortlist: &Shortlist, states: &[f32]) -> Vec<f32> {
+        match &shortlist.decoder {
+            Some((weights, bias)) => weights.apply(states, Some(bias)),
+            None => {
+                let rows = states.chunks_exact(self.items());
+                rows.flat_map(|row| shortlist.items.iter().map(|&item| row[item as usize])).collect()
+            }
+        }
+    }
+
+    /// To first order, how much the weighted sum of logits in `blend` changes when each of `kept`
+    /// is removed from the history, and then when each of `gone` is put back: one backward pass.
+    pub fn toggles(&self, history: &Encoded, blend: &[(Item, f32)], kept: &[Item], gone: &[Item]) -> Vec<f32> {
+        let mut trace = vec![Vec::new()];
+        self.push_first(history, &mut trace[0]);
+        for layer in self.middle() {
+            trace.push(layer.forward(&trace[trace.len() - 1]));
+        }
+        let mut delta = vec![0.0; trace[trace.len() - 1].len()];
+        for &(item, weight) in blend {
+            self.add_logit_slope(&mut delta, item, weight);
+        }
+        let delta = self.back_to_first(delta, &trace);
+        let along = kernels::dot(&delta, &history.sum);
+        let mut changes = Vec::with_capacity(kept.len() + gone.len());
+        for (items, count, sign) in [(kept, history.count.saturating_sub(1), -1.0), (gone, history.count + 1, 1.0)] {
+            let (before, after) = (self.scale(history.count), self.scale(count));
+            let change =
+                |&item| (after - before) * along + sign * after * kernels::dot(&delta, self.layers[0].row(item));
+            changes.extend(items.iter().map(change));
+        }
+        changes
+    }
+
+    pub(super) fn push_first(&self, history: &Encoded, rows: &mut Vec<f32>) {
+        let (first, start) = (&self.layers[0], rows.len());
+        rows.extend_from_slice(&first.bias);
+        kernels::add_scaled(&mut rows[start..], &history.sum, self.scale(history.count));
+        kernels::activate(&mut rows[start..], first.activation);
+    }
+
+    /// What each item weighs in a history of `count`.
+    fn scale(&self, count: usize) -> f32 {
+        match self.normalise {
+            // Subtraction leaves a little rounding behind, which a tiny floor would blow up.
+            _ if count == 0 => 0.0,
+            Normalise::None => 1.0,
+            Normalise::L1 { floor } => 1.0 / (count as f32).max(floor),
+            Normalise::L2 { floor } => 1.0 / (count as f32).sqrt().max(floor),
+        }
+    }
+}

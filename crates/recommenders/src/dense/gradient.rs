@@ -1,0 +1,144 @@
+//! The gradient of one item's output with respect to the history's weights, by the chain rule.
+
+use ndarray::{Array2, ArrayView2};
+use whyso_core::{Item, Normalise, Output};
+use whyso_learn::kernels;
+
+use super::DensePath;
+
+pub struct Gradients {
+    /// For each row, the value that was differentiated.
+    pub values: Vec<f32>,
+    /// Rows × the columns that were asked for.
+    pub slopes: Array2<f32>,
+}
+
+#[derive(Clone, Copy)]
+enum Quantity {
+    Output,
+    LogProbability,
+}
+
+impl DensePath {
+    /// The gradient of the model's output for `targets[r]` at row r of `weights`, with respect to
+    /// the weights of `columns`, or of every item.
+    pub fn gradients(&self, weights: ArrayView2<'_, f32>, targets: &[Item], columns: Option<&[Item]>) -> Gradients {
+        self.differentiate(Quantity::Output, weights, targets, columns)
+    }
+
+    /// As [`Self::gradients`], for the log of the target's probability, which cannot underflow: of
+    /// its sigmoid if the model ends in one, else of its softmax.
+    pub fn log_gradients(&self, weights: ArrayView2<'_, f32>, targets: &[Item], columns: Option<&[Item]>) -> Gradients {
+        self.differentiate(Quantity::LogProbability, weights, targets, columns)
+    }
+
+    fn differentiate(
+        &self,
+        quantity: Quantity,
+        weights: ArrayView2<'_, f32>,
+        targets: &[Item],
+        columns: Option<&[Item]>,
+    ) -> Gradients {
+        assert_eq!(weights.nrows(), targets.len());
+        let (inputs, norms) = self.normalised(weights);
+        let first = &self.layers[0];
+        let mut trace = vec![first.forward(&inputs)];
+        for layer in self.middle() {
+            trace.push(layer.forward(&trace[trace.len() - 1]));
+        }
+        let (values, deltas) = self.output_slopes(quantity, &trace[trace.len() - 1], targets);
+        let deltas = self.back_to_first(deltas, &trace);
+
+        let everywhere = columns.is_none().then(|| first.backward(&deltas));
+        let all: Vec<Item> = if columns.is_none() { (0..self.items() as Item).collect() } else { Vec::new() };
+        let columns = columns.unwrap_or(&all);
+        let mut slopes = Vec::with_capacity(targets.len() * columns.len());
+        for (row, (input, delta)) in
+            inputs.chunks_exact(self.items()).zip(deltas.chunks_exact(first.outputs())).enumerate()
+        {
+            let plain = |item: Item| match &everywhere {
+                Some(slopes) => slopes[row * self.items() + item as usize],
+                None => kernels::dot(delta, first.row(item)),
+            };
+            let (Normalise::L1 { floor } | Normalise::L2 { floor }) = self.normalise else {
+                slopes.extend(columns.iter().map(|&item| plain(item)));
+                continue;
+            };
+            // Above the floor, raising one weight also shrinks all the others.
+            let held = (0..).zip(input).filter(|&(_, &weight)| weight != 0.0 && norms[row] > floor);
+            let along: f32 = held.map(|(item, weight)| weight * plain(item)).sum();
+            let divisor = norms[row].max(floor).max(f32::MIN_POSITIVE);
+            slopes.extend(columns.iter().map(|&item| {
+                let weight = input[item as usize];
+                let growth = if matches!(self.normalise, Normalise::L1 { .. }) { weight.signum() } else { weight };
+                (plain(item) - along * growth) / divisor
+            }));
+        }
+        Gradients {
+            values,
+            slopes: Array2::from_shape_vec((targets.len(), columns.len()), slopes).expect("whole rows"),
+        }
+    }
+
+    /// Each row's value, and its gradient with respect to that row of `states`.
+    fn output_slopes(&self, quantity: Quantity, states: &[f32], targets: &[Item]) -> (Vec<f32>, Vec<f32>) {
+        let mut values = Vec::with_capacity(targets.len());
+        if matches!((quantity, self.output), (Quantity::Output, Output::Identity) | (_, Output::Sigmoid)) {
+            let width = self.decoder().map_or(self.items(), |decoder| decoder.inputs);
+            let mut deltas = vec![0.0; states.len()];
+            for ((state, delta), &target) in states.chunks_exact(width).zip(deltas.chunks_exact_mut(width)).zip(targets)
+            {
+                let logit = match self.decoder() {
+                    Some(decoder) => decoder.bias[target as usize] + kernels::dot(state, decoder.column(target)),
+                    None => state[target as usize],
+                };
+                let (chance, against) = (1.0 / (1.0 + (-logit).exp()), 1.0 / (1.0 + logit.exp()));
+                let (value, slope) = match (quantity, self.output) {
+                    (_, Output::Identity) => (logit, 1.0),
+                    (Quantity::Output, _) => (chance, chance * against),
+                    (Quantity::LogProbability, _) => (logit.min(0.0) - (-logit.abs()).exp().ln_1p(), against),
+                };
+                values.push(value);
+                self.add_logit_slope(delta, target, slope);
+            }
+            return (values, deltas);
+        }
+        let mut logits = self.logits(states);
+        for (row, &target) in logits.chunks_exact_mut(self.items()).zip(targets) {
+            let log_chance = row[target as usize] - kernels::softmax(row);
+            let (value, slope) = match (quantity, self.output) {
+                (Quantity::Output, Output::Softmax) => (row[target as usize], row[target as usize]),
+                _ => (log_chance, 1.0),
+            };
+            values.push(value);
+            row[target as usize] -= 1.0;
+            // Subnormal numbers add nothing to the sums, and are very slow on some processors.
+            row.iter_mut()
+                .for_each(|chance| *chance = if (*chance * slope).abs() < 1e-30 { 0.0 } else { -*chance * slope });
+        }
+        let deltas = match self.decoder() {
+            Some(decoder) => decoder.backward(&logits),
+            None => logits,
+        };
+        (values, deltas)
+    }
+
+    /// Adds the gradient of `weight` × the item's logit with respect to the last layer's input.
+    pub(super) fn add_logit_slope(&self, delta: &mut [f32], item: Item, weight: f32) {
+        match self.decoder() {
+            Some(decoder) => kernels::add_scaled(delta, decoder.column(item), weight),
+            None => delta[item as usize] += weight,
+        }
+    }
+
+    /// Carries gradients back to the first layer's sums. `trace` has each layer's outputs but the decoder's.
+    pub(super) fn back_to_first(&self, mut deltas: Vec<f32>, trace: &[Vec<f32>]) -> Vec<f32> {
+        for (at, outputs) in trace.iter().enumerate().rev() {
+            kernels::scale_by_slope(&mut deltas, outputs, self.layers[at].activation);
+            if at > 0 {
+                deltas = self.layers[at].backward(&deltas);
+            }
+        }
+        deltas
+    }
+}
