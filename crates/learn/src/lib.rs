@@ -1,3 +1,18 @@
 //! Matrix kernels, and the small learners that checks share.
 
 pub mod kernels;
+mod adam;
+mod cholesky;
+mod packing;
+mod product;
+mod ridge;
+mod symmetric;
+mod training;
+
+pub use adam::Adam;
+pub use cholesky::Cholesky;
+pub use packing::{floats, pack, unpack};
+pub use product::product;
+pub use ridge::{Ridge, least_squares};
+pub use symmetric::Symmetric;
+pub use training::{Learner, SparseRow, forward, forward_sparse};

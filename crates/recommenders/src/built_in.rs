@@ -1,0 +1,114 @@
+//! The recommenders that need no model file: their settings, their size, and fitting them.
+
+use std::sync::Arc;
+
+use whyso_core::{Error, ErrorCode, Histories, Progress, Recommender, Result, Seed, Shelf};
+
+use crate::{ease, item_knn, item_to_item::ItemToItem, likes::Likes, memory, vae};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum BuiltIn {
+    Ease { lambda: f64 },
+    ItemKnn { neighbours: usize },
+    Vae { hidden: usize, latent: usize, epochs: usize },
+}
+
+impl BuiltIn {
+    /// The model that a plan calls `name`, with its default settings.
+    pub fn named(name: &str) -> Option<Self> {
+        match name {
+            "ease" => Some(Self::Ease { lambda: 500.0 }),
+            "item-knn" => Some(Self::ItemKnn { neighbours: 100 }),
+            "vae" => Some(Self::Vae { hidden: 512, latent: 128, epochs: 60 }),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn label(&self) -> &'static str {
+        match self {
+            Self::Ease { .. } => "EASE",
+            Self::ItemKnn { .. } => "item-kNN",
+            Self::Vae { .. } => "the VAE",
+        }
+    }
+
+    /// Refuses a model that would not fit in memory, before any work is done on it.
+    pub fn check_size(&self, users: usize, items: usize) -> Result<()> {
+        const OTHERS: &str = "or use model = \"vae\" or an ONNX model of your own";
+        let (needed, others) = match *self {
+            Self::Ease { .. } => (ease::bytes(users, items), OTHERS),
+            Self::ItemKnn { .. } => (ItemToItem::bytes(items), OTHERS),
+            Self::Vae { hidden, latent, .. } => {
+                (vae::bytes(items, hidden, latent), "narrow the VAE's layers, or use an ONNX model of your own")
+            }
+        };
+        let allowed = memory::allowance();
+        if needed <= allowed {
+            return Ok(());
+        }
+        let (label, needed, allowed) = (self.label(), memory::in_words(needed), memory::in_words(allowed));
+        Err(Error::new(
+            ErrorCode::Unsupported,
+            format!("Fitting {label} to {items} items would take {needed} of memory, and the limit here is {allowed}."),
+            format!("Raise min_item_users under [recommender] to leave out rare items, {others}."),
+        ))
+    }
+
+    /// The same histories and seed give the same model, whatever the number of threads.
+    pub fn fit(
+        &self,
+        histories: &Histories,
+        items: usize,
+        shelf: &dyn Shelf,
+        seed: Seed,
+        progress: &dyn Progress,
+    ) -> Result<Arc<dyn Recommender>> {
+        let likes = Likes::new(histories.all().iter().map(|history| history.items()), items);
+        let stage = format!("Fitting {}", self.label());
+        self.fit_likes(&likes, shelf, seed, &|done, total| progress.step(&stage, done, total))
+    }
+
+    pub(crate) fn fit_likes(
+        &self,
+        likes: &Likes,
+        shelf: &dyn Shelf,
+        seed: Seed,
+        step: &Step<'_>,
+    ) -> Result<Arc<dyn Recommender>> {
+        self.check_settings()?;
+        if likes.by_user.is_empty() {
+            return Err(Error::new(
+                ErrorCode::BadPlan,
+                format!("No interaction is left to fit {} to.", self.label()),
+                "Lower min_rating or min_item_users under [recommender].",
+            ));
+        }
+        self.check_size(likes.by_user.len(), likes.by_item.len())?;
+        Ok(match *self {
+            Self::Ease { lambda } => Arc::new(ease::fit(likes, lambda, shelf, step)?),
+            Self::ItemKnn { neighbours } => Arc::new(item_knn::fit(likes, neighbours, step)?),
+            Self::Vae { hidden, latent, epochs } => {
+                Arc::new(vae::fit(likes, vae::Settings { hidden, latent, epochs }, shelf, seed.child("vae"), step)?)
+            }
+        })
+    }
+
+    fn check_settings(&self) -> Result<()> {
+        let (name, default) = match *self {
+            Self::Ease { lambda } if !(lambda.is_finite() && lambda > 0.0) => ("lambda", 500),
+            Self::ItemKnn { neighbours: 0 } => ("neighbours", 100),
+            Self::Vae { hidden: 0, .. } => ("hidden", 512),
+            Self::Vae { latent: 0, .. } => ("latent", 128),
+            Self::Vae { epochs: 0, .. } => ("epochs", 60),
+            _ => return Ok(()),
+        };
+        Err(Error::new(
+            ErrorCode::BadPlan,
+            format!("The setting {name} of {} must be a number above 0.", self.label()),
+            format!("Leave it out to get the default, {default}."),
+        ))
+    }
+}
+
+/// Told how many steps of how many are done. It fails when the user has asked to stop.
+pub(crate) type Step<'a> = dyn Fn(u64, u64) -> Result<()> + Sync + 'a;

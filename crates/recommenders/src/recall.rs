@@ -1,0 +1,128 @@
+//! Recall on held-out items: hide a fifth of a history, and count what comes back in the top k.
+
+use ndarray::{Array1, ArrayView1};
+use rand::seq::{SliceRandom, index};
+use whyso_core::{Error, ErrorCode, Histories, Item, NoShelf, Progress, Recommender, Result, Seed, Shelf};
+
+use crate::{BuiltIn, likes::Likes};
+
+const USUAL_K: usize = 20;
+const HELD_OUT_USERS: usize = 2000;
+const BATCH: usize = 64;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Recall {
+    /// 20, or a tenth of a small catalogue.
+    pub k: usize,
+    /// The share of each tried user's hidden items that came back.
+    pub per_user: Vec<f64>,
+    /// The mean recall of a random ranking.
+    pub chance: f64,
+    /// The mean recall of recommending the most popular items.
+    pub popularity: f64,
+}
+
+/// Fits `model` afresh without the hidden items. Only the result is shelved.
+pub fn held_out_recall(
+    model: &BuiltIn,
+    histories: &Histories,
+    items: usize,
+    shelf: &dyn Shelf,
+    seed: Seed,
+    progress: &dyn Progress,
+) -> Result<Recall> {
+    let settings = format!("{model:?}").replace(|letter: char| !letter.is_alphanumeric() && letter != '.', "-");
+    let bytes = shelf.keep(&format!("recall-1-items-{items}-{settings}"), &mut || {
+        let split = Split::new(histories, items, seed, HELD_OUT_USERS)?;
+        let stage = format!("Fitting {} without held-out items", model.label());
+        let likes = Likes::new(split.shown.iter().cloned(), items);
+        let fitted = model.fit_likes(&likes, &NoShelf, seed, &|done, total| progress.step(&stage, done, total))?;
+        let recall = split.recall(&*fitted)?;
+        let numbers = [recall.chance, recall.popularity].into_iter().chain(recall.per_user);
+        Ok(numbers.flat_map(f64::to_le_bytes).collect())
+    })?;
+    let numbers: Vec<f64> = bytes.as_chunks().0.iter().map(|&eight| f64::from_le_bytes(eight)).collect();
+    let [chance, popularity, ref per_user @ ..] = numbers[..] else {
+        return Err(Error::new(
+            ErrorCode::BadProject,
+            "The recall kept in the project is cut short.",
+            "The project is damaged. Run the plan into a new project folder.",
+        ));
+    };
+    Ok(Recall { k: cutoff(items), per_user: per_user.to_vec(), chance, popularity })
+}
+
+/// For a model trained elsewhere. It may have seen the hidden items, so a high recall proves
+/// nothing about its quality; one at chance shows that the ids or the model are wrong.
+pub fn probe_recall(model: &dyn Recommender, histories: &Histories, seed: Seed, max_users: usize) -> Result<Recall> {
+    Split::new(histories, model.items(), seed, max_users)?.recall(model)
+}
+
+fn cutoff(items: usize) -> usize {
+    (items / 10).clamp(1, USUAL_K)
+}
+
+struct Split {
+    k: usize,
+    /// Every history, less its hidden items.
+    shown: Vec<Vec<Item>>,
+    /// The position of each tried user, and their hidden items: never more than k.
+    hidden: Vec<(usize, Vec<Item>)>,
+}
+
+impl Split {
+    fn new(histories: &Histories, items: usize, seed: Seed, max_users: usize) -> Result<Self> {
+        let (k, mut random) = (cutoff(items), seed.child("recall").random());
+        let mut shown: Vec<Vec<Item>> = histories.all().iter().map(|history| history.items()).collect();
+        let mut tried: Vec<usize> = (0..shown.len()).filter(|&user| shown[user].len() >= 2).collect();
+        tried.shuffle(&mut random);
+        tried.truncate(max_users.max(1));
+        tried.sort_unstable();
+        if tried.is_empty() {
+            return Err(Error::new(
+                ErrorCode::Unsupported,
+                "No user has two items that the model knows, so none can be held out.",
+                "Lower min_rating, or check that the model's item ids are those of the interactions.",
+            ));
+        }
+        let hide = |user: usize| {
+            let history = &mut shown[user];
+            let places = index::sample(&mut random, history.len(), (history.len() / 5).clamp(1, k));
+            let hidden: Vec<Item> = places.into_iter().map(|at| history[at]).collect();
+            history.retain(|item| !hidden.contains(item));
+            (user, hidden)
+        };
+        let hidden = tried.into_iter().map(hide).collect();
+        Ok(Self { k, shown, hidden })
+    }
+
+    fn recall(&self, model: &dyn Recommender) -> Result<Recall> {
+        let mut per_user = Vec::new();
+        for batch in self.hidden.chunks(BATCH) {
+            let shown: Vec<&[Item]> = batch.iter().map(|&(user, _)| self.shown[user].as_slice()).collect();
+            let scores = model.score(&shown)?;
+            per_user.extend(batch.iter().zip(scores.rows()).map(|(tried, scores)| self.share_back(tried, scores)));
+        }
+        let mean = |scores: &Array1<f32>| {
+            self.hidden.iter().map(|tried| self.share_back(tried, scores.view())).sum::<f64>() / per_user.len() as f64
+        };
+        let mut counts = Array1::zeros(model.items());
+        let chance = mean(&counts);
+        self.shown.iter().flatten().for_each(|&item| counts[item as usize] += 1.0);
+        Ok(Recall { k: self.k, chance, popularity: mean(&counts), per_user })
+    }
+
+    /// Tied items share the places that are left, so that equal scores everywhere give chance.
+    fn share_back(&self, (user, hidden): &(usize, Vec<Item>), scores: ArrayView1<'_, f32>) -> f64 {
+        let mut scores = scores.to_vec();
+        // NaN is neither above nor equal to anything.
+        self.shown[*user].iter().for_each(|&item| scores[item as usize] = f32::NAN);
+        let back = hidden.iter().map(|&item| {
+            let own = scores[item as usize];
+            let above = scores.iter().filter(|&&score| score > own).count() as f64;
+            let tied = scores.iter().filter(|&&score| score == own).count() as f64;
+            ((self.k as f64 - above) / tied.max(1.0)).clamp(0.0, 1.0)
+        });
+        back.sum::<f64>() / hidden.len() as f64
+    }
+}

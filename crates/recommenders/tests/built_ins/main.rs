@@ -1,0 +1,174 @@
+//! The built-in recommenders, against their definitions and on data with planted tastes.
+
+use std::{collections::HashMap, sync::Arc, sync::Mutex};
+
+use ndarray::{Array1, Array2};
+use rand::Rng;
+use whyso_core::{
+    ErrorCode, Event, Histories, History, Item, NoShelf, Progress, Recommender, Result, Seed, Shelf, Silent, Structure,
+};
+use whyso_learn::least_squares;
+use whyso_recommenders::{BuiltIn, held_out_recall, probe_recall};
+
+const ALL: [BuiltIn; 3] = [
+    BuiltIn::Ease { lambda: 20.0 },
+    BuiltIn::ItemKnn { neighbours: 20 },
+    BuiltIn::Vae { hidden: 48, latent: 16, epochs: 60 },
+];
+
+/// Users and items fall into five tastes, and users mostly like their own.
+fn simulated(users: usize, items: usize) -> Histories {
+    let mut random = Seed::new(3).random();
+    let history = |user: usize| {
+        let liked = (0..items).filter(|item| random.random_bool(if item % 5 == user % 5 { 0.5 } else { 0.02 }));
+        let events = liked.map(|item| Event { item: item as Item, rating: None, time: None }).collect();
+        History { user: user.to_string(), events }
+    };
+    Histories::new((0..users).map(history).collect())
+}
+
+fn matrix(histories: &Histories, items: usize) -> Array2<f64> {
+    let mut matrix = Array2::zeros((histories.all().len(), items));
+    for (user, history) in histories.all().iter().enumerate() {
+        history.events.iter().for_each(|event| matrix[[user, event.item as usize]] = 1.0);
+    }
+    matrix
+}
+
+fn fit(model: &BuiltIn, histories: &Histories, items: usize) -> Arc<dyn Recommender> {
+    model.fit(histories, items, &NoShelf, Seed::new(1), &Silent).unwrap()
+}
+
+fn weights(model: &dyn Recommender) -> Array2<f64> {
+    let Structure::ItemToItem(weights) = model.structure() else { panic!("not item to item") };
+    weights.mapv(f64::from)
+}
+
+#[derive(Default)]
+struct Kept(Mutex<HashMap<String, Vec<u8>>>);
+
+impl Shelf for Kept {
+    fn keep(&self, name: &str, make: &mut dyn FnMut() -> Result<Vec<u8>>) -> Result<Vec<u8>> {
+        let mut kept = self.0.lock().unwrap();
+        if !kept.contains_key(name) {
+            kept.insert(name.into(), make()?);
+        }
+        Ok(kept[name].clone())
+    }
+}
+
+struct Cancelled;
+
+impl Progress for Cancelled {
+    fn report(&self, _: &str, _: u64, _: u64) {}
+
+    fn note(&self, _: &str) {}
+
+    fn is_cancelled(&self) -> bool {
+        true
+    }
+}
+
+#[test]
+fn ease_regresses_each_item_on_the_others_in_both_forms() {
+    for (users, items) in [(60, 25), (12, 45), (200, 300), (270, 560), (1, 1)] {
+        let mut histories = simulated(users, items).all().to_vec();
+        histories[0].events = vec![Event { item: 0, rating: None, time: None }];
+        let histories = Histories::new(histories);
+        let (fitted, likes) = (weights(&*fit(&ALL[0], &histories, items)), matrix(&histories, items));
+        for item in [0, items / 2, items - 1] {
+            let mut others = likes.clone();
+            others.column_mut(item).fill(0.0);
+            let wanted = least_squares(others, likes.column(item), Array1::ones(users).view(), 20.0).unwrap();
+            assert!((wanted - fitted.column(item)).iter().all(|gap| gap.abs() < 1e-6), "{users} × {items}");
+        }
+    }
+}
+
+#[test]
+fn item_knn_keeps_each_items_greatest_cosines() {
+    let histories = simulated(80, 30);
+    let (fitted, likes) = (weights(&*fit(&BuiltIn::ItemKnn { neighbours: 4 }, &histories, 30)), matrix(&histories, 30));
+    let overlaps = likes.t().dot(&likes);
+    for item in 0..30 {
+        let cosine =
+            |other: usize| overlaps[[other, item]] / (overlaps[[other, other]] * overlaps[[item, item]]).sqrt();
+        let (kept, left): (Vec<_>, Vec<_>) = (0..30).partition(|&other| fitted[[other, item]] != 0.0);
+        assert!(kept.len() == 4 && !kept.contains(&item));
+        for near in kept {
+            assert!((fitted[[near, item]] - cosine(near)).abs() < 1e-6);
+            assert!(left.iter().all(|&far| far == item || cosine(far) <= cosine(near) + 1e-6));
+        }
+    }
+}
+
+#[test]
+fn every_model_finds_planted_tastes_and_popularity_does_not() {
+    let histories = simulated(400, 100);
+    for model in &ALL {
+        let shelf = Kept::default();
+        let recall = held_out_recall(model, &histories, 100, &shelf, Seed::new(1), &Silent).unwrap();
+        let mean = recall.per_user.iter().sum::<f64>() / 400.0;
+        assert_eq!((recall.k, recall.per_user.len()), (10, 400));
+        assert!(mean > 0.55 && mean < 0.9, "{model:?} {mean}");
+        assert!((recall.chance - 10.0 / 90.0).abs() < 0.01 && recall.popularity < 0.2, "{recall:?}");
+        assert_eq!(held_out_recall(model, &histories, 100, &shelf, Seed::new(1), &Cancelled).unwrap(), recall);
+        assert_eq!(shelf.0.lock().unwrap().len(), 1);
+    }
+}
+
+#[test]
+fn a_wrong_id_map_brings_probed_recall_down_to_chance() {
+    let histories = simulated(400, 100);
+    let model = fit(&ALL[0], &histories, 100);
+    let mut shuffled = histories.all().to_vec();
+    shuffled.iter_mut().flat_map(|history| &mut history.events).for_each(|e| e.item = e.item % 5 * 20 + e.item / 5);
+    let lift = |histories: &Histories| {
+        let recall = probe_recall(&*model, histories, Seed::new(1), 200).unwrap();
+        assert_eq!(recall.per_user.len(), 200);
+        recall.per_user.iter().sum::<f64>() / 200.0 / recall.chance
+    };
+    assert!(lift(&histories) > 5.0);
+    assert!(lift(&Histories::new(shuffled)) < 1.3);
+}
+
+#[test]
+fn threads_change_no_bit_and_weights_of_one_are_a_history() {
+    let histories = simulated(330, 600);
+    for model in [ALL[0].clone(), ALL[1].clone(), BuiltIn::Vae { hidden: 900, latent: 8, epochs: 1 }] {
+        let [one, three] = [1, 3].map(|threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| fit(&model, &histories, 600))
+        });
+        let scores = one.score(&[&[7, 2, 400], &[]]).unwrap();
+        assert!(scores.iter().all(|score| score.is_finite()));
+        assert_eq!(scores, three.score(&[&[2, 400, 7], &[]]).unwrap());
+        let ones = Array2::from_shape_fn((2, 600), |at| f32::from([(0, 2), (0, 7), (0, 400)].contains(&at)));
+        assert_eq!(scores, one.score_weights(ones.view()).unwrap());
+    }
+}
+
+#[test]
+fn fitting_can_be_cancelled_and_a_shelved_vae_is_not_trained_again() {
+    let (histories, shelf) = (simulated(50, 20), Kept::default());
+    for model in &ALL {
+        let stopped = model.fit(&histories, 20, &shelf, Seed::new(1), &Cancelled);
+        assert_eq!(stopped.err().unwrap().code, ErrorCode::Cancelled);
+    }
+    let trained = ALL[2].fit(&histories, 20, &shelf, Seed::new(1), &Silent).unwrap();
+    let kept = ALL[2].fit(&histories, 20, &shelf, Seed::new(1), &Cancelled).unwrap();
+    assert_eq!(trained.score(&[&[1, 6]]).unwrap(), kept.score(&[&[1, 6]]).unwrap());
+}
+
+#[test]
+fn what_cannot_be_fitted_is_refused_with_a_cure() {
+    let ease = BuiltIn::named("ease").unwrap();
+    assert!(ease.check_size(6000, 3400).is_ok() && BuiltIn::named("als").is_none());
+    let refusal = ease.check_size(500_000, 90_000).unwrap_err();
+    assert!(refusal.message.contains("64.8 GB") && refusal.cure.contains("min_item_users"), "{refusal}");
+    assert!(BuiltIn::named("item-knn").unwrap().check_size(10, usize::MAX).is_err());
+
+    let refusal = |model: BuiltIn, histories| model.fit(&histories, 20, &NoShelf, Seed::new(1), &Silent).err().unwrap();
+    assert!(refusal(BuiltIn::Ease { lambda: f64::NAN }, simulated(9, 20)).message.contains("lambda"));
+    assert!(refusal(ease, Histories::default()).cure.contains("min_rating"));
+}
