@@ -1,1 +1,79 @@
+//! Charts, drawn once by plotters for the window and for reports.
+//!
+//! A chart is an SVG whose colours are CSS variables (`--chart-ink` and the others in `paint.rs`),
+//! so that the page around it decides between light and dark. Beside it come a text alternative and
+//! the box of every datum, on which a page hangs tooltips and links.
+//!
+//! To add a kind of chart, write one file in `charts/` that lays its data out on a `Canvas`.
 
+mod canvas;
+mod charts;
+mod label;
+mod legend;
+mod paint;
+mod scale;
+
+use serde::Serialize;
+use ts_rs::TS;
+
+pub use charts::{
+    heat_map::{Cell, HeatMap, heat_map},
+    histogram::{Bin, Histogram, histogram},
+    intervals::{IntervalRow, Intervals, intervals},
+    lines::{Line, Lines, Point, lines},
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Chart {
+    /// Safe to put in a page as it is: all text from the data is escaped.
+    pub svg: String,
+    pub width: u32,
+    pub height: u32,
+    /// What the chart shows, for those who cannot see it. Plain text.
+    pub summary: String,
+    pub marks: Vec<Mark>,
+}
+
+/// Where one datum lies, in the units of the chart's `width` and `height`.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Mark {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+    /// Plain text.
+    pub tooltip: String,
+    /// The index of the datum in the input, counted across series.
+    pub id: usize,
+}
+
+/// What the numbers along an axis are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Axis {
+    /// Starts at zero, with ticks at whole numbers.
+    Count,
+    /// Shares, where 1 is shown as 100%. Starts at zero.
+    Percent,
+    /// Any number. Covers just the data.
+    #[default]
+    Score,
+}
+
+/// The room that a chart is drawn for. Shown at about this size, its text is 12 px high.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Width {
+    #[default]
+    Full,
+    Half,
+    Narrow,
+}
+
+impl Width {
+    fn pixels(self) -> f64 {
+        match self {
+            Self::Full => 920.0,
+            Self::Half => 450.0,
+            Self::Narrow => 320.0,
+        }
+    }
+}
