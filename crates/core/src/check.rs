@@ -35,6 +35,8 @@ pub trait Check: Sync {
 pub struct Observed {
     /// A few words by which a person knows the case, such as the recommended film.
     pub title: String,
+    /// The person, text or dialogue that it comes from. Cases of one source are not independent.
+    pub source: String,
     pub observations: Vec<Observation>,
     pub records: Vec<Record>,
 }
@@ -44,7 +46,7 @@ impl Observed {
         let value = value.and_then(|value| {
             Outcome::from_option(value.is_finite().then_some(value), "the value is not a finite number")
         });
-        self.observations.push(Observation { series: conditions.of(metric), value });
+        self.observations.push((conditions.of(metric), value));
     }
 
     pub fn record(&mut self, table: &'static str, row: &impl Serialize) {

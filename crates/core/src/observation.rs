@@ -1,6 +1,9 @@
 //! Observations of single cases, and the findings that sum them up.
 
-use std::collections::BTreeMap;
+use std::{
+    borrow::Borrow,
+    collections::{BTreeMap, HashMap},
+};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -43,41 +46,40 @@ impl Series {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Observation {
-    pub series: Series,
-    pub value: Outcome<f64>,
-}
+pub type Observation = (Series, Outcome<f64>);
 
 /// The observations of one series: the position of the case, and its value, in order of position.
-/// A case may appear more than once; intervals resample whole cases.
 pub type Sample = Vec<(u32, Outcome<f64>)>;
 
 /// All of a check's observations, with the series in order of first appearance.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Observations {
     pub series: Vec<(Series, Sample)>,
+    /// For each case, the position of the first case of the same person, text or dialogue.
+    /// Intervals resample these, not single observations.
+    pub sources: Vec<u32>,
+    places: HashMap<Series, usize>,
+    first_cases: HashMap<String, u32>,
 }
 
 impl Observations {
-    /// Groups the observations of cases that are given in order.
-    pub fn of_cases(cases: impl IntoIterator<Item = Vec<Observation>>) -> Self {
-        let mut all = Self::default();
-        let mut places = std::collections::HashMap::new();
-        for (case, observations) in (0..).zip(cases) {
-            for Observation { series, value } in observations {
-                let place = *places.entry(series).or_insert_with_key(|series| {
-                    all.series.push((series.clone(), Sample::new()));
-                    all.series.len() - 1
-                });
-                all.series[place].1.push((case, value));
-            }
+    /// Adds the next case.
+    pub fn push<S: Borrow<Series>>(&mut self, source: &str, observations: impl IntoIterator<Item = (S, Outcome<f64>)>) {
+        let case = self.sources.len() as u32;
+        self.sources.push(*self.first_cases.entry(source.into()).or_insert(case));
+        for (series, value) in observations {
+            let series = series.borrow();
+            let place = self.places.get(series).copied().unwrap_or_else(|| {
+                self.places.insert(series.clone(), self.series.len());
+                self.series.push((series.clone(), Sample::new()));
+                self.series.len() - 1
+            });
+            self.series[place].1.push((case, value));
         }
-        all
     }
 
     pub fn get(&self, wanted: &Series) -> Option<&Sample> {
-        self.series.iter().find(|(series, _)| series == wanted).map(|(_, sample)| sample)
+        self.places.get(wanted).map(|&place| &self.series[place].1)
     }
 }
 
@@ -88,7 +90,7 @@ pub struct Finding {
     pub summary: Summary,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Summary {
     pub estimate: Option<f64>,
     pub low: Option<f64>,
