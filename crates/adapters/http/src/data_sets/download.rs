@@ -1,0 +1,162 @@
+//! A download that goes on from where an earlier one stopped.
+
+use std::{
+    fs::{self, File},
+    io::{Seek, SeekFrom, Write},
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use reqwest::{Method, Response, StatusCode, header};
+use tokio::time::timeout;
+use whyso_core::{Error, ErrorCode, Progress, Result};
+
+use crate::{
+    endpoint::Endpoint,
+    exchange::{Fault, backoff},
+};
+
+const RETRIES: u32 = 3;
+const LONGEST_SILENCE: Duration = Duration::from_secs(60);
+
+/// The bytes so far, and beside them the server's name (ETag or date) for the version they are of.
+pub(super) struct Partial {
+    pub file: File,
+    pub path: PathBuf,
+    version: PathBuf,
+}
+
+enum Stop {
+    TryAgain(String),
+    GiveUp(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::GiveUp(error)
+    }
+}
+
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Self {
+        Self::TryAgain(fault.to_string())
+    }
+}
+
+impl Partial {
+    pub fn open(folder: &Path, name: &str) -> Result<Self> {
+        let path = folder.join(format!("{name}.part"));
+        let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
+        let file = file.map_err(|cause| Error::writing(&path, &cause))?;
+        // Some network file systems have no locks, and the checksum still guards those.
+        if matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) {
+            return Err(Error::new(
+                ErrorCode::Busy,
+                format!("{name} is already being downloaded to {}.", folder.display()),
+                "Wait for that download to end.",
+            ));
+        }
+        Ok(Self { file, path, version: folder.join(format!("{name}.part.version")) })
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.file.metadata().map_or(0, |about| about.len())
+    }
+
+    pub fn discard(self) {
+        drop(self.file);
+        let _ = (fs::remove_file(self.path), fs::remove_file(self.version));
+    }
+
+    pub async fn complete(&mut self, from: &Endpoint, most: u64, stage: &str, progress: &dyn Progress) -> Result<()> {
+        let (mut failures, mut furthest) = (0, self.bytes());
+        loop {
+            let why = match self.attempt(from, most, stage, progress).await {
+                Ok(()) => return Ok(()),
+                Err(Stop::GiveUp(error)) => return Err(error),
+                Err(Stop::TryAgain(why)) => why,
+            };
+            if self.bytes() > furthest {
+                (failures, furthest) = (0, self.bytes());
+            }
+            if failures == RETRIES {
+                return Err(failed(from, &why, "Check the connection and try again; what has arrived is kept."));
+            }
+            tokio::time::sleep(backoff(failures)).await;
+            failures += 1;
+        }
+    }
+
+    async fn attempt(&mut self, from: &Endpoint, most: u64, stage: &str, progress: &dyn Progress) -> Result<(), Stop> {
+        let version = fs::read_to_string(&self.version).ok().and_then(|text| header::HeaderValue::from_str(&text).ok());
+        let mut request = from.request(Method::GET).header(header::ACCEPT_ENCODING, "identity");
+        let mut done = 0;
+        if let Some(version) = version.filter(|version| !version.is_empty() && self.bytes() > 0) {
+            done = self.bytes();
+            request = request.header(header::RANGE, format!("bytes={done}-")).header(header::IF_RANGE, version);
+        }
+        let mut response = patiently(request.send()).await?;
+        match response.status() {
+            StatusCode::OK => {
+                done = 0;
+                self.start_over(version_of(&response).unwrap_or_default())?;
+            }
+            StatusCode::PARTIAL_CONTENT if self.is_continued_by(&response, done) => {}
+            StatusCode::PARTIAL_CONTENT | StatusCode::RANGE_NOT_SATISFIABLE => {
+                self.start_over("")?;
+                return Err(Stop::TryAgain("sent the wrong part of the file".into()));
+            }
+            status if status.is_server_error() || status == StatusCode::TOO_MANY_REQUESTS => {
+                return Err(Stop::TryAgain(format!("answered {status}")));
+            }
+            status => {
+                let cure = "Check the address, or download the file by other means and name its files in the plan.";
+                return Err(failed(from, &format!("answered {status}"), cure).into());
+            }
+        }
+        let total = response.content_length().map_or(0, |rest| done + rest);
+        self.file.seek(SeekFrom::Start(done)).map_err(|cause| Error::writing(&self.path, &cause))?;
+        progress.step(stage, done, total)?;
+        while let Some(chunk) = patiently(response.chunk()).await? {
+            done += chunk.len() as u64;
+            if done.max(total) > most {
+                self.start_over("")?;
+                return Err(failed(from, "sent far more than this data set holds", "Check the address.").into());
+            }
+            self.file.write_all(&chunk).map_err(|cause| Error::writing(&self.path, &cause))?;
+            progress.step(stage, done, total)?;
+        }
+        Ok(())
+    }
+
+    /// A server may honour Range and ignore If-Range, so the version is compared here too.
+    fn is_continued_by(&self, response: &Response, done: u64) -> bool {
+        let in_place = text_of(response, header::CONTENT_RANGE).is_some_and(|range| {
+            range.strip_prefix("bytes ").and_then(|range| range.split('-').next()?.parse().ok()) == Some(done)
+        });
+        in_place && version_of(response).is_none_or(|now| fs::read_to_string(&self.version).is_ok_and(|was| was == now))
+    }
+
+    fn start_over(&self, version: &str) -> Result<()> {
+        self.file.set_len(0).map_err(|cause| Error::writing(&self.path, &cause))?;
+        fs::write(&self.version, version).map_err(|cause| Error::writing(&self.version, &cause))
+    }
+}
+
+async fn patiently<T>(step: impl Future<Output = reqwest::Result<T>>) -> Result<T, Fault> {
+    Ok(timeout(LONGEST_SILENCE, step).await.map_err(|_| Fault::TimedOut(LONGEST_SILENCE))??)
+}
+
+/// If-Range takes no weak ETag.
+fn version_of(response: &Response) -> Option<&str> {
+    let strong = text_of(response, header::ETAG).filter(|tag| !tag.starts_with("W/"));
+    strong.or_else(|| text_of(response, header::LAST_MODIFIED))
+}
+
+fn text_of(response: &Response, name: header::HeaderName) -> Option<&str> {
+    response.headers().get(name)?.to_str().ok()
+}
+
+fn failed(from: &Endpoint, why: &str, cure: &str) -> Error {
+    Error::new(ErrorCode::Network, format!("{} {why}.", from.shown()), cure)
+}

@@ -1,0 +1,78 @@
+//! The public data sets that Whyso can fetch. None may be shipped with it.
+
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Source {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub description: &'static str,
+    pub credit: &'static str,
+    /// A summary, to be shown before fetching. What binds is the text at `terms_url`.
+    pub terms: &'static str,
+    pub terms_url: &'static str,
+    /// Of a zip file. Its MD5 checksum is published at this address plus ".md5".
+    pub url: &'static str,
+    pub megabytes: f64,
+    /// The checksum to go by where none is published. A data set that gets updates has none.
+    pub md5: Option<&'static str>,
+    /// The members to unpack, from the archive's folder `name`.
+    pub interactions: &'static str,
+    pub items: &'static str,
+    pub readme: &'static str,
+}
+
+const CREDIT: &str = "GroupLens Research, University of Minnesota. Cite Harper and Konstan, “The MovieLens Datasets: \
+                      History and Context”, ACM TiiS 5(4), 2015.";
+
+const NOT_TO_BE_PASSED_ON: &str = "For research. Credit the data set in what you publish, and don't suggest that \
+                                   GroupLens or its university backs your work. You need their permission to pass \
+                                   the data on or to earn money with it. It comes with no warranty.";
+
+pub const DATA_SETS: &[Source] = &[
+    Source {
+        name: "ml-1m",
+        title: "MovieLens 1M",
+        description: "A million ratings of some 3,900 films by 6,040 people, with genres and years. Released in 2003.",
+        credit: CREDIT,
+        terms: NOT_TO_BE_PASSED_ON,
+        terms_url: "https://files.grouplens.org/datasets/movielens/ml-1m-README.txt",
+        url: "https://files.grouplens.org/datasets/movielens/ml-1m.zip",
+        megabytes: 5.9,
+        md5: Some("c4d9eecfca2ab87c1945afe126590906"),
+        interactions: "ratings.dat",
+        items: "movies.dat",
+        readme: "README",
+    },
+    Source {
+        name: "ml-100k",
+        title: "MovieLens 100K",
+        description: "100,000 ratings of 1,682 films by 943 people, with genres and years. Released in 1998.",
+        credit: CREDIT,
+        terms: NOT_TO_BE_PASSED_ON,
+        terms_url: "https://files.grouplens.org/datasets/movielens/ml-100k-README.txt",
+        url: "https://files.grouplens.org/datasets/movielens/ml-100k.zip",
+        megabytes: 4.9,
+        md5: Some("0e33842e24a9c977be4e0107933c0723"),
+        interactions: "u.data",
+        items: "u.item",
+        readme: "README",
+    },
+    Source {
+        name: "ml-latest-small",
+        title: "MovieLens latest, small",
+        description: "About 100,000 ratings of 9,700 films by 610 people, with genres and years. Its publisher may \
+                      update it.",
+        credit: CREDIT,
+        terms: "For research. Credit the data set in what you publish, and don't suggest that GroupLens or its \
+                university backs your work. You may pass the data on under these same terms, but need their \
+                permission to earn money with it. It comes with no warranty.",
+        terms_url: "https://files.grouplens.org/datasets/movielens/ml-latest-small-README.html",
+        url: "https://files.grouplens.org/datasets/movielens/ml-latest-small.zip",
+        megabytes: 1.0,
+        md5: None,
+        interactions: "ratings.csv",
+        items: "movies.csv",
+        readme: "README.txt",
+    },
+];

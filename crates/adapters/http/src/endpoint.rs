@@ -1,0 +1,200 @@
+//! An address that the user named, and the secrets that go with it. Whatever is shown or stored
+//! comes through [`Endpoint::shown`] or [`Endpoint::hide`], and so holds none of them.
+
+use std::{net::IpAddr, time::Duration};
+
+use percent_encoding::percent_decode_str;
+use reqwest::{
+    Client, Method, RequestBuilder, Url,
+    header::{AUTHORIZATION, HeaderValue},
+    redirect::Policy,
+};
+use whyso_core::{Error, ErrorCode, Result};
+
+use crate::exchange::root_cause;
+
+const HIDDEN: &str = "[hidden]";
+/// A secret shorter than this is hidden only as a whole word, lest "test" be cut out of "contest".
+const LONG_SECRET: usize = 8;
+/// Anything shorter is a stand-in for a server that wants some key, and hiding it would wreck replies.
+const SHORTEST_SECRET: usize = 4;
+
+/// A checked http(s) URL. It has no `Debug`, since it may hold a password.
+#[derive(Clone)]
+pub(crate) struct Address(Url);
+
+impl Address {
+    pub fn parse(text: &str) -> Result<Self> {
+        // The text itself is never repeated: a password can't be found in what does not parse.
+        let refuse = |why: String| {
+            Error::new(
+                ErrorCode::BadPlan,
+                format!("The server's address {why}."),
+                "Write it in full, as in http://127.0.0.1:8000/path.",
+            )
+        };
+        let mut url = Url::parse(text.trim()).map_err(|cause| refuse(format!("is not a URL ({cause})")))?;
+        if !matches!(url.scheme(), "http" | "https") {
+            return Err(refuse("does not begin with http:// or https://".into()));
+        }
+        url.set_fragment(None);
+        Ok(Self(url))
+    }
+
+    /// The host's name, with its port unless that is the usual one.
+    pub fn host(&self) -> String {
+        let name = self.0.host_str().unwrap_or_default();
+        self.0.port().map_or_else(|| name.into(), |port| format!("{name}:{port}"))
+    }
+
+    /// Without user, password or query, any of which may be a credential.
+    pub fn shown(&self) -> String {
+        format!("{}://{}{}", self.0.scheme(), self.host(), self.path())
+    }
+
+    /// Without a final slash.
+    pub fn path(&self) -> &str {
+        self.0.path().trim_end_matches('/')
+    }
+
+    pub fn at(&self, path: &str) -> Self {
+        let mut url = self.0.clone();
+        url.set_path(path);
+        Self(url)
+    }
+
+    pub fn is_loopback(&self) -> bool {
+        let name = self.0.host_str().unwrap_or_default().trim_matches(['[', ']']);
+        name == "localhost" || name.parse::<IpAddr>().is_ok_and(|ip| ip.to_canonical().is_loopback())
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Endpoint {
+    pub address: Address,
+    client: Client,
+    authorization: Option<HeaderValue>,
+    /// Longest first, so that no part of one is left when another is hidden.
+    secrets: Vec<String>,
+}
+
+impl Endpoint {
+    /// It follows no redirects, which could carry users' data to a host that nobody named.
+    pub fn new(address: Address, key: Option<String>) -> Result<Self> {
+        Self::build(address, key, Policy::none())
+    }
+
+    /// For public files, which publishers move.
+    pub fn for_download(address: Address) -> Result<Self> {
+        let policy = Policy::custom(|hop| {
+            let downgraded = hop.url().scheme() == "http" && hop.previous().iter().any(|url| url.scheme() == "https");
+            if downgraded || hop.previous().len() > 5 { hop.stop() } else { hop.follow() }
+        });
+        Self::build(address, None, policy)
+    }
+
+    fn build(address: Address, key: Option<String>, redirects: Policy) -> Result<Self> {
+        let mut builder = Client::builder()
+            .user_agent(concat!("whyso/", env!("CARGO_PKG_VERSION")))
+            .redirect(redirects)
+            .referer(false)
+            .connect_timeout(Duration::from_secs(20));
+        if address.is_loopback() {
+            builder = builder.no_proxy();
+        }
+        if address.is_loopback() && address.0.scheme() == "http" {
+            // Reading the system's certificates is slow, and fails where there are none.
+            builder = builder.tls_certs_only([]);
+        }
+        let client = builder.build().map_err(|cause| {
+            Error::new(
+                ErrorCode::Network,
+                format!("No connection could be set up: {}.", root_cause(cause)),
+                "Check this machine's certificates and proxy settings.",
+            )
+        })?;
+
+        let url = &address.0;
+        let login = url.password().unwrap_or(url.username());
+        let mut secrets = vec![login.to_owned(), percent_decode_str(login).decode_utf8_lossy().into_owned()];
+        let encoded = url.query().into_iter().flat_map(|query| query.split('&')).filter_map(|p| p.rsplit('=').next());
+        let in_query = url.query_pairs().map(|(_, value)| value.into_owned()).chain(encoded.map(String::from));
+        secrets.extend(in_query.filter(|value| value.len() >= LONG_SECRET));
+        // reqwest turns a login in the URL into this header.
+        let basic = client.get(url.clone()).build().ok().and_then(|get| get.headers().get(AUTHORIZATION).cloned());
+        let authorization = basic.map(Ok).or_else(|| key.as_deref().map(bearer)).transpose()?;
+        let sent = authorization.as_ref().and_then(|header| header.to_str().ok()?.split_once(' '));
+        secrets.extend(sent.map(|(_, secret)| secret.to_owned()));
+        secrets.retain(|secret| secret.len() >= SHORTEST_SECRET);
+        secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+        Ok(Self { address, client, authorization, secrets })
+    }
+
+    pub fn shown(&self) -> String {
+        self.address.shown()
+    }
+
+    pub fn request(&self, method: Method) -> RequestBuilder {
+        let mut url = self.address.0.clone();
+        let _ = (url.set_password(None), url.set_username(""));
+        let request = self.client.request(method, url);
+        match &self.authorization {
+            Some(header) => request.header(AUTHORIZATION, header.clone()),
+            None => request,
+        }
+    }
+
+    /// Another path on the same server.
+    pub fn at(&self, path: &str) -> Self {
+        Self { address: self.address.at(path), ..self.clone() }
+    }
+
+    /// `text` without any secret, for servers that echo what they were sent.
+    pub fn hide(&self, text: &str) -> String {
+        if self.secrets.is_empty() {
+            return text.into();
+        }
+        let replace = |text: &str| self.secrets.iter().fold(text.to_owned(), |text, secret| blank(&text, secret));
+        // JSON can spell a secret with escapes, which writing it afresh undoes.
+        if let Ok(json) = serde_json::from_str::<serde_json::Value>(text) {
+            let plain = json.to_string();
+            let hidden = replace(&plain);
+            if hidden != plain {
+                return hidden;
+            }
+        }
+        replace(text)
+    }
+}
+
+fn bearer(key: &str) -> Result<HeaderValue> {
+    let printable = key.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"\\".contains(&byte));
+    let mut header = HeaderValue::from_str(&format!("Bearer {key}")).ok().filter(|_| printable).ok_or_else(|| {
+        Error::new(
+            ErrorCode::Usage,
+            "The key holds a space, a quotation mark or another character that keys don't have.",
+            "Copy the key again, and nothing around it.",
+        )
+    })?;
+    header.set_sensitive(true);
+    Ok(header)
+}
+
+fn blank(text: &str, secret: &str) -> String {
+    let mut kept = String::with_capacity(text.len());
+    let mut from = 0;
+    for (at, _) in text.match_indices(secret) {
+        let end = at + secret.len();
+        let in_word = text[..at].ends_with(char::is_alphanumeric) || text[end..].starts_with(char::is_alphanumeric);
+        if secret.len() >= LONG_SECRET || !in_word {
+            kept.extend([&text[from..at], HIDDEN]);
+            from = end;
+        }
+    }
+    kept + &text[from..]
+}
+
+/// The key in an environment variable, if it holds one.
+pub(crate) fn key_in(variable: &str) -> Option<String> {
+    std::env::var(variable).ok().map(|key| key.trim().to_owned()).filter(|key| !key.is_empty())
+}
