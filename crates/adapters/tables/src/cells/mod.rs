@@ -1,0 +1,13 @@
+//! The meaning of a cell's text: an id, a number, a time or some labels.
+
+mod dates;
+mod doubt;
+mod ids;
+mod labels;
+mod numbers;
+mod times;
+
+pub(crate) use ids::{Ids, checked_id};
+pub(crate) use labels::{label_column, tidy};
+pub(crate) use numbers::{Numbers, float_text, looks_like_number};
+pub(crate) use times::{Times, looks_like_time, time_text};

@@ -1,0 +1,195 @@
+//! How a text file separates and quotes its fields, and how that is told from its first rows.
+
+use whyso_core::Result;
+
+use super::{Record, SAMPLE, layout::usual_width, lines::Lines, trimmed};
+use crate::{ReadOptions, report::Origin, roles};
+
+/// In order of preference. Each has its name in settings, and its name in a report.
+const SEPARATORS: [(&str, &str, &str); 6] = [
+    ("::", "::", "Text separated by ::"),
+    ("\t", "tab", "Tab-separated text"),
+    (";", "semicolon", "Semicolon-separated text"),
+    (",", "comma", "Comma-separated text"),
+    ("|", "pipe", "Text separated by |"),
+    (" ", "space", "Space-separated text"),
+];
+
+/// A quotation mark that is still open after this many lines is taken to be a stray one.
+const MOST_LINES_IN_FIELD: usize = 1_000;
+
+#[derive(Clone, Debug)]
+pub(super) struct Dialect {
+    /// A space stands for any run of spaces.
+    pub separator: String,
+    pub quotes: bool,
+}
+
+enum Quoted {
+    /// The field's text, and the line and the byte at which its closing mark ends.
+    Closed(String, usize, usize),
+    /// Text goes on after the closing mark, so the marks are part of the field.
+    Bare,
+    Open,
+}
+
+impl Dialect {
+    pub fn detect(lines: &mut Lines, options: &ReadOptions, origin: &Origin) -> Result<Self> {
+        let first = lines.peek(0)?.map(|line| line.text.trim_matches('"').to_owned()).unwrap_or_default();
+        let hint = first.strip_prefix("sep=").filter(|rest| rest.len() == 1);
+        if hint.is_some() {
+            lines.skip(1);
+        }
+        if let Some(given) = options.separator.as_deref().or(hint) {
+            let given = if given == "\\t" { "tab" } else { given };
+            let separator = SEPARATORS.iter().find(|known| known.1 == given).map_or(given, |known| known.0);
+            if separator.is_empty() || separator.contains(['"', '\n', '\r']) {
+                return Err(origin.unsettled(
+                    format_args!("cannot be split at {separator:?}"),
+                    "`separator` to the characters between its fields, such as \";\" or \"tab\"",
+                ));
+            }
+            return Self::with(separator, lines, options);
+        }
+        let mut best = None;
+        for (separator, ..) in SEPARATORS {
+            let dialect = Self::with(separator, lines, options)?;
+            let sample = dialect.sample(lines)?;
+            let (width, agreeing) = usual_width(sample.iter().filter(|record| record.cells.len() > 1));
+            let named =
+                sample.iter().take(30).filter_map(|row| roles::named_in(&row.cells, origin.kind, options)).max();
+            // Prose is full of spaces, so they count only where nearly every line has the same number.
+            let regular = agreeing * 10 >= sample.len() * if separator == " " { 9 } else { 4 };
+            if width < 2 || !(regular || (named.is_some() && separator != " ")) {
+                continue;
+            }
+            // These two hardly ever stand inside a value.
+            let telling = matches!(separator, "::" | "\t");
+            let score = (separator != " ", named, telling, agreeing, width);
+            if best.as_ref().is_none_or(|(best, _)| score > *best) {
+                best = Some((score, dialect));
+            }
+        }
+        best.map_or_else(|| Self::with(",", lines, options), |(_, dialect)| Ok(dialect))
+    }
+
+    /// Files with tabs or bars often quote nothing, and show it by marks that no quoting writer leaves.
+    fn with(separator: &str, lines: &mut Lines, options: &ReadOptions) -> Result<Self> {
+        let (mut bare, mut escaped) = (false, false);
+        if matches!(separator, "\t" | "|") {
+            for record in (Self { separator: separator.into(), quotes: false }).sample(lines)? {
+                for cell in record.cells.iter().filter(|cell| cell.contains('"')) {
+                    let enclosed = cell.len() > 1 && cell.starts_with('"') && cell.ends_with('"');
+                    escaped |= enclosed && (cell[1..cell.len() - 1].contains("\"\"") || record.line == 1);
+                    bare |= !enclosed && cell.trim_matches('"').contains('"');
+                }
+            }
+        }
+        let quotes = options.quotes.unwrap_or(separator != "::" && (escaped || !bare));
+        Ok(Self { separator: separator.into(), quotes })
+    }
+
+    pub fn name(&self) -> String {
+        let known = SEPARATORS.iter().find(|known| known.0 == self.separator);
+        known.map_or_else(|| format!("Text separated by {}", self.separator), |known| known.2.into())
+    }
+
+    /// The first records that hold anything. They are left in `lines`.
+    pub fn sample(&self, lines: &mut Lines) -> Result<Vec<Record>> {
+        let (mut sample, mut at) = (Vec::new(), 0);
+        while let Some((record, span)) = self.record(lines, at)?.filter(|_| sample.len() < SAMPLE) {
+            at += span;
+            if record.cells.iter().any(|cell| !cell.is_empty()) {
+                sample.push(record);
+            }
+        }
+        Ok(sample)
+    }
+
+    /// The record that starts `ahead` lines on, and the number of lines that it spans.
+    pub fn record(&self, lines: &mut Lines, ahead: usize) -> Result<Option<(Record, usize)>> {
+        let Some(first) = lines.peek(ahead)? else { return Ok(None) };
+        let mut record = Record { line: first.number, cells: Vec::new(), fault: None };
+        let (mut text, mut row, mut at) = (first.text.clone(), ahead, 0);
+        loop {
+            at += self.padding(&text[at..]);
+            if self.separator == " " && at == text.len() {
+                break;
+            }
+            let mut enclosed = None;
+            if self.quotes && text[at..].starts_with('"') {
+                match self.quoted(lines, row, at + 1)? {
+                    Quoted::Closed(cell, last_row, end) => {
+                        if last_row > row {
+                            text = lines.peek(last_row)?.expect("it was just read").text.clone();
+                        }
+                        (enclosed, row, at) = (Some(cell), last_row, end);
+                    }
+                    Quoted::Open => record.fault = Some("a quotation mark is never closed".into()),
+                    Quoted::Bare => {}
+                }
+            }
+            let end = text[at..].find(&self.separator).map(|length| at + length);
+            record.cells.push(trimmed(enclosed.as_deref().unwrap_or(&text[at..end.unwrap_or(text.len())])).into());
+            let Some(end) = end else { break };
+            at = end + self.separator.len();
+        }
+        if row > ahead && self.are_rows(lines, ahead, row, record.cells.len())? {
+            let literal = Self { quotes: false, ..self.clone() };
+            return literal.record(lines, ahead);
+        }
+        Ok(Some((record, row - ahead + 1)))
+    }
+
+    /// Whether some lines are each a whole row, which two stray marks would have made into one.
+    fn are_rows(&self, lines: &mut Lines, first: usize, last: usize, width: usize) -> Result<bool> {
+        for row in first..=last {
+            if lines.peek(row)?.is_none_or(|line| line.text.split(&self.separator).count() != width) {
+                return Ok(false);
+            }
+        }
+        Ok(width > 2)
+    }
+
+    fn padding(&self, text: &str) -> usize {
+        if self.separator.len() > 1 && self.separator.starts_with(' ') {
+            return 0;
+        }
+        text.len() - text.trim_start_matches(' ').len()
+    }
+
+    fn ends_field(&self, rest: &str) -> bool {
+        let unpadded = rest.trim_start_matches(' ');
+        rest.starts_with(&self.separator) || unpadded.is_empty() || unpadded.starts_with(&self.separator)
+    }
+
+    /// Reads on from an opening mark. A mark inside the field is doubled, or follows a backslash.
+    fn quoted(&self, lines: &mut Lines, first_row: usize, mut at: usize) -> Result<Quoted> {
+        let mut cell = String::new();
+        for row in first_row..first_row + MOST_LINES_IN_FIELD {
+            let Some(line) = lines.peek(row)? else { break };
+            let text = line.text.as_str();
+            while let Some(length) = text[at..].find('"') {
+                let before = &text[at..at + length];
+                at += length + 1;
+                cell.push_str(before);
+                let rest = &text[at..];
+                let closes_next = rest.strip_prefix('"').is_some_and(|rest| self.ends_field(rest));
+                if before.ends_with('\\') && !self.ends_field(rest) && (closes_next || !rest.starts_with('"')) {
+                    cell.pop();
+                } else if rest.starts_with('"') {
+                    at += 1;
+                } else if self.ends_field(rest) {
+                    return Ok(Quoted::Closed(cell, row, at));
+                } else {
+                    return Ok(if row == first_row { Quoted::Bare } else { Quoted::Open });
+                }
+                cell.push('"');
+            }
+            cell.push_str(&text[at..]);
+            cell.push('\n');
+            at = 0;
+        }
+        Ok(Quoted::Open)
+    }
+}

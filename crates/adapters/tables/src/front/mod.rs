@@ -1,0 +1,205 @@
+//! The one front that every file goes through: whatever its container, encoding and layout, it
+//! comes out as named columns and rows of trimmed text, each with its true line number.
+
+mod container;
+mod delimited;
+mod dialect;
+mod json;
+mod layout;
+mod lines;
+mod parquet;
+mod workbook;
+
+use std::path::Path;
+
+use whyso_core::Result;
+
+use self::{container::Content, delimited::Delimited, layout::Layout, lines::Lines};
+use crate::{
+    Column, Kind, ReadOptions, Report,
+    report::{Origin, counted, listed},
+    roles,
+};
+
+/// The number of rows from which a layout is detected.
+const SAMPLE: usize = 200;
+
+/// A row of any width, before the table's shape is known.
+#[derive(Clone, Debug)]
+struct Record {
+    line: usize,
+    cells: Vec<String>,
+    /// Why it is no row, if it is none.
+    fault: Option<String>,
+}
+
+type Records = Box<dyn Iterator<Item = Result<Record>>>;
+
+enum Body {
+    Text(Box<Delimited>),
+    Records(Records),
+}
+
+/// `Err` rejects a row, with a lower-case phrase that says why.
+pub(crate) type Verdict = Result<(), String>;
+
+pub(crate) struct Table {
+    pub origin: Origin,
+    pub names: Vec<String>,
+    report: Report,
+    layout: Layout,
+    body: Body,
+}
+
+impl Table {
+    pub fn open(path: &Path, kind: Kind, options: &ReadOptions) -> Result<Self> {
+        let mut origin = Origin::new(path, kind);
+        let mut report = Report { detected: options.clone(), ..Report::default() };
+        let (layout, body) = match container::open(path, options, &mut origin, &mut report)? {
+            Content::Parquet(parts) => {
+                let (names, records) = parquet::open(parts, &origin, &mut report)?;
+                (Layout::named(names), Body::Records(records))
+            }
+            Content::Workbook(bytes) => {
+                let (layout, records) = workbook::open(bytes, options, &origin, &mut report)?;
+                (layout, Body::Records(records))
+            }
+            Content::Text(source) => {
+                let mut lines = Lines::new(source.open(&origin)?, options, &origin)?;
+                if json::is_json(&mut lines)? && options.separator.is_none() {
+                    let again = Lines::new(source.open(&origin)?, options, &origin)?;
+                    let (names, records) = json::open(lines, again, &origin, &mut report)?;
+                    (Layout::named(names), Body::Records(records))
+                } else {
+                    let (layout, text) = Delimited::open(lines, options, &origin, &mut report)?;
+                    (layout, Body::Text(Box::new(text)))
+                }
+            }
+        };
+        let names = layout.names();
+        report.columns = names.iter().map(|name| Column { name: name.clone(), role: None }).collect();
+        Ok(Self { origin, names, report, layout, body })
+    }
+
+    /// The column of each of the kind's roles, in their order.
+    pub fn roles(&mut self, options: &ReadOptions) -> Result<Vec<Option<usize>>> {
+        let sample = self.layout.header.is_none().then_some(self.layout.sample.as_slice());
+        let places = roles::assign(&self.names, sample, options, &self.origin)?;
+        let mut guessed = Vec::new();
+        for (&role, place) in self.origin.kind.roles().iter().zip(&places) {
+            let Some(place) = *place else { continue };
+            self.report.columns[place].role = Some(role.into());
+            let name = if sample.is_some() { (place + 1).to_string() } else { self.names[place].clone() };
+            if sample.is_some() && !options.columns.contains_key(role) {
+                guessed.push(format!("column {name} as the {role}"));
+            }
+            self.report.detected.columns.insert(role.into(), name);
+        }
+        if !guessed.is_empty() {
+            self.report.notes.push(format!("With no header to go by, Whyso took {}.", guessed.join(", ")));
+        }
+        Ok(places)
+    }
+
+    /// Shows `visit` each row and its line, in order. It is an error if no row is accepted.
+    pub fn read(self, visit: &mut dyn FnMut(&[&str], usize) -> Verdict) -> Result<Report> {
+        let Self { origin, report, layout, body, .. } = self;
+        let joint = if let Body::Text(text) = &body { text.separator().to_owned() } else { " | ".into() };
+        let mut rows = Rows { report, layout: &layout, visit, joint, totals: None, empty: 0, headers: 0 };
+        match body {
+            Body::Text(text) => text.read(&mut rows)?,
+            Body::Records(records) => {
+                for record in records {
+                    let Record { line, cells, fault } = record?;
+                    match fault {
+                        Some(reason) => rows.report.reject(line, reason, &cells.concat()),
+                        None => rows.take(&cells.iter().map(|cell| trimmed(cell)).collect::<Vec<_>>(), line),
+                    }
+                }
+            }
+        }
+        rows.finish(&origin)
+    }
+}
+
+/// Sets aside the rows that hold no data, and counts what becomes of the others.
+struct Rows<'a> {
+    report: Report,
+    layout: &'a Layout,
+    visit: &'a mut dyn FnMut(&[&str], usize) -> Verdict,
+    /// What stands between the cells of a rejected row, where it is listed.
+    joint: String,
+    /// A row that begins with "Total" waits here until another shows that it was not the last.
+    totals: Option<(Vec<String>, usize)>,
+    empty: usize,
+    headers: usize,
+}
+
+impl Rows<'_> {
+    fn take(&mut self, cells: &[&str], line: usize) {
+        let Some(first) = cells.iter().find(|cell| !cell.is_empty()) else {
+            self.empty += 1;
+            return;
+        };
+        if self.layout.repeats_header(cells) {
+            self.headers += 1;
+            return;
+        }
+        if let Some((held, line)) = self.totals.take() {
+            self.judge(&held.iter().map(String::as_str).collect::<Vec<_>>(), line);
+        }
+        let is_total = || ["total", "totals", "grandtotal", "sum"].contains(&roles::key(first).as_str());
+        if matches!(first.as_bytes()[0] | 0x20, b't' | b'g' | b's') && first.len() < 13 && is_total() {
+            self.totals = Some((cells.iter().map(|&cell| cell.into()).collect(), line));
+        } else {
+            self.judge(cells, line);
+        }
+    }
+
+    fn judge(&mut self, cells: &[&str], line: usize) {
+        let (named, beyond) = cells.split_at(self.layout.width);
+        let verdict = match beyond.iter().all(|cell| cell.is_empty()) {
+            true => (self.visit)(named, line),
+            false => Err("it has a value beyond the last column".into()),
+        };
+        match verdict {
+            Ok(()) => self.report.accept(),
+            Err(reason) => self.report.reject(line, reason, &cells.join(&self.joint)),
+        }
+    }
+
+    fn finish(self, origin: &Origin) -> Result<Report> {
+        let mut report = self.report;
+        if let Some((cells, line)) = self.totals {
+            report.reject(line, "it is a row of totals".into(), &cells.join(&self.joint));
+        }
+        report.count(self.empty, "empty row was", "empty rows were", "skipped.");
+        report.count(self.headers, "repeat of the header was", "repeats of the header were", "skipped.");
+        match report.rejections.first() {
+            None if report.accepted == 0 => Err(origin.fault(
+                format_args!("has the columns {} but no rows", listed(self.layout.names())),
+                "Check that the export finished, and that it is the right file.",
+            )),
+            Some(first) if report.accepted == 0 => Err(origin.unsettled(
+                format_args!(
+                    "has {} and none can be read. Line {} was rejected because {}",
+                    counted(report.rows, "row", "rows"),
+                    first.line,
+                    first.reason
+                ),
+                "`columns`, `separator` or `date_format` if the file is sound but was misunderstood",
+            )),
+            _ => Ok(report),
+        }
+    }
+}
+
+/// Without the spaces, NULs and byte-order marks that exports leave around a value.
+fn trimmed(cell: &str) -> &str {
+    match cell.as_bytes() {
+        [b'!'..=b'~'] | [b'!'..=b'~', .., b'!'..=b'~'] => cell,
+        _ => {
+            cell.trim_matches(|letter: char| letter.is_whitespace() || matches!(letter, '\0' | '\u{200b}' | '\u{feff}'))
+        }
+    }
+}

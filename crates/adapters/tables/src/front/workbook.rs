@@ -1,0 +1,78 @@
+//! Spreadsheets (.xlsx, .xls, .xlsb and .ods), through calamine.
+
+use std::io::Cursor;
+
+use calamine::{Data, Range, Reader, SheetVisible};
+use whyso_core::Result;
+
+use super::{Record, Records, SAMPLE, layout::Layout, trimmed};
+use crate::{
+    ReadOptions, Report,
+    cells::float_text,
+    report::{Origin, listed, quoted},
+    roles,
+};
+
+pub(super) fn open(
+    bytes: Vec<u8>,
+    options: &ReadOptions,
+    origin: &Origin,
+    report: &mut Report,
+) -> Result<(Layout, Records)> {
+    let mut book = calamine::open_workbook_auto_from_rs(Cursor::new(bytes.as_slice())).map_err(|_| {
+        origin
+            .fault("is not a spreadsheet that can be opened", "Remove any password, and save it again as .xlsx or CSV.")
+    })?;
+    let all = book.sheets_metadata().to_vec();
+    let mut sheets = Vec::new();
+    for sheet in &all {
+        let wanted = options.sheet.as_ref().map(|name| name.to_lowercase() == sheet.name.to_lowercase());
+        if wanted.unwrap_or(sheet.visible == SheetVisible::Visible && sheet.typ == calamine::SheetType::WorkSheet) {
+            let range = book.worksheet_range(&sheet.name).map_err(|cause| origin.damaged(cause))?;
+            let rows = records(&range, options.skip.unwrap_or(0));
+            if !rows.is_empty() || wanted.is_some() {
+                sheets.push((&sheet.name, rows));
+            }
+        }
+    }
+    if sheets.len() > 1 {
+        let named = |rows: &[Record]| {
+            rows.iter().take(30).filter_map(|row| roles::named_in(&row.cells, origin.kind, options)).max()
+        };
+        let best = sheets.iter().filter_map(|(_, rows)| named(rows)).max();
+        sheets.retain(|(_, rows)| named(rows) == best);
+    } else if sheets.is_empty() && options.sheet.is_none() {
+        return Err(origin.fault("is empty", "Check that it is the right file."));
+    }
+    let Ok([(name, rows)]) = <[_; 1]>::try_from(sheets) else {
+        let names = listed(all.iter().map(|sheet| &sheet.name));
+        return Err(origin.unsettled(format_args!("has the sheets {names}"), "`sheet` to the one to read"));
+    };
+    let layout = Layout::detect(&rows[..rows.len().min(SAMPLE)], options, origin, report)?;
+    report.format = format!("Sheet {} of a workbook, {}", quoted(name), layout.description());
+    report.detected.sheet = Some(name.clone());
+    let last_line_above = layout.last_line_above;
+    Ok((layout, Box::new(rows.into_iter().filter(move |row| row.line > last_line_above).map(Ok))))
+}
+
+fn records(range: &Range<Data>, skip: usize) -> Vec<Record> {
+    let first_line = range.start().map_or(0, |(row, _)| row as usize) + 1;
+    let record = |(row, line): (&[Data], usize)| Record { line, cells: row.iter().map(text).collect(), fault: None };
+    let holds_anything = |record: &Record| record.line > skip && record.cells.iter().any(|cell| !cell.is_empty());
+    range.rows().zip(first_line..).map(record).filter(holds_anything).collect()
+}
+
+fn text(cell: &Data) -> String {
+    match cell {
+        Data::Float(number) => float_text(*number, 1e15),
+        Data::DateTime(moment) if moment.is_datetime() => {
+            let (year, month, day, hour, minute, second, milli) = moment.to_ymd_hms_milli();
+            let mut text = format!("{year:04}-{month:02}-{day:02}");
+            if (hour, minute, second, milli) != (0, 0, 0, 0) {
+                text += &format!("T{hour:02}:{minute:02}:{second:02}.{milli:03}");
+            }
+            text
+        }
+        other => trimmed(&other.to_string()).into(),
+    }
+}

@@ -1,0 +1,206 @@
+//! Which column plays which role: by the user's word, else by its name, else, in a file without a
+//! header, by the order in which the public data sets have them.
+
+use whyso_core::Result;
+
+use crate::{
+    Kind, ReadOptions,
+    cells::{looks_like_number, looks_like_time},
+    report::{Origin, counted, listed, quoted},
+};
+
+/// The columns of MovieLens 100K's `u.item`, which has no header.
+const MOVIELENS_100K: &str = "movie id|title|release date|video release date|IMDb URL|unknown|Action|Adventure|\
+    Animation|Children's|Comedy|Crime|Documentary|Drama|Fantasy|Film-Noir|Horror|Musical|Mystery|Romance|Sci-Fi|\
+    Thriller|War|Western";
+
+const ITEM_IDS: &str = "itemid movieid filmid productid bookid trackid songid articleid videoid gameid appid animeid \
+    businessid recipeid contentid newsid showid iid asin isbn sku";
+
+/// The names of a role's column, as [`key`]s. A name in an earlier group beats one in a later group.
+fn names_of(role: &str) -> &'static [&'static str] {
+    match role {
+        "user" => &[
+            "userid uid",
+            "customerid reviewerid visitorid memberid clientid viewerid accountid personid profileid",
+            "user customer reviewer visitor member viewer username",
+        ],
+        "item" => {
+            &["itemid recommendeditemid", ITEM_IDS, "item movie film product book track song recommendeditem target"]
+        }
+        "id" => &["itemid", ITEM_IDS, "id", "item movie film product"],
+        "rating" => {
+            &["rating ratings", "userrating bookrating movierating ratingvalue stars starrating overall", "score"]
+        }
+        "time" => &[
+            "timestamp",
+            "time datetime ts tstamp unixtime unixreviewtime timestampms ratingtimestamp eventtime eventtimestamp \
+             ratedat watchedat viewedat",
+            "date ratingdate reviewdate eventdate createdat",
+        ],
+        "title" => &[
+            "title",
+            "movietitle filmtitle booktitle itemtitle producttitle primarytitle",
+            "name itemname moviename productname trackname",
+            "originaltitle movie film product item",
+        ],
+        "year" => &["year", "releaseyear yearofpublication publicationyear startyear", "releasedate released"],
+        "genres" => &["genres", "genre", "categories", "category class"],
+        "text" => &["explanation explanationtext", "text", "narrative reason message"],
+        _ => &[],
+    }
+}
+
+/// A name without the type that RecBole appends to it.
+pub(crate) fn untyped(name: &str) -> &str {
+    match name.rsplit_once(':') {
+        Some((name, "token" | "token_seq" | "float" | "float_seq")) => name,
+        _ => name,
+    }
+}
+
+/// What `userId`, `User ID` and `user_id:token` have in common.
+pub(crate) fn key(name: &str) -> String {
+    untyped(name).chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// The columns with the best name for a role, out of those that are free.
+fn best_named(role: &str, keys: &[String], taken: &[Option<usize>]) -> Vec<usize> {
+    let matches = |group: &&str| -> Vec<usize> {
+        let fits = |at: &usize| !taken.contains(&Some(*at)) && group.split(' ').any(|name| name == keys[*at]);
+        (0..keys.len()).filter(fits).collect()
+    };
+    names_of(role).iter().map(matches).find(|found| !found.is_empty()).unwrap_or_default()
+}
+
+/// How many roles a row names, if it names all those that a header must.
+pub(crate) fn named_in(cells: &[String], kind: Kind, options: &ReadOptions) -> Option<usize> {
+    if kind == Kind::Table {
+        let kinds = [Kind::Interactions, Kind::Items, Kind::Explanations];
+        return kinds.into_iter().filter_map(|kind| named_in(cells, kind, options)).max().filter(|&named| named > 1);
+    }
+    if cells.len() < 2 {
+        return None;
+    }
+    let keys: Vec<String> = cells.iter().map(|cell| key(cell)).collect();
+    let is_named = |role: &str| match options.columns.get(role) {
+        Some(name) if !name.is_empty() && name.parse::<usize>().is_err() => keys.contains(&key(name)),
+        _ => !best_named(role, &keys, &[]).is_empty(),
+    };
+    let complete = kind.required_roles().iter().all(|role| is_named(role));
+    complete.then(|| kind.roles().iter().filter(|role| is_named(role)).count())
+}
+
+/// Names for the columns of a file without a header.
+pub(crate) fn made_up_names(width: usize, sample: &[Vec<String>]) -> Vec<String> {
+    if is_movielens_100k(width, sample) {
+        return MOVIELENS_100K.split('|').map(String::from).collect();
+    }
+    (1..=width).map(|number| format!("column {number}")).collect()
+}
+
+fn is_movielens_100k(width: usize, sample: &[Vec<String>]) -> bool {
+    width == 24
+        && sample.iter().any(|row| row[4].contains("imdb.com"))
+        && (5..24).all(|at| mostly(sample, at, |cell| cell == "0" || cell == "1"))
+}
+
+fn mostly(sample: &[Vec<String>], column: usize, holds: impl Fn(&str) -> bool) -> bool {
+    let filled = || sample.iter().map(|row| row[column].as_str()).filter(|cell| !cell.is_empty());
+    filled().filter(|cell| holds(cell)).count() * 2 > filled().count()
+}
+
+/// The usual place of a role in a file without a header, if the cells there bear it out.
+fn by_place(role: &str, kind: Kind, width: usize, sample: &[Vec<String>]) -> Option<usize> {
+    let is_time = |at: &usize| mostly(sample, *at, looks_like_time);
+    let is_text = |at: &usize| *at < width && mostly(sample, *at, |cell| !looks_like_number(cell));
+    let is_year =
+        |at: &usize| mostly(sample, *at, |cell| cell.parse().is_ok_and(|year: u16| (1800..2100).contains(&year)));
+    match (kind, role) {
+        (Kind::Interactions, _) if width > 4 => None,
+        (Kind::Explanations, _) if width != 3 => None,
+        (_, "user" | "id") => Some(0),
+        (_, "item") => Some(1).filter(|_| width > 1),
+        (_, "text") => Some(2).filter(is_text),
+        (_, "rating") => (2..width).find(|at| !is_time(at) && mostly(sample, *at, looks_like_number)),
+        (_, "time") => (2..width).find(is_time).or(Some(3).filter(|_| width == 4)),
+        (_, "title") => (1..width.min(3)).find(is_text),
+        (_, "year") => (1..width.min(4)).find(is_year),
+        (_, "genres") if width <= 4 => (1..width).filter(is_text).nth(1),
+        _ => None,
+    }
+}
+
+fn chosen(role: &str, choice: &str, names: &[String], origin: &Origin) -> Result<usize> {
+    let only = |fits: &dyn Fn(&String) -> bool| {
+        let mut found = (0..names.len()).filter(|&at| fits(&names[at]));
+        found.next().filter(|_| found.next().is_none())
+    };
+    let numbered = || choice.parse::<usize>().ok()?.checked_sub(1).filter(|&at| at < names.len());
+    only(&|name| name == choice).or_else(numbered).or_else(|| only(&|name| key(name) == key(choice))).ok_or_else(|| {
+        origin.unsettled(
+            format_args!("has no column {}; its columns are {}", quoted(choice), listed(names)),
+            format_args!("`columns.{role}` to one of these, or to a number from 1 to {}", names.len()),
+        )
+    })
+}
+
+/// The column of each of the kind's roles. `sample` is given for a file without a header.
+pub(crate) fn assign(
+    names: &[String],
+    sample: Option<&[Vec<String>]>,
+    options: &ReadOptions,
+    origin: &Origin,
+) -> Result<Vec<Option<usize>>> {
+    let (kind, roles) = (origin.kind, origin.kind.roles());
+    let mut places = vec![None; roles.len()];
+    for (role, choice) in options.columns.iter().filter(|_| kind != Kind::Table) {
+        let Some(at) = roles.iter().position(|known| known == role) else {
+            return Err(origin.unsettled(
+                format_args!("is read as {}, which have no role {}", kind.name(), quoted(role)),
+                format_args!("`columns` for {} only", listed(roles)),
+            ));
+        };
+        if !choice.is_empty() {
+            let place = chosen(role, choice, names, origin)?;
+            if places.contains(&Some(place)) {
+                return Err(origin.unsettled(
+                    format_args!("cannot have its column {} in two roles", quoted(&names[place])),
+                    format_args!("`columns.{role}` to another column"),
+                ));
+            }
+            places[at] = Some(place);
+        }
+    }
+    // Repeated names were told apart as "rating" and "rating (2)", but are rivals for a role.
+    let keys: Vec<String> = names.iter().map(|name| key(name.strip_suffix(" (2)").unwrap_or(name))).collect();
+    for (at, &role) in roles.iter().enumerate().filter(|(_, role)| !options.columns.contains_key(**role)) {
+        let found = match sample {
+            Some(sample) => Vec::from_iter(by_place(role, kind, names.len(), sample)),
+            None => best_named(role, &keys, &places),
+        };
+        if found.len() > 1 {
+            let rivals = listed(found.iter().map(|&at| &names[at]));
+            return Err(origin.unsettled(
+                format_args!("has more than one column that could be the {role}: {rivals}"),
+                format_args!("`columns.{role}` to the right one"),
+            ));
+        }
+        places[at] = found.first().copied().filter(|&place| !places.contains(&Some(place)));
+    }
+    let absent: Vec<&str> =
+        kind.required_roles().iter().zip(&places).filter(|(_, place)| place.is_none()).map(|(role, _)| *role).collect();
+    if absent.is_empty() {
+        return Ok(places);
+    }
+    let has = match sample {
+        Some(_) => format!("it has {} and no header", counted(names.len(), "column", "columns")),
+        None => format!("its columns are {}", listed(names)),
+    };
+    let keys: Vec<String> = absent.iter().map(|role| format!("`columns.{role}`")).collect();
+    let or_separator = if names.len() == 1 { ", or `separator` if it has more than one column" } else { "" };
+    Err(origin.unsettled(
+        format_args!("does not show which column is the {}: {has}", absent.join(" or the ")),
+        format_args!("{} to the column's name or its number from 1{or_separator}", keys.join(" and ")),
+    ))
+}
