@@ -86,7 +86,8 @@ pub fn heat_map(chart: &HeatMap) -> Result<Chart> {
             };
             // A number with its middle cut out would be misread, so one that has no room is left to the tooltip.
             let fits = label::width(cell.shown()) <= column_width - 4.0;
-            canvas.text(if fits { cell.shown() } else { "…" }, middle, Align::Middle, paint);
+            let stand_in = if finite(cell.value).is_some() { "…" } else { "–" };
+            canvas.text(if fits { cell.shown() } else { stand_in }, middle, Align::Middle, paint);
             canvas.mark(id, frame, &cell.tooltip);
         }
     })

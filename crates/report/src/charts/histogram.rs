@@ -76,7 +76,9 @@ fn bars(canvas: &mut Canvas, bins: &[Bin], first_id: usize, scale: &Scale, plot:
     let bar = (slot - (slot * 0.2).min(4.0)).min(WIDEST_BAR);
     // Short labels are thinned out; long ones are shortened first.
     let label_room = label::widest(bins.iter().map(|bin| &bin.label)).min((slot - 6.0).max(64.0));
-    let stride = ((label_room + 6.0) / slot - 0.01).ceil().max(1.0) as usize;
+    let widths: Vec<_> = bins.iter().map(|bin| label::width(&bin.label).min(label_room)).collect();
+    let needed = widths.windows(2).map(|pair| (pair[0] + pair[1]) / 2.0 + 2.0).fold(0.0, f64::max);
+    let stride = if needed <= slot { 1 } else { ((label_room + 6.0) / slot).ceil() as usize };
     for (n, bin) in bins.iter().enumerate() {
         let left = plot.left + slot * n as f64;
         let middle = left + slot / 2.0;

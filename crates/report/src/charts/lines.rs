@@ -5,6 +5,7 @@ use whyso_core::Result;
 use crate::{
     Axis, Chart, Width,
     canvas::{self, Align, Canvas, Frame, Marker, Pen, Place, crisp},
+    label,
     legend::Legend,
     paint::Paint,
     scale::{Scale, figure, finite},
@@ -74,7 +75,9 @@ pub fn lines(chart: &Lines) -> Result<Chart> {
     let x_scale = Scale::linear(chart.x_axis, points().map(|point| point.x), (width / 40.0).min(12.0) as usize);
     let top = legend.height() + if chart.y_label.is_empty() { 10.0 } else { LINE + 10.0 };
     let bottom = top + if chart.width == Width::Full { 210.0 } else { 168.0 };
-    let plot = Frame { left: (y_scale.widest_label() + 10.0).ceil(), top, right: width - 1.0, bottom };
+    let rule_room = label::widest(chart.rules.iter().map(|(_, text)| text)).min(width * 0.26);
+    let right = width - if chart.rules.is_empty() { 1.0 } else { rule_room.ceil() + 6.0 };
+    let plot = Frame { left: (y_scale.widest_label() + 10.0).ceil(), top, right, bottom };
     let across = (plot.left + 8.0, plot.right - 12.0);
     let up = if chart.rank_scale { (top, bottom) } else { (bottom, top) };
     let place = |x: f64, y: f64| (x_scale.place(x, across), crisp(y_scale.place(y, up)));
@@ -97,7 +100,12 @@ pub fn lines(chart: &Lines) -> Result<Chart> {
             band(canvas, n, line, place);
         }
         let rules = chart.rules.iter().filter(|(value, _)| value.is_finite());
-        rule_lines(canvas, rules.map(|(value, text)| (crisp(y_scale.place(*value, up)), text)).collect(), plot);
+        rule_lines(
+            canvas,
+            rules.map(|(value, text)| (crisp(y_scale.place(*value, up)), text)).collect(),
+            plot,
+            rule_room,
+        );
         let mut first_id = 0;
         for (n, line) in drawn.iter().enumerate() {
             series(canvas, n, line, first_id, place);
@@ -120,14 +128,14 @@ fn band(canvas: &mut Canvas, n: usize, line: &Line, place: impl Fn(f64, f64) -> 
     }
 }
 
-fn rule_lines(canvas: &mut Canvas, mut rules: Vec<(f64, &String)>, plot: Frame) {
+/// Labels stand to the right of the plot, clear of the curves, and make way for each other.
+fn rule_lines(canvas: &mut Canvas, mut rules: Vec<(f64, &String)>, plot: Frame, label_room: f64) {
     rules.sort_by(|a, b| a.0.total_cmp(&b.0));
-    // A label stands above its rule, unless the label before it or the chart's edge is in the way.
-    let mut free_from = plot.top - 1.0;
+    let mut free_from = f64::NEG_INFINITY;
     for (y, text) in rules {
         canvas.line(&[(plot.left, y), (plot.right, y)], Pen::RULE);
-        let at = if y - 9.0 >= free_from { y - 9.0 } else { (y + 9.0).max(free_from) };
-        canvas.label(text, (plot.right - plot.left) / 2.0, (plot.right, at), Align::End, Paint::MUTED);
+        let at = y.max(free_from);
+        canvas.label(text, label_room, (plot.right + 6.0, at), Align::Start, Paint::MUTED);
         free_from = at + 14.0;
     }
 }
