@@ -1,4 +1,4 @@
-// Makes the PNG, ICO and ICNS files in icons/ from whyso.svg. Needs rsvg-convert (librsvg).
+// Makes the PNG, ICO and ICNS files in icons/ from icon.svg. Needs rsvg-convert (librsvg).
 
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
@@ -8,7 +8,7 @@ const folder = join(import.meta.dirname, "..", "icons");
 
 /** @param {number} size */
 function png(size) {
-  return execFileSync("rsvg-convert", ["-w", `${size}`, "-h", `${size}`, join(folder, "whyso.svg")]);
+  return execFileSync("rsvg-convert", ["-w", `${size}`, "-h", `${size}`, join(folder, "icon.svg")]);
 }
 
 /**
