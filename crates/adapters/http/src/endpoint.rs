@@ -41,10 +41,12 @@ impl Address {
         Ok(Self(url))
     }
 
-    /// The host's name, with its port unless that is the usual one.
+    /// The host's name, with its port unless that is https's usual one. Keys are filed under this, so
+    /// one meant for https://example.com is never sent in the clear to http://example.com.
     pub fn host(&self) -> String {
         let name = self.0.host_str().unwrap_or_default();
-        self.0.port().map_or_else(|| name.into(), |port| format!("{name}:{port}"))
+        let port = if self.0.scheme() == "https" { self.0.port() } else { self.0.port_or_known_default() };
+        port.map_or_else(|| name.into(), |port| format!("{name}:{port}"))
     }
 
     /// Without user, password or query, any of which may be a credential.
@@ -67,6 +69,11 @@ impl Address {
         let name = self.0.host_str().unwrap_or_default().trim_matches(['[', ']']);
         name == "localhost" || name.parse::<IpAddr>().is_ok_and(|ip| ip.to_canonical().is_loopback())
     }
+}
+
+/// `url` without its user, password and query, fit to be shown or stored. `None` if it is no http(s) URL.
+pub fn without_credentials(url: &str) -> Option<String> {
+    Address::parse(url).ok().map(|address| address.shown())
 }
 
 #[derive(Clone)]
@@ -132,6 +139,10 @@ impl Endpoint {
 
     pub fn shown(&self) -> String {
         self.address.shown()
+    }
+
+    pub fn has_credentials(&self) -> bool {
+        self.authorization.is_some()
     }
 
     pub fn request(&self, method: Method) -> RequestBuilder {

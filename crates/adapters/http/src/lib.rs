@@ -4,11 +4,22 @@
 //! Every call blocks. Make it from a plain thread or a blocking task, any number at once, but not
 //! from async code.
 
+mod budget;
+mod caller;
 mod data_sets;
 mod endpoint;
 mod exchange;
+mod llm;
+mod narrator;
 mod recommender;
 mod runtime;
 
+pub use budget::{Budget, Spent};
 pub use data_sets::{DATA_SETS, Fetched, Source, fetch};
+pub use endpoint::without_credentials;
+pub use llm::{
+    Connection, FoundOllama, KeySource, LlmApi, LlmClient, LlmSettings, NarrateFrom, OLLAMA_URL, find_ollama,
+    forget_key, key_source, list_models, store_key, test_connection,
+};
+pub use narrator::HttpNarrator;
 pub use recommender::HttpRecommender;
