@@ -1,0 +1,229 @@
+//! A user's ONNX model as a [`Recommender`].
+
+use std::path::{Path, PathBuf};
+
+use ndarray::{Array2, ArrayView2, Axis};
+use whyso_core::{DenseNetwork, Error, ErrorCode, Item, Recommender, Result, Structure};
+
+use crate::{
+    file::ModelFile,
+    id_map, recognise,
+    session::{Session, Values, phrase},
+    signature::{Encoding, Signature},
+};
+
+/// Scores asked for in one run: 16 MB, whatever the size of the catalogue.
+const BATCH_SCORES: usize = 1 << 22;
+const BATCH_ROWS: usize = 256;
+
+pub struct OnnxRecommender {
+    session: Session,
+    signature: Signature,
+    item_ids: Vec<String>,
+    ids_path: PathBuf,
+    /// The model first.
+    files: Vec<PathBuf>,
+    network: Option<DenseNetwork>,
+}
+
+impl OnnxRecommender {
+    /// Loads the model and tries it on a few histories. Line n of `item_ids` names its column n.
+    pub fn open(model: &Path, item_ids: &Path) -> Result<Self> {
+        let file = ModelFile::read(model)?;
+        let mut ids = id_map::read(item_ids)?;
+        let session = Session::open(model)?;
+        let signature = Signature::read(&session, model, &ids, item_ids)?;
+        if let Some(padding) = signature.padding {
+            ids.remove(padding);
+        }
+        if ids.is_empty() {
+            let message = format!("The id map {} names padding and no item.", item_ids.display());
+            return Err(Error::new(ErrorCode::BadFile, message, "Write one line for each of the model's columns."));
+        }
+        let files = file.files.clone();
+        let mut recommender =
+            Self { session, signature, item_ids: ids, ids_path: item_ids.to_owned(), files, network: None };
+        recommender.score(&[&[0]])?;
+        if recommender.takes_weights() {
+            recommender.network = recognise::dense_network(&file, &recommender.signature, &recommender);
+        }
+        Ok(recommender)
+    }
+
+    /// The id of each item, without the padding column.
+    pub fn item_ids(&self) -> &[String] {
+        &self.item_ids
+    }
+
+    /// The model and its external weights.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.files.clone()
+    }
+
+    pub fn describe(&self) -> String {
+        let takes = match self.signature.encoding {
+            Encoding::MultiHot => "a multi-hot history".to_owned(),
+            Encoding::Sequence { window: Some(window) } => format!("the last {window} items of a history"),
+            Encoding::Sequence { window: None } => "a sequence of items".to_owned(),
+        };
+        let padding = self.signature.padding.map(|column| format!(" (line {} of the id map is padding)", column + 1));
+        let batch =
+            self.signature.batch.map_or("in batches of any size".to_owned(), |size| format!("{size} at a time"));
+        let path = match &self.network {
+            Some(network) => {
+                let widths: String = network.layers.iter().map(|layer| format!(" → {}", layer.bias.len())).collect();
+                format!(
+                    "it is a dense network ({}{widths}), so searches take the fast path and ONNX Runtime confirms them",
+                    self.items()
+                )
+            }
+            None => "every query goes through ONNX Runtime".to_owned(),
+        };
+        let (items, padding) = (self.items(), padding.unwrap_or_default());
+        format!("An ONNX model from {takes} to scores for {items} items{padding}, {batch}; {path}.")
+    }
+
+    fn column(&self, item: Item) -> usize {
+        item as usize + usize::from(self.signature.padding.is_some_and(|padding| item as usize >= padding))
+    }
+
+    /// Rows in one run, when each has `steps` inputs.
+    fn batch(&self, steps: usize) -> usize {
+        let steps = if self.signature.output.shape.len() == 3 { steps } else { 1 };
+        self.signature.batch.unwrap_or((BATCH_SCORES / (self.signature.columns * steps)).clamp(1, BATCH_ROWS))
+    }
+
+    fn score_multi_hot(&self, histories: &[&[Item]], scores: &mut Vec<f32>) -> Result<()> {
+        let columns = self.signature.columns;
+        for batch in histories.chunks(self.batch(1)) {
+            let mut rows = vec![0.0; batch.len() * columns];
+            for (row, history) in rows.chunks_exact_mut(columns).zip(batch) {
+                history.iter().for_each(|&item| row[self.column(item)] = 1.0);
+            }
+            self.run(Values::Weights(rows), batch.len(), columns, scores)?;
+        }
+        Ok(())
+    }
+
+    fn score_sequences(&self, histories: &[&[Item]], window: Option<usize>, scores: &mut Vec<f32>) -> Result<()> {
+        // Without a fixed window only equal lengths share a run, or a row would depend on its neighbours.
+        let steps = |history: &[Item]| window.unwrap_or(history.len().max(1));
+        for alike in histories.chunk_by(|a, b| steps(a) == steps(b)) {
+            let steps = steps(alike[0]);
+            for batch in alike.chunks(self.batch(steps)) {
+                let mut rows = vec![self.signature.padding.unwrap_or(0) as i64; batch.len() * steps];
+                for (row, history) in rows.chunks_exact_mut(steps).zip(batch) {
+                    for (slot, &item) in row.iter_mut().rev().zip(history.iter().rev()) {
+                        *slot = self.column(item) as i64;
+                    }
+                }
+                self.run(Values::Indices(rows), batch.len(), steps, scores)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs one batch, and appends a row of scores for each of its rows.
+    fn run(&self, mut values: Values, rows: usize, width: usize, scores: &mut Vec<f32>) -> Result<()> {
+        let Signature { input, output, columns, padding, batch, .. } = &self.signature;
+        let filled = batch.unwrap_or(rows);
+        for _ in rows..filled {
+            match &mut values {
+                Values::Weights(weights) => weights.extend_from_within(..width),
+                Values::Indices(indices) => indices.extend_from_within(..width),
+            }
+        }
+        let shape = &[filled, width][2 - input.shape.len().max(1)..];
+        let (shape, table) = self.session.run(input, shape, values, output).map_err(|cause| {
+            let cure =
+                "Check that the id map belongs to this model, and export the model with a batch size that may vary.";
+            self.faulty(format!("failed on {rows} × {width} inputs: {}", phrase(&cause)), cure)
+        })?;
+        let given = shape.last().copied().unwrap_or(1);
+        if given != *columns {
+            return Err(self.signature.wrong_length(&self.files[0], &self.ids_path, given));
+        }
+        if table.is_empty() || (if shape.len() == 1 { 1 } else { shape[0] }) != filled {
+            let cure = "Export it so that it gives one row of scores for each history.";
+            return Err(self.faulty(format!("gave scores of shape {shape:?} for {filled} histories"), cure));
+        }
+        for steps in table.chunks_exact(table.len() / filled).take(rows) {
+            let (before, after) = steps[steps.len() - columns..].split_at(padding.unwrap_or(*columns));
+            scores.extend_from_slice(before);
+            scores.extend_from_slice(after.get(1..).unwrap_or_default());
+        }
+        Ok(())
+    }
+
+    fn checked(&self, mut scores: Vec<f32>, is_empty: impl Fn(usize) -> bool) -> Result<Array2<f32>> {
+        for (at, row) in scores.chunks_exact_mut(self.items()).enumerate() {
+            if row.iter().fold(true, |sound, &score| sound & (score < f32::INFINITY)) {
+                continue;
+            }
+            if !is_empty(at) {
+                let cure = "Look for a division by zero or for weights that diverged in training, and export it again.";
+                return Err(self.faulty("gave a score that is NaN or infinite".into(), cure));
+            }
+            // A model that divides by the history's length has no answer for an empty one. Equal
+            // scores say so: no item passes another, and no removal set can rest on them.
+            row.fill(0.0);
+        }
+        Array2::from_shape_vec((scores.len() / self.items(), self.items()), scores).map_err(Error::internal)
+    }
+
+    fn faulty(&self, what: String, cure: &str) -> Error {
+        Error::new(ErrorCode::BadModel, format!("{} {what}.", self.files[0].display()), cure)
+    }
+}
+
+impl Recommender for OnnxRecommender {
+    fn items(&self) -> usize {
+        self.item_ids.len()
+    }
+
+    fn score(&self, histories: &[&[Item]]) -> Result<Array2<f32>> {
+        if let Some(item) = histories.iter().copied().flatten().find(|&&item| item as usize >= self.items()) {
+            return Err(Error::internal(format!("the model has no column {item}")));
+        }
+        let mut scores = Vec::with_capacity(histories.len() * self.items());
+        match self.signature.encoding {
+            Encoding::MultiHot => self.score_multi_hot(histories, &mut scores)?,
+            Encoding::Sequence { window } => self.score_sequences(histories, window, &mut scores)?,
+        }
+        self.checked(scores, |row| histories[row].is_empty())
+    }
+
+    fn takes_weights(&self) -> bool {
+        self.signature.input.is_float()
+    }
+
+    fn score_weights(&self, weights: ArrayView2<'_, f32>) -> Result<Array2<f32>> {
+        if !self.takes_weights() {
+            return Err(Error::new(
+                ErrorCode::Unsupported,
+                format!("{} takes whole items only, not fractions of them.", self.files[0].display()),
+                "Use a method that only removes items, such as accent or smallest.",
+            ));
+        }
+        if weights.ncols() != self.items() {
+            return Err(Error::internal(format!("{} weights were given for {} items", weights.ncols(), self.items())));
+        }
+        let mut scores = Vec::with_capacity(weights.len());
+        for batch in weights.axis_chunks_iter(Axis(0), self.batch(1)) {
+            let batch = batch.as_standard_layout();
+            let mut rows = Vec::with_capacity(batch.nrows() * self.signature.columns);
+            for row in batch.as_slice().expect("standard layout").chunks_exact(self.items()) {
+                let (before, after) = row.split_at(self.signature.padding.unwrap_or(row.len()));
+                rows.extend_from_slice(before);
+                rows.extend(self.signature.padding.map(|_| 0.0));
+                rows.extend_from_slice(after);
+            }
+            self.run(Values::Weights(rows), batch.nrows(), self.signature.columns, &mut scores)?;
+        }
+        self.checked(scores, |row| weights.row(row).iter().all(|&weight| weight == 0.0))
+    }
+
+    fn structure(&self) -> Structure<'_> {
+        self.network.as_ref().map_or(Structure::Opaque, Structure::Dense)
+    }
+}

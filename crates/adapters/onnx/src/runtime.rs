@@ -1,0 +1,87 @@
+//! Finding and loading ONNX Runtime, once a process and with its telemetry off.
+
+use std::{
+    env,
+    path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
+};
+
+use ort::{environment::Environment, logging::LogLevel};
+use whyso_core::{Error, ErrorCode, Result};
+
+const VARIABLE: &str = "WHYSO_ONNXRUNTIME";
+const TELEMETRY: &str = "ORT_DISABLE_TELEMETRY";
+const CURE: &str = "Run `npm run setup` in Whyso's folder, or set WHYSO_ONNXRUNTIME to the library's path \
+                    (version 1.22 or later). The built-in recommenders work without it.";
+
+/// Tells Microsoft's builds of ONNX Runtime to send nothing. Call it first in `main`: C code in
+/// another thread must not be reading the environment while it changes.
+#[allow(unsafe_code)]
+pub fn disable_telemetry() {
+    if env::var_os(TELEMETRY).is_none_or(|value| value != "1") {
+        // SAFETY: Whyso's programs get here before they start a thread, and later calls change
+        // nothing. Tests get here from the loader, before any C library that reads the environment runs.
+        unsafe { env::set_var(TELEMETRY, "1") };
+    }
+}
+
+/// The ONNX Runtime library on this machine.
+pub struct Runtime;
+
+impl Runtime {
+    /// The library that WHYSO_ONNXRUNTIME names or, without that variable, the first that is
+    /// installed with Whyso.
+    pub fn find() -> Result<PathBuf> {
+        if let Some(named) = env::var_os(VARIABLE).filter(|named| !named.is_empty()) {
+            let path = std::path::absolute(&named).unwrap_or_else(|_| named.into());
+            if path.is_file() {
+                return Ok(path);
+            }
+            return Err(missing(format!("{VARIABLE} names {}, but ONNX Runtime is not there.", path.display())));
+        }
+        let library = format!("{}onnxruntime{}", env::consts::DLL_PREFIX, env::consts::DLL_SUFFIX);
+        let found = folders().into_iter().map(|folder| folder.join(&library)).find(|path| path.is_file());
+        found.ok_or_else(|| missing(format!("ONNX models need ONNX Runtime, and its library {library} was not found.")))
+    }
+
+    /// A failure is not remembered, so that an open window works once the library is installed.
+    pub(crate) fn environment() -> Result<Environment> {
+        static LOADED: Mutex<Option<Environment>> = Mutex::new(None);
+        let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(environment) = &*loaded {
+            return Ok(environment.clone());
+        }
+        let path = Self::find()?;
+        let unusable = |cause: String| missing(format!("{} is not a usable ONNX Runtime: {cause}.", path.display()));
+        disable_telemetry();
+        let builder = ort::init_from(&path).map_err(|cause| unusable(cause.to_string()))?;
+        let environment =
+            builder.with_name("whyso").with_telemetry(false).build().map_err(|cause| unusable(cause.to_string()))?;
+        // Failures come back as errors; logged as well, they would be shown twice.
+        environment.set_log_level(LogLevel::Fatal);
+        Ok(loaded.insert(environment).clone())
+    }
+}
+
+fn missing(message: String) -> Error {
+    Error::new(ErrorCode::NoRuntime, message, CURE)
+}
+
+fn folders() -> Vec<PathBuf> {
+    let mut folders = Vec::new();
+    if let Some(beside) = env::current_exe().ok().as_deref().and_then(Path::parent) {
+        folders.extend([beside.to_owned(), beside.join("../lib/whyso")]);
+        folders.extend(beside.ancestors().map(|folder| folder.join(".tools/onnxruntime")));
+    }
+    folders.extend(data_folder().map(|folder| folder.join("whyso/onnxruntime")));
+    folders
+}
+
+fn data_folder() -> Option<PathBuf> {
+    let named = |variable| env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
+    match env::consts::OS {
+        "windows" => named("APPDATA"),
+        "macos" => env::home_dir().map(|home| home.join("Library/Application Support")),
+        _ => named("XDG_DATA_HOME").or_else(|| env::home_dir().map(|home| home.join(".local/share"))),
+    }
+}

@@ -1,0 +1,170 @@
+//! One ONNX Runtime session that any number of threads may run at once, each on its own thread.
+
+use std::{
+    ffi::CString,
+    path::Path,
+    ptr::{self, NonNull},
+};
+
+use half::{bf16, f16};
+use ort::{
+    AsPointer,
+    logging::LogLevel,
+    value::{DynValue, Outlet, PrimitiveTensorElementType, Tensor, TensorElementType, ValueType},
+};
+use whyso_core::{Error, ErrorCode, Result};
+
+use crate::Runtime;
+
+pub(crate) struct Session(ort::session::Session);
+
+/// An input or output that is a tensor.
+#[derive(Clone)]
+pub(crate) struct Port {
+    pub name: String,
+    pub element: TensorElementType,
+    /// None where the length may vary.
+    pub shape: Vec<Option<usize>>,
+}
+
+pub(crate) enum Values {
+    Weights(Vec<f32>),
+    Indices(Vec<i64>),
+}
+
+impl Port {
+    fn of(outlet: &Outlet) -> Option<Self> {
+        let ValueType::Tensor { ty, shape, .. } = outlet.dtype() else { return None };
+        let shape = shape.iter().map(|&length| usize::try_from(length).ok().filter(|&length| length > 0)).collect();
+        Some(Self { name: outlet.name().to_owned(), element: *ty, shape })
+    }
+
+    pub fn is_float(&self) -> bool {
+        use TensorElementType::{Bfloat16, Float16, Float32, Float64};
+        matches!(self.element, Float32 | Float64 | Float16 | Bfloat16)
+    }
+
+    pub fn is_index(&self) -> bool {
+        matches!(self.element, TensorElementType::Int64 | TensorElementType::Int32)
+    }
+
+    pub fn is_flag(&self) -> bool {
+        matches!(self.element, TensorElementType::Bool | TensorElementType::Uint8)
+    }
+
+    pub fn width(&self) -> Option<usize> {
+        self.shape.last().copied().flatten()
+    }
+}
+
+impl Session {
+    pub fn open(path: &Path) -> Result<Self> {
+        let environment = Runtime::environment()?;
+        let build = || -> ort::Result<_> {
+            ort::session::Session::builder(&environment)?
+                .with_log_level(LogLevel::Fatal)?
+                .with_intra_threads(1)?
+                .with_inter_threads(1)?
+                .with_intra_op_spinning(false)?
+                .with_inter_op_spinning(false)?
+                // A plan of memory is kept for each batch size met, and searches use many.
+                .with_memory_pattern(false)?
+                .commit_from_file(path)
+        };
+        build().map(Self).map_err(|cause| {
+            Error::new(
+                ErrorCode::BadModel,
+                format!("ONNX Runtime cannot load {}: {}.", path.display(), phrase(&cause)),
+                "Export the model again, with standard operators only, and check it with onnx.checker.",
+            )
+        })
+    }
+
+    /// Each input's name, and its port if it is a tensor.
+    pub fn inputs(&self) -> Vec<(&str, Option<Port>)> {
+        self.0.inputs().iter().map(|outlet| (outlet.name(), Port::of(outlet))).collect()
+    }
+
+    pub fn outputs(&self) -> Vec<Port> {
+        self.0.outputs().iter().filter_map(Port::of).collect()
+    }
+
+    /// The output's shape and values.
+    pub fn run(
+        &self,
+        input: &Port,
+        shape: &[usize],
+        values: Values,
+        output: &Port,
+    ) -> ort::Result<(Vec<usize>, Vec<f32>)> {
+        use TensorElementType as Element;
+        let tensor = match (values, input.element) {
+            (Values::Weights(weights), Element::Float32) => Tensor::from_array((shape.to_vec(), weights))?.into_dyn(),
+            (Values::Weights(weights), Element::Float64) => tensor(shape, weights, f64::from)?,
+            (Values::Weights(weights), Element::Float16) => tensor(shape, weights, f16::from_f32)?,
+            (Values::Weights(weights), Element::Bfloat16) => tensor(shape, weights, bf16::from_f32)?,
+            (Values::Weights(weights), Element::Bool) => tensor(shape, weights, |weight| weight != 0.0)?,
+            (Values::Weights(weights), Element::Uint8) => tensor(shape, weights, |weight| weight as u8)?,
+            (Values::Weights(weights), Element::Int32) => tensor(shape, weights, |weight| weight as i32)?,
+            (Values::Weights(weights), _) => tensor(shape, weights, |weight| weight as i64)?,
+            (Values::Indices(indices), Element::Int32) => tensor(shape, indices, |index| index as i32)?,
+            (Values::Indices(indices), _) => tensor(shape, indices, |index| index)?,
+        };
+        let result = self.run_shared(&input.name, &tensor, &output.name)?;
+        match output.element {
+            Element::Float64 => extract(&result, |values: &[f64]| values.iter().map(|&value| value as f32).collect()),
+            Element::Float16 => extract(&result, |values: &[f16]| values.iter().map(|value| value.to_f32()).collect()),
+            Element::Bfloat16 => {
+                extract(&result, |values: &[bf16]| values.iter().map(|value| value.to_f32()).collect())
+            }
+            _ => extract(&result, <[f32]>::to_vec),
+        }
+    }
+
+    /// ort's own `run` borrows the session mutably, for the sake of some accelerators. That would
+    /// mean a lock, or a copy of the weights for each thread.
+    #[allow(unsafe_code)]
+    fn run_shared(&self, input_name: &str, input: &DynValue, output_name: &str) -> ort::Result<DynValue> {
+        let name = |name: &str| CString::new(name).map_err(ort::Error::wrap);
+        let (input_name, output_name) = (name(input_name)?, name(output_name)?);
+        let mut output = ptr::null_mut();
+        // SAFETY: ONNX Runtime allows concurrent runs of a session on the CPU, the only provider
+        // used here. Each list has the one entry stated and outlives the call, and the output is a
+        // new value that we own.
+        unsafe {
+            ort::Error::result_from_status((ort::api().Run)(
+                self.0.ptr().cast_mut(),
+                ptr::null(),
+                &input_name.as_ptr(),
+                &input.ptr(),
+                1,
+                &output_name.as_ptr(),
+                1,
+                &mut output,
+            ))?;
+            let output = NonNull::new(output).ok_or_else(|| ort::Error::new("the model gave no output"))?;
+            Ok(DynValue::from_ptr(output, Some(self.0.allocator())))
+        }
+    }
+}
+
+/// ONNX Runtime's message, on one line and fit to end a sentence.
+pub(crate) fn phrase(cause: &ort::Error) -> String {
+    let words: Vec<&str> = cause.message().split_whitespace().collect();
+    words.join(" ").chars().take(400).collect::<String>().trim_end_matches('.').to_owned()
+}
+
+fn tensor<S, T>(shape: &[usize], values: Vec<S>, convert: impl Fn(S) -> T) -> ort::Result<DynValue>
+where
+    T: PrimitiveTensorElementType + std::fmt::Debug + Clone + Send + Sync + 'static,
+{
+    Ok(Tensor::from_array((shape.to_vec(), values.into_iter().map(convert).collect::<Vec<T>>()))?.into_dyn())
+}
+
+fn extract<T: PrimitiveTensorElementType>(
+    value: &DynValue,
+    convert: impl Fn(&[T]) -> Vec<f32>,
+) -> ort::Result<(Vec<usize>, Vec<f32>)> {
+    let (shape, values) = value.try_extract_tensor::<T>()?;
+    Ok((shape.iter().map(|&length| length as usize).collect(), convert(values)))
+}

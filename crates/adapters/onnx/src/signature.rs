@@ -1,0 +1,123 @@
+//! How a model wants to be asked, as told by its input and output shapes and the id map.
+
+use std::path::Path;
+
+use whyso_core::{Error, ErrorCode, Result};
+
+use crate::{
+    id_map,
+    session::{Port, Session},
+};
+
+const WANTED: &str = "Export it with one input, either a row with a 1 for each item of the history or the history's \
+                      item indices padded on the left, and with one score an item as its output.";
+
+pub(crate) struct Signature {
+    pub input: Port,
+    pub output: Port,
+    pub encoding: Encoding,
+    /// The only batch size that the model takes, if it is fixed.
+    pub batch: Option<usize>,
+    /// Lines in the id map: the items, and padding if any.
+    pub columns: usize,
+    pub padding: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Encoding {
+    MultiHot,
+    /// The most recent items that fit the window, or all of them if its length may vary.
+    Sequence {
+        window: Option<usize>,
+    },
+}
+
+impl Signature {
+    pub fn read(session: &Session, model: &Path, ids: &[String], ids_path: &Path) -> Result<Self> {
+        let unsupported =
+            |what: String| Error::new(ErrorCode::Unsupported, format!("{} {what}.", model.display()), WANTED);
+        let inputs = session.inputs();
+        let names = inputs.iter().map(|(name, _)| format!("{name:?}")).collect::<Vec<_>>().join(", ");
+        let is_one_id = |port: &Port| match port.shape[..] {
+            [_, Some(1)] => true,
+            [] | [_] => !port.is_float(),
+            _ => false,
+        };
+        if !inputs.is_empty() && inputs.iter().all(|(_, port)| port.as_ref().is_some_and(is_one_id)) {
+            return Err(user_only(model, &names));
+        }
+        let input = match &inputs[..] {
+            [(_, Some(port))] if port.shape.len() <= 2 && (port.is_float() || port.is_index() || port.is_flag()) => {
+                port.clone()
+            }
+            [(name, _)] => return Err(unsupported(format!("has an input, {name:?}, that is not a table of numbers"))),
+            [] => return Err(unsupported("takes no input".into())),
+            _ => {
+                return Err(unsupported(format!(
+                    "takes {} inputs ({names}), and Whyso can give only a history",
+                    inputs.len()
+                )));
+            }
+        };
+
+        // A VAE may also give its mean and variance, so the output that fits the id map comes first.
+        let outputs = session.outputs().into_iter().filter(|port| port.is_float() && port.shape.len() <= 3);
+        let output = outputs
+            .min_by_key(|port| {
+                port.width().map_or((1, 0), |width| (2 * u8::from(width != ids.len()), width.abs_diff(ids.len())))
+            })
+            .ok_or_else(|| unsupported("gives no table of scores".into()))?;
+
+        let is_sequence =
+            input.is_index() && input.width().is_none_or(|width| width != output.width().unwrap_or(ids.len()));
+        let encoding = if is_sequence { Encoding::Sequence { window: input.width() } } else { Encoding::MultiHot };
+        if let (Encoding::MultiHot, Some(taken), Some(given)) = (encoding, input.width(), output.width())
+            && taken != given
+        {
+            return Err(unsupported(format!(
+                "takes {taken} columns but gives {given}, so it does not score the items that it takes"
+            )));
+        }
+        let signature = Self {
+            batch: if input.shape.len() == 2 { input.shape[0] } else { Some(1) },
+            columns: ids.len(),
+            padding: id_map::padding(ids).or(is_sequence.then_some(0)),
+            input,
+            output,
+            encoding,
+        };
+        match signature.output.width().or(signature.input.width().filter(|_| !is_sequence)) {
+            Some(width) if width != ids.len() => Err(signature.wrong_length(model, ids_path, width)),
+            _ => Ok(signature),
+        }
+    }
+
+    pub fn wrong_length(&self, model: &Path, ids_path: &Path, width: usize) -> Error {
+        let cure = if width == self.columns + 1 {
+            "If the model's first column is padding, add [PAD] as line 1. Line n must name the model's column n."
+        } else if width + 1 == self.columns {
+            "If line 1 is a header or padding that the model lacks, remove it. Line n must name the model's column n."
+        } else {
+            "Use the id map that was written with this model. Line n must name the model's column n."
+        };
+        let (ids, model, lines) = (ids_path.display(), model.display(), self.columns);
+        Error::new(
+            ErrorCode::BadModel,
+            format!("The id map {ids} has {lines} ids, but {model} has {width} columns."),
+            cure,
+        )
+    }
+}
+
+fn user_only(model: &Path, names: &str) -> Error {
+    Error::new(
+        ErrorCode::Unsupported,
+        format!(
+            "{} takes only an id for each user ({names}), not a history. It cannot be asked what it would recommend \
+             without some items, so Whyso can neither find nor test removal sets, nor answer what-if edits.",
+            model.display()
+        ),
+        "Export a model that scores a history, or use a built-in one such as \"ease\" as a stand-in. An audit of the \
+         explanations that the system logged remains possible, as that does not ask the model.",
+    )
+}
