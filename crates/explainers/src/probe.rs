@@ -7,7 +7,7 @@ use ndarray::{Array2, ArrayView2, Axis};
 use whyso_core::{Error, Item, Recommender, Result, Structure};
 use whyso_recommenders::{DensePath, Encoded};
 
-use crate::{Goal, Recommendation, Removal, Rule, Status};
+use crate::{Goal, Recommendation, Removal, Rule, Status, recommendation::best};
 
 /// Scores held at once: 16 MB.
 const BATCH_SCORES: usize = 1 << 22;
@@ -20,6 +20,7 @@ pub(crate) struct Probe<'a> {
     pub dense: Option<&'a DensePath>,
     pub goal: Goal,
     pub recommendation: &'a Recommendation,
+    on_model: bool,
     queries: Cell<usize>,
     encoded: OnceCell<Encoded>,
     /// An item-to-item model's scores, wide enough that subtracting a row undoes adding it.
@@ -38,10 +39,16 @@ impl<'a> Probe<'a> {
             dense,
             goal,
             recommendation,
+            on_model: false,
             queries: Cell::new(0),
             encoded: OnceCell::new(),
             sums: OnceCell::new(),
         }
+    }
+
+    /// A probe with its own count that takes no fast path.
+    pub fn on_model(&self) -> Self {
+        Self { on_model: true, ..Self::new(self.model, None, self.goal, self.recommendation) }
     }
 
     pub fn queries(&self) -> usize {
@@ -98,7 +105,7 @@ impl<'a> Probe<'a> {
         self.count(removals.len());
         for (first, batch) in (0..).step_by(self.batch()).zip(removals.chunks(self.batch())) {
             let batch = batch.iter().map(AsRef::as_ref);
-            let mut scores = match (self.dense, self.model.structure()) {
+            let mut scores = match (self.dense, self.structure()) {
                 (Some(dense), _) => dense.logits(&dense.states(batch.map(|removed| self.encode(dense, removed)))),
                 (None, Structure::ItemToItem(weights)) => {
                     batch.flat_map(|removed| self.subtract(weights, removed)).collect()
@@ -126,16 +133,33 @@ impl<'a> Probe<'a> {
         1 + self.recommendation.rivals_above(row, row[self.recommendation.target as usize], self.returned(removed))
     }
 
+    /// The target's lead over its k-th rival, in the scores that `removed` gave.
+    pub fn lead(&self, row: &[f32], removed: &[Item]) -> f32 {
+        let mut hidden = self.recommendation.seen.clone();
+        self.returned(removed).iter().for_each(|&item| hidden[item as usize] = false);
+        hidden[self.recommendation.target as usize] = true;
+        let rival = best(row, &hidden, self.goal.top_k)[self.goal.top_k - 1];
+        row[self.recommendation.target as usize] - row[rival as usize]
+    }
+
     /// False only if the model itself would keep the target in the top k, given a row of [`Self::scan`].
     pub fn may_leave(&self, row: &[f32], removed: &[Item]) -> bool {
         let level = row[self.recommendation.target as usize];
         if !self.has_fast_path() {
             return self.rank_in(row, removed) > self.goal.top_k;
         }
-        let floor = if self.dense.is_some() { 1.0 } else { 1e-2 };
-        let lowered = level - ROUNDING * level.abs().max(floor);
+        let lowered = level - self.rounding(level);
         // The target itself is now among those counted.
         self.recommendation.rivals_above(row, lowered, self.returned(removed)) > self.goal.top_k
+    }
+
+    /// How far a score of [`Self::scan`] near `level` may be from what the model itself would make it.
+    pub fn rounding(&self, level: f32) -> f32 {
+        match self.structure() {
+            Structure::Opaque => 0.0,
+            Structure::ItemToItem(_) => ROUNDING * level.abs().max(1e-2),
+            Structure::Dense(_) => ROUNDING * level.abs().max(1.0),
+        }
     }
 
     /// The target's rank on the model itself, if it has left the top k.
@@ -184,8 +208,12 @@ impl<'a> Probe<'a> {
         }
     }
 
+    fn structure(&self) -> Structure<'a> {
+        if self.on_model { Structure::Opaque } else { self.model.structure() }
+    }
+
     pub fn has_fast_path(&self) -> bool {
-        !matches!(self.model.structure(), Structure::Opaque)
+        !matches!(self.structure(), Structure::Opaque)
     }
 
     /// The history without `removed`, by subtraction unless adding up the rest is less work.
