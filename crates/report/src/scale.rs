@@ -76,7 +76,7 @@ pub fn figure(axis: Axis, value: f64) -> String {
     let size = value.abs();
     let decimals = match axis {
         // Only nothing reads as 0%, and only everything as 100%.
-        Axis::Percent => usize::from((size > 0.0 && size < 0.0995) || (size >= 0.995 && size < 1.0)),
+        Axis::Percent => usize::from((size > 0.0 && size < 0.0995) || (0.995..1.0).contains(&size)),
         Axis::Count => usize::from(value.fract() != 0.0 && size < 100.0),
         Axis::Score if size >= 100.0 => 0,
         Axis::Score if size > 0.0 && size < 0.1 => (1.0 - size.log10().floor()).min(6.0) as usize,
