@@ -211,12 +211,13 @@ impl Caller {
             self.budget.count_cached();
             return Ok(call);
         }
-        let _slot = self.slots.acquire().await.expect("the semaphore is never closed");
+        let slot = self.slots.acquire().await.expect("the semaphore is never closed");
         if let Some(error) = failure.get() {
             return Err(error.clone());
         }
         let hold = self.budget.hold(question.allowance)?;
         let Heard { request, status, reply, reading } = self.persist(&question.content, send).await?;
+        drop(slot);
         let call = Call {
             key: question.key.clone(),
             server: self.name.clone(),

@@ -1,5 +1,10 @@
 //! Every test talks to a mock of its own on a free loopback port, and to nothing else.
 
+mod chat;
 mod data_sets;
+mod keys;
+mod llm_client;
 mod mock;
+mod narrator;
 mod recommender;
+mod server_faults;

@@ -1,0 +1,107 @@
+//! Each test runs again in a process of its own, since it needs an environment of its own.
+
+use std::{env, process::Command, sync::Arc, thread};
+
+use whyso_core::ErrorCode;
+use whyso_http::{HttpRecommender, KeySource, LlmSettings, key_source};
+
+use crate::{
+    chat::*,
+    mock::{Mock, reply},
+};
+
+const KEY: &str = "made-up/key-0123456789";
+
+/// True in the second process, which has these variables; false in the first, once that has passed.
+fn is_within(variables: &[(&str, &str)]) -> bool {
+    if env::var_os("WHYSO_TEST_WITHIN").is_some() {
+        return true;
+    }
+    let mut again = Command::new(env::current_exe().unwrap());
+    again.args(["--exact", thread::current().name().unwrap()]).env("WHYSO_TEST_WITHIN", "1");
+    let output = again.envs(variables.iter().copied()).output().unwrap();
+    let said = String::from_utf8_lossy(&output.stdout);
+    assert!(said.contains("1 passed"), "{said}");
+    false
+}
+
+#[test]
+fn a_key_is_sent_and_never_kept_even_if_echoed() {
+    if !is_within(&[("WHYSO_LOCAL_KEY", KEY), ("WHYSO_MODEL_KEY", KEY)]) {
+        return;
+    }
+    let mock = Mock::new(|seen| {
+        let header = &seen.headers["authorization"];
+        let escaped = header.replace('/', "\\/").replace('-', "\\u002d");
+        match seen.number {
+            0 => says(header),
+            1 => reply(200, format!(r#"{{"model":"{escaped}","choices":[{{"message":{{"content":"{escaped}"}}}}]}}"#)),
+            _ => reply(401, format!(r#"{{"error":{{"message":"Wrong key: {escaped}"}}}}"#)),
+        }
+    });
+    let (keyed, log) = (LlmSettings { key_env: Some("WHYSO_LOCAL_KEY".into()), ..settings(&mock.url) }, Arc::default());
+    let client = client(&keyed, &log);
+    assert_eq!([ask(&client, "a").unwrap(), ask(&client, "b").unwrap()], [(); 2].map(|()| scored("Bearer [hidden]")));
+    let errors = [ask(&client, "c").unwrap_err(), HttpRecommender::connect(&mock.url, vec!["1".into()]).err().unwrap()];
+    assert!(errors.iter().all(|error| error.message.contains("Wrong key")));
+    assert!(!format!("{errors:?} {:?}", log.calls()).contains("0123456789"));
+    assert!(mock.seen().iter().all(|seen| seen.headers["authorization"] == format!("Bearer {KEY}")));
+}
+
+#[test]
+fn a_plan_can_only_send_a_secret_to_the_host_it_is_meant_for() {
+    let variables = ["PAYROLL_SECRET", "OPENAI_API_KEY", "WHYSO_LOCAL_KEY", "TEAM_KEY"].map(|name| (name, KEY));
+    if !is_within(&[&variables[..], &[("TEAM_KEY_HOST", "gpu.example:8000, llm.example")]].concat()) {
+        return;
+    }
+    // `key_source` makes no request.
+    let source = |url: &str, variable: &str| {
+        key_source(&LlmSettings { key_env: Some(variable.into()), ..settings(url) }).map_err(|error| error.code)
+    };
+    for (url, variable, allowed) in [
+        ("https://api.openai.com", "OPENAI_API_KEY", true),
+        ("http://api.openai.com", "OPENAI_API_KEY", false),
+        ("https://api.openai.com.other.example", "OPENAI_API_KEY", false),
+        ("https://api.openai.com@other.example", "OPENAI_API_KEY", false),
+        ("https://api.openai.com", "PAYROLL_SECRET", false),
+        ("https://other.example", "WHYSO_LOCAL_KEY", false),
+        ("https://llm.example", "TEAM_KEY", true),
+        ("http://gpu.example:8000", "TEAM_KEY", true),
+        ("https://other.example", "TEAM_KEY", false),
+    ] {
+        let found = KeySource::Environment { variable: variable.into() };
+        assert_eq!(source(url, variable), if allowed { Ok(found) } else { Err(ErrorCode::BadPlan) }, "{url}");
+    }
+    let mock = Mock::new(echo);
+    for (variable, words) in [("PAYROLL_SECRET", "PAYROLL_SECRET_HOST"), ("WHYSO_UNSET", "is not set")] {
+        let settings = LlmSettings { key_env: Some(variable.into()), ..settings(&mock.url) };
+        assert!(ask(&client(&settings, &Arc::default()), "hi").unwrap_err().to_string().contains(words));
+    }
+    assert!(mock.seen().is_empty());
+}
+
+#[test]
+fn loopback_bypasses_a_proxy() {
+    let proxy = Mock::new(|_| reply(502, ""));
+    if is_within(&[("http_proxy", &proxy.url), ("HTTP_PROXY", &proxy.url), ("no_proxy", ""), ("NO_PROXY", "")]) {
+        let mock = Mock::new(echo);
+        assert_eq!(ask(&client(&settings(&mock.url), &Arc::default()), "hi").unwrap(), scored("hi"));
+    }
+    assert!(proxy.seen().is_empty());
+}
+
+/// Only on Linux can the real keychain be kept out of a test.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_machine_without_a_keychain_is_told_what_to_do() {
+    let empty = tempfile::tempdir().unwrap();
+    if !is_within(&[("DBUS_SESSION_BUS_ADDRESS", &format!("unix:path={}/none", empty.path().display()))]) {
+        return;
+    }
+    let error = whyso_http::store_key("llm.example", KEY).unwrap_err();
+    assert!(error.message.contains("no system keychain") && error.cure.contains("key_env"), "{error}");
+    let mock = Mock::new(|_| reply(401, ""));
+    assert_eq!(key_source(&settings(&mock.url)).unwrap(), KeySource::None { keychain: false });
+    assert!(ask(&client(&settings(&mock.url), &Arc::default()), "hi").unwrap_err().cure.contains("key_env"));
+    assert_eq!(mock.seen().len(), 1);
+}
