@@ -34,8 +34,12 @@ impl WrongGenre {
     fn mislead(&self, brief: &Brief<'_>) -> Outcome<String> {
         let vocabulary = &self.0.reader.vocabulary;
         self.0.explain(&brief.causes, &brief.others).and_then(|(honest, _)| {
-            let lacked = |id: &LabelId| !brief.causes.iter().any(|&item| vocabulary.labels_of(item).contains(id));
-            let text = commonest_first(&self.0).filter(lacked).find_map(|id| {
+            let holders =
+                |id: LabelId| brief.causes.iter().filter(|&&item| vocabulary.labels_of(item).contains(&id)).count();
+            // Twenty films may have every genre between them; then one that hardly any has must do.
+            let mut lacked = (0..=brief.causes.len() / 4)
+                .flat_map(|few| commonest_first(&self.0).filter(move |&id| holders(id) == few));
+            let text = lacked.find_map(|id| {
                 [honest.range, None].into_iter().find_map(|range| self.0.sentence(Theme { kind: Kind::One(id), range }))
             });
             Outcome::from_option(text, "the catalogue has no label that the causes lack")

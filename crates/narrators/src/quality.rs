@@ -74,7 +74,8 @@ fn illustrativeness(tokens: &[Token<'_>]) -> usize {
 
 /// Talk of the data. To name a column, as in "films with the drama genre", is the mild form.
 fn naturalness(tokens: &[Token<'_>]) -> usize {
-    let names_column = tokens.iter().any(|token| matches!(token.word, "genre" | "genres" | "year"));
+    let names_column =
+        tokens.iter().any(|token| !is_label(token.term) && matches!(token.word, "genre" | "genres" | "year"));
     2 * count(tokens, |term| term == Term::Jargon) + usize::from(names_column)
 }
 

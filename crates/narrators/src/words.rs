@@ -15,8 +15,8 @@ pub(crate) fn fold(text: &str) -> String {
     folded
 }
 
-/// The words of folded text. Commas, slashes, ampersands and signs of money are words too, and so is
-/// a whole quotation, with its opening mark. A hyphen parts words, and between two numbers it reads "to".
+/// The words of folded text. Signs that bear meaning become words, as a hyphen between two numbers
+/// becomes "to". A whole quotation, with its opening mark, is one word.
 pub(crate) fn split(folded: &str) -> Vec<&str> {
     let mut words: Vec<&str> = Vec::with_capacity(12);
     let mut at = 0;
@@ -34,6 +34,11 @@ pub(crate) fn split(folded: &str) -> Vec<&str> {
             ',' | ';' => words.push(","),
             '/' => words.push("/"),
             '&' => words.push("and"),
+            '<' | '≤' if letter == '≤' || rest[1..].starts_with('=') => words.extend(["at", "most"]),
+            '>' | '≥' if letter == '≥' || rest[1..].starts_with('=') => words.extend(["at", "least"]),
+            '<' => words.push("under"),
+            '>' => words.push("over"),
+            '+' if after_number => words.push("onwards"),
             '$' | '€' | '£' | '¥' => words.push("$"),
             '-' if after_number && starts_with_digit(rest[1..].trim_start_matches([' ', '$', '€', '£', '¥'])) => {
                 words.push("to")

@@ -63,7 +63,7 @@ pub(crate) enum Bound {
 
 /// Words that keep their meaning even where a label is spelt alike. Phrases are parted by `|`.
 pub(super) const GRAMMAR: &[(Term, &str)] = &[
-    (Term::And, "and|plus|as well as|along with"),
+    (Term::And, "and|plus|as well as|along with|but also"),
     (Term::Or, "or|/|nor|and/or"),
     (Term::Comma, ","),
     (Term::To, "to|through|thru"),
@@ -72,6 +72,9 @@ pub(super) const GRAMMAR: &[(Term, &str)] = &[
     (Term::Not, "not|no|without|except|excluding|other than|rather than|instead of|neither|never|arent|isnt"),
     (Term::Not, "dont|didnt|havent|outside|anything but|everything but|apart from|lacking"),
     (Term::Non, "non"),
+    (Term::Part(Part::Early), "early|first half of"),
+    (Term::Part(Part::Mid), "mid|middle"),
+    (Term::Part(Part::Late), "late|second half of"),
     (Term::Between, "between"),
     (Term::Around, "around|circa|roughly|approximately"),
     (Term::Bound(Bound::Under), "before|pre|prior to|under|below|less than|fewer than|lower than|earlier than"),
@@ -90,9 +93,6 @@ pub(super) const GRAMMAR: &[(Term, &str)] = &[
 pub(super) const COMMON: &[(Term, &str)] = &[
     (Term::Noun, "film|films|movie|movies|title|titles|item|items|pictures|flicks|features|ones|stories|tales"),
     (Term::Noun, "releases|cinema|content|products|things|those|works|shows"),
-    (Term::Part(Part::Early), "early|first half of"),
-    (Term::Part(Part::Mid), "mid|middle"),
-    (Term::Part(Part::Late), "late|second half of"),
     (Term::Older, "old|older|classic|classics|vintage|retro|oldies"),
     (Term::Recent, "recent|new|newer|modern|contemporary|latest|more recent"),
     (Term::Period(1920, 10), "twenties"),
@@ -113,11 +113,11 @@ pub(super) const COMMON: &[(Term, &str)] = &[
     (Term::Count(2, usize::MAX), "multiple|several|many|mixed|various|diverse|varied"),
     (Term::Hedge, "mostly|mainly|primarily|predominantly|largely|often|usually|typically|generally|sometimes"),
     (Term::Hedge, "maybe|perhaps|possibly|probably|likely|somewhat|seemingly|kind of|sort of|etc"),
-    (Term::Filler, "some|lots of|lot of|plenty of|few|mix of|both|either|also|all|only|other|similar|such|these"),
-    (Term::Filler, "is|are|were|was|have|has|for|great|good|especially|particularly|themed|themes|elements|style"),
+    (Term::Filler, "some|lots of|lot of|plenty of|a few|mix of|both|either|also|all|only|other|similar|such|these"),
+    (Term::Filler, "is|are|were|was|have|has|for|great|good|not only|not just|themed|themes|elements|style"),
     (Term::Filler, "decade|decades|era|year|years|genre|genres|category|categories"),
     (Term::Currency, "$|dollars|euros|pounds"),
-    (Term::Filler, "watch|watched|watching|like|liked|enjoy|enjoyed|seen"),
+    (Term::Filler, "watch|watched|watching|like|liked|enjoy|enjoyed|seen|highly"),
     (Term::Jargon, "data|dataset|metadata|attribute|attributes|interaction|interactions|record|records|entries"),
     (Term::Jargon, "cfx|counterfactual|counterfactuals|missing|nan|null|unknown|unspecified|listed|json|id|ids"),
     (Term::Jargon, "pattern|patterns|combination|combinations|distribution|values|subset|algorithm|embedding"),

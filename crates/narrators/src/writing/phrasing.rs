@@ -6,7 +6,7 @@ use crate::{
     genres::{Alone, GENRES},
     quality::MOST_WORDS,
     reading::{Reader, Term},
-    vocabulary::{LabelId, Vocabulary},
+    vocabulary::LabelId,
     words,
 };
 
@@ -161,22 +161,23 @@ impl Phrasing {
 }
 
 fn forms(reader: &Reader, id: LabelId) -> Forms {
-    let vocabulary: &Vocabulary = &reader.vocabulary;
+    let vocabulary = &reader.vocabulary;
     let label = vocabulary.label(id);
     let genre = label.genre.map(|at| &GENRES[at]);
+    let sole_term = |folded: &str| if let [token] = reader.tokens(folded)[..] { Some(token.term) } else { None };
     let reads_back = |text: &&str| {
         let folded = words::fold(text);
         let clear = !matches!(&*folded, "yes" | "true" | "false" | "none" | "other" | "unknown")
             && !folded.contains(['"', ',', '/', '(', '_']);
-        clear
-            && matches!(reader.tokens(&folded)[..], [token] if matches!(token.term, Term::Label { id: read, .. } if read == id))
+        clear && matches!(sole_term(&folded), Some(Term::Label { id: read, .. }) if read == id)
     };
     let attribute = vocabulary.spoken(label.attribute);
+    let names_attribute = |text: &String| sole_term(text) == Some(Term::Attribute(label.attribute));
     Forms {
         modifier: Some(genre.map_or(&*label.name, |genre| genre.modifier)).filter(reads_back).map(Words::new),
         alone: genre.and_then(|genre| genre.alone.text()).filter(reads_back).map(Words::new),
         heads: genre.is_some_and(|genre| matches!(genre.alone, Alone::Plural(_))),
-        attribute: Words::new(words::singular(&attribute).unwrap_or(attribute)),
+        attribute: Words::new(words::singular(&attribute).filter(names_attribute).unwrap_or(attribute)),
         quoted: Words::new(format!("“{}”", label.name.replace(['"', '“', '”'], ""))),
         place: (label.genre.map_or(0, |at| at + 1), label.attribute),
     }

@@ -1,6 +1,6 @@
 //! The search for the theme with the best reward, 1.5·fit on the causes − fit on the others, of
 //! Cahlik, Mohammadi, Alves, Kordik and Zangerle (2026). Their reward also adds quality; here that
-//! is the same for all themes, since none that is too long or too wide is tried.
+//! is a constraint instead: no theme that is too long or too wide is tried.
 
 use std::cmp::Reverse;
 

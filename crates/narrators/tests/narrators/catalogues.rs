@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use whyso_core::{Attribute, AttributeKind, Catalogue, Entry, Item, Judge, Value, Wording};
+use whyso_core::{Attribute, AttributeKind, Brief, Catalogue, Entry, Item, Judge, Seed, Value, Wording};
 use whyso_narrators::RulesJudge;
 
 pub fn catalogue(wording: [&str; 2], attributes: &[(&str, AttributeKind)], rows: Vec<Vec<Value>>) -> Arc<Catalogue> {
@@ -41,4 +41,18 @@ pub fn verdicts(judge: &RulesJudge, text: &str, items: usize) -> String {
     let all: Vec<Item> = (0..items as Item).collect();
     let fits = judge.fit(text, &all).unwrap();
     fits.iter().map(|fit| fit.score.value().map_or("?".into(), f64::to_string)).collect()
+}
+
+/// The films of the sample project.
+pub fn sample_films() -> Arc<Catalogue> {
+    let row = |line: &'static str| {
+        let (title, genres) = line.rsplit_once(',').unwrap();
+        (title.rsplit_once('(').unwrap().1[..4].parse().unwrap(), genres)
+    };
+    films(&include_str!("../../../../assets/sample/films.csv").lines().skip(1).map(row).collect::<Vec<_>>())
+}
+
+pub fn brief(causes: &[Item], others: &[Item]) -> Brief<'static> {
+    let (causes, others) = (causes.to_vec(), others.to_vec());
+    Brief { user: "1", target: 0, history: &[], causes, others, repeat: String::new(), seed: Seed::new(0) }
 }

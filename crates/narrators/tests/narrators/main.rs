@@ -1,7 +1,9 @@
 //! The rules narrator and judge, through their public interface.
 
 mod catalogues;
+mod labels;
 mod reading;
+mod writing;
 
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 

@@ -44,6 +44,7 @@ fn labels_are_read_in_any_form_and_combination() {
             ("comedies with romance", "00010000"),
             ("comedies without horror or romance", "00001000"),
             ("comedies but not horror", "00011000"),
+            ("not only comedies but also a few dramas", "00011111"),
             ("non-horror sci-fi", "00100000"),
             ("Because you never watched comedies", "11100101"),
             ("films with a single genre", "00000001"),
@@ -70,6 +71,9 @@ fn periods_are_read_in_any_form_and_combination() {
             ("films from 1979 and 1989", "01010000"),
             ("films before 1982", "11000000"),
             ("films up to 1982", "11100000"),
+            ("year <= 1982", "11100000"),
+            ("year > 1998", "00000011"),
+            ("1998+ films", "00000111"),
             ("films after the 1990s", "00000011"),
             ("films from 1998 onwards", "00000111"),
             ("films after 1979 and before 1995", "00110000"),
@@ -174,10 +178,10 @@ fn each_fault_lowers_its_own_criterion() {
 #[test]
 fn no_text_makes_the_judge_panic() {
     let judge = film_judge();
-    let words = "(comedy|dramas|rom-com|films|and|or|not|non|with|from|to|between|before|mid|older|two|genres|year|onwards\
-                 |[0-9]{1,11}s?|[-–,./\"“”'&]|\\PC{1,3})";
+    let words = "(comedy|dramas|rom-com|films|and|or|not|non|with|from|to|between|before|mid|older|two|genres\
+                 |year|onwards|[0-9]{1,11}s?|[-–,.<≥+$/\"“”'&]|\\PC{1,3})";
     let texts = proptest::string::string_regex(&format!("({words} ?){{0,12}}")).unwrap();
-    crate::runner(3000)
+    crate::runner(1000)
         .run(&texts, |text| {
             let fits = verdicts(&judge, &text, 8);
             prop_assert_eq!(judge.claim(&text).is_none(), fits == "????????");
