@@ -1,1 +1,45 @@
-fn main() {}
+//! The `whyso` command. Its commands, flags and exit statuses are part of the public interface.
+
+mod arguments;
+mod commands;
+mod terminal;
+mod watch;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use whyso_core::{Error, ErrorCode};
+
+const FAILED: u8 = 1;
+const WRONG_INPUT: u8 = 2;
+const PAUSED: u8 = 4;
+
+fn main() -> ExitCode {
+    whyso_engine::start_process();
+    let command = arguments::Arguments::parse().command;
+    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
+    match runtime.map_err(Error::internal).and_then(|runtime| runtime.block_on(commands::run(command))) {
+        Ok(status) => status,
+        Err(error) => {
+            let status = exit_status(error.code);
+            terminal::tell(&format!(
+                "{}: {}\n{}",
+                if status == PAUSED { "paused" } else { "error" },
+                error.message,
+                error.cure
+            ));
+            status.into()
+        }
+    }
+}
+
+fn exit_status(code: ErrorCode) -> u8 {
+    use ErrorCode::*;
+    match code {
+        Usage | MissingFile | BadFile | BadPlan | BadModel | NoRuntime | Unsupported | BadProject | NotFound => {
+            WRONG_INPUT
+        }
+        Busy | Storage | Network | Internal => FAILED,
+        Paused | Cancelled => PAUSED,
+    }
+}

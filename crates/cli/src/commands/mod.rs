@@ -1,0 +1,66 @@
+//! What each command does, in terms of the engine's requests.
+
+mod data;
+mod doctor;
+mod tables;
+
+use std::process::ExitCode;
+
+use whyso_core::Result;
+use whyso_engine::{
+    Engine,
+    api::{JobEnd, Request},
+};
+
+use crate::{
+    arguments::{Command, Train},
+    terminal::{show, tell},
+    watch::{interrupt, watch},
+};
+
+pub async fn run(command: Command) -> Result<ExitCode> {
+    let engine = Engine::new();
+    match command {
+        Command::Demo { folder } => run_job(&engine, Request::Demo { folder: Some(folder) }).await?,
+        Command::Audit { plan, project } => run_job(&engine, Request::Audit { project, plan_file: Some(plan) }).await?,
+        Command::Export { project, table, format, output } => {
+            tables::export(&project, &table, format, output.as_deref())?
+        }
+        Command::Inspect { file, kind, settings, plan } => {
+            tables::inspect(&engine, &file, kind, &settings, plan).await?
+        }
+        Command::Doctor { plan, project } => return doctor::doctor(&engine, plan, project).await,
+        Command::Train(Train::Recommender { plan, output, project }) => {
+            run_job(&engine, Request::TrainModel { plan_file: plan, project, path: output }).await?;
+        }
+        Command::Data(command) => data::data(&engine, command).await?,
+        Command::Serve { port } => {
+            let ready = |url: &str| {
+                tell("Open this address in a browser. Whoever has it can use your files, so keep it to yourself.");
+                show(url);
+            };
+            whyso_server::serve(engine, port, ready, interrupt()).await?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Runs a job and shows what came of it.
+async fn run_job(engine: &Engine, start: Request) -> Result<()> {
+    match watch(engine, start).await? {
+        JobEnd::Audited { project, checks } => {
+            for state in checks {
+                let text: String =
+                    engine.ask(Request::FindingsText { project: project.clone(), check: state.check }).await?;
+                show(&format!("{text}\n"));
+            }
+            tell(&format!("Saved in {}. Open it in the window, or see `whyso export --help`.", project.display()));
+        }
+        JobEnd::Fetched { interactions, items } => {
+            [interactions, items].iter().for_each(|file| show(&file.to_string_lossy()))
+        }
+        JobEnd::Written { files } => files.iter().for_each(|file| show(&file.to_string_lossy())),
+        JobEnd::Preflight { .. } | JobEnd::Failed { .. } => {}
+    }
+    Ok(())
+}

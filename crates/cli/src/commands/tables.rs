@@ -1,0 +1,112 @@
+//! `whyso export` and `whyso inspect`. They stream rows, and so call the engine directly.
+
+use std::{
+    io::{self, BufWriter, IsTerminal, Write},
+    path::{Path, PathBuf},
+};
+
+use clap::ValueEnum;
+use whyso_core::{Error, ErrorCode, Result};
+use whyso_engine::{
+    self as engine, Engine, Plan, ReadOptions, Report,
+    api::{DataSummary, Request},
+    words::count,
+};
+
+use crate::{
+    arguments::{Format, Kind},
+    terminal::tell,
+};
+
+/// Runs `write` on standard output. A reader that stops early, such as `head`, is no error.
+fn to_standard_output<T>(write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let value = write(&mut out)?;
+    match out.flush() {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::writing(Path::new("Standard output"), &cause))
+        }
+        _ => Ok(value),
+    }
+}
+
+pub fn export(project: &Path, table: &str, format: Option<Format>, output: Option<&Path>) -> Result<()> {
+    let by_extension = || Format::from_str(output?.extension()?.to_str()?, true).ok();
+    let format = match format.or_else(by_extension) {
+        None | Some(Format::Jsonl) => engine::Format::Jsonl,
+        Some(Format::Csv) => engine::Format::Csv,
+        Some(Format::Parquet) => engine::Format::Parquet,
+    };
+    let exported = match output {
+        Some(path) => engine::export_to_file(project, table, format, path)?,
+        None if format == engine::Format::Parquet && io::stdout().is_terminal() => {
+            return Err(Error::new(
+                ErrorCode::Usage,
+                "Parquet is not text, and would garble the terminal.",
+                "Add -o FILE.",
+            ));
+        }
+        None => to_standard_output(|out| engine::export(project, table, format, out))?,
+    };
+    exported.warnings.iter().for_each(|warning| tell(warning));
+    output.iter().for_each(|path| tell(&format!("Wrote {} rows to {}.", count(exported.rows), path.display())));
+    Ok(())
+}
+
+pub async fn inspect(
+    engine: &Engine,
+    file: &Path,
+    kind: Kind,
+    settings: &[String],
+    plan: Option<PathBuf>,
+) -> Result<()> {
+    let kind = match kind {
+        Kind::Interactions => engine::Kind::Interactions,
+        Kind::Items => engine::Kind::Items,
+        Kind::Explanations => engine::Kind::Explanations,
+        Kind::Table => engine::Kind::Table,
+    };
+    let mut plan: Option<Plan> = match plan {
+        Some(path) => Some(engine.ask(Request::ReadPlan { path }).await?),
+        None => None,
+    };
+    let mut own = ReadOptions::default();
+    let options = plan.as_mut().and_then(|plan| plan.put_file(kind, file)).unwrap_or(&mut own);
+    for setting in settings {
+        let malformed =
+            || Error::new(ErrorCode::Usage, format!("--set {setting} has no value."), "Write it as --set KEY=VALUE.");
+        let (key, value) = setting.split_once('=').ok_or_else(malformed)?;
+        options.set(key, value)?;
+    }
+    tell_report(&to_standard_output(|out| engine::inspect(file, kind, options, out))?);
+    if let Some(plan) = plan {
+        let summary: DataSummary = engine.ask(Request::SummariseData { plan }).await?;
+        summary.notes.iter().chain(&summary.warnings).for_each(|note| tell(note));
+    }
+    Ok(())
+}
+
+fn tell_report(report: &Report) {
+    tell(&format!("{}.", report.format.trim_end_matches('.')));
+    let roles: Vec<String> = report
+        .columns
+        .iter()
+        .filter_map(|column| Some(format!("{} as {}", column.name, column.role.as_ref()?)))
+        .collect();
+    if !roles.is_empty() {
+        tell(&format!("Columns: {}.", roles.join(", ")));
+    }
+    tell(&format!(
+        "{} rows: {} accepted, {} rejected.",
+        count(report.rows),
+        count(report.accepted),
+        count(report.rejected)
+    ));
+    report.notes.iter().for_each(|note| tell(note));
+    for rejection in &report.rejections {
+        tell(&format!("Rejected line {}: {}", rejection.line, rejection.reason));
+    }
+    if report.rejected > report.rejections.len() {
+        tell(&format!("And {} more.", count(report.rejected - report.rejections.len())));
+    }
+}

@@ -1,0 +1,104 @@
+//! One viewer's recommendation: its causes, the sentences about it, and edits of the history.
+
+use serde::Serialize;
+use ts_rs::TS;
+use whyso_core::{Catalogue, Item, Quality};
+use whyso_explainers::{Method, Rule, Status};
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct FaithfulnessCase {
+    pub case: String,
+    /// What a case is, such as "Viewer".
+    pub case_label: String,
+    /// What an item is, in the plural, such as "films".
+    pub noun: String,
+    pub rule: Rule,
+    pub top_k: usize,
+    /// Oldest first.
+    pub history: Vec<HistoryItem>,
+    /// The top k, with the recommended item first. Empty if there is none, and `reason` says why.
+    pub top: Vec<ItemView>,
+    pub reason: Option<String>,
+    /// One for each method, in the plan's order.
+    pub removals: Vec<RemovalView>,
+    /// One for each method and narrator.
+    pub narratives: Vec<NarrativeView>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct ItemView {
+    pub id: String,
+    pub title: String,
+    /// Its attributes in a few words.
+    pub details: String,
+}
+
+impl ItemView {
+    pub(crate) fn of(catalogue: &Catalogue, item: Item) -> Self {
+        let entry = &catalogue[item];
+        Self { id: entry.id.clone(), title: entry.name(), details: whyso_narrators::describe(catalogue, item) }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct HistoryItem {
+    pub item: ItemView,
+    pub rating: Option<f32>,
+    /// Milliseconds since 1970, UTC.
+    pub time: Option<f64>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct RemovalView {
+    pub method: Method,
+    pub status: Status,
+    /// Ids, most important first.
+    pub removed: Vec<String>,
+    /// Proved to be a least set.
+    pub optimal: bool,
+    /// No set can be smaller than this.
+    pub bound: Option<usize>,
+    pub rank_after: Option<usize>,
+    pub queries: usize,
+    pub reason: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct NarrativeView {
+    pub method: Method,
+    pub narrator: String,
+    /// Null if none was written, and `reason` says why.
+    pub text: Option<String>,
+    pub reason: Option<String>,
+    /// One for each judge, the plan's own first.
+    pub grades: Vec<GradeView>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct GradeView {
+    pub judge: String,
+    /// The judgement in plain sentences.
+    pub account: String,
+    /// The ids of the history's items that the sentence fits.
+    pub fits: Vec<String>,
+    pub correctness: Option<f64>,
+    pub informativeness: Option<f64>,
+    pub informativeness_null: Option<f64>,
+    pub p_value: Option<f64>,
+    pub quality: Option<Quality>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct WhatIf {
+    /// The first ten, and the recommended item after them if it has fallen further.
+    pub picks: Vec<Pick>,
+    pub target_rank: usize,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Pick {
+    pub item: ItemView,
+    pub rank: usize,
+    /// Null for an item that was in the history.
+    pub rank_before: Option<usize>,
+}

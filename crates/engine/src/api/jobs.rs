@@ -1,0 +1,47 @@
+//! Long work, as those who wait for it see it.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use whyso_core::Error;
+
+use super::{CheckState, Preflight};
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct Job {
+    pub id: String,
+    /// What is being done now, such as "Training the VAE".
+    pub stage: String,
+    pub done: f64,
+    /// 0 where it is not known.
+    pub total: f64,
+    pub seconds_left: Option<f64>,
+    /// Things to read once, oldest first.
+    pub notes: Vec<String>,
+    /// Null while it runs.
+    pub end: Option<JobEnd>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum JobEnd {
+    Audited {
+        project: PathBuf,
+        checks: Vec<CheckState>,
+    },
+    Preflight {
+        preflight: Preflight,
+    },
+    Fetched {
+        interactions: PathBuf,
+        items: PathBuf,
+    },
+    Written {
+        files: Vec<PathBuf>,
+    },
+    /// With the code `cancelled` or `paused`, the work can be resumed.
+    Failed {
+        error: Error,
+    },
+}

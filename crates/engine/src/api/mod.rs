@@ -1,0 +1,116 @@
+//! The one typed API. The window, `whyso serve` and the command line all make these requests, and
+//! `ui/src/api/types.ts` is generated from them. They are internal, and may change in any release.
+
+mod cases;
+mod data;
+mod faithfulness;
+mod jobs;
+mod pages;
+mod projects;
+mod typescript;
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use whyso_report::Chart;
+use whyso_tables::{Kind, Preview, ReadOptions};
+
+pub use self::{cases::*, data::*, faithfulness::*, jobs::*, pages::*, projects::*, typescript::typescript};
+use crate::plan::Plan;
+
+/// Declares each request once: its name, its arguments and its reply.
+macro_rules! requests {
+    ($( $(#[doc = $doc:literal])* $name:ident { $($field:ident: $type:ty),* $(,)? } -> $reply:ty; )*) => {
+        #[derive(Clone, Debug, Serialize, Deserialize)]
+        #[serde(tag = "type", content = "args", deny_unknown_fields)]
+        pub enum Request {
+            $( $(#[doc = $doc])* $name { $($field: $type),* }, )*
+        }
+
+        /// Encodes the reply to each request, so that the dispatcher cannot answer in another shape.
+        pub(crate) struct Reply;
+
+        #[expect(non_snake_case, reason = "each is named as its request is")]
+        impl Reply {
+            $( pub fn $name(reply: $reply) -> serde_json::Result<serde_json::Value> { serde_json::to_value(reply) } )*
+        }
+
+        fn describe(api: &mut typescript::Declarations) {
+            $(
+                let args = vec![$( (stringify!($field), api.name::<$type>()) ),*];
+                let reply = api.name::<$reply>();
+                api.request(stringify!($name), &[$($doc),*], &args, &reply);
+            )*
+        }
+    };
+}
+
+requests! {
+    /// The welcome screen.
+    Home {} -> Home;
+    /// Takes a project off the list of recent ones. Its folder is untouched.
+    ForgetProject { project: PathBuf } -> Home;
+    /// A folder's contents, for choosing files in a browser. The default is the user's home.
+    ListFolder { path: Option<PathBuf> } -> Folder;
+    /// What the plan form offers.
+    PlanChoices {} -> PlanChoices;
+
+    /// Builds and runs the sample (by default in the user's data folder). Ends with `audited`.
+    Demo { folder: Option<PathBuf> } -> Job;
+    /// Makes a project in a new or empty folder. Relative paths in the plan are relative to it.
+    CreateProject { folder: PathBuf, plan: Plan } -> ProjectView;
+    /// A project's state. Also puts it first among the recent ones.
+    OpenProject { project: PathBuf } -> ProjectView;
+    /// Checks a plan, and keeps it as the one to run next. Findings stay as they are.
+    SavePlan { project: PathBuf, plan: Plan } -> ProjectView;
+    /// Reads a plan file, making its paths absolute.
+    ReadPlan { path: PathBuf } -> Plan;
+    /// Writes the project's plan as a file that `whyso audit` can run.
+    WritePlan { project: PathBuf, path: PathBuf } -> ();
+
+    /// The first rows of a file as Whyso reads them, with what was detected and rejected.
+    PreviewFile { path: PathBuf, kind: Kind, options: ReadOptions } -> Preview;
+    /// A file's columns and the roles they can be given, for when the preview can't settle them.
+    FileColumns { path: PathBuf, kind: Kind, options: ReadOptions } -> FileColumns;
+    /// Reads a plan's data and model, and says how much of the data the model covers.
+    SummariseData { plan: Plan } -> DataSummary;
+    /// The public data sets that can be fetched.
+    DataSets {} -> Vec<DataSet>;
+    /// Fetches a data set from its publisher (by default into the user's data folder). Ends with `fetched`.
+    GetDataSet { name: String, folder: Option<PathBuf> } -> Job;
+    /// Tries the plan's model out. A built-in one is trained first, and kept if a project is given. Ends with `preflight`.
+    Preflight { plan: Plan, project: Option<PathBuf> } -> Job;
+    /// Writes the project's built-in model as ONNX, with its id map beside it. Ends with `written`.
+    ExportModel { project: PathBuf, path: PathBuf } -> Job;
+    /// Trains a plan file's built-in model, notes its held-out recall, and writes it as ONNX. Ends with `written`.
+    TrainModel { plan_file: PathBuf, project: Option<PathBuf>, path: PathBuf } -> Job;
+
+    /// Runs or resumes the project's plan, or the given plan file. Ends with `audited`.
+    Audit { project: PathBuf, plan_file: Option<PathBuf> } -> Job;
+    /// A job's state. Poll it.
+    JobState { id: String } -> Job;
+    /// Asks a job to stop. Finished cases are kept.
+    CancelJob { id: String } -> Job;
+
+    /// A check's findings, laid out. An unfinished run gives those of the cases done so far.
+    Findings { project: PathBuf, check: String } -> Page;
+    /// The same, without charts, for a terminal.
+    FindingsText { project: PathBuf, check: String } -> String;
+    /// Paired differences between the subjects in one role ("method" or "narrator") and a reference among them.
+    Compare { project: PathBuf, check: String, role: String, reference: Option<String>, lens: Lens } -> Comparison;
+    /// One page of a check's cases.
+    Cases { project: PathBuf, query: CaseQuery, offset: usize, limit: usize } -> CasePage;
+    /// Where a case stands in a list, for "12 of 200" and its arrows.
+    CasePlace { project: PathBuf, query: CaseQuery, case: String } -> CasePlace;
+    /// Writes one of `ProjectView.tables` to a file, and gives the number of rows.
+    Export { project: PathBuf, table: String, format: whyso_tables::Format, path: PathBuf } -> usize;
+
+    /// All that is stored of one viewer. It needs neither the data files nor the model.
+    FaithfulnessCase { project: PathBuf, case: String } -> FaithfulnessCase;
+    /// The effect of each item of the history, in its order. This and the next two need the model.
+    Effects { project: PathBuf, case: String } -> Vec<f32>;
+    /// The ranking after an edit of the history. It changes nothing that is stored.
+    WhatIf { project: PathBuf, case: String, removed: Vec<String>, added: Vec<String> } -> WhatIf;
+    /// The recommended item's rank as the given items leave, in order.
+    RankPath { project: PathBuf, case: String, removed: Vec<String> } -> Chart;
+}

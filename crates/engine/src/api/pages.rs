@@ -1,0 +1,94 @@
+//! Findings laid out as sections of figures, tables and charts. Every check fills the same blocks,
+//! so the window draws any check's findings with one set of components.
+
+use serde::Serialize;
+use ts_rs::TS;
+use whyso_core::{Metric, Summary};
+use whyso_report::Chart;
+
+use super::{CaseQuery, Lens, LensChoice, Verdict};
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Page {
+    pub title: String,
+    /// The question that the check answers, and the conditions of this run.
+    pub lead: String,
+    pub sections: Vec<Section>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Section {
+    pub title: String,
+    pub lead: String,
+    pub blocks: Vec<Block>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Block {
+    /// The few figures to read first.
+    Headlines {
+        headlines: Vec<Headline>,
+    },
+    /// One row of `figures` for each row of `labels`, one figure for each of `metrics`.
+    Table {
+        headers: Vec<String>,
+        metrics: Vec<Metric>,
+        rows: Vec<TableRow>,
+    },
+    /// `links[mark.id]` lists the cases behind a mark. Charts under 600 wide sit two to a row.
+    Chart {
+        title: String,
+        caption: String,
+        chart: Chart,
+        links: Vec<Option<CaseQuery>>,
+    },
+    Note {
+        verdict: Verdict,
+        text: String,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Headline {
+    pub title: String,
+    pub metric: Metric,
+    pub figure: Figure,
+    /// What this number means, in one plain sentence.
+    pub sentence: String,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct TableRow {
+    /// One for each of the table's headers, such as a method and a narrator.
+    pub labels: Vec<String>,
+    pub figures: Vec<Option<Figure>>,
+    /// A few words that judge the row, such as "Beats chance".
+    pub badge: Option<Badge>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Badge {
+    pub verdict: Verdict,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Figure {
+    pub summary: Summary,
+    /// The cases behind the number, worst first.
+    pub cases: CaseQuery,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Comparison {
+    /// The roles that have two subjects or more.
+    pub roles: Vec<String>,
+    pub subjects: Vec<String>,
+    /// Null where there is nothing to compare.
+    pub reference: Option<String>,
+    /// The other conditions, which are held fixed.
+    pub lenses: Vec<LensChoice>,
+    pub lens: Lens,
+    pub page: Page,
+}

@@ -1,0 +1,110 @@
+//! The model of a stored run, loaded again to answer edits of a history. Exploring stores nothing.
+
+use std::{collections::HashMap, sync::Arc};
+
+use whyso_core::{Catalogue, Error, ErrorCode, Histories, Item, NoShelf, Outcome, Result, Silent};
+use whyso_explainers::{Explainers, Recommendation};
+use whyso_report::{Axis, Chart, Line, Lines, Point, Width, lines};
+
+use super::settings;
+use crate::{
+    api::{ItemView, Pick, WhatIf},
+    inputs::Inputs,
+    store::{Run, Store},
+};
+
+const PICKS: usize = 10;
+
+/// A longer path is drawn from this many evenly spaced points.
+const PATH_POINTS: usize = 40;
+
+pub(crate) struct Live {
+    explainers: Explainers,
+    histories: Arc<Histories>,
+    catalogue: Arc<Catalogue>,
+    columns: HashMap<String, Item>,
+}
+
+impl Live {
+    pub fn load(store: &Store, run: &Run) -> Result<Self> {
+        let inputs = Inputs::read(&run.plan, &Silent)?;
+        inputs.require_same_as(&run.inputs)?;
+        let model = inputs.model(inputs.shelf(Some(store.folder())).as_ref(), &Silent)?;
+        let goal = settings(&run.plan)?.goal();
+        let explainers =
+            Explainers::prepare(model, inputs.histories.clone(), &[], goal, &NoShelf, inputs.seed, &Silent)?;
+        let columns = inputs.catalogue.entries.iter().map(|entry| entry.id.clone()).zip(0..).collect();
+        Ok(Self { explainers, histories: inputs.histories, catalogue: inputs.catalogue, columns })
+    }
+
+    pub fn effects(&self, case: &str) -> Result<Vec<f32>> {
+        self.explainers.effects(&self.recommendation(case)?)
+    }
+
+    pub fn what_if(&self, case: &str, removed: &[String], added: &[String]) -> Result<WhatIf> {
+        let before = self.recommendation(case)?;
+        let after = self.explainers.top_after(&before, &self.items(removed)?, &self.items(added)?, PICKS)?;
+        let fallen = (!after.top.contains(&before.target)).then_some((before.target, after.target_rank));
+        let picks = after.top.into_iter().zip(1..).chain(fallen).map(|(item, rank)| Pick {
+            item: ItemView::of(&self.catalogue, item),
+            rank,
+            rank_before: (!before.history.contains(&item)).then(|| before.rank_of(item)),
+        });
+        Ok(WhatIf { picks: picks.collect(), target_rank: after.target_rank })
+    }
+
+    pub fn rank_path(&self, case: &str, removed: &[String]) -> Result<Chart> {
+        let (recommendation, removed) = (self.recommendation(case)?, self.items(removed)?);
+        let step = removed.len().div_ceil(PATH_POINTS).max(1);
+        let prefixes: Vec<Vec<Item>> =
+            (0..removed.len()).step_by(step).chain([removed.len()]).map(|length| removed[..length].to_vec()).collect();
+        let ranks = self.explainers.ranks(&recommendation, &prefixes)?;
+        let points = prefixes.iter().zip(ranks).map(|(gone, rank)| {
+            let tooltip = match gone[..] {
+                [] => format!("Rank {rank} with the whole history"),
+                [only] => format!("Rank {rank} without {}", self.catalogue[only].name()),
+                [.., last] => {
+                    format!("Rank {rank} without {} and the {} before it", self.catalogue[last].name(), gone.len() - 1)
+                }
+            };
+            Point { x: gone.len() as f64, y: rank as f64, tooltip, ..Point::default() }
+        });
+        let top_k = self.explainers.goal().top_k;
+        lines(&Lines {
+            series: vec![Line { label: self.catalogue[recommendation.target].name(), points: points.collect() }],
+            x_axis: Axis::Count,
+            y_axis: Axis::Count,
+            x_label: "Items removed".into(),
+            y_label: "Rank".into(),
+            rules: vec![(top_k as f64 + 0.5, format!("top {top_k}"))],
+            rank_scale: true,
+            width: Width::Narrow,
+        })
+    }
+
+    fn recommendation(&self, case: &str) -> Result<Recommendation> {
+        let missing = |why: &str| {
+            Error::new(
+                ErrorCode::NotFound,
+                format!("User {case} has no recommendation: {why}."),
+                "Choose another case.",
+            )
+        };
+        let history = self.histories.of(case).ok_or_else(|| missing("the data has no such user"))?;
+        match self.explainers.recommend(&history.items())? {
+            Outcome::Scored(recommendation) => Ok(recommendation),
+            Outcome::Unscored(reason) => Err(missing(&reason)),
+        }
+    }
+
+    fn items(&self, ids: &[String]) -> Result<Vec<Item>> {
+        let unknown = |id: &String| {
+            Error::new(
+                ErrorCode::NotFound,
+                format!("The model knows no item \"{id}\"."),
+                "Choose an item that it was trained on.",
+            )
+        };
+        ids.iter().map(|id| self.columns.get(id).copied().ok_or_else(|| unknown(id))).collect()
+    }
+}

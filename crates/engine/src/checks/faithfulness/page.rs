@@ -1,0 +1,192 @@
+//! The findings of the faithfulness check, laid out.
+
+use whyso_core::{Finding, Result, Series, Summary, Unit};
+use whyso_explainers::Rule;
+use whyso_faithfulness::{Settings, curve_step};
+use whyso_report::{Axis, Line, Lines, Point, Width, lines};
+
+use super::settings;
+use crate::{
+    api::{Badge, Block, Headline, Section, Verdict},
+    views::{Results, Row},
+    words::{capital, count, estimate, figure, percent},
+};
+
+pub(super) fn page(results: &Results) -> Result<(String, Vec<Section>)> {
+    let settings = settings(&results.plan)?;
+    let methods = results.rows("success", &["method"]);
+    let narrators = results.rows("correctness", &["method", "narrator", "judge"]);
+    let rule = match settings.rule {
+        Rule::Strict => "Under the strict rule, removed items can't come back as recommendations.",
+        Rule::Paper => "Under the paper rule, removed items may come back as recommendations.",
+    };
+    let lead = format!(
+        "Is the explanation true? Whyso looked for the {} that really cause the top recommendation of {} {}. {rule}",
+        results.context.catalogue.wording.noun,
+        count(results.cases.len()),
+        results.people(),
+    );
+    let mut sections = vec![summary(results, settings, &methods, &narrators)?, sets(results, settings, &methods)?];
+    if !narrators.is_empty() {
+        sections.push(narratives(results, &narrators)?);
+    }
+    if settings.fidelity {
+        sections.push(fidelity(results, &methods)?);
+    }
+    Ok((lead, sections))
+}
+
+fn summary(results: &Results, settings: &Settings, methods: &[Row], narrators: &[Row]) -> Result<Section> {
+    let (noun, top_k) = (&results.context.catalogue.wording.noun, settings.top_k);
+    let mut headlines: Vec<Headline> = Vec::new();
+    if let Some(Row { series, .. }) = methods.first() {
+        let method = &series.subject;
+        headlines.extend(results.headline(&series.of("success"), |value, _| {
+            format!(
+                "For {} of {}, {method} found {noun} without which the recommendation leaves the top {top_k}.",
+                percent(value),
+                results.people()
+            )
+        })?);
+        let share =
+            results.finding(&series.of("share")).and_then(|share| share.estimate).map(percent).unwrap_or_default();
+        headlines.extend(results.headline(&series.of("size"), |value, _| {
+            format!("It takes {} {noun} on average, or {share} of a history.", figure(value, Unit::Count))
+        })?);
+    }
+    if let Some(Row { series, .. }) = narrators.first() {
+        let narrator = &series.subject;
+        headlines.extend(results.headline(&series.of("informativeness"), |value, baseline| {
+            let chance = baseline
+                .map(|chance| format!(" On random sets it scores {}.", figure(chance, Unit::Score)))
+                .unwrap_or_default();
+            format!(
+                "The {narrator} narrator's fit on the real causes, less that on the rest, is {}.{chance}",
+                figure(value, Unit::Score)
+            )
+        })?);
+        let single = results.finding(&series.of("beats_chance")).is_some_and(|summary| summary.scored > 0);
+        headlines.extend(match single {
+            true => results.headline(&series.of("beats_chance"), |value, _| {
+                format!(
+                    "In {} of cases its sentence is more informative than those of 95% of random sets.",
+                    percent(value)
+                )
+            })?,
+            false => results.headline(&series.of("named_removal"), |value, _| {
+                format!(
+                    "In {} of cases the recommendation leaves once the {noun} that the sentence describes are gone.",
+                    percent(value)
+                )
+            })?,
+        });
+    }
+    Ok(Section { title: "Summary".into(), lead: String::new(), blocks: vec![Block::Headlines { headlines }] })
+}
+
+fn sets(results: &Results, settings: &Settings, methods: &[Row]) -> Result<Section> {
+    let lead = format!(
+        "A removal set is a part of a history without which the recommendation leaves the top {}. Sizes count only the sets that were found, so compare methods in pairs.",
+        settings.top_k
+    );
+    let mut blocks =
+        vec![results.table(methods, &["success", "size", "share", "simple", "optimal", "queries"], |_| None)?];
+    blocks.extend(results.unscored_notes(methods, "success"));
+    if methods.iter().any(|row| results.finding(&row.series.of("size")).is_some_and(|size| size.scored > 0)) {
+        blocks.push(results.intervals(methods, "size", Width::Half)?);
+        blocks.push(results.intervals(methods, "share", Width::Half)?);
+        blocks.push(results.histogram(
+            methods,
+            "size",
+            "How large the sets are",
+            &[1.0, 2.0, 3.0, 4.0, 5.0, 7.0, 10.0, 20.0, 50.0],
+        )?);
+        blocks.push(results.histogram(
+            methods,
+            "share",
+            "How much of a history they take",
+            &[0.0, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5],
+        )?);
+    }
+    Ok(Section { title: "Removal sets".into(), lead, blocks })
+}
+
+fn narratives(results: &Results, narrators: &[Row]) -> Result<Section> {
+    let lead = "A narrator puts a removal set into words. A sentence written to fit any set scores above zero, so each is shown beside what the same narrator scores on random sets.";
+    let metrics = ["correctness", "informativeness", "linguistic_quality", "beats_chance", "named_removal"];
+    let mut blocks = vec![results.table(narrators, &metrics, |series| against_chance(results, series))?];
+    blocks.extend(results.unscored_notes(narrators, "correctness"));
+    if narrators
+        .iter()
+        .any(|row| results.finding(&row.series.of("correctness")).is_some_and(|summary| summary.scored > 0))
+    {
+        blocks.push(results.intervals(narrators, "informativeness", Width::Full)?);
+        blocks.push(results.intervals(narrators, "named_removal", Width::Full)?);
+    }
+    Ok(Section { title: "Narratives".into(), lead: lead.into(), blocks })
+}
+
+/// To beat chance a narrator must do better than on random sets, and fit the causes better than the rest.
+fn against_chance(results: &Results, series: &Series) -> Option<Badge> {
+    let above_zero = |metric: &str| Some(results.finding(&series.of(metric))?.low? > 0.0);
+    let (verdict, text) = match above_zero("informativeness_gain")? && above_zero("informativeness")? {
+        true => (Verdict::Passed, "Beats chance"),
+        false => (Verdict::Failed, "Does not beat chance"),
+    };
+    Some(Badge { verdict, text: text.into() })
+}
+
+fn fidelity(results: &Results, methods: &[Row]) -> Result<Section> {
+    const CURVES: [&str; 5] = ["pos", "neg", "del", "ins", "ndcg"];
+    let ranking: Vec<Row> = methods
+        .iter()
+        .filter(|row| results.finding(&row.series.of("pos")).is_some_and(|pos| pos.scored > 0))
+        .cloned()
+        .collect();
+    let mut blocks = results.unscored_notes(methods, "pos");
+    if !ranking.is_empty() {
+        blocks.insert(0, results.table(&ranking, &CURVES, |_| None)?);
+        for metric in CURVES {
+            blocks.push(curves(results, &ranking, metric)?);
+        }
+    }
+    let lead = "The history is removed a tenth at a time, in each method's order. The table gives the mean height of each curve.";
+    Ok(Section { title: "Fidelity curves".into(), lead: lead.into(), blocks })
+}
+
+fn curves(results: &Results, methods: &[Row], name: &str) -> Result<Block> {
+    let metric = results.kind.metric(name)?;
+    let line = |label: &str, row: &Row, read: &dyn Fn(&Summary) -> Summary| {
+        let own = results
+            .findings
+            .iter()
+            .filter(|finding| finding.series.metric == name && finding.series.facets == row.series.facets);
+        let points = own.filter_map(|Finding { series, summary }| {
+            let (group, summary) = (series.group.as_deref()?, read(summary));
+            let tooltip = format!("{label}, {group}: {}", estimate(&summary, metric.unit));
+            Some(Point { x: curve_step(group)? / 100.0, y: summary.estimate?, low: None, high: None, tooltip })
+        });
+        Line { label: label.into(), points: points.collect() }
+    };
+    let mut series: Vec<Line> = methods.iter().map(|row| line(&row.series.subject, row, &Summary::clone)).collect();
+    series.push(line("random order", &methods[0], &|summary| Summary {
+        estimate: summary.baseline,
+        ..Summary::default()
+    }));
+    let chart = lines(&Lines {
+        series,
+        x_axis: Axis::Percent,
+        y_axis: if metric.unit == Unit::Share { Axis::Percent } else { Axis::Score },
+        x_label: "Share of history removed".into(),
+        y_label: metric.label.into(),
+        width: Width::Half,
+        ..Lines::default()
+    })?;
+    let better = format!("{:?} is better.", metric.better);
+    Ok(Block::Chart {
+        title: metric.label.into(),
+        caption: format!("{} {}", metric.meaning, capital(&better)),
+        chart,
+        links: Vec::new(),
+    })
+}

@@ -1,0 +1,97 @@
+//! Ties each check to the plan, the models and the screens. To add a check, give it a folder here
+//! and a line in [`KINDS`].
+
+pub(crate) mod cast;
+pub(crate) mod faithfulness;
+
+use std::{cell::OnceCell, sync::Arc};
+
+use whyso_core::{Error, ErrorCode, Finding, Metric, Observations, Progress, Recommender, Result, Seed, Shelf};
+
+use self::cast::Cast;
+use crate::{api::Section, inputs::Inputs, jobs::Running, plan::Plan, runner::Runner, store::NewPart, views::Results};
+
+pub(crate) const KINDS: &[Kind] = &[faithfulness::KIND];
+
+/// All that the engine knows of one check.
+pub(crate) struct Kind {
+    pub name: &'static str,
+    pub title: &'static str,
+    /// What a case's title is.
+    pub title_label: &'static str,
+    pub metrics: &'static [Metric],
+    /// The metrics that the list of cases shows.
+    pub columns: &'static [&'static str],
+    /// The metrics in which subjects are compared in pairs, the most telling first.
+    pub compared: &'static [&'static str],
+    pub tables: &'static [Table],
+    /// The table whose `text` the list of cases shows and searches.
+    pub texts: &'static str,
+    pub is_planned: fn(&Plan) -> bool,
+    /// Names its work, before the project is touched.
+    pub part: fn(&Setting<'_>) -> Result<NewPart>,
+    pub run: fn(&Setting<'_>, Runner<'_>) -> Result<()>,
+    pub summarise: fn(&Observations, Seed) -> Vec<Finding>,
+    /// The lead and the sections of its findings.
+    pub page: fn(&Results) -> Result<(String, Vec<Section>)>,
+}
+
+/// One of a check's own tables, with the fields that every row has.
+pub(crate) struct Table {
+    pub name: &'static str,
+    pub fields: &'static [&'static str],
+}
+
+pub(crate) fn kind(name: &str) -> Result<&'static Kind> {
+    KINDS.iter().find(|kind| kind.name == name).ok_or_else(|| {
+        Error::new(
+            ErrorCode::NotFound,
+            format!("This version of Whyso has no check called \"{name}\"."),
+            "Use a newer Whyso, or choose another check.",
+        )
+    })
+}
+
+impl Kind {
+    pub fn metric(&self, name: &str) -> Result<&'static Metric> {
+        self.metrics.iter().find(|metric| metric.name == name).ok_or_else(|| {
+            Error::new(
+                ErrorCode::Usage,
+                format!("The {} check has no metric \"{name}\".", self.name),
+                "Clear the sort and the filters.",
+            )
+        })
+    }
+}
+
+/// What the checks of one run are assembled from.
+pub(crate) struct Setting<'a> {
+    pub plan: &'a Plan,
+    pub inputs: &'a Inputs,
+    pub cast: Cast,
+    shelf: &'a dyn Shelf,
+    progress: &'a dyn Progress,
+    model: OnceCell<Arc<dyn Recommender>>,
+}
+
+impl<'a> Setting<'a> {
+    pub fn new(plan: &'a Plan, inputs: &'a Inputs, shelf: &'a dyn Shelf, job: &'a Running) -> Result<Self> {
+        Ok(Self {
+            plan,
+            inputs,
+            cast: Cast::new(inputs.catalogue.clone()),
+            shelf,
+            progress: job,
+            model: OnceCell::new(),
+        })
+    }
+
+    /// The recommender, trained once however many checks need it, and not at all if none does.
+    pub fn model(&self) -> Result<Arc<dyn Recommender>> {
+        if let Some(model) = self.model.get() {
+            return Ok(model.clone());
+        }
+        let model = self.inputs.model(self.shelf, self.progress)?;
+        Ok(self.model.get_or_init(|| model).clone())
+    }
+}

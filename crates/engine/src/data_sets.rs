@@ -1,0 +1,41 @@
+//! Public data sets, fetched from their publishers.
+
+use std::{env, path::PathBuf};
+
+use whyso_core::{Error, ErrorCode, Progress, Result};
+use whyso_http::{DATA_SETS, Source, fetch};
+
+use crate::{
+    api::{DataSet, JobEnd},
+    paths,
+    plan::suggest,
+};
+
+pub(crate) fn list() -> Vec<DataSet> {
+    let view = |source: &Source| DataSet {
+        name: source.name.into(),
+        title: source.title.into(),
+        description: source.description.into(),
+        credit: source.credit.into(),
+        terms: source.terms.into(),
+        terms_url: source.terms_url.into(),
+        url: source.url.into(),
+        megabytes: source.megabytes,
+    };
+    DATA_SETS.iter().map(view).collect()
+}
+
+pub(crate) fn named(name: &str) -> Result<&'static Source> {
+    DATA_SETS.iter().find(|source| source.name == name).ok_or_else(|| {
+        let names: Vec<&str> = DATA_SETS.iter().map(|source| source.name).collect();
+        Error::new(ErrorCode::Usage, format!("There is no data set called \"{name}\"."), suggest(name, &names))
+    })
+}
+
+/// `WHYSO_DATA_MIRROR` names a base URL to use in place of the publisher's.
+pub(crate) fn get(source: &Source, folder: Option<PathBuf>, progress: &dyn Progress) -> Result<JobEnd> {
+    let folder = paths::absolute(&folder.unwrap_or_else(|| paths::home().join("data")));
+    let mirror = env::var("WHYSO_DATA_MIRROR").ok().filter(|mirror| !mirror.is_empty());
+    let fetched = fetch(source, mirror.as_deref(), &folder, progress)?;
+    Ok(JobEnd::Fetched { interactions: fetched.interactions, items: fetched.items })
+}

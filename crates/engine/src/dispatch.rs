@@ -1,0 +1,129 @@
+//! Hands each request to the code that answers it.
+
+use std::{path::Path, sync::Arc};
+
+use serde_json::Value;
+use whyso_core::{Error, Result, Silent};
+
+use crate::{
+    Engine,
+    api::{FileColumns, JobEnd, Reply, Request},
+    audit::audit,
+    checks::faithfulness::{self, Live},
+    data_sets, export, folders,
+    inputs::Inputs,
+    model_file::export_model,
+    paths,
+    plan::Plan,
+    preflight::preflight,
+    projects, recent, sample,
+    store::Store,
+    views::Results,
+};
+
+/// Each arm's value must have the type that the API declares for its request.
+macro_rules! answers {
+    ($request:expr; $( $name:ident { $($field:ident),* } => $answer:expr, )*) => {
+        match $request { $( Request::$name { $($field),* } => Reply::$name($answer).map_err(Error::internal), )* }
+    };
+}
+
+pub(crate) fn answer(engine: &Engine, request: Request) -> Result<Value> {
+    let jobs = &engine.0.jobs;
+    answers! { request;
+        Home {} => projects::home(),
+        ForgetProject { project } => {
+            recent::forget(&project);
+            projects::home()
+        },
+        ListFolder { path } => folders::list(path.as_deref())?,
+        PlanChoices {} => projects::plan_choices(),
+
+        Demo { folder } => {
+            let folder = paths::absolute(&folder.unwrap_or_else(|| paths::home().join("Sample")));
+            match jobs.audit_of(&folder) {
+                Some(job) => job,
+                None => jobs.start(Some(&folder.clone()), move |job| sample::demo(&folder, job))?,
+            }
+        },
+        CreateProject { folder, plan } => projects::view(&projects::create(&folder, plan)?, jobs)?,
+        OpenProject { project } => projects::view(&Store::open(&project)?, jobs)?,
+        SavePlan { project, plan } => {
+            let store = Store::open(&project)?;
+            projects::save_plan(&store, plan)?;
+            projects::view(&store, jobs)?
+        },
+        ReadPlan { path } => Plan::read(&path)?,
+        WritePlan { project, path } => projects::write_plan(&Store::open(&project)?, &path)?,
+
+        PreviewFile { path, kind, options } => whyso_tables::preview(&path, kind, &options)?,
+        FileColumns { path, kind, options } => FileColumns {
+            columns: whyso_tables::columns(&path, &options)?,
+            roles: kind.roles().iter().map(|&role| role.into()).collect(),
+        },
+        SummariseData { plan } => {
+            plan.validate()?;
+            Inputs::read(&plan, &Silent)?.summary
+        },
+        DataSets {} => data_sets::list(),
+        GetDataSet { name, folder } => {
+            let source = data_sets::named(&name)?;
+            jobs.start(None, move |job| data_sets::get(source, folder, job))?
+        },
+        Preflight { plan, project } => jobs.start(None, move |job| {
+            Ok(JobEnd::Preflight { preflight: preflight(&plan, project.as_deref(), job)? })
+        })?,
+        ExportModel { project, path } => {
+            let plan = Store::open(&project)?.draft()?;
+            jobs.start(None, move |job| export_model(&plan, Some(&project), &path, job))?
+        },
+        TrainModel { plan_file, project, path } => {
+            let plan = Plan::read(&plan_file)?;
+            jobs.start(None, move |job| export_model(&plan, project.as_deref(), &path, job))?
+        },
+
+        Audit { project, plan_file } => {
+            let project = paths::absolute(&project);
+            let plan = plan_file.map_or_else(|| Store::open(&project)?.draft(), |file| Plan::read(&file))?;
+            jobs.start(Some(&project.clone()), move |job| audit(&project, &plan, job))?
+        },
+        JobState { id } => jobs.state(&id)?,
+        CancelJob { id } => jobs.cancel(&id)?,
+
+        Findings { project, check } => engine.results(&project, &check)?.1.page()?,
+        FindingsText { project, check } => engine.results(&project, &check)?.1.page()?.to_text(),
+        Compare { project, check, role, reference, lens } => {
+            engine.results(&project, &check)?.1.compare(&role, reference.as_deref(), &lens)?
+        },
+        Cases { project, query, offset, limit } => {
+            engine.results(&project, &query.check)?.1.case_page(&query, offset, limit)?
+        },
+        CasePlace { project, query, case } => engine.results(&project, &query.check)?.1.case_place(&query, &case)?,
+        Export { project, table, format, path } => export::export_to_file(&project, &table, format, &path)?.rows,
+
+        FaithfulnessCase { project, case } => {
+            let (store, results) = engine.results(&project, faithfulness::KIND.name)?;
+            faithfulness::case(&store, &results, &case)?
+        },
+        Effects { project, case } => engine.live(&project)?.effects(&case)?,
+        WhatIf { project, case, removed, added } => engine.live(&project)?.what_if(&case, &removed, &added)?,
+        RankPath { project, case, removed } => engine.live(&project)?.rank_path(&case, &removed)?,
+    }
+}
+
+impl Engine {
+    fn results(&self, project: &Path, check: &str) -> Result<(Store, Arc<Results>)> {
+        let store = Store::open(project)?.snapshot()?;
+        let run = store.run()?;
+        let part = run.part(check)?;
+        let key = format!("{} {} {part:?}", store.folder().display(), run.id);
+        let results = self.0.results.get(&key, || Results::load(&store, &run, part))?;
+        Ok((store, results))
+    }
+
+    fn live(&self, project: &Path) -> Result<Arc<Live>> {
+        let store = Store::open(project)?;
+        let run = store.run()?;
+        self.0.live.get(&run.part(faithfulness::KIND.name)?.fingerprint, || Live::load(&store, &run))
+    }
+}

@@ -1,0 +1,31 @@
+//! Lists folders, for choosing files where there is no native dialog.
+
+use std::{fs, path::Path};
+
+use whyso_core::{Error, ErrorCode, Result};
+
+use crate::{
+    api::{Folder, FolderEntry},
+    paths,
+    store::Store,
+};
+
+pub(crate) fn list(path: Option<&Path>) -> Result<Folder> {
+    let path = paths::absolute(&path.map(Into::into).or_else(dirs::home_dir).unwrap_or_default());
+    let inside = fs::read_dir(&path).map_err(|cause| {
+        Error::new(
+            ErrorCode::MissingFile,
+            format!("The folder {} could not be opened: {cause}.", path.display()),
+            "Check the path.",
+        )
+    })?;
+    let mut entries: Vec<FolderEntry> = inside
+        .filter_map(|entry| {
+            let path = entry.ok()?.path();
+            let name = path.file_name()?.to_str().filter(|name| !name.starts_with('.'))?.into();
+            Some(FolderEntry { name, is_folder: path.is_dir(), is_project: Store::exists(&path), path })
+        })
+        .collect();
+    entries.sort_by_cached_key(|entry| (!entry.is_folder, entry.name.to_lowercase()));
+    Ok(Folder { parent: path.parent().map(Into::into), path, entries })
+}

@@ -1,0 +1,44 @@
+//! Writes a project's built-in model as ONNX, with its id map.
+
+use std::path::Path;
+
+use whyso_core::{Error, ErrorCode, Progress, Result};
+
+use crate::{
+    api::JobEnd,
+    inputs::{Inputs, Source},
+    paths,
+    plan::Plan,
+    preflight::recall,
+};
+
+pub(crate) fn export_model(
+    plan: &Plan,
+    project: Option<&Path>,
+    path: &Path,
+    progress: &dyn Progress,
+) -> Result<JobEnd> {
+    if path.extension().is_none_or(|extension| extension != "onnx") {
+        return Err(Error::new(
+            ErrorCode::Usage,
+            format!("{} is not the name of an ONNX file.", path.display()),
+            "Give a name that ends in .onnx.",
+        ));
+    }
+    let inputs = Inputs::read(plan, progress)?;
+    if let Source::Given(_) = inputs.source {
+        let cure = "Only ease, item-knn and vae, which are trained here, can be exported.";
+        return Err(Error::new(ErrorCode::Unsupported, "The plan's model was made elsewhere.", cure));
+    }
+    let shelf = inputs.shelf(project);
+    let model = inputs.model(shelf.as_ref(), progress)?;
+    let (probe, _) = recall(&inputs, model.as_ref(), shelf.as_ref(), progress)?;
+    progress.note(&format!("{}: {}", probe.name, probe.detail));
+    progress.step("Writing the model", 0, 0)?;
+    let path = paths::absolute(path);
+    whyso_onnx::export(model.as_ref(), &path)?;
+    let id_map = path.with_extension("item_ids.txt");
+    let ids: String = inputs.catalogue.entries.iter().flat_map(|entry| [entry.id.as_str(), "\n"]).collect();
+    paths::write_bytes(&id_map, ids.as_bytes())?;
+    Ok(JobEnd::Written { files: vec![path, id_map] })
+}

@@ -1,0 +1,104 @@
+//! Where things are on disk, and writing a file without ever leaving half of it.
+
+use std::{
+    env,
+    fs::{self, File},
+    io::{self, BufWriter, Read, Write},
+    path::{Component, Path, PathBuf},
+};
+
+use sha2::{Digest, Sha256};
+use whyso_core::{Error, Result, hex};
+
+/// The user's data folder for Whyso, which `WHYSO_HOME` can move.
+pub(crate) fn home() -> PathBuf {
+    let usual = || dirs::data_dir().unwrap_or_else(env::temp_dir).join("whyso");
+    moved_home().unwrap_or_else(usual)
+}
+
+/// Where new projects go unless the user says otherwise.
+pub(crate) fn projects_folder() -> PathBuf {
+    let documents = dirs::document_dir().or_else(dirs::home_dir).filter(|_| moved_home().is_none());
+    documents.map_or_else(|| home().join("projects"), |documents| documents.join("Whyso"))
+}
+
+fn moved_home() -> Option<PathBuf> {
+    env::var_os("WHYSO_HOME").filter(|home| !home.is_empty()).map(|home| absolute(Path::new(&home)))
+}
+
+/// The path from the root, without `.` or `..`. It need not exist.
+pub(crate) fn absolute(path: &Path) -> PathBuf {
+    let whole = std::path::absolute(if path.as_os_str().is_empty() { Path::new(".") } else { path });
+    let mut clean = PathBuf::new();
+    for part in whole.as_deref().unwrap_or(path).components() {
+        if part == Component::ParentDir {
+            // Going up from a link goes up from where it leads.
+            if clean.is_symlink() {
+                clean = clean.canonicalize().unwrap_or(clean);
+            }
+            clean.pop();
+        } else {
+            clean.push(part);
+        }
+    }
+    clean
+}
+
+/// Where `path` would be had it moved along with a folder that went from `old` to `new`.
+pub(crate) fn moved_with(path: &Path, old: &Path, new: &Path) -> Option<PathBuf> {
+    old.ancestors().zip(new.ancestors()).find_map(|(old, new)| Some(new.join(path.strip_prefix(old).ok()?)))
+}
+
+pub(crate) fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+/// Writes beside `path` and renames, so that a failure leaves whatever was there.
+pub(crate) fn write_whole<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+    let failed = |cause: io::Error| Error::writing(path, &cause);
+    let path = &path.canonicalize().unwrap_or_else(|_| absolute(path));
+    if path.exists() && !path.is_file() {
+        // A pipe or a device must be written to, never replaced.
+        return write(&mut File::create(path).map_err(failed)?);
+    }
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let folder = path.parent().unwrap_or(path);
+    fs::metadata(folder).map_err(failed)?;
+    let mut draft = BufWriter::new(builder.tempfile_in(folder).map_err(failed)?);
+    let value = write(&mut draft)?;
+    let draft = draft.into_inner().map_err(|cause| failed(cause.into_error()))?;
+    draft.as_file().sync_all().map_err(failed)?;
+    draft.persist(path).map_err(|cause| failed(cause.error))?;
+    Ok(value)
+}
+
+pub(crate) fn write_bytes(path: &Path, bytes: &[u8]) -> Result<()> {
+    write_whole(path, |out| out.write_all(bytes).map_err(|cause| Error::writing(path, &cause)))
+}
+
+pub(crate) fn make_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).map_err(|cause| Error::writing(path, &cause))
+}
+
+/// The SHA-256 of a file, or of a folder's files one after another in order of name.
+pub(crate) fn sha256(path: &Path) -> Result<String> {
+    fn feed(path: &Path, hash: &mut Sha256) -> io::Result<()> {
+        if path.is_dir() {
+            let mut inside = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+            inside.sort();
+            return inside.iter().try_for_each(|path| feed(path, hash));
+        }
+        let (mut file, mut buffer) = (File::open(path)?, vec![0; 1 << 18]);
+        loop {
+            match file.read(&mut buffer)? {
+                0 => return Ok(()),
+                count => hash.update(&buffer[..count]),
+            }
+        }
+    }
+    let mut hash = Sha256::new();
+    feed(path, &mut hash).map_err(|cause| Error::reading(path, &cause))?;
+    Ok(hex(&hash.finalize()))
+}

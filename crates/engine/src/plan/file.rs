@@ -1,0 +1,108 @@
+//! Plans as TOML.
+
+use std::{fs, path::Path};
+
+use toml::{Table, Value};
+use whyso_core::{Error, ErrorCode, Result};
+
+use super::{FORMAT, Plan};
+use crate::paths;
+
+impl Plan {
+    /// Reads and checks a plan file, and makes its paths absolute.
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        let bytes = fs::read(path).map_err(|cause| Error::reading(path, &cause))?;
+        let name = paths::file_name(path);
+        let text = String::from_utf8(bytes).map_err(|_| {
+            Error::new(
+                ErrorCode::BadPlan,
+                format!("{name} is not UTF-8 text."),
+                "Save the plan as plain text in UTF-8.",
+            )
+        })?;
+        let plan = Self::parse(text.trim_start_matches('\u{feff}'), &name)?;
+        plan.validate()?;
+        let path = paths::absolute(path);
+        Ok(plan.resolved(path.parent().unwrap_or(&path)))
+    }
+
+    pub(crate) fn parse(text: &str, name: &str) -> Result<Self> {
+        // The format comes first, since a newer plan's keys would otherwise be called unknown.
+        let table: Table = toml::from_str(text).map_err(|cause| explain(&cause, text, name))?;
+        if let Some(format) = table.get("format").and_then(Value::as_integer).filter(|&format| format > FORMAT.into()) {
+            let message = format!("{name} has format {format}, and this version of Whyso reads format {FORMAT}.");
+            return Err(Error::new(ErrorCode::BadPlan, message, "Use a newer Whyso."));
+        }
+        toml::from_str(text).map_err(|cause| explain(&cause, text, name))
+    }
+
+    /// Every key, so that the plan means the same if a default ever changes.
+    pub(crate) fn to_toml(&self) -> Result<String> {
+        let mut table = Table::try_from(self).map_err(Error::internal)?;
+        drop_empty_tables(&mut table);
+        toml::to_string(&table).map_err(Error::internal)
+    }
+
+    /// For people: without the settings of models that the plan does not use.
+    pub(crate) fn to_short_toml(&self) -> Result<String> {
+        let mut table = Table::try_from(self).map_err(Error::internal)?;
+        if let Some((Value::Table(written), plan)) = table.get_mut("recommender").zip(self.recommender.as_ref()) {
+            written.retain(|key, value| match key {
+                "ease" | "item-knn" | "vae" => key == plan.model,
+                "min_item_users" => plan.min_item_users != 1,
+                _ => *value != Value::Boolean(false),
+            });
+        }
+        drop_empty_tables(&mut table);
+        toml::to_string(&table).map_err(Error::internal)
+    }
+}
+
+fn drop_empty_tables(table: &mut Table) {
+    table.retain(|_, value| {
+        let Value::Table(inner) = value else { return true };
+        drop_empty_tables(inner);
+        !inner.is_empty()
+    });
+}
+
+/// Serde's "unknown field `x`, expected one of `a`, `b`" becomes a cause and a cure.
+fn explain(cause: &toml::de::Error, text: &str, name: &str) -> Error {
+    let place = match cause.span().and_then(|span| text.get(..span.start)) {
+        Some(before) => format!("{name}, line {}", before.matches('\n').count() + 1),
+        None => name.into(),
+    };
+    let message = cause.message().trim_end();
+    let what = [("unknown field", "key"), ("unknown variant", "value")]
+        .into_iter()
+        .find(|(start, _)| message.starts_with(start));
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    match what.zip(quoted.next()) {
+        Some(((_, what), unknown)) => Error::new(
+            ErrorCode::BadPlan,
+            format!("{place}: unknown {what} `{unknown}`."),
+            suggest(unknown, &quoted.collect::<Vec<_>>()),
+        ),
+        None => {
+            let message = message
+                .replace("usize", "a whole number")
+                .replace("u64", "a whole number")
+                .replace("u32", "a whole number")
+                .replace("f64", "a number")
+                .replace("a sequence", "a list in [brackets]");
+            Error::new(
+                ErrorCode::BadPlan,
+                format!("{place}: {message}."),
+                "Correct that line. docs/plans.md lists each key with an example.",
+            )
+        }
+    }
+}
+
+/// A cure that names the nearest of the `known` words, and then all of them.
+pub(crate) fn suggest(unknown: &str, known: &[&str]) -> String {
+    let likeness = |word: &str| strsim::normalized_damerau_levenshtein(&unknown.to_lowercase(), word);
+    let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).filter(|word| likeness(word) > 0.55);
+    let guess = nearest.map(|word| format!("Did you mean `{word}`? ")).unwrap_or_default();
+    format!("{guess}The choices are: {}.", known.join(", "))
+}

@@ -1,0 +1,81 @@
+//! The plan: what to audit, and how. Its keys are part of Whyso's public interface.
+
+mod file;
+mod recommender;
+mod validate;
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use whyso_tables::{Kind, ReadOptions};
+
+pub(crate) use self::{
+    file::suggest,
+    recommender::{Model, RecommenderPlan, Users},
+};
+
+/// The newest plan format that this version reads.
+const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default, deny_unknown_fields)]
+pub struct Plan {
+    pub format: u32,
+    #[ts(type = "number")]
+    pub seed: u64,
+    pub recommender: Option<RecommenderPlan>,
+    /// A check runs when its table is present.
+    pub faithfulness: Option<whyso_faithfulness::Settings>,
+}
+
+impl Default for Plan {
+    fn default() -> Self {
+        Self { format: FORMAT, seed: 0, recommender: None, faithfulness: None }
+    }
+}
+
+impl Plan {
+    /// Puts `file` in place of the plan's own file of that kind, and gives the settings for reading it.
+    pub fn put_file(&mut self, kind: Kind, file: &Path) -> Option<&mut ReadOptions> {
+        let (table, file) = (self.recommender.as_mut()?, file.to_string_lossy().into_owned());
+        match kind {
+            Kind::Interactions => {
+                table.interactions = file;
+                Some(&mut table.read.interactions)
+            }
+            Kind::Items => {
+                table.items = Some(file);
+                Some(&mut table.read.items)
+            }
+            Kind::Explanations | Kind::Table => None,
+        }
+    }
+
+    /// Every path in the plan, to be read or rewritten.
+    pub(crate) fn paths_mut(&mut self) -> Vec<&mut String> {
+        self.recommender.iter_mut().flat_map(RecommenderPlan::paths_mut).collect()
+    }
+
+    /// The plan with each relative path taken from `folder`.
+    pub(crate) fn resolved(mut self, folder: &Path) -> Self {
+        for path in self.paths_mut() {
+            if !path.is_empty() {
+                *path = crate::paths::absolute(&folder.join(&*path)).to_string_lossy().into_owned();
+            }
+        }
+        self
+    }
+
+    /// The plan with each path under `folder` made relative to it.
+    pub(crate) fn relative_to(mut self, folder: &Path) -> Self {
+        for path in self.paths_mut() {
+            if let Ok(inside) = Path::new(path).strip_prefix(folder) {
+                // "./ease" is a file, and "ease" a built-in model.
+                let bare = inside.extension().is_none() && inside.components().count() == 1;
+                *path = if bare { Path::new(".").join(inside) } else { inside.into() }.to_string_lossy().into_owned();
+            }
+        }
+        self
+    }
+}

@@ -1,0 +1,211 @@
+//! Tries a plan's model out before an audit rests on it.
+
+use std::path::Path;
+
+use rand::seq::IndexedRandom;
+use whyso_core::{Error, ErrorCode, Item, Outcome, Progress, Recommender, Result, Sample, Seed, Shelf, Summary, Unit};
+use whyso_explainers::Method;
+use whyso_onnx::Runtime;
+use whyso_recommenders::{Recall, held_out_recall, probe_recall};
+use whyso_stats::Sampling;
+
+use crate::{
+    api::{Access, Preflight, Probe, Verdict},
+    inputs::{Inputs, Source},
+    plan::Plan,
+    words::{capital, estimate, percent},
+};
+
+/// Histories tried for repeatability and edits, and for recall.
+const TRIED: usize = 16;
+const RECALL_USERS: usize = 500;
+
+/// Scores that differ by less than this share of their spread are the same but for rounding.
+const ROUNDING: f32 = 1e-4;
+
+fn probe(name: &str, verdict: Verdict, detail: impl Into<String>, cure: Option<&str>) -> Probe {
+    Probe { name: name.into(), verdict, detail: detail.into(), cure: cure.map(Into::into) }
+}
+
+fn failed(name: &str, error: Error) -> Probe {
+    probe(name, Verdict::Failed, error.message, Some(&error.cure))
+}
+
+/// Whether ONNX Runtime can be found.
+pub fn runtime_probe() -> Probe {
+    const NAME: &str = "ONNX Runtime";
+    Runtime::find().map_or_else(
+        |error| failed(NAME, error),
+        |path| probe(NAME, Verdict::Passed, format!("Found at {}.", path.display()), None),
+    )
+}
+
+pub(crate) fn preflight(plan: &Plan, project: Option<&Path>, progress: &dyn Progress) -> Result<Preflight> {
+    plan.validate()?;
+    let inputs = match Inputs::read(plan, progress) {
+        Err(error) if error.code == ErrorCode::Unsupported => {
+            return Ok(Preflight { probes: vec![failed("Shapes", error)], access: access(None, false), recall: None });
+        }
+        inputs => inputs?,
+    };
+    let shelf = inputs.shelf(project);
+    let (model, seed) = (inputs.model(shelf.as_ref(), progress)?, inputs.seed.child("preflight"));
+
+    let summary = &inputs.summary;
+    let mut probes = vec![
+        probe("Shapes", Verdict::Passed, &summary.model, None),
+        probe("Id coverage", Verdict::Passed, summary.notes.join(" "), None),
+    ];
+    if !summary.warnings.is_empty() {
+        (probes[1].verdict, probes[1].cure) = (Verdict::Warning, Some(summary.warnings.join(" ")));
+    }
+    progress.step("Trying the model", 0, 0)?;
+    let known: Vec<_> = inputs.histories.all().iter().filter(|history| !history.events.is_empty()).collect();
+    let histories: Vec<Vec<Item>> =
+        known.choose_multiple(&mut seed.random(), TRIED).map(|history| history.items()).collect();
+    probes.extend([repeatability(model.as_ref(), &histories)?, sensitivity(model.as_ref(), &histories)?]);
+    let usable = probes.iter().all(|probe| probe.verdict != Verdict::Failed);
+
+    let (recall_probe, recall) = recall(&inputs, model.as_ref(), shelf.as_ref(), progress)?;
+    probes.push(recall_probe);
+    Ok(Preflight { probes, access: access(usable.then_some(model.as_ref()), summary.described_items > 0), recall })
+}
+
+/// For each pair of rows, whether they differ by more than rounding.
+fn differing(first: &ndarray::Array2<f32>, second: &ndarray::Array2<f32>) -> usize {
+    let differs = |(first, second): &(ndarray::ArrayView1<'_, f32>, ndarray::ArrayView1<'_, f32>)| {
+        let finite = || first.iter().copied().filter(|score| score.is_finite());
+        let spread = finite().fold(f32::MIN, f32::max) - finite().fold(f32::MAX, f32::min);
+        // Items that the model hides, with minus infinity, say nothing of how it scores.
+        first.iter().zip(second).any(|(a, b)| a.is_finite() && b.is_finite() && (a - b).abs() > ROUNDING * spread)
+    };
+    first.rows().into_iter().zip(second.rows()).filter(differs).count()
+}
+
+fn repeatability(model: &dyn Recommender, histories: &[Vec<Item>]) -> Result<Probe> {
+    const NAME: &str = "Repeatability";
+    let mut batch: Vec<&[Item]> = histories.iter().map(Vec::as_slice).collect();
+    let first = model.score(&batch)?;
+    // Asked again in another order, which also shows up a model whose rows affect one another.
+    batch.reverse();
+    let mut second = model.score(&batch)?;
+    second.invert_axis(ndarray::Axis(0));
+    Ok(match differing(&first, &second) {
+        0 => {
+            probe(NAME, Verdict::Passed, format!("{} histories, asked twice, got the same scores.", batch.len()), None)
+        }
+        differing => probe(
+            NAME,
+            Verdict::Failed,
+            format!(
+                "{differing} of {} histories got other scores when asked again, so no removal set could be trusted.",
+                batch.len()
+            ),
+            Some("Turn off dropout and sampling: in PyTorch, call model.eval() before exporting."),
+        ),
+    })
+}
+
+fn sensitivity(model: &dyn Recommender, histories: &[Vec<Item>]) -> Result<Probe> {
+    const NAME: &str = "Edits move the scores";
+    let whole: Vec<&[Item]> = histories.iter().map(Vec::as_slice).collect();
+    let halved: Vec<&[Item]> = whole.iter().map(|history| &history[..history.len() / 2]).collect();
+    Ok(match differing(&model.score(&whole)?, &model.score(&halved)?) {
+        0 => probe(
+            NAME,
+            Verdict::Failed,
+            format!(
+                "Removing the later half of {} histories changed no score: the model ignores the history that it is given.",
+                whole.len()
+            ),
+            Some("Export or serve the part of the model that takes a history, without any cache by user."),
+        ),
+        moved => probe(
+            NAME,
+            Verdict::Passed,
+            format!("Removing the later half of a history changed the scores for {moved} of {}.", whole.len()),
+            None,
+        ),
+    })
+}
+
+const RECALL: &str = "Held-out recall";
+
+pub(crate) fn recall(
+    inputs: &Inputs,
+    model: &dyn Recommender,
+    shelf: &dyn Shelf,
+    progress: &dyn Progress,
+) -> Result<(Probe, Option<Summary>)> {
+    let seed = inputs.seed.child("recall");
+    let recall = match &inputs.source {
+        Source::BuiltIn(built_in) => held_out_recall(built_in, &inputs.histories, model.items(), shelf, seed, progress),
+        Source::Given(_) => probe_recall(model, &inputs.histories, seed, RECALL_USERS),
+    };
+    match recall {
+        Ok(recall) => Ok(judge_recall(&recall, &inputs.source, seed)),
+        Err(error) if error.code == ErrorCode::Unsupported => {
+            Ok((probe(RECALL, Verdict::Neutral, error.message, None), None))
+        }
+        Err(error) => Err(error),
+    }
+}
+
+fn judge_recall(recall: &Recall, source: &Source, seed: Seed) -> (Probe, Option<Summary>) {
+    let sample: Sample = (0..).zip(recall.per_user.iter().copied().map(Outcome::Scored)).collect();
+    let summary = Summary { baseline: Some(recall.chance), ..Sampling::independent(seed).mean(&sample) };
+    let detail = format!(
+        "{} of hidden items come back in the top {}. Chance gives {}, and the most popular items {}.",
+        estimate(&summary, Unit::Share),
+        recall.k,
+        percent(recall.chance),
+        percent(recall.popularity)
+    );
+    // A wrong map sends everyone the same few items, and one of them may be popular by luck. So
+    // recall must clear chance by a part of the way to popularity, not by a hair.
+    let floor = recall.chance + 0.25 * (recall.popularity - recall.chance).max(0.0);
+    let probe = match (summary.low.is_some_and(|low| low > floor), source) {
+        (true, Source::BuiltIn(_)) => probe(RECALL, Verdict::Passed, detail, None),
+        (true, Source::Given(_)) => probe(
+            RECALL,
+            Verdict::Passed,
+            detail + " The model may have seen them in training, so this tests the id map, not the model.",
+            None,
+        ),
+        (false, Source::BuiltIn(_)) => probe(
+            RECALL,
+            Verdict::Warning,
+            detail + " That is close to chance.",
+            Some("The data may be too thin to learn from. Try another model or a lower `min_rating`."),
+        ),
+        (false, Source::Given(_)) => probe(
+            RECALL,
+            Verdict::Warning,
+            detail + " That is close to chance, the mark of a wrong id map.",
+            Some("Check that line n of `item_ids` names the model's column n, in the order used in training."),
+        ),
+    };
+    (probe, Some(summary))
+}
+
+/// What can be done with a model, or with none that can be asked about edited histories.
+fn access(model: Option<&dyn Recommender>, has_attributes: bool) -> Vec<Access> {
+    let entry = |name: &str, obstacle: Option<String>| Access {
+        name: name.into(),
+        allowed: obstacle.is_none(),
+        detail: obstacle.map(|why| capital(&why) + "."),
+    };
+    let unusable = || {
+        model.is_none().then(|| "it needs a model that answers edited histories, and the same way each time".to_owned())
+    };
+    let mut access = vec![entry("Removal sets", unusable())];
+    access.extend(model.iter().flat_map(|&model| {
+        Method::ALL.map(|method| entry(&format!("Method {}", method.name()), method.misfit(model)))
+    }));
+    access.push(entry("What-if edits", unusable()));
+    access.push(entry(
+        "Narratives of removal sets",
+        unusable().or_else(|| (!has_attributes).then(|| "the items have no attributes to speak of".into())),
+    ));
+    access
+}

@@ -1,0 +1,111 @@
+//! Making, opening and describing projects.
+
+use std::{fs, path::Path};
+
+use whyso_core::{Error, ErrorCode, Result};
+use whyso_explainers::{Method, Rule};
+use whyso_faithfulness::Settings;
+
+use crate::{
+    api::{CheckState, Choice, Home, PlanChoices, ProjectView, RecentProject},
+    checks::{self, cast},
+    export,
+    jobs::Jobs,
+    paths,
+    plan::{Plan, RecommenderPlan},
+    recent,
+    store::{Run, Store},
+};
+
+pub(crate) fn home() -> Home {
+    let recent = recent::list().into_iter().map(|path| RecentProject {
+        name: paths::file_name(&path),
+        exists: Store::exists(&path),
+        path,
+    });
+    Home {
+        version: env!("CARGO_PKG_VERSION").into(),
+        recent: recent.collect(),
+        projects_folder: paths::projects_folder(),
+    }
+}
+
+pub(crate) fn is_empty_or_missing(folder: &Path) -> bool {
+    fs::read_dir(folder).map_or(!folder.exists(), |mut entries| entries.next().is_none())
+}
+
+pub(crate) fn create(folder: &Path, plan: Plan) -> Result<Store> {
+    plan.validate()?;
+    if !is_empty_or_missing(folder) {
+        let what = if Store::exists(folder) { "already holds a project" } else { "is not an empty folder" };
+        return Err(Error::new(
+            ErrorCode::Usage,
+            format!("{} {what}.", folder.display()),
+            "Choose another name or folder.",
+        ));
+    }
+    let store = Store::open_or_create(folder)?;
+    store.save_draft(&plan.resolved(store.folder()))?;
+    Ok(store)
+}
+
+pub(crate) fn save_plan(store: &Store, plan: Plan) -> Result<()> {
+    plan.validate()?;
+    store.save_draft(&plan.resolved(store.folder()))
+}
+
+pub(crate) fn write_plan(store: &Store, path: &Path) -> Result<()> {
+    let path = paths::absolute(path);
+    let plan = store.draft()?.relative_to(path.parent().unwrap_or(&path));
+    paths::write_bytes(&path, plan.to_short_toml()?.as_bytes())
+}
+
+pub(crate) fn view(store: &Store, jobs: &Jobs) -> Result<ProjectView> {
+    let (folder, plan, run) = (store.folder(), store.draft()?, store.latest_run()?);
+    recent::remember(folder);
+    let shown = run.as_ref().map_or(&plan, |run| &run.plan);
+    Ok(ProjectView {
+        path: folder.into(),
+        name: paths::file_name(folder),
+        simulated: shown.recommender.as_ref().is_some_and(|table| table.simulated),
+        plan_toml: plan.clone().relative_to(folder).to_short_toml()?,
+        plan_changed: *shown != plan,
+        checks: run.as_ref().map(check_states).transpose()?.unwrap_or_default(),
+        tables: run.as_ref().map(export::tables).unwrap_or_default(),
+        job: jobs.audit_of(folder),
+        plan,
+    })
+}
+
+pub(crate) fn check_states(run: &Run) -> Result<Vec<CheckState>> {
+    let state = |part: &crate::store::Part| {
+        let title = checks::kind(&part.check)?.title.into();
+        Ok(CheckState { check: part.check.clone(), title, done: part.done, total: part.total, finished: part.finished })
+    };
+    run.parts.iter().map(state).collect()
+}
+
+pub(crate) fn plan_choices() -> PlanChoices {
+    PlanChoices {
+        blank: Plan {
+            recommender: Some(RecommenderPlan::default()),
+            faithfulness: Some(Settings::default()),
+            ..Plan::default()
+        },
+        models: vec![
+            Choice::new("ease", "A linear item-to-item model. It trains in seconds, and its least sets can be proved."),
+            Choice::new("item-knn", "Adds up each item's nearest neighbours. Its least sets can be proved too."),
+            Choice::new("vae", "The variational autoencoder of the faithfulness paper. It takes longest to train."),
+        ],
+        methods: Method::ALL.iter().map(|method| Choice::new(method.name(), method.description())).collect(),
+        rules: vec![
+            Choice::new(Rule::Strict.name(), "The whole original history stays out of the ranking."),
+            Choice::new(
+                Rule::Paper.name(),
+                "Removed items may come back as recommendations, which makes sets smaller.",
+            ),
+        ],
+        narrators: cast::built_in_narrators(),
+        judges: cast::built_in_judges(),
+    }
+}

@@ -1,0 +1,90 @@
+//! Runs any [`Check`]: spreads its unfinished cases over threads, stores each as it ends, and sums
+//! up what is stored. An interrupted run and an unbroken one end with the same results.
+
+use std::{
+    collections::HashMap,
+    sync::{
+        atomic::{AtomicBool, AtomicUsize, Ordering},
+        mpsc,
+    },
+    thread,
+};
+
+use whyso_core::{Check, Error, Progress, Result, Seed, Shelf};
+
+use crate::{
+    jobs::guarded,
+    store::{Part, Store},
+};
+
+pub(crate) struct Runner<'a> {
+    pub store: &'a Store,
+    pub part: &'a Part,
+    pub shelf: &'a dyn Shelf,
+    /// The plan's seed.
+    pub seed: Seed,
+    /// How many cases may be under way at once.
+    pub workers: usize,
+    pub progress: &'a dyn Progress,
+}
+
+/// The seed of a check's intervals.
+pub(crate) fn summary_seed(plan_seed: Seed, check: &str) -> Seed {
+    plan_seed.child(check).child("summarise")
+}
+
+impl Runner<'_> {
+    pub fn run<C: Check>(&self, check: &C) -> Result<()> {
+        let (cases, finished) = (check.cases(), self.store.finished_positions(self.part)?);
+        let pending: Vec<(u32, &str)> =
+            (0..).zip(cases.iter().map(String::as_str)).filter(|(position, _)| !finished.contains(position)).collect();
+        if !pending.is_empty() {
+            let shared = check.prepare(self.shelf, self.seed.child(C::NAME).child("prepare"), self.progress)?;
+            self.observe(check, &shared, &pending)?;
+        }
+        self.progress.report("Summing up", 0, 0);
+        let (_, observations) = self.store.observations(self.part)?;
+        self.store.finish(self.part, &C::summarise(&observations, summary_seed(self.seed, C::NAME)))
+    }
+
+    fn observe<C: Check>(&self, check: &C, shared: &C::Shared, pending: &[(u32, &str)]) -> Result<()> {
+        let (seed, progress) = (self.seed.child(C::NAME).child("observe"), self.progress);
+        let (next, stop) = (AtomicUsize::new(0), AtomicBool::new(false));
+        let stage = format!("Checking {}", C::NAME);
+        let (total, mut done) = (self.part.total, self.part.total - pending.len());
+        progress.step(&stage, done as u64, total as u64)?;
+        thread::scope(|scope| {
+            let (sender, ended) = mpsc::sync_channel(4 * self.workers);
+            for _ in 0..self.workers.min(pending.len()) {
+                let (sender, next, stop) = (sender.clone(), &next, &stop);
+                scope.spawn(move || {
+                    while !stop.load(Ordering::Relaxed) && !progress.is_cancelled() {
+                        let Some(&(position, case)) = pending.get(next.fetch_add(1, Ordering::Relaxed)) else { break };
+                        let observed = guarded(|| check.observe(shared, case, seed.child(case)));
+                        stop.fetch_or(observed.is_err(), Ordering::Relaxed);
+                        if sender.send(observed.map(|observed| (position, case, observed))).is_err() {
+                            break;
+                        }
+                    }
+                });
+            }
+            drop(sender);
+
+            // After a failure the cases still under way are awaited and saved.
+            let (mut failure, mut known) = (None, HashMap::new());
+            while let Ok(first) = ended.recv() {
+                let mut batch = Vec::new();
+                for case in [first].into_iter().chain(ended.try_iter().take(256)) {
+                    match case {
+                        Ok(case) => batch.push(case),
+                        Err(error) => failure = failure.or(Some(error)),
+                    }
+                }
+                self.store.save_cases(self.part, &batch, &mut known)?;
+                done += batch.len();
+                progress.report(&stage, done as u64, total as u64);
+            }
+            failure.or_else(|| (done < total).then(Error::cancelled)).map_or(Ok(()), Err)
+        })
+    }
+}

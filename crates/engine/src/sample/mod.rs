@@ -1,0 +1,44 @@
+//! The sample project: real films, simulated viewers, and narrators with planted faults. It needs
+//! no network, and its figures are computed like any others.
+
+mod viewers;
+
+use std::{fs, path::Path};
+
+use whyso_core::{Error, ErrorCode, Progress, Result, Seed};
+use whyso_tables::{ReadOptions, read_items};
+
+use crate::{api::JobEnd, audit::audit, jobs::Running, paths, plan::Plan, projects::is_empty_or_missing, store::Store};
+
+const FILMS: &str = include_str!("../../../../assets/sample/films.csv");
+const PLAN: &str = include_str!("../../../../assets/sample/plan.toml");
+
+/// Builds the sample in an empty folder, or goes on with the one that is there.
+pub(crate) fn demo(folder: &Path, job: &Running) -> Result<JobEnd> {
+    let (films, ratings, plan) =
+        (folder.join("films.csv"), folder.join("simulated-ratings.csv"), folder.join("plan.toml"));
+    let begun = fs::read(&plan).is_ok_and(|text| text.starts_with(PLAN.lines().next().unwrap_or(PLAN).as_bytes()));
+    if !begun && !is_empty_or_missing(folder) {
+        let message = format!("{} already holds other files.", folder.display());
+        return Err(Error::new(ErrorCode::Usage, message, "Name a new or empty folder for the sample."));
+    }
+    job.step("Simulating viewers", 0, 0)?;
+    paths::make_folder(folder)?;
+    let write_once = |path: &Path, text: &dyn Fn() -> Result<String>| {
+        if path.exists() { Ok(()) } else { paths::write_bytes(path, text()?.as_bytes()) }
+    };
+    write_once(&plan, &|| Ok(PLAN.into()))?;
+    write_once(&films, &|| Ok(FILMS.into()))?;
+    write_once(&ratings, &|| Ok(viewers::ratings_csv(&read_items(&films, &ReadOptions::default())?.0, Seed::new(0))))?;
+
+    // Someone who has changed the sample's plan in the window finds it as they left it.
+    let store = Store::exists(folder).then(|| Store::open(folder)).transpose()?;
+    let run = store.as_ref().map(Store::latest_run).transpose()?.flatten();
+    match run {
+        Some(run) if run.parts.iter().all(|part| part.finished) => {
+            Ok(JobEnd::Audited { project: folder.into(), checks: crate::projects::check_states(&run)? })
+        }
+        Some(run) => audit(folder, &run.plan, job),
+        None => audit(folder, &Plan::read(&plan)?, job),
+    }
+}

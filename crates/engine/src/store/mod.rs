@@ -1,0 +1,190 @@
+//! A project on disk: a folder with one versioned SQLite database, and a shelf of large files.
+
+mod cases;
+mod runs;
+mod shelf;
+
+use std::{
+    fs::{File, TryLockError},
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use rusqlite::{Connection, OpenFlags, TransactionBehavior};
+use serde::de::DeserializeOwned;
+use whyso_core::{Error, ErrorCode, Result};
+
+pub(crate) use self::{
+    cases::StoredCase,
+    runs::{NewPart, Part, Run},
+    shelf::ProjectShelf,
+};
+use crate::paths;
+
+const DATABASE: &str = "project.sqlite";
+
+/// "Whys", which marks the database as ours.
+const APPLICATION_ID: i32 = 0x5768_7973;
+
+/// Step n takes a database from format n to n + 1. A released step never changes.
+const MIGRATIONS: &[&str] = &[include_str!("schema.sql")];
+
+/// One connection, for one thread. Opening is cheap, so each request opens its own.
+pub(crate) struct Store {
+    folder: PathBuf,
+    db: Connection,
+}
+
+/// Held by the one process that may audit a project. The system frees it if that process dies.
+pub(crate) struct AuditLock(#[expect(dead_code, reason = "the lock lasts while the file is open")] File);
+
+impl Store {
+    pub fn exists(folder: &Path) -> bool {
+        folder.join(DATABASE).is_file()
+    }
+
+    /// Whether `file` is the database of the project in `folder`, which nothing else may overwrite.
+    pub fn owns(folder: &Path, file: &Path) -> bool {
+        folder
+            .join(DATABASE)
+            .canonicalize()
+            .is_ok_and(|database| file.canonicalize().is_ok_and(|file| file == database))
+    }
+
+    pub fn open(folder: &Path) -> Result<Self> {
+        let folder = paths::absolute(folder);
+        if !Self::exists(&folder) {
+            let message = format!("There is no Whyso project in {}.", folder.display());
+            let cure =
+                "Choose the folder that holds project.sqlite, or make a project with `whyso audit` or `whyso demo`.";
+            return Err(Error::new(ErrorCode::BadProject, message, cure));
+        }
+        Self::connect(folder, OpenFlags::SQLITE_OPEN_READ_WRITE)
+    }
+
+    pub fn open_or_create(folder: &Path) -> Result<Self> {
+        let folder = paths::absolute(folder);
+        if folder.is_file() {
+            let message = format!("{} is a file, and a project is a folder.", folder.display());
+            return Err(Error::new(ErrorCode::BadProject, message, "Name a folder, which need not exist yet."));
+        }
+        paths::make_folder(&folder)?;
+        Self::connect(folder, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)
+    }
+
+    fn connect(folder: PathBuf, flags: OpenFlags) -> Result<Self> {
+        let db = Connection::open_with_flags(folder.join(DATABASE), flags | OpenFlags::SQLITE_OPEN_NO_MUTEX);
+        let store = Self { db: db.map_err(|cause| failure(&folder, &cause))?, folder };
+        store.sql(|db| db.busy_timeout(Duration::from_secs(30)))?;
+        let (application, format, tables): (i32, u32, u32) = store.sql(|db| {
+            let query =
+                "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version";
+            db.query_row(query, [], |row| row.try_into())
+        })?;
+        let shown = store.folder.display();
+        if application != APPLICATION_ID && tables > 0 {
+            let message = format!("{DATABASE} in {shown} belongs to another program.");
+            return Err(Error::new(ErrorCode::BadProject, message, "Choose another folder."));
+        }
+        if format as usize > MIGRATIONS.len() {
+            let message = format!(
+                "The project in {shown} has format {format}, and this version of Whyso reads up to {}.",
+                MIGRATIONS.len()
+            );
+            return Err(Error::new(
+                ErrorCode::BadProject,
+                message,
+                "Open it with a newer Whyso. It has not been changed.",
+            ));
+        }
+        // With a write-ahead log a commit survives a killed process without waiting for the disk.
+        store.sql(|db| {
+            db.execute_batch("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA trusted_schema = OFF")
+        })?;
+        if (format as usize) < MIGRATIONS.len() {
+            store.migrate()?;
+        }
+        Ok(store)
+    }
+
+    fn migrate(&self) -> Result<()> {
+        self.sql(|db| db.pragma_update(None, "journal_mode", "WAL"))?;
+        self.write(|db| {
+            // Asked again, since another process may have got here first.
+            let format: u32 = db.pragma_query_value(None, "user_version", |row| row.get(0))?;
+            MIGRATIONS.iter().skip(format as usize).try_for_each(|step| db.execute_batch(step))?;
+            db.pragma_update(None, "application_id", APPLICATION_ID)?;
+            db.pragma_update(None, "user_version", MIGRATIONS.len() as u32)
+        })
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn lock(&self) -> Result<AuditLock> {
+        let path = self.folder.join("audit.lock");
+        let file = File::create(&path).map_err(|cause| Error::writing(&path, &cause))?;
+        match file.try_lock() {
+            Ok(()) => Ok(AuditLock(file)),
+            Err(TryLockError::WouldBlock) => {
+                let message = format!("Another Whyso is running an audit in {}.", self.folder.display());
+                Err(Error::new(ErrorCode::Busy, message, "Wait for it to end, or stop it."))
+            }
+            Err(TryLockError::Error(cause)) => Err(Error::writing(&path, &cause)),
+        }
+    }
+
+    /// Makes every later read see the database as it is now, whatever a running audit adds.
+    pub fn snapshot(self) -> Result<Self> {
+        self.sql(|db| db.execute_batch("BEGIN"))?;
+        Ok(self)
+    }
+
+    fn sql<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+        work(&self.db).map_err(|cause| failure(&self.folder, &cause))
+    }
+
+    /// All of `work`, or none of it.
+    fn write<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+        self.sql(|db| {
+            let transaction = rusqlite::Transaction::new_unchecked(db, TransactionBehavior::Immediate)?;
+            let value = work(&transaction)?;
+            transaction.commit()?;
+            Ok(value)
+        })
+    }
+
+    fn parse<T: DeserializeOwned>(&self, json: &str) -> Result<T> {
+        serde_json::from_str(json).map_err(|cause| damaged(&self.folder, &cause))
+    }
+}
+
+fn json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("what is stored is plain data")
+}
+
+fn damaged(folder: &Path, cause: &dyn std::error::Error) -> Error {
+    let message = format!("The project in {} is damaged: {cause}.", folder.display());
+    Error::new(ErrorCode::BadProject, message, "Restore it from a copy, or run its plan again into a new folder.")
+}
+
+fn failure(folder: &Path, cause: &rusqlite::Error) -> Error {
+    use rusqlite::ErrorCode::{
+        CannotOpen, DatabaseBusy, DatabaseLocked, DiskFull, PermissionDenied, ReadOnly, SystemIoFailure,
+    };
+    let shown = folder.display();
+    match cause.sqlite_error_code() {
+        Some(DatabaseBusy | DatabaseLocked) => Error::new(
+            ErrorCode::Busy,
+            format!("Another program is holding the project in {shown}."),
+            "Close it and try again.",
+        ),
+        Some(DiskFull | SystemIoFailure | ReadOnly | CannotOpen | PermissionDenied) => Error::new(
+            ErrorCode::Storage,
+            format!("The project in {shown} could not be written: {cause}."),
+            "Check that the disk has room and that you may write there, then try again. Finished cases are kept.",
+        ),
+        _ => damaged(folder, cause),
+    }
+}

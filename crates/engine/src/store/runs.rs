@@ -1,0 +1,149 @@
+//! Plans, the runs made of them, and each run's parts.
+
+use std::path::Path;
+
+use rusqlite::{OptionalExtension, params};
+use serde::de::DeserializeOwned;
+use whyso_core::{Error, ErrorCode, Finding, Result};
+
+use super::{Store, json};
+use crate::{inputs::InputFile, paths, plan::Plan};
+
+pub(crate) struct Run {
+    pub id: i64,
+    pub plan: Plan,
+    pub inputs: Vec<InputFile>,
+    pub parts: Vec<Part>,
+}
+
+/// One check's share of a run.
+#[derive(Clone, Debug)]
+pub(crate) struct Part {
+    pub(super) id: i64,
+    pub check: String,
+    pub fingerprint: String,
+    pub done: usize,
+    pub total: usize,
+    pub finished: bool,
+}
+
+pub(crate) struct NewPart {
+    pub check: &'static str,
+    pub fingerprint: String,
+    pub total: usize,
+    /// JSON.
+    pub context: String,
+}
+
+const SAVE_DRAFT: &str = "INSERT OR REPLACE INTO draft VALUES (1, ?1, ?2)";
+
+impl Run {
+    pub fn part(&self, check: &str) -> Result<&Part> {
+        self.parts.iter().find(|part| part.check == check).ok_or_else(|| {
+            Error::new(
+                ErrorCode::NotFound,
+                format!("The latest run has no {check} check."),
+                format!("Add [{check}] to the plan and run it."),
+            )
+        })
+    }
+}
+
+impl Store {
+    pub fn save_draft(&self, plan: &Plan) -> Result<()> {
+        let toml = plan.to_toml()?;
+        self.write(|db| db.execute(SAVE_DRAFT, params![toml, self.folder.to_string_lossy()]).map(drop))
+    }
+
+    /// The plan to run next.
+    pub fn draft(&self) -> Result<Plan> {
+        let row: Option<(String, String)> =
+            self.sql(|db| db.query_row("SELECT plan, folder FROM draft", [], |row| row.try_into()).optional())?;
+        row.map_or_else(|| Ok(Plan::default()), |(toml, folder)| self.stored_plan(&toml, &folder))
+    }
+
+    /// If the project has moved, files that moved along with it are found in their new places.
+    fn stored_plan(&self, toml: &str, old_folder: &str) -> Result<Plan> {
+        let mut plan = Plan::parse(toml, "The project's plan")?;
+        for path in plan.paths_mut() {
+            let moved = paths::moved_with(Path::new(path), Path::new(old_folder), &self.folder);
+            if let Some(moved) = moved.filter(|moved| moved.exists()) {
+                *path = moved.to_string_lossy().into_owned();
+            }
+        }
+        Ok(plan)
+    }
+
+    /// Makes this the latest run, and its plan the draft. Parts that are already known keep their cases.
+    pub fn begin_run(&self, plan: &Plan, inputs: &[InputFile], parts: &[NewPart]) -> Result<Run> {
+        let resumed = self.latest_run()?.is_some_and(|run| {
+            run.plan == *plan
+                && run.inputs == inputs
+                && run.parts.iter().map(|part| &part.fingerprint).eq(parts.iter().map(|part| &part.fingerprint))
+        });
+        let (toml, folder) = (plan.to_toml()?, self.folder.to_string_lossy());
+        self.write(|db| {
+            db.execute(SAVE_DRAFT, params![toml, folder])?;
+            if resumed {
+                return Ok(());
+            }
+            let values = params![toml, folder, json(&inputs), env!("CARGO_PKG_VERSION")];
+            db.execute("INSERT INTO runs (plan, folder, inputs, version) VALUES (?1, ?2, ?3, ?4)", values)?;
+            let run = db.last_insert_rowid();
+            for (seq, part) in (0_i64..).zip(parts) {
+                db.execute(
+                    "INSERT INTO parts (check_name, fingerprint, total, context) VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO NOTHING",
+                    params![part.check, part.fingerprint, part.total as i64, part.context],
+                )?;
+                db.execute("INSERT INTO run_parts SELECT ?1, ?2, id FROM parts WHERE fingerprint = ?3", params![run, seq, part.fingerprint])?;
+            }
+            Ok(())
+        })?;
+        self.run()
+    }
+
+    pub fn latest_run(&self) -> Result<Option<Run>> {
+        let latest = "SELECT id, plan, folder, inputs FROM runs ORDER BY id DESC LIMIT 1";
+        let row: Option<(i64, String, String, String)> =
+            self.sql(|db| db.query_row(latest, [], |row| row.try_into()).optional())?;
+        let Some((id, toml, folder, inputs)) = row else { return Ok(None) };
+        let parts = self.sql(|db| {
+            let mut query = db.prepare(
+                "SELECT id, check_name, fingerprint, (SELECT count(*) FROM cases WHERE part = id), total, findings IS NOT NULL
+                 FROM run_parts JOIN parts ON id = run_parts.part WHERE run = ?1 ORDER BY seq",
+            )?;
+            let parts = query.query_map([id], |row| {
+                let (id, check, fingerprint, done, total, finished): (_, _, _, u32, u32, _) = row.try_into()?;
+                Ok(Part { id, check, fingerprint, done: done as usize, total: total as usize, finished })
+            })?;
+            parts.collect()
+        })?;
+        Ok(Some(Run { id, plan: self.stored_plan(&toml, &folder)?, inputs: self.parse(&inputs)?, parts }))
+    }
+
+    /// The latest run, where there must be one.
+    pub fn run(&self) -> Result<Run> {
+        self.latest_run()?.ok_or_else(|| {
+            Error::new(ErrorCode::NotFound, "No audit has been run in this project yet.", "Run its plan first.")
+        })
+    }
+
+    pub fn context<T: DeserializeOwned>(&self, part: &Part) -> Result<T> {
+        let json: String =
+            self.sql(|db| db.query_row("SELECT context FROM parts WHERE id = ?1", [part.id], |row| row.get(0)))?;
+        self.parse(&json)
+    }
+
+    pub fn finish(&self, part: &Part, findings: &[Finding]) -> Result<()> {
+        self.write(|db| {
+            db.execute("UPDATE parts SET findings = ?2 WHERE id = ?1", params![part.id, json(&findings)]).map(drop)
+        })
+    }
+
+    /// `None` until the part is finished.
+    pub fn findings(&self, part: &Part) -> Result<Option<Vec<Finding>>> {
+        let json: Option<String> =
+            self.sql(|db| db.query_row("SELECT findings FROM parts WHERE id = ?1", [part.id], |row| row.get(0)))?;
+        json.map(|json| self.parse(&json)).transpose()
+    }
+}

@@ -1,0 +1,66 @@
+//! A lens picks one value of each facet (a method, a narrator), and so one series of each metric.
+
+use whyso_core::{Facets, Sample, Series};
+
+use super::Results;
+use crate::api::{Lens, LensChoice};
+
+/// The order in which facets are offered. Any others follow.
+const ORDER: [&str; 3] = ["method", "narrator", "judge"];
+
+/// In a lens, this names a slice of the sample.
+const GROUP: &str = "group";
+
+pub(super) fn admits(lens: &Lens, facets: &Facets) -> bool {
+    facets.iter().all(|(name, value)| lens.get(name) == Some(value))
+}
+
+pub(super) fn lens_of(series: &Series) -> Lens {
+    series.facets.clone().into_iter().chain(series.group.clone().map(|group| (GROUP.into(), group))).collect()
+}
+
+impl Results {
+    /// Each facet with its values, in the plan's order.
+    pub(super) fn facets(&self) -> Vec<(&str, Vec<&str>)> {
+        let mut facets: Vec<(&str, Vec<&str>)> = Vec::new();
+        for (name, value) in self.observations.series.iter().flat_map(|(series, _)| &series.facets) {
+            match facets.iter_mut().find(|(known, _)| known == name) {
+                Some((_, values)) if values.contains(&value.as_str()) => {}
+                Some((_, values)) => values.push(value),
+                None => facets.push((name, vec![value])),
+            }
+        }
+        facets.sort_by_key(|(name, _)| ORDER.iter().position(|known| known == name).unwrap_or(ORDER.len()));
+        facets
+    }
+
+    /// `wanted` with every facet set to a value that exists, and the facets that leave a choice.
+    pub(super) fn focus(&self, wanted: &Lens) -> (Lens, Vec<LensChoice>) {
+        let mut lens: Lens =
+            wanted.get_key_value(GROUP).map(|(name, group)| (name.clone(), group.clone())).into_iter().collect();
+        let mut choices = Vec::new();
+        for (name, values) in self.facets() {
+            let selected =
+                wanted.get(name).map(String::as_str).filter(|value| values.contains(value)).unwrap_or(values[0]);
+            lens.insert(name.into(), selected.into());
+            if values.len() > 1 {
+                choices.push(LensChoice {
+                    name: name.into(),
+                    options: values.into_iter().map(Into::into).collect(),
+                    selected: selected.into(),
+                });
+            }
+        }
+        (lens, choices)
+    }
+
+    /// The series of a metric under a focused lens: that of its group, else that of the whole sample.
+    pub(super) fn through(&self, lens: &Lens, metric: &str) -> Option<&(Series, Sample)> {
+        let of_group = |group: Option<&String>| {
+            self.observations.series.iter().find(|(series, _)| {
+                series.metric == metric && series.group.as_ref() == group && admits(lens, &series.facets)
+            })
+        };
+        of_group(lens.get(GROUP)).or_else(|| of_group(None))
+    }
+}

@@ -1,0 +1,148 @@
+//! Stored results, as screens need them. Nothing here names a particular check.
+
+mod blocks;
+mod cases;
+mod compare;
+mod lens;
+mod text;
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use whyso_core::{Catalogue, Error, Facets, Finding, Item, Observations, Outcome, Result, Seed, Series, Summary};
+
+pub(crate) use self::blocks::Row;
+use crate::{
+    api::{Block, ItemView, Page, Section, Verdict},
+    checks::{self, Kind},
+    inputs::Inputs,
+    plan::Plan,
+    runner::summary_seed,
+    store::{Part, Run, Store, StoredCase},
+    words::{capital, count},
+};
+
+/// What is stored beside a check's cases, so that a project can be browsed without its input files.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Context {
+    pub catalogue: Catalogue,
+}
+
+impl Context {
+    pub fn json(inputs: &Inputs) -> Result<String> {
+        serde_json::to_string(&Self { catalogue: Catalogue::clone(&inputs.catalogue) }).map_err(Error::internal)
+    }
+}
+
+/// One check of the latest run, in memory.
+pub(crate) struct Results {
+    pub kind: &'static Kind,
+    pub plan: Plan,
+    pub part: Part,
+    pub context: Context,
+    /// The stored cases. Case n of `observations` is the nth of these.
+    pub cases: Vec<StoredCase>,
+    pub observations: Observations,
+    pub findings: Vec<Finding>,
+    /// For each set of conditions, the text of each case.
+    texts: Vec<(Facets, Vec<Option<String>>)>,
+    columns: HashMap<String, Item>,
+}
+
+impl Results {
+    pub fn load(store: &Store, run: &Run, part: &Part) -> Result<Self> {
+        let kind = checks::kind(&part.check)?;
+        let (cases, observations) = store.observations(part)?;
+        let so_far = || (kind.summarise)(&observations, summary_seed(Seed::new(run.plan.seed), kind.name));
+        let findings = store.findings(part)?.unwrap_or_else(so_far);
+        let context: Context = store.context(part)?;
+        let columns = context.catalogue.entries.iter().map(|entry| entry.id.clone()).zip(0..).collect();
+        let mut results = Self {
+            kind,
+            plan: run.plan.clone(),
+            part: part.clone(),
+            context,
+            cases,
+            observations,
+            findings,
+            texts: Vec::new(),
+            columns,
+        };
+        results.texts = results.read_texts(store)?;
+        Ok(results)
+    }
+
+    fn read_texts(&self, store: &Store) -> Result<Vec<(Facets, Vec<Option<String>>)>> {
+        let facets = self.facets();
+        let mut texts: Vec<(Facets, Vec<Option<String>>)> = Vec::new();
+        store.each_record(&self.part, self.kind.texts, |position, row: Map<String, Value>| {
+            let field = |name: &str| row.get(name)?.as_str().map(String::from);
+            let conditions: Facets =
+                facets.iter().filter_map(|(name, _)| Some((name.to_string(), field(name)?))).collect();
+            let at = texts.iter().position(|(known, _)| *known == conditions).unwrap_or_else(|| {
+                texts.push((conditions, vec![None; self.cases.len()]));
+                texts.len() - 1
+            });
+            if let Some(case) = self.case_at(position) {
+                texts[at].1[case] = field("text");
+            }
+            Ok(())
+        })?;
+        Ok(texts)
+    }
+
+    fn case_at(&self, position: u32) -> Option<usize> {
+        self.cases.binary_search_by_key(&position, |case| case.position).ok()
+    }
+
+    pub fn page(&self) -> Result<Page> {
+        let (lead, mut sections) = (self.kind.page)(self)?;
+        if self.cases.is_empty() {
+            sections.clear();
+        }
+        if !self.part.finished {
+            let text = format!(
+                "The audit is not finished: these figures rest on {} of {} cases.",
+                count(self.cases.len()),
+                count(self.part.total)
+            );
+            let note = Block::Note { verdict: Verdict::Warning, text };
+            match sections.first_mut() {
+                Some(first) => first.blocks.insert(0, note),
+                None => sections.push(Section { title: "Summary".into(), lead: String::new(), blocks: vec![note] }),
+            }
+        }
+        Ok(Page { title: self.kind.title.into(), lead, sections })
+    }
+
+    pub fn finding(&self, series: &Series) -> Option<&Summary> {
+        self.findings.iter().find(|finding| finding.series == *series).map(|finding| &finding.summary)
+    }
+
+    /// What the case at a stored position observed.
+    pub fn value(&self, series: &Series, position: u32) -> Option<&Outcome<f64>> {
+        let (sample, case) = (self.observations.get(series)?, self.case_at(position)? as u32);
+        sample.binary_search_by_key(&case, |(case, _)| *case).ok().map(|at| &sample[at].1)
+    }
+
+    pub fn item(&self, id: &str) -> ItemView {
+        let unknown = || ItemView { id: id.into(), title: format!("Item {id}"), details: String::new() };
+        self.columns.get(id).map_or_else(unknown, |&item| ItemView::of(&self.context.catalogue, item))
+    }
+
+    /// "viewer", or "simulated user".
+    fn person(&self) -> String {
+        let simulated = self.plan.recommender.as_ref().is_some_and(|table| table.simulated);
+        let word = if self.context.catalogue.wording.verb == "watched" { "viewer" } else { "user" };
+        format!("{}{word}", if simulated { "simulated " } else { "" })
+    }
+
+    pub fn people(&self) -> String {
+        self.person() + "s"
+    }
+
+    pub fn case_label(&self) -> String {
+        capital(&self.person())
+    }
+}

@@ -1,0 +1,51 @@
+//! A page of findings as plain text, for a terminal.
+
+use whyso_core::Metric;
+
+use crate::{
+    api::{Block, Figure, Page, TableRow},
+    words::{estimate, figure},
+};
+
+impl Page {
+    pub(crate) fn to_text(&self) -> String {
+        let mut lines = vec![self.title.clone(), self.lead.clone()];
+        for section in &self.sections {
+            lines.extend([String::new(), section.title.clone()]);
+            for block in &section.blocks {
+                match block {
+                    Block::Headlines { headlines } => {
+                        lines.extend(headlines.iter().map(|headline| format!("  {}", headline.sentence)))
+                    }
+                    Block::Table { metrics, rows, .. } => {
+                        lines.extend(rows.iter().flat_map(|row| row_lines(metrics, row)))
+                    }
+                    Block::Note { text, .. } => lines.push(format!("  {text}")),
+                    Block::Chart { .. } => {}
+                }
+            }
+        }
+        lines.join("\n")
+    }
+}
+
+/// A line a figure, since a row of intervals is wider than a terminal.
+fn row_lines(metrics: &[Metric], row: &TableRow) -> Vec<String> {
+    let badge = row.badge.as_ref().map(|badge| format!(": {}", badge.text.to_lowercase())).unwrap_or_default();
+    let figures = metrics.iter().zip(&row.figures).filter_map(|(metric, cell)| {
+        let Figure { summary, .. } = cell.as_ref()?;
+        let baseline =
+            summary.baseline.map(|value| format!("baseline {}", figure(value, metric.unit))).unwrap_or_default();
+        let unscored = if summary.scored > 0 && summary.unscored > 0 {
+            format!("{} unscored", summary.unscored)
+        } else {
+            String::new()
+        };
+        Some(
+            format!("    {:<20}{:<28}{baseline:<17}{unscored}", metric.label, estimate(summary, metric.unit))
+                .trim_end()
+                .to_owned(),
+        )
+    });
+    [format!("  {}{badge}", row.labels.join(" · "))].into_iter().chain(figures).collect()
+}
