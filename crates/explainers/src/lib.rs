@@ -7,14 +7,27 @@
 //! [`Method`] and in [`Explainers::explain`].
 
 mod accent;
+mod audience;
+mod cosine;
+mod differences;
+mod fidelity;
+mod jaccard;
+mod least;
+mod lime;
+mod lxr;
 mod method;
 mod probe;
 mod recommendation;
 mod removal;
+mod shap;
 mod smallest;
+mod spinrec;
 
 use std::sync::{Arc, OnceLock};
 
+use audience::Audiences;
+pub use fidelity::Fidelity;
+use lxr::Lxr;
 pub use method::{Goal, Method, Rule};
 use probe::{Probe, ask};
 pub use recommendation::{Recommendation, Standing};
@@ -28,6 +41,8 @@ pub struct Explainers {
     model: Arc<dyn Recommender>,
     goal: Goal,
     dense: OnceLock<Option<DensePath>>,
+    audiences: Audiences,
+    lxr: Option<Lxr>,
 }
 
 impl Explainers {
@@ -43,8 +58,12 @@ impl Explainers {
         if goal.top_k == 0 {
             return Err(Error::new(ErrorCode::BadPlan, "No item can leave a top 0.", "Set top_k to 1 or more."));
         }
-        let explainers = Self { model, goal, dense: OnceLock::new() };
-        let _ = (histories, methods, shelf, seed, progress);
+        let audiences = Audiences::new(&histories, model.items());
+        let mut explainers = Self { model, goal, dense: OnceLock::new(), audiences, lxr: None };
+        if methods.contains(&Method::Lxr) && Method::Lxr.misfit(&*explainers.model).is_none() {
+            let (model, dense) = (&*explainers.model, explainers.dense());
+            explainers.lxr = Some(Lxr::prepare(model, dense, &histories, shelf, seed.child("lxr"), progress)?);
+        }
         Ok(explainers)
     }
 
@@ -68,11 +87,22 @@ impl Explainers {
             return Ok(Removal::unscored(reason));
         }
         let probe = self.probe(recommendation);
-        let _ = seed;
+        let follow = |ranking| match ranking {
+            Outcome::Scored(ranking) => probe.remove_in_order(ranking),
+            Outcome::Unscored(reason) => Ok(Removal::unscored(reason)),
+        };
         let removal = match method {
-            Method::Smallest => smallest::search(&probe)?,
+            Method::Smallest => least::search(&probe, smallest::search)?,
             Method::Accent => probe.remove_in_order(accent::rank(&probe)?)?,
-            _ => Removal::unscored("the method is not built yet"),
+            Method::Jaccard => probe.remove_in_order(jaccard::rank(&self.audiences, recommendation))?,
+            Method::Cosine => probe.remove_in_order(cosine::rank(&self.audiences, recommendation))?,
+            Method::Lime => follow(lime::rank(&probe, seed)?)?,
+            Method::Shap => follow(shap::rank(&probe, seed)?)?,
+            Method::Lxr => {
+                let lxr = self.lxr.as_ref().ok_or_else(|| Error::internal("lxr was asked for, but not prepared"))?;
+                probe.remove_in_order(lxr.rank(recommendation))?
+            }
+            Method::Spinrec => follow(spinrec::rank(&probe, &self.audiences, seed)?)?,
         };
         Ok(Removal { queries: probe.queries(), ..removal })
     }
@@ -121,16 +151,8 @@ impl Explainers {
     pub fn effects(&self, recommendation: &Recommendation) -> Result<Vec<f32>> {
         let probe = self.probe(recommendation);
         let removals: Vec<&[Item]> = std::iter::once(&[][..]).chain(recommendation.history.chunks(1)).collect();
-        let mut hidden = recommendation.seen.clone();
-        hidden[recommendation.target as usize] = true;
         let mut leads = Vec::with_capacity(removals.len());
-        probe.scan(&removals, |at, row| {
-            let returned = probe.returned(removals[at]);
-            returned.iter().for_each(|&item| hidden[item as usize] = false);
-            let rival = best(row, &hidden, self.goal.top_k)[self.goal.top_k - 1];
-            returned.iter().for_each(|&item| hidden[item as usize] = true);
-            leads.push(row[recommendation.target as usize] - row[rival as usize]);
-        })?;
+        probe.scan(&removals, |at, row| leads.push(probe.lead(row, removals[at])))?;
         // A tie leaves no lead to measure by, so the greatest change stands in.
         let greatest =
             leads.iter().map(|lead| lead.abs()).filter(|lead| lead.is_finite()).fold(f32::MIN_POSITIVE, f32::max);

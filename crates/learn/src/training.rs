@@ -3,11 +3,13 @@
 //! A network is a few of these, wired by its owner: call [`Learner::forward`] from first to last,
 //! work out the loss's gradient, and hand it back through [`Learner::learn`] from last to first.
 
-use ndarray::{Array1, Array2, ArrayView2, Axis, Zip};
+use ndarray::{Array1, Array2, ArrayView2, Axis};
 use rand::Rng;
 use whyso_core::{Activation, DenseLayer, Random};
 
-use crate::{Adam, product};
+use crate::{Adam, kernels, product};
+
+const LAYOUT: &str = "parameters, outputs and gradients are row-major";
 
 /// The inputs that are not zero: their positions and values.
 pub type SparseRow = Vec<(u32, f32)>;
@@ -64,19 +66,12 @@ impl Learner {
     }
 
     fn before_activation(&self, outputs: ArrayView2<'_, f32>, mut gradient: Array2<f32>) -> Array2<f32> {
-        let pairs = Zip::from(&mut gradient).and(outputs);
-        match self.layer.activation {
-            Activation::Identity => {}
-            Activation::Relu => pairs.for_each(|slope, &out| *slope = if out > 0.0 { *slope } else { 0.0 }),
-            Activation::LeakyRelu(leak) => pairs.for_each(|slope, &out| *slope *= if out > 0.0 { 1.0 } else { leak }),
-            Activation::Tanh => pairs.for_each(|slope, &out| *slope *= 1.0 - out * out),
-            Activation::Sigmoid => pairs.for_each(|slope, &out| *slope *= out * (1.0 - out)),
-        }
+        let outputs = outputs.as_slice().expect(LAYOUT);
+        kernels::scale_by_slope(gradient.as_slice_mut().expect(LAYOUT), outputs, self.layer.activation);
         gradient
     }
 
     fn step(&mut self, at_weights: &Array2<f32>, at_sums: &Array2<f32>) {
-        const LAYOUT: &str = "parameters and their gradients are row-major";
         let at_bias = at_sums.sum_axis(Axis(0));
         self.weights.step(self.layer.weights.as_slice_mut().expect(LAYOUT), at_weights.as_slice().expect(LAYOUT));
         self.bias.step(self.layer.bias.as_slice_mut().expect(LAYOUT), at_bias.as_slice().expect(LAYOUT));
@@ -100,12 +95,6 @@ pub fn forward_sparse(layer: &DenseLayer, inputs: &[SparseRow]) -> Array2<f32> {
 
 fn finish(layer: &DenseLayer, mut sums: Array2<f32>) -> Array2<f32> {
     sums += &layer.bias;
-    match layer.activation {
-        Activation::Identity => {}
-        Activation::Relu => sums.mapv_inplace(|sum| sum.max(0.0)),
-        Activation::LeakyRelu(leak) => sums.mapv_inplace(|sum| if sum > 0.0 { sum } else { leak * sum }),
-        Activation::Tanh => sums.mapv_inplace(f32::tanh),
-        Activation::Sigmoid => sums.mapv_inplace(|sum| (1.0 + (-sum).exp()).recip()),
-    }
+    kernels::activate(sums.as_slice_mut().expect(LAYOUT), layer.activation);
     sums
 }

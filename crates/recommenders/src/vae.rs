@@ -6,7 +6,7 @@ use rand::{Rng, seq::SliceRandom};
 use whyso_core::{
     Activation, DenseLayer, DenseNetwork, Item, Normalise, Output, Random, Recommender, Result, Seed, Shelf, Structure,
 };
-use whyso_learn::{Learner, SparseRow, forward, forward_sparse, pack, unpack};
+use whyso_learn::{Learner, SparseRow, forward, forward_sparse, kernels, pack, unpack};
 
 use crate::{built_in::Step, likes::Likes};
 
@@ -120,9 +120,7 @@ fn normal(random: &mut Random) -> f32 {
 }
 
 fn softmax(mut row: ArrayViewMut1<'_, f32>) {
-    let greatest = row.fold(f32::NEG_INFINITY, |greatest, &logit| greatest.max(logit));
-    row.mapv_inplace(|logit| (logit - greatest).exp());
-    row /= row.sum();
+    kernels::softmax(row.as_slice_mut().expect("scores are row-major"));
 }
 
 pub(crate) struct Vae {

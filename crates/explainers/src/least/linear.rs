@@ -1,0 +1,180 @@
+//! A linear model as one history sees it, with bounds on how the model's own arithmetic may round.
+
+use std::borrow::Cow;
+
+use ndarray::{Array1, ArrayView2, Axis};
+use whyso_core::{Activation, DenseLayer, Item, Normalise, Output, Structure};
+use whyso_learn::product;
+
+use super::Rival;
+use crate::{Rule, probe::Probe};
+
+/// The relative error of one operation in single precision.
+const ROUNDOFF: f64 = f32::EPSILON as f64 / 2.0;
+/// Runtimes approximate the sigmoid to within this, and not quite monotonically.
+const SIGMOID_ERROR: f64 = 2.5e-7;
+/// Logits further apart than this keep their order through a softmax.
+const SOFTMAX_ERROR: f64 = 1e-4;
+/// What a rival's terms add up to in whole numbers. It leaves room to weigh rivals by up to 2²⁰.
+const SCALE: f64 = (1_u64 << 38) as f64;
+
+/// The logit of item j is `bias[j]` + the sum of `effects[i][j]` over the kept items i.
+pub(super) struct Linear<'a> {
+    probe: &'a Probe<'a>,
+    effects: Vec<Cow<'a, [f32]>>,
+    bias: Vec<f32>,
+    /// The greatest error of a sum, as a share of its terms' sizes (Higham 2002, chapter 3).
+    rounding: f64,
+    /// The greatest error that hidden layers add to each logit.
+    blur: Vec<f32>,
+    output: Output,
+}
+
+pub(crate) fn row_of(weights: ArrayView2<'_, f32>, item: Item) -> Cow<'_, [f32]> {
+    let row = weights.index_axis_move(Axis(0), item as usize);
+    row.to_slice().map_or_else(|| row.to_vec().into(), Cow::Borrowed)
+}
+
+impl<'a> Linear<'a> {
+    pub fn of(probe: &'a Probe<'a>) -> Option<Self> {
+        let history = &probe.recommendation.history;
+        let zeros = || vec![0.0; probe.model.items()];
+        let (first, bias, rest, output) = match probe.model.structure() {
+            Structure::ItemToItem(weights) => (weights, zeros(), &[][..], Output::Identity),
+            Structure::Dense(network)
+                if network.normalise == Normalise::None
+                    && network.layers.iter().all(|layer| layer.activation == Activation::Identity) =>
+            {
+                let (first, rest) = network.layers.split_first()?;
+                (first.weights.view(), first.bias.to_vec(), rest, network.output)
+            }
+            _ => return None,
+        };
+        probe.count(history.len());
+        let terms = history.len() + 4 + rest.iter().map(|layer| layer.weights.nrows() + 2).sum::<usize>();
+        let rounding = 1.01 * terms as f64 * ROUNDOFF;
+        let (effects, bias, blur) = if rest.is_empty() {
+            (history.iter().map(|&item| row_of(first, item)).collect(), bias, zeros())
+        } else {
+            multiplied_out(first, bias.into(), rest, history, rounding)
+        };
+        Some(Self { probe, effects, bias, rounding, blur, output })
+    }
+
+    /// The columns that might pass the target after at most `reach` removals: a quick, generous sieve.
+    /// For any θ ≥ 0, no `reach` gains exceed `reach` · θ + all that lies above θ. `None` where the
+    /// numbers allow no proof.
+    pub fn within_reach(&self, reach: usize) -> Option<Vec<usize>> {
+        let (recommendation, target) = (self.probe.recommendation, self.target());
+        let threshold = self.target_effects()[reach - 1].max(0.0);
+        let mut leads: Vec<f32> = self.bias.iter().map(|bias| self.bias[target] - bias).collect();
+        let mut sizes: Vec<f32> = self.bias.iter().map(|bias| bias.abs()).collect();
+        for effects in &self.effects {
+            let own = effects[target];
+            for ((lead, size), &effect) in leads.iter_mut().zip(&mut sizes).zip(effects.iter()) {
+                *lead += if own - effect < threshold { own - effect } else { threshold };
+                *size += effect.abs();
+            }
+        }
+        let allowed = reach as f64 * f64::from(threshold) * (1.0 + self.rounding) + self.output_error(reach);
+        if !allowed.is_finite() || !sizes.iter().chain(&self.blur).all(|size| *size < f32::MAX / 4.0) {
+            return None;
+        }
+        let error = |column: usize| 4.0 * self.rounding * f64::from(sizes[column]) + f64::from(self.blur[column]);
+        let competes =
+            |&column: &usize| column != target && (self.probe.goal.rule == Rule::Paper || !recommendation.seen[column]);
+        let near = |&column: &usize| f64::from(leads[column]) <= allowed + error(column) + error(target);
+        Some((0..leads.len()).filter(near).filter(competes).collect())
+    }
+
+    /// A column as a rival for sets of up to `reach` items, with all rounding in its favour. `None`
+    /// if it has the target's very terms, and so always ties with it.
+    pub fn rival(&self, column: usize, reach: usize) -> Option<Rival> {
+        let (recommendation, target) = (self.probe.recommendation, self.target());
+        let allowance = f64::from(self.blur[column]) + f64::from(self.blur[target]) + self.output_error(reach);
+        let rows = || self.effects.iter().map(|effects| &effects[..]).chain([&self.bias[..]]);
+        if allowance == 0.0 && rows().all(|row| row[column] == row[target]) {
+            return None;
+        }
+        let advantage = |row: &[f32]| {
+            let (own, targets) = (f64::from(row[column]), f64::from(row[target]));
+            own - targets + self.rounding * (own.abs() + targets.abs())
+        };
+        let mut advantages: Vec<f64> = rows().map(advantage).collect();
+        advantages[self.effects.len()] += allowance;
+        let scale = SCALE / advantages.iter().map(|advantage| advantage.abs()).sum::<f64>().max(1e-100);
+        let mut gains: Vec<i64> = advantages.iter().map(|advantage| -(advantage * scale).ceil() as i64).collect();
+        // It passes if the kept advantages sum to more than zero.
+        let need = 1 + gains.iter().sum::<i64>();
+        gains.pop();
+        let place = recommendation.history.iter().position(|&item| item as usize == column);
+        Some(Rival { gains, need, place })
+    }
+
+    /// The items at `places`, by how much each widens the target's lead over the k-th rival.
+    pub fn by_importance(&self, mut places: Vec<usize>) -> Vec<Item> {
+        let recommendation = self.probe.recommendation;
+        let lead = |at: usize| self.effects[at][self.target()] - self.effects[at][recommendation.challenger as usize];
+        places.sort_by(|&a, &b| lead(b).total_cmp(&lead(a)));
+        places.into_iter().map(|at| recommendation.history[at]).collect()
+    }
+
+    fn target(&self) -> usize {
+        self.probe.recommendation.target as usize
+    }
+
+    /// Greatest first.
+    fn target_effects(&self) -> Vec<f32> {
+        let mut effects: Vec<f32> = self.effects.iter().map(|effects| effects[self.target()]).collect();
+        effects.sort_unstable_by(|a, b| b.total_cmp(a));
+        effects
+    }
+
+    /// How far below the target's a logit may lie and yet come out above it, after `reach` removals.
+    fn output_error(&self, reach: usize) -> f64 {
+        match self.output {
+            Output::Identity => 0.0,
+            Output::Softmax | Output::LogSoftmax => SOFTMAX_ERROR,
+            Output::Sigmoid => {
+                // The flatter the sigmoid, the worse, so the target's extreme logits decide.
+                let effects: Vec<f64> = self.target_effects().into_iter().map(f64::from).collect();
+                let bias = f64::from(self.bias[self.target()]);
+                let logit = bias + effects.iter().sum::<f64>();
+                let size = bias.abs() + effects.iter().map(|effect| effect.abs()).sum::<f64>();
+                let doubt = self.rounding * size + f64::from(self.blur[self.target()]);
+                let lowest = logit - effects.iter().take(reach).map(|effect| effect.max(0.0)).sum::<f64>();
+                let highest = logit - effects.iter().rev().take(reach).map(|effect| effect.min(0.0)).sum::<f64>();
+                let error = |logit: f64| {
+                    let lowered = (1.0 + (-logit).exp()).recip() - 2.0 * SIGMOID_ERROR;
+                    if lowered > 0.0 { logit - (lowered / (1.0 - lowered)).ln() } else { f64::INFINITY }
+                };
+                error(lowest - doubt).max(error(highest + doubt))
+            }
+        }
+    }
+}
+
+/// The effects, bias and blur of several layers taken as one.
+fn multiplied_out<'a>(
+    first: ArrayView2<'_, f32>,
+    bias: Array1<f32>,
+    rest: &[DenseLayer],
+    history: &[Item],
+    rounding: f64,
+) -> (Vec<Cow<'a, [f32]>>, Vec<f32>, Vec<f32>) {
+    let mut rows = first.select(Axis(0), &history.iter().map(|&item| item as usize).collect::<Vec<_>>());
+    rows.push_row(bias.view()).expect("a bias for each output");
+    let mut sizes = rows.mapv(f32::abs).sum_axis(Axis(0));
+    for layer in rest {
+        rows = product(rows.view(), layer.weights.view());
+        rows.row_mut(history.len()).scaled_add(1.0, &layer.bias);
+        let mut next = layer.bias.mapv(f32::abs);
+        for (&size, weights) in sizes.iter().zip(layer.weights.rows()) {
+            next.zip_mut_with(&weights, |next, weight| *next += size * weight.abs());
+        }
+        sizes = next;
+    }
+    let effects = rows.rows().into_iter().take(history.len()).map(|row| row.to_vec().into()).collect();
+    // Once for the model's rounding, and once for that of the products above.
+    (effects, rows.row(history.len()).to_vec(), (sizes * (2.0 * rounding) as f32).to_vec())
+}
