@@ -114,10 +114,11 @@ fn sort(name: &str, cells: &[&str], options: &ReadOptions) -> Sort {
             || cell.starts_with("www.")
             || [".jpg", ".jpeg", ".png", ".webp"].iter().any(|end| cell.ends_with(end))
     };
-    let counts_rows = || cells.len() > 2 && cells.iter().zip(0usize..).all(|(cell, row)| cell.parse() == Ok(row));
+    let counts_from =
+        |first: usize| cells.len() > 2 && cells.iter().zip(first..).all(|(cell, row)| cell.parse() == Ok(row));
     if filled.is_empty() {
         return Sort::LeftOut("it is empty");
-    } else if is_identifier(name) || counts_rows() {
+    } else if is_identifier(name) || counts_from(0) || counts_from(1) {
         return Sort::LeftOut("it holds ids");
     } else if cells.len() > 2 && cells.iter().all(|cell| *cell == cells[0]) {
         return Sort::LeftOut("it is the same for every item");

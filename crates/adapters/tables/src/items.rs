@@ -47,7 +47,7 @@ pub fn read_items(path: &Path, options: &ReadOptions) -> Result<(Catalogue, Repo
     }
     let roles = Roles { year, genres };
     let found = attributes::find(&columns, &lines, &titles, roles, options, &origin, &mut report)?;
-    let wording = wording::guess(&found, options, &mut report);
+    let wording = wording::guess(&found, &mut report);
     let mut entries: Vec<Entry> =
         ids.into_iter().zip(titles).map(|(id, title)| Entry { id, title, values: Vec::new() }).collect();
     let mut attributes = Vec::new();

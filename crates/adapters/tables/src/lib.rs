@@ -21,6 +21,6 @@ pub use explanations::{Shown, read_explanations};
 pub use interactions::read_interactions;
 pub use items::read_items;
 pub use options::{Kind, ReadOptions};
-pub use preview::{Fact, Preview, columns, inspect, preview};
+pub use preview::{Fact, Preview, columns, columns_of, inspect, preview};
 pub use report::{Column, Rejection, Report};
 pub use write::{Format, write_rows};

@@ -79,11 +79,7 @@ pub struct ReadOptions {
     /// The file inside a zip archive or a folder.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub member: Option<String>,
-    /// For items: the words of "Because you *watched* comedy *films*".
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub verb: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub noun: Option<String>,
+
     /// For each role, a column's name or its number from 1, or "" for no column.
     #[serde(deserialize_with = "names_or_numbers")]
     pub columns: BTreeMap<String, String>,
@@ -111,15 +107,14 @@ impl ReadOptions {
             "missing" => self.missing = Some(value.split(',').map(|cell| cell.trim().to_owned()).collect()),
             "sheet" => self.sheet = text,
             "member" => self.member = text,
-            "verb" => self.verb = text,
-            "noun" => self.noun = text,
+
             _ => {
                 let role = key.strip_prefix("columns.").ok_or_else(|| {
                     Error::new(
                         ErrorCode::Usage,
                         format!("`{key}` is not a setting for reading a file."),
-                        "Use separator, encoding, header, quotes, skip, decimal, date_format, missing, sheet, member, \
-                         verb, noun or columns.ROLE.",
+                        "Use separator, encoding, header, quotes, skip, decimal, date_format, missing, sheet, member \
+                         or columns.ROLE.",
                     )
                 })?;
                 self.columns.insert(role.into(), value.into());

@@ -41,7 +41,12 @@ pub struct Fact {
 
 /// The names of a file's columns, whether or not their roles can be told.
 pub fn columns(path: &Path, options: &ReadOptions) -> Result<Vec<String>> {
-    Ok(Table::open(path, Kind::Table, options)?.names)
+    columns_of(path, Kind::Table, options)
+}
+
+/// As [`columns`], but where an archive or a workbook holds several tables, for the one of that kind.
+pub fn columns_of(path: &Path, kind: Kind, options: &ReadOptions) -> Result<Vec<String>> {
+    Ok(Table::open(path, kind, options)?.names)
 }
 
 /// Reads the whole file, so that the counts are true.

@@ -83,12 +83,20 @@ pub(crate) fn named_in(cells: &[String], kind: Kind, options: &ReadOptions) -> O
         return None;
     }
     let keys: Vec<String> = cells.iter().map(|cell| key(cell)).collect();
-    let is_named = |role: &str| match options.columns.get(role) {
-        Some(name) if !name.is_empty() && name.parse::<usize>().is_err() => keys.contains(&key(name)),
-        _ => !best_named(role, &keys, &[]).is_empty(),
-    };
-    let complete = kind.required_roles().iter().all(|role| is_named(role));
-    complete.then(|| kind.roles().iter().filter(|role| is_named(role)).count())
+    let mut places = Vec::new();
+    for &role in kind.roles() {
+        places.push(match options.columns.get(role) {
+            Some(name) if !name.is_empty() && name.parse::<usize>().is_err() => {
+                keys.iter().position(|other| *other == key(name))
+            }
+            _ => best_named(role, &keys, &places).first().copied(),
+        });
+    }
+    let named = places.iter().flatten().count();
+    // "Movie" alone is as likely to be a cell of data as the name of a column.
+    let is_telling =
+        named > 1 || places[0].is_some_and(|at| keys[at].ends_with("id") || options.columns.contains_key("id"));
+    (is_telling && places[..kind.required_roles().len()].iter().all(Option::is_some)).then_some(named)
 }
 
 /// Names for the columns of a file without a header.

@@ -2,7 +2,7 @@
 
 use whyso_core::{Value, Wording};
 
-use crate::{ReadOptions, Report, attributes::Found, roles::key};
+use crate::{Report, attributes::Found, roles::key};
 
 /// How the name of a column may begin, and the words that this suggests. The first that fits wins.
 const SIGNS: [(&[&str], &str, &str); 8] = [
@@ -24,7 +24,7 @@ pub(crate) fn is_film_genre(label: &str) -> bool {
     GENRES.split(' ').any(|genre| genre == label)
 }
 
-pub(crate) fn guess(attributes: &[Found], options: &ReadOptions, report: &mut Report) -> Wording {
+pub(crate) fn guess(attributes: &[Found], report: &mut Report) -> Wording {
     let keys: Vec<String> = report.columns.iter().map(|column| key(&column.name)).collect();
     let signed =
         SIGNS.iter().find(|(starts, ..)| keys.iter().any(|key| starts.iter().any(|start| key.starts_with(start))));
@@ -35,15 +35,10 @@ pub(crate) fn guess(attributes: &[Found], options: &ReadOptions, report: &mut Re
         None if !is_authored && has_film_genres(attributes) => ("watched", "films"),
         None => (usual.verb.as_str(), usual.noun.as_str()),
     };
-    let verb = options.verb.clone().unwrap_or_else(|| verb.into());
-    let noun = options.noun.clone().unwrap_or_else(|| noun.into());
-    if options.verb.is_none() && options.noun.is_none() {
-        report
-            .notes
-            .push(format!("Explanations will speak of {noun} that a user {verb}; `noun` and `verb` change that."));
-    }
-    (report.detected.verb, report.detected.noun) = (Some(verb.clone()), Some(noun.clone()));
-    Wording { verb, noun }
+    report
+        .notes
+        .push(format!("Unless the plan gives `noun` and `verb`, explanations speak of {noun} that a user {verb}."));
+    Wording { verb: verb.into(), noun: noun.into() }
 }
 
 fn has_film_genres(attributes: &[Found]) -> bool {

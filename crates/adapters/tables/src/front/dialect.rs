@@ -23,6 +23,15 @@ pub(super) struct Dialect {
     /// A space stands for any run of spaces.
     pub separator: String,
     pub quotes: bool,
+    /// Whether the user said that it quotes, so that no mark is taken for a stray one.
+    certain: bool,
+}
+
+/// The kinds of quotation mark that have been met inside fields.
+#[derive(Default)]
+struct Marks {
+    bare: bool,
+    escaped: bool,
 }
 
 enum Quoted {
@@ -75,18 +84,14 @@ impl Dialect {
 
     /// Files with tabs or bars often quote nothing, and show it by marks that no quoting writer leaves.
     fn with(separator: &str, lines: &mut Lines, options: &ReadOptions) -> Result<Self> {
-        let (mut bare, mut escaped) = (false, false);
-        if matches!(separator, "\t" | "|") {
-            for record in (Self { separator: separator.into(), quotes: false }).sample(lines)? {
-                for cell in record.cells.iter().filter(|cell| cell.contains('"')) {
-                    let enclosed = cell.len() > 1 && cell.starts_with('"') && cell.ends_with('"');
-                    escaped |= enclosed && (cell[1..cell.len() - 1].contains("\"\"") || record.line == 1);
-                    bare |= !enclosed && cell.trim_matches('"').contains('"');
-                }
-            }
+        let mut dialect = Self { separator: separator.into(), quotes: true, certain: options.quotes.is_some() };
+        let (mut marks, mut at) = (Marks::default(), 0);
+        while at < SAMPLE && matches!(separator, "\t" | "|") {
+            let Some((_, span)) = dialect.scan(lines, at, &mut marks)? else { break };
+            at += span;
         }
-        let quotes = options.quotes.unwrap_or(separator != "::" && (escaped || !bare));
-        Ok(Self { separator: separator.into(), quotes })
+        dialect.quotes = options.quotes.unwrap_or(separator != "::" && (marks.escaped || !marks.bare));
+        Ok(dialect)
     }
 
     pub fn name(&self) -> String {
@@ -108,6 +113,10 @@ impl Dialect {
 
     /// The record that starts `ahead` lines on, and the number of lines that it spans.
     pub fn record(&self, lines: &mut Lines, ahead: usize) -> Result<Option<(Record, usize)>> {
+        self.scan(lines, ahead, &mut Marks::default())
+    }
+
+    fn scan(&self, lines: &mut Lines, ahead: usize, marks: &mut Marks) -> Result<Option<(Record, usize)>> {
         let Some(first) = lines.peek(ahead)? else { return Ok(None) };
         let mut record = Record { line: first.number, cells: Vec::new(), fault: None };
         let (mut text, mut row, mut at) = (first.text.clone(), ahead, 0);
@@ -130,25 +139,34 @@ impl Dialect {
                 }
             }
             let end = text[at..].find(&self.separator).map(|length| at + length);
-            record.cells.push(trimmed(enclosed.as_deref().unwrap_or(&text[at..end.unwrap_or(text.len())])).into());
+            let cell = enclosed.as_deref().unwrap_or(&text[at..end.unwrap_or(text.len())]);
+            marks.escaped |= enclosed.is_some() && cell.contains('"');
+            marks.bare |= enclosed.is_none() && cell.contains('"');
+            record.cells.push(trimmed(cell).into());
             let Some(end) = end else { break };
             at = end + self.separator.len();
         }
-        if row > ahead && self.are_rows(lines, ahead, row, record.cells.len())? {
+        if row > ahead && !self.certain && self.are_rows(lines, ahead, row, record.cells.len())? {
             let literal = Self { quotes: false, ..self.clone() };
-            return literal.record(lines, ahead);
+            return literal.scan(lines, ahead, marks);
         }
         Ok(Some((record, row - ahead + 1)))
     }
 
     /// Whether some lines are each a whole row, which two stray marks would have made into one.
     fn are_rows(&self, lines: &mut Lines, first: usize, last: usize, width: usize) -> Result<bool> {
+        let is_row = |text: &str| {
+            let cells: Vec<&str> = text.split(&self.separator).collect();
+            // A line of prose may have the right number of commas, but it does not start with an id.
+            let is_id = cells[0].contains(char::is_numeric) && !cells[0].contains(' ');
+            cells.len() == width && width > 2 && is_id && !cells[1].starts_with(' ')
+        };
         for row in first..=last {
-            if lines.peek(row)?.is_none_or(|line| line.text.split(&self.separator).count() != width) {
+            if !lines.peek(row)?.is_some_and(|line| is_row(&line.text)) {
                 return Ok(false);
             }
         }
-        Ok(width > 2)
+        Ok(true)
     }
 
     fn padding(&self, text: &str) -> usize {
@@ -165,7 +183,7 @@ impl Dialect {
 
     /// Reads on from an opening mark. A mark inside the field is doubled, or follows a backslash.
     fn quoted(&self, lines: &mut Lines, first_row: usize, mut at: usize) -> Result<Quoted> {
-        let mut cell = String::new();
+        let (mut cell, mut in_escaped_pair) = (String::new(), false);
         for row in first_row..first_row + MOST_LINES_IN_FIELD {
             let Some(line) = lines.peek(row)? else { break };
             let text = line.text.as_str();
@@ -175,8 +193,10 @@ impl Dialect {
                 cell.push_str(before);
                 let rest = &text[at..];
                 let closes_next = rest.strip_prefix('"').is_some_and(|rest| self.ends_field(rest));
-                if before.ends_with('\\') && !self.ends_field(rest) && (closes_next || !rest.starts_with('"')) {
+                let goes_on = !self.ends_field(rest) && (closes_next || !rest.starts_with('"'));
+                if before.ends_with('\\') && (goes_on || in_escaped_pair && !rest.is_empty()) {
                     cell.pop();
+                    in_escaped_pair = !in_escaped_pair;
                 } else if rest.starts_with('"') {
                     at += 1;
                 } else if self.ends_field(rest) {

@@ -1,7 +1,8 @@
 //! JSON Lines, or one JSON array, of objects. Numbers keep their spelling, so no id loses a digit.
 
-use std::{collections::HashMap, fmt};
+use std::{borrow::Cow, collections::HashMap, fmt, sync::LazyLock};
 
+use regex::{Captures, Regex};
 use serde::{
     Deserialize, Deserializer,
     de::{MapAccess, Visitor},
@@ -22,6 +23,24 @@ type Texts = Box<dyn Iterator<Item = Result<Line>>>;
 
 /// An object's keys and values, in order. A list or an object inside it stays JSON text.
 struct Object(Vec<(String, String)>);
+
+impl Object {
+    fn parse(text: &str) -> Option<Self> {
+        let mended = || serde_json::from_str(&without_nan(text.trim_end().trim_end_matches(',')));
+        serde_json::from_str(text).or_else(|_| mended()).ok()
+    }
+}
+
+/// Python writes a missing number as NaN, which JSON does not have.
+fn without_nan(text: &str) -> Cow<'_, str> {
+    static STRING_OR_NAN: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*"|NaN"#).expect("the pattern is fixed"));
+    if !text.contains("NaN") {
+        return text.into();
+    }
+    STRING_OR_NAN
+        .replace_all(text, |found: &Captures<'_>| if &found[0] == "NaN" { "null" } else { &found[0] }.to_owned())
+}
 
 impl<'de> Deserialize<'de> for Object {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
@@ -59,16 +78,22 @@ fn opening(lines: &mut Lines) -> Result<String> {
     Ok(start)
 }
 
+/// Also under a comment or a code fence, where the commas would otherwise pass for separators.
 pub(super) fn is_json(lines: &mut Lines) -> Result<bool> {
     let start = opening(lines)?;
-    Ok(["{\"", "[{", "[]"].iter().any(|mark| start.starts_with(mark)))
+    let mut found = ["{\"", "[{", "[]"].iter().any(|mark| start.starts_with(mark));
+    for ahead in 1..5 {
+        let is_object = |line: &Line| line.text.starts_with("{\"") && Object::parse(&line.text).is_some();
+        found |= lines.peek(ahead)?.is_some_and(is_object);
+    }
+    Ok(found)
 }
 
 /// A key may first appear on the last line, so the file is read twice: for its keys, then its rows.
 pub(super) fn open(first: Lines, again: Lines, origin: &Origin, report: &mut Report) -> Result<(Vec<String>, Records)> {
     let (mut names, mut places) = (Vec::new(), HashMap::new());
     for line in texts(first, origin, report)? {
-        for (key, _) in serde_json::from_str(&line?.text).map_or(Vec::new(), |Object(entries)| entries) {
+        for (key, _) in Object::parse(&line?.text).map_or(Vec::new(), |Object(entries)| entries) {
             places.entry(key).or_insert_with_key(|key| {
                 names.push(trimmed(key).to_owned());
                 names.len() - 1
@@ -85,8 +110,8 @@ pub(super) fn open(first: Lines, again: Lines, origin: &Origin, report: &mut Rep
             .fault("is JSON, but has no rows", "Save it with one object on each line, or as an array of objects."));
     }
     let width = names.len();
-    let record = move |Line { number, text }| match serde_json::from_str(&text) {
-        Ok(Object(entries)) => {
+    let record = move |Line { number, text }| match Object::parse(&text) {
+        Some(Object(entries)) => {
             let mut cells = vec![String::new(); width];
             for (key, cell) in entries {
                 if let Some(&place) = places.get(&key) {
@@ -95,7 +120,7 @@ pub(super) fn open(first: Lines, again: Lines, origin: &Origin, report: &mut Rep
             }
             Record { line: number, cells, fault: None }
         }
-        Err(_) => Record { line: number, cells: vec![text], fault: Some("it is not a JSON object".into()) },
+        None => Record { line: number, cells: vec![text], fault: Some("it is not a JSON object".into()) },
     };
     Ok((names, Box::new(texts(again, origin, report)?.map(move |line| line.map(&record)))))
 }
@@ -112,6 +137,7 @@ fn texts(mut lines: Lines, origin: &Origin, report: &mut Report) -> Result<Texts
     while let Some(line) = lines.pop()? {
         whole.extend([line.text.as_str(), "\n"]);
     }
+    let whole = without_nan(&whole);
     let elements: Vec<&RawValue> = serde_json::from_str(&whole).map_err(|cause| origin.damaged(cause))?;
     let (mut number, mut counted) = (1, 0);
     let located = |element: &RawValue| {

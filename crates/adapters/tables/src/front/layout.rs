@@ -52,7 +52,13 @@ impl Layout {
             .map(|(.., at)| at)
             .filter(|_| options.header != Some(false));
         let mut start = named.unwrap_or_else(|| if options.skip.is_some() { 0 } else { first_full_row(records) });
-        let has_header = options.header.unwrap_or_else(|| named.is_some() || heads(&records[start..], options));
+        let votes = if named.is_some() { 1 } else { votes_for_header(&records[start..], options) };
+        let has_header = options.header.unwrap_or(votes >= 0);
+        if votes == 0 && options.header.is_none() {
+            report
+                .notes
+                .push("The first row looks like the rest, and was taken as the header; `header` changes that.".into());
+        }
         // Without a header, a short row of data at the top is a row to reject, and no title.
         while !has_header && start > 0 && records[start - 1].cells.first().is_some_and(|cell| is_value(cell)) {
             start -= 1;
@@ -145,8 +151,8 @@ fn first_full_row(records: &[Record]) -> usize {
     records.iter().take(MOST_TITLE_ROWS).position(is_full).unwrap_or(0)
 }
 
-/// Whether the first record differs in kind from those below it. Each column has a vote.
-fn heads(records: &[Record], options: &ReadOptions) -> bool {
+/// A column votes for a header if its first cell differs in kind from those below, and against if it is like them.
+fn votes_for_header(records: &[Record], options: &ReadOptions) -> i32 {
     let has_digit = |cell: &str| cell.bytes().any(|byte| byte.is_ascii_digit());
     let vote = |(at, top): (usize, &String)| -> i32 {
         let below = || records[1..].iter().filter_map(|row| row.cells.get(at)).filter(|cell| !cell.is_empty());
@@ -163,5 +169,5 @@ fn heads(records: &[Record], options: &ReadOptions) -> bool {
             0
         }
     };
-    records[0].cells.iter().enumerate().map(vote).sum::<i32>() >= 0
+    records[0].cells.iter().enumerate().map(vote).sum()
 }

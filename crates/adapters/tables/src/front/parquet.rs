@@ -12,7 +12,10 @@ use std::{
 
 use polars::prelude::{PolarsError, PolarsResult};
 use polars_arrow::{
-    array::{Array, ListArray, PrimitiveArray, StructArray, Utf8ViewArray, get_value_display},
+    array::{
+        Array, BinaryViewArray, DictionaryArray, DictionaryKey, ListArray, PrimitiveArray, StructArray, Utf8ViewArray,
+        get_value_display,
+    },
     datatypes::{ArrowDataType, ArrowSchema, TimeUnit},
     types::NativeType,
 };
@@ -156,12 +159,33 @@ fn cell(array: &dyn Array, at: usize) -> Value {
     fn number<T: NativeType>(array: &dyn Array, at: usize) -> Option<T> {
         Some(array.as_any().downcast_ref::<PrimitiveArray<T>>()?.value(at))
     }
+    fn entry<K: DictionaryKey>(array: &dyn Array, at: usize) -> Option<Value> {
+        let dictionary = array.as_any().downcast_ref::<DictionaryArray<K>>()?;
+        Some(cell(dictionary.values().as_ref(), dictionary.key_value(at)))
+    }
     if array.is_null(at) {
         return Value::Null;
     }
     let any = array.as_any();
     let special: Option<Value> = match array.dtype() {
         ArrowDataType::Utf8View => any.downcast_ref::<Utf8ViewArray>().map(|texts| texts.value(at).into()),
+        // Older writers do not mark their text as text.
+        ArrowDataType::BinaryView => {
+            any.downcast_ref::<BinaryViewArray>().and_then(|bytes| Some(str::from_utf8(bytes.value(at)).ok()?.into()))
+        }
+        ArrowDataType::Dictionary(..) => {
+            let by_key = [
+                entry::<u8>,
+                entry::<u16>,
+                entry::<u32>,
+                entry::<u64>,
+                entry::<i8>,
+                entry::<i16>,
+                entry::<i32>,
+                entry::<i64>,
+            ];
+            by_key.iter().find_map(|entry| entry(array, at))
+        }
         ArrowDataType::Int64 => number::<i64>(array, at).map(|whole| whole.to_string().into()),
         ArrowDataType::Float64 => number(array, at).map(|float| float_text(float, 2f64.powi(53)).into()),
         ArrowDataType::Float32 => number::<f32>(array, at).map(|float| float.to_string().into()),

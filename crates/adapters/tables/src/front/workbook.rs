@@ -7,7 +7,7 @@ use whyso_core::Result;
 
 use super::{Record, Records, SAMPLE, layout::Layout, trimmed};
 use crate::{
-    ReadOptions, Report,
+    Kind, ReadOptions, Report,
     cells::float_text,
     report::{Origin, listed, quoted},
     roles,
@@ -35,7 +35,7 @@ pub(super) fn open(
             }
         }
     }
-    if sheets.len() > 1 {
+    if sheets.len() > 1 && origin.kind != Kind::Table {
         let named = |rows: &[Record]| {
             rows.iter().take(30).filter_map(|row| roles::named_in(&row.cells, origin.kind, options)).max()
         };

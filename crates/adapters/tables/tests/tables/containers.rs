@@ -1,0 +1,111 @@
+use std::io::{Cursor, Write};
+
+use whyso_tables::{
+    Format,
+    Kind::{Interactions, Items, Table},
+    columns_of, write_rows,
+};
+use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
+
+use crate::*;
+
+fn zipped(members: &[(&str, &str)], method: CompressionMethod) -> Vec<u8> {
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in members {
+        archive.start_file(*name, SimpleFileOptions::default().compression_method(method)).unwrap();
+        archive.write_all(text.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn gzip_is_unpacked_and_a_cut_one_refused() {
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packer.write_all(CLEAN.as_bytes()).unwrap();
+    let bytes = packer.finish().unwrap();
+    assert_eq!(read(&bytes, Interactions, &[]).0, clean_rows());
+    assert_says(&refusal(&bytes[..bytes.len() - 12], Interactions, &[]), &["cut short"]);
+}
+
+#[test]
+fn each_kind_finds_its_member_of_an_archive() {
+    let members = [
+        ("ml/README.txt", "About"),
+        ("__MACOSX/ml/._ratings.csv", "junk"),
+        ("ml/ratings.csv", CLEAN),
+        ("ml/movies.csv", "movieId,title\n12,Heat\n"),
+        ("ml/tags.csv", "userId,movieId,tag\n9,12,tense\n"),
+    ];
+    let bytes = zipped(&members, CompressionMethod::DEFLATE);
+    assert_eq!(read(&bytes, Interactions, &[]).0, clean_rows());
+    assert_eq!(columns_of(file(&bytes).path(), Items, &options(&[])).unwrap(), ["movieId", "title"]);
+    assert_says(&refusal(&bytes, Table, &[]), &["ml/tags.csv", "`member`"]);
+    assert_eq!(read(&bytes, Interactions, &["member=tags.csv"]).0[0]["user"], "9");
+}
+
+#[test]
+fn a_changed_byte_in_an_archive_is_noticed() {
+    let mut bytes = zipped(&[("export.txt", CLEAN)], CompressionMethod::STORE);
+    assert_eq!(read(&bytes, Interactions, &[]).0, clean_rows());
+    let at = bytes.windows(3).position(|three| three == b"4.5").unwrap();
+    bytes[at] = b'1';
+    assert_says(&refusal(bytes, Interactions, &[]), &["checksum"]);
+}
+
+#[test]
+fn each_kind_finds_its_sheet_of_a_workbook() {
+    let path = fixture("workbook.xlsx");
+    let (rows, report) = read_path(&path, Interactions, &[]).unwrap();
+    assert_eq!((rows, rejected_lines(&report)), (clean_rows(), vec![7]));
+    assert_eq!(read_path(&path, Items, &[]).unwrap().0[0]["title"], "Amélie (2001)");
+    assert_says(&read_path(&path, Items, &["sheet=Other"]).unwrap_err(), &["\"Films\"", "`sheet`"]);
+    assert_says(&read_path(&path, Table, &[]).unwrap_err(), &["`sheet`"]);
+}
+
+#[test]
+fn parquet_in_the_types_of_other_writers() {
+    assert_eq!(read_path(&fixture("spark.parquet"), Interactions, &[]).unwrap().0, clean_rows());
+    let (rows, _) = read_path(&fixture("typed.parquet"), Table, &[]).unwrap();
+    let expected = json!({"user_id": "1234567890123456789", "item_id": "0870", "rating": "4.5",
+        "timestamp": "2020-03-14T10:00:00Z", "stars": "4", "day": "2020-03-14"});
+    assert_eq!((&rows[0], &rows[2]["rating"]), (&expected, &Value::Null));
+    let bytes = std::fs::read(fixture("typed.parquet")).unwrap();
+    assert_says(&refusal(&bytes[..bytes.len() / 2], Table, &[]), &["damaged"]);
+}
+
+#[test]
+fn a_parquet_folder_takes_columns_from_its_partitions() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, row: Value| {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        let rows = vec![row.as_object().unwrap().clone()];
+        write_rows(&[], rows, Format::Parquet, &mut std::fs::File::create(path).unwrap()).unwrap();
+    };
+    write("user=a%2Fb/part-0.parquet", json!({"item": "07"}));
+    write("user=c/part-0.parquet", json!({"item": "08"}));
+    write("_temporary/part-0.parquet", json!({"item": "09"}));
+    let (rows, _) = read_path(folder.path(), Interactions, &[]).unwrap();
+    assert_eq!((column(&rows, "user"), column(&rows, "item")), (json!(["a/b", "c"]), json!(["07", "08"])));
+    write("user=d/part-0.parquet", json!({"other": 1}));
+    assert_says(&read_path(folder.path(), Interactions, &[]).unwrap_err(), &["different columns"]);
+}
+
+#[test]
+fn json_keeps_every_digit_and_every_key() {
+    let first = r#"{"user": 12345678901234567890123, "item": "NaN 1", "time": NaN}"#;
+    let second = r#"{"item": "07", "user": 2, "rating": 4.5}"#;
+    let expected = [
+        json!({"user": "12345678901234567890123", "item": "NaN 1", "rating": null, "time": null}),
+        json!({"user": "2", "item": "07", "rating": 4.5, "time": null}),
+    ];
+    let forms = [
+        (format!("{first}\n\n{{broken\n{second}\n"), vec![3]),
+        (format!("```json\n{first},\n{second}\n```\n"), vec![1, 4]),
+        (format!("[\n{first},\n7,\n{second}\n]"), vec![3]),
+    ];
+    for (text, lines) in forms {
+        let (rows, report) = read(text, Interactions, &[]);
+        assert_eq!((&rows[..], rejected_lines(&report)), (&expected[..], lines));
+    }
+}
