@@ -26,9 +26,19 @@ pub struct Prompt {
 }
 
 impl Prompt {
-    /// About how many tokens its messages take: four bytes each, and a few around every message.
+    /// About how many tokens its messages take: one for five letters, one for each digit or mark,
+    /// and a few around every message. The usual four bytes a token is too few for lists of items.
     pub fn rough_tokens(&self) -> u32 {
-        self.messages.iter().map(|message| message.content.len().div_ceil(4) as u32 + 5).sum()
+        let fifths = |c: char| {
+            if c == ' ' {
+                0
+            } else if c.is_ascii_alphabetic() {
+                1
+            } else {
+                5
+            }
+        };
+        self.messages.iter().map(|message| message.content.chars().map(fifths).sum::<u32>() / 5 + 6).sum()
     }
 }
 

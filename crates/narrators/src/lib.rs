@@ -8,6 +8,7 @@ mod claim;
 mod describe;
 mod genres;
 mod judge;
+mod llm;
 mod narrator;
 mod planted;
 mod quality;
@@ -18,5 +19,6 @@ mod writing;
 
 pub use describe::describe;
 pub use judge::RulesJudge;
+pub use llm::{BUILT_IN_PROMPTS, Estimate, LlmJudge, LlmNarrator, Prompts};
 pub use narrator::RulesNarrator;
 pub use planted::{PLANTED, planted};

@@ -60,7 +60,7 @@ pub fn choice(message: Value, finish: &str) -> Value {
     json!({
         "model": "answering",
         "choices": [{ "message": message, "finish_reason": finish }],
-        "usage": { "prompt_tokens": 40, "completion_tokens": 5 },
+        "usage": { "prompt_tokens": 10, "completion_tokens": 5 },
     })
 }
 

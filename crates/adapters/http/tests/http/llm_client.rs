@@ -74,9 +74,9 @@ fn caps_pause_the_run_and_keep_what_was_paid_for() {
         let client = LlmClient::new("local", &settings, log.clone(), budget.clone(), Arc::default()).unwrap();
         (client.complete(&prompts(10)).err().map(|error| error.code), budget.spent())
     };
-    let spent = |calls, cached| Spent { calls, cached, prompt_tokens: 40 * calls, reply_tokens: 5 * calls };
+    let spent = |calls, cached| Spent { calls, cached, prompt_tokens: 10 * calls, reply_tokens: 5 * calls };
     assert_eq!(run(Budget::new(Some(5), None), 8), (Some(ErrorCode::Paused), spent(5, 0)));
-    assert_eq!(run(Budget::new(None, Some(100)), 1), (Some(ErrorCode::Paused), spent(2, 5)));
+    assert_eq!(run(Budget::new(None, Some(50)), 1), (Some(ErrorCode::Paused), spent(2, 5)));
     assert_eq!(run(Budget::new(Some(3), None), 8), (None, spent(3, 7)));
     assert_eq!(run(Budget::new(Some(0), Some(0)), 8), (None, spent(0, 10)));
     assert_eq!(mock.seen().len(), 10);

@@ -1,10 +1,12 @@
 //! Every test talks to a mock of its own on a free loopback port, and to nothing else.
 
+mod audit;
 mod chat;
 mod data_sets;
 mod keys;
 mod llm_client;
 mod mock;
 mod narrator;
+mod real_server;
 mod recommender;
 mod server_faults;

@@ -71,7 +71,7 @@ fn a_loading_server_is_awaited_and_the_answering_model_recorded() {
     let log = Arc::default();
     assert_eq!(ask(&client(&LlmSettings { retries: 0, ..settings(&mock.url) }, &log), "hi").unwrap(), scored("fine"));
     let [call] = &log.calls()[..] else { panic!("one call is kept") };
-    assert_eq!((call.model.as_deref(), call.prompt_tokens, call.reply_tokens), (Some("answering"), Some(40), Some(5)));
+    assert_eq!((call.model.as_deref(), call.prompt_tokens, call.reply_tokens), (Some("answering"), Some(10), Some(5)));
     assert_eq!(call.request, mock.seen()[2].json.to_string());
     assert_eq!(call.reply, choice(json!({ "content": "fine" }), "stop").to_string());
 }
