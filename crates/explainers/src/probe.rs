@@ -106,7 +106,9 @@ impl<'a> Probe<'a> {
         for (first, batch) in (0..).step_by(self.batch()).zip(removals.chunks(self.batch())) {
             let batch = batch.iter().map(AsRef::as_ref);
             let mut scores = match (self.dense, self.structure()) {
-                (Some(dense), _) => dense.logits(&dense.states(batch.map(|removed| self.encode(dense, removed)))),
+                (Some(dense), _) => {
+                    dense.logits(&dense.pass(batch.map(|removed| self.encode(dense, removed)).collect()))
+                }
                 (None, Structure::ItemToItem(weights)) => {
                     batch.flat_map(|removed| self.subtract(weights, removed)).collect()
                 }

@@ -1,6 +1,6 @@
 mod dense;
 
-pub use dense::{DensePath, Encoded, Gradients, Shortlist};
+pub use dense::{DensePath, Encoded, Gradients, Pass, Shortlist};
 mod built_in;
 mod ease;
 mod item_knn;

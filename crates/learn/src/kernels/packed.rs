@@ -5,7 +5,10 @@
 
 use ndarray::{Array2, ArrayView2};
 
-use super::tile::{HEIGHT, Strip, WIDTH, accumulate};
+use super::{
+    tile::{HEIGHT, Strip, WIDTH, accumulate},
+    vector::{mark_columns, partial_dots},
+};
 
 /// Inputs × outputs, in panels of 64 outputs. The weights must be finite.
 #[derive(Clone)]
@@ -91,6 +94,28 @@ impl Packed {
         }
         result
     }
+
+    /// The weights × one column: a backward step that reads the same cache lines as the forward one.
+    /// With `gate`, inputs where it is zero are skipped and given as zero.
+    pub fn apply_transposed(&self, column: &[f32], gate: Option<&[f32]>) -> Vec<f32> {
+        assert_eq!(column.len(), self.outputs);
+        let mut vector = vec![Strip::ZERO; self.outputs.div_ceil(WIDTH)];
+        for (strip, part) in vector.iter_mut().zip(column.chunks(WIDTH)) {
+            strip.0[..part.len()].copy_from_slice(part);
+        }
+        let wanted = gate.map_or_else(|| (0..self.inputs as u32).collect(), |gate| active_inputs(gate, self.inputs));
+        let mut result = vec![0.0; self.inputs];
+        let mut parts = [[0.0; 16]; 32];
+        for wanted in wanted.chunks(parts.len()) {
+            partial_dots(&self.strips, &vector, wanted, &mut parts);
+            for (&input, part) in wanted.iter().zip(&parts) {
+                let four: [f32; 4] =
+                    std::array::from_fn(|at| (part[at] + part[at + 8]) + (part[at + 4] + part[at + 12]));
+                result[input as usize] = (four[0] + four[2]) + (four[1] + four[3]);
+            }
+        }
+        result
+    }
 }
 
 struct Tile<'a> {
@@ -116,17 +141,13 @@ impl Tile<'_> {
 /// The inputs that are not zero in some row of the block.
 fn active_inputs(block: &[f32], inputs: usize) -> Vec<u32> {
     let mut active = vec![0; inputs];
-    for row in block.chunks_exact(inputs) {
-        for (bits, value) in active.iter_mut().zip(row) {
-            *bits |= value.to_bits() << 1;
-        }
-    }
+    mark_columns(block, &mut active);
     // Compacted in place without a branch, which would be mispredicted half the time.
     let mut count = 0;
     for k in 0..inputs {
-        let is_active = active[k] != 0;
+        let mark = active[k];
         active[count] = k as u32;
-        count += usize::from(is_active);
+        count += mark as usize;
     }
     active.truncate(count);
     active

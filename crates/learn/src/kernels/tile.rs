@@ -60,6 +60,9 @@ mod x86 {
 
     use super::{Strip, WIDTH};
 
+    /// Steps by which weights are fetched before their use.
+    const AHEAD: usize = 16;
+
     macro_rules! tile {
         ($name:ident, $features:literal, $vector:ty, $lanes:literal, $across:literal, $splat:ident, $fused:ident) => {
             #[target_feature(enable = $features)]
@@ -82,7 +85,14 @@ mod x86 {
                     for r in 0..R {
                         held[r] = sums[r][part];
                     }
-                    for &k in active {
+                    for (step, &k) in active.iter().enumerate() {
+                        // The processor cannot guess which strips will be skipped.
+                        if let Some(&soon) = active.get(step + AHEAD) {
+                            let strip = panel.as_ptr().wrapping_add(soon as usize).cast::<i8>();
+                            for line in (0..size_of::<[$vector; $across]>()).step_by(64) {
+                                _mm_prefetch::<_MM_HINT_T0>(strip.wrapping_add(part * size_of::<[$vector; $across]>() + line));
+                            }
+                        }
                         let weights = panel[k as usize][part];
                         for r in 0..R {
                             let input = $splat(rows[r][k as usize]);

@@ -2,14 +2,16 @@
 
 use whyso_core::Activation;
 
+use super::tile::Strip;
+
 /// Partial sums kept side by side. Their number is fixed, so every processor rounds alike.
 const LANES: usize = 32;
 
 macro_rules! widest {
-    ($($(#[$doc:meta])* pub fn $name:ident($($arg:ident: $kind:ty),*) $(-> $result:ty)? $body:block)*) => {$(
+    ($($(#[$doc:meta])* $access:vis fn $name:ident($($arg:ident: $kind:ty),*) $(-> $result:ty)? $body:block)*) => {$(
         $(#[$doc])*
         #[allow(unsafe_code)]
-        pub fn $name($($arg: $kind),*) $(-> $result)? {
+        $access fn $name($($arg: $kind),*) $(-> $result)? {
             #[cfg(target_arch = "x86_64")]
             {
                 #[target_feature(enable = "avx512f")]
@@ -50,6 +52,30 @@ widest! {
         total(sums) + left_rest.iter().zip(right_rest).map(|(left, right)| left * right).sum::<f32>()
     }
 
+    /// For each of the `wanted` rows of the panels, 16 parts of its product with `vector`.
+    pub(super) fn partial_dots(panels: &[Strip], vector: &[Strip], wanted: &[u32], parts: &mut [[f32; 16]]) {
+        let rows = panels.len() / vector.len();
+        for (&row, part) in wanted.iter().zip(parts) {
+            let mut sums = [0.0; 16];
+            for (panel, values) in vector.iter().enumerate() {
+                let (w, v) = (&panels[panel * rows + row as usize].0, &values.0);
+                for (at, sum) in sums.iter_mut().enumerate() {
+                    *sum += (w[at] * v[at] + w[at + 16] * v[at + 16]) + (w[at + 32] * v[at + 32] + w[at + 48] * v[at + 48]);
+                }
+            }
+            *part = sums;
+        }
+    }
+
+    /// One bit for each of the block's columns: whether it is other than zero in some row.
+    pub(super) fn mark_columns(block: &[f32], marks: &mut [u32]) {
+        for row in block.chunks_exact(marks.len()) {
+            for (mark, &value) in marks.iter_mut().zip(row) {
+                *mark |= u32::from(value != 0.0);
+            }
+        }
+    }
+
     /// How many values are strictly greater than `level`.
     pub fn count_above(values: &[f32], level: f32) -> usize {
         values.iter().map(|&value| u32::from(value > level)).sum::<u32>() as usize
@@ -67,15 +93,12 @@ widest! {
 
     /// Multiplies `deltas` by the activation's slope where it gave `outputs`. A leak must not be negative.
     pub fn scale_by_slope(deltas: &mut [f32], outputs: &[f32], activation: Activation) {
-        for (delta, &y) in deltas.iter_mut().zip(outputs) {
-            *delta *= match activation {
-                Activation::Identity => 1.0,
-                Activation::Relu | Activation::LeakyRelu(_) if y > 0.0 => 1.0,
-                Activation::Relu => 0.0,
-                Activation::LeakyRelu(leak) => leak,
-                Activation::Tanh => 1.0 - y * y,
-                Activation::Sigmoid => y * (1.0 - y),
-            };
+        match activation {
+            Activation::Identity => {}
+            Activation::Relu => scale(deltas, outputs, |y| if y > 0.0 { 1.0 } else { 0.0 }),
+            Activation::LeakyRelu(leak) => scale(deltas, outputs, |y| if y > 0.0 { 1.0 } else { leak }),
+            Activation::Tanh => scale(deltas, outputs, |y| 1.0 - y * y),
+            Activation::Sigmoid => scale(deltas, outputs, |y| y * (1.0 - y)),
         }
     }
 
@@ -107,6 +130,13 @@ pub fn log_sum_exp(values: &[f32]) -> f32 {
 fn change(values: &mut [f32], function: impl Fn(f32) -> f32) {
     for value in values {
         *value = function(*value);
+    }
+}
+
+#[inline(always)]
+fn scale(values: &mut [f32], others: &[f32], factor: impl Fn(f32) -> f32) {
+    for (value, &other) in values.iter_mut().zip(others) {
+        *value *= factor(other);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Forward passes for a history with some items removed, and for a shortlist of items.
 
-use whyso_core::{Item, Normalise};
+use whyso_core::{Activation, Item, Normalise};
 use whyso_learn::kernels::{self, Packed};
 
 use super::DensePath;
@@ -10,6 +10,23 @@ use super::DensePath;
 pub struct Encoded {
     sum: Vec<f32>,
     count: usize,
+}
+
+/// Some histories, taken through every layer but the last.
+pub struct Pass {
+    histories: Vec<Encoded>,
+    /// Each layer's outputs, with the histories' rows end to end.
+    trace: Vec<Vec<f32>>,
+}
+
+impl Pass {
+    pub fn history(&self, at: usize) -> &Encoded {
+        &self.histories[at]
+    }
+
+    fn states(&self) -> &[f32] {
+        &self.trace[self.trace.len() - 1]
+    }
 }
 
 /// The last layer, cut down to a few items.
@@ -44,13 +61,21 @@ impl DensePath {
         edited
     }
 
-    /// What the last layer would be given for each history, end to end.
-    pub fn states(&self, histories: impl IntoIterator<Item = Encoded>) -> Vec<f32> {
-        let mut first = Vec::new();
-        for history in histories {
-            self.push_first(&history, &mut first);
+    pub fn pass(&self, histories: Vec<Encoded>) -> Pass {
+        let first = &self.layers[0];
+        let mut rows = Vec::with_capacity(histories.len() * first.outputs());
+        for history in &histories {
+            let start = rows.len();
+            rows.extend_from_slice(&first.bias);
+            kernels::add_scaled(&mut rows[start..], &history.sum, self.scale(history.count));
         }
-        self.inner(first)
+        kernels::activate(&mut rows, first.activation);
+        Pass { histories, trace: self.trace(rows) }
+    }
+
+    /// Every item's logit for each history of the pass, end to end.
+    pub fn logits(&self, pass: &Pass) -> Vec<f32> {
+        self.decode(pass.states())
     }
 
     pub fn shortlist(&self, items: &[Item]) -> Shortlist {
@@ -62,7 +87,8 @@ impl DensePath {
     }
 
     /// The shortlist's part of [`Self::logits`], to the last bit.
-    pub fn logits_of(&self, shortlist: &Shortlist, states: &[f32]) -> Vec<f32> {
+    pub fn logits_of(&self, shortlist: &Shortlist, pass: &Pass) -> Vec<f32> {
+        let states = pass.states();
         match &shortlist.decoder {
             Some((weights, bias)) => weights.apply(states, Some(bias)),
             None => {
@@ -73,18 +99,22 @@ impl DensePath {
     }
 
     /// To first order, how much the weighted sum of logits in `blend` changes when each of `kept`
-    /// is removed from the history, and then when each of `gone` is put back: one backward pass.
-    pub fn toggles(&self, history: &Encoded, blend: &[(Item, f32)], kept: &[Item], gone: &[Item]) -> Vec<f32> {
-        let mut trace = vec![Vec::new()];
-        self.push_first(history, &mut trace[0]);
-        for layer in self.middle() {
-            trace.push(layer.forward(&trace[trace.len() - 1]));
-        }
-        let mut delta = vec![0.0; trace[trace.len() - 1].len()];
+    /// is removed from history `at`, and then when each of `gone` is put back: one backward pass.
+    pub fn toggles(&self, pass: &Pass, at: usize, blend: &[(Item, f32)], kept: &[Item], gone: &[Item]) -> Vec<f32> {
+        let history = pass.history(at);
+        let outputs =
+            |layer: usize| &pass.trace[layer][at * self.layers[layer].outputs()..][..self.layers[layer].outputs()];
+        let mut delta = vec![0.0; outputs(pass.trace.len() - 1).len()];
         for &(item, weight) in blend {
             self.add_logit_slope(&mut delta, item, weight);
         }
-        let delta = self.back_to_first(delta, &trace);
+        for layer in (0..pass.trace.len()).rev() {
+            kernels::scale_by_slope(&mut delta, outputs(layer), self.layers[layer].activation);
+            if layer > 0 {
+                let gate = (self.layers[layer - 1].activation == Activation::Relu).then(|| outputs(layer - 1));
+                delta = self.layers[layer].packed().apply_transposed(&delta, gate);
+            }
+        }
         let along = kernels::dot(&delta, &history.sum);
         let mut changes = Vec::with_capacity(kept.len() + gone.len());
         for (items, count, sign) in [(kept, history.count.saturating_sub(1), -1.0), (gone, history.count + 1, 1.0)] {
@@ -94,13 +124,6 @@ impl DensePath {
             changes.extend(items.iter().map(change));
         }
         changes
-    }
-
-    pub(super) fn push_first(&self, history: &Encoded, rows: &mut Vec<f32>) {
-        let (first, start) = (&self.layers[0], rows.len());
-        rows.extend_from_slice(&first.bias);
-        kernels::add_scaled(&mut rows[start..], &history.sum, self.scale(history.count));
-        kernels::activate(&mut rows[start..], first.activation);
     }
 
     /// What each item weighs in a history of `count`.

@@ -42,10 +42,7 @@ impl DensePath {
         assert_eq!(weights.nrows(), targets.len());
         let (inputs, norms) = self.normalised(weights);
         let first = &self.layers[0];
-        let mut trace = vec![first.forward(&inputs)];
-        for layer in self.middle() {
-            trace.push(layer.forward(&trace[trace.len() - 1]));
-        }
+        let trace = self.trace(first.forward(&inputs));
         let (values, deltas) = self.output_slopes(quantity, &trace[trace.len() - 1], targets);
         let deltas = self.back_to_first(deltas, &trace);
 
@@ -103,7 +100,7 @@ impl DensePath {
             }
             return (values, deltas);
         }
-        let mut logits = self.logits(states);
+        let mut logits = self.decode(states);
         for (row, &target) in logits.chunks_exact_mut(self.items()).zip(targets) {
             let log_chance = row[target as usize] - kernels::softmax(row);
             let (value, slope) = match (quantity, self.output) {
@@ -132,7 +129,7 @@ impl DensePath {
     }
 
     /// Carries gradients back to the first layer's sums. `trace` has each layer's outputs but the decoder's.
-    pub(super) fn back_to_first(&self, mut deltas: Vec<f32>, trace: &[Vec<f32>]) -> Vec<f32> {
+    fn back_to_first(&self, mut deltas: Vec<f32>, trace: &[Vec<f32>]) -> Vec<f32> {
         for (at, outputs) in trace.iter().enumerate().rev() {
             kernels::scale_by_slope(&mut deltas, outputs, self.layers[at].activation);
             if at > 0 {

@@ -9,7 +9,7 @@ mod gradient;
 
 use std::sync::OnceLock;
 
-pub use edits::{Encoded, Shortlist};
+pub use edits::{Encoded, Pass, Shortlist};
 pub use gradient::Gradients;
 use ndarray::{Array2, ArrayView2};
 use whyso_core::{Activation, DenseLayer, DenseNetwork, Item, Normalise, Output};
@@ -72,8 +72,12 @@ impl Layer {
         &columns[output as usize * self.inputs..][..self.inputs]
     }
 
+    fn packed(&self) -> &Packed {
+        self.forward.get_or_init(|| Packed::new(self.weights()))
+    }
+
     fn forward(&self, rows: &[f32]) -> Vec<f32> {
-        let mut outputs = self.forward.get_or_init(|| Packed::new(self.weights())).apply(rows, Some(&self.bias));
+        let mut outputs = self.packed().apply(rows, Some(&self.bias));
         kernels::activate(&mut outputs, self.activation);
         outputs
     }
@@ -98,14 +102,13 @@ impl DensePath {
 
     /// The model's output for each history. An item named twice counts once.
     pub fn score(&self, histories: &[&[Item]]) -> Array2<f32> {
-        let mut first = Vec::with_capacity(histories.len() * self.layers[0].outputs());
-        for history in histories {
+        let encode = |history: &&[Item]| {
             let mut distinct = history.to_vec();
             distinct.sort_unstable();
             distinct.dedup();
-            self.push_first(&self.encode(&distinct), &mut first);
-        }
-        self.table(self.logits(&self.inner(first)))
+            self.encode(&distinct)
+        };
+        self.table(self.logits(&self.pass(histories.iter().map(encode).collect())))
     }
 
     /// The model's output for rows of one weight an item.
@@ -142,13 +145,17 @@ impl DensePath {
         self.layers[1..].last()
     }
 
-    /// From the first layer's outputs to the decoder's inputs.
-    fn inner(&self, first: Vec<f32>) -> Vec<f32> {
-        self.middle().iter().fold(first, |rows, layer| layer.forward(&rows))
+    /// The outputs of each layer but the decoder, given those of the first.
+    fn trace(&self, first: Vec<f32>) -> Vec<Vec<f32>> {
+        let mut trace = vec![first];
+        for layer in self.middle() {
+            trace.push(layer.forward(&trace[trace.len() - 1]));
+        }
+        trace
     }
 
-    /// Every item's logit, for rows of [`Self::states`].
-    pub fn logits(&self, states: &[f32]) -> Vec<f32> {
+    /// Every item's logit, for rows of the last layer's inputs.
+    fn decode(&self, states: &[f32]) -> Vec<f32> {
         self.decoder().map_or_else(|| states.to_vec(), |decoder| decoder.forward(states))
     }
 
