@@ -3,6 +3,8 @@
 
 import { execFileSync } from "node:child_process";
 
+/** @typedef {{seconds: number, cpu_seconds: number | null}} Took */
+
 /**
  * @typedef {object} Figures
  * @property {string} model
@@ -11,11 +13,16 @@ import { execFileSync } from "node:child_process";
  * @property {number} mean_history
  * @property {number} longest_history
  * @property {number} explained
- * @property {number} fitting_seconds
- * @property {number} lxr_training_seconds
- * @property {number} seconds
- * @property {{method: string, success: number, size: number | null, queries: number, seconds: number}[]} methods
+ * @property {Took} fitting
+ * @property {Took} lxr_training
+ * @property {Took} all
+ * @property {{method: string, success: number, size: number | null, queries: number, took: Took}[]} methods
  */
+
+/** @param {Took} took */
+function inWords({ seconds, cpu_seconds: cpu }) {
+  return `${seconds.toFixed(1)} s` + (cpu === null ? "" : ` (${cpu.toFixed(1)} s of CPU)`);
+}
 
 /**
  * Prints the table of one run, and gives the seconds that all methods took.
@@ -28,19 +35,19 @@ function measure(data, program, args) {
   const figures = JSON.parse(execFileSync(program, args, { encoding: "utf8" }));
   const histories = `${figures.mean_history.toFixed(0)} items a user, at most ${figures.longest_history}`;
   console.log(`${figures.model} on ${data}: ${figures.users} users, ${figures.items} items, ${histories}`);
-  const rows = figures.methods.map(({ method, success, size, queries, seconds }) => [
+  const rows = figures.methods.map(({ method, success, size, queries, took }) => [
     method,
     success.toFixed(2),
     size?.toFixed(2) ?? "-",
     queries.toFixed(0),
-    seconds.toFixed(2),
+    took.seconds.toFixed(2),
   ]);
   for (const row of [["method", "success", "size", "queries", "seconds"], ...rows])
     console.log(row.map((cell) => cell.padStart(10)).join(""));
-  const [fitting, lxr] = [figures.fitting_seconds, figures.lxr_training_seconds].map((took) => took.toFixed(1));
-  console.log(`  training, counted apart: the model ${fitting} s, lxr ${lxr} s`);
-  console.log(`  all methods for ${figures.explained} users: ${figures.seconds.toFixed(1)} s`);
-  return figures.seconds;
+  const [fitting, lxr] = [figures.fitting, figures.lxr_training].map(inWords);
+  console.log(`  training, counted apart: the model ${fitting}, lxr ${lxr}`);
+  console.log(`  all methods for ${figures.explained} users: ${inWords(figures.all)}`);
+  return figures.all.seconds;
 }
 
 /** @param {import("../bench.mjs").Context} context */

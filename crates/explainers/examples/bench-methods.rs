@@ -7,10 +7,11 @@
 
 mod ratings;
 
-use std::{env, error::Error, sync::Arc, time::Instant};
+use std::{env, error::Error, fs, sync::Arc, time::Instant};
 
 use rand::{Rng, seq::SliceRandom};
 use rayon::prelude::*;
+use serde::Serialize;
 use serde_json::{Value, json};
 use whyso_core::{Event, Histories, History, NoShelf, Random, Seed, Silent};
 use whyso_explainers::{Explainers, Goal, Method, Recommendation, Removal, Status};
@@ -42,7 +43,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     users.shuffle(&mut seed.child("users").random());
     users.truncate(EXPLAINED);
     let recommend = |user: &&History| explainers.recommend(&user.items()).map(|outcome| outcome.value().cloned());
-    let (recommendations, mut seconds) = timed(|| users.par_iter().map(recommend).collect::<Result<Vec<_>, _>>())?;
+    let (recommendations, mut all) = timed(|| users.par_iter().map(recommend).collect::<Result<Vec<_>, _>>())?;
     let recommendations: Vec<Recommendation> = recommendations.into_iter().flatten().collect();
     let mut methods = Vec::new();
     for method in Method::ALL {
@@ -50,7 +51,8 @@ fn main() -> Result<(), Box<dyn Error>> {
             |(at, recommendation): (usize, _)| explainers.explain(method, recommendation, seed.child(at.to_string()));
         let (removals, took) = timed(|| recommendations.par_iter().enumerate().map(explain).collect())?;
         methods.push(summary(method, removals, took));
-        seconds += took;
+        all.seconds += took.seconds;
+        all.cpu_seconds = all.cpu_seconds.zip(took.cpu_seconds).map(|(all, more)| all + more);
     }
     let figures = json!({
         "model": format!("{built_in:?}"),
@@ -59,21 +61,35 @@ fn main() -> Result<(), Box<dyn Error>> {
         "mean_history": lengths.iter().sum::<usize>() as f64 / lengths.len() as f64,
         "longest_history": lengths.iter().max(),
         "explained": recommendations.len(),
-        "fitting_seconds": fitting,
-        "lxr_training_seconds": preparing,
-        "seconds": seconds,
+        "fitting": fitting,
+        "lxr_training": preparing,
+        "all": all,
         "methods": methods,
     });
     println!("{figures}");
     Ok(())
 }
 
-fn timed<T>(work: impl FnOnce() -> whyso_core::Result<T>) -> whyso_core::Result<(T, f64)> {
-    let started = Instant::now();
-    Ok((work()?, started.elapsed().as_secs_f64()))
+/// Seconds on the clock and, where Linux tells, of CPU, which other programs' load disturbs less.
+#[derive(Clone, Copy, Serialize)]
+struct Took {
+    seconds: f64,
+    cpu_seconds: Option<f64>,
 }
 
-fn summary(method: Method, removals: Vec<Removal>, seconds: f64) -> Value {
+fn timed<T>(work: impl FnOnce() -> whyso_core::Result<T>) -> whyso_core::Result<(T, Took)> {
+    let cpu = || -> Option<f64> {
+        let status = fs::read_to_string("/proc/self/stat").ok()?;
+        let user_and_system = status.rsplit(')').next()?.split_whitespace().skip(11).take(2);
+        user_and_system.map(|hundredths| Some(hundredths.parse::<f64>().ok()? / 100.0)).sum()
+    };
+    let (started, before) = (Instant::now(), cpu());
+    let result = work()?;
+    let cpu_seconds = cpu().zip(before).map(|(after, before)| after - before);
+    Ok((result, Took { seconds: started.elapsed().as_secs_f64(), cpu_seconds }))
+}
+
+fn summary(method: Method, removals: Vec<Removal>, took: Took) -> Value {
     let found = removals.iter().filter(|removal| removal.status == Status::Found).count() as f64;
     let total = |of: fn(&Removal) -> usize| removals.iter().map(of).sum::<usize>() as f64;
     json!({
@@ -81,7 +97,7 @@ fn summary(method: Method, removals: Vec<Removal>, seconds: f64) -> Value {
         "success": found / removals.len() as f64,
         "size": total(|removal| removal.removed.len()) / found,
         "queries": total(|removal| removal.queries) / removals.len() as f64,
-        "seconds": seconds,
+        "took": took,
     })
 }
 

@@ -22,6 +22,7 @@ mod removal;
 mod shap;
 mod smallest;
 mod spinrec;
+mod target_score;
 
 use std::sync::{Arc, OnceLock};
 

@@ -8,7 +8,7 @@ use rand::{Rng, seq::IndexedRandom};
 use whyso_core::{Error, Item, Outcome, Random, Result, Seed};
 use whyso_learn::Ridge;
 
-use crate::{probe::Probe, recommendation::by_score};
+use crate::{probe::Probe, recommendation::by_score, target_score};
 
 const NEIGHBOURS: usize = 150;
 const SWITCHED: std::ops::RangeInclusive<usize> = 50..=99;
@@ -33,7 +33,7 @@ pub(crate) fn rank(probe: &Probe<'_>, seed: Seed) -> Result<Outcome<Vec<Item>>> 
 
     // Added items go first, lest they push the history out of a sequence model's window.
     let edit = |neighbour: &Neighbour| [neighbour.added.clone(), recommendation.without(&neighbour.removed)].concat();
-    let outputs = probe.outputs(&neighbours.iter().map(edit).collect::<Vec<_>>(), &[target])?.column(0).mapv(f64::from);
+    let outputs = target_score::of(probe, &neighbours.iter().map(edit).collect::<Vec<_>>())?;
     if !outputs.iter().all(|output| output.is_finite()) {
         return Ok(Outcome::unscored("the model rules the recommended item out for some edits of the history"));
     }

@@ -14,7 +14,7 @@ use rand::{
 use whyso_core::{Error, Item, Outcome, Result, Seed};
 use whyso_learn::least_squares;
 
-use crate::{Explainers, Recommendation, probe::Probe, recommendation::by_score};
+use crate::{Explainers, Recommendation, probe::Probe, recommendation::by_score, target_score};
 
 const PAIRS: usize = 128;
 /// The longest history whose coalitions all fit in [`PAIRS`].
@@ -41,14 +41,14 @@ pub(crate) fn rank(probe: &Probe<'_>, seed: Seed) -> Result<Outcome<Vec<Item>>> 
 }
 
 fn values(probe: &Probe<'_>, seed: Seed) -> Result<Outcome<Vec<f64>>> {
-    let (history, target) = (&probe.recommendation.history, [probe.recommendation.target]);
+    let history = &probe.recommendation.history;
     let n = history.len();
     let pairs = if n <= EXACT_UP_TO { every_pair(n) } else { drawn_pairs(n, seed) };
     let mut coalitions = vec![Vec::new()];
     coalitions.extend(history.iter().map(|&item| vec![item]));
     coalitions.extend(pairs.iter().map(|pair| pair.members.iter().map(|&at| history[at]).collect()));
-    let alone = probe.outputs(&coalitions, &target)?.column(0).mapv(f64::from);
-    let without = probe.outputs_without(&coalitions, &target)?.column(0).mapv(f64::from);
+    let alone = target_score::of(probe, &coalitions)?;
+    let without = target_score::without(probe, &coalitions)?;
     if !alone.iter().chain(&without).all(|value| value.is_finite()) {
         return Ok(Outcome::unscored("the model rules the recommended item out for some parts of the history"));
     }

@@ -12,7 +12,7 @@ mod training;
 pub use adam::Adam;
 pub use cholesky::Cholesky;
 pub use packing::{floats, pack, unpack};
-pub use product::product;
+pub use product::{product, row_of};
 pub use ridge::{Ridge, least_squares};
 pub use symmetric::Symmetric;
 pub use training::{Learner, SparseRow, forward, forward_sparse};

@@ -1,8 +1,10 @@
 //! Matrix products through faer, on all cores. The work is split by the shapes alone, never by
 //! the number of threads, so a product has the same bits on one core as on many.
 
+use std::borrow::Cow;
+
 use faer::{Accum, MatMut, MatRef, Par, linalg::matmul::matmul, traits::ComplexField};
-use ndarray::{Array2, ArrayView2, CowArray, Ix2};
+use ndarray::{Array2, ArrayView2, Axis, CowArray, Ix2};
 
 /// Multiply-adds below which a product is not worth splitting.
 const GRAIN: usize = 1 << 26;
@@ -10,6 +12,12 @@ const GRAIN: usize = 1 << 26;
 /// `left` × `right`. Either may be a transposed view.
 pub fn product(left: ArrayView2<'_, f32>, right: ArrayView2<'_, f32>) -> Array2<f32> {
     product_of(left, right)
+}
+
+/// A row as the slice that the kernels take. It is copied only if the matrix is not row-major.
+pub fn row_of(matrix: ArrayView2<'_, f32>, row: usize) -> Cow<'_, [f32]> {
+    let row = matrix.index_axis_move(Axis(0), row);
+    row.to_slice().map_or_else(|| row.to_vec().into(), Cow::Borrowed)
 }
 
 pub(crate) fn product_of<T: ComplexField + Copy>(left: ArrayView2<'_, T>, right: ArrayView2<'_, T>) -> Array2<T> {

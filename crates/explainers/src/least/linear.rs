@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use ndarray::{Array1, ArrayView2, Axis};
 use whyso_core::{Activation, DenseLayer, Item, Normalise, Output, Structure};
-use whyso_learn::product;
+use whyso_learn::{product, row_of};
 
 use super::Rival;
 use crate::{Rule, probe::Probe};
@@ -30,9 +30,13 @@ pub(super) struct Linear<'a> {
     output: Output,
 }
 
-pub(crate) fn row_of(weights: ArrayView2<'_, f32>, item: Item) -> Cow<'_, [f32]> {
-    let row = weights.index_axis_move(Axis(0), item as usize);
-    row.to_slice().map_or_else(|| row.to_vec().into(), Cow::Borrowed)
+/// How far below the target's logit another may lie and yet come out above it, because the output is
+/// rounded: at most `intercept` + `slope` · the target's logit, and at most `most`.
+#[derive(Clone, Copy)]
+pub(super) struct Leeway {
+    slope: f64,
+    intercept: f64,
+    most: f64,
 }
 
 impl<'a> Linear<'a> {
@@ -54,7 +58,7 @@ impl<'a> Linear<'a> {
         let terms = history.len() + 4 + rest.iter().map(|layer| layer.weights.nrows() + 2).sum::<usize>();
         let rounding = 1.01 * terms as f64 * ROUNDOFF;
         let (effects, bias, blur) = if rest.is_empty() {
-            (history.iter().map(|&item| row_of(first, item)).collect(), bias, zeros())
+            (history.iter().map(|&item| row_of(first, item as usize)).collect(), bias, zeros())
         } else {
             multiplied_out(first, bias.into(), rest, history, rounding)
         };
@@ -64,7 +68,7 @@ impl<'a> Linear<'a> {
     /// The columns that might pass the target after at most `reach` removals: a quick, generous sieve.
     /// For any θ ≥ 0, no `reach` gains exceed `reach` · θ + all that lies above θ. `None` where the
     /// numbers allow no proof.
-    pub fn within_reach(&self, reach: usize) -> Option<Vec<usize>> {
+    pub fn within_reach(&self, reach: usize, leeway: Leeway) -> Option<Vec<usize>> {
         let (recommendation, target) = (self.probe.recommendation, self.target());
         let threshold = self.target_effects()[reach - 1].max(0.0);
         let mut leads: Vec<f32> = self.bias.iter().map(|bias| self.bias[target] - bias).collect();
@@ -76,8 +80,8 @@ impl<'a> Linear<'a> {
                 *size += effect.abs();
             }
         }
-        let allowed = reach as f64 * f64::from(threshold) * (1.0 + self.rounding) + self.output_error(reach);
-        if !allowed.is_finite() || !sizes.iter().chain(&self.blur).all(|size| *size < f32::MAX / 4.0) {
+        let allowed = reach as f64 * f64::from(threshold) * (1.0 + self.rounding) + leeway.most;
+        if !sizes.iter().chain(&self.blur).all(|size| *size < f32::MAX / 4.0) {
             return None;
         }
         let error = |column: usize| 4.0 * self.rounding * f64::from(sizes[column]) + f64::from(self.blur[column]);
@@ -87,21 +91,21 @@ impl<'a> Linear<'a> {
         Some((0..leads.len()).filter(near).filter(competes).collect())
     }
 
-    /// A column as a rival for sets of up to `reach` items, with all rounding in its favour. `None`
-    /// if it has the target's very terms, and so always ties with it.
-    pub fn rival(&self, column: usize, reach: usize) -> Option<Rival> {
+    /// A column as a rival, with all rounding in its favour. `None` if it has the target's very
+    /// terms, and so always ties with it.
+    pub fn rival(&self, column: usize, leeway: Leeway) -> Option<Rival> {
         let (recommendation, target) = (self.probe.recommendation, self.target());
-        let allowance = f64::from(self.blur[column]) + f64::from(self.blur[target]) + self.output_error(reach);
+        let blur = f64::from(self.blur[column]) + f64::from(self.blur[target]);
         let rows = || self.effects.iter().map(|effects| &effects[..]).chain([&self.bias[..]]);
-        if allowance == 0.0 && rows().all(|row| row[column] == row[target]) {
+        if blur + leeway.most == 0.0 && rows().all(|row| row[column] == row[target]) {
             return None;
         }
         let advantage = |row: &[f32]| {
             let (own, targets) = (f64::from(row[column]), f64::from(row[target]));
-            own - targets + self.rounding * (own.abs() + targets.abs())
+            own - (1.0 - leeway.slope) * targets + self.rounding * (own.abs() + targets.abs())
         };
         let mut advantages: Vec<f64> = rows().map(advantage).collect();
-        advantages[self.effects.len()] += allowance;
+        advantages[self.effects.len()] += blur + leeway.intercept;
         let scale = SCALE / advantages.iter().map(|advantage| advantage.abs()).sum::<f64>().max(1e-100);
         let mut gains: Vec<i64> = advantages.iter().map(|advantage| -(advantage * scale).ceil() as i64).collect();
         // It passes if the kept advantages sum to more than zero.
@@ -130,27 +134,30 @@ impl<'a> Linear<'a> {
         effects
     }
 
-    /// How far below the target's a logit may lie and yet come out above it, after `reach` removals.
-    fn output_error(&self, reach: usize) -> f64 {
+    /// For sets of up to `reach` items. `None` where the output may lose the order altogether.
+    pub fn leeway(&self, reach: usize) -> Option<Leeway> {
+        let level = |most: f64| Some(Leeway { slope: 0.0, intercept: most, most });
         match self.output {
-            Output::Identity => 0.0,
-            Output::Softmax | Output::LogSoftmax => SOFTMAX_ERROR,
-            Output::Sigmoid => {
-                // The flatter the sigmoid, the worse, so the target's extreme logits decide.
-                let effects: Vec<f64> = self.target_effects().into_iter().map(f64::from).collect();
-                let bias = f64::from(self.bias[self.target()]);
-                let logit = bias + effects.iter().sum::<f64>();
-                let size = bias.abs() + effects.iter().map(|effect| effect.abs()).sum::<f64>();
-                let doubt = self.rounding * size + f64::from(self.blur[self.target()]);
-                let lowest = logit - effects.iter().take(reach).map(|effect| effect.max(0.0)).sum::<f64>();
-                let highest = logit - effects.iter().rev().take(reach).map(|effect| effect.min(0.0)).sum::<f64>();
-                let error = |logit: f64| {
-                    let lowered = (1.0 + (-logit).exp()).recip() - 2.0 * SIGMOID_ERROR;
-                    if lowered > 0.0 { logit - (lowered / (1.0 - lowered)).ln() } else { f64::INFINITY }
-                };
-                error(lowest - doubt).max(error(highest + doubt))
-            }
+            Output::Identity => return level(0.0),
+            Output::Softmax | Output::LogSoftmax => return level(SOFTMAX_ERROR),
+            Output::Sigmoid => {}
         }
+        let effects: Vec<f64> = self.target_effects().into_iter().map(f64::from).collect();
+        let bias = f64::from(self.bias[self.target()]);
+        let logit = bias + effects.iter().sum::<f64>();
+        let size = bias.abs() + effects.iter().map(|effect| effect.abs()).sum::<f64>();
+        let doubt = self.rounding * size + f64::from(self.blur[self.target()]);
+        let lowest = logit - doubt - effects.iter().take(reach).map(|effect| effect.max(0.0)).sum::<f64>();
+        let highest = logit + doubt - effects.iter().rev().take(reach).map(|effect| effect.min(0.0)).sum::<f64>();
+
+        // The leeway grows where the sigmoid flattens. It is convex in the logit, so a chord bounds it.
+        let at = |logit: f64| {
+            let lowered = (1.0 + (-logit).exp()).recip() - 2.0 * SIGMOID_ERROR;
+            Some(logit - (lowered / (1.0 - lowered)).ln()).filter(|leeway| leeway.is_finite())
+        };
+        let (low, high) = (at(lowest)?, at(highest)?);
+        let slope = (high - low) / (highest - lowest).max(f64::MIN_POSITIVE);
+        Some(Leeway { slope, intercept: low - slope * lowest + slope.abs() * doubt, most: low.max(high) })
     }
 }
 

@@ -5,10 +5,10 @@ use ndarray::{Array1, Array2, ArrayView1, ArrayView2};
 use rand::seq::index;
 use rayon::prelude::*;
 use whyso_core::{Item, Random, Recommender, Result, Structure};
-use whyso_learn::kernels;
+use whyso_learn::{kernels, row_of};
 use whyso_recommenders::DensePath;
 
-use crate::{differences, least::row_of};
+use crate::differences;
 
 /// Rows that one thread takes through a dense network together.
 const ROWS: usize = 32;
@@ -73,7 +73,7 @@ fn through_network(dense: &DensePath, rows: &[Masked<'_>]) -> Vec<Vec<f32>> {
 
 /// With p the softmax of the scores, the slope along item i is W[i, t] − Σ p_j · W[i, j].
 fn through_softmax(weights: ArrayView2<'_, f32>, row: &Masked<'_>) -> Vec<f32> {
-    let effects: Vec<_> = row.history.iter().map(|&item| row_of(weights, item)).collect();
+    let effects: Vec<_> = row.history.iter().map(|&item| row_of(weights, item as usize)).collect();
     let mut scores = vec![0.0; weights.ncols()];
     effects.iter().zip(&row.weights).for_each(|(effect, &weight)| kernels::add_scaled(&mut scores, effect, weight));
     kernels::softmax(&mut scores);

@@ -161,6 +161,22 @@ fn fitting_can_be_cancelled_and_a_shelved_vae_is_not_trained_again() {
 }
 
 #[test]
+fn ease_is_shelved_only_when_it_is_large() {
+    let (shelf, seed) = (Kept::default(), Seed::new(1));
+    ALL[0].fit(&simulated(50, 20), 20, &shelf, seed, &Silent).unwrap();
+    assert!(shelf.0.lock().unwrap().is_empty());
+
+    let event = |item: Item| Event { item: item % 5000, rating: None, time: None };
+    let history = |user: Item| History { user: user.to_string(), events: [user, 7 * user + 1].map(event).into() };
+    let histories = Histories::new((0..3000).map(history).collect());
+    let scores = |progress| ALL[0].fit(&histories, 5000, &shelf, seed, progress).unwrap().score(&[&[700]]).unwrap();
+    let fitted = scores(&Silent);
+    assert!(fitted[[0, 4901]] > 0.04);
+    assert_eq!(fitted, scores(&Cancelled));
+    assert!(shelf.0.lock().unwrap().values().map(Vec::len).sum::<usize>() < 5000 * 5000 * 4 * 6 / 10);
+}
+
+#[test]
 fn what_cannot_be_fitted_is_refused_with_a_cure() {
     let ease = BuiltIn::named("ease").unwrap();
     assert!(ease.check_size(6000, 3400).is_ok() && BuiltIn::named("als").is_none());

@@ -1,0 +1,27 @@
+//! f_t alone, for the methods that fit a plane to it. In an item-to-item model that is a sum down
+//! one column, and the rest of the catalogue need not be scored.
+
+use ndarray::Array1;
+use whyso_core::{Item, Result, Structure};
+
+use crate::probe::Probe;
+
+/// f_t of each history.
+pub(crate) fn of(probe: &Probe<'_>, histories: &[Vec<Item>]) -> Result<Array1<f64>> {
+    let target = probe.recommendation.target;
+    let Structure::ItemToItem(weights) = probe.model.structure() else {
+        return Ok(probe.outputs(histories, &[target])?.column(0).mapv(f64::from));
+    };
+    probe.count(histories.len());
+    let column = weights.column(target as usize);
+    Ok(histories.iter().map(|history| history.iter().map(|&item| f64::from(column[item as usize])).sum()).collect())
+}
+
+/// f_t of the recommendation's history after each removal.
+pub(crate) fn without(probe: &Probe<'_>, removals: &[Vec<Item>]) -> Result<Array1<f64>> {
+    let recommendation = probe.recommendation;
+    if let Structure::ItemToItem(_) = probe.model.structure() {
+        return of(probe, &removals.iter().map(|removed| recommendation.without(removed)).collect::<Vec<_>>());
+    }
+    Ok(probe.outputs_without(removals, &[recommendation.target])?.column(0).mapv(f64::from))
+}
