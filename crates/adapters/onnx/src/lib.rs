@@ -1,5 +1,6 @@
 //! Runs users' ONNX models through ONNX Runtime, and reads their graphs.
 
+mod export;
 mod file;
 mod id_map;
 pub mod proto;
@@ -9,5 +10,7 @@ mod runtime;
 mod session;
 mod signature;
 
+pub use id_map::read as read_id_map;
+pub use export::{export, export_within};
 pub use recommender::OnnxRecommender;
 pub use runtime::{Runtime, disable_telemetry};
