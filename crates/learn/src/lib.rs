@@ -1,8 +1,8 @@
 //! Matrix kernels, and the small learners that checks share.
 
-pub mod kernels;
 mod adam;
 mod cholesky;
+pub mod kernels;
 mod packing;
 mod product;
 mod ridge;
