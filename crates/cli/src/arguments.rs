@@ -34,13 +34,16 @@ pub enum Command {
         /// The project's folder, made if need be
         #[arg(long, value_name = "DIR")]
         project: PathBuf,
+        /// Only say which servers would get data, and how many calls and tokens it would take
+        #[arg(long)]
+        dry_run: bool,
     },
     /// Write a table of a project's latest run
     #[command(after_help = "Example: whyso export my-audit findings --format csv -o findings.csv")]
     Export {
         #[arg(value_name = "DIR")]
         project: PathBuf,
-        /// findings, observations, removals, narratives, grades or recommendations
+        /// findings, observations, removals, narratives, grades, recommendations or calls
         table: String,
         /// [default: by the output's extension, else jsonl]
         #[arg(long, value_enum)]

@@ -1,23 +1,23 @@
 //! Runs or resumes a plan in a project.
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
-use whyso_core::{Error, ErrorCode, Progress, Result};
+use whyso_core::{Error, ErrorCode, Progress, Result, Silent};
 
 use crate::{
-    api::JobEnd,
-    checks::{self, Setting},
+    api::{JobEnd, ServerCost},
+    checks::{self, Kind, Setting},
     inputs::{Inputs, changed_files},
     jobs::Running,
     plan::Plan,
     projects::check_states,
     runner::Runner,
+    servers::costs,
     store::Store,
     words::count,
 };
 
-/// `plan` has absolute paths.
-pub(crate) fn audit(folder: &Path, plan: &Plan, job: &Running) -> Result<JobEnd> {
+fn planned(plan: &Plan) -> Result<Vec<&'static Kind>> {
     plan.validate()?;
     let kinds: Vec<_> = checks::KINDS.iter().filter(|kind| (kind.is_planned)(plan)).collect();
     if kinds.is_empty() {
@@ -27,11 +27,23 @@ pub(crate) fn audit(folder: &Path, plan: &Plan, job: &Running) -> Result<JobEnd>
             "Add a [faithfulness] table. It may be empty.",
         ));
     }
+    Ok(kinds)
+}
+
+/// What running the plan afresh would ask of each server. No language model is called.
+pub(crate) fn estimate(plan: &Plan) -> Result<Vec<ServerCost>> {
+    let kinds = planned(plan)?;
+    let inputs = Inputs::read(plan, &Silent)?;
+    costs(&Setting::new(plan, &inputs, Path::new(""), &Silent, Arc::default())?, &kinds)
+}
+
+/// `plan` has absolute paths.
+pub(crate) fn audit(folder: &Path, plan: &Plan, job: &Running) -> Result<JobEnd> {
+    let kinds = planned(plan)?;
     let earlier = Store::exists(folder).then(|| Store::open(folder)?.latest_run()).transpose()?.flatten();
     let inputs = Inputs::read(plan, job)?;
     inputs.summary.notes.iter().chain(&inputs.summary.warnings).for_each(|note| job.note(note));
-    let shelf = inputs.shelf(Some(folder));
-    let setting = Setting::new(plan, &inputs, shelf.as_ref(), job)?;
+    let setting = Setting::new(plan, &inputs, folder, job, job.cancelled.clone())?;
     let parts = kinds.iter().map(|kind| (kind.part)(&setting)).collect::<Result<Vec<_>>>()?;
 
     // All input has been accepted; only now is the project touched.
@@ -45,11 +57,14 @@ pub(crate) fn audit(folder: &Path, plan: &Plan, job: &Running) -> Result<JobEnd>
         ));
     }
     let run = store.begin_run(plan, &inputs.files, &parts)?;
-    for (kind, part) in kinds.iter().zip(&run.parts) {
-        if part.finished {
-            job.note(&format!("The {} check is already finished.", part.check));
-            continue;
-        }
+    let unfinished: Vec<_> = kinds.iter().zip(&run.parts).filter(|(_, part)| !part.finished).collect();
+    if unfinished.is_empty() {
+        job.note("The audit is already finished.");
+    }
+    costs(&setting, &unfinished.iter().map(|&(&kind, _)| kind).collect::<Vec<_>>())?
+        .iter()
+        .for_each(|cost| job.note(&cost.sentence));
+    let ended = unfinished.into_iter().try_for_each(|(kind, part)| {
         if part.done > 0 {
             job.note(&format!(
                 "Resuming {}: {} of {} cases are done.",
@@ -58,15 +73,17 @@ pub(crate) fn audit(folder: &Path, plan: &Plan, job: &Running) -> Result<JobEnd>
                 count(part.total)
             ));
         }
-        let runner = Runner {
-            store: &store,
-            part,
-            shelf: shelf.as_ref(),
-            seed: inputs.seed,
-            workers: rayon::current_num_threads(),
-            progress: job,
-        };
-        (kind.run)(&setting, runner)?;
+        let (shelf, workers) = (setting.shelf.as_ref(), setting.cast.workers());
+        (kind.run)(&setting, Runner { store: &store, part, shelf, seed: inputs.seed, workers, progress: job })
+    });
+    let spent = setting.cast.budget.spent();
+    if spent.calls + spent.cached > 0 {
+        let [calls, prompt, reply, cached] =
+            [spent.calls, spent.prompt_tokens, spent.reply_tokens, spent.cached].map(|number| count(number as usize));
+        job.note(&format!(
+            "Made {calls} calls, with {prompt} prompt and {reply} reply tokens, and reused {cached} stored replies."
+        ));
     }
+    ended?;
     Ok(JobEnd::Audited { project: store.folder().into(), checks: check_states(&store.run()?)? })
 }

@@ -1,4 +1,4 @@
-//! Public data sets, fetched from their publishers.
+//! Public data sets, fetched from their publishers, and the simulated shop.
 
 use std::{env, path::PathBuf};
 
@@ -7,6 +7,7 @@ use whyso_http::{DATA_SETS, Source, fetch};
 
 use crate::{
     api::{DataSet, JobEnd},
+    checks::stability::shop::{SHOPS, Shop},
     paths,
     plan::suggest,
 };
@@ -21,21 +22,32 @@ pub(crate) fn list() -> Vec<DataSet> {
         terms_url: source.terms_url.into(),
         url: source.url.into(),
         megabytes: source.megabytes,
+        simulated: false,
     };
-    DATA_SETS.iter().map(view).collect()
+    DATA_SETS.iter().map(view).chain(SHOPS.iter().map(Shop::view)).collect()
 }
 
-pub(crate) fn named(name: &str) -> Result<&'static Source> {
-    DATA_SETS.iter().find(|source| source.name == name).ok_or_else(|| {
-        let names: Vec<&str> = DATA_SETS.iter().map(|source| source.name).collect();
+pub(crate) enum Origin {
+    Published(&'static Source),
+    Simulated(&'static Shop),
+}
+
+pub(crate) fn named(name: &str) -> Result<Origin> {
+    let published = DATA_SETS.iter().find(|source| source.name == name).map(Origin::Published);
+    published.or_else(|| SHOPS.iter().find(|shop| shop.name == name).map(Origin::Simulated)).ok_or_else(|| {
+        let names: Vec<&str> = DATA_SETS.iter().map(|source| source.name).chain(SHOPS.map(|shop| shop.name)).collect();
         Error::new(ErrorCode::Usage, format!("There is no data set called \"{name}\"."), suggest(name, &names))
     })
 }
 
 /// `WHYSO_DATA_MIRROR` names a base URL to use in place of the publisher's.
-pub(crate) fn get(source: &Source, folder: Option<PathBuf>, progress: &dyn Progress) -> Result<JobEnd> {
+pub(crate) fn get(origin: Origin, folder: Option<PathBuf>, progress: &dyn Progress) -> Result<JobEnd> {
     let folder = paths::absolute(&folder.unwrap_or_else(|| paths::home().join("data")));
+    let source = match origin {
+        Origin::Published(source) => source,
+        Origin::Simulated(shop) => return shop.write(&folder),
+    };
     let mirror = env::var("WHYSO_DATA_MIRROR").ok().filter(|mirror| !mirror.is_empty());
     let fetched = fetch(source, mirror.as_deref(), &folder, progress)?;
-    Ok(JobEnd::Fetched { interactions: fetched.interactions, items: fetched.items })
+    Ok(JobEnd::Fetched { interactions: fetched.interactions, items: fetched.items, plan: None })
 }

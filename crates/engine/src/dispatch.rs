@@ -4,19 +4,23 @@ use std::{path::Path, sync::Arc};
 
 use serde_json::Value;
 use whyso_core::{Error, Result, Silent};
+use whyso_faithfulness::RecommendationRow;
 
 use crate::{
     Engine,
     api::{FileColumns, JobEnd, Reply, Request},
-    audit::audit,
-    checks::faithfulness::{self, Live},
+    audit::{audit, estimate},
+    checks::{
+        faithfulness::{self, Live},
+        stability,
+    },
     data_sets, export, folders,
     inputs::Inputs,
     model_file::export_model,
     paths,
     plan::Plan,
     preflight::preflight,
-    projects, recent, sample,
+    projects, recent, sample, servers,
     store::Store,
     views::Results,
 };
@@ -58,7 +62,7 @@ pub(crate) fn answer(engine: &Engine, request: Request) -> Result<Value> {
 
         PreviewFile { path, kind, options } => whyso_tables::preview(&path, kind, &options)?,
         FileColumns { path, kind, options } => FileColumns {
-            columns: whyso_tables::columns(&path, &options)?,
+            columns: whyso_tables::columns_of(&path, kind, &options)?,
             roles: kind.roles().iter().map(|&role| role.into()).collect(),
         },
         SummariseData { plan } => {
@@ -80,6 +84,23 @@ pub(crate) fn answer(engine: &Engine, request: Request) -> Result<Value> {
         TrainModel { plan_file, project, path } => {
             let plan = Plan::read(&plan_file)?;
             jobs.start(None, move |job| export_model(&plan, project.as_deref(), &path, job))?
+        },
+
+        FindOllama { url } => whyso_http::find_ollama(url.as_deref().unwrap_or(whyso_http::OLLAMA_URL)),
+        ListModels { settings } => whyso_http::list_models(&settings)?,
+        TestConnection { settings } => whyso_http::test_connection(&settings)?,
+        KeySource { settings } => whyso_http::key_source(&settings)?,
+        StoreKey { settings, key } => {
+            let host = settings.host();
+            key.map_or_else(|| whyso_http::forget_key(&host), |key| whyso_http::store_key(&host, &key))?;
+            whyso_http::key_source(&settings)?
+        },
+        Prompts { settings } => servers::prompts(&settings)?,
+        SavePrompt { project, name, text } => servers::save_prompt(&project, &name, &text)?,
+        EstimateCost { plan } => estimate(&plan)?,
+        Calls { project, keys } => {
+            let store = Store::open(&project)?;
+            keys.iter().filter_map(|key| store.call(key).transpose()).collect::<Result<_>>()?
         },
 
         Audit { project, plan_file } => {
@@ -105,9 +126,24 @@ pub(crate) fn answer(engine: &Engine, request: Request) -> Result<Value> {
             let (store, results) = engine.results(&project, faithfulness::KIND.name)?;
             faithfulness::case(&store, &results, &case)?
         },
-        Effects { project, case } => engine.live(&project)?.effects(&case)?,
-        WhatIf { project, case, removed, added } => engine.live(&project)?.what_if(&case, &removed, &added)?,
-        RankPath { project, case, removed } => engine.live(&project)?.rank_path(&case, &removed)?,
+        Effects { project, case } => engine.live(&project, &case, |live, case| live.effects(case))?,
+        WhatIf { project, case, removed, added } => {
+            engine.live(&project, &case, |live, case| live.what_if(case, &removed, &added))?
+        },
+        StrayClick { project, case, added } => engine.live(&project, &case, |live, case| live.stray_click(case, &added))?,
+        RankPath { project, case, removed } => engine.live(&project, &case, |live, case| live.rank_path(case, &removed))?,
+
+        StabilityCase { project, case } => {
+            let (store, results) = engine.results(&project, stability::KIND.name)?;
+            stability::case(&store, &results, &case)?
+        },
+        StabilityTrial { project, case, narrator, trial } => {
+            let (store, results) = engine.results(&project, stability::KIND.name)?;
+            stability::trial(&store, &results, &case, &narrator, trial)?
+        },
+        Rewrite { project, case, narrator, removed, added } => {
+            engine.live(&project, &case, |live, case| live.rewrite(case, &narrator, &removed, &added))?
+        },
     }
 }
 
@@ -121,9 +157,18 @@ impl Engine {
         Ok((store, results))
     }
 
-    fn live(&self, project: &Path) -> Result<Arc<Live>> {
+    /// Asks the model of the latest run about one of its cases.
+    fn live<T>(
+        &self,
+        project: &Path,
+        case: &str,
+        ask: impl FnOnce(&Live, &RecommendationRow) -> Result<T>,
+    ) -> Result<T> {
         let store = Store::open(project)?;
         let run = store.run()?;
-        self.0.live.get(&run.part(faithfulness::KIND.name)?.fingerprint, || Live::load(&store, &run))
+        let part = run.part(faithfulness::KIND.name)?;
+        let key = format!("{} {} {}", store.folder().display(), run.id, part.fingerprint);
+        let live = self.0.live.get(&key, || Live::load(&store, &run))?;
+        ask(&live, &faithfulness::recommendation(&store, part, case)?)
     }
 }

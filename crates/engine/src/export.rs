@@ -24,6 +24,8 @@ const FINDINGS: Table = Table {
 const OBSERVATIONS: Table =
     Table { name: "observations", fields: &["check", "case", "subject", "metric", "value", "reason"] };
 
+const CALLS: Table = Table { name: "calls", fields: &["key", "server", "host", "request", "reply"] };
+
 /// JSON Lines are written this many rows at a time, so that a large table is never held whole.
 const CHUNK: usize = 4096;
 
@@ -36,7 +38,9 @@ pub struct Exported {
 /// The tables that a run has rows for.
 pub(crate) fn tables(run: &Run) -> Vec<String> {
     let own = KINDS.iter().filter(|kind| run.part(kind.name).is_ok()).flat_map(|kind| kind.tables);
-    [&FINDINGS, &OBSERVATIONS].into_iter().chain(own).map(|table| table.name.into()).collect()
+    let calls = (!run.plan.llm.is_empty() || run.plan.narrator.values().any(|narrator| narrator.url.is_some()))
+        .then_some(&CALLS);
+    [&FINDINGS, &OBSERVATIONS].into_iter().chain(own).chain(calls).map(|table| table.name.into()).collect()
 }
 
 /// Writes a table to `path`, whole or not at all.
@@ -53,7 +57,7 @@ pub fn export_to_file(project: &Path, table: &str, format: Format, path: &Path) 
 
 pub fn export(project: &Path, name: &str, format: Format, out: &mut dyn Write) -> Result<Exported> {
     let all: Vec<&Table> =
-        [&FINDINGS, &OBSERVATIONS].into_iter().chain(KINDS.iter().flat_map(|kind| kind.tables)).collect();
+        [&FINDINGS, &OBSERVATIONS, &CALLS].into_iter().chain(KINDS.iter().flat_map(|kind| kind.tables)).collect();
     let table = all.iter().find(|table| table.name == name).ok_or_else(|| {
         let names: Vec<&str> = all.iter().map(|table| table.name).collect();
         Error::new(ErrorCode::Usage, format!("There is no table called \"{name}\"."), suggest(name, &names))
@@ -83,6 +87,13 @@ pub fn export(project: &Path, name: &str, format: Format, out: &mut dyn Write) -
 }
 
 fn each_row(store: &Store, run: &Run, table: &str, visit: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
+    if table == CALLS.name {
+        for key in store.call_keys()? {
+            if let Value::Object(row) = json!(store.call(&key)?) {
+                visit(row)?;
+            }
+        }
+    }
     for part in &run.parts {
         let check = checks::kind(&part.check)?.name;
         if table == FINDINGS.name {

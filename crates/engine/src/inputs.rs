@@ -17,6 +17,7 @@ use whyso_tables::{Report, read_interactions, read_items};
 
 use crate::{
     api::DataSummary,
+    logs::{self, Logs},
     paths,
     plan::{Model, Plan, RecommenderPlan, Users},
     store::ProjectShelf,
@@ -50,6 +51,7 @@ pub(crate) enum Source {
     /// Trained on the plan's own data when it is first needed.
     BuiltIn(BuiltIn),
     Given(Arc<dyn Recommender>),
+    None,
 }
 
 pub(crate) struct Inputs {
@@ -58,6 +60,7 @@ pub(crate) struct Inputs {
     pub catalogue: Arc<Catalogue>,
     /// Whose recommendations to audit.
     pub users: Vec<String>,
+    pub logs: Logs,
     pub source: Source,
     pub files: Vec<InputFile>,
     /// Covers the seed, the histories and the model: all that a trained thing depends on.
@@ -93,15 +96,19 @@ impl Inputs {
         catalogue.wording.verb = table.verb.clone().unwrap_or(catalogue.wording.verb);
         catalogue.wording.noun = table.noun.clone().unwrap_or(catalogue.wording.noun);
 
-        let ids = opened
-            .as_ref()
-            .map_or_else(|| data.liked_items(table.min_rating, table.min_item_users), |opened| opened.ids.clone());
+        let shown = logs::read(plan, &mut warnings)?;
+        let ids = match (&opened, table.named_model()) {
+            (Some(opened), _) => opened.ids.clone(),
+            (None, Model::None) => logs::with_shown_items(data.liked_items(table.min_rating, 1), &shown),
+            (None, _) => data.liked_items(table.min_rating, table.min_item_users),
+        };
         let (histories, coverage) = Histories::gather(&data, table.min_rating, &ids);
         if coverage.covered_rows == 0 {
             return Err(nothing_covered(table, &data, &coverage, &ids));
         }
         drop(data);
-        let users = choose_users(table, &histories, seed)?;
+        let logs = Logs::join(plan, shown, &ids, &histories, &mut warnings)?;
+        let users = choose_users(table, &histories, &logs, seed)?;
 
         let mut files = vec![InputFile::hash("interactions", Path::new(&table.interactions))?];
         for (key, path) in [("items", &table.items), ("item_ids", &table.item_ids)] {
@@ -113,6 +120,7 @@ impl Inputs {
                 let description = format!("{}, built in, trained on these interactions.", built_in_title(&model));
                 (Source::BuiltIn(model), description)
             }
+            (Model::None, _) => (Source::None, "There is no model, so nothing here is a causal claim.".into()),
             (_, opened) => {
                 let opened = opened.expect("all but built-in models are opened");
                 files.extend(
@@ -124,10 +132,14 @@ impl Inputs {
         let catalogue = catalogue.aligned(&ids);
         let summary = summarise(table, description, coverage, &catalogue, &histories, users.len(), warnings);
         let fingerprint = fingerprint(plan.seed, table, &files);
+        for (_, path, _) in plan.logs() {
+            files.push(InputFile::hash("explanations", Path::new(path))?);
+        }
         Ok(Self {
             histories: Arc::new(histories),
             catalogue: Arc::new(catalogue),
             users,
+            logs,
             source,
             files,
             fingerprint,
@@ -163,6 +175,11 @@ impl Inputs {
                 progress,
             ),
             Source::Given(model) => Ok(model.clone()),
+            Source::None => Err(Error::new(
+                ErrorCode::Unsupported,
+                "The plan has no model to ask about edited histories.",
+                "Set `model` to the product's own recommender, as an ONNX file or a URL.",
+            )),
         }
     }
 }
@@ -170,7 +187,7 @@ impl Inputs {
 fn open_model(table: &RecommenderPlan) -> Result<Option<Opened>> {
     let id_map = Path::new(table.item_ids.as_deref().unwrap_or_default());
     Ok(match table.named_model() {
-        Model::BuiltIn(_) => None,
+        Model::BuiltIn(_) | Model::None => None,
         Model::File(path) => {
             let model = OnnxRecommender::open(path, id_map)?;
             Some(Opened {
@@ -202,6 +219,7 @@ fn fingerprint(seed: u64, table: &RecommenderPlan, files: &[InputFile]) -> Strin
         Model::BuiltIn(model) => built_in_title(&model),
         Model::Url(url) => url.into(),
         Model::File(_) => "file".into(),
+        Model::None => "none".into(),
     };
     let contents: Vec<&str> =
         files.iter().filter(|file| file.key != "items").map(|file| file.sha256.as_str()).collect();
@@ -209,9 +227,10 @@ fn fingerprint(seed: u64, table: &RecommenderPlan, files: &[InputFile]) -> Strin
     Fingerprint::new("recommender").with_json(&settings).with_json(&contents).finish()
 }
 
-fn choose_users(table: &RecommenderPlan, histories: &Histories, seed: Seed) -> Result<Vec<String>> {
-    let mut everyone: Vec<&String> =
-        histories.all().iter().filter(|history| !history.events.is_empty()).map(|history| &history.user).collect();
+fn choose_users(table: &RecommenderPlan, histories: &Histories, logs: &Logs, seed: Seed) -> Result<Vec<String>> {
+    let with_history =
+        || histories.all().iter().filter(|history| !history.events.is_empty()).map(|history| &history.user);
+    let mut everyone: Vec<&String> = logs.users().unwrap_or_else(|| with_history().collect());
     match &table.users {
         None => {}
         // Each user draws a number, so a larger sample holds the smaller, whatever the file's order.
@@ -301,7 +320,7 @@ fn summarise(
 ) -> DataSummary {
     let covered = coverage.covered_rows as f64 / coverage.liked_rows as f64;
     let rows = table.min_rating.map_or_else(|| "interactions".into(), |least| format!("ratings of {least} and up"));
-    let notes = vec![
+    let mut notes = vec![
         format!(
             "The model covers {} of the {} {rows}, and {} of their {} items.",
             percent(covered),
@@ -316,6 +335,9 @@ fn summarise(
             count(cases)
         ),
     ];
+    if table.named_model() == Model::None {
+        notes[0] = format!("There are {} {rows}.", count(coverage.liked_rows));
+    }
     if covered < 0.5 && table.item_ids.is_some() {
         warnings.push(
             "The model knows less than half of the data. Check that the id map and the interactions belong together."

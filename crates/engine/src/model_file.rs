@@ -26,9 +26,9 @@ pub(crate) fn export_model(
         ));
     }
     let inputs = Inputs::read(plan, progress)?;
-    if let Source::Given(_) = inputs.source {
+    if !matches!(inputs.source, Source::BuiltIn(_)) {
         let cure = "Only ease, item-knn and vae, which are trained here, can be exported.";
-        return Err(Error::new(ErrorCode::Unsupported, "The plan's model was made elsewhere.", cure));
+        return Err(Error::new(ErrorCode::Unsupported, "The plan names no built-in model.", cure));
     }
     let shelf = inputs.shelf(project);
     let model = inputs.model(shelf.as_ref(), progress)?;

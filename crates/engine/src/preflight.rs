@@ -3,8 +3,11 @@
 use std::path::Path;
 
 use rand::seq::IndexedRandom;
-use whyso_core::{Error, ErrorCode, Item, Outcome, Progress, Recommender, Result, Sample, Seed, Shelf, Summary, Unit};
+use whyso_core::{
+    Error, ErrorCode, Grading, Item, Outcome, Progress, Recommender, Result, Sample, Seed, Shelf, Summary, Unit,
+};
 use whyso_explainers::Method;
+use whyso_http::{LlmSettings, test_connection};
 use whyso_onnx::Runtime;
 use whyso_recommenders::{Recall, held_out_recall, probe_recall};
 use whyso_stats::Sampling;
@@ -48,6 +51,16 @@ pub(crate) fn preflight(plan: &Plan, project: Option<&Path>, progress: &dyn Prog
         }
         inputs => inputs?,
     };
+    let servers = server_probes(plan, progress)?;
+    if let Source::None = inputs.source {
+        let data = probe(
+            "Data",
+            Verdict::Neutral,
+            [&inputs.summary.notes[..], &inputs.summary.warnings].concat().join(" "),
+            None,
+        );
+        return Ok(Preflight { probes: [vec![data], servers].concat(), access: access(None, false), recall: None });
+    }
     let shelf = inputs.shelf(project);
     let (model, seed) = (inputs.model(shelf.as_ref(), progress)?, inputs.seed.child("preflight"));
 
@@ -68,10 +81,38 @@ pub(crate) fn preflight(plan: &Plan, project: Option<&Path>, progress: &dyn Prog
 
     let (recall_probe, recall) = recall(&inputs, model.as_ref(), shelf.as_ref(), progress)?;
     probes.push(recall_probe);
+    probes.extend(servers);
     Ok(Preflight { probes, access: access(usable.then_some(model.as_ref()), summary.described_items > 0), recall })
 }
 
-/// For each pair of rows, whether they differ by more than rounding.
+/// Asks each language model one fixed question, with none of the user's data.
+fn server_probes(plan: &Plan, progress: &dyn Progress) -> Result<Vec<Probe>> {
+    let try_one = |(name, settings): (&String, &LlmSettings)| {
+        let name = format!("Language model {name}");
+        progress.step(&format!("Asking {}", settings.host()), 0, 0)?;
+        Ok(match test_connection(settings) {
+            Err(error) => failed(&name, error),
+            Ok(connection) if settings.grading == Grading::Margin && !connection.log_probs => probe(
+                &name,
+                Verdict::Failed,
+                "The server gives no log-probabilities.",
+                Some("Set `grading` to \"grade\"."),
+            ),
+            Ok(connection) => {
+                let (model, host) = (connection.model.as_ref().unwrap_or(&settings.model), settings.host());
+                probe(
+                    &name,
+                    Verdict::Passed,
+                    format!("{model} at {host} answered in {:.1} s.", connection.seconds),
+                    None,
+                )
+            }
+        })
+    };
+    plan.llm.iter().map(try_one).collect()
+}
+
+/// How many pairs of rows differ by more than rounding.
 fn differing(first: &ndarray::Array2<f32>, second: &ndarray::Array2<f32>) -> usize {
     let differs = |(first, second): &(ndarray::ArrayView1<'_, f32>, ndarray::ArrayView1<'_, f32>)| {
         let finite = || first.iter().copied().filter(|score| score.is_finite());
@@ -140,7 +181,7 @@ pub(crate) fn recall(
     let seed = inputs.seed.child("recall");
     let recall = match &inputs.source {
         Source::BuiltIn(built_in) => held_out_recall(built_in, &inputs.histories, model.items(), shelf, seed, progress),
-        Source::Given(_) => probe_recall(model, &inputs.histories, seed, RECALL_USERS),
+        Source::Given(_) | Source::None => probe_recall(model, &inputs.histories, seed, RECALL_USERS),
     };
     match recall {
         Ok(recall) => Ok(judge_recall(&recall, &inputs.source, seed)),
@@ -166,7 +207,7 @@ fn judge_recall(recall: &Recall, source: &Source, seed: Seed) -> (Probe, Option<
     let floor = recall.chance + 0.25 * (recall.popularity - recall.chance).max(0.0);
     let probe = match (summary.low.is_some_and(|low| low > floor), source) {
         (true, Source::BuiltIn(_)) => probe(RECALL, Verdict::Passed, detail, None),
-        (true, Source::Given(_)) => probe(
+        (true, _) => probe(
             RECALL,
             Verdict::Passed,
             detail + " The model may have seen them in training, so this tests the id map, not the model.",
@@ -178,7 +219,7 @@ fn judge_recall(recall: &Recall, source: &Source, seed: Seed) -> (Probe, Option<
             detail + " That is close to chance.",
             Some("The data may be too thin to learn from. Try another model or a lower `min_rating`."),
         ),
-        (false, Source::Given(_)) => probe(
+        (false, _) => probe(
             RECALL,
             Verdict::Warning,
             detail + " That is close to chance, the mark of a wrong id map.",
@@ -207,5 +248,7 @@ fn access(model: Option<&dyn Recommender>, has_attributes: bool) -> Vec<Access> 
         "Narratives of removal sets",
         unusable().or_else(|| (!has_attributes).then(|| "the items have no attributes to speak of".into())),
     ));
+    let detail = model.is_none().then(|| "Only as descriptions of a history, which is no causal claim.".into());
+    access.push(Access { name: "Logged explanations".into(), allowed: true, detail });
     access
 }

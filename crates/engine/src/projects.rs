@@ -92,6 +92,10 @@ pub(crate) fn plan_choices() -> PlanChoices {
             faithfulness: Some(Settings::default()),
             ..Plan::default()
         },
+        blank_llm: Default::default(),
+        blank_narrator: Default::default(),
+        blank_stability: Default::default(),
+        noise_kinds: whyso_stability::Kind::ALL.map(|kind| Choice::new(kind.name(), kind.description())).into(),
         models: vec![
             Choice::new("ease", "A linear item-to-item model. It trains in seconds, and its least sets can be proved."),
             Choice::new("item-knn", "Adds up each item's nearest neighbours. Its least sets can be proved too."),

@@ -3,7 +3,7 @@
 use whyso_core::{Item, Judge, Observed, Outcome, Result, Seed, Series};
 
 use crate::{
-    Case, GradeRow, NarrativeRow, mean,
+    Case, GradeRow, NarrativeRow, distinct, mean,
     narratives::{NULL_SETS, Told},
     sets::chance_of_displacing,
     yes_or_no,
@@ -16,25 +16,36 @@ const DESCRIBES: f64 = 0.5;
 pub(crate) const LEVEL: f64 = 0.05;
 
 /// How well one sentence fits each of some items.
-struct Fits(Vec<(Item, Outcome<f64>)>);
+pub(crate) struct Fits {
+    scores: Vec<(Item, Outcome<f64>)>,
+    pub calls: Vec<String>,
+}
 
 impl Fits {
-    fn ask(judge: &dyn Judge, told: &Told<'_>, items: &[Item]) -> Result<Self> {
-        Ok(Self(match &told.narration.text {
+    pub fn ask(judge: &dyn Judge, text: &Outcome<String>, items: &[Item]) -> Result<Self> {
+        let mut fits = Self { scores: Vec::with_capacity(items.len()), calls: Vec::new() };
+        match text {
             Outcome::Scored(text) => {
-                items.iter().copied().zip(judge.fit(text, items)?.into_iter().map(|fit| fit.score)).collect()
+                for (&item, judged) in items.iter().zip(judge.fit(text, items)?) {
+                    fits.scores.push((item, judged.score));
+                    fits.calls.extend(judged.calls);
+                }
             }
-            Outcome::Unscored(reason) => items.iter().map(|&item| (item, Outcome::unscored(reason))).collect(),
-        }))
+            Outcome::Unscored(reason) => {
+                fits.scores.extend(items.iter().map(|&item| (item, Outcome::unscored(reason))))
+            }
+        }
+        Ok(fits)
     }
 
-    /// The mean over those of `items` that the judge could grade.
+    /// The mean over the items that the judge could grade. `if_none` is the reason where there are no items.
+    pub fn mean(&self, if_none: &str) -> Outcome<f64> {
+        average(self.scores.iter().map(|(_, fit)| fit), if_none)
+    }
+
     fn mean_over(&self, items: &[Item]) -> Outcome<f64> {
-        let fits = || self.0.iter().filter(|(item, _)| items.contains(item)).map(|(_, fit)| fit);
-        let reason = fits()
-            .find_map(Outcome::reason)
-            .unwrap_or("the set is the whole history, so nothing is left to compare it with");
-        Outcome::from_option(mean(fits().filter_map(Outcome::value).copied()), reason)
+        let fits = self.scores.iter().filter(|(item, _)| items.contains(item)).map(|(_, fit)| fit);
+        average(fits, "the set is the whole history, so nothing is left to compare it with")
     }
 
     fn informativeness(&self, told: &Told<'_>) -> Outcome<f64> {
@@ -42,15 +53,28 @@ impl Fits {
     }
 
     fn graded(&self) -> impl Iterator<Item = (Item, f64)> {
-        self.0.iter().filter_map(|(item, fit)| Some((*item, *fit.value()?)))
+        self.scores.iter().filter_map(|(item, fit)| Some((*item, *fit.value()?)))
     }
 
-    fn described(&self) -> Vec<Item> {
+    pub fn described(&self) -> Vec<Item> {
         self.graded().filter(|&(_, fit)| fit > DESCRIBES).map(|(item, _)| item).collect()
+    }
+
+    /// The mean gap between two judges' fits, over the items that both graded.
+    fn disagreement(&self, other: &Self) -> Outcome<f64> {
+        let gap = |(item, fit): (Item, f64)| Some((fit - other.graded().find(|&(theirs, _)| theirs == item)?.1).abs());
+        Outcome::from_option(mean(self.graded().filter_map(gap)), "no item was graded by both judges")
     }
 }
 
-fn less(first: &Outcome<f64>, second: &Outcome<f64>) -> Outcome<f64> {
+/// The mean of the scored values, or else the reason of the first.
+fn average<'a>(values: impl Iterator<Item = &'a Outcome<f64>> + Clone, if_none: &'a str) -> Outcome<f64> {
+    let scored = mean(values.clone().filter_map(Outcome::value).copied());
+    scored
+        .map_or_else(|| Outcome::unscored(values.clone().find_map(Outcome::reason).unwrap_or(if_none)), Outcome::Scored)
+}
+
+pub(crate) fn less(first: &Outcome<f64>, second: &Outcome<f64>) -> Outcome<f64> {
     first.as_ref().and_then(|first| second.as_ref().map(|second| first - second))
 }
 
@@ -81,21 +105,22 @@ pub(crate) fn observe(
     seed: Seed,
     observed: &mut Observed,
 ) -> Result<()> {
-    for (name, judge) in &case.check.judges {
+    let mut first_fits: Option<Fits> = None;
+    for (place, (name, judge)) in case.check.judges.iter().enumerate() {
         let series = series.clone().with("judge", name);
         let (Outcome::Scored([real, nulls @ ..]), Some(text)) = (told, &row.text) else {
-            for metric in METRICS {
+            for metric in METRICS.into_iter().chain((place > 0).then_some("disagreement")) {
                 observed.observe(&series, metric, Outcome::unscored(told.reason().unwrap_or_default()));
             }
             continue;
         };
         // A costly judge is not asked about a whole history, nor about more than one random set.
         let (items, nulls) = if judge.is_cheap() { (case.history.items(), nulls) } else { (shown(real), &nulls[..1]) };
-        let fits = Fits::ask(judge.as_ref(), real, &items)?;
+        let fits = Fits::ask(judge.as_ref(), &real.narration.text, &items)?;
         let informativeness = fits.informativeness(real);
         let null = Null::of(judge.as_ref(), nulls)?;
         let p_value = informativeness.clone().and_then(|real| null.p_value(real));
-        let quality = judge.quality(text)?.score;
+        let quality = judge.quality(text)?;
         let (named, named_null) = named_removal(case, &fits, seed)?;
         let values = [
             fits.mean_over(&real.brief.causes),
@@ -105,7 +130,7 @@ pub(crate) fn observe(
             less(&informativeness, &null.informativeness),
             p_value.clone(),
             p_value.map(|p| yes_or_no(p <= LEVEL)),
-            quality.as_ref().map(|quality| quality.mean()),
+            quality.score.as_ref().map(|quality| quality.mean()),
             named.clone(),
             named_null.clone(),
             less(&named, &named_null),
@@ -119,9 +144,14 @@ pub(crate) fn observe(
             narrator: row.narrator.clone(),
             judge: name.clone(),
             fits: case.ids(&fits.described()),
-            quality: quality.value().copied(),
+            quality: quality.score.value().copied(),
+            calls: distinct([fits.calls.clone(), quality.calls, null.calls].concat()),
         };
         observed.record(GradeRow::TABLE, &grade);
+        match &first_fits {
+            Some(first) => observed.observe(&series, "disagreement", fits.disagreement(first)),
+            None => first_fits = Some(fits),
+        }
     }
     Ok(())
 }
@@ -130,37 +160,36 @@ pub(crate) fn observe(
 struct Null {
     correctness: Outcome<f64>,
     informativeness: Outcome<f64>,
-    /// The informativeness on each set that could be scored, of those `drawn`.
-    draws: Vec<f64>,
-    drawn: usize,
+    /// The informativeness on each set.
+    draws: Vec<Outcome<f64>>,
+    calls: Vec<String>,
 }
 
 impl Null {
     fn of(judge: &dyn Judge, nulls: &[Told<'_>]) -> Result<Self> {
-        let (mut correctness, mut informativeness) = (Vec::new(), Vec::new());
+        const NONE: &str = "no random set was drawn";
+        let (mut correctness, mut draws, mut calls) = (Vec::new(), Vec::new(), Vec::new());
         for told in nulls {
-            let fits = Fits::ask(judge, told, &shown(told))?;
+            let fits = Fits::ask(judge, &told.narration.text, &shown(told))?;
             correctness.push(fits.mean_over(&told.brief.causes));
-            informativeness.push(fits.informativeness(told));
+            draws.push(fits.informativeness(told));
+            calls.extend(fits.calls);
         }
-        let scored = |values: &[Outcome<f64>]| values.iter().filter_map(Outcome::value).copied().collect::<Vec<f64>>();
-        let average = |values: &[Outcome<f64>]| {
-            Outcome::from_option(mean(scored(values)), values.iter().find_map(Outcome::reason).unwrap_or_default())
-        };
         Ok(Self {
-            correctness: average(&correctness),
-            informativeness: average(&informativeness),
-            draws: scored(&informativeness),
-            drawn: nulls.len(),
+            correctness: average(correctness.iter(), NONE),
+            informativeness: average(draws.iter(), NONE),
+            draws,
+            calls,
         })
     }
 
     fn p_value(&self, real: f64) -> Outcome<f64> {
-        if self.drawn < NULL_SETS {
+        if self.draws.len() < NULL_SETS {
             return Outcome::unscored("one random set a case is too few to test a single case");
         }
-        let as_good = self.draws.iter().filter(|&&draw| draw >= real - 1e-9).count();
-        self.informativeness.as_ref().map(|_| (1 + as_good) as f64 / (1 + self.draws.len()) as f64)
+        let scored = || self.draws.iter().filter_map(Outcome::value);
+        let as_good = scored().filter(|&&draw| draw >= real - 1e-9).count();
+        self.informativeness.as_ref().map(|_| (1 + as_good) as f64 / (1 + scored().count()) as f64)
     }
 }
 
@@ -169,8 +198,8 @@ impl Null {
 fn named_removal(case: &Case<'_>, fits: &Fits, seed: Seed) -> Result<(Outcome<f64>, Outcome<f64>)> {
     let graded: Vec<Item> = fits.graded().map(|(item, _)| item).collect();
     let Some(recommendation) = case.recommendation.value().filter(|_| !graded.is_empty()) else {
-        let reason = fits.0.iter().find_map(|(_, fit)| fit.reason()).unwrap_or_default();
-        return Ok((Outcome::unscored(reason), Outcome::unscored(reason)));
+        let unscored = fits.mean("the history is empty");
+        return Ok((unscored.clone(), unscored));
     };
     let named = fits.described();
     let chance = chance_of_displacing(case, recommendation, &graded, named.len(), seed)?;

@@ -1,10 +1,10 @@
 //! Has each narrator describe a removal set, and random sets of the same size as its null.
 
 use rand::seq::SliceRandom;
-use whyso_core::{Brief, Item, Narration, Observed, Outcome, Result, Seed, Series};
+use whyso_core::{Brief, History, Item, Narration, Observed, Outcome, Result, Seed, Series};
 use whyso_explainers::Method;
 
-use crate::{Case, NarrativeRow, NarrativeStatus, grading};
+use crate::{Case, NarrativeRow, NarrativeStatus, distinct, grading};
 
 /// A narrator is shown at most this many items of the set, and as many of the rest.
 const SHOWN: usize = 20;
@@ -31,10 +31,9 @@ pub(crate) fn observe(
     let draws = |cheap_narrator: bool| if cheap_narrator && cheap_judge { NULL_SETS } else { 1 };
     let most_draws = check.narrators.iter().map(|(_, narrator)| draws(narrator.is_cheap())).max().unwrap_or(0);
     // Every narrator gets the same sets, so that they can be compared in pairs.
-    let briefs = case
-        .recommendation
-        .as_ref()
-        .and_then(|recommendation| set.as_ref().map(|set| briefs(case, recommendation.target, set, most_draws, seed)));
+    let briefs = case.recommendation.as_ref().and_then(|recommendation| {
+        set.as_ref().map(|set| briefs(case.history, recommendation.target, set, most_draws, seed))
+    });
 
     for (name, narrator) in &check.narrators {
         let told: Outcome<Vec<Told<'_>>> = match &briefs {
@@ -51,14 +50,15 @@ pub(crate) fn observe(
         let text = real.clone().and_then(|real| real.narration.text.clone());
         let row = NarrativeRow {
             user: case.history.user.clone(),
-            method,
+            method: Some(method),
             narrator: name.clone(),
-            status: if text.value().is_some() { NarrativeStatus::Written } else { NarrativeStatus::Unscored },
+            status: NarrativeStatus::of(&text),
             text: text.value().cloned(),
             reason: text.reason().map(Into::into),
             target: case.target(),
             causes: real.value().map_or_else(Vec::new, |real| case.ids(&real.brief.causes)),
             others: real.value().map_or_else(Vec::new, |real| case.ids(&real.brief.others)),
+            calls: distinct(told.value().into_iter().flatten().flat_map(|told| told.narration.calls.clone()).collect()),
         };
         observed.record(NarrativeRow::TABLE, &row);
 
@@ -71,15 +71,15 @@ pub(crate) fn observe(
 }
 
 /// The brief for the real set, then one for each of `draws` random sets of the same size.
-fn briefs<'a>(case: &Case<'a>, target: Item, set: &[Item], draws: usize, seed: Seed) -> Vec<Brief<'a>> {
+pub fn briefs<'a>(history: &'a History, target: Item, set: &[Item], draws: usize, seed: Seed) -> Vec<Brief<'a>> {
     let mut random = seed.random();
-    let history = case.history;
     let brief = |repeat: String, causes: &[Item], others: &[Item]| Brief {
         user: &history.user,
         target,
         history: &history.events,
         causes: causes.to_vec(),
         others: others.to_vec(),
+        blanked: Vec::new(),
         seed: seed.child(&repeat),
         repeat,
     };

@@ -1,15 +1,16 @@
 //! The rows of this check's tables, as they are stored and exported.
 
 use serde::{Deserialize, Serialize};
-use whyso_core::Quality;
-use whyso_explainers::{Method, Rule, Status};
+use whyso_core::{Catalogue, History, Item, Outcome, Quality};
+use whyso_explainers::{Method, Recommendation, Rule, Status};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RecommendationRow {
     pub user: String,
     pub target: Option<String>,
-    /// The top k unseen items.
+    /// The top k unseen items, best first, and where the target stands among them.
     pub top: Vec<String>,
+    pub rank: Option<usize>,
     pub reason: Option<String>,
     /// Oldest first, with a rating and a time for each.
     pub history: Vec<String>,
@@ -19,6 +20,30 @@ pub struct RecommendationRow {
 
 impl RecommendationRow {
     pub const TABLE: &str = "recommendations";
+
+    pub(crate) fn new(
+        catalogue: &Catalogue,
+        history: &History,
+        target: Option<Item>,
+        recommendation: &Outcome<Recommendation>,
+    ) -> Self {
+        let id = |item: Item| catalogue[item].id.clone();
+        let mut top = recommendation.value().map_or_else(Vec::new, |recommendation| recommendation.top.clone());
+        let rank = recommendation.value().map(|recommendation| recommendation.rank_of(recommendation.target));
+        if let Some(rank) = rank {
+            top[..rank].rotate_left(1);
+        }
+        Self {
+            user: history.user.clone(),
+            target: target.map(id),
+            top: top.into_iter().map(id).collect(),
+            rank,
+            reason: recommendation.reason().map(Into::into),
+            history: history.events.iter().map(|event| id(event.item)).collect(),
+            ratings: history.events.iter().map(|event| event.rating).collect(),
+            times: history.events.iter().map(|event| event.time).collect(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,7 +59,7 @@ pub struct RemovalRow {
     pub reason: Option<String>,
     pub rank_after: Option<usize>,
     pub queries: usize,
-    /// The top k before the removal.
+    /// The top k before the removal, the target first.
     pub top: Vec<String>,
 }
 
@@ -49,10 +74,17 @@ pub enum NarrativeStatus {
     Unscored,
 }
 
+impl NarrativeStatus {
+    pub(crate) fn of(text: &Outcome<String>) -> Self {
+        if text.value().is_some() { Self::Written } else { Self::Unscored }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NarrativeRow {
     pub user: String,
-    pub method: Method,
+    /// `None` for a logged explanation, taken as it was shown.
+    pub method: Option<Method>,
     pub narrator: String,
     pub status: NarrativeStatus,
     pub text: Option<String>,
@@ -61,6 +93,8 @@ pub struct NarrativeRow {
     /// The items of the set, and of the rest of the history, that the narrator was shown.
     pub causes: Vec<String>,
     pub others: Vec<String>,
+    /// The keys of the calls behind it, then of those for its random sets.
+    pub calls: Vec<String>,
 }
 
 impl NarrativeRow {
@@ -70,7 +104,8 @@ impl NarrativeRow {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GradeRow {
     pub user: String,
-    pub method: Method,
+    /// `None` for a logged explanation, taken as it was shown.
+    pub method: Option<Method>,
     pub narrator: String,
     pub judge: String,
     /// The items of the history that the judge found the sentence to fit.
@@ -78,6 +113,8 @@ pub struct GradeRow {
     /// The six criteria, whose mean is the linguistic quality.
     #[serde(flatten)]
     pub quality: Option<Quality>,
+    /// The keys of the calls behind the grade, then of those behind its baseline.
+    pub calls: Vec<String>,
 }
 
 impl GradeRow {

@@ -17,6 +17,8 @@ pub struct Settings {
     /// Empty for removal sets alone.
     pub narrators: Vec<String>,
     pub judge: String,
+    /// More judges, who grade the same narratives, to show where they disagree with the first.
+    pub other_judges: Vec<String>,
     /// Whether to draw the fidelity curves too.
     pub fidelity: bool,
 }
@@ -30,12 +32,17 @@ impl Default for Settings {
             max_removals: 50,
             narrators: vec!["rules".into()],
             judge: "rules".into(),
+            other_judges: Vec::new(),
             fidelity: false,
         }
     }
 }
 
 impl Settings {
+    pub fn judges(&self) -> impl Iterator<Item = &String> {
+        [&self.judge].into_iter().chain(&self.other_judges)
+    }
+
     pub fn goal(&self) -> Goal {
         Goal { rule: self.rule, top_k: self.top_k, max_removals: self.max_removals }
     }

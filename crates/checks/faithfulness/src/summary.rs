@@ -31,8 +31,9 @@ fn baseline(observations: &Observations, series: &Series, sample: &Sample) -> Op
         gain if gain.ends_with("_gain") => Some(0.0),
         metric => {
             let own = series.of(&format!("{metric}_null"));
-            let shared = Series { group: own.group.clone(), ..random_series(series.facet("rule")?).of(&own.metric) };
-            where_scored(observations.get(&own).or_else(|| observations.get(&shared))?, sample)
+            let shared =
+                || Some(Series { group: own.group.clone(), ..random_series(series.facet("rule")?).of(&own.metric) });
+            where_scored(observations.get(&own).or_else(|| observations.get(&shared()?))?, sample)
         }
     }
 }

@@ -21,7 +21,7 @@ pub async fn data(engine: &Engine, command: Data) -> Result<()> {
         }
         Data::Get { name, output, accept_terms } => {
             // For an unknown name, the engine's own answer says which there are.
-            if let Some(set) = sets.iter().find(|set| set.name == name) {
+            if let Some(set) = sets.iter().find(|set| set.name == name && !set.simulated) {
                 tell(&format!(
                     "{}, {:.1} MB, from {}\n{}\n\nTerms: {}\nIn full: {}\n",
                     set.title, set.megabytes, set.url, set.credit, set.terms, set.terms_url

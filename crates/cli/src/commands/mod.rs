@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use whyso_core::Result;
 use whyso_engine::{
     Engine,
-    api::{JobEnd, Request},
+    api::{JobEnd, Request, ServerCost},
 };
 
 use crate::{
@@ -22,7 +22,17 @@ pub async fn run(command: Command) -> Result<ExitCode> {
     let engine = Engine::new();
     match command {
         Command::Demo { folder } => run_job(&engine, Request::Demo { folder: Some(folder) }).await?,
-        Command::Audit { plan, project } => run_job(&engine, Request::Audit { project, plan_file: Some(plan) }).await?,
+        Command::Audit { plan: path, dry_run: true, .. } => {
+            let plan = engine.ask(Request::ReadPlan { path }).await?;
+            let costs: Vec<ServerCost> = engine.ask(Request::EstimateCost { plan }).await?;
+            costs.iter().for_each(|cost| show(&cost.sentence));
+            if costs.is_empty() {
+                show("This plan calls no server.");
+            }
+        }
+        Command::Audit { plan, project, .. } => {
+            run_job(&engine, Request::Audit { project, plan_file: Some(plan) }).await?
+        }
         Command::Export { project, table, format, output } => {
             tables::export(&project, &table, format, output.as_deref())?
         }
@@ -56,8 +66,8 @@ async fn run_job(engine: &Engine, start: Request) -> Result<()> {
             }
             tell(&format!("Saved in {}. Open it in the window, or see `whyso export --help`.", project.display()));
         }
-        JobEnd::Fetched { interactions, items } => {
-            [interactions, items].iter().for_each(|file| show(&file.to_string_lossy()))
+        JobEnd::Fetched { interactions, items, plan } => {
+            [interactions, items].into_iter().chain(plan).for_each(|file| show(&file.to_string_lossy()))
         }
         JobEnd::Written { files } => files.iter().for_each(|file| show(&file.to_string_lossy())),
         JobEnd::Preflight { .. } | JobEnd::Failed { .. } => {}

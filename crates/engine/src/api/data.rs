@@ -39,6 +39,8 @@ pub struct DataSet {
     pub terms_url: String,
     pub url: String,
     pub megabytes: f64,
+    /// Whyso writes it itself: its people are simulated, and it has no addresses and no terms to accept.
+    pub simulated: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]

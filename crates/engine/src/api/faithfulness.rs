@@ -16,7 +16,11 @@ pub struct FaithfulnessCase {
     pub top_k: usize,
     /// Oldest first.
     pub history: Vec<HistoryItem>,
-    /// The top k, with the recommended item first. Empty if there is none, and `reason` says why.
+    /// The recommended item: the model's first choice, or the one that a log names.
+    pub target: Option<ItemView>,
+    /// Its place in `top`, from 1.
+    pub rank: Option<usize>,
+    /// The top k. Empty if there is no model or it does not recommend the item, and `reason` says why.
     pub top: Vec<ItemView>,
     pub reason: Option<String>,
     /// One for each method, in the plan's order.
@@ -65,11 +69,14 @@ pub struct RemovalView {
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct NarrativeView {
-    pub method: Method,
+    /// Null for a logged explanation, graded as it was shown, against the history alone.
+    pub method: Option<Method>,
     pub narrator: String,
     /// Null if none was written, and `reason` says why.
     pub text: Option<String>,
     pub reason: Option<String>,
+    /// The keys of the calls behind it, then of those for its random set.
+    pub calls: Vec<String>,
     /// One for each judge, the plan's own first.
     pub grades: Vec<GradeView>,
 }
@@ -86,6 +93,19 @@ pub struct GradeView {
     pub informativeness_null: Option<f64>,
     pub p_value: Option<f64>,
     pub quality: Option<Quality>,
+    /// The keys of the calls behind the grade.
+    pub calls: Vec<String>,
+}
+
+/// The explanation of an edited history's top pick.
+#[derive(Clone, Debug, Default, Serialize, TS)]
+pub struct Rewritten {
+    pub target: Option<ItemView>,
+    pub causes: Vec<ItemView>,
+    /// Null if none was written, and `reason` says why.
+    pub text: Option<String>,
+    pub reason: Option<String>,
+    pub calls: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]

@@ -36,6 +36,8 @@ pub enum JobEnd {
     Fetched {
         interactions: PathBuf,
         items: PathBuf,
+        /// A plan that is ready to run, where the data set comes with one.
+        plan: Option<PathBuf>,
     },
     Written {
         files: Vec<PathBuf>,

@@ -7,21 +7,28 @@ mod faithfulness;
 mod jobs;
 mod pages;
 mod projects;
+mod servers;
+mod stability;
 mod typescript;
 
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
+use whyso_core::Call;
+use whyso_http::{Connection, FoundOllama, KeySource, LlmSettings};
 use whyso_report::Chart;
 use whyso_tables::{Kind, Preview, ReadOptions};
 
-pub use self::{cases::*, data::*, faithfulness::*, jobs::*, pages::*, projects::*, typescript::typescript};
+pub use self::{
+    cases::*, data::*, faithfulness::*, jobs::*, pages::*, projects::*, servers::*, typescript::typescript,
+};
 use crate::plan::Plan;
 
 /// Declares each request once: its name, its arguments and its reply.
 macro_rules! requests {
     ($( $(#[doc = $doc:literal])* $name:ident { $($field:ident: $type:ty),* $(,)? } -> $reply:ty; )*) => {
-        #[derive(Clone, Debug, Serialize, Deserialize)]
+        // No `Debug`, since a request may hold a key.
+        #[derive(Deserialize)]
         #[serde(tag = "type", content = "args", deny_unknown_fields)]
         pub enum Request {
             $( $(#[doc = $doc])* $name { $($field: $type),* }, )*
@@ -85,6 +92,25 @@ requests! {
     /// Trains a plan file's built-in model, notes its held-out recall, and writes it as ONNX. Ends with `written`.
     TrainModel { plan_file: PathBuf, project: Option<PathBuf>, path: PathBuf } -> Job;
 
+    /// The Ollama at `url` (by default, its usual place on this machine), if there is one.
+    FindOllama { url: Option<String> } -> Option<FoundOllama>;
+    /// A server's models. `settings.model` may be empty.
+    ListModels { settings: LlmSettings } -> Vec<String>;
+    /// Asks one fixed question, with none of the user's data.
+    TestConnection { settings: LlmSettings } -> Connection;
+    /// Where the server's key would come from. The key itself is never given out.
+    KeySource { settings: LlmSettings } -> KeySource;
+    /// Puts the server's key in the system keychain, or with null takes it out.
+    StoreKey { settings: LlmSettings, key: Option<String> } -> KeySource;
+    /// Each prompt as these settings have it.
+    Prompts { settings: LlmSettings } -> Vec<PromptText>;
+    /// Checks a prompt and writes it into the project. The path is for `LlmSettings.prompts`.
+    SavePrompt { project: PathBuf, name: String, text: String } -> PathBuf;
+    /// What running a plan would send, and to whom. Empty if it names no server.
+    EstimateCost { plan: Plan } -> Vec<ServerCost>;
+    /// Stored calls, by key.
+    Calls { project: PathBuf, keys: Vec<String> } -> Vec<Call>;
+
     /// Runs or resumes the project's plan, or the given plan file. Ends with `audited`.
     Audit { project: PathBuf, plan_file: Option<PathBuf> } -> Job;
     /// A job's state. Poll it.
@@ -111,6 +137,15 @@ requests! {
     Effects { project: PathBuf, case: String } -> Vec<f32>;
     /// The ranking after an edit of the history. It changes nothing that is stored.
     WhatIf { project: PathBuf, case: String, removed: Vec<String>, added: Vec<String> } -> WhatIf;
+    /// A random item that the viewer has not seen and that is not among `added`, to add in `WhatIf`.
+    StrayClick { project: PathBuf, case: String, added: Vec<String> } -> ItemView;
     /// The recommended item's rank as the given items leave, in order.
     RankPath { project: PathBuf, case: String, removed: Vec<String> } -> Chart;
+
+    /// Every answer of every narrator for one user. Like the next, it needs neither the data files nor the model.
+    StabilityCase { project: PathBuf, case: String } -> StabilityCase;
+    /// One of those answers beside its original: both histories, and both texts word by word.
+    StabilityTrial { project: PathBuf, case: String, narrator: String, trial: whyso_stability::Trial } -> StabilityTrial;
+    /// Has a narrator explain the top pick of an edited history. It may call a server.
+    Rewrite { project: PathBuf, case: String, narrator: String, removed: Vec<String>, added: Vec<String> } -> Rewritten;
 }

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use ts_rs::TS;
+use whyso_http::LlmSettings;
 
 use super::Job;
-use crate::plan::Plan;
+use crate::plan::{NarratorPlan, Plan};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Home {
@@ -75,6 +76,12 @@ pub struct CheckState {
 pub struct PlanChoices {
     /// A plan with every default filled in, and no files.
     pub blank: Plan,
+    /// A language model and a narrator with every default filled in.
+    pub blank_llm: LlmSettings,
+    pub blank_narrator: NarratorPlan,
+    /// The stability check's defaults, and its kinds of noise.
+    pub blank_stability: whyso_stability::Settings,
+    pub noise_kinds: Vec<Choice>,
     /// Built-in recommenders. A model may also be an ONNX file or a URL.
     pub models: Vec<Choice>,
     pub methods: Vec<Choice>,

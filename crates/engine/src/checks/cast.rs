@@ -1,13 +1,26 @@
-//! The narrators and judges that a plan can name.
+//! The narrators and judges that a plan can name: built in, language models, endpoints and logs.
 
-use std::sync::Arc;
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::Path,
+    sync::{Arc, atomic::AtomicBool},
+};
 
-use whyso_core::{Catalogue, Error, Judge, Narrator, Result};
-use whyso_narrators::{PLANTED, RulesJudge, RulesNarrator, planted};
+use serde_json::{Value, json};
+use whyso_core::{CallLog, Catalogue, Error, ErrorCode, Fingerprint, Judge, Narrator, Result};
+use whyso_faithfulness::Log;
+use whyso_http::{Budget, HttpNarrator, LlmClient, LlmSettings, NarrateFrom};
+use whyso_narrators::{
+    BUILT_IN_PROMPTS, Estimate, LlmJudge, LlmNarrator, PLANTED, Prompts, RulesJudge, RulesNarrator, planted,
+};
 
-use crate::{api::Choice, plan::Plan};
+use crate::{api::Choice, inputs::Inputs, plan::Plan, store::ProjectCalls};
 
 const RULES: &str = "rules";
+
+/// How many calls an endpoint is given at once.
+const ENDPOINT_CONCURRENCY: usize = 4;
 
 pub(crate) fn built_in_narrators() -> Vec<Choice> {
     let rules = (
@@ -24,36 +37,143 @@ pub(crate) fn built_in_judges() -> Vec<Choice> {
     )]
 }
 
-pub(crate) fn narrator_names(_: &Plan) -> Vec<String> {
-    built_in_narrators().into_iter().map(|choice| choice.name).collect()
+/// Logs are among these, though they can't be asked about an edited history.
+pub(crate) fn narrator_names(plan: &Plan) -> Vec<String> {
+    let own = plan.llm.keys().chain(plan.narrator.keys()).cloned();
+    built_in_narrators().into_iter().map(|choice| choice.name).chain(own).collect()
 }
 
-pub(crate) fn judge_names(_: &Plan) -> Vec<String> {
-    built_in_judges().into_iter().map(|choice| choice.name).collect()
+pub(crate) fn judge_names(plan: &Plan) -> Vec<String> {
+    built_in_judges().into_iter().map(|choice| choice.name).chain(plan.llm.keys().cloned()).collect()
 }
 
+/// One `[llm.NAME]`, in both of its roles. They share a client, and so its limits.
+struct Llm {
+    settings: LlmSettings,
+    narrator: Arc<LlmNarrator>,
+    judge: Arc<LlmJudge>,
+    /// The fingerprint of its prompts' texts.
+    prompts: String,
+}
+
+/// Making a cast calls no server and opens no project.
 pub(crate) struct Cast {
     catalogue: Arc<Catalogue>,
+    llms: BTreeMap<String, Llm>,
+    endpoints: BTreeMap<String, (String, Arc<HttpNarrator>)>,
+    logs: Vec<(String, Arc<Log>)>,
+    pub budget: Arc<Budget>,
 }
 
 impl Cast {
-    pub fn new(catalogue: Arc<Catalogue>) -> Self {
-        Self { catalogue }
+    pub fn new(plan: &Plan, inputs: &Inputs, project: &Path, cancelled: Arc<AtomicBool>) -> Result<Self> {
+        let calls: Arc<dyn CallLog> = Arc::new(ProjectCalls::new(project));
+        let budget = Arc::new(Budget::new(plan.limits.calls.map(Into::into), plan.limits.tokens.map(Into::into)));
+        let catalogue = inputs.catalogue.clone();
+        let (mut llms, mut endpoints) = (BTreeMap::new(), BTreeMap::new());
+        for (name, settings) in &plan.llm {
+            let texts = prompt_texts(settings)?;
+            let prompts = Prompts::new(&texts)?;
+            let client = Arc::new(LlmClient::new(name, settings, calls.clone(), budget.clone(), cancelled.clone())?);
+            let narrator = match settings.narrate_from {
+                NarrateFrom::Causes => LlmNarrator::from_causes(client.clone(), catalogue.clone(), &prompts),
+                NarrateFrom::History => LlmNarrator::from_history(client.clone(), catalogue.clone(), &prompts),
+            };
+            let judge = LlmJudge::new(client, catalogue.clone(), &prompts, settings.grading, settings.margin_threshold);
+            let prompts = Fingerprint::new("prompts").with_json(&(BUILT_IN_PROMPTS, texts)).finish();
+            llms.insert(
+                name.clone(),
+                Llm { settings: settings.clone(), narrator: Arc::new(narrator), judge: Arc::new(judge), prompts },
+            );
+        }
+        for (name, url) in plan.narrator.iter().filter_map(|(name, narrator)| Some((name, narrator.url.as_ref()?))) {
+            let narrator =
+                HttpNarrator::new(name, url, catalogue.clone(), calls.clone(), budget.clone(), cancelled.clone())?;
+            endpoints.insert(
+                name.clone(),
+                (url.clone(), Arc::new(narrator.narrating_from(plan.narrator[name].narrate_from))),
+            );
+        }
+        Ok(Self { catalogue, llms, endpoints, logs: inputs.logs.named.clone(), budget })
     }
 
     pub fn narrator(&self, name: &str) -> Result<Arc<dyn Narrator>> {
+        if let Some(llm) = self.llms.get(name) {
+            return Ok(llm.narrator.clone());
+        }
+        if let Some((_, endpoint)) = self.endpoints.get(name) {
+            return Ok(endpoint.clone());
+        }
+        if let Some(log) = self.log(name) {
+            return Ok(log.clone());
+        }
         match name {
             RULES => Ok(Arc::new(RulesNarrator::new(self.catalogue.clone()))),
-            _ => planted(name, self.catalogue.clone())
-                .map(Arc::from)
-                .ok_or_else(|| Error::internal(format!("no narrator {name}"))),
+            _ => planted(name, self.catalogue.clone()).map(Arc::from).ok_or_else(|| missing("narrator", name)),
         }
     }
 
     pub fn judge(&self, name: &str) -> Result<Arc<dyn Judge>> {
-        match name {
-            RULES => Ok(Arc::new(RulesJudge::new(self.catalogue.clone()))),
-            _ => Err(Error::internal(format!("no judge {name}"))),
+        match (name, self.llms.get(name)) {
+            (RULES, _) => Ok(Arc::new(RulesJudge::new(self.catalogue.clone()))),
+            (_, Some(llm)) => Ok(llm.judge.clone()),
+            (_, None) => Err(missing("judge", name)),
         }
     }
+
+    pub fn log(&self, name: &str) -> Option<&Arc<Log>> {
+        self.logs.iter().find(|(known, _)| known == name).map(|(_, log)| log)
+    }
+
+    /// All but its name that decides what a narrator or judge says, for a check's fingerprint.
+    pub fn identity(&self, name: &str) -> Value {
+        let llm = self.llms.get(name).map(|llm| (llm.settings.identity(), &llm.prompts));
+        let log = self.log(name).map(|log| {
+            Fingerprint::new("log")
+                .with_json(&log.0.iter().collect::<BTreeMap<_, _>>().into_iter().collect::<Vec<_>>())
+                .finish()
+        });
+        json!([llm, self.endpoints.get(name).map(|(url, narrator)| (url, narrator.uses_causes())), log])
+    }
+
+    /// The host that a narrator or judge sends data to, if any.
+    pub fn host(&self, name: &str) -> Option<String> {
+        let endpoint = || self.endpoints.get(name).map(|(_, endpoint)| endpoint.host());
+        self.llms.get(name).map(|llm| llm.settings.host()).or_else(endpoint)
+    }
+
+    /// What one narration costs. Nothing, for a narrator that makes no calls.
+    pub fn narration_cost(&self, name: &str) -> Estimate {
+        let endpoint =
+            || Estimate { calls: f64::from(u8::from(self.endpoints.contains_key(name))), ..Estimate::default() };
+        self.llms.get(name).map_or_else(endpoint, |llm| llm.narrator.estimate())
+    }
+
+    /// What grading one text for quality, and for its fit to `items` items, costs.
+    pub fn grading_cost(&self, name: &str, items: f64) -> Estimate {
+        self.llms
+            .get(name)
+            .map(|llm| llm.judge.estimate_fit() * items + llm.judge.estimate_quality())
+            .unwrap_or_default()
+    }
+
+    /// How many cases should be under way at once to keep every server busy.
+    pub fn workers(&self) -> usize {
+        let calls: usize = self.llms.values().map(|llm| llm.settings.concurrency as usize).sum();
+        (calls + ENDPOINT_CONCURRENCY * self.endpoints.len()).min(256).max(rayon::current_num_threads())
+    }
+}
+
+fn missing(role: &str, name: &str) -> Error {
+    Error::new(ErrorCode::NotFound, format!("The plan has no {role} called \"{name}\"."), "Choose one that it names.")
+}
+
+/// The texts of the files that replace built-in prompts, by the prompt's name.
+fn prompt_texts(settings: &LlmSettings) -> Result<BTreeMap<String, String>> {
+    settings.prompts.iter().map(|(name, path)| Ok((name.clone(), read_prompt(Path::new(path))?))).collect()
+}
+
+pub(crate) fn read_prompt(path: &Path) -> Result<String> {
+    let text = fs::read_to_string(path).map_err(|cause| Error::reading(path, &cause))?;
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
 }

@@ -3,15 +3,22 @@
 
 pub(crate) mod cast;
 pub(crate) mod faithfulness;
+pub(crate) mod stability;
 
-use std::{cell::OnceCell, sync::Arc};
+use std::{
+    cell::OnceCell,
+    path::Path,
+    sync::{Arc, atomic::AtomicBool},
+};
 
 use whyso_core::{Error, ErrorCode, Finding, Metric, Observations, Progress, Recommender, Result, Seed, Shelf};
 
-use self::cast::Cast;
-use crate::{api::Section, inputs::Inputs, jobs::Running, plan::Plan, runner::Runner, store::NewPart, views::Results};
+use whyso_narrators::Estimate;
 
-pub(crate) const KINDS: &[Kind] = &[faithfulness::KIND];
+use self::cast::Cast;
+use crate::{api::Section, inputs::Inputs, plan::Plan, runner::Runner, store::NewPart, views::Results};
+
+pub(crate) const KINDS: &[Kind] = &[faithfulness::KIND, stability::KIND];
 
 /// All that the engine knows of one check.
 pub(crate) struct Kind {
@@ -30,11 +37,15 @@ pub(crate) struct Kind {
     pub is_planned: fn(&Plan) -> bool,
     /// Names its work, before the project is touched.
     pub part: fn(&Setting<'_>) -> Result<NewPart>,
+    /// What it would ask of each narrator and judge, by name.
+    pub cost: fn(&Setting<'_>) -> Result<Costs>,
     pub run: fn(&Setting<'_>, Runner<'_>) -> Result<()>,
     pub summarise: fn(&Observations, Seed) -> Vec<Finding>,
     /// The lead and the sections of its findings.
     pub page: fn(&Results) -> Result<(String, Vec<Section>)>,
 }
+
+pub(crate) type Costs = Vec<(String, Estimate)>;
 
 /// One of a check's own tables, with the fields that every row has.
 pub(crate) struct Table {
@@ -69,21 +80,22 @@ pub(crate) struct Setting<'a> {
     pub plan: &'a Plan,
     pub inputs: &'a Inputs,
     pub cast: Cast,
-    shelf: &'a dyn Shelf,
+    pub shelf: Box<dyn Shelf + 'a>,
     progress: &'a dyn Progress,
     model: OnceCell<Arc<dyn Recommender>>,
 }
 
 impl<'a> Setting<'a> {
-    pub fn new(plan: &'a Plan, inputs: &'a Inputs, shelf: &'a dyn Shelf, job: &'a Running) -> Result<Self> {
-        Ok(Self {
-            plan,
-            inputs,
-            cast: Cast::new(inputs.catalogue.clone()),
-            shelf,
-            progress: job,
-            model: OnceCell::new(),
-        })
+    /// The project need not exist yet.
+    pub fn new(
+        plan: &'a Plan,
+        inputs: &'a Inputs,
+        project: &'a Path,
+        progress: &'a dyn Progress,
+        cancelled: Arc<AtomicBool>,
+    ) -> Result<Self> {
+        let cast = Cast::new(plan, inputs, project, cancelled)?;
+        Ok(Self { plan, inputs, cast, shelf: inputs.shelf(Some(project)), progress, model: OnceCell::new() })
     }
 
     /// The recommender, trained once however many checks need it, and not at all if none does.
@@ -91,7 +103,7 @@ impl<'a> Setting<'a> {
         if let Some(model) = self.model.get() {
             return Ok(model.clone());
         }
-        let model = self.inputs.model(self.shelf, self.progress)?;
+        let model = self.inputs.model(self.shelf.as_ref(), self.progress)?;
         Ok(self.model.get_or_init(|| model).clone())
     }
 }

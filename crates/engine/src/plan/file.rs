@@ -5,6 +5,8 @@ use std::{fs, path::Path};
 use toml::{Table, Value};
 use whyso_core::{Error, ErrorCode, Result};
 
+use whyso_http::LlmSettings;
+
 use super::{FORMAT, Plan};
 use crate::paths;
 
@@ -33,7 +35,13 @@ impl Plan {
             let message = format!("{name} has format {format}, and this version of Whyso reads format {FORMAT}.");
             return Err(Error::new(ErrorCode::BadPlan, message, "Use a newer Whyso."));
         }
-        toml::from_str(text).map_err(|cause| explain(&cause, text, name))
+        let mut plan: Self = toml::from_str(text).map_err(|cause| explain(&cause, text, name))?;
+        // A product's logs say nothing of a model trained here, so none stands in unless it is asked for.
+        let names_a_model = table.get("recommender").is_some_and(|recommender| recommender.get("model").is_some());
+        if plan.logs().next().is_some() && !names_a_model {
+            plan.recommender.iter_mut().for_each(|recommender| recommender.model = "none".into());
+        }
+        Ok(plan)
     }
 
     /// Every key, so that the plan means the same if a default ever changes.
@@ -43,7 +51,7 @@ impl Plan {
         toml::to_string(&table).map_err(Error::internal)
     }
 
-    /// For people: without the settings of models that the plan does not use.
+    /// For people: without the settings of unused models, or servers' defaults.
     pub(crate) fn to_short_toml(&self) -> Result<String> {
         let mut table = Table::try_from(self).map_err(Error::internal)?;
         if let Some((Value::Table(written), plan)) = table.get_mut("recommender").zip(self.recommender.as_ref()) {
@@ -52,6 +60,13 @@ impl Plan {
                 "min_item_users" => plan.min_item_users != 1,
                 _ => *value != Value::Boolean(false),
             });
+        }
+        let usual = Table::try_from(LlmSettings::default()).map_err(Error::internal)?;
+        for (_, server) in table.get_mut("llm").and_then(Value::as_table_mut).into_iter().flatten() {
+            server
+                .as_table_mut()
+                .into_iter()
+                .for_each(|server| server.retain(|key, value| usual.get(key) != Some(value)));
         }
         drop_empty_tables(&mut table);
         toml::to_string(&table).map_err(Error::internal)

@@ -1,17 +1,20 @@
 //! The plan: what to audit, and how. Its keys are part of Whyso's public interface.
 
 mod file;
+mod narrators;
 mod recommender;
 mod validate;
 
-use std::path::Path;
+use std::{collections::BTreeMap, path::Path};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use whyso_http::LlmSettings;
 use whyso_tables::{Kind, ReadOptions};
 
 pub(crate) use self::{
     file::suggest,
+    narrators::{Limits, NarratorPlan},
     recommender::{Model, RecommenderPlan, Users},
 };
 
@@ -25,13 +28,28 @@ pub struct Plan {
     #[ts(type = "number")]
     pub seed: u64,
     pub recommender: Option<RecommenderPlan>,
+    /// Language models. Each name can then be a narrator's or a judge's.
+    pub llm: BTreeMap<String, LlmSettings>,
+    /// Other people's narrators.
+    pub narrator: BTreeMap<String, NarratorPlan>,
+    pub limits: Limits,
     /// A check runs when its table is present.
     pub faithfulness: Option<whyso_faithfulness::Settings>,
+    pub stability: Option<whyso_stability::Settings>,
 }
 
 impl Default for Plan {
     fn default() -> Self {
-        Self { format: FORMAT, seed: 0, recommender: None, faithfulness: None }
+        Self {
+            format: FORMAT,
+            seed: 0,
+            recommender: None,
+            llm: BTreeMap::new(),
+            narrator: BTreeMap::new(),
+            limits: Limits::default(),
+            faithfulness: None,
+            stability: None,
+        }
     }
 }
 
@@ -54,7 +72,10 @@ impl Plan {
 
     /// Every path in the plan, to be read or rewritten.
     pub(crate) fn paths_mut(&mut self) -> Vec<&mut String> {
-        self.recommender.iter_mut().flat_map(RecommenderPlan::paths_mut).collect()
+        let mut paths: Vec<&mut String> = self.recommender.iter_mut().flat_map(RecommenderPlan::paths_mut).collect();
+        paths.extend(self.llm.values_mut().flat_map(LlmSettings::paths_mut));
+        paths.extend(self.narrator.values_mut().filter_map(|narrator| narrator.explanations.as_mut()));
+        paths
     }
 
     /// The plan with each relative path taken from `folder`.

@@ -17,7 +17,7 @@ pub struct RecommenderPlan {
     pub items: Option<String>,
     /// A history holds the rows rated this or more. Null takes every row.
     pub min_rating: Option<f64>,
-    /// A built-in name, else an http(s) URL, else the path of an ONNX file.
+    /// A built-in name or "none", else an http(s) URL, else the path of an ONNX file.
     pub model: String,
     /// Line n names the model's column n. Needed for all but built-in models.
     pub item_ids: Option<String>,
@@ -110,6 +110,8 @@ pub enum Model<'a> {
     BuiltIn(BuiltIn),
     Url(&'a str),
     File(&'a Path),
+    /// For logged explanations whose recommender is not at hand.
+    None,
 }
 
 impl RecommenderPlan {
@@ -119,6 +121,7 @@ impl RecommenderPlan {
             "ease" => Model::BuiltIn(BuiltIn::Ease { lambda: self.ease.lambda }),
             "item-knn" => Model::BuiltIn(BuiltIn::ItemKnn { neighbours: self.item_knn.neighbours }),
             "vae" => Model::BuiltIn(BuiltIn::Vae { hidden, latent, epochs }),
+            "none" => Model::None,
             url if url.starts_with("http://") || url.starts_with("https://") => Model::Url(url),
             path => Model::File(Path::new(path)),
         }

@@ -11,7 +11,7 @@ use crate::checks::cast;
 /// The greatest whole number that survives JSON.
 const GREATEST_SEED: u64 = (1 << 53) - 1;
 
-fn require(holds: bool, message: impl Into<String>, cure: impl Into<String>) -> Result<()> {
+pub(super) fn require(holds: bool, message: impl Into<String>, cure: impl Into<String>) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::new(ErrorCode::BadPlan, message, cure)) }
 }
 
@@ -31,12 +31,22 @@ fn each_once<'a>(key: &str, names: impl IntoIterator<Item = &'a str>) -> Result<
 }
 
 /// A plan is stored in the project and shown in reports, so it must hold no secret.
-fn without_password(key: &str, url: &str, variable: &str) -> Result<()> {
-    let host = url.split(['/', '?', '#']).nth(2).unwrap_or_default();
+pub(super) fn without_secret(key: &str, url: &str) -> Result<()> {
+    let (host, query) = (
+        url.split(['/', '?', '#']).nth(2).unwrap_or_default(),
+        url.split_once('?').unwrap_or_default().1.to_lowercase(),
+    );
+    let names_a_secret = |pair: &str| {
+        ["key", "token", "secret", "password"]
+            .iter()
+            .any(|word| pair.split('=').next().is_some_and(|name| name.contains(word)))
+    };
+    let cure =
+        "Take it out, and give it through the environment, as docs/language-models.md and docs/protocols.md say.";
     require(
-        !host.contains('@'),
-        format!("The URL in `{key}` holds a name or password."),
-        format!("Take it out, and put the server's key in the environment variable {variable}."),
+        !host.contains('@') && !query.split('&').any(names_a_secret),
+        format!("The URL in `{key}` holds a password or key."),
+        cure,
     )
 }
 
@@ -58,6 +68,8 @@ impl Plan {
             format!("Give a seed from 0 to {GREATEST_SEED}."),
         )?;
         self.recommender.iter().try_for_each(RecommenderPlan::validate)?;
+        self.validate_servers()?;
+        self.stability.iter().try_for_each(|settings| self.validate_stability(settings))?;
         self.faithfulness.iter().try_for_each(|settings| self.validate_faithfulness(settings))
     }
 
@@ -68,15 +80,64 @@ impl Plan {
             .ok_or_else(|| Error::new(ErrorCode::BadPlan, "The plan has no [recommender] table.", cure))
     }
 
+    fn validate_stability(&self, settings: &whyso_stability::Settings) -> Result<()> {
+        require(
+            self.recommender()?.named_model() != Model::None,
+            "The stability check needs a model, to know what is recommended.",
+            "Give a `model`, or take [stability] out of the plan.",
+        )?;
+        let lists = [
+            ("narrators", settings.narrators.len()),
+            ("kinds", settings.kinds.len()),
+            ("levels", settings.levels.len()),
+        ];
+        for (key, length) in lists {
+            require(
+                length > 0,
+                format!("`{key}` of [stability] is empty."),
+                "Name at least one, or leave the key out.",
+            )?;
+        }
+        each_once("narrators", settings.narrators.iter().map(String::as_str))?;
+        for name in &settings.narrators {
+            known("narrator", name, &cast::narrator_names(self))?;
+            require(
+                self.narrator.get(name).is_none_or(|narrator| narrator.explanations.is_none()),
+                format!("\"{name}\" is a log of explanations, so it can't be asked about a changed history."),
+                "Take it out of [stability], or give the `url` of the system that wrote it.",
+            )?;
+        }
+        each_once("kinds", settings.kinds.iter().map(|kind| kind.name()))?;
+        settings
+            .levels
+            .iter()
+            .try_for_each(|&level| within("levels", level.into(), 1, whyso_stability::LEVELS.len()))?;
+        require(
+            settings.ascending_levels().len() == settings.levels.len(),
+            "`levels` names a level twice.",
+            "Name each once.",
+        )?;
+        within("repeats", settings.repeats, 1, 100)?;
+        within("top_k", settings.top_k, 1, 1000)?;
+        within("max_removals", settings.max_removals, 1, 100_000)
+    }
+
     fn validate_faithfulness(&self, settings: &Settings) -> Result<()> {
-        self.recommender()?;
+        if self.recommender()?.named_model() == Model::None {
+            require(
+                !settings.narrators.is_empty() && self.logs().count() == settings.narrators.len(),
+                "With no model there are no removal sets, so only logged explanations can be audited.",
+                "Name only [narrator.NAME] tables with `explanations` in `narrators`, or give a `model`.",
+            )?;
+        }
         require(!settings.methods.is_empty(), "`methods` is empty.", "Name at least one, such as \"smallest\".")?;
         each_once("methods", settings.methods.iter().map(|method| method.name()))?;
         within("top_k", settings.top_k, 1, 1000)?;
         within("max_removals", settings.max_removals, 1, 100_000)?;
         each_once("narrators", settings.narrators.iter().map(String::as_str))?;
         settings.narrators.iter().try_for_each(|name| known("narrator", name, &cast::narrator_names(self)))?;
-        known("judge", &settings.judge, &cast::judge_names(self))
+        each_once("other_judges", settings.judges().map(String::as_str))?;
+        settings.judges().try_for_each(|name| known("judge", name, &cast::judge_names(self)))
     }
 }
 
@@ -94,12 +155,12 @@ impl RecommenderPlan {
         )?;
         let model = &self.model;
         if let Model::Url(url) = self.named_model() {
-            without_password("model", url, "WHYSO_MODEL_KEY")?;
+            without_secret("model", url)?;
         }
         match self.named_model() {
-            Model::BuiltIn(_) => require(
+            Model::BuiltIn(_) | Model::None => require(
                 self.item_ids.is_none(),
-                format!("`item_ids` is given, but the built-in model \"{model}\" has no use for an id map."),
+                format!("`item_ids` is given, but the model \"{model}\" has no use for an id map."),
                 "Remove `item_ids`, or set `model` to the ONNX file or URL that it belongs to.",
             ),
             Model::File(path)

@@ -1,5 +1,6 @@
 //! A project on disk: a folder with one versioned SQLite database, and a shelf of large files.
 
+mod calls;
 mod cases;
 mod runs;
 mod shelf;
@@ -15,6 +16,7 @@ use serde::de::DeserializeOwned;
 use whyso_core::{Error, ErrorCode, Result};
 
 pub(crate) use self::{
+    calls::ProjectCalls,
     cases::StoredCase,
     runs::{NewPart, Part, Run},
     shelf::ProjectShelf,

@@ -82,3 +82,10 @@ CREATE TABLE shelf (
     name TEXT NOT NULL,
     sha256 TEXT NOT NULL
 ) STRICT, WITHOUT ROWID;
+
+-- Every call to a language model or a narrator's endpoint, as JSON. The key covers the server, the
+-- prompt and the repeat, so no call is made twice, whichever run asks.
+CREATE TABLE calls (
+    key TEXT PRIMARY KEY,
+    json TEXT NOT NULL
+) STRICT;

@@ -6,41 +6,35 @@ use whyso_faithfulness::{GradeRow, NarrativeRow, RecommendationRow, RemovalRow};
 use super::settings;
 use crate::{
     api::{FaithfulnessCase, GradeView, HistoryItem, NarrativeView, RemovalView},
-    store::Store,
+    store::{Part, Store},
     views::Results,
     words::{capital, percent},
 };
 
+pub(crate) fn recommendation(store: &Store, part: &Part, case: &str) -> Result<RecommendationRow> {
+    let row = store.records(part, RecommendationRow::TABLE, store.position(part, case)?)?.pop();
+    row.ok_or_else(|| Error::internal("a case has no recommendation"))
+}
+
 pub(crate) fn case(store: &Store, results: &Results, case: &str) -> Result<FaithfulnessCase> {
     let (part, settings) = (&results.part, settings(&results.plan)?);
-    let position = store.position(part, case)?;
-    let row: Option<RecommendationRow> = store.records(part, RecommendationRow::TABLE, position)?.pop();
-    let row = row.ok_or_else(|| Error::internal("a case has no recommendation"))?;
+    let (position, row) = (store.position(part, case)?, recommendation(store, part, case)?);
     let removals: Vec<RemovalRow> = store.records(part, RemovalRow::TABLE, position)?;
     let grades: Vec<GradeRow> = store.records(part, GradeRow::TABLE, position)?;
     let mut narratives = Vec::new();
     for narrative in store.records::<NarrativeRow>(part, NarrativeRow::TABLE, position)? {
-        let set = removals
-            .iter()
-            .find(|removal| removal.method == narrative.method)
-            .map_or(&[][..], |removal| &removal.removed);
+        let set = removals.iter().find(|removal| Some(removal.method) == narrative.method);
         let own =
             grades.iter().filter(|grade| grade.method == narrative.method && grade.narrator == narrative.narrator);
         let grades = own.map(|grade| {
-            let series = Series::about("narrator", &grade.narrator)
-                .with("method", grade.method.name())
-                .with("rule", settings.rule.name())
-                .with("judge", &grade.judge);
-            grade_view(results, position, &series, &narrative, set, grade)
+            let mut series = Series::about("narrator", &grade.narrator).with("judge", &grade.judge);
+            if let Some(set) = set {
+                series = series.with("method", set.method.name()).with("rule", set.rule.name());
+            }
+            Grade { results, position, series, row: grade }.view(&narrative, set)
         });
-        let grades = grades.collect();
-        narratives.push(NarrativeView {
-            method: narrative.method,
-            narrator: narrative.narrator,
-            text: narrative.text,
-            reason: narrative.reason,
-            grades,
-        });
+        let (grades, NarrativeRow { method, narrator, text, reason, calls, .. }) = (grades.collect(), narrative);
+        narratives.push(NarrativeView { method, narrator, text, reason, calls, grades });
     }
     let events = row.history.iter().zip(row.ratings).zip(row.times);
     Ok(FaithfulnessCase {
@@ -56,6 +50,8 @@ pub(crate) fn case(store: &Store, results: &Results, case: &str) -> Result<Faith
                 time: time.map(|time| time as f64),
             })
             .collect(),
+        target: row.target.map(|id| results.item(&id)),
+        rank: row.rank,
         top: row.top.iter().map(|id| results.item(id)).collect(),
         reason: row.reason,
         removals: removals.into_iter().map(removal_view).collect(),
@@ -68,49 +64,72 @@ fn removal_view(row: RemovalRow) -> RemovalView {
     RemovalView { method, status, removed, optimal, bound, rank_after, queries, reason }
 }
 
-fn grade_view(
-    results: &Results,
+/// One judge's grade of one narrative.
+struct Grade<'a> {
+    results: &'a Results,
     position: u32,
-    series: &Series,
-    narrative: &NarrativeRow,
-    set: &[String],
-    grade: &GradeRow,
-) -> GradeView {
-    let outcome = |metric: &str| results.value(&series.of(metric), position);
-    let value = |metric: &str| outcome(metric).and_then(Outcome::value).copied();
-    let fitted = |ids: &[String]| ids.iter().filter(|id| grade.fits.contains(id)).count();
-    let mut account = match outcome("correctness").and_then(Outcome::reason) {
-        Some(reason) => format!("Not graded: {reason}"),
-        None => {
-            let (fitted, shown) = (fitted(&narrative.causes), narrative.causes.len());
-            match (shown, fitted) {
-                (1, 1) => "Fits the one real cause".into(),
-                (1, _) => "Does not fit the one real cause".into(),
-                _ if shown < set.len() => {
-                    format!("Fits {fitted} of the {shown} real causes that the narrator was shown")
-                }
-                _ => format!("Fits {fitted} of the {shown} real causes"),
-            }
+    series: Series,
+    row: &'a GradeRow,
+}
+
+impl Grade<'_> {
+    fn outcome(&self, metric: &str) -> Option<&Outcome<f64>> {
+        self.results.value(&self.series.of(metric), self.position)
+    }
+
+    fn value(&self, metric: &str) -> Option<f64> {
+        self.outcome(metric)?.value().copied()
+    }
+
+    fn view(&self, narrative: &NarrativeRow, set: Option<&RemovalRow>) -> GradeView {
+        let ungraded =
+            self.outcome(if set.is_some() { "correctness" } else { "history_fit" }).and_then(Outcome::reason);
+        let account = match (ungraded, set) {
+            (Some(reason), _) => format!("not graded: {reason}"),
+            (None, Some(set)) => self.against_causes(narrative, set.removed.len()),
+            (None, None) => self.against_history(),
+        };
+        GradeView {
+            judge: self.row.judge.clone(),
+            account: capital(&account) + ".",
+            fits: self.row.fits.clone(),
+            correctness: self.value("correctness"),
+            informativeness: self.value("informativeness"),
+            informativeness_null: self.value("informativeness_null"),
+            p_value: self.value("p_value"),
+            quality: self.row.quality,
+            calls: self.row.calls.clone(),
         }
-    };
-    if value("informativeness").is_some() {
-        let rest = percent(fitted(&narrative.others) as f64 / narrative.others.len() as f64);
-        account += &format!("{} {rest} of the rest", if account.starts_with("Fits") { " and" } else { ", and fits" });
     }
-    if let Some(chance) = value("p_value") {
-        account += &format!("; random sets do this well {} of the time", percent(chance));
+
+    fn against_causes(&self, narrative: &NarrativeRow, size: usize) -> String {
+        let fitted = |ids: &[String]| ids.iter().filter(|id| self.row.fits.contains(id)).count();
+        let mut account = match (narrative.causes.len(), fitted(&narrative.causes)) {
+            (1, 1) => "fits the one real cause".into(),
+            (1, _) => "misses the one real cause, and fits".into(),
+            (shown, fitted) if shown < size => format!("fits {fitted} of {shown} sampled real causes"),
+            (shown, fitted) => format!("fits {fitted} of the {shown} real causes"),
+        };
+        account = match (self.value("informativeness"), account.strip_suffix(", and fits")) {
+            (None, stem) => stem.unwrap_or(&account).into(),
+            (Some(_), stem) => {
+                let rest = percent(fitted(&narrative.others) as f64 / narrative.others.len() as f64);
+                format!("{account}{} {rest} of the rest", if stem.is_some() { "" } else { " and" })
+            }
+        };
+        if let Some(chance) = self.value("p_value") {
+            account += &format!("; random sets do this well {} of the time", percent(chance));
+        }
+        if let Some(share) = self.results.finding(&self.series.of("beats_chance")).and_then(|summary| summary.estimate)
+        {
+            account += &format!(". In {} of cases this narrator beats chance", percent(share));
+        }
+        account
     }
-    if let Some(share) = results.finding(&series.of("beats_chance")).and_then(|summary| summary.estimate) {
-        account += &format!(". In {} of cases this narrator beats chance", percent(share));
-    }
-    GradeView {
-        judge: grade.judge.clone(),
-        account: capital(&account) + ".",
-        fits: grade.fits.clone(),
-        correctness: value("correctness"),
-        informativeness: value("informativeness"),
-        informativeness_null: value("informativeness_null"),
-        p_value: value("p_value"),
-        quality: grade.quality,
+
+    fn against_history(&self) -> String {
+        let own = self.value("history_fit").map(percent).unwrap_or_default();
+        let other = self.value("history_fit_null").map(|fit| format!(" and {} of another user's", percent(fit)));
+        format!("describes {own} of this history{}. That is no causal claim", other.unwrap_or_default())
     }
 }

@@ -1,14 +1,22 @@
 //! The model of a stored run, loaded again to answer edits of a history. Exploring stores nothing.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
-use whyso_core::{Catalogue, Error, ErrorCode, Histories, Item, NoShelf, Outcome, Result, Silent};
+use rand::seq::IteratorRandom;
+use whyso_core::{
+    Catalogue, Error, ErrorCode, Histories, History, Item, NoShelf, Outcome, Recommender, Result, Seed, Silent,
+};
 use whyso_explainers::{Explainers, Recommendation};
+use whyso_faithfulness::RecommendationRow;
 use whyso_report::{Axis, Chart, Line, Lines, Point, Width, lines};
 
 use super::settings;
 use crate::{
     api::{ItemView, Pick, WhatIf},
+    checks::cast::Cast,
     inputs::Inputs,
     store::{Run, Store},
 };
@@ -19,9 +27,12 @@ const PICKS: usize = 10;
 const PATH_POINTS: usize = 40;
 
 pub(crate) struct Live {
-    explainers: Explainers,
-    histories: Arc<Histories>,
-    catalogue: Arc<Catalogue>,
+    pub(super) model: Arc<dyn Recommender>,
+    pub(super) explainers: Explainers,
+    pub(super) histories: Arc<Histories>,
+    pub(super) catalogue: Arc<Catalogue>,
+    pub(super) cast: Cast,
+    pub(super) seed: Seed,
     columns: HashMap<String, Item>,
 }
 
@@ -30,18 +41,19 @@ impl Live {
         let inputs = Inputs::read(&run.plan, &Silent)?;
         inputs.require_same_as(&run.inputs)?;
         let model = inputs.model(inputs.shelf(Some(store.folder())).as_ref(), &Silent)?;
-        let goal = settings(&run.plan)?.goal();
+        let (goal, seed) = (settings(&run.plan)?.goal(), inputs.seed);
         let explainers =
-            Explainers::prepare(model, inputs.histories.clone(), &[], goal, &NoShelf, inputs.seed, &Silent)?;
+            Explainers::prepare(model.clone(), inputs.histories.clone(), &[], goal, &NoShelf, seed, &Silent)?;
+        let cast = Cast::new(&run.plan, &inputs, store.folder(), Arc::default())?;
         let columns = inputs.catalogue.entries.iter().map(|entry| entry.id.clone()).zip(0..).collect();
-        Ok(Self { explainers, histories: inputs.histories, catalogue: inputs.catalogue, columns })
+        Ok(Self { model, explainers, histories: inputs.histories, catalogue: inputs.catalogue, cast, seed, columns })
     }
 
-    pub fn effects(&self, case: &str) -> Result<Vec<f32>> {
+    pub fn effects(&self, case: &RecommendationRow) -> Result<Vec<f32>> {
         self.explainers.effects(&self.recommendation(case)?)
     }
 
-    pub fn what_if(&self, case: &str, removed: &[String], added: &[String]) -> Result<WhatIf> {
+    pub fn what_if(&self, case: &RecommendationRow, removed: &[String], added: &[String]) -> Result<WhatIf> {
         let before = self.recommendation(case)?;
         let after = self.explainers.top_after(&before, &self.items(removed)?, &self.items(added)?, PICKS)?;
         let fallen = (!after.top.contains(&before.target)).then_some((before.target, after.target_rank));
@@ -53,7 +65,18 @@ impl Live {
         Ok(WhatIf { picks: picks.collect(), target_rank: after.target_rank })
     }
 
-    pub fn rank_path(&self, case: &str, removed: &[String]) -> Result<Chart> {
+    pub fn stray_click(&self, case: &RecommendationRow, added: &[String]) -> Result<ItemView> {
+        let (before, added) = (self.recommendation(case)?, self.items(added)?);
+        let taken: HashSet<&Item> = before.history.iter().chain(&added).chain([&before.target]).collect();
+        let unseen = (0..self.model.items() as Item).filter(|item| !taken.contains(item));
+        let seed = self.seed.child("stray click").child(&case.user).child(format!("{added:?}"));
+        let item = unseen.choose(&mut seed.random()).ok_or_else(|| {
+            Error::new(ErrorCode::NotFound, "No unseen item is left to add.", "Take out one of those that you added.")
+        })?;
+        Ok(ItemView::of(&self.catalogue, item))
+    }
+
+    pub fn rank_path(&self, case: &RecommendationRow, removed: &[String]) -> Result<Chart> {
         let (recommendation, removed) = (self.recommendation(case)?, self.items(removed)?);
         let step = removed.len().div_ceil(PATH_POINTS).max(1);
         let prefixes: Vec<Vec<Item>> =
@@ -82,22 +105,26 @@ impl Live {
         })
     }
 
-    fn recommendation(&self, case: &str) -> Result<Recommendation> {
-        let missing = |why: &str| {
-            Error::new(
-                ErrorCode::NotFound,
-                format!("User {case} has no recommendation: {why}."),
-                "Choose another case.",
-            )
+    pub(super) fn history(&self, case: &RecommendationRow) -> Result<&History> {
+        self.histories.of(&case.user).ok_or_else(|| Error::internal(format!("user {} has no history", case.user)))
+    }
+
+    fn recommendation(&self, case: &RecommendationRow) -> Result<Recommendation> {
+        let recommendation = match self.items(case.target.as_slice())?[..] {
+            [target] => self.explainers.recommend_item(&self.history(case)?.items(), target)?,
+            _ => Outcome::unscored(case.reason.clone().unwrap_or_default()),
         };
-        let history = self.histories.of(case).ok_or_else(|| missing("the data has no such user"))?;
-        match self.explainers.recommend(&history.items())? {
+        match recommendation {
             Outcome::Scored(recommendation) => Ok(recommendation),
-            Outcome::Unscored(reason) => Err(missing(&reason)),
+            Outcome::Unscored(reason) => Err(Error::new(
+                ErrorCode::Unsupported,
+                format!("This case can't be edited: {reason}."),
+                "Choose another case.",
+            )),
         }
     }
 
-    fn items(&self, ids: &[String]) -> Result<Vec<Item>> {
+    pub(super) fn items(&self, ids: &[String]) -> Result<Vec<Item>> {
         let unknown = |id: &String| {
             Error::new(
                 ErrorCode::NotFound,

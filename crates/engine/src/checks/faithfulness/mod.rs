@@ -3,13 +3,23 @@
 mod case;
 mod live;
 mod page;
+mod rewrite;
 
 use whyso_core::{Check, Error, Fingerprint, Result};
-use whyso_faithfulness::{Faithfulness, GradeRow, NarrativeRow, RecommendationRow, RemovalRow, Settings};
+use whyso_faithfulness::{Faithfulness, GradeRow, NarrativeRow, RecommendationRow, RemovalRow, Settings, Subject};
 
-pub(crate) use self::{case::case, live::Live};
-use super::{Kind, Setting, Table};
-use crate::{plan::Plan, runner::Runner, store::NewPart, views::Context};
+pub(crate) use self::{
+    case::{case, recommendation},
+    live::Live,
+};
+use super::{Costs, Kind, Setting, Table};
+use crate::{
+    inputs::{Inputs, Source},
+    plan::Plan,
+    runner::Runner,
+    store::NewPart,
+    views::Context,
+};
 
 /// Raise this when a change would alter stored results, so that old and new cases are never mixed.
 const REVISION: u32 = 1;
@@ -19,7 +29,7 @@ pub(crate) const KIND: Kind = Kind {
     title: "Faithfulness",
     title_label: "Recommended",
     metrics: Faithfulness::METRICS,
-    columns: &["size", "share", "correctness", "informativeness", "p_value"],
+    columns: &["size", "share", "correctness", "informativeness", "p_value", "disagreement", "history_fit", "item_fit"],
     compared: &[
         "size",
         "success",
@@ -31,6 +41,7 @@ pub(crate) const KIND: Kind = Kind {
         "linguistic_quality",
         "named_removal",
         "pos",
+        "history_fit_gain",
     ],
     tables: &[
         Table {
@@ -44,6 +55,7 @@ pub(crate) const KIND: Kind = Kind {
     texts: NarrativeRow::TABLE,
     is_planned: |plan| plan.faithfulness.is_some(),
     part,
+    cost,
     run,
     summarise: Faithfulness::summarise,
     page: page::page,
@@ -53,28 +65,56 @@ fn settings(plan: &Plan) -> Result<&Settings> {
     plan.faithfulness.as_ref().ok_or_else(|| Error::internal("the plan has no faithfulness table"))
 }
 
+fn subjects(inputs: &Inputs) -> Vec<Subject> {
+    inputs.logs.subjects(&inputs.users, |item| inputs.catalogue[item].id.clone())
+}
+
 fn part(setting: &Setting<'_>) -> Result<NewPart> {
-    let inputs = setting.inputs;
-    let context = Context::json(inputs)?;
+    let (settings, inputs) = (settings(setting.plan)?, setting.inputs);
+    let (context, subjects) = (Context::json(inputs)?, subjects(inputs));
+    let cast: Vec<_> =
+        settings.narrators.iter().chain(settings.judges()).map(|name| setting.cast.identity(name)).collect();
     let fingerprint = Fingerprint::new(KIND.name)
-        .with_json(&(REVISION, settings(setting.plan)?, &inputs.fingerprint, &inputs.users))
+        .with_json(&(REVISION, settings, &inputs.fingerprint, &subjects, cast))
         .with(&context);
-    Ok(NewPart { check: KIND.name, fingerprint: fingerprint.finish(), total: inputs.users.len(), context })
+    Ok(NewPart { check: KIND.name, fingerprint: fingerprint.finish(), total: subjects.len(), context })
+}
+
+/// Each narrative comes with one for a random set, and a judge is shown up to 40 items of each.
+fn cost(setting: &Setting<'_>) -> Result<Costs> {
+    let (settings, inputs) = (settings(setting.plan)?, setting.inputs);
+    let subjects = subjects(inputs);
+    let shown =
+        |subject: &Subject| inputs.histories.of(&subject.user).map_or(0, |history| history.events.len().min(40));
+    let (cases, items) =
+        (subjects.len() as f64, subjects.iter().map(shown).sum::<usize>() as f64 / subjects.len() as f64);
+    let methods = if matches!(inputs.source, Source::None) { 0.0 } else { settings.methods.len() as f64 };
+    let narrators = settings
+        .narrators
+        .iter()
+        .map(|name| (name.clone(), setting.cast.narration_cost(name) * (2.0 * cases * methods)));
+    let judges = settings.judges().map(|name| {
+        let of_sets =
+            setting.cast.grading_cost(name, 2.0 * items) * (cases * methods * settings.narrators.len() as f64);
+        (name.clone(), of_sets + setting.cast.grading_cost(name, 41.0) * (cases * inputs.logs.named.len() as f64))
+    });
+    Ok(narrators.chain(judges).collect())
 }
 
 fn run(setting: &Setting<'_>, runner: Runner<'_>) -> Result<()> {
     let (settings, inputs, cast) = (settings(setting.plan)?, setting.inputs, &setting.cast);
     runner.run(&Faithfulness {
         settings: settings.clone(),
-        model: setting.model()?,
+        model: (!matches!(inputs.source, Source::None)).then(|| setting.model()).transpose()?,
         histories: inputs.histories.clone(),
         catalogue: inputs.catalogue.clone(),
-        users: inputs.users.clone(),
+        subjects: subjects(inputs),
         narrators: settings
             .narrators
             .iter()
             .map(|name| Ok((name.clone(), cast.narrator(name)?)))
             .collect::<Result<_>>()?,
-        judges: vec![(settings.judge.clone(), cast.judge(&settings.judge)?)],
+        logs: inputs.logs.named.clone(),
+        judges: settings.judges().map(|name| Ok((name.clone(), cast.judge(name)?))).collect::<Result<_>>()?,
     })
 }

@@ -8,6 +8,7 @@ use whyso_report::{Axis, Line, Lines, Point, Width, lines};
 use super::settings;
 use crate::{
     api::{Badge, Block, Headline, Section, Verdict},
+    plan::Model,
     views::{Results, Row},
     words::{capital, count, estimate, figure, percent},
 };
@@ -20,15 +21,32 @@ pub(super) fn page(results: &Results) -> Result<(String, Vec<Section>)> {
         Rule::Strict => "Under the strict rule, removed items can't come back as recommendations.",
         Rule::Paper => "Under the paper rule, removed items may come back as recommendations.",
     };
-    let lead = format!(
-        "Is the explanation true? Whyso looked for the {} that really cause the top recommendation of {} {}. {rule}",
-        results.context.catalogue.wording.noun,
-        count(results.cases.len()),
-        results.people(),
-    );
+    let logs = results.rows("history_fit", &["narrator", "judge"]);
+    let (noun, cases) = (&results.context.catalogue.wording.noun, count(results.cases.len()));
+    if methods.is_empty() {
+        let lead = format!(
+            "{cases} logged explanations, with no model to ask. Whyso can say whether they describe a history, but not whether they name its real causes."
+        );
+        return Ok((lead, vec![logged(results, &logs)?]));
+    }
+    let whose = if logs.is_empty() {
+        format!("the top recommendation of {cases} {}", results.people())
+    } else {
+        format!("{cases} logged recommendations")
+    };
+    let mut lead = format!("Is the explanation true? Whyso looked for the {noun} that really cause {whose}. {rule}");
+    if !logs.is_empty() && matches!(results.plan.recommender()?.named_model(), Model::BuiltIn(_)) {
+        lead += " A model trained here stands in for the product's own.";
+    }
     let mut sections = vec![summary(results, settings, &methods, &narrators)?, sets(results, settings, &methods)?];
     if !narrators.is_empty() {
         sections.push(narratives(results, &narrators)?);
+    }
+    if !settings.other_judges.is_empty() && !narrators.is_empty() {
+        sections.push(judges(results, settings)?);
+    }
+    if !logs.is_empty() {
+        sections.push(logged(results, &logs)?);
     }
     if settings.fidelity {
         sections.push(fidelity(results, &methods)?);
@@ -114,7 +132,8 @@ fn sets(results: &Results, settings: &Settings, methods: &[Row]) -> Result<Secti
 fn narratives(results: &Results, narrators: &[Row]) -> Result<Section> {
     let lead = "A narrator puts a removal set into words. A sentence written to fit any set scores above zero, so each is shown beside what the same narrator scores on random sets.";
     let metrics = ["correctness", "informativeness", "linguistic_quality", "beats_chance", "named_removal"];
-    let mut blocks = vec![results.table(narrators, &metrics, |series| against_chance(results, series))?];
+    let mut blocks =
+        vec![results.table(narrators, &metrics, |series| against_chance(results, series, "informativeness"))?];
     blocks.extend(results.unscored_notes(narrators, "correctness"));
     if narrators
         .iter()
@@ -126,10 +145,39 @@ fn narratives(results: &Results, narrators: &[Row]) -> Result<Section> {
     Ok(Section { title: "Narratives".into(), lead: lead.into(), blocks })
 }
 
-/// To beat chance a narrator must do better than on random sets, and fit the causes better than the rest.
-fn against_chance(results: &Results, series: &Series) -> Option<Badge> {
+fn judges(results: &Results, settings: &Settings) -> Result<Section> {
+    let rows = results.rows("disagreement", &["method", "narrator", "judge"]);
+    let lead = format!(
+        "Each judge graded the same sentences as {}. Choose a figure to read the cases where they differ most.",
+        settings.judge
+    );
+    let mut blocks = vec![results.table(&rows, &["disagreement"], |_| None)?];
+    if rows.iter().any(|row| results.finding(&row.series).is_some_and(|summary| summary.scored > 0)) {
+        blocks.push(results.intervals(&rows, "disagreement", Width::Half)?);
+        blocks.push(results.histogram(
+            &rows,
+            "disagreement",
+            "How far apart they are",
+            &[0.0, 0.05, 0.1, 0.2, 0.3, 0.5],
+        )?);
+    }
+    Ok(Section { title: "Where judges disagree".into(), lead, blocks })
+}
+
+fn logged(results: &Results, logs: &[Row]) -> Result<Section> {
+    let lead = "What the product really showed, set against each user's history and against a stranger's. This is no causal claim: a sentence can describe a history well and name none of its real causes.";
+    let metrics = ["history_fit", "grounded", "item_fit", "linguistic_quality"];
+    let mut blocks = vec![results.table(logs, &metrics, |series| against_chance(results, series, "history_fit"))?];
+    blocks.extend(results.unscored_notes(logs, "history_fit"));
+    blocks.push(results.intervals(logs, "history_fit", Width::Half)?);
+    blocks.push(results.intervals(logs, "grounded", Width::Half)?);
+    Ok(Section { title: "Logged explanations".into(), lead: lead.into(), blocks })
+}
+
+/// To beat chance a narrator must score above zero, and above its own baseline.
+fn against_chance(results: &Results, series: &Series, metric: &str) -> Option<Badge> {
     let above_zero = |metric: &str| Some(results.finding(&series.of(metric))?.low? > 0.0);
-    let (verdict, text) = match above_zero("informativeness_gain")? && above_zero("informativeness")? {
+    let (verdict, text) = match above_zero(&format!("{metric}_gain"))? && above_zero(metric)? {
         true => (Verdict::Passed, "Beats chance"),
         false => (Verdict::Failed, "Does not beat chance"),
     };

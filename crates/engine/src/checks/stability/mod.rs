@@ -1,0 +1,89 @@
+//! The stability check, as the engine runs and shows it.
+
+mod case;
+mod page;
+pub(crate) mod shop;
+
+use std::collections::BTreeSet;
+
+use whyso_core::{Check, Error, Fingerprint, Result};
+use whyso_narrators::RulesJudge;
+use whyso_stability::{HistoryRow, OriginalRow, Reasons, RetellingRow, Settings, Stability, VariantRow};
+
+pub(crate) use self::case::{case, trial};
+use super::{Costs, Kind, Setting, Table};
+use crate::{plan::Plan, runner::Runner, store::NewPart, views::Context};
+
+/// Raise this when a change would alter stored results, so that old and new cases are never mixed.
+const REVISION: u32 = 1;
+
+pub(crate) const KIND: Kind = Kind {
+    name: Stability::NAME,
+    title: "Stability",
+    title_label: "Recommended",
+    metrics: Stability::METRICS,
+    columns: &["drop", "robustness", "same_reason", "moved"],
+    compared: &["drop", "robustness", "repeat", "same_reason", "responsiveness"],
+    tables: &[
+        Table {
+            name: RetellingRow::TABLE,
+            fields: &["user", "narrator", "purpose", "kind", "level", "repeat", "status", "text", "robustness"],
+        },
+        Table { name: VariantRow::TABLE, fields: &["user", "purpose", "kind", "level", "repeat", "rank", "causes"] },
+        Table { name: OriginalRow::TABLE, fields: &["user", "narrator", "status", "text"] },
+        Table { name: HistoryRow::TABLE, fields: &["user", "target", "history", "causes"] },
+    ],
+    texts: OriginalRow::TABLE,
+    is_planned: |plan| plan.stability.is_some(),
+    part,
+    cost,
+    run,
+    summarise: Stability::summarise,
+    page: page::page,
+};
+
+fn settings(plan: &Plan) -> Result<&Settings> {
+    plan.stability.as_ref().ok_or_else(|| Error::internal("the plan has no stability table"))
+}
+
+fn part(setting: &Setting<'_>) -> Result<NewPart> {
+    let (settings, inputs) = (settings(setting.plan)?, setting.inputs);
+    let context = Context::json(inputs)?;
+    let cast: Vec<_> = settings.narrators.iter().map(|name| setting.cast.identity(name)).collect();
+    let fingerprint = Fingerprint::new(KIND.name)
+        .with_json(&(REVISION, settings, &inputs.fingerprint, &inputs.users, cast))
+        .with(&context);
+    Ok(NewPart { check: KIND.name, fingerprint: fingerprint.finish(), total: inputs.users.len(), context })
+}
+
+fn cost(setting: &Setting<'_>) -> Result<Costs> {
+    let settings = settings(setting.plan)?;
+    let narrations = (setting.inputs.users.len() * settings.narrations_per_case()) as f64;
+    Ok(settings.narrators.iter().map(|name| (name.clone(), setting.cast.narration_cost(name) * narrations)).collect())
+}
+
+fn run(setting: &Setting<'_>, runner: Runner<'_>) -> Result<()> {
+    let (settings, inputs) = (settings(setting.plan)?, setting.inputs);
+    let narrators = settings.narrators.iter().map(|name| Ok((name.clone(), setting.cast.narrator(name)?)));
+    runner.run(&Stability {
+        settings: settings.clone(),
+        model: setting.model()?,
+        histories: inputs.histories.clone(),
+        catalogue: inputs.catalogue.clone(),
+        users: inputs.users.clone(),
+        narrators: narrators.collect::<Result<_>>()?,
+        reasons: Box::new(ByRules(RulesJudge::new(inputs.catalogue.clone()))),
+    })
+}
+
+struct ByRules(RulesJudge);
+
+impl Reasons for ByRules {
+    fn claim(&self, text: &str) -> Option<BTreeSet<String>> {
+        self.0.claim(text)
+    }
+
+    fn mentions(&self, text: &str) -> BTreeSet<String> {
+        self.0.mentions(text)
+    }
+}

@@ -1,0 +1,200 @@
+//! The findings of the stability check, laid out.
+
+use whyso_core::{Result, Series, Summary, Unit};
+use whyso_report::{Axis, Cell, HeatMap, Line, Lines, Point, Width, heat_map, lines};
+use whyso_stability::{Kind, Preset, Settings};
+
+use super::settings;
+use crate::{
+    api::{Badge, Block, Section, Verdict},
+    views::{Results, Row},
+    words::{count, estimate, figure, percent},
+};
+
+pub(super) fn page(results: &Results) -> Result<(String, Vec<Section>)> {
+    let settings = settings(&results.plan)?;
+    let narrators = results.rows("drop", &["narrator"]);
+    let preset = match settings.preset {
+        Preset::Paper => "",
+        Preset::Released => " Texts are compared as by the paper's released code.",
+    };
+    let lead = format!(
+        "Does the explanation hold under noise? Whyso changed the history of each of {} {} in {} ways, held the recommended item fixed, and asked again.{preset}",
+        count(results.cases.len()),
+        results.people(),
+        count(settings.kinds.len() * settings.levels.len() * settings.repeats),
+    );
+    let Some(first) = narrators.first() else { return Ok((lead, Vec::new())) };
+    let mut sections = vec![summary(results, &first.series)?, overall(results, &narrators)?];
+    for Row { series, .. } in &narrators {
+        if results.finding(&series.of("robustness")).is_some_and(|summary| summary.scored > 0) {
+            sections.push(by_noise(results, settings, series)?);
+        }
+    }
+    sections.push(details(results, settings, &narrators)?);
+    Ok((lead, sections))
+}
+
+fn score(value: f64) -> String {
+    figure(value, Unit::Score)
+}
+
+fn estimate_of(results: &Results, series: &Series, metric: &str) -> Option<f64> {
+    results.finding(&series.of(metric))?.estimate
+}
+
+fn summary(results: &Results, series: &Series) -> Result<Section> {
+    let narrator = &series.subject;
+    let floor = |metric: &str, words: &str| {
+        estimate_of(results, series, metric).map(|value| format!(" {words} {}.", score(value))).unwrap_or_default()
+    };
+    let headlines = [
+        results.headline(&series.of("drop"), |value, _| {
+            format!(
+                "Noise costs the {narrator} narrator {} of likeness, beyond what just asking again costs.",
+                score(value)
+            )
+        })?,
+        results.headline(&series.of("robustness"), |value, _| {
+            format!(
+                "The paper's score is {}.{}",
+                score(value),
+                floor("unrelated", "Two different users' explanations score")
+            )
+        })?,
+        results.headline(&series.of("same_reason"), |value, _| {
+            format!("Under noise it names the same attributes {} of the time.", percent(value))
+        })?,
+        results.headline(&series.of("responsiveness"), |value, _| {
+            format!("When the real causes are replaced, its reason changes {} of the time.", percent(value))
+        })?,
+    ];
+    let headlines = headlines.into_iter().flatten().collect();
+    Ok(Section { title: "Summary".into(), lead: String::new(), blocks: vec![Block::Headlines { headlines }] })
+}
+
+fn overall(results: &Results, narrators: &[Row]) -> Result<Section> {
+    let lead = "Robustness alone misleads: a narrator that words things freely scores low with no noise at all, and one that always says the same scores 1. Read the drop, and see that the narrator responds to the real causes.";
+    let metrics = ["drop", "robustness", "unrelated", "same_reason", "responsiveness"];
+    let mut blocks = vec![results.table(narrators, &metrics, |series| verdict(results, series))?];
+    blocks.extend(results.unscored_notes(narrators, "robustness"));
+    if narrators.len() > 1 {
+        blocks.push(results.intervals(narrators, "drop", Width::Half)?);
+        blocks.push(results.intervals(narrators, "responsiveness", Width::Half)?);
+    }
+    Ok(Section { title: "Narrators".into(), lead: lead.into(), blocks })
+}
+
+/// Holding still is no merit in a narrator that does not respond.
+fn verdict(results: &Results, series: &Series) -> Option<Badge> {
+    let above_zero = |metric: &str| Some(results.finding(&series.of(metric))?.low? > 0.0);
+    let (verdict, text) = match (above_zero("responsiveness_gain"), above_zero("drop")?) {
+        (Some(false), _) => (Verdict::Failed, "No clear response"),
+        (_, true) => (Verdict::Warning, "Moved by noise"),
+        (Some(true), false) => (Verdict::Passed, "No clear drop"),
+        (None, false) => (Verdict::Neutral, "No clear drop"),
+    };
+    Some(Badge { verdict, text: text.into() })
+}
+
+fn by_noise(results: &Results, settings: &Settings, series: &Series) -> Result<Section> {
+    let never = estimate_of(results, series, "same_prompt");
+    let lead = never.map(|share| format!("{} of the changes never reached this narrator.", percent(share)));
+    let blocks = vec![drops(results, settings, series)?, curves(results, settings, series)?];
+    Ok(Section { title: format!("By kind of noise: {}", series.subject), lead: lead.unwrap_or_default(), blocks })
+}
+
+/// The series of each kind and level, kind by kind.
+fn grid(settings: &Settings, series: &Series) -> Vec<(Kind, u8, Series)> {
+    let cell = |kind: Kind, level: u8| (kind, level, Series { group: Some(kind.group(Some(level))), ..series.clone() });
+    let row = |&kind: &Kind| settings.ascending_levels().into_iter().map(move |level| cell(kind, level));
+    settings.kinds.iter().flat_map(row).collect()
+}
+
+fn found(results: &Results, series: &Series) -> Summary {
+    results.finding(series).cloned().unwrap_or_default()
+}
+
+fn tooltip(results: &Results, (kind, level, series): &(Kind, u8, Series)) -> String {
+    let summary = found(results, series);
+    let share = |metric: &str, words: &str| {
+        let share = estimate_of(results, series, metric).filter(|&share| share > 0.0);
+        share.map(|share| format!(" {words} {} of the time.", percent(share))).unwrap_or_default()
+    };
+    format!(
+        "{} ({}% of the history): {} {}, from {} cases.{}{}",
+        kind.group(Some(*level)),
+        kind.percent(*level),
+        series.metric,
+        estimate(&summary, Unit::Score),
+        count(summary.scored),
+        share("same_prompt", "It never reached the narrator"),
+        share("moved", "The recommendation moved"),
+    )
+}
+
+fn drops(results: &Results, settings: &Settings, series: &Series) -> Result<Block> {
+    let grid = grid(settings, &series.of("drop"));
+    let cell = |place: &(Kind, u8, Series)| {
+        let value = found(results, &place.2).estimate;
+        let hundredths = value.map(|value| (value * 100.0).round() / 100.0 + 0.0);
+        Cell { value, text: hundredths.map(score).unwrap_or_default(), tooltip: tooltip(results, place) }
+    };
+    let chart = heat_map(&HeatMap {
+        rows: settings.kinds.iter().map(|kind| kind.name().into()).collect(),
+        columns: settings.ascending_levels().iter().map(|level| format!("Level {level}")).collect(),
+        cells: grid.iter().map(cell).collect(),
+        diverging: false,
+        width: Width::Half,
+    })?;
+    Ok(Block::Chart {
+        title: "Drop".into(),
+        caption: "What each kind and level of noise costs, beyond asking again. Choose a cell to see its cases.".into(),
+        chart,
+        links: grid.iter().map(|(.., series)| Some(results.cases_of(series))).collect(),
+    })
+}
+
+fn curves(results: &Results, settings: &Settings, series: &Series) -> Result<Block> {
+    let grid = grid(settings, &series.of("robustness"));
+    let point = |place: &(Kind, u8, Series)| {
+        let Summary { estimate, low, high, .. } = found(results, &place.2);
+        Point { x: place.1.into(), y: estimate.unwrap_or(f64::NAN), low, high, tooltip: tooltip(results, place) }
+    };
+    let line =
+        |row: &[(Kind, u8, Series)]| Line { label: row[0].0.name().into(), points: row.iter().map(point).collect() };
+    let floors = [("repeat", "asked again"), ("unrelated", "unrelated")].into_iter();
+    let chart = lines(&Lines {
+        series: grid.chunks(settings.levels.len()).map(line).collect(),
+        x_axis: Axis::Count,
+        y_axis: Axis::Score,
+        x_label: "Level of noise".into(),
+        y_label: "Robustness".into(),
+        rules: floors
+            .filter_map(|(metric, label)| Some((estimate_of(results, series, metric)?, label.into())))
+            .collect(),
+        rank_scale: false,
+        width: Width::Half,
+    })?;
+    Ok(Block::Chart {
+        title: "Robustness".into(),
+        caption: "With 95% intervals, between the same history asked again and another user's explanation.".into(),
+        chart,
+        links: grid.iter().map(|(.., series)| Some(results.cases_of(series))).collect(),
+    })
+}
+
+fn details(results: &Results, settings: &Settings, narrators: &[Row]) -> Result<Section> {
+    let share = |metric: &str| estimate_of(results, &narrators[0].series, metric).map(percent);
+    let moved = share("top_changed").zip(share("moved")).map(|(changed, moved)| {
+        format!(
+            "Noise changed the top pick {changed} of the time, and pushed the recommended item out of the top {} in {moved}. There it has no removal set, so a narrator that needs one is not scored.",
+            settings.top_k
+        )
+    });
+    let blocks = vec![
+        results.table(narrators, &["semantic", "keyword", "structural", "length"], |_| None)?,
+        results.table(narrators, &["repeat", "same_prompt", "top_changed", "moved"], |_| None)?,
+    ];
+    Ok(Section { title: "Behind the score".into(), lead: moved.unwrap_or_default(), blocks })
+}

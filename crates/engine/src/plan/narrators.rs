@@ -1,0 +1,85 @@
+//! The tables `[narrator.NAME]` and `[limits]`, and the rules for the names of servers.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use whyso_core::{Error, Result};
+use whyso_http::{NarrateFrom, without_credentials};
+use whyso_tables::ReadOptions;
+
+use super::{
+    Plan,
+    validate::{require, without_secret},
+};
+
+const RESERVED: [&str; 3] = ["rules", "people", "annotator"];
+
+/// Someone else's narrator: an endpoint to ask, or a log of what it said.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default, deny_unknown_fields)]
+pub struct NarratorPlan {
+    pub url: Option<String>,
+    /// An endpoint that explains from the history alone is sent no removal set, and needs none.
+    pub narrate_from: NarrateFrom,
+    /// A table of user, item and text.
+    pub explanations: Option<String>,
+    pub read: ReadOptions,
+}
+
+/// Caps on what one run may ask of all its servers together. At a cap it pauses.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(default, deny_unknown_fields)]
+pub struct Limits {
+    pub calls: Option<u32>,
+    pub tokens: Option<u32>,
+}
+
+impl Plan {
+    /// The logs that the faithfulness check audits: each one's name, path and settings.
+    pub(crate) fn logs(&self) -> impl Iterator<Item = (&String, &String, &ReadOptions)> {
+        self.faithfulness.iter().flat_map(|settings| &settings.narrators).filter_map(|name| {
+            let narrator = self.narrator.get(name)?;
+            Some((name, narrator.explanations.as_ref()?, &narrator.read))
+        })
+    }
+
+    pub(super) fn validate_servers(&self) -> Result<()> {
+        for name in self.llm.keys().chain(self.narrator.keys()) {
+            let plain =
+                !name.is_empty() && name.chars().all(|letter| letter.is_alphanumeric() || "-_".contains(letter));
+            require(plain, format!("\"{name}\" can't be a name."), "Use letters, digits, - and _ alone.")?;
+            require(
+                !RESERVED.contains(&name.as_str()) && !name.starts_with("planted-"),
+                format!("The name \"{name}\" is reserved."),
+                "Choose another.",
+            )?;
+            require(
+                !(self.llm.contains_key(name) && self.narrator.contains_key(name)),
+                format!("Both [llm.{name}] and [narrator.{name}] exist."),
+                "Rename one of them.",
+            )?;
+        }
+        for (name, settings) in &self.llm {
+            settings
+                .validate()
+                .map_err(|error| Error { message: format!("[llm.{name}]: {}", error.message), ..error })?;
+            without_secret(&format!("llm.{name}.url"), &settings.url)?;
+        }
+        for (name, NarratorPlan { url, explanations, .. }) in &self.narrator {
+            let cure = "Give `url` for an endpoint to ask, or `explanations` for a file of what was shown.";
+            require(
+                url.is_some() != explanations.is_some(),
+                format!("[narrator.{name}] needs exactly one of `url` and `explanations`."),
+                cure,
+            )?;
+            if let Some(url) = url {
+                require(
+                    without_credentials(url).is_some(),
+                    format!("The `url` of [narrator.{name}] is no http(s) URL."),
+                    "Write it in full, as in http://127.0.0.1:8000/explain.",
+                )?;
+                without_secret(&format!("narrator.{name}.url"), url)?;
+            }
+        }
+        Ok(())
+    }
+}
