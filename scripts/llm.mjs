@@ -13,7 +13,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 
-const TOOLS = fileURLToPath(new URL("../.tools", import.meta.url));
+import { tools } from "./lib/shell.mjs";
+
 const SIZES = ["135M", "360M", "1.7B"];
 const OLLAMA_PORT = 11434;
 const FILES = [
@@ -55,7 +56,7 @@ export async function startModels({ sizes = ["360M"], port = 0 } = {}) {
   const url = `http://${host}`;
   const ollama = await findOllama();
   // A home of its own keeps a developer's Ollama, with its models and account, out of this.
-  const home = join(TOOLS, "ollama-home");
+  const home = join(tools, "ollama-home");
   mkdirSync(home, { recursive: true });
   const env = {
     ...process.env,
@@ -135,7 +136,7 @@ function isInstalled(program) {
 
 /** @returns {Promise<string>} */
 async function findOllama() {
-  const prefix = join(TOOLS, "ollama");
+  const prefix = join(tools, "ollama");
   const own = process.platform === "win32" ? join(prefix, "Library/bin/ollama.exe") : join(prefix, "bin/ollama");
   if (existsSync(own)) return own;
   if (isInstalled("ollama")) return "ollama";
@@ -163,7 +164,7 @@ async function listModels(url) {
  */
 async function download(size) {
   const name = `SmolLM2-${size}-Instruct`;
-  const folder = join(TOOLS, "models", name);
+  const folder = join(tools, "models", name);
   mkdirSync(folder, { recursive: true });
   for (const file of FILES) {
     const path = join(folder, file);
