@@ -15,9 +15,12 @@ import { root } from "../../scripts/lib/shell.mjs";
 
 /** The key under which WebDriver passes an element. */
 const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
-const PATIENCE = 120_000;
+const PATIENCE = 60_000;
 
 export const desktopProgram = process.env.WHYSO_DESKTOP_BIN ?? builtPath("debug", "whyso-desktop");
+
+// An interrupted test must still reach the "exit" event, which ends the display and the driver.
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 
 /** Tries until `attempt` gives something truthy, and returns that. */
 export async function until(what, attempt, patience = PATIENCE) {
@@ -58,8 +61,6 @@ export class Desktop {
       GDK_BACKEND: "x11",
       GTK_THEME: "Adwaita",
       NO_AT_BRIDGE: "1",
-      // A virtual display has no GPU.
-      WEBKIT_DISABLE_DMABUF_RENDERER: "1",
       TAURI_WEBVIEW_AUTOMATION: "true",
       WHYSO_HOME: join(this.home, "whyso"),
       XDG_CACHE_HOME: join(this.home, "cache"),
@@ -91,13 +92,19 @@ export class Desktop {
   #spawn(program, args, env) {
     const child = spawn(program, args, { env, detached: true, stdio: ["ignore", "pipe", "pipe"] });
     for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (this.log += text));
+    const end = () => process.kill(-child.pid);
+    process.on("exit", end);
+    for (const event of ["exit", "error"]) child.on(event, () => process.off("exit", end));
     this.#children.push(child);
     return child;
   }
 }
 
 async function command(method, url, body) {
-  const response = await fetch(url, { method, body: JSON.stringify(body), signal: AbortSignal.timeout(PATIENCE) });
+  const request = { method, body: JSON.stringify(body), signal: AbortSignal.timeout(PATIENCE) };
+  const response = await fetch(url, request).catch((cause) => {
+    throw new Error(`The driver did not answer ${method} ${url}.`, { cause });
+  });
   const { value } = await response.json();
   if (!response.ok) throw new Error(`${value.error}: ${value.message}`);
   return value;
