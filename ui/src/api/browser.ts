@@ -1,0 +1,50 @@
+// A browser pointed at `whyso serve`: requests go over HTTP, and paths are chosen in the page.
+
+import { chooser } from "./chooser.svelte";
+import type { Host } from "./host";
+import type { ApiError } from "./types";
+
+const TOKEN = "whyso.token";
+
+const UNREACHABLE: ApiError = {
+  code: "network",
+  message: "Whyso is not answering.",
+  cure: "Check that “whyso serve” is still running, and open the address that it printed.",
+};
+
+/** Moves a token out of the address, so that it is in no bookmark or history entry. */
+function takeToken(): boolean {
+  const token = /^#token=([^&]+)/.exec(location.hash)?.[1];
+  if (!token) return false;
+  sessionStorage.setItem(TOKEN, token);
+  history.replaceState(null, "", `${location.pathname}#/`);
+  return true;
+}
+
+export function browserHost(): Host {
+  takeToken();
+  // Pasting a new server's address into the same tab changes only the fragment.
+  addEventListener("hashchange", () => takeToken() && location.reload());
+
+  return {
+    async send(request) {
+      let response: Response;
+      let body: unknown;
+      try {
+        response = await fetch("/api", {
+          method: "POST",
+          headers: { "Content-Type": "application/json", Authorization: `Bearer ${sessionStorage.getItem(TOKEN)}` },
+          body: JSON.stringify(request),
+        });
+        body = await response.json();
+      } catch {
+        throw UNREACHABLE;
+      }
+      if (!response.ok) throw body;
+      return body;
+    },
+    choosePath: (request) => chooser.ask(request),
+    onMenu() {},
+    launchProject: () => Promise.resolve(null),
+  };
+}

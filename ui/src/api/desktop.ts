@@ -1,0 +1,23 @@
+// The desktop window: requests go over Tauri's bridge, and dialogs are the system's own.
+
+import { invoke } from "@tauri-apps/api/core";
+import { listen } from "@tauri-apps/api/event";
+import { open, save } from "@tauri-apps/plugin-dialog";
+
+import type { Host, MenuCommand } from "./host";
+
+export function desktopHost(): Host {
+  return {
+    send: (request) => invoke("call", { request }),
+    choosePath({ kind, title, near, extensions }) {
+      const filters = extensions && [
+        { name: extensions.map((extension) => `.${extension}`).join(", "), extensions },
+        { name: "All files", extensions: ["*"] },
+      ];
+      const options = { title, defaultPath: near || undefined, filters };
+      return kind === "save" ? save(options) : open({ ...options, directory: kind !== "file" });
+    },
+    onMenu: (listener) => void listen<MenuCommand>("menu", (event) => listener(event.payload)),
+    launchProject: () => invoke("launch_project"),
+  };
+}

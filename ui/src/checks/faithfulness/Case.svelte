@@ -1,0 +1,45 @@
+<!-- One viewer's recommendation. All that is drawn here is stored; `Explorer` adds what needs the model. -->
+<script lang="ts">
+  import type { CaseViewProps } from "..";
+  import { query as ask } from "../../api/query.svelte";
+  import type { LensChoice } from "../../api/types";
+  import Empty from "../../components/Empty.svelte";
+  import Loaded from "../../components/Loaded.svelte";
+  import { capitalised } from "../../format";
+  import CaseScreen from "../../screens/cases/CaseScreen.svelte";
+  import Explorer from "./Explorer.svelte";
+
+  let { project, query, id }: CaseViewProps = $props();
+
+  const stored = ask("FaithfulnessCase", () => ({ project: project.path, case: id }), {
+    revision: () => project.revision,
+  });
+  const view = $derived(stored.value);
+  const removal = $derived(view?.removals.find(({ method }) => method === query.lens.method) ?? view?.removals[0]);
+  const narratives = $derived(view?.narratives.filter(({ method }) => method === removal?.method) ?? []);
+  const narrative = $derived(narratives.find(({ narrator }) => narrator === query.lens.narrator) ?? narratives[0]);
+  const grade = $derived(narrative?.grades.find(({ judge }) => judge === query.lens.judge) ?? narrative?.grades[0]);
+
+  const lenses: LensChoice[] = $derived([
+    { name: "method", options: view?.removals.map(({ method }) => method) ?? [], selected: removal?.method ?? "" },
+    { name: "narrator", options: narratives.map(({ narrator }) => narrator), selected: narrative?.narrator ?? "" },
+    { name: "judge", options: narrative?.grades.map(({ judge }) => judge) ?? [], selected: grade?.judge ?? "" },
+  ]);
+
+  const look = (method: string): void =>
+    project.replace({ screen: "case", query: { ...query, lens: { ...query.lens, method } }, case: id });
+</script>
+
+<CaseScreen {project} {query} {id} {lenses} title={view ? `${view.case_label} ${view.case}` : `Case ${id}`}>
+  <Loaded answer={stored} waiting="Reading the case…" lines={10} padded>
+    {#snippet children(view)}
+      {#if view.top[0] && removal}
+        {#key `${view.case} ${view.top[0].id}`}
+          <Explorer project={project.path} {view} target={view.top[0]} {removal} {narrative} {grade} {look} />
+        {/key}
+      {:else}
+        <Empty title="Nothing to explain" text="{capitalised(view.reason ?? 'the model recommended nothing')}." />
+      {/if}
+    {/snippet}
+  </Loaded>
+</CaseScreen>

@@ -1,0 +1,136 @@
+<!-- A case with its history open to edits. An edit asks the model again, and changes nothing stored. -->
+<script lang="ts">
+  import { query } from "../../api/query.svelte";
+  import type { FaithfulnessCase, GradeView, ItemView, NarrativeView, RemovalView } from "../../api/types";
+  import Failure from "../../components/Failure.svelte";
+  import Plot from "../../components/Plot.svelte";
+  import Skeleton from "../../components/Skeleton.svelte";
+  import { count } from "../../format";
+  import History from "./History.svelte";
+  import Panel from "./Panel.svelte";
+  import Picks from "./Picks.svelte";
+  import Recommendation from "./Recommendation.svelte";
+  import Sets from "./Sets.svelte";
+
+  interface Props {
+    project: string;
+    view: FaithfulnessCase;
+    target: ItemView;
+    removal: RemovalView;
+    narrative: NarrativeView | undefined;
+    grade: GradeView | undefined;
+    /** Turns the view to another method. */
+    look: (method: string) => void;
+  }
+
+  let { project, view, target, removal, narrative, grade, look }: Props = $props();
+  /** In the order in which they were unticked. */
+  let removed = $state.raw<string[]>([]);
+  let top: HTMLElement;
+
+  const leaving = $derived(removed.length ? removed : removal.removed);
+  const effects = query("Effects", () => ({ project, case: view.case }));
+  const ranking = query("WhatIf", () => ({ project, case: view.case, removed, added: [] }));
+  const path = query("RankPath", () => (leaving.length ? { project, case: view.case, removed: leaving } : null), {
+    delay: 80,
+  });
+
+  function retry(): void {
+    for (const answer of [effects, ranking, path]) answer.reload();
+  }
+
+  function tryOut(set: RemovalView): void {
+    removed = set.removed;
+    look(set.method);
+    top.scrollIntoView();
+  }
+</script>
+
+<div class="stage" bind:this={top}>
+  <Recommendation {view} {target} {removal} {narrative} {grade} />
+
+  <div class="panels">
+    <History
+      {view}
+      {effects}
+      causes={removal.removed}
+      fits={grade?.fits ?? null}
+      target={target.title}
+      editable={!ranking.error || removed.length > 0}
+      bind:removed
+    />
+    <div class="live">
+      <Picks {view} {target} {ranking} edits={removed.length} />
+      <Panel title="Rank as {view.noun} leave">
+        <div class="stack chart">
+          {#if ranking.error}
+            <p class="muted">This chart, the effects and edits of the history need the model.</p>
+            <Failure error={ranking.error} {retry} />
+          {:else if path.error}
+            <Failure error={path.error} {retry} />
+          {:else if path.value}
+            <Plot chart={path.value} />
+            <p class="muted small">
+              The rank of {target.title} as the {count(leaving.length)}
+              {removed.length ? "that you unticked" : "marked"}
+              {leaving.length === 1 ? "leaves" : "leave, one by one"}.
+            </p>
+          {:else if leaving.length}
+            <Skeleton label="Asking the model…" />
+          {:else}
+            <p class="muted">Untick {view.noun} in the history to follow the rank of {target.title}.</p>
+          {/if}
+        </div>
+      </Panel>
+    </div>
+  </div>
+</div>
+
+<Sets {view} selected={removal.method} ontry={ranking.error ? undefined : tryOut} />
+
+<style>
+  .stage {
+    display: flex;
+    flex: none;
+    flex-direction: column;
+    /* Short of the whole screen, so that the sets below are seen to be there. */
+    min-height: min(100% - 72px, 760px);
+  }
+
+  .panels {
+    display: grid;
+    flex: 1;
+    grid-template-columns: minmax(0, 9fr) minmax(0, 11fr);
+    border-bottom: 1px solid var(--line);
+  }
+
+  .live {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) minmax(0, 1.1fr);
+  }
+
+  .live > :global(*) {
+    border-left: 1px solid var(--line);
+  }
+
+  .chart {
+    gap: 8px;
+    padding: 4px 14px 14px;
+  }
+
+  @media (width < 1180px) {
+    .panels {
+      grid-template-columns: minmax(0, 4fr) minmax(0, 3fr);
+    }
+
+    .live {
+      grid-template-columns: minmax(0, 1fr);
+    }
+  }
+
+  @media (width < 860px) {
+    .panels {
+      grid-template-columns: minmax(0, 1fr);
+    }
+  }
+</style>

@@ -1,0 +1,235 @@
+<!-- The history, which may hold thousands of items: a row is plain elements, and unseen rows are not laid out. -->
+<script lang="ts">
+  import type { Answer } from "../../api/query.svelte";
+  import type { FaithfulnessCase } from "../../api/types";
+  import Button from "../../components/Button.svelte";
+  import SearchBox from "../../components/SearchBox.svelte";
+  import Select from "../../components/Select.svelte";
+  import { tip } from "../../components/tip.svelte";
+  import { count, day } from "../../format";
+  import { moveFocus } from "../../shell/keys";
+  import { arranged, matching, type Order, type Row } from "./history";
+  import Panel from "./Panel.svelte";
+
+  interface Props {
+    view: FaithfulnessCase;
+    effects: Answer<number[]>;
+    causes: string[];
+    /** The items that the sentence fits, if there is a sentence. */
+    fits: string[] | null;
+    target: string;
+    removed: string[];
+    /** False while the model is not at hand. */
+    editable: boolean;
+  }
+
+  let { view, effects, causes, fits, target, removed = $bindable(), editable }: Props = $props();
+  let search = $state("");
+  let order = $state<Order>("causes");
+  let list: HTMLElement;
+
+  const ordered = $derived(arranged(view.history, effects.value, causes, order));
+  const rows = $derived(matching(ordered, search));
+  const [isCause, isFit, isOut] = $derived([new Set(causes), new Set(fits), new Set(removed)]);
+  const allOut = $derived(causes.every((id) => isOut.has(id)));
+
+  // Bars grow both ways from a zero that leaves just enough room for the effects below it.
+  const low = $derived((effects.value ?? []).reduce((least, effect) => Math.min(least, effect), 0));
+  const span = $derived((effects.value ?? []).reduce((most, effect) => Math.max(most, effect), 0) - low || 1);
+
+  const step = (by: number): void => moveFocus(list.querySelectorAll("input"), by);
+
+  function onkeydown(event: KeyboardEvent): void {
+    const by = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10, End: Infinity, Home: -Infinity }[event.key];
+    if (!by) return;
+    event.preventDefault();
+    step(by);
+  }
+
+  function about({ item, rating, time, effect }: Row): string {
+    const facts = [rating !== null && `Rated ${rating}`, time !== null && day(time)].filter(Boolean).join(", ");
+    const size = effect && `${effect > 0 ? "Raises" : "Lowers"} the score by ${Math.abs(effect).toPrecision(2)}`;
+    return [item.title, item.details, facts, size].filter(Boolean).join("\n");
+  }
+</script>
+
+<Panel
+  title="History"
+  note={removed.length
+    ? `${count(view.history.length - removed.length)} of ${count(view.history.length)}`
+    : count(view.history.length)}
+>
+  {#snippet tools()}
+    <Button kind="quiet" disabled={!removed.length} onclick={() => (removed = [])}>Reset</Button>
+    <Button disabled={allOut || !editable} onclick={() => (removed = [...new Set([...removed, ...causes])])}>
+      Remove the marked
+    </Button>
+  {/snippet}
+
+  <div class="row find">
+    <SearchBox label="Search the history" bind:value={search} ondown={() => step(1)} />
+    <Select
+      inline
+      label="Order"
+      bind:value={order}
+      options={[
+        ["causes", "Causes first"],
+        ["effect", "Effect"],
+        ["newest", "Newest"],
+        ["title", "Title"],
+      ]}
+    />
+  </div>
+  <div class="row key muted small">
+    <span class="row"><span class="dot"></span>Marked as a cause</span>
+    {#if fits}<span class="row"><span class="quote" aria-hidden="true">“</span>The sentence fits</span>{/if}
+    <span class="grow"></span>
+    <span class="scale" {@attach tip(`How far each alone raises (right) or lowers (left) the score of ${target}.`)}>
+      Effect
+    </span>
+  </div>
+
+  <div class="frame">
+    <!-- svelte-ignore a11y_no_noninteractive_tabindex (With its boxes disabled, the keyboard must still scroll it.) -->
+    <ul class="scroll" bind:this={list} tabindex={editable ? undefined : 0}>
+      {#each rows as row, at (row.item.id)}
+        {@const { id, title, details } = row.item}
+        <li>
+          <label class={{ out: isOut.has(id) }} title={about(row)}>
+            <input
+              type="checkbox"
+              tabindex={at ? -1 : 0}
+              checked={!isOut.has(id)}
+              disabled={!editable}
+              aria-label="{title}{isCause.has(id) ? ', a cause' : ''}{isFit.has(id) ? ', fits the sentence' : ''}"
+              onchange={() => (removed = isOut.has(id) ? removed.filter((other) => other !== id) : [...removed, id])}
+              {onkeydown}
+            />
+            <span class={{ dot: isCause.has(id) }}></span>
+            <span class="clip muted"><span class="title">{title}</span> <span class="small">{details}</span></span>
+            <span class="quote" aria-hidden="true">{isFit.has(id) ? "“" : ""}</span>
+            <span class="effect">
+              {#if row.effect !== null}
+                <span
+                  class={{ cause: isCause.has(id) }}
+                  style:margin-left="{(100 * (Math.min(0, row.effect) - low)) / span}%"
+                  style:width="{(100 * Math.abs(row.effect)) / span}%"
+                ></span>
+              {/if}
+            </span>
+          </label>
+        </li>
+      {:else}
+        <li class="muted padded none">None of the {view.noun} in this history matches.</li>
+      {/each}
+    </ul>
+  </div>
+  {#if effects.error && editable}
+    <p class="muted small padded">No effects: {effects.error.message} {effects.error.cure}</p>
+  {/if}
+</Panel>
+
+<style>
+  .find {
+    padding: 0 12px 0 20px;
+  }
+
+  .find > :global(:first-child) {
+    flex: 1;
+  }
+
+  .key {
+    gap: 14px;
+    padding: 8px 12px 6px 24px;
+    border-bottom: 1px solid var(--line);
+    white-space: nowrap;
+  }
+
+  .key .row {
+    gap: 6px;
+  }
+
+  .scale {
+    width: 72px;
+  }
+
+  .frame {
+    position: relative;
+    flex: 1;
+    min-height: 280px;
+  }
+
+  ul {
+    position: absolute;
+    inset: 0;
+    padding: 4px 0;
+    scroll-padding: 10px;
+  }
+
+  li:not(.none) {
+    height: 28px;
+    content-visibility: auto;
+  }
+
+  label {
+    display: grid;
+    grid-template-columns: 15px 7px minmax(0, 1fr) 12px 72px;
+    align-items: center;
+    gap: 8px;
+    height: 100%;
+    padding: 0 12px 0 20px;
+    cursor: pointer;
+  }
+
+  label:hover,
+  label:has(:focus-visible) {
+    background: var(--hover);
+  }
+
+  /* Most boxes are ticked, so they are quiet, and the accent is left for the causes. */
+  input[type="checkbox"]:checked {
+    border-color: var(--control);
+    background: var(--surface);
+  }
+
+  input[type="checkbox"]:checked::after {
+    background: var(--ink);
+  }
+
+  .title {
+    margin-right: 4px;
+    color: var(--ink);
+  }
+
+  .out .title {
+    color: var(--muted);
+    text-decoration: line-through;
+  }
+
+  .dot {
+    width: 7px;
+    height: 7px;
+    border-radius: 50%;
+    background: var(--chart-accent);
+  }
+
+  .quote {
+    height: 12px;
+    color: var(--accent-ink);
+    font-size: 20px;
+    font-weight: 700;
+    line-height: 22px;
+  }
+
+  .effect span {
+    display: block;
+    min-width: 1px;
+    height: 8px;
+    border-radius: 2px;
+    background: var(--control);
+  }
+
+  .effect .cause {
+    background: var(--chart-accent);
+  }
+</style>

@@ -1,0 +1,114 @@
+<!-- The ranking after the user's edits. Until the model answers, or if it can't, the stored one. -->
+<script lang="ts">
+  import type { Answer } from "../../api/query.svelte";
+  import type { FaithfulnessCase, ItemView, Pick, WhatIf } from "../../api/types";
+  import { count } from "../../format";
+  import Panel from "./Panel.svelte";
+
+  interface Props {
+    view: FaithfulnessCase;
+    target: ItemView;
+    ranking: Answer<WhatIf>;
+    edits: number;
+  }
+
+  let { view, target, ranking, edits }: Props = $props();
+  const stored: Pick[] = $derived(view.top.map((item, at) => ({ item, rank: at + 1, rank_before: at + 1 })));
+  const rank = $derived(ranking.value?.target_rank ?? 1);
+</script>
+
+<Panel title={ranking.error ? "Top picks, as audited" : "Top picks now"}>
+  <ol aria-busy={ranking.loading}>
+    {#each ranking.value?.picks ?? stored as { item, rank, rank_before } (item.id)}
+      {@const rise = rank_before === null ? null : rank_before - rank}
+      <li class={["row", { target: item.id === target.id }]} title="{item.title}{'\n'}{item.details}">
+        <span class="rank muted figures">{count(rank)}</span>
+        <span class="grow clip">{item.title}</span>
+        {#if rise === null}
+          <span class="small muted">returns</span>
+        {:else if rise}
+          <span
+            class={["move small figures", rise > 0 ? "passed" : "failed"]}
+            role="img"
+            aria-label="{rise > 0 ? 'up' : 'down'} {Math.abs(rise)}"
+          >
+            {count(Math.abs(rise))}
+          </span>
+        {/if}
+      </li>
+      {#if rank === view.top_k}<li class="cut muted" aria-hidden="true">top {view.top_k}</li>{/if}
+    {/each}
+  </ol>
+  <p class="small muted" role="status">
+    {#if ranking.error}
+      The model is not at hand, so edits can’t be ranked.
+    {:else if !edits}
+      Untick {view.noun} in the history to see what moves.
+    {:else}
+      {target.title} is {rank === 1 ? "still first" : `now at rank ${count(rank)}`}{rank > view.top_k
+        ? `, out of the top ${view.top_k}`
+        : ""}.
+    {/if}
+  </p>
+</Panel>
+
+<style>
+  ol {
+    padding: 0 8px;
+  }
+
+  .row {
+    height: 28px;
+    padding: 0 8px 0 4px;
+    border-radius: var(--radius);
+  }
+
+  .target {
+    background: var(--accent-wash);
+    font-weight: 600;
+  }
+
+  .rank {
+    min-width: 18px;
+    text-align: right;
+  }
+
+  .move {
+    display: flex;
+    align-items: center;
+    gap: 3px;
+    color: var(--tone);
+    font-weight: 500;
+  }
+
+  .move::before {
+    width: 8px;
+    height: 6px;
+    background: currentcolor;
+    clip-path: polygon(50% 0, 100% 100%, 0 100%);
+    content: "";
+  }
+
+  .failed::before {
+    rotate: 180deg;
+  }
+
+  .cut {
+    display: flex;
+    align-items: center;
+    gap: 8px;
+    padding: 0 8px 0 12px;
+    font-size: 11px;
+  }
+
+  .cut::before {
+    flex: 1;
+    border-top: 1px dashed var(--line-strong);
+    content: "";
+  }
+
+  p {
+    padding: 8px 14px 12px 20px;
+    overflow-wrap: anywhere;
+  }
+</style>

@@ -1,0 +1,101 @@
+<!-- The plan's [faithfulness] table. -->
+<script lang="ts">
+  import type { SettingsProps } from "..";
+  import type { Method, Rule } from "../../api/types";
+  import Button from "../../components/Button.svelte";
+  import Disclosure from "../../components/Disclosure.svelte";
+  import NumberField from "../../components/NumberField.svelte";
+  import Option from "../../components/Option.svelte";
+  import Options from "../../components/Options.svelte";
+  import Section from "../../components/Section.svelte";
+  import Select from "../../components/Select.svelte";
+
+  let { plan = $bindable(), choices }: SettingsProps = $props();
+
+  const toggled = <Name,>(names: Name[], name: Name, on: boolean): Name[] =>
+    on ? [...names, name] : names.filter((other) => other !== name);
+</script>
+
+<Section
+  title="Faithfulness"
+  lead="Is the explanation true? Finds what in a history causes a recommendation, and tests the sentence against it."
+>
+  {#if plan.faithfulness}
+    {@const settings = plan.faithfulness}
+    <div class="card padded stack">
+      <Options
+        label="Methods"
+        hint="Each looks for a set of items without which the recommendation leaves the top picks."
+      >
+        {#each choices.methods as { name, description } (name)}
+          <Option
+            label={name}
+            {description}
+            checked={settings.methods.includes(name as Method)}
+            onchange={(on) => (settings.methods = toggled(settings.methods, name as Method, on))}
+          />
+        {/each}
+      </Options>
+      <Options label="Rule" hint="What the recommended item competes with once the set is removed.">
+        {#each choices.rules as { name, description } (name)}
+          <Option
+            group="rule"
+            label={name}
+            {description}
+            checked={settings.rule === name}
+            onchange={() => (settings.rule = name as Rule)}
+          />
+        {/each}
+      </Options>
+      <Options label="Narrators" hint="Each puts a set into a sentence. Tick none for the sets alone.">
+        {#each choices.narrators as { name, description } (name)}
+          <Option
+            label={name}
+            {description}
+            checked={settings.narrators.includes(name)}
+            onchange={(on) => (settings.narrators = toggled(settings.narrators, name, on))}
+          />
+        {/each}
+      </Options>
+      <Disclosure title="Judge, limits and fidelity curves">
+        <div class="fields">
+          <Select
+            label="Judge"
+            hint={choices.judges.find(({ name }) => name === settings.judge)?.description}
+            options={choices.judges.map(({ name }) => [name, name])}
+            bind:value={settings.judge}
+          />
+          <NumberField
+            label="Top picks"
+            hint="The item must fall out of this many."
+            min={1}
+            bind:value={settings.top_k}
+          />
+          <NumberField
+            label="Most removals"
+            hint="Where a method that ranks the history gives up."
+            min={1}
+            bind:value={settings.max_removals}
+          />
+        </div>
+        <Option
+          label="Draw the fidelity curves"
+          description="Follows the recommendation as 10%, 20% and so on of each history is removed. It takes longer."
+          checked={settings.fidelity}
+          onchange={(on) => (settings.fidelity = on)}
+        />
+      </Disclosure>
+    </div>
+  {:else}
+    <div class="card padded row">
+      <p class="grow muted">This check is not in the plan.</p>
+      <Button onclick={() => (plan.faithfulness = structuredClone(choices.blank.faithfulness))}>Add it</Button>
+    </div>
+  {/if}
+</Section>
+
+<style>
+  .stack {
+    gap: 22px;
+  }
+</style>

@@ -1,0 +1,25 @@
+// All that the workbench knows of particular checks. Findings and lists of cases need nothing here.
+
+import type { Component } from "svelte";
+
+import type { CaseQuery, Plan, PlanChoices } from "../api/types";
+import type { Project } from "../shell/project.svelte";
+import FaithfulnessCase from "./faithfulness/Case.svelte";
+import FaithfulnessSettings from "./faithfulness/Settings.svelte";
+
+export interface CaseViewProps {
+  project: Project;
+  /** The list that the case was opened from, with its lens. */
+  query: CaseQuery;
+  id: string;
+}
+
+export interface SettingsProps {
+  plan: Plan;
+  choices: PlanChoices;
+}
+
+export const caseViews: Record<string, Component<CaseViewProps>> = { faithfulness: FaithfulnessCase };
+
+/** Each check's section of the plan form. */
+export const settingsForms: Component<SettingsProps, object, "plan">[] = [FaithfulnessSettings];

@@ -1,0 +1,131 @@
+<!-- How alike the narrator's answers are to the original, by kind and level of noise, and under the controls. -->
+<script lang="ts">
+  import type { Retellings, StabilityCase } from "../../api/types";
+  import { amount, capitalised } from "../../format";
+  import { groupOf, meanScore } from "./trials";
+
+  interface Props {
+    view: StabilityCase;
+    told: Retellings;
+    /** A group, such as "noise, level 3". */
+    chosen: string;
+    choose: (group: string) => void;
+  }
+
+  let { view, told, chosen, choose }: Props = $props();
+  const controls = [
+    ["asked again", "The same history: the most to expect."],
+    ["causes replaced", "Here the reason should change."],
+  ] as const;
+</script>
+
+{#snippet cell(group: string)}
+  {@const score = meanScore(told.answers.filter(({ trial }) => groupOf(trial) === group))}
+  <button
+    type="button"
+    class="figures"
+    style:--shade="{score === null ? 0 : 45 * (1 - score)}%"
+    aria-pressed={group === chosen}
+    aria-label="{capitalised(group)}: {score === null ? 'unscored' : amount(score, 'score')}"
+    onclick={() => choose(group)}
+  >
+    {amount(score, "score")}
+  </button>
+{/snippet}
+
+<div>
+  <h3>Likeness to the original</h3>
+  <p class="muted small">From 0 to 1, by level of noise. A dash is unscored.</p>
+  <table>
+    <thead>
+      <tr>
+        <th scope="col"><span class="unseen">Kind of noise</span></th>
+        {#each view.levels as level (level)}<th scope="col"><span class="unseen">Level</span> {level}</th>{/each}
+      </tr>
+    </thead>
+    <tbody>
+      {#each view.kinds as kind (kind)}
+        <tr>
+          <th scope="row">{capitalised(kind)}</th>
+          {#each view.levels as level (level)}<td>{@render cell(`${kind}, level ${level}`)}</td>{/each}
+        </tr>
+      {/each}
+    </tbody>
+  </table>
+</div>
+
+<div class="controls">
+  {#each controls as [group, meaning] (group)}
+    <p>{capitalised(group)}<span class="muted small">{meaning}</span></p>
+    {@render cell(group)}
+  {/each}
+  <p>
+    Unrelated
+    <span class="muted small">
+      {told.unrelated_text === null ? "No explanation for another user." : `For another user: “${told.unrelated_text}”`}
+    </span>
+  </p>
+  <span class="figures floor">{amount(told.unrelated, "score")}</span>
+</div>
+
+<style>
+  table {
+    table-layout: fixed;
+    margin-top: 6px;
+  }
+
+  table :is(th, td) {
+    padding: 1px;
+    border: 0;
+    background: none;
+  }
+
+  thead th {
+    text-align: center;
+  }
+
+  thead th:first-child {
+    width: 68px;
+  }
+
+  button {
+    width: 100%;
+    height: 30px;
+    padding: 0;
+    border: 0;
+    border-radius: 4px;
+    background: color-mix(in srgb, var(--chart-accent) var(--shade), var(--hover));
+    color: var(--ink);
+    font-family: inherit;
+    font-size: 12px;
+    cursor: pointer;
+  }
+
+  button:hover {
+    box-shadow: inset 0 0 0 1px var(--control);
+  }
+
+  button[aria-pressed="true"] {
+    box-shadow: inset 0 0 0 2px var(--ink);
+    font-weight: 600;
+  }
+
+  .controls {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) 45px;
+    align-items: start;
+    gap: 12px;
+    padding-top: 16px;
+    border-top: 1px solid var(--line);
+  }
+
+  .controls p span {
+    display: block;
+  }
+
+  .floor {
+    font-size: 12px;
+    line-height: 30px;
+    text-align: center;
+  }
+</style>

@@ -1,0 +1,26 @@
+<!-- An error's cause and its cure. -->
+<script lang="ts">
+  import type { ApiError } from "../api/types";
+  import Button from "./Button.svelte";
+  import { X } from "./icons";
+  import Notice from "./Notice.svelte";
+
+  let { error, retry, dismiss }: { error: ApiError; retry?: () => unknown; dismiss?: () => unknown } = $props();
+  const stopped = $derived(error.code === "cancelled" || error.code === "paused");
+</script>
+
+<Notice verdict={stopped ? "neutral" : "failed"} urgent>
+  <p class="cause">{error.message}</p>
+  <p>{error.cure}</p>
+  {#snippet actions()}
+    {#if retry}<Button onclick={retry}>{stopped ? "Resume" : "Try again"}</Button>{/if}
+    {#if dismiss}<Button kind="quiet" icon={X} label="Dismiss" onclick={dismiss} />{/if}
+  {/snippet}
+</Notice>
+
+<style>
+  .cause {
+    font-weight: 550;
+    white-space: pre-line;
+  }
+</style>

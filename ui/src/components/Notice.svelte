@@ -1,0 +1,38 @@
+<script lang="ts">
+  import type { Snippet } from "svelte";
+
+  import type { Verdict } from "../api/types";
+  import VerdictIcon from "./VerdictIcon.svelte";
+
+  interface Props {
+    verdict?: Verdict;
+    /** Read out as soon as it appears. */
+    urgent?: boolean;
+    actions?: Snippet;
+    children: Snippet;
+  }
+
+  let { verdict = "neutral", urgent, actions, children }: Props = $props();
+</script>
+
+<div class={["notice", verdict]} role={urgent ? "alert" : undefined}>
+  <VerdictIcon {verdict} />
+  <div class="grow">{@render children()}</div>
+  {#if actions}<div class="row actions">{@render actions()}</div>{/if}
+</div>
+
+<style>
+  .notice {
+    display: flex;
+    gap: 9px;
+    padding: 9px 12px;
+    border-radius: 8px;
+    background: var(--wash);
+    overflow-wrap: anywhere;
+  }
+
+  .actions {
+    align-self: center;
+    margin: -5px -6px -5px 0;
+  }
+</style>

@@ -1,0 +1,49 @@
+<!-- A path that can be typed, pasted or browsed for. -->
+<script lang="ts" module>
+  let lastChosen: string | undefined;
+</script>
+
+<script lang="ts">
+  import { host, type PathRequest } from "../api/host";
+  import { toast } from "../shell/notices.svelte";
+  import Button from "./Button.svelte";
+  import Field from "./Field.svelte";
+
+  interface Props {
+    label: string;
+    value: string | null;
+    kind?: PathRequest["kind"];
+    extensions?: string[];
+    hint?: string;
+    placeholder?: string;
+  }
+
+  let { label, value = $bindable(), kind = "file", extensions, hint, placeholder }: Props = $props();
+
+  async function browse(): Promise<void> {
+    const path = await host.choosePath({ kind, title: label, near: value || lastChosen, extensions });
+    if (path) value = lastChosen = path;
+  }
+
+  /** Windows copies a path with quotes around it. */
+  function take(text: string): void {
+    value = text.trim().replace(/^"(.*)"$/, "$1") || null;
+  }
+</script>
+
+<Field {label} {hint}>
+  {#snippet children(control)}
+    <div class="row">
+      <input
+        {...control}
+        type="text"
+        spellcheck="false"
+        autocomplete="off"
+        {placeholder}
+        value={value ?? ""}
+        onchange={(event) => take(event.currentTarget.value)}
+      />
+      <Button onclick={() => toast.report(browse)}>Browse…<span class="unseen"> for {label}</span></Button>
+    </div>
+  {/snippet}
+</Field>

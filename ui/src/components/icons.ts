@@ -1,0 +1,33 @@
+// The icons in use, from Lucide. Each is imported by its own path, which keeps builds quick.
+
+export type { LucideIcon as Icon } from "@lucide/svelte";
+export { default as ArrowDown } from "@lucide/svelte/icons/arrow-down";
+export { default as ArrowRight } from "@lucide/svelte/icons/arrow-right";
+export { default as ArrowUp } from "@lucide/svelte/icons/arrow-up";
+export { default as ChartNoAxesColumn } from "@lucide/svelte/icons/chart-no-axes-column";
+export { default as ChevronDown } from "@lucide/svelte/icons/chevron-down";
+export { default as ChevronLeft } from "@lucide/svelte/icons/chevron-left";
+export { default as ChevronRight } from "@lucide/svelte/icons/chevron-right";
+export { default as CircleAlert } from "@lucide/svelte/icons/circle-alert";
+export { default as CircleCheck } from "@lucide/svelte/icons/circle-check";
+export { default as CircleX } from "@lucide/svelte/icons/circle-x";
+export { default as CornerLeftUp } from "@lucide/svelte/icons/corner-left-up";
+export { default as Database } from "@lucide/svelte/icons/database";
+export { default as Download } from "@lucide/svelte/icons/download";
+export { default as File } from "@lucide/svelte/icons/file";
+export { default as FileText } from "@lucide/svelte/icons/file-text";
+export { default as FlaskConical } from "@lucide/svelte/icons/flask-conical";
+export { default as Folder } from "@lucide/svelte/icons/folder";
+export { default as FolderOpen } from "@lucide/svelte/icons/folder-open";
+export { default as Inbox } from "@lucide/svelte/icons/inbox";
+export { default as Info } from "@lucide/svelte/icons/info";
+export { default as List } from "@lucide/svelte/icons/list";
+export { default as ListFilter } from "@lucide/svelte/icons/list-filter";
+export { default as Monitor } from "@lucide/svelte/icons/monitor";
+export { default as Moon } from "@lucide/svelte/icons/moon";
+export { default as Play } from "@lucide/svelte/icons/play";
+export { default as Search } from "@lucide/svelte/icons/search";
+export { default as SlidersHorizontal } from "@lucide/svelte/icons/sliders-horizontal";
+export { default as Stethoscope } from "@lucide/svelte/icons/stethoscope";
+export { default as Sun } from "@lucide/svelte/icons/sun";
+export { default as X } from "@lucide/svelte/icons/x";

@@ -1,0 +1,88 @@
+// Numbers as people read them. A missing value is a dash, never a zero.
+
+import type { Metric, Summary, Unit } from "./api/types";
+
+const MISSING = "–";
+
+function fixed(value: number, least: number, most = least): string {
+  const text = Math.abs(value).toLocaleString("en-US", { minimumFractionDigits: least, maximumFractionDigits: most });
+  return value < 0 && /[1-9]/.test(text) ? `−${text}` : text;
+}
+
+export function count(value: number): string {
+  return fixed(value, 0);
+}
+
+/** "1 case", "1,200 cases". */
+export function counted(value: number, one: string, many = `${one}s`): string {
+  return `${count(value)} ${value === 1 ? one : many}`;
+}
+
+/** Only none is 0%, and only all is 100%. */
+export function percent(share: number): string {
+  const size = Math.abs(share);
+  if (share > 0 && share < 0.0005) return "<0.1%";
+  if (share < 1 && share >= 0.9995) return ">99.9%";
+  return `${fixed(share * 100, 0, size < 0.1 || (size > 0.99 && size < 1) ? 1 : 0)}%`;
+}
+
+export function isPercent(unit: Unit): boolean {
+  return unit === "rate" || unit === "share";
+}
+
+/** An estimate over many cases. */
+export function amount(value: number | null, unit: Unit): string {
+  if (value === null) return MISSING;
+  if (isPercent(unit)) return percent(value);
+  return unit === "count" ? fixed(value, Math.abs(value) < 100 ? 1 : 0) : fixed(value, 2);
+}
+
+/** The value of a single case. */
+export function observed(value: number, unit: Unit): string {
+  if (unit === "rate" && (value === 0 || value === 1)) return value ? "Yes" : "No";
+  return unit === "count" ? fixed(value, 0, 1) : amount(value, unit);
+}
+
+export function interval({ low, high }: Summary, unit: Unit): string | null {
+  return low === null || high === null ? null : `${amount(low, unit)} to ${amount(high, unit)}`;
+}
+
+export function tally({ scored, unscored }: Summary): string {
+  return `${count(scored)} scored${unscored ? `, ${count(unscored)} unscored` : ""}`;
+}
+
+/** What a metric means, and which way is better. */
+export function meaning(metric: Metric): string {
+  const direction = { higher: " Higher is better.", lower: " Lower is better.", neither: "" }[metric.better];
+  return metric.meaning + direction;
+}
+
+/** All that is known of a figure, a line for each part. */
+export function account(summary: Summary, metric: Metric): string {
+  const range = interval(summary, metric.unit);
+  return [
+    meaning(metric),
+    range && `95% interval: ${range}`,
+    summary.baseline !== null && `Baseline: ${amount(summary.baseline, metric.unit)} (${metric.baseline ?? "chance"})`,
+    tally(summary),
+    summary.reason && `Commonest reason for no score: ${summary.reason}`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+export function timeLeft(seconds: number): string {
+  if (seconds < 59.5) return `${Math.max(1, Math.round(seconds))} s left`;
+  const minutes = Math.round(seconds / 60);
+  return minutes < 60 ? `${minutes} min left` : `${Math.floor(minutes / 60)} h ${minutes % 60} min left`;
+}
+
+/** The UTC day of a time in milliseconds. */
+export function day(time: number): string {
+  const date = new Date(time);
+  return Number.isNaN(date.getTime()) ? MISSING : date.toISOString().slice(0, 10);
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

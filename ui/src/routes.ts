@@ -1,0 +1,97 @@
+// Every place in the workbench as an address, so that back, forward and reload all work.
+
+import type { CaseFilter, CaseQuery } from "./api/types";
+
+export type Lens = CaseQuery["lens"];
+
+/** A place within a project. An empty `check` is the project's first. */
+export type Place =
+  | { screen: "findings"; check: string }
+  | { screen: "compare"; check: string; role: string; reference: string | null; lens: Lens }
+  | { screen: "cases"; query: CaseQuery; page: number }
+  | { screen: "case"; query: CaseQuery; case: string }
+  | { screen: "data" }
+  | { screen: "plan" };
+
+export type Route = { screen: "welcome" } | { screen: "start" } | (Place & { project: string });
+
+export const PAGE_SIZE = 50;
+
+export function allCases(check: string): CaseQuery {
+  return { check, lens: {}, search: "", sort: null, filters: [] };
+}
+
+function writeFilter(filter: CaseFilter): string {
+  return `${filter.metric}:${filter.kind === "unscored" ? "unscored" : `${filter.min ?? ""}~${filter.max ?? ""}`}`;
+}
+
+function readFilter(text: string): CaseFilter[] {
+  const [, metric, low, high] = /^(.+):(?:unscored|([^~]*)~([^~]*))$/.exec(text) ?? [];
+  if (!metric) return [];
+  if (low === undefined) return [{ kind: "unscored", metric }];
+  const bound = (end?: string): number | null => (end && Number.isFinite(Number(end)) ? Number(end) : null);
+  return [{ kind: "range", metric, min: bound(low), max: bound(high) }];
+}
+
+export function address(route: Route): string {
+  if (route.screen === "welcome") return "#/";
+  if (route.screen === "start") return "#/start";
+  const keys = new URLSearchParams({ project: route.project });
+  const put = (key: string, value: string | null | undefined): void => void (value && keys.append(key, value));
+  const putLens = (lens: Lens): void => Object.entries(lens).forEach(([name, value]) => put(`lens.${name}`, value));
+
+  if ("check" in route) put("check", route.check);
+  if (route.screen === "compare") {
+    put("role", route.role);
+    put("reference", route.reference);
+    putLens(route.lens);
+  }
+  if ("query" in route) {
+    const { check, lens, search, sort, filters } = route.query;
+    put("check", check);
+    putLens(lens);
+    put("search", search);
+    put("sort", sort && `${sort.descending ? "-" : ""}${sort.by}`);
+    for (const filter of filters) put("filter", writeFilter(filter));
+  }
+  if (route.screen === "cases" && route.page > 0) put("page", String(route.page + 1));
+  if (route.screen === "case") put("case", route.case);
+  return `#/${route.screen}?${keys}`;
+}
+
+/** An address that means nothing leads to the welcome screen. */
+export function parse(hash: string): Route {
+  const [, screen, rest] = /^#\/(\w+)(?:\?(.*))?$/.exec(hash) ?? [];
+  if (screen === "start") return { screen };
+  const keys = new URLSearchParams(rest);
+  const project = keys.get("project");
+  if (!project) return { screen: "welcome" };
+
+  const check = keys.get("check") ?? "";
+  const lenses = [...keys].filter(([key]) => key.startsWith("lens."));
+  const lens = Object.fromEntries(lenses.map(([key, value]) => [key.slice("lens.".length), value]));
+  const sort = keys.get("sort");
+  const query: CaseQuery = {
+    check,
+    lens,
+    search: keys.get("search") ?? "",
+    sort: sort ? { by: sort.replace(/^-/, ""), descending: sort.startsWith("-") } : null,
+    filters: keys.getAll("filter").flatMap(readFilter),
+  };
+
+  switch (screen) {
+    case "findings":
+      return { project, screen, check };
+    case "compare":
+      return { project, screen, check, lens, role: keys.get("role") ?? "method", reference: keys.get("reference") };
+    case "cases":
+      return { project, screen, query, page: Math.max(0, (Number.parseInt(keys.get("page") ?? "") || 1) - 1) };
+    case "case":
+      return { project, screen, query, case: keys.get("case") ?? "" };
+    case "data":
+    case "plan":
+      return { project, screen };
+    default:
+      return { screen: "welcome" };
+  }
+}

@@ -1,0 +1,144 @@
+<script lang="ts">
+  import type { CasePage, CaseSort } from "../../api/types";
+  import { ArrowDown, ArrowUp } from "../../components/icons";
+  import { tip } from "../../components/tip.svelte";
+  import { capitalised, meaning, observed } from "../../format";
+
+  interface Props {
+    list: CasePage;
+    sort: CaseSort | null;
+    onsort: (sort: CaseSort | null) => void;
+    link: (id: string) => string;
+  }
+
+  let { list, sort, onsort, link }: Props = $props();
+  const worded = $derived(list.rows.some((row) => row.text !== null));
+
+  /** Rising, then falling, then the plan's order again. */
+  const next = (by: string): CaseSort | null =>
+    sort?.by !== by ? { by, descending: false } : sort.descending ? null : { by, descending: true };
+
+  /** The whole row leads where its link does, unless the user is selecting its text. */
+  function follow(event: MouseEvent & { currentTarget: HTMLElement }): void {
+    if (event.target instanceof HTMLAnchorElement || getSelection()?.toString()) return;
+    event.currentTarget.querySelector("a")?.click();
+  }
+</script>
+
+{#snippet heading(by: string, label: string, hint?: string)}
+  {@const order = sort?.by === by ? (sort.descending ? "descending" : "ascending") : undefined}
+  {@const Arrow = order === "descending" ? ArrowDown : ArrowUp}
+  <th scope="col" class={{ number: hint }} aria-sort={order}>
+    <button onclick={() => onsort(next(by))} {@attach tip(hint)}>
+      {label}{#if order}<Arrow size={12} aria-hidden="true" />{/if}
+    </button>
+  </th>
+{/snippet}
+
+<table aria-label="Cases">
+  <thead>
+    <tr>
+      {@render heading("case", list.case_label)}
+      {@render heading("title", list.title_label)}
+      {#if worded}<th scope="col">Explanation</th>{/if}
+      {#each list.columns as metric (metric.name)}
+        {@render heading(metric.name, metric.label, meaning(metric))}
+      {/each}
+    </tr>
+  </thead>
+  <tbody>
+    {#each list.rows as row, at (row.case)}
+      <tr onclick={follow}>
+        <th scope="row" class="figures muted">
+          <a href={link(row.case)} tabindex={at ? -1 : 0} aria-label="{list.case_label} {row.case}">{row.case}</a>
+        </th>
+        <td class="clip title" title={row.title}>{row.title}</td>
+        {#if worded}<td class="clip text muted" title={row.text}>{row.text ?? "–"}</td>{/if}
+        {#each list.columns as metric, at (metric.name)}
+          {@const { value, reason } = row.cells[at] ?? { value: null, reason: null }}
+          {#if value === null}
+            <td class="number muted" {@attach tip(reason && `Unscored: ${reason}`)}>
+              –<span class="unseen">{capitalised(reason ?? "unscored")}</span>
+            </td>
+          {:else}
+            <td class="number">{observed(value, metric.unit)}</td>
+          {/if}
+        {/each}
+      </tr>
+    {/each}
+  </tbody>
+</table>
+
+<style>
+  thead th {
+    position: sticky;
+    z-index: 1;
+    top: 0;
+    border-bottom: 1px solid var(--line);
+    line-height: 16px;
+  }
+
+  th,
+  td {
+    padding-inline: 10px;
+  }
+
+  tbody :is(th, td) {
+    position: relative;
+    border-top: 0;
+    border-bottom: 1px solid var(--line);
+    white-space: nowrap;
+  }
+
+  tr > :first-child {
+    padding-left: 20px;
+  }
+
+  tr > :last-child {
+    padding-right: 20px;
+  }
+
+  button {
+    display: inline-flex;
+    align-items: center;
+    gap: 3px;
+    border-radius: 3px;
+  }
+
+  button:hover,
+  [aria-sort] {
+    color: var(--ink);
+  }
+
+  tbody tr {
+    cursor: pointer;
+  }
+
+  tbody tr:hover {
+    background: var(--hover);
+  }
+
+  tbody tr:has(:focus-visible) {
+    background: var(--accent-wash);
+  }
+
+  a {
+    border-radius: 2px;
+    scroll-margin: 10px;
+  }
+
+  .title,
+  .text {
+    min-width: 180px;
+    max-width: 0;
+  }
+
+  .title {
+    width: 25%;
+    font-weight: 500;
+  }
+
+  .text {
+    width: 36%;
+  }
+</style>

@@ -1,0 +1,22 @@
+<script lang="ts">
+  import type { LensChoice } from "../../api/types";
+  import Select from "../../components/Select.svelte";
+  import { capitalised } from "../../format";
+  import type { Lens } from "../../routes";
+
+  let { lenses, lens, onchange }: { lenses: LensChoice[]; lens: Lens; onchange: (lens: Lens) => void } = $props();
+</script>
+
+{#each lenses as { name, options, selected } (name)}
+  {#if options.length > 1 || (options.length === 1 && (name === "method" || name === "narrator"))}
+    <Select
+      inline
+      label={capitalised(name)}
+      options={options.map((option) => [option, option])}
+      bind:value={
+        () => options.find((option) => option === lens[name]) ?? selected,
+        (option) => onchange({ ...lens, [name]: option })
+      }
+    />
+  {/if}
+{/each}

@@ -1,0 +1,74 @@
+<script lang="ts">
+  import { call } from "../../api/call";
+  import { host } from "../../api/host";
+  import { query } from "../../api/query.svelte";
+  import Button from "../../components/Button.svelte";
+  import Failure from "../../components/Failure.svelte";
+  import { Download } from "../../components/icons";
+  import Loaded from "../../components/Loaded.svelte";
+  import Notice from "../../components/Notice.svelte";
+  import Progress from "../../components/Progress.svelte";
+  import Screen from "../../components/Screen.svelte";
+  import Section from "../../components/Section.svelte";
+  import { join } from "../../paths";
+  import { toast } from "../../shell/notices.svelte";
+  import type { Project } from "../../shell/project.svelte";
+  import Simulated from "../../shell/Simulated.svelte";
+  import NoRecommender from "../plan/NoRecommender.svelte";
+  import SaveBar from "../plan/SaveBar.svelte";
+  import Files from "./Files.svelte";
+  import ModelCard from "./ModelCard.svelte";
+  import PreflightSection from "./PreflightSection.svelte";
+
+  let { project }: { project: Project } = $props();
+  const choices = query("PlanChoices", () => ({}));
+  const writing = $derived(project.modelExport);
+
+  async function exportModel(): Promise<void> {
+    const near = join(project.path, `${project.draft.recommender?.model}.onnx`);
+    const path = await host.choosePath({ kind: "save", title: "Export the model", near, extensions: ["onnx"] });
+    if (path) await writing.follow(() => call("ExportModel", { project: project.path, path }));
+  }
+</script>
+
+<Screen title="Data" layout="form">
+  {#snippet beside()}<Simulated {project} />{/snippet}
+  {#snippet footer()}<SaveBar {project} />{/snippet}
+
+  <Loaded answer={choices} waiting="Reading the plan…">
+    {#snippet children({ models, blank })}
+      {#if project.draft.recommender}
+        <Section title="Ratings and items" lead="The files as Whyso reads them. They stay where they are.">
+          <Files bind:recommender={project.draft.recommender} />
+        </Section>
+
+        <Section title="Model" lead="The recommender whose picks are explained.">
+          {#snippet actions()}
+            {#if models.some(({ name }) => name === project.draft.recommender?.model)}
+              {#if project.edited}<span class="muted small">Save the plan first</span>{/if}
+              <Button
+                icon={Download}
+                disabled={project.edited || writing.running}
+                onclick={() => toast.report(exportModel)}
+              >
+                Export as ONNX…
+              </Button>
+            {/if}
+          {/snippet}
+          {#if writing.running}
+            <div class="card padded"><Progress work={writing} /></div>
+          {:else if writing.error}
+            <Failure error={writing.error} dismiss={() => writing.clear()} />
+          {:else if writing.job?.end?.kind === "written"}
+            <Notice verdict="passed" urgent>Wrote {writing.job.end.files.join(" and ")}.</Notice>
+          {/if}
+          <ModelCard bind:plan={project.draft} {models} />
+        </Section>
+
+        <PreflightSection {project} />
+      {:else}
+        <NoRecommender {project} {blank} />
+      {/if}
+    {/snippet}
+  </Loaded>
+</Screen>

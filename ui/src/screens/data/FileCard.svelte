@@ -1,0 +1,54 @@
+<!-- A table file: where it is, how Whyso reads it, and the settings that overrule that. -->
+<script lang="ts">
+  import { untrack, type Snippet } from "svelte";
+
+  import { query } from "../../api/query.svelte";
+  import type { Kind, Preview, ReadOptions } from "../../api/types";
+  import Disclosure from "../../components/Disclosure.svelte";
+  import Loaded from "../../components/Loaded.svelte";
+  import PathField from "../../components/PathField.svelte";
+  import PreviewView from "./PreviewView.svelte";
+  import ReadSettings from "./ReadSettings.svelte";
+
+  interface Props {
+    label: string;
+    hint: string;
+    kind: Kind;
+    path: string | null;
+    options: ReadOptions;
+    onread?: (preview: Preview) => void;
+    children?: Snippet;
+  }
+
+  let { label, hint, kind, path = $bindable(), options = $bindable(), onread, children }: Props = $props();
+  let correcting = $state(false);
+  const preview = query("PreviewFile", () => (path ? { path, kind, options } : null));
+
+  $effect(() => {
+    const { value, error } = preview;
+    if (value) untrack(() => onread?.(value));
+    if (error?.code === "bad_file") correcting = true;
+  });
+</script>
+
+<section class="card padded stack" aria-label={label}>
+  <PathField {label} hint={path ? undefined : hint} bind:value={path} />
+  {#if path}
+    <div class={{ stale: preview.loading && preview.value }} aria-busy={preview.loading}>
+      <Loaded answer={preview} waiting="Reading the file…">
+        {#snippet children(preview)}<PreviewView {preview} {label} />{/snippet}
+      </Loaded>
+    </div>
+    <Disclosure title="Correct how it is read" bind:open={correcting}>
+      <ReadSettings {path} {kind} report={preview.value?.report} bind:options />
+    </Disclosure>
+    {@render children?.()}
+  {/if}
+</section>
+
+<style>
+  .stale {
+    opacity: 0.5;
+    transition: opacity 0.1s 0.2s;
+  }
+</style>

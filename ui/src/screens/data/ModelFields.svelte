@@ -1,0 +1,107 @@
+<script lang="ts">
+  import type { Choice, RecommenderPlan } from "../../api/types";
+  import Disclosure from "../../components/Disclosure.svelte";
+  import NumberField from "../../components/NumberField.svelte";
+  import Option from "../../components/Option.svelte";
+  import Options from "../../components/Options.svelte";
+  import PathField from "../../components/PathField.svelte";
+  import Segments from "../../components/Segments.svelte";
+  import TextField from "../../components/TextField.svelte";
+  import { modelKind, type ModelKind } from "./suggestions";
+
+  let { recommender = $bindable(), models }: { recommender: RecommenderPlan; models: Choice[] } = $props();
+  const names = $derived(models.map(({ name }) => name));
+
+  /** What was entered under each kind, so that a look at another loses nothing. */
+  const earlier: Partial<Record<ModelKind, Pick<RecommenderPlan, "model" | "item_ids">>> = {};
+  let chosen = $state<ModelKind>("file");
+  const kind = $derived(recommender.model ? modelKind(recommender.model, names) : chosen);
+
+  function turn(to: ModelKind): void {
+    earlier[kind] = { model: recommender.model, item_ids: recommender.item_ids };
+    chosen = to;
+    recommender.model = earlier[to]?.model ?? (to === "built-in" ? (names[0] ?? "") : "");
+    recommender.item_ids = earlier[to]?.item_ids ?? null;
+  }
+
+  function enter(model: string | null): void {
+    chosen = kind;
+    recommender.model = model && kind === "url" && !model.includes("://") ? `http://${model}` : (model ?? "");
+  }
+</script>
+
+<Segments
+  label="Kind of model"
+  bind:value={() => kind, turn}
+  options={[
+    ["built-in", "Built in"],
+    ["file", "ONNX file"],
+    ["url", "URL"],
+  ]}
+/>
+
+{#if kind === "built-in"}
+  <Options label="Trained here, on these ratings">
+    {#each models as { name, description } (name)}
+      <Option
+        group="model"
+        label={name}
+        {description}
+        checked={recommender.model === name}
+        onchange={() => enter(name)}
+      />
+    {/each}
+  </Options>
+  <Disclosure title="Training settings">
+    <div class="fields">
+      {#if recommender.model === "ease"}
+        <NumberField
+          label="Regularisation (λ)"
+          hint="More makes the weights smaller."
+          min={0}
+          fractional
+          bind:value={recommender.ease.lambda}
+        />
+      {:else if recommender.model === "item-knn"}
+        <NumberField
+          label="Neighbours"
+          hint="Kept for each item."
+          min={1}
+          bind:value={recommender["item-knn"].neighbours}
+        />
+      {:else if recommender.model === "vae"}
+        <NumberField label="Hidden units" min={1} bind:value={recommender.vae.hidden} />
+        <NumberField label="Latent units" min={1} bind:value={recommender.vae.latent} />
+        <NumberField label="Epochs" min={1} bind:value={recommender.vae.epochs} />
+      {/if}
+      <NumberField
+        label="Least likes for an item"
+        hint="Leaving rare items out saves time and memory."
+        min={1}
+        bind:value={recommender.min_item_users}
+      />
+    </div>
+  </Disclosure>
+{:else}
+  {#if kind === "file"}
+    <PathField
+      label="Model file"
+      hint="It takes a history and gives a score for each item. Keep any .onnx.data file beside it."
+      extensions={["onnx"]}
+      bind:value={() => recommender.model || null, enter}
+    />
+  {:else}
+    <TextField
+      lazy
+      label="Address"
+      hint="Users’ histories are sent to this address to be scored."
+      placeholder="http://127.0.0.1:8000/score"
+      bind:value={() => recommender.model || null, enter}
+    />
+  {/if}
+  <PathField
+    label="Id map"
+    hint="A text file whose line n is the id of the item in the model’s column n."
+    bind:value={recommender.item_ids}
+  />
+{/if}

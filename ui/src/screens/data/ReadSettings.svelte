@@ -1,0 +1,111 @@
+<!-- Every setting for reading a file. One left empty is detected. -->
+<script lang="ts">
+  import { query } from "../../api/query.svelte";
+  import type { Kind, ReadOptions, Report } from "../../api/types";
+  import Button from "../../components/Button.svelte";
+  import NumberField from "../../components/NumberField.svelte";
+  import Select from "../../components/Select.svelte";
+  import TextField from "../../components/TextField.svelte";
+  import { capitalised } from "../../format";
+
+  interface Props {
+    path: string;
+    kind: Kind;
+    /** Missing when the file could not be read. */
+    report: Report | undefined;
+    options: ReadOptions;
+  }
+
+  let { path, kind, report, options = $bindable() }: Props = $props();
+  const found = query("FileColumns", () => ({ path, kind, options: { ...options, columns: {} } }));
+  const untouched = $derived(JSON.stringify(options) === '{"columns":{}}');
+
+  const TEXTS = [
+    ["separator", "Separator", "Such as ; or :: or tab"],
+    ["encoding", "Encoding", "Such as utf-8 or windows-1252"],
+    ["decimal", "Decimal mark", "A full stop or a comma"],
+    ["date_format", "Dates", "dmy, mdy, seconds or a pattern"],
+    ["sheet", "Sheet", "Of a workbook"],
+    ["member", "File inside", "Of a zip archive or a folder"],
+  ] as const;
+  const SWITCHES = [
+    ["header", "First row", "Names the columns", "Is data"],
+    ["quotes", "Quotation marks", "Enclose fields", "Are text"],
+  ] as const;
+
+  const detected = (what: string | number | undefined): string =>
+    what === undefined ? "Detect" : `Detected: ${what === "\t" ? "tab" : what === " " ? "space" : what}`;
+
+  function set<Key extends keyof ReadOptions>(key: Key, value: ReadOptions[Key] | null): void {
+    options = { ...options, [key]: value ?? undefined };
+  }
+
+  function assign(role: string, column: string | null): void {
+    const others = Object.entries(options.columns).filter(([other]) => other !== role);
+    set("columns", Object.fromEntries(column === null ? others : [...others, [role, column]]));
+  }
+
+  function candidates(role: string, columns: string[]): [string | null, string][] {
+    const given = options.columns[role];
+    const names = new Set(given ? [...columns, given] : columns);
+    const automatic = given === undefined ? report?.columns.find((column) => column.role === role)?.name : undefined;
+    return [[null, detected(automatic)], ...[...names].map((name): [string, string] => [name, name]), ["", "None"]];
+  }
+</script>
+
+{#if found.value}
+  {@const { roles, columns } = found.value}
+  <div class="fields">
+    {#each roles as role (role)}
+      <Select
+        label="{capitalised(role)} column"
+        options={candidates(role, columns)}
+        bind:value={() => options.columns[role] ?? null, (column) => assign(role, column)}
+      />
+    {/each}
+  </div>
+{/if}
+<div class="fields">
+  {#each SWITCHES as [key, label, yes, no] (key)}
+    {@const seen = options[key] === undefined ? report?.detected[key] : undefined}
+    <Select
+      {label}
+      options={[
+        [null, detected(seen === undefined ? undefined : (seen ? yes : no).toLowerCase())],
+        [true, yes],
+        [false, no],
+      ]}
+      bind:value={() => options[key] ?? null, (value) => set(key, value)}
+    />
+  {/each}
+  <NumberField
+    label="Lines above the table"
+    blank={detected(report?.detected.skip)}
+    min={0}
+    bind:value={() => options.skip ?? null, (lines) => set("skip", lines)}
+  />
+  {#each TEXTS as [key, label, hint] (key)}
+    <TextField
+      lazy
+      {label}
+      {hint}
+      placeholder={detected(report?.detected[key])}
+      bind:value={() => options[key] ?? null, (value) => set(key, value)}
+    />
+  {/each}
+  <TextField
+    lazy
+    label="Marks for no value"
+    hint="With commas between them"
+    placeholder="NA, ? and their like"
+    bind:value={
+      () => options.missing?.join(", ") ?? null,
+      (marks) =>
+        set(
+          "missing",
+          marks?.split(",").map((mark) => mark.trim()),
+        )
+    }
+  />
+</div>
+<div><Button disabled={untouched} onclick={() => (options = { columns: {} })}>Detect everything</Button></div>

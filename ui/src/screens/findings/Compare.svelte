@@ -1,0 +1,61 @@
+<script lang="ts">
+  import { query } from "../../api/query.svelte";
+  import Button from "../../components/Button.svelte";
+  import Empty from "../../components/Empty.svelte";
+  import Loaded from "../../components/Loaded.svelte";
+  import Segments from "../../components/Segments.svelte";
+  import Select from "../../components/Select.svelte";
+  import { capitalised } from "../../format";
+  import type { Place } from "../../routes";
+  import type { Project } from "../../shell/project.svelte";
+  import LensPickers from "../cases/LensPickers.svelte";
+  import PageView from "./PageView.svelte";
+
+  let { project, place }: { project: Project; place: Place & { screen: "compare" } } = $props();
+
+  const comparison = query(
+    "Compare",
+    () => {
+      const { check, role, reference, lens } = place;
+      return { project: project.path, check, role, reference, lens };
+    },
+    { revision: () => project.revision },
+  );
+
+  const compare = (role: string): void => project.replace({ ...place, role, reference: null, lens: {} });
+
+  // With one method and several narrators, it is the narrators that can be compared.
+  $effect(() => {
+    const roles = comparison.value?.roles ?? [];
+    if (roles[0] && !roles.includes(place.role)) compare(roles[0]);
+  });
+</script>
+
+<Loaded answer={comparison} waiting="Pairing the cases…" lines={8}>
+  {#snippet children({ roles, subjects, reference, lenses, page })}
+    {#if reference === null}
+      <Empty title="Nothing to compare" text="A comparison needs two methods, or two narrators, run on the same cases.">
+        <Button href={project.link({ screen: "plan" })}>Add one to the plan</Button>
+      </Empty>
+    {:else}
+      <PageView {project} {page}>
+        <div class="row wrap">
+          {#if roles.length > 1}
+            <Segments
+              label="What to compare"
+              options={roles.map((role) => [role, `${capitalised(role)}s`])}
+              bind:value={() => place.role, compare}
+            />
+          {/if}
+          <Select
+            inline
+            label="Against"
+            options={subjects.map((subject) => [subject, subject])}
+            bind:value={() => place.reference ?? reference, (reference) => project.replace({ ...place, reference })}
+          />
+          <LensPickers {lenses} lens={place.lens} onchange={(lens) => project.replace({ ...place, lens })} />
+        </div>
+      </PageView>
+    {/if}
+  {/snippet}
+</Loaded>

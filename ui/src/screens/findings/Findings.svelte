@@ -1,0 +1,84 @@
+<script lang="ts">
+  import type { CheckState } from "../../api/types";
+  import Button from "../../components/Button.svelte";
+  import { Download } from "../../components/icons";
+  import Notice from "../../components/Notice.svelte";
+  import Screen from "../../components/Screen.svelte";
+  import { count, counted } from "../../format";
+  import type { Place } from "../../routes";
+  import type { Project } from "../../shell/project.svelte";
+  import Simulated from "../../shell/Simulated.svelte";
+  import CheckPicker from "./CheckPicker.svelte";
+  import Compare from "./Compare.svelte";
+  import ExportDialog from "./ExportDialog.svelte";
+  import Overview from "./Overview.svelte";
+
+  interface Props {
+    project: Project;
+    place: Place & { screen: "findings" | "compare" };
+    check: CheckState;
+  }
+
+  let { project, place, check }: Props = $props();
+  let exporting = $state(false);
+  const tabs: [string, Place][] = $derived([
+    ["Overview", { screen: "findings", check: check.check }],
+    ["Compare", { screen: "compare", check: check.check, role: "method", reference: null, lens: {} }],
+  ]);
+</script>
+
+{#key place.screen + check.check}
+  <Screen title="Findings">
+    {#snippet beside()}
+      <nav class="row" aria-label="Findings">
+        {#each tabs as [name, to] (name)}
+          <a href={project.link(to)} aria-current={to.screen === place.screen ? "page" : null}>{name}</a>
+        {/each}
+      </nav>
+    {/snippet}
+    {#snippet tools()}
+      <Simulated {project} />
+      <CheckPicker {project} check={check.check} onpick={(check) => project.go({ screen: "findings", check })} />
+      <Button icon={Download} onclick={() => (exporting = true)}>Export…</Button>
+    {/snippet}
+
+    {#if project.view.plan_changed}
+      <Notice verdict="warning">
+        The plan has changed since these findings were made.
+        {#snippet actions()}<Button href={project.link({ screen: "plan" })}>Review the plan</Button>{/snippet}
+      </Notice>
+    {:else if !check.finished}
+      <Notice>These findings are provisional: {count(check.done)} of {counted(check.total, "case")} are done.</Notice>
+    {/if}
+
+    {#if place.screen === "compare"}
+      <Compare {project} place={{ ...place, check: check.check }} />
+    {:else}
+      <Overview {project} check={check.check} />
+    {/if}
+  </Screen>
+{/key}
+
+{#if exporting}<ExportDialog {project} onclose={() => (exporting = false)} />{/if}
+
+<style>
+  nav {
+    gap: 2px;
+  }
+
+  a {
+    padding: 4px 10px;
+    border-radius: var(--radius);
+    color: var(--muted);
+    font-weight: 500;
+  }
+
+  a:hover,
+  [aria-current] {
+    color: var(--ink);
+  }
+
+  [aria-current] {
+    background: var(--pressed);
+  }
+</style>

@@ -1,0 +1,40 @@
+<script lang="ts">
+  import Button from "../../components/Button.svelte";
+  import Failure from "../../components/Failure.svelte";
+  import { Play } from "../../components/icons";
+  import type { Project } from "../../shell/project.svelte";
+
+  let { project }: { project: Project } = $props();
+
+  function onkeydown(event: KeyboardEvent): void {
+    if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    // A path is taken when its field is left.
+    if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
+    void project.save();
+  }
+</script>
+
+<svelte:window {onkeydown} />
+
+{#if project.edited}
+  <section class="stack" aria-label="Unsaved changes">
+    {#if project.refusal}<Failure error={project.refusal} />{/if}
+    <div class="row">
+      <p class="grow">The plan has unsaved changes. The findings stay as they are until you run it.</p>
+      <Button kind="quiet" onclick={() => project.discard()}>Discard</Button>
+      <Button onclick={() => project.save()}>Save</Button>
+      <Button kind="primary" icon={Play} disabled={project.audit.running} onclick={() => project.run()}>
+        Save and run
+      </Button>
+    </div>
+  </section>
+{/if}
+
+<style>
+  section {
+    padding: 9px 12px 9px 20px;
+    border-top: 1px solid var(--line);
+    background: var(--subtle);
+  }
+</style>

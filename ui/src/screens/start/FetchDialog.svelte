@@ -1,0 +1,53 @@
+<!-- Offers the public data sets. Nothing is fetched until its terms are accepted. -->
+<script lang="ts">
+  import { query } from "../../api/query.svelte";
+  import Dialog from "../../components/Dialog.svelte";
+  import Loaded from "../../components/Loaded.svelte";
+  import Option from "../../components/Option.svelte";
+  import Options from "../../components/Options.svelte";
+
+  let { onfetch, onclose }: { onfetch: (name: string) => void; onclose: () => void } = $props();
+  const sets = query("DataSets", () => ({}));
+  let picked = $state<string | null>(null);
+  let accepted = $state(false);
+  const set = $derived(sets.value?.find(({ name }) => name === picked) ?? sets.value?.[0]);
+
+  function start(): void {
+    if (set) onfetch(set.name);
+    onclose();
+  }
+</script>
+
+<Dialog title="Fetch MovieLens" wide action="Fetch" ready={accepted} onsubmit={start} {onclose}>
+  <Loaded answer={sets} waiting="Listing the data sets…">
+    {#snippet children(sets)}
+      <Options label="Data set">
+        {#each sets as { name, title, description, megabytes } (name)}
+          <Option
+            group="set"
+            label="{title} ({megabytes} MB)"
+            {description}
+            checked={name === set?.name}
+            onchange={() => ([picked, accepted] = [name, false])}
+          />
+        {/each}
+      </Options>
+      {#if set}
+        <div class="card padded stack">
+          <h3>The publisher’s terms</h3>
+          <p>{set.terms}</p>
+          <p class="muted small">{set.credit}<br />In full: {set.terms_url}<br />Fetched from: {set.url}</p>
+        </div>
+        <Option label="I accept these terms" checked={accepted} onchange={(on) => (accepted = on)} />
+      {/if}
+    {/snippet}
+  </Loaded>
+</Dialog>
+
+<style>
+  .card {
+    gap: 6px;
+    background: var(--subtle);
+    overflow-wrap: anywhere;
+  }
+</style>

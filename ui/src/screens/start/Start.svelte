@@ -1,0 +1,33 @@
+<script lang="ts">
+  import { query } from "../../api/query.svelte";
+  import Loaded from "../../components/Loaded.svelte";
+  import { currentDraft } from "./draft.svelte";
+  import StartForm from "./StartForm.svelte";
+
+  const choices = query("PlanChoices", () => ({}));
+  const home = query("Home", () => ({}));
+  let draft = $state.raw<ReturnType<typeof currentDraft> | null>(null);
+
+  $effect(() => {
+    if (choices.value) draft = currentDraft(choices.value.blank);
+  });
+</script>
+
+<main class="card">
+  <Loaded answer={choices} waiting="Getting ready…" padded>
+    {#snippet children(choices)}
+      {#if draft}<StartForm {draft} {choices} home={home.value} />{/if}
+    {/snippet}
+  </Loaded>
+</main>
+
+<style>
+  main {
+    position: fixed;
+    inset: 8px;
+    display: flex;
+    flex-direction: column;
+    overflow: hidden;
+    box-shadow: var(--shadow-small);
+  }
+</style>

@@ -1,0 +1,13 @@
+<script lang="ts">
+  import Badge from "../components/Badge.svelte";
+  import { FlaskConical } from "../components/icons";
+  import type { Project } from "./project.svelte";
+
+  let { project, text = "Simulated people" }: { project: Project; text?: string } = $props();
+</script>
+
+{#if project.view.simulated}
+  <Badge hint="The people in this project, and their histories, were made by a program. None is real.">
+    <FlaskConical size={12} aria-hidden="true" />{text}
+  </Badge>
+{/if}

@@ -1,0 +1,65 @@
+<!-- An open project: the sidebar, the state of the audit, and the screen that the address names. -->
+<script lang="ts">
+  import { caseViews } from "../checks";
+  import Cases from "../screens/cases/Cases.svelte";
+  import Data from "../screens/data/Data.svelte";
+  import Findings from "../screens/findings/Findings.svelte";
+  import NoResults from "../screens/findings/NoResults.svelte";
+  import Plan from "../screens/plan/Plan.svelte";
+  import type { Place } from "../routes";
+  import AuditBar from "./AuditBar.svelte";
+  import type { Project } from "./project.svelte";
+  import Sidebar from "./Sidebar.svelte";
+
+  let { project, place }: { project: Project; place: Place } = $props();
+  const check = $derived(project.check("query" in place ? place.query.check : "check" in place ? place.check : ""));
+</script>
+
+<div class="workbench">
+  <Sidebar {project} {place} check={check?.check ?? ""} />
+  <main class="card">
+    {#if place.screen === "data"}
+      <Data {project} />
+    {:else if place.screen === "plan"}
+      <Plan {project} />
+    {:else if !check || check.done === 0}
+      <NoResults {project} title={"query" in place ? "Cases" : "Findings"} />
+    {:else if place.screen === "cases"}
+      <Cases {project} query={{ ...place.query, check: check.check }} page={place.page} />
+    {:else if place.screen === "case"}
+      {@const CaseView = caseViews[check.check]}
+      <CaseView {project} query={{ ...place.query, check: check.check }} id={place.case} />
+    {:else}
+      <Findings {project} {place} {check} />
+    {/if}
+    <AuditBar {project} />
+  </main>
+</div>
+
+<style>
+  .workbench {
+    display: grid;
+    grid-template-rows: minmax(0, 1fr);
+    grid-template-columns: 200px minmax(0, 1fr);
+    height: 100%;
+  }
+
+  main {
+    display: flex;
+    flex-direction: column;
+    margin: 8px 8px 8px 0;
+    overflow: hidden;
+    box-shadow: var(--shadow-small);
+  }
+
+  @media (width < 720px) {
+    .workbench {
+      grid-template-rows: auto minmax(0, 1fr);
+      grid-template-columns: minmax(0, 1fr);
+    }
+
+    main {
+      margin: 0 8px 8px;
+    }
+  }
+</style>

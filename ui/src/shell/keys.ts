@@ -1,0 +1,13 @@
+/** Whether a key press is free to be a shortcut: no modifier, no dialog, and nobody typing. */
+export function isShortcut(event: KeyboardEvent): boolean {
+  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return false;
+  const typing = "input:not([type=checkbox], [type=radio]), select, textarea, dialog";
+  return !(event.target instanceof Element && event.target.closest(typing));
+}
+
+/** Moves the focus by `step` among `elements`, or to the first if it is elsewhere. */
+export function moveFocus(elements: Iterable<HTMLElement>, step: number): void {
+  const all = [...elements];
+  const at = all.findIndex((element) => element === document.activeElement);
+  all[at < 0 ? 0 : Math.max(0, Math.min(all.length - 1, at + step))]?.focus();
+}
