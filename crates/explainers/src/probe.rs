@@ -4,7 +4,7 @@
 use std::cell::{Cell, OnceCell};
 
 use ndarray::{Array2, ArrayView2, Axis};
-use whyso_core::{Error, Item, Recommender, Result, Structure};
+use whyso_core::{Error, Item, Output, Recommender, Result, Structure};
 use whyso_recommenders::{DensePath, Encoded};
 
 use crate::{Goal, Recommendation, Removal, Rule, Status, recommendation::best};
@@ -14,6 +14,8 @@ const BATCH_SCORES: usize = 1 << 22;
 const BATCH_ROWS: usize = 96;
 /// How far the fast path may be from the model, as a share of the scores' size. Closer calls go to the model.
 const ROUNDING: f32 = 2e-5;
+/// Runtimes approximate the sigmoid, and may swap two outputs that are this close.
+const SIGMOID_ROUNDING: f32 = 4e-7;
 
 pub(crate) struct Probe<'a> {
     pub model: &'a dyn Recommender,
@@ -160,7 +162,12 @@ impl<'a> Probe<'a> {
         match self.structure() {
             Structure::Opaque => 0.0,
             Structure::ItemToItem(_) => ROUNDING * level.abs().max(1e-2),
-            Structure::Dense(_) => ROUNDING * level.abs().max(1.0),
+            Structure::Dense(network) => {
+                // Where the sigmoid is flat, a small error in it stands for a large one in the logit.
+                let flatness =
+                    if network.output == Output::Sigmoid { 2.0 + 2.0 * level.abs().min(30.0).cosh() } else { 0.0 };
+                ROUNDING * level.abs().max(1.0) + SIGMOID_ROUNDING * flatness
+            }
         }
     }
 

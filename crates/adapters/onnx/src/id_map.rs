@@ -4,7 +4,7 @@ use std::{collections::HashMap, fs, path::Path};
 
 use whyso_core::{Error, ErrorCode, Result};
 
-pub(crate) fn read(path: &Path) -> Result<Vec<String>> {
+pub fn read(path: &Path) -> Result<Vec<String>> {
     let bytes = fs::read(path).map_err(|cause| Error::reading(path, &cause))?;
     let bad = |what: String, cure: &str| {
         Error::new(ErrorCode::BadFile, format!("The id map {} {what}.", path.display()), cure)

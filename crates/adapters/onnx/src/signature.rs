@@ -40,7 +40,7 @@ impl Signature {
         let names = inputs.iter().map(|(name, _)| format!("{name:?}")).collect::<Vec<_>>().join(", ");
         let is_one_id = |port: &Port| match port.shape[..] {
             [_, Some(1)] => true,
-            [] | [_] => !port.is_float(),
+            [] | [_] => !port.is_float() && port.width() != Some(ids.len()),
             _ => false,
         };
         if !inputs.is_empty() && inputs.iter().all(|(_, port)| port.as_ref().is_some_and(is_one_id)) {

@@ -88,8 +88,26 @@ fn note(closeness: &mut [f32], row: &[f32], target: Item) {
 fn descend(probe: &Probe<'_>, ranking: &[Item], closeness: &mut [f32]) -> Result<Option<Vec<Item>>> {
     let prefixes: Vec<&[Item]> =
         (2..=ranking.len().min(probe.goal.max_removals)).map(|size| &ranking[..size]).collect();
+    let mut descend_from = |starts: &[&[Item]]| {
+        let start = first_start(probe, starts, closeness)?;
+        // After each objective has had a turn from nothing, each of ACCENT's best items is a first choice.
+        let seeds = std::iter::repeat_n(&[][..], OBJECTIVES.len()).chain(ranking.chunks(1).take(8));
+        Descent::new(probe, closeness).run(start, seeds.zip(OBJECTIVES.into_iter().cycle()))
+    };
+    if let Some(found) = descend_from(&prefixes)? {
+        return Ok(Some(found));
+    }
+    // Some targets leave only when little of the history is left, and then to quite other rivals.
+    let long = (1..=12).map(|twelfths| ranking[..(twelfths * ranking.len()).div_ceil(12)].to_vec());
+    let all_but_one = (0..ranking.len()).rev().take(36).map(|at| [&ranking[..at], &ranking[at + 1..]].concat());
+    let drastic: Vec<Vec<Item>> = long.chain(all_but_one).filter(|removed| removed.len() > 1).collect();
+    descend_from(&drastic.iter().map(Vec::as_slice).collect::<Vec<_>>())
+}
+
+/// The first of the removals that may work. The rivals met on the way are noted in `closeness`.
+fn first_start<'r>(probe: &Probe<'_>, removals: &[&'r [Item]], closeness: &mut [f32]) -> Result<Option<&'r [Item]>> {
     let mut start = None;
-    for batch in prefixes.chunks(12) {
+    for batch in removals.chunks(12) {
         probe.scan(batch, |at, row| {
             if start.is_none() {
                 note(closeness, row, probe.recommendation.target);
@@ -100,10 +118,7 @@ fn descend(probe: &Probe<'_>, ranking: &[Item], closeness: &mut [f32]) -> Result
             break;
         }
     }
-
-    // After each objective has had a turn from nothing, each of ACCENT's best items is a first choice.
-    let seeds = std::iter::repeat_n(&[][..], OBJECTIVES.len()).chain(ranking.chunks(1).take(8));
-    Descent::new(probe, closeness).run(start, seeds.zip(OBJECTIVES.into_iter().cycle()))
+    Ok(start)
 }
 
 /// For a near tie, where the model does not confirm what the fast path found: the search again on

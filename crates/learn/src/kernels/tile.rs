@@ -112,3 +112,35 @@ mod x86 {
     tile!(avx512, "avx512f", __m512, 16, 4, _mm512_set1_ps, _mm512_fmadd_ps);
     tile!(avx2, "avx2,fma", __m256, 8, 2, _mm256_set1_ps, _mm256_fmadd_ps);
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    type Kernel = unsafe fn([&[f32]; 3], &[u32], &[Strip], &mut [Strip; 3]);
+
+    /// Other tests meet only the widest kernel that the machine has.
+    #[test]
+    fn every_kernel_gives_the_plain_sums() {
+        let mut kernels: Vec<Kernel> = vec![portable, accumulate];
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") {
+            kernels.push(x86::avx2);
+        }
+        // Small whole numbers add up exactly, fused or not.
+        let panel: Vec<Strip> =
+            (0..40).map(|k| Strip(std::array::from_fn(|c| ((k * 7 + c * c) % 11) as f32))).collect();
+        let rows: [Vec<f32>; 3] = std::array::from_fn(|r| (0..40).map(|k| ((k * k + r) % 5) as f32 - 2.0).collect());
+        let active: Vec<u32> = (0..40).filter(|k| k % 3 != 1).collect();
+        for kernel in kernels {
+            let mut sums = [Strip([1.0; WIDTH]); 3];
+            // SAFETY: only kernels that this processor can run are listed.
+            unsafe { kernel(rows.each_ref().map(Vec::as_slice), &active, &panel, &mut sums) };
+            for (row, sum) in rows.iter().zip(sums) {
+                let plain =
+                    |c: usize| 1.0 + active.iter().map(|&k| row[k as usize] * panel[k as usize].0[c]).sum::<f32>();
+                assert_eq!(sum.0, std::array::from_fn(plain));
+            }
+        }
+    }
+}
