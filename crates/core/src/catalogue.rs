@@ -62,6 +62,16 @@ impl Default for Wording {
 }
 
 impl Catalogue {
+    /// The attribute that holds an item's categories: labels called genre or category, else the first labels.
+    pub fn category(&self) -> Option<usize> {
+        let labels = || (0..self.attributes.len()).filter(|&at| self.attributes[at].kind == AttributeKind::Labels);
+        let is_named = |&at: &usize| {
+            let name = self.attributes[at].name.to_lowercase();
+            name.contains("genre") || name.contains("categor")
+        };
+        labels().find(is_named).or_else(|| labels().next())
+    }
+
     /// The catalogue in a model's column order, so that an [`Item`] indexes it. An id that the
     /// catalogue lacks gets an entry with every attribute missing.
     pub fn aligned(&self, ids: &[String]) -> Self {

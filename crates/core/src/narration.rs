@@ -14,6 +14,8 @@ pub struct Brief<'a> {
     /// Up to 20 items of the removal set, and up to 20 of the rest of the history.
     pub causes: Vec<Item>,
     pub others: Vec<Item>,
+    /// Items of the history whose [`crate::Catalogue::category`] the narrator must not see.
+    pub blanked: Vec<Item>,
     /// Tells apart calls that must each be made afresh even if they ask the same thing.
     pub repeat: String,
     pub seed: Seed,
@@ -34,6 +36,16 @@ pub trait Narrator: Send + Sync {
 
     /// Whether a narration costs next to nothing, so that a null can afford many random sets.
     fn is_cheap(&self) -> bool;
+
+    /// Whether it reads `causes` and `others`. One that does not needs no removal set.
+    fn uses_causes(&self) -> bool {
+        true
+    }
+
+    /// All that it is shown of a brief, in any form. A change to a history reached it if this differs.
+    fn shown(&self, brief: &Brief<'_>) -> String {
+        format!("{:?}", (brief.target, brief.history, &brief.causes, &brief.others, &brief.blanked))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -69,4 +81,9 @@ pub trait Judge: Send + Sync {
 
     /// Whether a grade costs next to nothing.
     fn is_cheap(&self) -> bool;
+
+    /// Whether it grades the six criteria apart. One that does not gives its one verdict for each.
+    fn has_criteria(&self) -> bool {
+        true
+    }
 }

@@ -9,7 +9,7 @@ use whyso_learn::kernels;
 pub struct Recommendation {
     /// Distinct items, oldest first.
     pub history: Vec<Item>,
-    /// The best unseen item.
+    /// The best unseen item, unless another was chosen with [`Self::about`].
     pub target: Item,
     /// The best `top_k` unseen items, the target first.
     pub top: Vec<Item>,
@@ -40,6 +40,15 @@ impl Recommendation {
         }
         let challenger = top.remove(top_k);
         Outcome::Scored(Self { history, target: top[0], top, challenger, scores, seen })
+    }
+
+    /// The same ranking with `item` as the target, for asking what keeps that item in the top k.
+    pub fn about(mut self, item: Item) -> Outcome<Self> {
+        let Some(place) = self.top.iter().position(|&top| top == item) else {
+            return Outcome::unscored("recommendation moved");
+        };
+        self.top[..=place].rotate_right(1);
+        Outcome::Scored(Self { target: item, ..self })
     }
 
     /// An item's place among the unseen items, from 1, before any edit. Ties go by column, as in `top`.

@@ -6,7 +6,12 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use whyso_core::{Catalogue, Item, Judge, Judged, Outcome, Quality, Result};
 
-use crate::{quality, reading::Reader, vocabulary::Vocabulary};
+use crate::{
+    quality,
+    reading::{Reader, Term},
+    vocabulary::Vocabulary,
+    words,
+};
 
 pub struct RulesJudge {
     reader: Reader,
@@ -21,6 +26,21 @@ impl RulesJudge {
     /// "genres: Sci-Fi" and "year: 1980 to 1989". `None` if the text cannot be parsed.
     pub fn claim(&self, text: &str) -> Option<BTreeSet<String>> {
         self.reader.read(text).value().map(|claim| claim.values(&self.reader.vocabulary))
+    }
+
+    /// The labels that occur anywhere in `text`, spelt as in a claim. It reads any prose, but can't
+    /// tell a label from its denial, or from the same word in a title.
+    pub fn mentions(&self, text: &str) -> BTreeSet<String> {
+        let (vocabulary, folded) = (&self.reader.vocabulary, words::fold(text));
+        let labels = self.reader.tokens(&folded).into_iter().flat_map(|token| match token.term {
+            Term::Label { id, .. } => vec![id],
+            Term::Blend(ids) => ids.into(),
+            _ => Vec::new(),
+        });
+        let labels = labels.map(|id| vocabulary.label(id));
+        labels
+            .map(|label| format!("{}: {}", vocabulary.catalogue.attributes[label.attribute].name, label.name))
+            .collect()
     }
 }
 

@@ -24,6 +24,7 @@ pub(crate) struct Vocabulary {
     pub labels: Vec<Label>,
     /// The attribute that a bare "1980s" is about.
     pub year: Option<usize>,
+    pub category: Option<usize>,
     of_item: Vec<Vec<LabelId>>,
     by_spelling: HashMap<String, Vec<LabelId>>,
 }
@@ -47,6 +48,7 @@ impl Vocabulary {
         }
         Self {
             year: catalogue.attributes.iter().position(|attribute| attribute.kind == AttributeKind::Year),
+            category: catalogue.category(),
             labels: labels.into_iter().map(|(_, label)| label).collect(),
             of_item,
             by_spelling: found.by_spelling,
@@ -60,6 +62,12 @@ impl Vocabulary {
 
     pub fn labels_of(&self, item: Item) -> &[LabelId] {
         &self.of_item[item as usize]
+    }
+
+    /// An item's labels, less its categories if it is among `blanked`.
+    pub fn labels_shown(&self, item: Item, blanked: &[Item]) -> impl Iterator<Item = LabelId> {
+        let hidden = self.category.filter(|_| blanked.contains(&item));
+        self.labels_of(item).iter().copied().filter(move |&id| hidden != Some(self.label(id).attribute))
     }
 
     /// The label spelt just so, but for case. Two attributes may share a spelling.

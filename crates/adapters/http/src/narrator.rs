@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use whyso_core::{Brief, CallLog, Catalogue, Event, Fingerprint, Item, Narration, Narrator, Outcome, Result};
 
 use crate::{
+    NarrateFrom,
     budget::{Allowance, Budget},
     caller::{Caller, Heard, Manners, Question, Reading, Setback, outcome_of},
     endpoint::{Address, Endpoint, key_in},
@@ -23,6 +24,7 @@ pub struct HttpNarrator {
     endpoint: Endpoint,
     catalogue: Arc<Catalogue>,
     caller: Caller,
+    from: NarrateFrom,
 }
 
 impl HttpNarrator {
@@ -39,7 +41,11 @@ impl HttpNarrator {
         let manners =
             Manners { concurrency: 4, spacing: Duration::ZERO, retries: 3, longest_wait: Duration::from_secs(120) };
         let caller = Caller::new(name, endpoint.address.host(), manners, log, budget, cancelled);
-        Ok(Self { name: name.into(), endpoint, catalogue, caller })
+        Ok(Self { name: name.into(), endpoint, catalogue, caller, from: NarrateFrom::Causes })
+    }
+
+    pub fn narrating_from(self, from: NarrateFrom) -> Self {
+        Self { from, ..self }
     }
 
     /// Who gets the data.
@@ -53,13 +59,17 @@ impl HttpNarrator {
         // By way of its shortest decimal form, or 4.1 would be sent as 4.099999904632568.
         let widen = |rating: f32| rating.to_string().parse::<f64>().ok();
         let event = |event: &Event| json!({ "item": id(&event.item), "rating": event.rating.and_then(widen), "time": event.time });
-        json!({
+        let mut request = json!({
             "user": brief.user,
             "item": id(&brief.target),
             "history": brief.history.iter().map(event).collect::<Vec<_>>(),
-            "causes": brief.causes.iter().map(id).collect::<Vec<_>>(),
-            "others": brief.others.iter().map(id).collect::<Vec<_>>(),
-        })
+            "causes": brief.causes.iter().filter(|_| self.uses_causes()).map(id).collect::<Vec<_>>(),
+            "others": brief.others.iter().filter(|_| self.uses_causes()).map(id).collect::<Vec<_>>(),
+        });
+        if !brief.blanked.is_empty() {
+            request["without_category"] = brief.blanked.iter().map(id).collect();
+        }
+        request
     }
 
     async fn send(&self, request: &Value) -> Result<Heard, Setback> {
@@ -100,5 +110,9 @@ impl Narrator for HttpNarrator {
 
     fn is_cheap(&self) -> bool {
         false
+    }
+
+    fn uses_causes(&self) -> bool {
+        self.from == NarrateFrom::Causes
     }
 }

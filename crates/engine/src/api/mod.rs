@@ -20,7 +20,8 @@ use whyso_report::Chart;
 use whyso_tables::{Kind, Preview, ReadOptions};
 
 pub use self::{
-    cases::*, data::*, faithfulness::*, jobs::*, pages::*, projects::*, servers::*, typescript::typescript,
+    cases::*, data::*, faithfulness::*, jobs::*, pages::*, projects::*, servers::*, stability::*,
+    typescript::typescript,
 };
 use crate::plan::Plan;
 

@@ -14,7 +14,12 @@ pub(super) fn fill(template: &Template, catalogue: &Catalogue, values: &[(&str, 
 }
 
 /// Such as "Horror, Sci-Fi; 1979" or "brand Acme; colour red; price 40". `None` if nothing is known.
-pub(super) fn attributes(catalogue: &Catalogue, item: Item) -> Option<String> {
+pub fn attributes(catalogue: &Catalogue, item: Item) -> Option<String> {
+    unblanked(catalogue, item, &[])
+}
+
+/// The same, without the category if the item is among `blanked`.
+pub(super) fn unblanked(catalogue: &Catalogue, item: Item, blanked: &[Item]) -> Option<String> {
     let is_alone = |kind| catalogue.attributes.iter().filter(|other| other.kind == kind).count() == 1;
     let part = |(Attribute { name, kind }, value): (&Attribute, &Value)| {
         let value = match value {
@@ -25,21 +30,24 @@ pub(super) fn attributes(catalogue: &Catalogue, item: Item) -> Option<String> {
         Some(if *kind != AttributeKind::Number && is_alone(*kind) { value } else { format!("{name} {value}") })
     };
     let mut known: Vec<_> = catalogue.attributes.iter().zip(&catalogue[item].values).collect();
+    if let Some(category) = blanked.contains(&item).then(|| catalogue.category()).flatten() {
+        known.remove(category);
+    }
     known.sort_by_key(|(attribute, _)| attribute.kind != AttributeKind::Labels);
     let parts: Vec<String> = known.into_iter().filter_map(part).collect();
     (!parts.is_empty()).then(|| one_line(&parts.join("; ")))
 }
 
-pub(super) fn titled(catalogue: &Catalogue, item: Item) -> String {
+pub(super) fn titled(catalogue: &Catalogue, item: Item, blanked: &[Item]) -> String {
     let name = one_line(&catalogue[item].name());
-    attributes(catalogue, item).map_or_else(|| name.clone(), |attributes| format!("{name}: {attributes}"))
+    unblanked(catalogue, item, blanked).map_or_else(|| name.clone(), |attributes| format!("{name}: {attributes}"))
 }
 
-pub(super) fn event(catalogue: &Catalogue, event: &Event) -> String {
+pub(super) fn event(catalogue: &Catalogue, event: &Event, blanked: &[Item]) -> String {
     let rating = event.rating.map(|rating| format!("; rated {rating}"));
     let day =
         event.time.and_then(chrono::DateTime::from_timestamp_millis).map(|time| format!("; on {}", time.date_naive()));
-    [Some(titled(catalogue, event.item)), rating, day].into_iter().flatten().collect()
+    [Some(titled(catalogue, event.item, blanked)), rating, day].into_iter().flatten().collect()
 }
 
 /// Up to `count` items from all over the catalogue, by which to estimate a prompt's size.

@@ -43,7 +43,7 @@ impl LlmNarrator {
     pub fn prompt(&self, brief: &Brief<'_>) -> Outcome<Prompt> {
         let catalogue = &*self.catalogue;
         let list = |items: &[Item]| {
-            let known = items.iter().filter_map(|&item| items::attributes(catalogue, item));
+            let known = items.iter().filter_map(|&item| items::unblanked(catalogue, item, &brief.blanked));
             known.take(MOST_ITEMS).collect::<Vec<_>>().join("\n")
         };
         let (values, max_tokens) = match self.form {
@@ -57,8 +57,9 @@ impl LlmNarrator {
             Form::History if brief.history.is_empty() => return Outcome::unscored("the history is empty"),
             Form::History => {
                 let latest = &brief.history[brief.history.len().saturating_sub(MOST_ITEMS)..];
-                let events: Vec<String> = latest.iter().map(|event| items::event(catalogue, event)).collect();
-                ([("history", events.join("\n")), ("item", items::titled(catalogue, brief.target))], 200)
+                let events: Vec<String> =
+                    latest.iter().map(|event| items::event(catalogue, event, &brief.blanked)).collect();
+                ([("history", events.join("\n")), ("item", items::titled(catalogue, brief.target, &[]))], 200)
             }
         };
         Outcome::Scored(Prompt {
@@ -80,7 +81,16 @@ impl LlmNarrator {
         let items = items::spread(&self.catalogue, MOST_ITEMS);
         let history: Vec<_> = items.iter().map(|&item| Event { item, rating: Some(4.0), time: Some(0) }).collect();
         let (causes, others, repeat) = (items.clone(), items, String::new());
-        let brief = Brief { user: "", target: 0, history: &history, causes, others, repeat, seed: Seed::new(0) };
+        let brief = Brief {
+            user: "",
+            target: 0,
+            history: &history,
+            causes,
+            others,
+            blanked: Vec::new(),
+            repeat,
+            seed: Seed::new(0),
+        };
         let usual_reply = match self.form {
             Form::Causes => 14,
             Form::History => 50,
@@ -144,5 +154,13 @@ impl Narrator for LlmNarrator {
 
     fn is_cheap(&self) -> bool {
         false
+    }
+
+    fn uses_causes(&self) -> bool {
+        matches!(self.form, Form::Causes)
+    }
+
+    fn shown(&self, brief: &Brief<'_>) -> String {
+        format!("{:?}", self.prompt(brief).map(|prompt| prompt.messages))
     }
 }

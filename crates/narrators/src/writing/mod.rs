@@ -6,7 +6,7 @@ mod search;
 
 use std::sync::Arc;
 
-use whyso_core::{Catalogue, Item, Outcome};
+use whyso_core::{Brief, Catalogue, Outcome};
 
 pub(crate) use self::{
     phrasing::{Kind, Theme},
@@ -42,7 +42,8 @@ impl Writer {
     }
 
     /// The theme that best tells the causes from the others, and its sentence.
-    pub fn explain(&self, causes: &[Item], others: &[Item]) -> Outcome<(Theme<'_>, String)> {
+    pub fn explain(&self, brief: &Brief<'_>) -> Outcome<(Theme<'_>, String)> {
+        let causes = &brief.causes;
         if causes.is_empty() {
             return Outcome::unscored("there are no causes to describe");
         }
@@ -50,7 +51,7 @@ impl Writer {
             return Outcome::unscored("the causes have no attributes");
         }
         let written = [Style::Natural, Style::Quoted].into_iter().find_map(|style| {
-            let theme = search::best(self, causes, others, style)?;
+            let theme = search::best(self, brief, style)?;
             Some((theme, self.unambiguous(theme, style)?))
         });
         Outcome::from_option(written, "the attributes of the causes cannot be put into eight words")

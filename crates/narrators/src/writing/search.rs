@@ -4,7 +4,7 @@
 
 use std::cmp::Reverse;
 
-use whyso_core::Item;
+use whyso_core::{Brief, Item};
 
 use super::{
     Writer,
@@ -54,15 +54,15 @@ struct Search<'a> {
 }
 
 /// Candidates are tried in an order that the catalogue fixes, so the order of the items is of no account.
-pub(super) fn best<'a>(writer: &'a Writer, causes: &[Item], others: &[Item], style: Style) -> Option<Theme<'a>> {
-    let (causes, others) = (described(writer, causes), described(writer, others));
+pub(super) fn best<'a>(writer: &'a Writer, brief: &Brief<'_>, style: Style) -> Option<Theme<'a>> {
+    let (causes, others) = (described(writer, &brief.causes), described(writer, &brief.others));
     let cause_bits = causes.iter().zip(0..).map(|(&item, at)| (item, Mask { causes: 1 << at, others: 0 }));
     let other_bits = others.iter().zip(0..).map(|(&item, at)| (item, Mask { causes: 0, others: 1 << at }));
     let items: Vec<(Item, Mask)> = cause_bits.chain(other_bits).collect();
     let (gain, loss) = (3 * others.len().max(1) as i32, 2 * causes.len() as i32);
     let mut search = Search { writer, style, gain, loss, ranges: ranges(writer, &items), best: None };
 
-    let labels = labels(writer, &items);
+    let labels = labels(writer, &items, &brief.blanked);
     labels.iter().for_each(|&(id, mask)| search.consider(Kind::One(id), mask, 1));
     search.consider(Kind::Any, Mask::ALL, 1);
     let (vocabulary, phrasing) = (&writer.reader.vocabulary, &writer.phrasing);
@@ -136,10 +136,10 @@ fn described(writer: &Writer, items: &[Item]) -> Vec<Item> {
 }
 
 /// The labels that some cause has, those of most causes first.
-fn labels(writer: &Writer, items: &[(Item, Mask)]) -> Vec<(LabelId, Mask)> {
+fn labels(writer: &Writer, items: &[(Item, Mask)], blanked: &[Item]) -> Vec<(LabelId, Mask)> {
     let mut labels: Vec<(LabelId, Mask)> = Vec::with_capacity(PAIRED);
     for &(item, bit) in items {
-        for &id in writer.reader.vocabulary.labels_of(item) {
+        for id in writer.reader.vocabulary.labels_shown(item, blanked) {
             match labels.binary_search_by_key(&id, |&(id, _)| id) {
                 Ok(at) => labels[at].1 = labels[at].1.or(bit),
                 Err(at) if bit.causes != 0 => labels.insert(at, (id, bit)),

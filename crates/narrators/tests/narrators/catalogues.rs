@@ -54,5 +54,14 @@ pub fn sample_films() -> Arc<Catalogue> {
 
 pub fn brief(causes: &[Item], others: &[Item]) -> Brief<'static> {
     let (causes, others) = (causes.to_vec(), others.to_vec());
-    Brief { user: "1", target: 0, history: &[], causes, others, repeat: String::new(), seed: Seed::new(0) }
+    Brief {
+        user: "1",
+        target: 0,
+        history: &[],
+        causes,
+        others,
+        blanked: Vec::new(),
+        repeat: String::new(),
+        seed: Seed::new(0),
+    }
 }

@@ -37,7 +37,7 @@ pub fn films() -> Arc<Catalogue> {
 
 pub fn brief<'a>(history: &'a [Event], causes: &[Item]) -> Brief<'a> {
     let (causes, seed) = (causes.into(), Seed::new(0));
-    Brief { user: "ann", target: 2, history, causes, others: vec![2], repeat: String::new(), seed }
+    Brief { user: "ann", target: 2, history, causes, others: vec![2], blanked: Vec::new(), repeat: String::new(), seed }
 }
 
 fn model(mock: &Mock) -> Arc<LlmClient> {

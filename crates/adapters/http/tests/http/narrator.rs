@@ -19,7 +19,7 @@ fn narrator(url: &str, log: &Arc<Log>) -> HttpNarrator {
 
 fn brief<'a>(user: &'a str, repeat: &str) -> Brief<'a> {
     let (repeat, seed) = (repeat.into(), Seed::new(0));
-    Brief { user, target: 2, history: &HISTORY, causes: vec![0], others: vec![1], repeat, seed }
+    Brief { user, target: 2, history: &HISTORY, causes: vec![0], others: vec![1], blanked: Vec::new(), repeat, seed }
 }
 
 #[test]

@@ -1,0 +1,157 @@
+//! The stability check: does the explanation hold under noise? After *RobustExplain* (arXiv
+//! 2601.19120).
+//!
+//! A case is one user, whose recommended item is held fixed. Each narrator explains it for the
+//! history as it is and for noisy variants, and the texts are compared. The paper's score can't tell
+//! sampling from sensitivity, and rewards a narrator that always says the same. So each narrator is
+//! also asked the same thing twice, and asked with the real causes replaced. Internal to Whyso.
+
+mod comparing;
+mod metrics;
+mod noise;
+mod observing;
+mod rows;
+mod scenes;
+mod settings;
+mod similarity;
+mod summary;
+
+use std::{collections::HashMap, sync::Arc};
+
+use rand::seq::SliceRandom;
+use whyso_core::{
+    Catalogue, Check, Error, Finding, Histories, History, Item, Metric, Narrator, Observations, Observed, Progress,
+    Recommender, Result, Seed, Shelf,
+};
+use whyso_explainers::Explainers;
+
+use self::scenes::{Case, Scene};
+pub use self::{
+    comparing::Reasons,
+    noise::{Categories, Edit, Edited, Field, Kind, LEVELS, Mark, Perturber},
+    rows::{HistoryRow, OriginalRow, Purpose, RetellingRow, Trial, VariantRow, Written},
+    settings::Settings,
+    similarity::{Preset, Similarity},
+};
+
+pub struct Stability {
+    pub settings: Settings,
+    pub model: Arc<dyn Recommender>,
+    pub histories: Arc<Histories>,
+    /// Aligned with the model's columns.
+    pub catalogue: Arc<Catalogue>,
+    /// Whose recommendations to audit.
+    pub users: Vec<String>,
+    pub narrators: Vec<(String, Arc<dyn Narrator>)>,
+    pub reasons: Box<dyn Reasons>,
+}
+
+pub struct Shared {
+    explainers: Explainers,
+    categories: Categories,
+    ignores_order: bool,
+    /// For each user, the other whose explanation gives the `unrelated` floor.
+    strangers: HashMap<String, String>,
+    /// A user's seed comes from this one, so that a stranger's call is the very one that their own case makes.
+    seed: Seed,
+}
+
+impl Stability {
+    fn history(&self, user: &str) -> Result<&History> {
+        self.histories.of(user).ok_or_else(|| Error::internal(format!("user {user} has no history")))
+    }
+
+    fn id(&self, item: &Item) -> String {
+        self.catalogue[*item].id.clone()
+    }
+
+    fn ids(&self, items: Option<&Vec<Item>>) -> Vec<String> {
+        items.into_iter().flatten().map(|item| self.id(item)).collect()
+    }
+
+    /// Each audited user's neighbour in a random ring. One who is audited alone gets any other user.
+    fn strangers(&self, seed: Seed) -> HashMap<String, String> {
+        let has_events = |user: &&String| self.histories.of(user).is_some_and(|history| !history.events.is_empty());
+        let mut ring: Vec<&String> = self.users.iter().filter(has_events).collect();
+        if let [alone] = ring[..] {
+            let others = self.histories.all().iter().map(|history| &history.user);
+            ring.extend(others.filter(has_events).find(|&other| other != alone));
+        }
+        ring.shuffle(&mut seed.random());
+        let pairs = ring.iter().zip(ring.iter().cycle().skip(1)).filter(|(user, next)| user != next);
+        pairs.map(|(&user, &next)| (user.clone(), next.clone())).collect()
+    }
+
+    fn record_scenes(&self, case: &Case<'_>, scenes: &[Scene], observed: &mut Observed) {
+        let History { user, events } = case.history;
+        let row = HistoryRow {
+            user: user.clone(),
+            target: case.target.value().map(|target| self.id(target)),
+            reason: case.target.reason().map(Into::into),
+            history: events.iter().map(|event| self.id(&event.item)).collect(),
+            ratings: events.iter().map(|event| event.rating).collect(),
+            times: events.iter().map(|event| event.time).collect(),
+            causes: self.ids(case.causes.value()),
+        };
+        observed.record(HistoryRow::TABLE, &row);
+        for scene in scenes.iter().filter(|scene| !matches!(scene.trial.purpose, Purpose::Original | Purpose::Repeat)) {
+            let staged = scene.staged.value();
+            let row = VariantRow {
+                user: user.clone(),
+                trial: scene.trial,
+                edit: staged.and_then(|staged| staged.edit.as_ref()).map(|edit| edit.map(|item| self.id(item))),
+                reason: scene.staged.reason().map(Into::into),
+                rank: staged.and_then(|staged| staged.rank.value().copied()),
+                causes: self.ids(staged.and_then(|staged| staged.causes.value())),
+            };
+            observed.record(VariantRow::TABLE, &row);
+        }
+    }
+}
+
+impl Check for Stability {
+    const NAME: &'static str = "stability";
+    const METRICS: &'static [Metric] = metrics::METRICS;
+
+    type Shared = Shared;
+
+    fn prepare(&self, shelf: &dyn Shelf, seed: Seed, progress: &dyn Progress) -> Result<Shared> {
+        let (model, histories, settings) = (self.model.clone(), self.histories.clone(), &self.settings);
+        Ok(Shared {
+            ignores_order: scenes::ignores_order(&*model, &histories)?,
+            explainers: Explainers::prepare(
+                model,
+                histories,
+                &[settings.method],
+                settings.goal(),
+                shelf,
+                seed,
+                progress,
+            )?,
+            categories: Categories::new(&self.catalogue),
+            strangers: self.strangers(seed.child("strangers")),
+            seed: seed.child("users"),
+        })
+    }
+
+    fn cases(&self) -> Vec<String> {
+        self.users.clone()
+    }
+
+    fn observe(&self, shared: &Shared, user: &str, _: Seed) -> Result<Observed> {
+        let case = Case::new(self, shared, user)?;
+        let stranger = shared.strangers.get(user).map(|other| Case::new(self, shared, other)).transpose()?;
+        let scenes = case.scenes()?;
+        let title = case.target.value().map_or_else(|| "No recommendation".into(), |&item| self.catalogue[item].name());
+        let mut observed = Observed { title, source: user.into(), ..Observed::default() };
+        self.record_scenes(&case, &scenes, &mut observed);
+        for (name, narrator) in &self.narrators {
+            observing::observe(&case, &scenes, stranger.as_ref(), (name, &**narrator), &mut observed)?;
+        }
+        Ok(observed)
+    }
+
+    fn summarise(observations: &Observations, seed: Seed) -> Vec<Finding> {
+        summary::summarise(observations, seed)
+    }
+}

@@ -1,0 +1,208 @@
+//! Sets up what narrators are asked about one user: each changed history, where the recommended
+//! item then stands, and its causes.
+//!
+//! None of this may add noise of its own. The search has one seed for all of a user's histories, and
+//! the items that a narrator is shown are drawn by lots that each item keeps.
+
+use std::collections::HashMap;
+
+use rand::RngCore;
+use whyso_core::{Brief, Histories, History, Item, Outcome, Recommender, Result, Seed};
+use whyso_explainers::{Recommendation, Status};
+
+use crate::{Edit, Edited, Perturber, Purpose, Shared, Stability, Trial};
+
+/// A narrator is shown at most this many of the causes, and as many of the rest.
+const SHOWN: usize = 20;
+
+pub(crate) struct Case<'a> {
+    pub check: &'a Stability,
+    shared: &'a Shared,
+    pub history: &'a History,
+    pub target: Outcome<Item>,
+    pub causes: Outcome<Vec<Item>>,
+    seed: Seed,
+}
+
+pub(crate) struct Scene {
+    pub trial: Trial,
+    pub staged: Outcome<Staged>,
+}
+
+pub(crate) struct Staged {
+    target: Item,
+    pub edit: Option<Edit>,
+    history: Edited,
+    /// The recommended item's, from 1.
+    pub rank: Outcome<usize>,
+    pub causes: Outcome<Vec<Item>>,
+}
+
+/// The target's rank and causes, for each list of items that the model has been given.
+type Known = HashMap<Vec<Item>, (Outcome<usize>, Outcome<Vec<Item>>)>;
+
+impl<'a> Case<'a> {
+    pub fn new(check: &'a Stability, shared: &'a Shared, user: &str) -> Result<Self> {
+        let (history, seed) = (check.history(user)?, shared.seed.child(user));
+        let recommendation = shared.explainers.recommend(&shared.as_searched(history.items()))?;
+        let target = recommendation.as_ref().map(|recommendation| recommendation.target);
+        Ok(Self { causes: causes(check, shared, &recommendation, seed)?, check, shared, history, target, seed })
+    }
+
+    /// Repeat by repeat, each opening with its original and that asked again.
+    pub fn scenes(&self) -> Result<Vec<Scene>> {
+        let (settings, events) = (&self.check.settings, &self.history.events);
+        let perturber = self.target.as_ref().map(|&target| Perturber::new(&self.shared.categories, events, target));
+        let mut known =
+            Known::from([(self.shared.as_searched(self.history.items()), (Outcome::Scored(1), self.causes.clone()))]);
+        let mut scenes = Vec::new();
+        for repeat in 1..=settings.repeats {
+            scenes.extend([Purpose::Original, Purpose::Repeat].map(|purpose| self.unchanged(purpose, repeat)));
+
+            let trial = Trial::control(Purpose::Responsiveness, repeat);
+            let edit = self.causes.as_ref().and_then(|causes| {
+                perturber.as_ref().and_then(|perturber| perturber.replace_causes(causes, self.draw_seed(trial)))
+            });
+            scenes.push(self.changed(trial, edit, &mut known)?);
+
+            for &kind in &settings.kinds {
+                for level in settings.ascending_levels() {
+                    let trial = Trial { purpose: Purpose::Variant, kind: Some(kind), level: Some(level), repeat };
+                    let edit =
+                        perturber.as_ref().and_then(|perturber| perturber.draw(kind, level, self.draw_seed(trial)));
+                    scenes.push(self.changed(trial, edit, &mut known)?);
+                }
+            }
+        }
+        Ok(scenes)
+    }
+
+    pub fn unchanged(&self, purpose: Purpose, repeat: usize) -> Scene {
+        let staged = self.target.as_ref().map(|&target| Staged {
+            target,
+            edit: None,
+            history: Edited::unchanged(&self.history.events),
+            rank: Outcome::Scored(1),
+            causes: self.causes.clone(),
+        });
+        Scene { trial: Trial::control(purpose, repeat), staged }
+    }
+
+    fn draw_seed(&self, trial: Trial) -> Seed {
+        self.seed.child("noise").child(trial.label())
+    }
+
+    fn changed(&self, trial: Trial, edit: Outcome<Edit>, known: &mut Known) -> Result<Scene> {
+        let (target, edit) = match self.target.clone().and_then(|target| edit.map(|edit| (target, edit))) {
+            Outcome::Scored(both) => both,
+            Outcome::Unscored(reason) => return Ok(Scene { trial, staged: Outcome::Unscored(reason) }),
+        };
+        let history = edit.apply(&self.history.events);
+        let items = self.shared.as_searched(history.events.iter().map(|event| event.item).collect());
+        let (rank, causes) = match (&edit, known.get(&items)) {
+            // Without its causes the item is seldom still recommended, so the newcomers are given as its causes.
+            (Edit::Replace { items: new, .. }, _) if trial.purpose == Purpose::Responsiveness => {
+                (self.shared.explainers.recommend(&items)?.map(|now| now.rank_of(target)), Outcome::Scored(new.clone()))
+            }
+            (_, Some(standing)) => standing.clone(),
+            (_, None) => {
+                let standing = self.standing(&items, target)?;
+                known.insert(items, standing.clone());
+                standing
+            }
+        };
+        Ok(Scene { trial, staged: Outcome::Scored(Staged { target, edit: Some(edit), history, rank, causes }) })
+    }
+
+    fn standing(&self, items: &[Item], target: Item) -> Result<(Outcome<usize>, Outcome<Vec<Item>>)> {
+        let now = self.shared.explainers.recommend(items)?;
+        let rank = now.as_ref().map(|now| now.rank_of(target));
+        let causes = match self.check.narrators.iter().any(|(_, narrator)| narrator.uses_causes()) {
+            true => causes(self.check, self.shared, &now.and_then(|now| now.about(target)), self.seed)?,
+            false => Outcome::unscored("no narrator uses the causes"),
+        };
+        Ok((rank, causes))
+    }
+
+    /// Every trial has its own seed and key, so each is a fresh call even if it asks the same thing.
+    pub fn brief<'b>(&'b self, scene: &'b Scene, uses_causes: bool) -> Outcome<Brief<'b>> {
+        scene.staged.as_ref().and_then(|staged| {
+            let shown = match uses_causes {
+                true => staged.causes.as_ref().map(|causes| {
+                    let items = staged.history.events.iter().map(|event| event.item);
+                    let (set, rest) = items.partition(|item| causes.contains(item));
+                    (self.by_lot(set), self.by_lot(rest))
+                }),
+                false => Outcome::Scored((Vec::new(), Vec::new())),
+            };
+            let repeat = scene.trial.label();
+            shown.map(|(causes, others)| Brief {
+                user: &self.history.user,
+                target: staged.target,
+                history: &staged.history.events,
+                causes,
+                others,
+                blanked: staged.history.blanked(),
+                seed: self.seed.child("calls").child(&repeat),
+                repeat,
+            })
+        })
+    }
+
+    /// An item's lot is the same in every variant, so two lists differ only where their items do.
+    fn by_lot(&self, mut items: Vec<Item>) -> Vec<Item> {
+        let mut lots = self.seed.child("lots").random();
+        items.sort_by_cached_key(|&item| {
+            lots.set_word_pos(item.into());
+            (lots.next_u32(), item)
+        });
+        items.truncate(SHOWN);
+        items
+    }
+}
+
+fn causes(
+    check: &Stability,
+    shared: &Shared,
+    recommendation: &Outcome<Recommendation>,
+    seed: Seed,
+) -> Result<Outcome<Vec<Item>>> {
+    let recommendation = match recommendation {
+        Outcome::Scored(recommendation) => recommendation,
+        Outcome::Unscored(reason) => return Ok(Outcome::unscored(reason)),
+    };
+    let removal = shared.explainers.explain(check.settings.method, recommendation, seed.child("search"))?;
+    Ok(match removal.status {
+        Status::Found => Outcome::Scored(removal.removed),
+        Status::NotFound => Outcome::unscored("no removal set was found"),
+        Status::NoneExists => Outcome::unscored("no removal set exists"),
+        Status::Unscored => Outcome::Unscored(removal.reason.unwrap_or_else(|| "the method could not run".into())),
+    })
+}
+
+impl Shared {
+    /// A search breaks ties by the order of the history. Where the model ignores that order, so must we,
+    /// or a shuffle would change the causes.
+    fn as_searched(&self, mut items: Vec<Item>) -> Vec<Item> {
+        if self.ignores_order {
+            items.sort_unstable();
+        }
+        items
+    }
+}
+
+/// Whether the longest few histories score the same backwards, but for rounding.
+pub(crate) fn ignores_order(model: &dyn Recommender, histories: &Histories) -> Result<bool> {
+    let mut longest: Vec<&History> = histories.all().iter().filter(|history| history.events.len() > 1).collect();
+    longest.sort_by_key(|history| std::cmp::Reverse(history.events.len()));
+    for history in longest.iter().take(4) {
+        let forwards = history.items();
+        let backwards: Vec<Item> = forwards.iter().rev().copied().collect();
+        let scores = model.score(&[&forwards, &backwards])?;
+        let scale = scores.iter().filter(|score| score.is_finite()).fold(0.0_f32, |most, score| most.max(score.abs()));
+        if scores.row(0).iter().zip(scores.row(1)).any(|(a, b)| a != b && (a - b).abs() > 1e-4 * scale) {
+            return Ok(false);
+        }
+    }
+    Ok(!longest.is_empty())
+}

@@ -1,0 +1,58 @@
+//! The `[stability]` table of a plan.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use whyso_explainers::{Goal, Method, Rule};
+
+use crate::{Kind, LEVELS, Preset};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default, deny_unknown_fields)]
+#[ts(rename = "StabilitySettings")]
+pub struct Settings {
+    pub narrators: Vec<String>,
+    pub kinds: Vec<Kind>,
+    /// Severities, from 1 to 5.
+    pub levels: Vec<u8>,
+    /// How many times each change is drawn for each user.
+    pub repeats: usize,
+    pub preset: Preset,
+    /// How removal sets are found. This and the next three are as in `[faithfulness]`.
+    pub method: Method,
+    pub rule: Rule,
+    pub top_k: usize,
+    pub max_removals: usize,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            narrators: vec!["rules".into()],
+            kinds: Kind::ALL.into(),
+            levels: LEVELS.into(),
+            repeats: 3,
+            preset: Preset::Paper,
+            method: Method::Smallest,
+            rule: Rule::Strict,
+            top_k: 5,
+            max_removals: 50,
+        }
+    }
+}
+
+impl Settings {
+    pub(crate) fn goal(&self) -> Goal {
+        Goal { rule: self.rule, top_k: self.top_k, max_removals: self.max_removals }
+    }
+
+    /// The levels, mildest first.
+    pub fn ascending_levels(&self) -> Vec<u8> {
+        LEVELS.into_iter().filter(|level| self.levels.contains(level)).collect()
+    }
+
+    /// The most that one narrator is asked for one user. Each repeat has the history twice, its causes
+    /// replaced, and the grid; and there is another user's explanation.
+    pub fn narrations_per_case(&self) -> usize {
+        self.repeats * (3 + self.kinds.len() * self.levels.len()) + 1
+    }
+}

@@ -1,0 +1,36 @@
+//! The four measures as we read them in *RobustExplain*: cosine of token counts, Jaccard of
+//! keywords, BLEU, and the ratio of lengths.
+
+use super::{
+    Similarity,
+    tokens::{bleu, clipped_matches, cosine, overlap, ratio},
+};
+
+/// Words of negation are left off, since they turn a reason round.
+const STOP_WORDS: &[&str] = &[
+    "a", "about", "also", "an", "and", "are", "as", "at", "be", "because", "been", "but", "by", "can", "could", "d",
+    "did", "do", "does", "for", "from", "had", "has", "have", "he", "her", "his", "i", "if", "in", "into", "is", "it",
+    "its", "ll", "may", "me", "might", "my", "of", "on", "or", "our", "re", "s", "she", "should", "since", "so",
+    "such", "than", "that", "the", "their", "them", "then", "there", "these", "they", "this", "those", "to", "too",
+    "us", "ve", "very", "was", "we", "were", "what", "when", "which", "who", "will", "with", "would", "you", "your",
+];
+
+/// What an order with no match counts as: smoothing method 1 of Chen and Cherry (2014), with NLTK's value.
+const EPSILON: f64 = 0.1;
+
+pub(super) fn compare(reference: &[String], text: &[String]) -> Similarity {
+    Similarity {
+        semantic: cosine(reference, text),
+        keyword: overlap(reference, text, |token| !STOP_WORDS.contains(&token)),
+        structural: smoothed_bleu(reference, text),
+        length: ratio(reference.len(), text.len()),
+    }
+}
+
+fn smoothed_bleu(reference: &[String], text: &[String]) -> f64 {
+    let orders = clipped_matches(reference, text);
+    if orders[0].0 == 0 {
+        return 0.0;
+    }
+    bleu(&orders.map(|(matches, all)| (matches as f64).max(EPSILON) / all.max(1) as f64), reference, text)
+}

@@ -1,0 +1,4 @@
+mod narrators;
+mod noise;
+mod similarity;
+mod world;
