@@ -38,7 +38,7 @@ pub fn write_rows(fields: &[&str], rows: Vec<Map<String, Value>>, format: Format
     // polars writes to memory, so that a failure of `out` reaches the user as what it is.
     let mut bytes = Vec::new();
     let encoded: Result<(), PolarsError> = match format {
-        Format::Jsonl => return ended_quietly(json_lines(&names, &rows, &mut BufWriter::new(out))),
+        Format::Jsonl => return ended_quietly(json_lines(fields, &rows, &mut BufWriter::new(out))),
         Format::Csv => frame(&|name| {
             let texts: Vec<Option<String>> = cells(name).into_iter().map(spreadsheet_text).collect();
             Ok(Series::new(neutralised(name).into(), texts))
@@ -63,9 +63,11 @@ pub(crate) fn ended_quietly(written: io::Result<()>) -> Result<()> {
     }
 }
 
-fn json_lines(names: &[&str], rows: &[Map<String, Value>], out: &mut impl Write) -> io::Result<()> {
+/// A line has the leading fields and its own, so that it is the same whatever rows it is written with.
+fn json_lines(fields: &[&str], rows: &[Map<String, Value>], out: &mut impl Write) -> io::Result<()> {
     for row in rows {
-        let ordered = names.iter().map(|&name| (name, row.get(name).unwrap_or(&Value::Null)));
+        let own = row.keys().map(String::as_str).filter(|name| !fields.contains(name));
+        let ordered = fields.iter().copied().chain(own).map(|name| (name, row.get(name).unwrap_or(&Value::Null)));
         serde::Serializer::collect_map(&mut serde_json::Serializer::new(&mut *out), ordered)?;
         out.write_all(b"\n")?;
     }

@@ -18,7 +18,7 @@ fn text(fields: &[&str], rows: Value, format: Format) -> String {
 #[test]
 fn leading_fields_come_first_and_are_there_without_rows() {
     let rows = json!([{"z": 1, "user": "07"}, {"a": [1]}]);
-    let lines = "{\"user\":\"07\",\"z\":1,\"a\":null}\n{\"user\":null,\"z\":null,\"a\":[1]}\n";
+    let lines = "{\"user\":\"07\",\"z\":1}\n{\"user\":null,\"a\":[1]}\n";
     assert_eq!(text(&["user"], rows, Format::Jsonl), lines);
     assert_eq!(text(&["user", "item"], json!([]), Format::Csv), "user,item\n");
     let empty = file(written(&["user", "item"], json!([]), Format::Parquet));
