@@ -43,5 +43,6 @@ pub fn capital(text: &str) -> String {
 }
 
 fn minus(number: &str) -> String {
-    number.replace('-', "−")
+    let is_zero = !number.contains(|digit: char| ('1'..='9').contains(&digit));
+    number.replace('-', if is_zero { "" } else { "−" })
 }

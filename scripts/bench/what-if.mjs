@@ -1,0 +1,62 @@
+// How long a what-if edit takes, from the request to the reply, through `whyso serve`.
+
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+
+const TARGET_MS = 50;
+const USERS = 40;
+const EDITS = 5;
+
+/** @param {import("../bench.mjs").Context} context */
+export default async function ({ shared, whyso, scratch }) {
+  /** @param {string} path */
+  const quoted = (path) => JSON.stringify(shared(path));
+  const models = {
+    "vae.onnx": `model = ${quoted("models/recommenders/vae.onnx")}\nitem_ids = ${quoted("models/recommenders/item_ids.txt")}`,
+    EASE: 'model = "ease"',
+  };
+  const server = spawn(whyso, ["serve"], { stdio: ["ignore", "pipe", "ignore"] });
+  try {
+    const [line] = await once(createInterface(server.stdout), "line");
+    const [origin, token] = line.split("#token=");
+    /** @type {(type: string, args: object) => Promise<any>} */
+    const ask = async (type, args) => {
+      const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
+      const reply = await fetch(`${origin}api`, { method: "POST", headers, body: JSON.stringify({ type, args }) });
+      if (!reply.ok) throw new Error(await reply.text());
+      return reply.json();
+    };
+
+    for (const [name, model] of Object.entries(models)) {
+      const [plan, project] = [join(scratch, "plan.toml"), join(scratch, name)];
+      const data = `interactions = ${quoted("data/ml-latest-small/ratings.csv")}\nitems = ${quoted("data/ml-latest-small/movies.csv")}`;
+      writeFileSync(plan, `[recommender]\n${data}\nmin_rating = 4\nusers = ${USERS}\n${model}\n[faithfulness]\n`);
+      execFileSync(whyso, ["audit", plan, "--project", project], { stdio: "ignore" });
+
+      const query = { check: "faithfulness", lens: {}, search: "", sort: null, filters: [] };
+      const { rows } = await ask("Cases", { project, query, offset: 0, limit: USERS });
+      const opened = performance.now();
+      await ask("Effects", { project, case: rows[0].case });
+      const loading = performance.now() - opened;
+      const times = [];
+      for (const row of rows) {
+        const { history } = await ask("FaithfulnessCase", { project, case: row.case });
+        for (let count = 1; count <= EDITS; count++) {
+          const removed = history.slice(0, count).map((/** @type {{item: {id: string}}} */ event) => event.item.id);
+          const started = performance.now();
+          await ask("WhatIf", { project, case: row.case, removed, added: [] });
+          times.push(performance.now() - started);
+        }
+      }
+      times.sort((a, b) => a - b);
+      const [median, slowest] = [times[times.length >> 1], times[times.length - 1]].map((time) => time.toFixed(1));
+      console.log(`${name}: median ${median} ms, slowest of ${times.length} ${slowest} ms (target: under ${TARGET_MS})`);
+      console.log(`  opening the first case loads the model, in ${loading.toFixed(0)} ms`);
+    }
+  } finally {
+    server.kill();
+  }
+}
