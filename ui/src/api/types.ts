@@ -37,6 +37,24 @@ export interface Api {
   ExportModel: { args: { project: string, path: string }, reply: Job };
   /** Trains a plan file's built-in model, notes its held-out recall, and writes it as ONNX. Ends with `written`. */
   TrainModel: { args: { plan_file: string, project: string | null, path: string }, reply: Job };
+  /** The Ollama at `url` (by default, its usual place on this machine), if there is one. */
+  FindOllama: { args: { url: string | null }, reply: FoundOllama | null };
+  /** A server's models. `settings.model` may be empty. */
+  ListModels: { args: { settings: LlmSettings }, reply: Array<string> };
+  /** Asks one fixed question, with none of the user's data. */
+  TestConnection: { args: { settings: LlmSettings }, reply: LlmConnection };
+  /** Where the server's key would come from. The key itself is never given out. */
+  KeySource: { args: { settings: LlmSettings }, reply: KeySource };
+  /** Puts the server's key in the system keychain, or with null takes it out. */
+  StoreKey: { args: { settings: LlmSettings, key: string | null }, reply: KeySource };
+  /** Each prompt as these settings have it. */
+  Prompts: { args: { settings: LlmSettings }, reply: Array<PromptText> };
+  /** Checks a prompt and writes it into the project. The path is for `LlmSettings.prompts`. */
+  SavePrompt: { args: { project: string, name: string, text: string }, reply: string };
+  /** What running a plan would send, and to whom. Empty if it names no server. */
+  EstimateCost: { args: { plan: Plan }, reply: Array<ServerCost> };
+  /** Stored calls, by key. */
+  Calls: { args: { project: string, keys: Array<string> }, reply: Array<ModelCall> };
   /** Runs or resumes the project's plan, or the given plan file. Ends with `audited`. */
   Audit: { args: { project: string, plan_file: string | null }, reply: Job };
   /** A job's state. Poll it. */
@@ -61,8 +79,16 @@ export interface Api {
   Effects: { args: { project: string, case: string }, reply: Array<number> };
   /** The ranking after an edit of the history. It changes nothing that is stored. */
   WhatIf: { args: { project: string, case: string, removed: Array<string>, added: Array<string> }, reply: WhatIf };
+  /** A random item that the viewer has not seen and that is not among `added`, to add in `WhatIf`. */
+  StrayClick: { args: { project: string, case: string, added: Array<string> }, reply: ItemView };
   /** The recommended item's rank as the given items leave, in order. */
   RankPath: { args: { project: string, case: string, removed: Array<string> }, reply: Chart };
+  /** Every answer of every narrator for one user. Like the next, it needs neither the data files nor the model. */
+  StabilityCase: { args: { project: string, case: string }, reply: StabilityCase };
+  /** One of those answers beside its original: both histories, and both texts word by word. */
+  StabilityTrial: { args: { project: string, case: string, narrator: string, trial: Trial }, reply: StabilityTrial };
+  /** Has a narrator explain the top pick of an edited history. It may call a server. */
+  Rewrite: { args: { project: string, case: string, narrator: string, removed: Array<string>, added: Array<string> }, reply: Rewritten };
 }
 
 export type Access = { name: string, allowed: boolean,
@@ -200,7 +226,11 @@ export type DataSet = { name: string, title: string, description: string, credit
 /**
  * To be shown, and accepted, before anything is fetched.
  */
-terms: string, terms_url: string, url: string, megabytes: number, };
+terms: string, terms_url: string, url: string, megabytes: number,
+/**
+ * Whyso writes it itself: its people are simulated, and it has no addresses and no terms to accept.
+ */
+simulated: boolean, };
 
 export type DataSummary = {
 /**
@@ -231,6 +261,11 @@ export type EaseSettings = { lambda: number, };
  */
 export type ErrorCode = "usage" | "missing_file" | "bad_file" | "bad_plan" | "bad_model" | "no_runtime" | "unsupported" | "bad_project" | "busy" | "not_found" | "storage" | "network" | "paused" | "cancelled" | "internal";
 
+/**
+ * What happened to one event.
+ */
+export type EventMark = "added" | "moved" | "replaced" | "no_rating" | "no_time" | "no_category";
+
 export type Fact = { label: string, value: string, };
 
 export type FaithfulnessCase = { case: string,
@@ -247,7 +282,15 @@ noun: string, rule: Rule, top_k: number,
  */
 history: Array<HistoryItem>,
 /**
- * The top k, with the recommended item first. Empty if there is none, and `reason` says why.
+ * The recommended item: the model's first choice, or the one that a log names.
+ */
+target: ItemView | null,
+/**
+ * Its place in `top`, from 1.
+ */
+rank: number | null,
+/**
+ * The top k. Empty if there is no model or it does not recommend the item, and `reason` says why.
  */
 top: Array<ItemView>, reason: string | null,
 /**
@@ -272,6 +315,10 @@ max_removals: number,
  * Empty for removal sets alone.
  */
 narrators: Array<string>, judge: string,
+/**
+ * More judges, who grade the same narratives, to show where they disagree with the first.
+ */
+other_judges: Array<string>,
 /**
  * Whether to draw the fidelity curves too.
  */
@@ -299,6 +346,8 @@ export type FolderEntry = { name: string, path: string, is_folder: boolean, is_p
 
 export type Format = "jsonl" | "csv" | "parquet";
 
+export type FoundOllama = { url: string, models: Array<string>, };
+
 export type GradeView = { judge: string,
 /**
  * The judgement in plain sentences.
@@ -307,7 +356,16 @@ account: string,
 /**
  * The ids of the history's items that the sentence fits.
  */
-fits: Array<string>, correctness: number | null, informativeness: number | null, informativeness_null: number | null, p_value: number | null, quality: Quality | null, };
+fits: Array<string>, correctness: number | null, informativeness: number | null, informativeness_null: number | null, p_value: number | null, quality: Quality | null,
+/**
+ * The keys of the calls behind the grade.
+ */
+calls: Array<string>, };
+
+/**
+ * How a language model's verdict is read.
+ */
+export type Grading = "grade" | "margin";
 
 export type Headline = { title: string, metric: Metric, figure: Figure,
 /**
@@ -357,11 +415,88 @@ notes: Array<string>,
  */
 end: JobEnd | null, };
 
-export type JobEnd = { "kind": "audited", project: string, checks: Array<CheckState>, } | { "kind": "preflight", preflight: Preflight, } | { "kind": "fetched", interactions: string, items: string, } | { "kind": "written", files: Array<string>, } | { "kind": "failed", error: ApiError, };
+export type JobEnd = { "kind": "audited", project: string, checks: Array<CheckState>, } | { "kind": "preflight", preflight: Preflight, } | { "kind": "fetched", interactions: string, items: string,
+/**
+ * A plan that is ready to run, where the data set comes with one.
+ */
+plan: string | null, } | { "kind": "written", files: Array<string>, } | { "kind": "failed", error: ApiError, };
+
+export type KeySource = { "kind": "environment", variable: string, } | { "kind": "keychain" } | { "kind": "none", keychain: boolean, };
 
 export type Kind = "interactions" | "items" | "explanations" | "table";
 
 export type LensChoice = { name: string, options: Array<string>, selected: string, };
+
+/**
+ * Caps on what one run may ask of all its servers together. At a cap it pauses.
+ */
+export type Limits = { calls: number | null, tokens: number | null, };
+
+export type LlmApi = "auto" | "openai" | "ollama";
+
+export type LlmConnection = {
+/**
+ * The one in use; never `auto`.
+ */
+api: LlmApi,
+/**
+ * The model that answered, by the server's account.
+ */
+model: string | null,
+/**
+ * For one short reply, with any time that the model took to load.
+ */
+seconds: number,
+/**
+ * Whether it can judge by margin.
+ */
+log_probs: boolean,
+/**
+ * Either its reply or the reason why that would have been unscored.
+ */
+text: string | null, reason: string | null, };
+
+export type LlmSettings = {
+/**
+ * Such as http://127.0.0.1:11434 or https://api.example.com/v1.
+ */
+url: string, model: string, api: LlmApi,
+/**
+ * The environment variable that holds the key; never the key itself.
+ */
+key_env: string | null,
+/**
+ * Calls under way at one time.
+ */
+concurrency: number, requests_per_minute: number | null, timeout_seconds: number,
+/**
+ * Further tries after a time-out, a lost connection or a fault of the server's.
+ */
+retries: number,
+/**
+ * How long one call waits on a busy server before the run pauses.
+ */
+max_wait_seconds: number,
+/**
+ * For narrating. A judge is asked at 0.
+ */
+temperature: number,
+/**
+ * The context window. Ollama is told to use it; for any server, a prompt that fills it is unscored.
+ */
+context_tokens: number | null,
+/**
+ * Room added to every reply, for a model that thinks before it answers.
+ */
+reasoning_tokens: number, narrate_from: NarrateFrom, grading: Grading,
+/**
+ * With `grading = "margin"`, the margin above which an item fits.
+ */
+margin_threshold: number,
+/**
+ * The paths of files that replace built-in prompts, by the prompt's name.
+ */
+prompts: { [key in string]: string }, };
 
 /**
  * Where one datum lies, in the units of the chart's `width` and `height`.
@@ -375,6 +510,8 @@ tooltip: string,
  * The index of the datum in the input, counted across series.
  */
 id: number, };
+
+export type MarkedEvent = { event: HistoryItem, mark: EventMark | null, is_cause: boolean, };
 
 export type Method = "smallest" | "accent" | "jaccard" | "cosine" | "lime" | "shap" | "lxr" | "spinrec";
 
@@ -391,15 +528,73 @@ meaning: string,
  */
 baseline: string | null, unit: Unit, better: Better, };
 
-export type NarrativeView = { method: Method, narrator: string,
+/**
+ * One request to a language model or a narrator's endpoint, and what came of it.
+ * It never holds a credential or a header.
+ */
+export type ModelCall = { key: string,
+/**
+ * The server's name in the plan.
+ */
+server: string, host: string, repeat: string,
+/**
+ * The JSON that was sent.
+ */
+request: string,
+/**
+ * The HTTP status and the body that came back.
+ */
+status: number, reply: string,
+/**
+ * The model that the server says answered, which may not be the one asked for.
+ */
+model: string | null,
+/**
+ * As the server counted them.
+ */
+prompt_tokens: number | null, reply_tokens: number | null,
+/**
+ * Either the text or the reason why there is none.
+ */
+text: string | null, reason: string | null, log_probs: Array<TokenLogProb> | null, };
+
+/**
+ * What a language model is told when it narrates.
+ */
+export type NarrateFrom = "causes" | "history";
+
+export type NarrativeView = {
+/**
+ * Null for a logged explanation, graded as it was shown, against the history alone.
+ */
+method: Method | null, narrator: string,
 /**
  * Null if none was written, and `reason` says why.
  */
 text: string | null, reason: string | null,
 /**
+ * The keys of the calls behind it, then of those for its random set.
+ */
+calls: Array<string>,
+/**
  * One for each judge, the plan's own first.
  */
 grades: Array<GradeView>, };
+
+/**
+ * Someone else's narrator: an endpoint to ask, or a log of what it said.
+ */
+export type NarratorPlan = { url: string | null,
+/**
+ * An endpoint that explains from the history alone is sent no removal set, and needs none.
+ */
+narrate_from: NarrateFrom,
+/**
+ * A table of user, item and text.
+ */
+explanations: string | null, read: ReadOptions, };
+
+export type NoiseKind = "noise" | "shuffle" | "dilution" | "drift" | "missing";
 
 export type Page = { title: string,
 /**
@@ -415,15 +610,31 @@ rank_before: number | null, };
 
 export type Plan = { format: number, seed: number, recommender: RecommenderPlan | null,
 /**
+ * Language models. Each name can then be a narrator's or a judge's.
+ */
+llm: { [key in string]: LlmSettings },
+/**
+ * Other people's narrators.
+ */
+narrator: { [key in string]: NarratorPlan }, limits: Limits,
+/**
  * A check runs when its table is present.
  */
-faithfulness: FaithfulnessSettings | null, };
+faithfulness: FaithfulnessSettings | null, stability: StabilitySettings | null, };
 
 export type PlanChoices = {
 /**
  * A plan with every default filled in, and no files.
  */
 blank: Plan,
+/**
+ * A language model and a narrator with every default filled in.
+ */
+blank_llm: LlmSettings, blank_narrator: NarratorPlan,
+/**
+ * The stability check's defaults, and its kinds of noise.
+ */
+blank_stability: StabilitySettings, noise_kinds: Array<Choice>,
 /**
  * Built-in recommenders. A model may also be an ONNX file or a URL.
  */
@@ -442,6 +653,8 @@ access: Array<Access>,
  * Recall on held-out items, with chance as its baseline.
  */
 recall: Summary | null, };
+
+export type Preset = "paper" | "released";
 
 export type Preview = { report: Report, fields: Array<string>,
 /**
@@ -484,6 +697,21 @@ tables: Array<string>,
  * The audit now running here, if any.
  */
 job: Job | null, };
+
+export type PromptText = {
+/**
+ * Its key in `LlmSettings.prompts`.
+ */
+name: string, text: string, built_in: string,
+/**
+ * The file that replaces the built-in text, if one does.
+ */
+path: string | null, };
+
+/**
+ * Why a narrator was asked.
+ */
+export type Purpose = "original" | "repeat" | "responsiveness" | "variant";
 
 /**
  * The six criteria of linguistic quality, each from 0 to 1.
@@ -549,7 +777,7 @@ export type RecommenderPlan = { interactions: string, items: string | null,
  */
 min_rating: number | null,
 /**
- * A built-in name, else an http(s) URL, else the path of an ONNX file.
+ * A built-in name or "none", else an http(s) URL, else the path of an ONNX file.
  */
 model: string,
 /**
@@ -623,12 +851,108 @@ rejections: Array<Rejection>,
  */
 notes: Array<string>, };
 
+export type Retelling = { trial: Trial,
+/**
+ * Null if none was written, and `reason` says why.
+ */
+text: string | null, reason: string | null,
+/**
+ * This and the next two compare it with the original of the same repeat.
+ */
+robustness: number | null, same_reason: boolean | null, same_prompt: boolean | null, };
+
+export type Retellings = { narrator: string,
+/**
+ * One for each trial, repeat by repeat.
+ */
+answers: Array<Retelling>,
+/**
+ * How alike its explanation for another user is, and that explanation.
+ */
+unrelated: number | null, unrelated_text: string | null, };
+
+/**
+ * The explanation of an edited history's top pick.
+ */
+export type Rewritten = { target: ItemView | null, causes: Array<ItemView>,
+/**
+ * Null if none was written, and `reason` says why.
+ */
+text: string | null, reason: string | null, calls: Array<string>, };
+
 /**
  * Which items compete with the target after a removal.
  */
 export type Rule = "strict" | "paper";
 
 export type Section = { title: string, lead: string, blocks: Array<Block>, };
+
+/**
+ * What a whole run would send to one server. Replies that the project already holds, and items
+ * that share their attributes, make the real figures smaller.
+ */
+export type ServerCost = {
+/**
+ * Its name in the plan.
+ */
+name: string, host: string,
+/**
+ * Whether the data stays on this machine.
+ */
+local: boolean,
+/**
+ * Null where it can't be told beforehand.
+ */
+calls: number | null, prompt_tokens: number, reply_tokens: number,
+/**
+ * All of this in a sentence.
+ */
+sentence: string, };
+
+export type StabilityCase = { case: string,
+/**
+ * What a case is, such as "Viewer".
+ */
+case_label: string,
+/**
+ * Null if nothing was recommended, and `reason` says why.
+ */
+target: ItemView | null, reason: string | null, top_k: number, kinds: Array<NoiseKind>, levels: Array<number>,
+/**
+ * In the plan's order.
+ */
+narrators: Array<Retellings>, };
+
+export type StabilitySettings = { narrators: Array<string>, kinds: Array<NoiseKind>,
+/**
+ * Severities, from 1 to 5.
+ */
+levels: Array<number>,
+/**
+ * How many times each change is drawn for each user.
+ */
+repeats: number, preset: Preset,
+/**
+ * The folder of a sentence encoder in ONNX, for comparing texts by their meaning too.
+ */
+embedding_model: string | null,
+/**
+ * How removal sets are found. This and the next three are as in `[faithfulness]`.
+ */
+method: Method, rule: Rule, top_k: number, max_removals: number, };
+
+/**
+ * A trial beside its original.
+ */
+export type StabilityTrial = {
+/**
+ * What was done to the history, in a sentence.
+ */
+change: string,
+/**
+ * The recommended item's rank after it.
+ */
+rank: number | null, before: TrialSide, after: TrialSide, };
 
 export type Status = "found" | "not_found" | "none_exists" | "unscored";
 
@@ -648,6 +972,27 @@ labels: Array<string>, figures: Array<Figure | null>,
  */
 badge: Badge | null, };
 
+export type TokenLogProb = { token: string, log_prob: number, };
+
+/**
+ * One of the questions that every narrator is asked about a user.
+ */
+export type Trial = { purpose: Purpose, kind: NoiseKind | null, level: number | null,
+/**
+ * From 1.
+ */
+repeat: number, };
+
+export type TrialSide = {
+/**
+ * The text in order. Empty if none was written.
+ */
+words: Array<Words>,
+/**
+ * Oldest first. Empty if the change could not be made.
+ */
+history: Array<MarkedEvent>, };
+
 export type Unit = "rate" | "share" | "count" | "score";
 
 export type Users = number | Array<string>;
@@ -661,3 +1006,9 @@ export type WhatIf = {
  * The first ten, and the recommended item after them if it has fallen further.
  */
 picks: Array<Pick>, target_rank: number, };
+
+export type Words = { text: string,
+/**
+ * The other text lacks them.
+ */
+differs: boolean, };

@@ -27,7 +27,7 @@ use whyso_explainers::Explainers;
 
 use self::scenes::{Case, Scene};
 pub use self::{
-    comparing::Reasons,
+    comparing::{Embedder, Reasons},
     noise::{Categories, Edit, Edited, Field, Kind, LEVELS, Mark, Perturber},
     rows::{HistoryRow, OriginalRow, Purpose, RetellingRow, Trial, VariantRow, Written},
     settings::Settings,
@@ -44,6 +44,7 @@ pub struct Stability {
     pub users: Vec<String>,
     pub narrators: Vec<(String, Arc<dyn Narrator>)>,
     pub reasons: Box<dyn Reasons>,
+    pub embedder: Option<Box<dyn Embedder>>,
 }
 
 pub struct Shared {
@@ -94,7 +95,7 @@ impl Stability {
             causes: self.ids(case.causes.value()),
         };
         observed.record(HistoryRow::TABLE, &row);
-        for scene in scenes.iter().filter(|scene| !matches!(scene.trial.purpose, Purpose::Original | Purpose::Repeat)) {
+        for scene in scenes.iter().filter(|scene| !scene.trial.is_unchanged()) {
             let staged = scene.staged.value();
             let row = VariantRow {
                 user: user.clone(),

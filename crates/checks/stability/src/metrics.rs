@@ -94,6 +94,14 @@ pub(crate) const METRICS: &[Metric] = &[
         better: Better::Higher,
     },
     Metric {
+        name: "embedding",
+        label: "Like meaning",
+        meaning: "How close the two explanations are in meaning, by the cosine of a text model's embeddings.",
+        baseline: AGAIN,
+        unit: Unit::Score,
+        better: Better::Higher,
+    },
+    Metric {
         name: "same_prompt",
         label: "Never reached",
         meaning: "How often the noise changed nothing that the narrator is shown, so that it was not put to the test.",
@@ -111,7 +119,7 @@ pub(crate) const METRICS: &[Metric] = &[
     },
     Metric {
         name: "moved",
-        label: "Recommendation moved",
+        label: "Left the top picks",
         meaning: "How often the noise pushed the recommended item out of the top picks altogether.",
         baseline: None,
         unit: Unit::Share,

@@ -1,10 +1,10 @@
 //! Asks one narrator about every scene of a case, and observes how its answers compare.
 //!
-//! Each repeat has an original. Every variant is compared with it, and so is a second answer for the
-//! unchanged history. A variant's drop is the difference of those two scores, so for a narrator that
-//! ignores the change it is zero on average, however much that narrator varies.
+//! Each repeat has an original. Every variant is compared with it, and so is every other answer for
+//! the unchanged history, which gives the floor. A variant's drop is the floor less its own score, so
+//! for a narrator that ignores the change it is zero on average, however much that narrator varies.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, rc::Rc};
 
 use whyso_core::{Brief, Narrator, Observed, Outcome, Result, Series};
 
@@ -21,19 +21,26 @@ struct Retelling {
     rank: Outcome<usize>,
     same_prompt: Outcome<bool>,
     comparison: Outcome<Comparison>,
-    /// How the unchanged history, asked again, compares with the same original.
-    again: Outcome<Comparison>,
+    /// How each of the other answers for the unchanged history compares with the same original.
+    again: Rc<[Outcome<Comparison>]>,
 }
 
 type Measure = fn(Comparison) -> Outcome<f64>;
 
-const MEASURES: [(&str, Measure); 5] = [
+const EMBEDDING: &str = "embedding";
+
+const MEASURES: [(&str, Measure); 6] = [
     ("semantic", |pair| Outcome::Scored(pair.similarity.semantic)),
     ("keyword", |pair| Outcome::Scored(pair.similarity.keyword)),
     ("structural", |pair| Outcome::Scored(pair.similarity.structural)),
     ("length", |pair| Outcome::Scored(pair.similarity.length)),
     ("same_reason", |pair| Outcome::from_option(pair.same_reason.map(f64::from), "neither text names an attribute")),
+    (EMBEDDING, |pair| Outcome::from_option(pair.embedding, "the text could not be embedded")),
 ];
+
+fn measures(case: &Case<'_>) -> impl Iterator<Item = (&'static str, Measure)> {
+    MEASURES.into_iter().filter(|&(name, _)| name != EMBEDDING || case.check.embedder.is_some())
+}
 
 fn robustness(pair: Comparison) -> f64 {
     pair.similarity.robustness()
@@ -58,16 +65,23 @@ pub(crate) fn observe(
     let unrelated = &texts[scenes.len()];
 
     let mut comparer = Comparer::new(check.settings.preset, &*check.reasons);
-    let (mut retellings, mut original) = (Vec::new(), 0);
+    if let Some(embedder) = &check.embedder {
+        comparer.embed(&**embedder, &texts)?;
+    }
+    let unchanged: Vec<usize> = (0..scenes.len()).filter(|&at| scenes[at].trial.is_unchanged()).collect();
+    let (mut retellings, mut original, mut again) = (Vec::new(), 0, Rc::default());
     for (at, Scene { trial, staged }) in scenes.iter().enumerate() {
         let is_original = trial.purpose == Purpose::Original;
-        original = if is_original { at } else { original };
+        if is_original {
+            let others = unchanged.iter().filter(|&&other| other != at);
+            (original, again) = (at, others.map(|&other| comparer.compare(&texts[at], &texts[other])).collect());
+        }
         let retelling = Retelling {
             trial: *trial,
             rank: staged.as_ref().and_then(|staged| staged.rank.clone()),
             same_prompt: prompts[original].as_ref().and_then(|first| prompts[at].as_ref().map(|own| own == first)),
             comparison: comparer.compare(&texts[original], &texts[at]),
-            again: comparer.compare(&texts[original], &texts[original + 1]),
+            again: Rc::clone(&again),
         };
         let pair = retelling.comparison.value().filter(|_| !is_original);
         let row = RetellingRow {
@@ -93,7 +107,7 @@ pub(crate) fn observe(
 
     let series = Series::about("narrator", name);
     observe_grid(case, &series, &retellings, observed);
-    observe_controls(&series, &retellings, observed);
+    observe_controls(case, &series, &retellings, observed);
     observed.observe(&series, "unrelated", comparer.compare(&texts[0], unrelated).map(robustness));
     Ok(())
 }
@@ -129,10 +143,10 @@ fn observe_grid(case: &Case<'_>, series: &Series, retellings: &[Retelling], obse
         let mut observe = |metric: &str, value: &dyn Fn(&Retelling) -> Outcome<f64>| {
             observed.observe(&series, metric, mean(variants.iter().copied().map(value)));
         };
-        observe("drop", &|one| one.paired().map(|(own, again)| robustness(again) - robustness(own)));
+        observe("drop", &|one| one.paired(robustness).map(|(own, floor)| floor - own));
         observe("robustness", &|one| one.comparison.clone().map(robustness));
-        observe("repeat", &|one| one.paired().map(|(_, again)| robustness(again)));
-        for (metric, measure) in MEASURES {
+        observe("repeat", &|one| one.paired(robustness).map(|(_, floor)| floor));
+        for (metric, measure) in measures(case) {
             observe(metric, &|one| one.comparison.clone().and_then(measure));
         }
         observe("same_prompt", &|one| one.same_prompt.clone().map(f64::from));
@@ -141,25 +155,30 @@ fn observe_grid(case: &Case<'_>, series: &Series, retellings: &[Retelling], obse
     }
 }
 
-fn observe_controls(series: &Series, retellings: &[Retelling], observed: &mut Observed) {
+fn observe_controls(case: &Case<'_>, series: &Series, retellings: &[Retelling], observed: &mut Observed) {
     let of = |purpose: Purpose| retellings.iter().filter(move |one| one.trial.purpose == purpose);
-    for (metric, measure) in MEASURES {
-        let floor = mean(of(Purpose::Repeat).map(|one| one.comparison.clone().and_then(measure)));
+    for (metric, measure) in measures(case) {
+        let floor = mean(of(Purpose::Original).map(|one| one.floor(measure)));
         observed.observe(series, &format!("{metric}_null"), floor);
     }
     let changed = |pair: Comparison| f64::from(pair.reason_changed());
-    let mut observe = |metric: &str, value: &dyn Fn((Comparison, Comparison)) -> f64| {
-        observed.observe(series, metric, mean(of(Purpose::Responsiveness).map(|one| one.paired().map(value))));
+    let mut observe = |metric: &str, value: &dyn Fn((f64, f64)) -> f64| {
+        observed.observe(series, metric, mean(of(Purpose::Responsiveness).map(|one| one.paired(changed).map(value))));
     };
-    observe("responsiveness", &|(replaced, _)| changed(replaced));
-    observe("responsiveness_null", &|(_, again)| changed(again));
-    observe("responsiveness_gain", &|(replaced, again)| changed(replaced) - changed(again));
+    observe("responsiveness", &|(replaced, _)| replaced);
+    observe("responsiveness_null", &|(_, floor)| floor);
+    observe("responsiveness_gain", &|(replaced, floor)| replaced - floor);
 }
 
 impl Retelling {
-    /// Its own comparison and its floor, where there are both.
-    fn paired(&self) -> Outcome<(Comparison, Comparison)> {
-        self.comparison.clone().and_then(|own| self.again.clone().map(|again| (own, again)))
+    fn floor(&self, measure: impl Fn(Comparison) -> Outcome<f64>) -> Outcome<f64> {
+        mean(self.again.iter().map(|again| again.clone().and_then(&measure)))
+    }
+
+    /// Its own value and its floor, where there are both.
+    fn paired(&self, measure: impl Fn(Comparison) -> f64) -> Outcome<(f64, f64)> {
+        let floor = self.floor(|again| Outcome::Scored(measure(again)));
+        self.comparison.clone().and_then(|own| floor.map(|floor| (measure(own), floor)))
     }
 }
 

@@ -35,6 +35,10 @@ impl Trial {
         Self { purpose, kind: None, level: None, repeat }
     }
 
+    pub(crate) fn is_unchanged(self) -> bool {
+        matches!(self.purpose, Purpose::Original | Purpose::Repeat)
+    }
+
     /// It keys the call and seeds the draw.
     pub(crate) fn label(self) -> String {
         let what = match (self.kind, self.purpose) {

@@ -75,6 +75,7 @@ impl Plan {
         let mut paths: Vec<&mut String> = self.recommender.iter_mut().flat_map(RecommenderPlan::paths_mut).collect();
         paths.extend(self.llm.values_mut().flat_map(LlmSettings::paths_mut));
         paths.extend(self.narrator.values_mut().filter_map(|narrator| narrator.explanations.as_mut()));
+        paths.extend(self.stability.as_mut().and_then(|settings| settings.embedding_model.as_mut()));
         paths
     }
 

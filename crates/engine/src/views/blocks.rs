@@ -19,6 +19,14 @@ pub(crate) struct Row {
 }
 
 impl Row {
+    /// The same conditions for one slice of the sample, named under the given heading.
+    pub fn sliced(&self, heading: &'static str, group: &str) -> Self {
+        Self {
+            series: Series { group: Some(group.into()), ..self.series.clone() },
+            labels: vec![(heading, group.into())],
+        }
+    }
+
     fn label(&self) -> String {
         self.labels.iter().map(|(_, value)| value.as_str()).collect::<Vec<_>>().join(" · ")
     }

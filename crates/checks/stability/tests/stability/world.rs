@@ -109,6 +109,7 @@ pub fn run(narrator: Arc<dyn Narrator>, histories: Vec<History>, settings: Setti
         histories: Arc::new(Histories::new(histories)),
         narrators: vec![("tested".into(), narrator)],
         reasons: Box::new(ByRules(RulesJudge::new(catalogue.clone()))),
+        embedder: None,
         catalogue,
     };
     let seed = Seed::new(7);

@@ -4,15 +4,16 @@ mod case;
 mod page;
 pub(crate) mod shop;
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, path::Path};
 
 use whyso_core::{Check, Error, Fingerprint, Result};
 use whyso_narrators::RulesJudge;
-use whyso_stability::{HistoryRow, OriginalRow, Reasons, RetellingRow, Settings, Stability, VariantRow};
+use whyso_stability::{Embedder, HistoryRow, OriginalRow, Reasons, RetellingRow, Settings, Stability, VariantRow};
+use whyso_text::{Encoder, Text, model_files};
 
 pub(crate) use self::case::{case, trial};
 use super::{Costs, Kind, Setting, Table};
-use crate::{plan::Plan, runner::Runner, store::NewPart, views::Context};
+use crate::{paths, plan::Plan, runner::Runner, store::NewPart, views::Context};
 
 /// Raise this when a change would alter stored results, so that old and new cases are never mixed.
 const REVISION: u32 = 1;
@@ -23,7 +24,7 @@ pub(crate) const KIND: Kind = Kind {
     title_label: "Recommended",
     metrics: Stability::METRICS,
     columns: &["drop", "robustness", "same_reason", "moved"],
-    compared: &["drop", "robustness", "repeat", "same_reason", "responsiveness"],
+    compared: &["drop", "robustness", "repeat", "same_reason", "responsiveness", "embedding"],
     tables: &[
         Table {
             name: RetellingRow::TABLE,
@@ -50,8 +51,13 @@ fn part(setting: &Setting<'_>) -> Result<NewPart> {
     let (settings, inputs) = (settings(setting.plan)?, setting.inputs);
     let context = Context::json(inputs)?;
     let cast: Vec<_> = settings.narrators.iter().map(|name| setting.cast.identity(name)).collect();
+    // Opening the encoder refuses a bad one before the project is touched. Its contents count, not its place.
+    encoder(settings)?;
+    let files = settings.embedding_model.iter().flat_map(|folder| model_files(Path::new(folder)));
+    let encoder = files.map(|file| paths::sha256(&file)).collect::<Result<Vec<_>>>()?;
+    let settings = Settings { embedding_model: None, ..settings.clone() };
     let fingerprint = Fingerprint::new(KIND.name)
-        .with_json(&(REVISION, settings, &inputs.fingerprint, &inputs.users, cast))
+        .with_json(&(REVISION, settings, &inputs.fingerprint, &inputs.users, cast, encoder))
         .with(&context);
     Ok(NewPart { check: KIND.name, fingerprint: fingerprint.finish(), total: inputs.users.len(), context })
 }
@@ -73,7 +79,22 @@ fn run(setting: &Setting<'_>, runner: Runner<'_>) -> Result<()> {
         users: inputs.users.clone(),
         narrators: narrators.collect::<Result<_>>()?,
         reasons: Box::new(ByRules(RulesJudge::new(inputs.catalogue.clone()))),
+        embedder: encoder(settings)?,
     })
+}
+
+fn encoder(settings: &Settings) -> Result<Option<Box<dyn Embedder>>> {
+    let Some(folder) = &settings.embedding_model else { return Ok(None) };
+    Ok(Some(Box::new(ByEncoder(Encoder::open(Path::new(folder))?))))
+}
+
+struct ByEncoder(Encoder);
+
+impl Embedder for ByEncoder {
+    fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+        let texts: Vec<Text<'_>> = texts.iter().copied().map(Text::One).collect();
+        Ok(self.0.embed(&texts)?.values.rows().into_iter().map(|row| row.to_vec()).collect())
+    }
 }
 
 struct ByRules(RulesJudge);

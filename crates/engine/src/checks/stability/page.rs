@@ -26,9 +26,11 @@ pub(super) fn page(results: &Results) -> Result<(String, Vec<Section>)> {
     );
     let Some(first) = narrators.first() else { return Ok((lead, Vec::new())) };
     let mut sections = vec![summary(results, &first.series)?, overall(results, &narrators)?];
-    for Row { series, .. } in &narrators {
-        if results.finding(&series.of("robustness")).is_some_and(|summary| summary.scored > 0) {
-            sections.push(by_noise(results, settings, series)?);
+    for row in &narrators {
+        // A narrator that no change reached has nothing to show by kind.
+        let was_reached = estimate_of(results, &row.series, "same_prompt") != Some(1.0);
+        if was_reached && estimate_of(results, &row.series, "robustness").is_some() {
+            sections.push(by_noise(results, settings, row)?);
         }
     }
     sections.push(details(results, settings, &narrators)?);
@@ -97,10 +99,17 @@ fn verdict(results: &Results, series: &Series) -> Option<Badge> {
     Some(Badge { verdict, text: text.into() })
 }
 
-fn by_noise(results: &Results, settings: &Settings, series: &Series) -> Result<Section> {
+fn by_noise(results: &Results, settings: &Settings, row: &Row) -> Result<Section> {
+    let series = &row.series;
     let never = estimate_of(results, series, "same_prompt");
     let lead = never.map(|share| format!("{} of the changes never reached this narrator.", percent(share)));
-    let blocks = vec![drops(results, settings, series)?, curves(results, settings, series)?];
+    let kinds: Vec<Row> = settings.kinds.iter().map(|kind| row.sliced("kind", &kind.group(None))).collect();
+    let mut blocks = vec![
+        drops(results, settings, series)?,
+        curves(results, settings, series)?,
+        results.table(&kinds, &["drop", "same_reason", "same_prompt", "moved"], |_| None)?,
+    ];
+    blocks.extend(results.unscored_notes(&kinds, "robustness"));
     Ok(Section { title: format!("By kind of noise: {}", series.subject), lead: lead.unwrap_or_default(), blocks })
 }
 
@@ -193,7 +202,7 @@ fn details(results: &Results, settings: &Settings, narrators: &[Row]) -> Result<
         )
     });
     let blocks = vec![
-        results.table(narrators, &["semantic", "keyword", "structural", "length"], |_| None)?,
+        results.table(narrators, &["semantic", "keyword", "structural", "length", "embedding"], |_| None)?,
         results.table(narrators, &["repeat", "same_prompt", "top_changed", "moved"], |_| None)?,
     ];
     Ok(Section { title: "Behind the score".into(), lead: moved.unwrap_or_default(), blocks })
