@@ -19,6 +19,6 @@ mod writing;
 
 pub use describe::describe;
 pub use judge::RulesJudge;
-pub use llm::{BUILT_IN_PROMPTS, Estimate, LlmJudge, LlmNarrator, Prompts};
+pub use llm::{BUILT_IN_PROMPTS, Estimate, LlmJudge, LlmNarrator, Prompts, description, item_attributes};
 pub use narrator::RulesNarrator;
 pub use planted::{PLANTED, planted};

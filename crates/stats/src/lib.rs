@@ -1,9 +1,17 @@
 //! Intervals and tests. Internal to Whyso.
 
+mod agreement;
 mod bootstrap;
+mod bradley_terry;
+mod pairs;
+mod spearman;
 mod summary;
 mod wilson;
 
+pub use agreement::{Confusion, Weights, kappa_interval};
+pub use bradley_terry::{Duel, bradley_terry};
+pub use pairs::{BothOrders, components, connected_pairs};
+pub use spearman::spearman;
 pub use summary::{Sampling, difference, where_scored};
 pub use wilson::wilson;
 

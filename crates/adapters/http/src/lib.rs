@@ -9,6 +9,7 @@ mod caller;
 mod data_sets;
 mod endpoint;
 mod exchange;
+mod hub;
 mod llm;
 mod narrator;
 mod recommender;
@@ -17,9 +18,10 @@ mod runtime;
 pub use budget::{Budget, Spent};
 pub use data_sets::{DATA_SETS, Fetched, Source, fetch};
 pub use endpoint::without_credentials;
+pub use hub::{ModelForm, fetch_model, is_model_name};
 pub use llm::{
-    Connection, FoundOllama, KeySource, LlmApi, LlmClient, LlmSettings, NarrateFrom, OLLAMA_URL, find_ollama,
-    forget_key, key_source, list_models, store_key, test_connection,
+    Connection, FoundOllama, KeySource, LlmApi, LlmClient, LlmSettings, NarrateFrom, OLLAMA_URL, OllamaAdapters,
+    find_ollama, forget_key, key_source, list_models, store_key, test_connection,
 };
 pub use narrator::HttpNarrator;
 pub use recommender::HttpRecommender;

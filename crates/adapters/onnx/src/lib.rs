@@ -14,3 +14,4 @@ pub use id_map::read as read_id_map;
 pub use export::{export, export_within};
 pub use recommender::OnnxRecommender;
 pub use runtime::{Runtime, disable_telemetry};
+pub use session::{TokenBatch, TokenModel};

@@ -1,5 +1,7 @@
 //! One ONNX Runtime session that any number of threads may run at once, each on its own thread.
 
+mod tokens;
+
 use std::{
     ffi::CString,
     path::Path,
@@ -14,6 +16,7 @@ use ort::{
 };
 use whyso_core::{Error, ErrorCode, Result};
 
+pub use self::tokens::{TokenBatch, TokenModel};
 use crate::Runtime;
 
 pub(crate) struct Session(ort::session::Session);
@@ -110,34 +113,29 @@ impl Session {
             (Values::Indices(indices), Element::Int32) => tensor(shape, indices, |index| index as i32)?,
             (Values::Indices(indices), _) => tensor(shape, indices, |index| index)?,
         };
-        let result = self.run_shared(&input.name, &tensor, &output.name)?;
-        match output.element {
-            Element::Float64 => extract(&result, |values: &[f64]| values.iter().map(|&value| value as f32).collect()),
-            Element::Float16 => extract(&result, |values: &[f16]| values.iter().map(|value| value.to_f32()).collect()),
-            Element::Bfloat16 => {
-                extract(&result, |values: &[bf16]| values.iter().map(|value| value.to_f32()).collect())
-            }
-            _ => extract(&result, <[f32]>::to_vec),
-        }
+        floats(&self.run_shared(&[(&input.name, &tensor)], &output.name)?, output)
     }
 
     /// ort's own `run` borrows the session mutably, for the sake of some accelerators. That would
     /// mean a lock, or a copy of the weights for each thread.
     #[allow(unsafe_code)]
-    fn run_shared(&self, input_name: &str, input: &DynValue, output_name: &str) -> ort::Result<DynValue> {
+    fn run_shared(&self, inputs: &[(&str, &DynValue)], output_name: &str) -> ort::Result<DynValue> {
         let name = |name: &str| CString::new(name).map_err(ort::Error::wrap);
-        let (input_name, output_name) = (name(input_name)?, name(output_name)?);
+        let names = inputs.iter().map(|(input, _)| name(input)).collect::<ort::Result<Vec<_>>>()?;
+        let name_pointers: Vec<_> = names.iter().map(|name| name.as_ptr()).collect();
+        let values: Vec<_> = inputs.iter().map(|(_, value)| value.ptr()).collect();
+        let output_name = name(output_name)?;
         let mut output = ptr::null_mut();
         // SAFETY: ONNX Runtime allows concurrent runs of a session on the CPU, the only provider
-        // used here. Each list has the one entry stated and outlives the call, and the output is a
+        // used here. Each list has the length stated and outlives the call, and the output is a
         // new value that we own.
         unsafe {
             ort::Error::result_from_status((ort::api().Run)(
                 self.0.ptr().cast_mut(),
                 ptr::null(),
-                &input_name.as_ptr(),
-                &input.ptr(),
-                1,
+                name_pointers.as_ptr(),
+                values.as_ptr(),
+                inputs.len(),
                 &output_name.as_ptr(),
                 1,
                 &mut output,
@@ -152,6 +150,16 @@ impl Session {
 pub(crate) fn phrase(cause: &ort::Error) -> String {
     let words: Vec<&str> = cause.message().split_whitespace().collect();
     words.join(" ").chars().take(400).collect::<String>().trim_end_matches('.').to_owned()
+}
+
+fn floats(result: &DynValue, output: &Port) -> ort::Result<(Vec<usize>, Vec<f32>)> {
+    use TensorElementType as Element;
+    match output.element {
+        Element::Float64 => extract(result, |values: &[f64]| values.iter().map(|&value| value as f32).collect()),
+        Element::Float16 => extract(result, |values: &[f16]| values.iter().map(|value| value.to_f32()).collect()),
+        Element::Bfloat16 => extract(result, |values: &[bf16]| values.iter().map(|value| value.to_f32()).collect()),
+        _ => extract(result, <[f32]>::to_vec),
+    }
 }
 
 fn tensor<S, T>(shape: &[usize], values: Vec<S>, convert: impl Fn(S) -> T) -> ort::Result<DynValue>

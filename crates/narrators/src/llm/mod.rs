@@ -10,6 +10,8 @@ mod template;
 mod verdict;
 
 pub use estimate::Estimate;
+pub use items::attributes as item_attributes;
 pub use judge::LlmJudge;
 pub use narrator::LlmNarrator;
 pub use prompts::{BUILT_IN_PROMPTS, Prompts};
+pub use sentence::description;

@@ -76,7 +76,7 @@ pub(super) fn passage(reply: &str) -> Outcome<String> {
 }
 
 /// What a narrative says after "Because you `verb`", or all of it if it begins otherwise.
-pub(super) fn description(text: &str, verb: &str) -> String {
+pub fn description(text: &str, verb: &str) -> String {
     let line = one_line(text) + " ";
     let rest = strip(&line, LEAD_IN).map(|rest| after_verb(rest, verb).or(rest.split_once(' ').map(|(_, rest)| rest)));
     rest.flatten().unwrap_or(&line).trim().trim_end_matches('.').into()

@@ -1,3 +1,6 @@
+mod agreement;
+mod pairwise;
+
 use proptest::prelude::*;
 use rand::Rng;
 use whyso_core::{Observations, Outcome, Sample, Seed, Series};

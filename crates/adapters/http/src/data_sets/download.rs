@@ -20,7 +20,7 @@ const RETRIES: u32 = 3;
 const LONGEST_SILENCE: Duration = Duration::from_secs(60);
 
 /// The bytes so far, and beside them the server's name (ETag or date) for the version they are of.
-pub(super) struct Partial {
+pub(crate) struct Partial {
     pub file: File,
     pub path: PathBuf,
     version: PathBuf,
@@ -121,7 +121,7 @@ impl Partial {
             done += chunk.len() as u64;
             if done.max(total) > most {
                 self.start_over("")?;
-                return Err(failed(from, "sent far more than this data set holds", "Check the address.").into());
+                return Err(failed(from, "sent far more than this file holds", "Check the address.").into());
             }
             self.file.write_all(&chunk).map_err(|cause| Error::writing(&self.path, &cause))?;
             progress.step(stage, done, total)?;

@@ -10,7 +10,7 @@ use std::{
     time::Duration,
 };
 
-use download::Partial;
+pub(crate) use download::Partial;
 pub use sources::{DATA_SETS, Source};
 use whyso_core::{Error, ErrorCode, Progress, Result};
 use zip::ZipArchive;

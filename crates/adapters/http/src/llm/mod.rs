@@ -1,5 +1,6 @@
 //! The one client for language models, on OpenAI-compatible servers and on Ollama.
 
+mod adapters;
 mod dialect;
 mod discovery;
 mod keys;
@@ -12,6 +13,7 @@ use std::{
     time::Duration,
 };
 
+pub use adapters::OllamaAdapters;
 pub use discovery::{Connection, FoundOllama, OLLAMA_URL, find_ollama, list_models, test_connection};
 pub use keys::{KeySource, forget_key, key_source, store_key};
 use server::Server;

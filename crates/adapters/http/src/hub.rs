@@ -1,0 +1,176 @@
+//! Fetches a model by name from the Hugging Face hub. Only its name is sent.
+
+use std::{
+    fs::{self, File},
+    io::{self, Read, Seek},
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use reqwest::StatusCode;
+use serde::Deserialize;
+use sha2::{Digest, Sha256};
+use whyso_core::{Error, ErrorCode, Progress, Result, hex};
+
+use crate::{
+    data_sets::Partial,
+    endpoint::{Address, Endpoint},
+    exchange::Limits,
+    runtime::wait_unless,
+};
+
+const HUB: &str = "https://huggingface.co";
+const LISTING: Limits = Limits { time: Duration::from_secs(60), bytes: 8_000_000 };
+
+/// Which of a model's files are wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ModelForm {
+    /// To run it.
+    Onnx,
+    /// To train it. Pickled weights can run code, and are never fetched.
+    Safetensors,
+}
+
+impl ModelForm {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Onnx => "ONNX",
+            Self::Safetensors => "safetensors",
+        }
+    }
+
+    fn is_weights(self, file: &str) -> bool {
+        match self {
+            Self::Onnx => ["model.onnx", "model.onnx_data"].contains(&file.trim_start_matches("onnx/")),
+            Self::Safetensors => file.starts_with("model") && file.ends_with(".safetensors") && !file.contains('/'),
+        }
+    }
+}
+
+fn is_setting(file: &str) -> bool {
+    let beside_weights = [".json", ".jinja", "tokenizer.model"].iter().any(|end| file.ends_with(end));
+    file == "1_Pooling/config.json" || (beside_weights && !file.contains('/'))
+}
+
+fn is_plain(path: &str) -> bool {
+    let letters = |part: &str| part.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.".contains(letter));
+    path.split('/').all(|part| !part.is_empty() && !part.starts_with('.') && letters(part))
+}
+
+/// Whether it has the form `owner/model`.
+pub fn is_model_name(name: &str) -> bool {
+    name.split('/').count() == 2 && is_plain(name)
+}
+
+#[derive(Deserialize)]
+struct Listing {
+    /// The commit, so that all files are of one version.
+    sha: String,
+    siblings: Vec<Listed>,
+}
+
+#[derive(Deserialize)]
+struct Listed {
+    rfilename: String,
+    size: Option<u64>,
+    lfs: Option<Checksum>,
+}
+
+#[derive(Deserialize)]
+struct Checksum {
+    sha256: String,
+}
+
+/// The model's folder under `cache`. Once a model is there the hub is not asked again. `mirror` is
+/// asked in place of the hub.
+pub fn fetch_model(
+    name: &str,
+    form: ModelForm,
+    mirror: Option<&str>,
+    cache: &Path,
+    progress: &dyn Progress,
+) -> Result<PathBuf> {
+    if !is_model_name(name) {
+        let message = format!("\"{name}\" is neither a folder nor the name of a model.");
+        return Err(Error::new(ErrorCode::NotFound, message, "Give a folder, or a name such as owner/model."));
+    }
+    let folder = cache.join(name);
+    let complete = folder.join(format!(".{}", form.name()));
+    if complete.is_file() {
+        return Ok(folder);
+    }
+    let root = Address::parse(mirror.unwrap_or(HUB))?;
+    progress.step(&format!("Looking up {name}"), 0, 0)?;
+    let listing = wait_unless(|| progress.is_cancelled(), list(&root, name))?;
+    let wanted =
+        |file: &&Listed| is_plain(&file.rfilename) && (form.is_weights(&file.rfilename) || is_setting(&file.rfilename));
+    let files: Vec<&Listed> = listing.siblings.iter().filter(wanted).collect();
+    if !files.iter().any(|file| form.is_weights(&file.rfilename)) {
+        let message = format!("{name} is not published as {}.", form.name());
+        return Err(Error::new(
+            ErrorCode::BadModel,
+            message,
+            "Choose a model that is, or convert it and name its folder.",
+        ));
+    }
+    let hub = Endpoint::for_download(root.clone())?;
+    for file in files.into_iter().filter(|file| !folder.join(&file.rfilename).is_file()) {
+        let from = hub.at(&format!("{}/{name}/resolve/{}/{}", root.path(), listing.sha, file.rfilename));
+        download(
+            &from,
+            file,
+            &folder.join(&file.rfilename),
+            &format!("Downloading {name}/{}", file.rfilename),
+            progress,
+        )?;
+    }
+    fs::write(&complete, listing.sha).map_err(|cause| Error::writing(&complete, &cause))?;
+    Ok(folder)
+}
+
+async fn list(root: &Address, name: &str) -> Result<Listing> {
+    let url = format!("{}/api/models/{name}?blobs=true", root.shown());
+    let failed = |why: String| {
+        let cure = "Check the connection, or download the model by other means and name its folder.";
+        Error::new(ErrorCode::Network, format!("The model hub at {} {why}.", root.host()), cure)
+    };
+    let answer = Endpoint::for_download(Address::parse(&url)?)?.get(LISTING).await;
+    let answer = answer.map_err(|fault| failed(fault.to_string()))?;
+    match answer.status {
+        StatusCode::OK => serde_json::from_str(&answer.body).map_err(|_| failed("sent no list of files".into())),
+        StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN | StatusCode::NOT_FOUND => Err(Error::new(
+            ErrorCode::NotFound,
+            format!("There is no folder {name}, and {} has no public model of that name.", root.host()),
+            "Check the name. A private or gated model must be downloaded first, and its folder named.",
+        )),
+        status => Err(failed(format!("answered {status}"))),
+    }
+}
+
+fn download(from: &Endpoint, listed: &Listed, path: &Path, stage: &str, progress: &dyn Progress) -> Result<()> {
+    let (folder, name) = path.parent().zip(path.file_name()).expect("a listed file has a plain name");
+    fs::create_dir_all(folder).map_err(|cause| Error::writing(folder, &cause))?;
+    let mut partial = Partial::open(folder, &name.to_string_lossy())?;
+    wait_unless(|| progress.is_cancelled(), partial.complete(from, listed.size.unwrap_or(u64::MAX), stage, progress))?;
+    let mut is_whole = listed.size.is_none_or(|size| size == partial.bytes());
+    if let Some(published) = &listed.lfs {
+        is_whole &= sha256(&mut partial.file).map_err(|cause| Error::reading(path, &cause))? == published.sha256;
+    }
+    let kept = match is_whole {
+        true => fs::rename(&partial.path, path).map_err(|cause| Error::writing(path, &cause)),
+        false => Err(Error::new(ErrorCode::Network, format!("{} arrived damaged.", from.shown()), "Try again.")),
+    };
+    partial.discard();
+    kept
+}
+
+fn sha256(file: &mut File) -> io::Result<String> {
+    let (mut hash, mut buffer) = (Sha256::new(), vec![0; 1 << 18]);
+    file.rewind()?;
+    loop {
+        match file.read(&mut buffer)? {
+            0 => return Ok(hex(&hash.finalize())),
+            count => hash.update(&buffer[..count]),
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Has an Ollama server serve one of its models with a LoRA adapter on top.
+
+use std::time::Duration;
+
+use reqwest::{Method, RequestBuilder};
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+use whyso_core::{Error, ErrorCode, Result, hex};
+
+use super::{LlmSettings, dialect::Dialect, find_ollama};
+use crate::{
+    endpoint::{Address, Endpoint, key_in},
+    exchange::root_cause,
+    runtime::wait,
+};
+
+const PATIENCE: Duration = Duration::from_secs(600);
+
+/// Dropping it takes away the models that it made and was not told to keep.
+pub struct OllamaAdapters {
+    server: Endpoint,
+    root: String,
+    base: String,
+    /// Models that were there before are never touched.
+    earlier: Vec<String>,
+    made: Vec<String>,
+}
+
+impl OllamaAdapters {
+    /// Fails unless `settings` name a running Ollama and a model that it has.
+    pub fn connect(settings: &LlmSettings) -> Result<Self> {
+        let (host, model) = (settings.host(), &settings.model);
+        let found = find_ollama(&settings.url).ok_or_else(|| {
+            let cure = "Start Ollama, or export the pairs alone and train elsewhere.";
+            Error::new(
+                ErrorCode::Network,
+                format!("A tuned narrator is served by Ollama, and none answers at {host}."),
+                cure,
+            )
+        })?;
+        let base = if model.contains(':') { model.clone() } else { format!("{model}:latest") };
+        if !found.models.contains(&base) {
+            let message = format!("Ollama at {host} has no model called {model}.");
+            return Err(Error::new(ErrorCode::NotFound, message, format!("Fetch it with `ollama pull {model}`.")));
+        }
+        let address = Address::parse(&settings.url)?;
+        let root = Dialect::Ollama.base(address.path());
+        let server = Endpoint::new(address, settings.key_env.as_deref().and_then(key_in))?;
+        Ok(Self { server, root, base, earlier: found.models, made: Vec::new() })
+    }
+
+    /// The new model's name, which holds the adapter's hash and so replaces no other.
+    pub fn serve(&mut self, gguf: Vec<u8>) -> Result<String> {
+        let hash = hex(&Sha256::digest(&gguf));
+        let (name, digest) = (format!("{}-tuned-{}", self.base, &hash[..8]), format!("sha256:{hash}"));
+        if !self.earlier.contains(&name) {
+            self.ask(self.request(Method::POST, &format!("blobs/{digest}")).body(gguf))?;
+            self.made.push(name.clone());
+            let order =
+                json!({ "model": name, "from": self.base, "adapters": { "adapter.gguf": digest }, "stream": false });
+            self.ask(self.request(Method::POST, "create").json(&order))?;
+        }
+        Ok(name)
+    }
+
+    pub fn keep(&mut self, name: &str) {
+        self.made.retain(|made| made != name);
+    }
+
+    fn request(&self, method: Method, path: &str) -> RequestBuilder {
+        self.server.at(&format!("{}/api/{path}", self.root)).request(method).timeout(PATIENCE)
+    }
+
+    fn ask(&self, request: RequestBuilder) -> Result<()> {
+        let refused = |why: &str| {
+            let message = format!("Ollama did not take the adapter: {}.", self.server.hide(why));
+            Error::new(
+                ErrorCode::Network,
+                message,
+                "Check that it is running, and that the base is the model that it serves.",
+            )
+        };
+        wait(async {
+            let response = request.send().await.map_err(|cause| refused(&root_cause(cause)))?;
+            let status = response.status();
+            let said: Value = response.json().await.unwrap_or_default();
+            match said["error"].as_str() {
+                None if status.is_success() => Ok(()),
+                error => Err(refused(error.unwrap_or(status.as_str()))),
+            }
+        })
+    }
+}
+
+impl Drop for OllamaAdapters {
+    fn drop(&mut self) {
+        for name in &self.made {
+            let request = self.request(Method::DELETE, "delete").timeout(Duration::from_secs(10));
+            let _ = self.ask(request.json(&json!({ "model": name })));
+        }
+    }
+}

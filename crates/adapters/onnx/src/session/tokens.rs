@@ -1,0 +1,102 @@
+//! A network that takes token ids, with inputs named as Hugging Face's exporters name them.
+
+use std::path::{Path, PathBuf};
+
+use ort::value::{DynValue, TensorElementType};
+use whyso_core::{Error, ErrorCode, Result};
+
+use super::{Port, Session, floats, phrase, tensor};
+
+const IDS: &str = "input_ids";
+const MASK: &str = "attention_mask";
+const TYPES: &str = "token_type_ids";
+const POSITIONS: &str = "position_ids";
+
+/// Each row's token ids and segment ids. Short rows are filled with `padding`, and masked.
+pub struct TokenBatch<'a> {
+    pub rows: &'a [(&'a [u32], &'a [u32])],
+    pub padding: i64,
+}
+
+pub struct TokenModel {
+    path: PathBuf,
+    session: Session,
+    inputs: Vec<Port>,
+    output: Port,
+}
+
+impl TokenModel {
+    /// `outputs` are the names that the wanted output may have, the best first.
+    pub fn open(path: &Path, outputs: &[&str]) -> Result<Self> {
+        let session = Session::open(path)?;
+        let unfit = |why: String| {
+            Error::new(
+                ErrorCode::BadModel,
+                format!("{} is not the kind of text model that is needed: {why}.", path.display()),
+                "Export it with Hugging Face's usual names for its task, and with texts of any length.",
+            )
+        };
+        let input = |(name, port): (&str, Option<Port>)| {
+            port.filter(|port| [IDS, MASK, TYPES, POSITIONS].contains(&name) && port.is_index())
+                .ok_or_else(|| unfit(format!("its input {name} is not one of whole numbers that a tokenizer gives")))
+        };
+        let inputs = session.inputs().into_iter().map(input).collect::<Result<Vec<_>>>()?;
+        if !inputs.iter().any(|port| port.name == IDS) {
+            return Err(unfit(format!("it has no input {IDS}")));
+        }
+        let all = session.outputs();
+        let output = outputs.iter().find_map(|name| all.iter().find(|port| port.name == *name && port.is_float()));
+        let output = output.cloned().ok_or_else(|| unfit(format!("it has no output {}", outputs.join(" or "))))?;
+        Ok(Self { path: path.into(), session, inputs, output })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Without a mask, padding would change the answer.
+    pub fn takes_padding(&self) -> bool {
+        self.inputs.iter().any(|port| port.name == MASK)
+    }
+
+    pub fn takes_batches(&self) -> bool {
+        self.inputs.iter().all(|port| port.shape.first().is_none_or(Option::is_none))
+    }
+
+    /// The output's shape and values.
+    pub fn run(&self, batch: &TokenBatch<'_>) -> Result<(Vec<usize>, Vec<f32>)> {
+        let longest = batch.rows.iter().map(|(ids, _)| ids.len()).max().unwrap_or(0);
+        let run = || {
+            let values = self.inputs.iter().map(|port| input(port, batch, port.width().unwrap_or(0).max(longest)));
+            let values = values.collect::<ort::Result<Vec<_>>>()?;
+            let named: Vec<_> = self.inputs.iter().map(|port| port.name.as_str()).zip(&values).collect();
+            floats(&self.session.run_shared(&named, &self.output.name)?, &self.output)
+        };
+        run().map_err(|cause| {
+            Error::new(
+                ErrorCode::BadModel,
+                format!("{} failed on a text of {longest} tokens: {}.", self.path.display(), phrase(&cause)),
+                "Check that its tokenizer is its own, and that it was exported for texts of any length.",
+            )
+        })
+    }
+}
+
+fn input(port: &Port, batch: &TokenBatch<'_>, width: usize) -> ort::Result<DynValue> {
+    let mut values = Vec::with_capacity(batch.rows.len() * width);
+    for &(ids, types) in batch.rows {
+        let end = values.len() + width;
+        match port.name.as_str() {
+            IDS => values.extend(ids.iter().map(|&id| i64::from(id))),
+            TYPES => values.extend(types.iter().map(|&id| i64::from(id))),
+            POSITIONS => values.extend(0..ids.len() as i64),
+            _ => values.extend(ids.iter().map(|_| 1)),
+        }
+        values.resize(end, if port.name == IDS { batch.padding } else { 0 });
+    }
+    let shape = [batch.rows.len(), width];
+    match port.element {
+        TensorElementType::Int32 => tensor(&shape, values, |value| value as i32),
+        _ => tensor(&shape, values, |value| value),
+    }
+}

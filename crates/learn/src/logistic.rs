@@ -1,0 +1,100 @@
+//! Multinomial logistic regression with a ridge penalty, fitted by L-BFGS (Liu and Nocedal 1989).
+
+use std::collections::VecDeque;
+
+use ndarray::Array1;
+use serde::{Deserialize, Serialize};
+
+use crate::SparseRow;
+
+const MOST_STEPS: usize = 500;
+const REMEMBERED: usize = 10;
+/// Of the gradient's greatest entry, for each row.
+const TOLERANCE: f64 = 1e-7;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Logistic {
+    classes: usize,
+    /// The intercepts, and then each column's weights, a class after another.
+    weights: Vec<f64>,
+}
+
+impl Logistic {
+    /// Minimises Σ cross-entropy + `penalty` / 2 · |weights|². Intercepts are not penalised. Each
+    /// label is below `classes`, and each column below `width`.
+    pub fn fit(rows: &[SparseRow], labels: &[usize], width: usize, classes: usize, penalty: f64) -> Self {
+        let objective = |weights: &Array1<f64>| {
+            let model = Self { classes, weights: weights.to_vec() };
+            let mut gradient: Vec<f64> = model.weights.iter().map(|weight| penalty * weight).collect();
+            gradient[..classes].fill(0.0);
+            let mut loss = model.weights[classes..].iter().map(|weight| penalty / 2.0 * weight * weight).sum::<f64>();
+            for (row, &label) in rows.iter().zip(labels) {
+                let mut errors = model.probabilities(row);
+                loss -= errors[label].max(f64::MIN_POSITIVE).ln();
+                errors[label] -= 1.0;
+                for (start, value) in model.places(row) {
+                    gradient[start..].iter_mut().zip(&errors).for_each(|(sum, error)| *sum += value * error);
+                }
+            }
+            (loss, Array1::from(gradient))
+        };
+        let best = minimise(objective, Array1::zeros((width + 1) * classes), TOLERANCE * rows.len() as f64);
+        Self { classes, weights: best.to_vec() }
+    }
+
+    /// One for each class. Columns beyond those fitted are ignored.
+    pub fn probabilities(&self, row: &SparseRow) -> Vec<f64> {
+        let mut logits = vec![0.0; self.classes];
+        for (start, value) in self.places(row) {
+            let weights = self.weights.get(start..).unwrap_or_default();
+            logits.iter_mut().zip(weights).for_each(|(logit, weight)| *logit += value * weight);
+        }
+        let greatest = logits.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+        logits.iter_mut().for_each(|logit| *logit = (*logit - greatest).exp());
+        let total: f64 = logits.iter().sum();
+        logits.into_iter().map(|odds| odds / total).collect()
+    }
+
+    /// Where each of a row's values, the intercept's 1 first, has its weights.
+    fn places(&self, row: &SparseRow) -> impl Iterator<Item = (usize, f64)> {
+        let columns = row.iter().map(|&(column, value)| ((column as usize + 1) * self.classes, f64::from(value)));
+        [(0, 1.0)].into_iter().chain(columns)
+    }
+}
+
+fn minimise(objective: impl Fn(&Array1<f64>) -> (f64, Array1<f64>), mut at: Array1<f64>, slack: f64) -> Array1<f64> {
+    let (mut loss, mut gradient) = objective(&at);
+    // Recent steps, newest first, each with the change in the gradient that it brought.
+    let mut recent = VecDeque::<(Array1<f64>, Array1<f64>)>::new();
+    for _ in 0..MOST_STEPS {
+        if gradient.iter().all(|slope| slope.abs() <= slack) {
+            break;
+        }
+        let (mut direction, mut shares) = (-&gradient, Vec::new());
+        for (step, change) in &recent {
+            let share = step.dot(&direction) / step.dot(change);
+            direction.scaled_add(-share, change);
+            shares.push(share);
+        }
+        let first_scale = 1.0 / gradient.dot(&gradient).sqrt();
+        direction *= recent.front().map_or(first_scale, |(step, change)| step.dot(change) / change.dot(change));
+        for ((step, change), share) in recent.iter().zip(shares).rev() {
+            let back = change.dot(&direction) / step.dot(change);
+            direction.scaled_add(share - back, step);
+        }
+        let lower = (0..40).find_map(|halvings| {
+            let step = &direction * 0.5_f64.powi(halvings);
+            let (next, slopes) = objective(&(&at + &step));
+            (next < loss + 1e-4 * gradient.dot(&step)).then_some((step, next, slopes))
+        });
+        let Some((step, next, slopes)) = lower else { break };
+        at += &step;
+        let change = &slopes - &gradient;
+        if step.dot(&change) > 0.0 {
+            recent.push_front((step, change));
+            recent.truncate(REMEMBERED);
+        }
+        (loss, gradient) = (next, slopes);
+    }
+    at
+}
