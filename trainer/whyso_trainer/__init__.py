@@ -1,0 +1,1 @@
+"""Fine-tuning for Whyso. `whyso train` writes a job file, starts this package on it, and reads its events."""

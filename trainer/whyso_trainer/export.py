@@ -1,0 +1,37 @@
+"""Writes a sequence classifier as the folder that Whyso reads: model.onnx, tokenizer.json and config.json."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+
+
+def classifier(model: Any, tokenizer: Any, sample: Any, max_tokens: int, folder: Path) -> None:
+    """`sample` should hold padding, or the trace may leave the mask out."""
+    names = [name for name in ("input_ids", "attention_mask", "token_type_ids") if name in sample]
+
+    class Logits(torch.nn.Module):
+        def __init__(self) -> None:
+            super().__init__()
+            self.model = model
+
+        def forward(self, *inputs: Any) -> Any:
+            return self.model(**dict(zip(names, inputs, strict=True))).logits
+
+    folder.mkdir(exist_ok=True)
+    model.config.save_pretrained(folder)
+    tokenizer.model_max_length = max_tokens
+    tokenizer.save_pretrained(folder)
+    shortest_and_longest = sample["attention_mask"].sum(1).argsort()[[0, -1]]
+    with torch.no_grad():
+        torch.onnx.export(
+            Logits().eval(),
+            tuple(sample[name][shortest_and_longest] for name in names),
+            str(folder / "model.onnx"),
+            input_names=names,
+            output_names=["logits"],
+            dynamic_axes={name: {0: "batch", 1: "tokens"} for name in names} | {"logits": {0: "batch"}},
+            opset_version=17,
+            do_constant_folding=False,
+            dynamo=False,
+        )
