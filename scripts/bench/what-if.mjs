@@ -1,10 +1,11 @@
 // How long a what-if edit takes, from the request to the reply, through `whyso serve`.
 
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+
+import { audit, movieLens } from "../lib/audits.mjs";
 
 const TARGET_MS = 50;
 const USERS = 40;
@@ -12,12 +13,6 @@ const EDITS = 5;
 
 /** @param {import("../bench.mjs").Context} context */
 export default async function ({ shared, whyso, scratch }) {
-  /** @param {string} path */
-  const quoted = (path) => JSON.stringify(shared(path));
-  const models = {
-    "vae.onnx": `model = ${quoted("models/recommenders/vae.onnx")}\nitem_ids = ${quoted("models/recommenders/item_ids.txt")}`,
-    EASE: 'model = "ease"',
-  };
   const server = spawn(whyso, ["serve"], { stdio: ["ignore", "pipe", "ignore"] });
   try {
     const [line] = await once(createInterface(server.stdout), "line");
@@ -30,12 +25,9 @@ export default async function ({ shared, whyso, scratch }) {
       return reply.json();
     };
 
-    for (const [name, model] of Object.entries(models)) {
-      const [plan, project] = [join(scratch, "plan.toml"), join(scratch, name)];
-      const data = `interactions = ${quoted("data/ml-latest-small/ratings.csv")}\nitems = ${quoted("data/ml-latest-small/movies.csv")}`;
-      writeFileSync(plan, `[recommender]\n${data}\nmin_rating = 4\nusers = ${USERS}\n${model}\n[faithfulness]\n`);
-      execFileSync(whyso, ["audit", plan, "--project", project], { stdio: "ignore" });
-
+    for (const name of ["vae.onnx", "ease"]) {
+      const project = join(scratch, name);
+      audit(whyso, project, `${movieLens(shared, name)}users = ${USERS}\n[faithfulness]\n`);
       const query = { check: "faithfulness", lens: {}, search: "", sort: null, filters: [] };
       const { rows } = await ask("Cases", { project, query, offset: 0, limit: USERS });
       const opened = performance.now();
@@ -53,7 +45,9 @@ export default async function ({ shared, whyso, scratch }) {
       }
       times.sort((a, b) => a - b);
       const [median, slowest] = [times[times.length >> 1], times[times.length - 1]].map((time) => time.toFixed(1));
-      console.log(`${name}: median ${median} ms, slowest of ${times.length} ${slowest} ms (target: under ${TARGET_MS})`);
+      console.log(
+        `${name}: median ${median} ms, slowest of ${times.length} ${slowest} ms (target: under ${TARGET_MS})`,
+      );
       console.log(`  opening the first case loads the model, in ${loading.toFixed(0)} ms`);
     }
   } finally {

@@ -53,7 +53,7 @@ impl Removal {
         Self { optimal: removed.len() == 1, removed, rank_after: Some(rank_after), ..Self::empty(Status::Found) }
     }
 
-    pub(crate) fn unscored(reason: impl Into<String>) -> Self {
+    pub fn unscored(reason: impl Into<String>) -> Self {
         Self { reason: Some(reason.into()), ..Self::empty(Status::Unscored) }
     }
 
