@@ -19,7 +19,11 @@ test("a sampling model has a noise floor below 1, from fresh calls", { timeout: 
   const program = buildProgram("debug", "bin", "whyso");
   const env = { ...process.env, WHYSO_HOME: join(cwd, "home") };
   const whyso = (...words) => execFileSync(program, words, { cwd, env, encoding: "utf8" });
-  const table = (name) => whyso("export", "project", name).trim().split("\n").map((line) => JSON.parse(line));
+  const table = (name) =>
+    whyso("export", "project", name)
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
 
   whyso("data", "get", "shop", "-o", ".");
   const plan = join(cwd, "shop", "plan.toml");

@@ -6,6 +6,8 @@ import type { CaseQuery, Plan, PlanChoices } from "../api/types";
 import type { Project } from "../shell/project.svelte";
 import FaithfulnessCase from "./faithfulness/Case.svelte";
 import FaithfulnessSettings from "./faithfulness/Settings.svelte";
+import StabilityCase from "./stability/Case.svelte";
+import StabilitySettings from "./stability/Settings.svelte";
 
 export interface CaseViewProps {
   project: Project;
@@ -19,7 +21,10 @@ export interface SettingsProps {
   choices: PlanChoices;
 }
 
-export const caseViews: Record<string, Component<CaseViewProps>> = { faithfulness: FaithfulnessCase };
+export const caseViews: Record<string, Component<CaseViewProps>> = {
+  faithfulness: FaithfulnessCase,
+  stability: StabilityCase,
+};
 
 /** Each check's section of the plan form. */
-export const settingsForms: Component<SettingsProps, object, "plan">[] = [FaithfulnessSettings];
+export const settingsForms: Component<SettingsProps, object, "plan">[] = [FaithfulnessSettings, StabilitySettings];

@@ -6,6 +6,7 @@
   import Plot from "../../components/Plot.svelte";
   import Skeleton from "../../components/Skeleton.svelte";
   import { count } from "../../format";
+  import StrayClicks from "../stability/StrayClicks.svelte";
   import History from "./History.svelte";
   import Panel from "./Panel.svelte";
   import Picks from "./Picks.svelte";
@@ -26,11 +27,12 @@
   let { project, view, target, removal, narrative, grade, look }: Props = $props();
   /** In the order in which they were unticked. */
   let removed = $state.raw<string[]>([]);
+  let added = $state.raw<ItemView[]>([]);
   let top: HTMLElement;
 
   const leaving = $derived(removed.length ? removed : removal.removed);
   const effects = query("Effects", () => ({ project, case: view.case }));
-  const ranking = query("WhatIf", () => ({ project, case: view.case, removed, added: [] }));
+  const ranking = query("WhatIf", () => ({ project, case: view.case, removed, added: added.map(({ id }) => id) }));
   const path = query("RankPath", () => (leaving.length ? { project, case: view.case, removed: leaving } : null), {
     delay: 80,
   });
@@ -60,7 +62,9 @@
       bind:removed
     />
     <div class="live">
-      <Picks {view} {target} {ranking} edits={removed.length} />
+      <Picks {view} {target} {ranking} edits={removed.length + added.length}>
+        <StrayClicks {project} id={view.case} disabled={!!ranking.error} bind:added />
+      </Picks>
       <Panel title="Rank as {view.noun} leave">
         <div class="stack chart">
           {#if ranking.error}
@@ -94,7 +98,7 @@
     flex: none;
     flex-direction: column;
     /* Short of the whole screen, so that the sets below are seen to be there. */
-    min-height: min(100% - 72px, 760px);
+    min-height: min(100% - 72px, 700px);
   }
 
   .panels {
@@ -115,7 +119,7 @@
 
   .chart {
     gap: 8px;
-    padding: 4px 14px 14px;
+    padding: 4px 12px 14px 20px;
   }
 
   @media (width < 1180px) {

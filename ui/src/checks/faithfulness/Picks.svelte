@@ -1,5 +1,7 @@
 <!-- The ranking after the user's edits. Until the model answers, or if it can't, the stored one. -->
 <script lang="ts">
+  import type { Snippet } from "svelte";
+
   import type { Answer } from "../../api/query.svelte";
   import type { FaithfulnessCase, ItemView, Pick, WhatIf } from "../../api/types";
   import { count } from "../../format";
@@ -10,9 +12,11 @@
     target: ItemView;
     ranking: Answer<WhatIf>;
     edits: number;
+    /** Further ways to edit the history. */
+    children: Snippet;
   }
 
-  let { view, target, ranking, edits }: Props = $props();
+  let { view, target, ranking, edits, children }: Props = $props();
   const stored: Pick[] = $derived(view.top.map((item, at) => ({ item, rank: at + 1, rank_before: at + 1 })));
   const rank = $derived(ranking.value?.target_rank ?? 1);
 </script>
@@ -20,7 +24,7 @@
 <Panel title={ranking.error ? "Top picks, as audited" : "Top picks now"}>
   <ol aria-busy={ranking.loading}>
     {#each ranking.value?.picks ?? stored as { item, rank, rank_before } (item.id)}
-      {@const rise = rank_before === null ? null : rank_before - rank}
+      {const rise = $derived(rank_before === null ? null : rank_before - rank)}
       <li class={["row", { target: item.id === target.id }]} title="{item.title}{'\n'}{item.details}">
         <span class="rank muted figures">{count(rank)}</span>
         <span class="grow clip">{item.title}</span>
@@ -50,6 +54,7 @@
         : ""}.
     {/if}
   </p>
+  {@render children()}
 </Panel>
 
 <style>

@@ -20,7 +20,7 @@
 </script>
 
 {#snippet cell(group: string)}
-  {@const score = meanScore(told.answers.filter(({ trial }) => groupOf(trial) === group))}
+  {const score = $derived(meanScore(told.answers.filter(({ trial }) => groupOf(trial) === group)))}
   <button
     type="button"
     class="figures"

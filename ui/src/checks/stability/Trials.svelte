@@ -35,8 +35,8 @@
 </script>
 
 {#if answer}
-  {@const { trial, robustness, same_reason, same_prompt } = answer}
-  {@const again = find("asked again", trial.repeat)?.robustness ?? null}
+  {const { trial, robustness, same_reason, same_prompt } = $derived(answer)}
+  {const again = $derived(find("asked again", trial.repeat)?.robustness ?? null)}
   <div class="trials">
     <div class="stack choose">
       <div>
@@ -80,7 +80,7 @@
             {/if}
           {/if}
           {#if same_reason !== null}
-            {@const asItShould = same_reason !== (trial.purpose === "responsiveness")}
+            {const asItShould = $derived(same_reason !== (trial.purpose === "responsiveness"))}
             <Badge verdict={asItShould ? "passed" : "warning"}>{same_reason ? "Same reason" : "Another reason"}</Badge>
           {/if}
           {#if same_prompt && trial.purpose !== "repeat"}

@@ -1,4 +1,4 @@
-<!-- Offers the public data sets. Nothing is fetched until its terms are accepted. -->
+<!-- Offers the public data sets and the simulated shop. Nothing is fetched until its terms are accepted. -->
 <script lang="ts">
   import { query } from "../../api/query.svelte";
   import Dialog from "../../components/Dialog.svelte";
@@ -18,7 +18,14 @@
   }
 </script>
 
-<Dialog title="Fetch MovieLens" wide action="Fetch" ready={accepted} onsubmit={start} {onclose}>
+<Dialog
+  title="Get a data set"
+  wide
+  action={set?.simulated ? "Make it" : "Fetch"}
+  ready={accepted || !!set?.simulated}
+  onsubmit={start}
+  {onclose}
+>
   <Loaded answer={sets} waiting="Listing the data sets…">
     {#snippet children(sets)}
       <Options label="Data set">
@@ -32,7 +39,13 @@
           />
         {/each}
       </Options>
-      {#if set}
+      {#if set?.simulated}
+        <div class="card padded stack">
+          <h3>Simulated data</h3>
+          <p>{set.terms}</p>
+          <p class="muted small">{set.credit}</p>
+        </div>
+      {:else if set}
         <div class="card padded stack">
           <h3>The publisher’s terms</h3>
           <p>{set.terms}</p>

@@ -49,8 +49,9 @@
     const { plan, download } = draft;
     const end = await download.follow(() => call("GetDataSet", { name, folder: null }));
     if (end?.kind !== "fetched" || !plan.recommender) return;
+    if (end.plan) return draft.load(await call("ReadPlan", { path: end.plan }));
     const read = { interactions: { columns: {} }, items: { columns: {} } };
-    Object.assign(plan.recommender, { interactions: end.interactions, items: end.items, read });
+    Object.assign(plan.recommender, { interactions: end.interactions, items: end.items, read, simulated: false });
   }
 
   async function create(run: boolean): Promise<void> {
@@ -58,7 +59,10 @@
     try {
       const plan = $state.snapshot(draft.plan);
       // Reads the files and the model first, so that bad input leaves no folder behind.
-      await call("SummariseData", { plan });
+      // A sound model that can't be audited still gets a project, whose preflight says what is left.
+await call("SummariseData", { plan }).catch((thrown) => {
+if (run || asError(thrown).code !== "unsupported") throw thrown;
+});
       const project = adopt(await call("CreateProject", { folder, plan }));
       forgetDraft();
       if (run) void project.run();
@@ -79,7 +83,7 @@
     <Section title="1. Ratings and items" lead="Your files stay where they are, on this machine.">
       {#snippet actions()}
         <Button icon={Download} disabled={draft.download.running} onclick={() => (offering = true)}>
-          Fetch MovieLens…
+          Get a data set…
         </Button>
       {/snippet}
       {#if draft.download.running}

@@ -1,0 +1,122 @@
+<!-- The plan's [stability] table. -->
+<script lang="ts">
+  import type { SettingsProps } from "..";
+  import type { Choice, NoiseKind } from "../../api/types";
+  import Button from "../../components/Button.svelte";
+  import Disclosure from "../../components/Disclosure.svelte";
+  import NumberField from "../../components/NumberField.svelte";
+  import Option from "../../components/Option.svelte";
+  import Options from "../../components/Options.svelte";
+  import PathField from "../../components/PathField.svelte";
+  import Section from "../../components/Section.svelte";
+  import Select from "../../components/Select.svelte";
+  import { counted } from "../../format";
+
+  let { plan = $bindable(), choices }: SettingsProps = $props();
+
+  /** A log of explanations is not among them, since it can't be asked again. */
+  const narrators: Choice[] = $derived([
+    ...choices.narrators,
+    ...Object.entries(plan.llm).map(([name, llm]) => ({ name, description: `The language model ${llm?.model}.` })),
+    ...Object.entries(plan.narrator).flatMap(([name, own]) => (own?.url ? [{ name, description: own.url }] : [])),
+  ]);
+
+  const toggled = <Name,>(names: Name[], name: Name, on: boolean): Name[] =>
+    on ? [...names, name] : names.filter((other) => other !== name);
+</script>
+
+<Section
+  title="Stability"
+  lead="Does the explanation hold under noise? Changes each history a little, asks again, and compares the texts."
+>
+  {#snippet actions()}
+    {#if plan.stability}<Button kind="quiet" onclick={() => (plan.stability = null)}>Remove stability</Button>{/if}
+  {/snippet}
+  {#if plan.stability}
+    {const settings = $derived(plan.stability)}
+    {const changes = $derived(settings.kinds.length * settings.levels.length * settings.repeats)}
+    <div class="card padded stack">
+      <Options label="Narrators to test" hint="Each explains the same recommendation with and without noise.">
+        {#each narrators as { name, description } (name)}
+          <Option
+            label={name}
+            {description}
+            checked={settings.narrators.includes(name)}
+            onchange={(on) => (settings.narrators = toggled(settings.narrators, name, on))}
+          />
+        {/each}
+      </Options>
+      <Options label="Kinds of noise" hint="Each is tried at every level that is ticked.">
+        {#each choices.noise_kinds as { name, description } (name)}
+          <Option
+            label={name}
+            {description}
+            checked={settings.kinds.includes(name as NoiseKind)}
+            onchange={(on) => (settings.kinds = toggled(settings.kinds, name as NoiseKind, on))}
+          />
+        {/each}
+      </Options>
+      <fieldset class="row wrap levels" aria-label="Levels of noise">
+        {#each choices.blank_stability.levels as level (level)}
+          <Option
+            label="Level {level}"
+            checked={settings.levels.includes(level)}
+            onchange={(on) => (settings.levels = toggled(settings.levels, level, on).sort())}
+          />
+        {/each}
+      </fieldset>
+      <Disclosure title="Repeats, scoring and removal sets">
+        <div class="fields">
+          <NumberField label="Repeats" hint="How often each change is drawn." min={1} bind:value={settings.repeats} />
+          <Select
+            label="Scoring"
+            hint="The paper and its code define the score differently."
+            options={[
+              ["paper", "As in the paper"],
+              ["released", "As in its released code"],
+            ]}
+            bind:value={settings.preset}
+          />
+          <Select
+            label="Method for the causes"
+            options={choices.methods.map(({ name }) => [name, name])}
+            bind:value={settings.method}
+          />
+          <Select
+            label="Rule for the causes"
+            options={choices.rules.map(({ name }) => [name, name])}
+            bind:value={settings.rule}
+          />
+          <NumberField
+            label="Top picks to stay in"
+            hint="Outside these, the recommendation has moved."
+            min={1}
+            bind:value={settings.top_k}
+          />
+        </div>
+        <PathField
+          label="Embedding model"
+          kind="folder"
+          hint="Optional. The folder of a sentence encoder in ONNX, to compare texts by their meaning too."
+          bind:value={settings.embedding_model}
+        />
+      </Disclosure>
+      <p class="muted small">{counted(changes, "change")} to each history, each a fresh call to each narrator.</p>
+    </div>
+  {:else}
+    <div class="card padded row">
+      <p class="grow muted">This check is not in the plan.</p>
+      <Button onclick={() => (plan.stability = structuredClone(choices.blank_stability))}>Add stability</Button>
+    </div>
+  {/if}
+</Section>
+
+<style>
+  .stack {
+    gap: 22px;
+  }
+
+  .levels {
+    gap: 8px 24px;
+  }
+</style>
