@@ -43,8 +43,18 @@ export function observed(value: number, unit: Unit): string {
   return unit === "count" ? fixed(value, 0, 1) : amount(value, unit);
 }
 
-export function interval({ low, high }: Summary, unit: Unit): string | null {
-  return low === null || high === null ? null : `${amount(low, unit)} to ${amount(high, unit)}`;
+/** A difference, with its sign. A small one keeps enough digits to show which side of zero it is on. */
+export function difference(value: number | null, unit: Unit): string {
+  if (value === null) return MISSING;
+  const size = isPercent(unit) ? value * 100 : value;
+  const usual = unit === "score" ? 2 : 1;
+  const needed = size === 0 ? 0 : Math.ceil(-Math.log10(Math.abs(size) * 2));
+  const text = fixed(size, needed > usual && needed <= 4 ? needed : usual);
+  return size > 0 && /[1-9]/.test(text) ? `+${text}` : text;
+}
+
+export function interval({ low, high }: Summary, unit: Unit, show = amount): string | null {
+  return low === null || high === null ? null : `${show(low, unit)} to ${show(high, unit)}`;
 }
 
 export function tally({ scored, unscored }: Summary): string {
@@ -58,8 +68,8 @@ export function meaning(metric: Metric): string {
 }
 
 /** All that is known of a figure, a line for each part. */
-export function account(summary: Summary, metric: Metric): string {
-  const range = interval(summary, metric.unit);
+export function account(summary: Summary, metric: Metric, show = amount): string {
+  const range = interval(summary, metric.unit, show);
   return [
     meaning(metric),
     range && `95% interval: ${range}`,

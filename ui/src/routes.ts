@@ -11,6 +11,7 @@ export type Place =
   | { screen: "cases"; query: CaseQuery; page: number }
   | { screen: "case"; query: CaseQuery; case: string }
   | { screen: "data" }
+  | { screen: "narrators" }
   | { screen: "plan" };
 
 export type Route = { screen: "welcome" } | { screen: "start" } | (Place & { project: string });
@@ -89,6 +90,7 @@ export function parse(hash: string): Route {
     case "case":
       return { project, screen, query, case: keys.get("case") ?? "" };
     case "data":
+    case "narrators":
     case "plan":
       return { project, screen };
     default:

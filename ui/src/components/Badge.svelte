@@ -28,4 +28,8 @@
     font-weight: 500;
     white-space: nowrap;
   }
+
+  .neutral {
+    background: var(--pressed);
+  }
 </style>

@@ -6,11 +6,11 @@
 
   interface Props {
     title: string;
-    /** The name of the button that submits it. */
-    action: string;
+    /** The name of the button that submits it. Without one it is only read, and closed. */
+    action?: string;
     ready?: boolean;
     wide?: boolean;
-    onsubmit: () => unknown;
+    onsubmit?: () => unknown;
     onclose: () => void;
     children: Snippet;
   }
@@ -26,7 +26,7 @@
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();
-    if (ready) onsubmit();
+    if (ready) onsubmit?.();
   }
 </script>
 
@@ -35,8 +35,8 @@
     <h2 {id}>{title}</h2>
     {@render children()}
     <div class="row buttons">
-      <Button onclick={onclose}>Cancel</Button>
-      <Button kind="primary" submit disabled={!ready}>{action}</Button>
+      <Button onclick={onclose}>{action ? "Cancel" : "Close"}</Button>
+      {#if action}<Button kind="primary" submit disabled={!ready}>{action}</Button>{/if}
     </div>
   </form>
 </dialog>

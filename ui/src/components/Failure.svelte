@@ -4,14 +4,15 @@
   import Button from "./Button.svelte";
   import { X } from "./icons";
   import Notice from "./Notice.svelte";
+  import Sentence from "./Sentence.svelte";
 
   let { error, retry, dismiss }: { error: ApiError; retry?: () => unknown; dismiss?: () => unknown } = $props();
   const stopped = $derived(error.code === "cancelled" || error.code === "paused");
 </script>
 
 <Notice verdict={stopped ? "neutral" : "failed"} urgent>
-  <p class="cause">{error.message}</p>
-  <p>{error.cure}</p>
+  <p class="cause"><Sentence text={error.message} /></p>
+  <p><Sentence text={error.cure} /></p>
   {#snippet actions()}
     {#if retry}<Button onclick={retry}>{stopped ? "Resume" : "Try again"}</Button>{/if}
     {#if dismiss}<Button kind="quiet" icon={X} label="Dismiss" onclick={dismiss} />{/if}

@@ -17,8 +17,10 @@
 
 <div class={["notice", verdict]} role={urgent ? "alert" : undefined}>
   <VerdictIcon {verdict} />
-  <div class="grow">{@render children()}</div>
-  {#if actions}<div class="row actions">{@render actions()}</div>{/if}
+  <div class="grow row wrap">
+    <div class="text">{@render children()}</div>
+    {#if actions}<div class="row actions">{@render actions()}</div>{/if}
+  </div>
 </div>
 
 <style>
@@ -31,8 +33,16 @@
     overflow-wrap: anywhere;
   }
 
+  .text {
+    flex: 1 1 260px;
+    min-width: 0;
+  }
+
   .actions {
-    align-self: center;
-    margin: -5px -6px -5px 0;
+    margin: -3px -4px -3px 0;
+  }
+
+  .actions:not(:has(> :global(*))) {
+    display: none;
   }
 </style>

@@ -18,7 +18,7 @@
 
   div {
     display: grid;
-    grid-template-columns: repeat(auto-fill, minmax(260px, 1fr));
+    grid-template-columns: repeat(auto-fill, minmax(220px, 1fr));
     gap: 10px 24px;
     margin-top: 8px;
   }

@@ -4,6 +4,7 @@
   import Failure from "../components/Failure.svelte";
   import { Play } from "../components/icons";
   import Progress from "../components/Progress.svelte";
+  import Sentence from "../components/Sentence.svelte";
   import VerdictIcon from "../components/VerdictIcon.svelte";
   import { count, counted } from "../format";
   import type { Project } from "./project.svelte";
@@ -46,7 +47,7 @@
     {#if notes.length}
       <!-- svelte-ignore a11y_no_noninteractive_tabindex (The keyboard must be able to scroll it.) -->
       <ul class="muted small scroll" tabindex="0" aria-label="Notes">
-        {#each notes as note, at (at)}<li>{note}</li>{/each}
+        {#each notes as note, at (at)}<li><Sentence text={note} /></li>{/each}
       </ul>
     {/if}
   </section>

@@ -111,7 +111,7 @@
   {#if replacing === wanted}<Notice verdict="warning" urgent>That file exists. Saving will replace it.</Notice>{/if}
   <div class="card scroll list" bind:this={list}>
     {#each entries as entry, at (entry.path)}
-      {@const Glyph = entry.is_folder ? Folder : File}
+      {const Glyph = $derived(entry.is_folder ? Folder : File)}
       <button type="button" class="row" tabindex={at ? -1 : 0} onclick={() => pick(entry)} {onkeydown}>
         <Glyph size={15} aria-hidden="true" />
         <span class="grow clip">{entry.name}</span>

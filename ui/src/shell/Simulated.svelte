@@ -3,11 +3,11 @@
   import { FlaskConical } from "../components/icons";
   import type { Project } from "./project.svelte";
 
-  let { project, text = "Simulated people" }: { project: Project; text?: string } = $props();
+  let { project }: { project: Project } = $props();
 </script>
 
 {#if project.view.simulated}
   <Badge hint="The people in this project, and their histories, were made by a program. None is real.">
-    <FlaskConical size={12} aria-hidden="true" />{text}
+    <FlaskConical size={12} aria-hidden="true" />Simulated people
   </Badge>
 {/if}

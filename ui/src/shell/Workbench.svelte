@@ -5,6 +5,8 @@
   import Data from "../screens/data/Data.svelte";
   import Findings from "../screens/findings/Findings.svelte";
   import NoResults from "../screens/findings/NoResults.svelte";
+  import CostDialog from "../screens/narrators/CostDialog.svelte";
+  import Narrators from "../screens/narrators/Narrators.svelte";
   import Plan from "../screens/plan/Plan.svelte";
   import type { Place } from "../routes";
   import AuditBar from "./AuditBar.svelte";
@@ -20,6 +22,8 @@
   <main class="card">
     {#if place.screen === "data"}
       <Data {project} />
+    {:else if place.screen === "narrators"}
+      <Narrators {project} />
     {:else if place.screen === "plan"}
       <Plan {project} />
     {:else if !check || check.done === 0}
@@ -27,7 +31,7 @@
     {:else if place.screen === "cases"}
       <Cases {project} query={{ ...place.query, check: check.check }} page={place.page} />
     {:else if place.screen === "case"}
-      {@const CaseView = caseViews[check.check]}
+      {const CaseView = $derived(caseViews[check.check])}
       <CaseView {project} query={{ ...place.query, check: check.check }} id={place.case} />
     {:else}
       <Findings {project} {place} {check} />
@@ -35,6 +39,7 @@
     <AuditBar {project} />
   </main>
 </div>
+{#if project.costs}<CostDialog {project} costs={project.costs} />{/if}
 
 <style>
   .workbench {

@@ -1,10 +1,11 @@
 import { SvelteMap } from "svelte/reactivity";
 
 import { asError, call } from "../api/call";
-import type { ApiError, CheckState, Job, Plan, ProjectView } from "../api/types";
+import type { ApiError, CheckState, Job, Plan, ProjectView, ServerCost } from "../api/types";
 import { Work } from "../api/work.svelte";
 import { address, type Place } from "../routes";
 import { PreflightRun } from "../screens/data/preflight.svelte";
+import { namesServers } from "../screens/narrators/cast";
 import { router } from "./router.svelte";
 
 const REFRESH_MS = 3000;
@@ -16,6 +17,8 @@ export class Project {
   draft: Plan;
   /** Why the draft could not be saved. */
   refusal = $state.raw<ApiError | null>(null);
+  /** What a run would send to servers, while the user is being asked. */
+  costs = $state.raw<ServerCost[] | null>(null);
   /** Changes whenever the stored results may have. */
   revision = $state(0);
   readonly audit = new Work();
@@ -85,9 +88,23 @@ export class Project {
     }
   }
 
-  /** Saves the draft, then runs or resumes it. */
-  async run(): Promise<void> {
-    if (await this.save()) await this.#follow(() => call("Audit", { project: this.path, plan_file: null }));
+  /** Saves the draft, then runs or resumes it. A plan that calls servers first shows what they would get. */
+  async run({ agreed = false } = {}): Promise<void> {
+    this.costs = null;
+    if (!(await this.save())) {
+      if (!["data", "narrators"].includes(router.route.screen)) this.go({ screen: "plan" });
+      return;
+    }
+    let start = (): Promise<Job> => call("Audit", { project: this.path, plan_file: null });
+    if (!agreed && namesServers(this.view.plan)) {
+      try {
+        const costs = await call("EstimateCost", { plan: this.view.plan });
+        if (costs.length) return void (this.costs = costs);
+      } catch (thrown) {
+        start = () => Promise.reject(thrown as Error);
+      }
+    }
+    await this.#follow(start);
   }
 
   async #follow(start: () => Promise<Job>): Promise<void> {

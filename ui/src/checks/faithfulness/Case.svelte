@@ -8,6 +8,7 @@
   import { capitalised } from "../../format";
   import CaseScreen from "../../screens/cases/CaseScreen.svelte";
   import Explorer from "./Explorer.svelte";
+  import Logged from "./Logged.svelte";
 
   let { project, query, id }: CaseViewProps = $props();
 
@@ -33,10 +34,13 @@
 <CaseScreen {project} {query} {id} {lenses} title={view ? `${view.case_label} ${view.case}` : `Case ${id}`}>
   <Loaded answer={stored} waiting="Reading the case…" lines={10} padded>
     {#snippet children(view)}
-      {#if view.top[0] && removal}
-        {#key `${view.case} ${view.top[0].id}`}
-          <Explorer project={project.path} {view} target={view.top[0]} {removal} {narrative} {grade} {look} />
+      {const logged = $derived(view.narratives.filter(({ method }) => method === null))}
+      {#if view.target && view.rank !== null && removal}
+        {#key `${view.case} ${view.target.id}`}
+          <Explorer project={project.path} {view} target={view.target} {removal} {narrative} {grade} {look} />
         {/key}
+      {:else if view.target && logged.length}
+        <Logged project={project.path} {view} target={view.target} narratives={logged} />
       {:else}
         <Empty title="Nothing to explain" text="{capitalised(view.reason ?? 'the model recommended nothing')}." />
       {/if}

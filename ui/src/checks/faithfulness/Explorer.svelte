@@ -11,6 +11,8 @@
   import Panel from "./Panel.svelte";
   import Picks from "./Picks.svelte";
   import Recommendation from "./Recommendation.svelte";
+  import Rewrite from "./Rewrite.svelte";
+  import Sentences from "./Sentences.svelte";
   import Sets from "./Sets.svelte";
 
   interface Props {
@@ -31,8 +33,12 @@
   let top: HTMLElement;
 
   const leaving = $derived(removed.length ? removed : removal.removed);
+  const edit = $derived({ project, case: view.case, removed, added: added.map(({ id }) => id) });
+  const sentences = $derived(view.narratives.filter(({ method }) => method === removal.method));
+  /** A log holds only what was said of the real history. */
+  const canAsk = $derived(!view.narratives.some(({ method, narrator }) => !method && narrator === narrative?.narrator));
   const effects = query("Effects", () => ({ project, case: view.case }));
-  const ranking = query("WhatIf", () => ({ project, case: view.case, removed, added: added.map(({ id }) => id) }));
+  const ranking = query("WhatIf", () => edit);
   const path = query("RankPath", () => (leaving.length ? { project, case: view.case, removed: leaving } : null), {
     delay: 80,
   });
@@ -49,7 +55,7 @@
 </script>
 
 <div class="stage" bind:this={top}>
-  <Recommendation {view} {target} {removal} {narrative} {grade} />
+  <Recommendation {project} {view} {target} {removal} {narrative} {grade} />
 
   <div class="panels">
     <History
@@ -64,6 +70,9 @@
     <div class="live">
       <Picks {view} {target} {ranking} edits={removed.length + added.length}>
         <StrayClicks {project} id={view.case} disabled={!!ranking.error} bind:added />
+        {#if narrative && canAsk && !ranking.error && removed.length + added.length > 0}
+          <Rewrite edit={{ ...edit, narrator: narrative.narrator }} />
+        {/if}
       </Picks>
       <Panel title="Rank as {view.noun} leave">
         <div class="stack chart">
@@ -90,6 +99,15 @@
   </div>
 </div>
 
+{#if sentences.length > 1 || (narrative?.grades.length ?? 0) > 1}
+  <Sentences
+    {project}
+    {view}
+    narratives={sentences}
+    title="The narrators, side by side"
+    lead="Each put the set of {removal.method} into words."
+  />
+{/if}
 <Sets {view} selected={removal.method} ontry={ranking.error ? undefined : tryOut} />
 
 <style>

@@ -30,7 +30,9 @@
 
   const ordered = $derived(arranged(view.history, effects.value, causes, order));
   const rows = $derived(matching(ordered, search));
-  const [isCause, isFit, isOut] = $derived([new Set(causes), new Set(fits), new Set(removed)]);
+  const isCause = $derived(new Set(causes));
+  const isFit = $derived(new Set(fits));
+  const isOut = $derived(new Set(removed));
   const allOut = $derived(causes.every((id) => isOut.has(id)));
 
   // Bars grow both ways from a zero that leaves just enough room for the effects below it.
@@ -93,22 +95,23 @@
     <!-- svelte-ignore a11y_no_noninteractive_tabindex (With its boxes disabled, the keyboard must still scroll it.) -->
     <ul class="scroll" bind:this={list} tabindex={editable ? undefined : 0}>
       {#each rows as row, at (row.item.id)}
-        {@const { id, title, details } = row.item}
+        {const { id, title, details } = $derived(row.item)}
+        {const out = $derived(isOut.has(id))}
         <li>
-          <label class={{ out: isOut.has(id) }} title={about(row)}>
+          <label class={{ out }} title={about(row)}>
             <input
               type="checkbox"
               tabindex={at ? -1 : 0}
-              checked={!isOut.has(id)}
+              checked={!out}
               disabled={!editable}
               aria-label="{title}{isCause.has(id) ? ', a cause' : ''}{isFit.has(id) ? ', fits the sentence' : ''}"
-              onchange={() => (removed = isOut.has(id) ? removed.filter((other) => other !== id) : [...removed, id])}
+              onchange={() => (removed = out ? removed.filter((other) => other !== id) : [...removed, id])}
               {onkeydown}
             />
             <span class={{ dot: isCause.has(id) }}></span>
             <span class="clip muted"><span class="title">{title}</span> <span class="small">{details}</span></span>
             <span class="quote" aria-hidden="true">{isFit.has(id) ? "“" : ""}</span>
-            <span class="effect">
+            <span class={{ effect: row.effect !== null }} style:background-position-x="{(-100 * low) / span}%">
               {#if row.effect !== null}
                 <span
                   class={{ cause: isCause.has(id) }}
@@ -150,7 +153,8 @@
   }
 
   .scale {
-    width: 72px;
+    width: 88px;
+    text-align: center;
   }
 
   .frame {
@@ -173,7 +177,7 @@
 
   label {
     display: grid;
-    grid-template-columns: 15px 7px minmax(0, 1fr) 12px 72px;
+    grid-template-columns: 15px 7px minmax(0, 1fr) 12px 88px;
     align-items: center;
     gap: 8px;
     height: 100%;
@@ -219,6 +223,13 @@
     font-size: 20px;
     font-weight: 700;
     line-height: 22px;
+  }
+
+  .effect {
+    display: grid;
+    align-items: center;
+    height: 100%;
+    background: linear-gradient(var(--line-strong) 0 0) 0 / 1px 100% no-repeat;
   }
 
   .effect span {

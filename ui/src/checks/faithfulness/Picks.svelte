@@ -18,7 +18,7 @@
 
   let { view, target, ranking, edits, children }: Props = $props();
   const stored: Pick[] = $derived(view.top.map((item, at) => ({ item, rank: at + 1, rank_before: at + 1 })));
-  const rank = $derived(ranking.value?.target_rank ?? 1);
+  const rank = $derived(ranking.value?.target_rank ?? view.rank ?? 1);
 </script>
 
 <Panel title={ranking.error ? "Top picks, as audited" : "Top picks now"}>

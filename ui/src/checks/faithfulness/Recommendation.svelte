@@ -4,9 +4,11 @@
   import Badge from "../../components/Badge.svelte";
   import { tip } from "../../components/tip.svelte";
   import { amount, capitalised, count } from "../../format";
+  import Calls from "../../screens/narrators/Calls.svelte";
   import { standing } from "./removal";
 
   interface Props {
+    project: string;
     view: FaithfulnessCase;
     target: ItemView;
     removal: RemovalView;
@@ -14,7 +16,7 @@
     grade: GradeView | undefined;
   }
 
-  let { view, target, removal, narrative, grade }: Props = $props();
+  let { project, view, target, removal, narrative, grade }: Props = $props();
   const { verdict, label, sentence } = $derived(standing(removal));
   const score = (value: number | null): string => amount(value, "score");
 
@@ -30,7 +32,11 @@
         grade.informativeness_null,
         "The same narrator’s informativeness on random sets of this size.",
       ],
-      ["Wording", quality, criteria.map(([name, value]) => `${capitalised(name)} ${score(value)}`).join("\n")],
+      [
+        "Linguistic quality",
+        quality,
+        criteria.map(([name, value]) => `${capitalised(name)} ${score(value)}`).join("\n"),
+      ],
     ].filter(([, value]) => value !== null) as [string, number, string][];
   });
 </script>
@@ -46,7 +52,7 @@
           {#if removal.rank_after === null}
             Leaves the top {view.top_k}
           {:else}
-            <strong>Rank 1 → {count(removal.rank_after)}</strong>
+            <strong>Rank {view.rank} → {count(removal.rank_after)}</strong>
           {/if}
           without the {count(removal.removed.length)} marked
         </span>
@@ -72,6 +78,12 @@
             </div>
           {/each}
         </dl>
+      {/if}
+      {#if narrative.calls.length || grade?.calls.length}
+        <div class="row wrap calls">
+          <Calls {project} keys={narrative.calls} title="Narrator" />
+          <Calls {project} keys={grade?.calls ?? []} title="Judge" />
+        </div>
       {/if}
     </div>
   {/if}
@@ -103,6 +115,10 @@
 
   .narrative {
     border-left: 1px solid var(--line);
+  }
+
+  .calls {
+    margin-top: 10px;
   }
 
   .outcome {

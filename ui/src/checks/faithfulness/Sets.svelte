@@ -34,7 +34,7 @@
   >
     <!-- svelte-ignore a11y_no_noninteractive_tabindex (The keyboard must be able to scroll it.) -->
     <div class="card scroll" tabindex="0">
-      <table>
+      <table style:min-width="{220 + 108 * view.removals.length}px">
         <thead>
           <tr>
             <th scope="col">Method</th>
@@ -47,7 +47,7 @@
           <tr>
             <th scope="row" class="muted">Result</th>
             {#each view.removals as set (set.method)}
-              {@const { verdict, label, sentence } = standing(set)}
+              {const { verdict, label, sentence } = $derived(standing(set))}
               <td>
                 <Badge {verdict} hint={sentence}>{set.status === "found" && !set.optimal ? "Found" : label}</Badge>
               </td>
@@ -59,8 +59,8 @@
               {#each view.removals as set (set.method)}<td>{fact(set)}</td>{/each}
             </tr>
           {/each}
-          {#each whole ? causes : causes.slice(0, AT_FIRST) as id (id)}
-            <tr>
+          {#each whole ? causes : causes.slice(0, AT_FIRST) as id, at (id)}
+            <tr class={{ first: at === 0 }}>
               <th scope="row" class="clip" title={titles.get(id)}>{titles.get(id) ?? id}</th>
               {#each view.removals as { method, removed } (method)}
                 <td>
@@ -73,7 +73,7 @@
           {/each}
           {#if causes.length}
             <tr>
-              <td class="more">
+              <td>
                 {#if causes.length > AT_FIRST}
                   <Button onclick={() => (whole = !whole)}>
                     {whole ? "Show fewer" : `Show all ${count(causes.length)}`}
@@ -100,6 +100,14 @@
     padding: 16px 20px 32px;
   }
 
+  table {
+    table-layout: fixed;
+  }
+
+  .first > * {
+    border-top-color: var(--control);
+  }
+
   th,
   td {
     padding: 5px 6px;
@@ -108,9 +116,7 @@
   }
 
   tr > :first-child {
-    width: 30%;
-    min-width: 180px;
-    max-width: 0;
+    width: 26%;
     padding-left: 14px;
     font-variant-numeric: normal;
     text-align: left;

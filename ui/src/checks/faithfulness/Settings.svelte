@@ -20,8 +20,13 @@
   title="Faithfulness"
   lead="Is the explanation true? Finds what in a history causes a recommendation, and tests the sentence against it."
 >
+  {#snippet actions()}
+    {#if plan.faithfulness}<Button kind="quiet" onclick={() => (plan.faithfulness = null)}>
+        Remove faithfulness
+      </Button>{/if}
+  {/snippet}
   {#if plan.faithfulness}
-    {@const settings = plan.faithfulness}
+    {const settings = $derived(plan.faithfulness)}
     <div class="card padded stack">
       <Options
         label="Methods"
@@ -63,7 +68,10 @@
             label="Judge"
             hint={choices.judges.find(({ name }) => name === settings.judge)?.description}
             options={choices.judges.map(({ name }) => [name, name])}
-            bind:value={settings.judge}
+            bind:value={
+              () => settings.judge,
+              (judge) => Object.assign(settings, { judge, other_judges: toggled(settings.other_judges, judge, false) })
+            }
           />
           <NumberField
             label="Top picks"
@@ -78,6 +86,21 @@
             bind:value={settings.max_removals}
           />
         </div>
+        {#if choices.judges.length > 1}
+          <Options
+            label="Other judges"
+            hint="They grade the same sentences, to show where they disagree with the first."
+          >
+            {#each choices.judges.filter(({ name }) => name !== settings.judge) as { name, description } (name)}
+              <Option
+                label="Also {name}"
+                {description}
+                checked={settings.other_judges.includes(name)}
+                onchange={(on) => (settings.other_judges = toggled(settings.other_judges, name, on))}
+              />
+            {/each}
+          </Options>
+        {/if}
         <Option
           label="Draw the fidelity curves"
           description="Follows the recommendation as 10%, 20% and so on of each history is removed. It takes longer."
@@ -89,7 +112,9 @@
   {:else}
     <div class="card padded row">
       <p class="grow muted">This check is not in the plan.</p>
-      <Button onclick={() => (plan.faithfulness = structuredClone(choices.blank.faithfulness))}>Add it</Button>
+      <Button onclick={() => (plan.faithfulness = structuredClone(choices.blank.faithfulness))}>
+        Add faithfulness
+      </Button>
     </div>
   {/if}
 </Section>

@@ -11,7 +11,7 @@
   import { PAGE_SIZE } from "../../routes";
   import { isShortcut } from "../../shell/keys";
   import type { Project } from "../../shell/project.svelte";
-  import Simulated from "../../shell/Simulated.svelte";
+
   import LensPickers from "./LensPickers.svelte";
 
   interface Props {
@@ -47,7 +47,6 @@
 <svelte:window {onkeydown} />
 
 <Screen {title} layout="full" parent={{ title: "Cases", href: list }}>
-  {#snippet beside()}<Simulated {project} text="Simulated" />{/snippet}
   {#snippet tools()}
     <LensPickers
       {lenses}

@@ -26,9 +26,9 @@
 </script>
 
 {#snippet heading(by: string, label: string, hint?: string)}
-  {@const order = sort?.by === by ? (sort.descending ? "descending" : "ascending") : undefined}
-  {@const Arrow = order === "descending" ? ArrowDown : ArrowUp}
-  <th scope="col" class={{ number: hint }} aria-sort={order}>
+  {const order = $derived(sort?.by === by ? (sort.descending ? "descending" : "ascending") : undefined)}
+  {const Arrow = $derived(order === "descending" ? ArrowDown : ArrowUp)}
+  <th scope="col" class={{ number: hint, long: hint && label.length > 18 }} aria-sort={order}>
     <button onclick={() => onsort(next(by))} {@attach tip(hint)}>
       {label}{#if order}<Arrow size={12} aria-hidden="true" />{/if}
     </button>
@@ -55,7 +55,7 @@
         <td class="clip title" title={row.title}>{row.title}</td>
         {#if worded}<td class="clip text muted" title={row.text}>{row.text ?? "–"}</td>{/if}
         {#each list.columns as metric, at (metric.name)}
-          {@const { value, reason } = row.cells[at] ?? { value: null, reason: null }}
+          {const { value, reason } = $derived(row.cells[at] ?? { value: null, reason: null })}
           {#if value === null}
             <td class="number muted" {@attach tip(reason && `Unscored: ${reason}`)}>
               –<span class="unseen">{capitalised(reason ?? "unscored")}</span>
@@ -105,6 +105,14 @@
     border-radius: 3px;
   }
 
+  th.number {
+    min-width: 76px;
+  }
+
+  th.long {
+    min-width: 112px;
+  }
+
   button:hover,
   [aria-sort] {
     color: var(--ink);
@@ -134,7 +142,7 @@
   }
 
   .title {
-    width: 25%;
+    width: 21%;
     font-weight: 500;
   }
 

@@ -12,7 +12,7 @@
   import { allCases, PAGE_SIZE } from "../../routes";
   import { isShortcut, moveFocus } from "../../shell/keys";
   import type { Project } from "../../shell/project.svelte";
-  import Simulated from "../../shell/Simulated.svelte";
+
   import CheckPicker from "../findings/CheckPicker.svelte";
   import CaseTable from "./CaseTable.svelte";
   import FilterChips from "./FilterChips.svelte";
@@ -70,7 +70,6 @@
 <svelte:window {onkeydown} />
 
 <Screen title="Cases" layout="full">
-  {#snippet beside()}<Simulated {project} />{/snippet}
   {#snippet tools()}
     <CheckPicker
       {project}
@@ -99,7 +98,7 @@
       }
     />
     {#if query.sort}
-      {@const { by, descending } = query.sort}
+      {const { by, descending } = $derived(query.sort)}
       <Button
         icon={descending ? ArrowDown : ArrowUp}
         label="Reverse the order"

@@ -13,7 +13,7 @@
 </script>
 
 {#each filters as filter, at (at)}
-  {@const text = describe(filter, metrics)}
+  {const text = $derived(describe(filter, metrics))}
   <button
     class="row small"
     aria-label="Remove the filter {text}"

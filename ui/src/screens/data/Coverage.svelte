@@ -4,6 +4,8 @@
   import type { DataSummary, Fact, Plan } from "../../api/types";
   import Loaded from "../../components/Loaded.svelte";
   import Notice from "../../components/Notice.svelte";
+  import Sentence from "../../components/Sentence.svelte";
+
   import { count, percent } from "../../format";
   import Facts from "./Facts.svelte";
 
@@ -32,8 +34,8 @@
   <Loaded answer={summary} waiting="Matching the model to the data…" lines={2}>
     {#snippet children(summary)}
       <Facts facts={facts(summary)} />
-      <p class="muted small prose">{summary.model.replace(/\.?$/, ".")} {summary.notes.join(" ")}</p>
-      {#each summary.warnings as warning, at (at)}<Notice verdict="warning">{warning}</Notice>{/each}
+      <p class="muted small prose">{summary.model.replace(/\.?$/, ".")} <Sentence text={summary.notes.join(" ")} /></p>
+      {#each summary.warnings as warning, at (at)}<Notice verdict="warning"><Sentence text={warning} /></Notice>{/each}
     {/snippet}
   </Loaded>
 </section>

@@ -7,7 +7,7 @@
 </script>
 
 {#if plan.recommender}
-  {@const { interactions, model, item_ids } = plan.recommender}
+  {const { interactions, model, item_ids } = $derived(plan.recommender)}
   <div class="card padded stack">
     <ModelFields bind:recommender={plan.recommender} {models} />
     <Coverage

@@ -37,10 +37,13 @@
     ["built-in", "Built in"],
     ["file", "ONNX file"],
     ["url", "URL"],
+    ...(kind === "none" ? [["none", "None"] as const] : []),
   ]}
 />
 
-{#if kind === "built-in"}
+{#if kind === "none"}
+  <p class="muted">With no model, only logged explanations can be audited, and nothing found is a causal claim.</p>
+{:else if kind === "built-in"}
   <Options label="Trained here, on these ratings">
     {#each models as { name, description } (name)}
       <Option

@@ -1,10 +1,14 @@
 <script lang="ts">
+  import { tick } from "svelte";
+
+  import Badge from "../../components/Badge.svelte";
   import Button from "../../components/Button.svelte";
   import Failure from "../../components/Failure.svelte";
   import { Stethoscope } from "../../components/icons";
   import Notice from "../../components/Notice.svelte";
   import Progress from "../../components/Progress.svelte";
   import Section from "../../components/Section.svelte";
+  import Sentence from "../../components/Sentence.svelte";
   import VerdictIcon from "../../components/VerdictIcon.svelte";
   import { amount, interval, tally } from "../../format";
   import type { Project } from "../../shell/project.svelte";
@@ -12,7 +16,13 @@
 
   let { project }: { project: Project } = $props();
   const { work, result } = $derived(project.preflight);
-  const start = (): Promise<void> => project.preflight.start($state.snapshot(project.draft), project.path);
+  let report = $state<HTMLElement>();
+
+  async function start(): Promise<void> {
+    await project.preflight.start($state.snapshot(project.draft), project.path);
+    await tick();
+    report?.scrollIntoView({ block: "nearest" });
+  }
 </script>
 
 <Section title="Preflight" lead="Tries the model out: its shapes, its ids, and whether an edit of a history moves it.">
@@ -28,9 +38,9 @@
     {#if !project.preflight.isFor(project.draft)}
       <Notice verdict="warning">The data or the model has changed since this preflight.</Notice>
     {/if}
-    <div class="card">
+    <div class="card" bind:this={report}>
       {#if result.recall}
-        {@const recall = result.recall}
+        {const recall = $derived(result.recall)}
         <div class="padded">
           <Facts
             facts={[
@@ -50,18 +60,28 @@
           <li>
             <VerdictIcon {verdict} />
             <strong>{name}</strong>
-            <p><span class="muted">{detail}</span> {cure}</p>
+            <p><span class="muted"><Sentence text={detail} /></span> <Sentence text={cure ?? ""} /></p>
           </li>
         {/each}
       </ul>
     </div>
     <h3>What can be asked of this model</h3>
+    {const plain = $derived(result.access.filter(({ allowed, detail }) => allowed && !detail))}
     <ul class="card">
-      {#each result.access as { name, allowed, detail }, at (at)}
+      {#if plain.length}
+        <li>
+          <VerdictIcon verdict="passed" />
+          <strong>Possible</strong>
+          <p class="row wrap">
+            {#each plain as { name }, at (at)}<Badge>{name}</Badge>{/each}
+          </p>
+        </li>
+      {/if}
+      {#each result.access.filter((access) => !plain.includes(access)) as { name, allowed, detail }, at (at)}
         <li>
           <VerdictIcon verdict={allowed ? "passed" : "failed"} />
           <strong>{name}</strong>
-          <p class="muted">{detail ?? (allowed ? "Possible." : "Not possible.")}</p>
+          <p class="muted"><Sentence text={detail ?? "Not possible."} /></p>
         </li>
       {/each}
     </ul>
@@ -71,7 +91,8 @@
 <style>
   li {
     display: grid;
-    grid-template-columns: auto 150px minmax(0, 1fr);
+    align-items: start;
+    grid-template-columns: auto 170px minmax(0, 1fr);
     gap: 10px;
     padding: 8px 16px;
     overflow-wrap: anywhere;

@@ -2,6 +2,8 @@
   import type { Preview } from "../../api/types";
   import Disclosure from "../../components/Disclosure.svelte";
   import Notice from "../../components/Notice.svelte";
+  import Sentence from "../../components/Sentence.svelte";
+
   import { count, counted } from "../../format";
   import Facts from "./Facts.svelte";
 
@@ -36,7 +38,7 @@
       </tbody>
     </table>
   </div>
-  <p class="muted small prose">{report.format}. {report.notes.join(" ")}</p>
+  <p class="muted small prose">{report.format}. <Sentence text={report.notes.join(" ")} /></p>
 
   {#if report.rejected}
     <Notice verdict="warning">
@@ -65,7 +67,7 @@
 
 <style>
   .rows {
-    max-height: 152px;
+    max-height: 150px;
     border-radius: var(--radius);
   }
 

@@ -22,19 +22,20 @@
 
   const TEXTS = [
     ["separator", "Separator", "Such as ; or :: or tab"],
-    ["encoding", "Encoding", "Such as utf-8 or windows-1252"],
+    ["encoding", "Encoding", "Such as windows-1252"],
     ["decimal", "Decimal mark", "A full stop or a comma"],
-    ["date_format", "Dates", "dmy, mdy, seconds or a pattern"],
+    ["date_format", "Dates", "dmy, mdy, seconds, a pattern"],
     ["sheet", "Sheet", "Of a workbook"],
     ["member", "File inside", "Of a zip archive or a folder"],
   ] as const;
   const SWITCHES = [
-    ["header", "First row", "Names the columns", "Is data"],
-    ["quotes", "Quotation marks", "Enclose fields", "Are text"],
+    ["header", "First row", "Header", "Data"],
+    ["quotes", "Quotation marks", "Quoting", "Plain text"],
   ] as const;
 
+  const SPELT: Record<string, string> = { "\t": "tab", " ": "space", ",": "comma", ";": "semicolon", ".": "full stop" };
   const detected = (what: string | number | undefined): string =>
-    what === undefined ? "Detect" : `Detected: ${what === "\t" ? "tab" : what === " " ? "space" : what}`;
+    what === undefined ? "Detect" : `Detected: ${SPELT[what] ?? what}`;
 
   function set<Key extends keyof ReadOptions>(key: Key, value: ReadOptions[Key] | null): void {
     options = { ...options, [key]: value ?? undefined };
@@ -54,7 +55,7 @@
 </script>
 
 {#if found.value}
-  {@const { roles, columns } = found.value}
+  {const { roles, columns } = $derived(found.value)}
   <div class="fields">
     {#each roles as role (role)}
       <Select
@@ -67,7 +68,7 @@
 {/if}
 <div class="fields">
   {#each SWITCHES as [key, label, yes, no] (key)}
-    {@const seen = options[key] === undefined ? report?.detected[key] : undefined}
+    {const seen = $derived(options[key] === undefined ? report?.detected[key] : undefined)}
     <Select
       {label}
       options={[

@@ -10,9 +10,10 @@ export function leastLiked(range: [number, number] | null): number | null {
   return most <= 10 || (most === 100 && least <= 20) ? Math.ceil(least + 0.7 * (most - least)) : null;
 }
 
-export type ModelKind = "built-in" | "file" | "url";
+export type ModelKind = "built-in" | "file" | "url" | "none";
 
 export function modelKind(model: string, builtIn: string[]): ModelKind {
+  if (model === "none") return "none";
   if (builtIn.includes(model)) return "built-in";
   return /^https?:\/\//.test(model) ? "url" : "file";
 }

@@ -38,7 +38,7 @@
         <Button href={project.link({ screen: "plan" })}>Add one to the plan</Button>
       </Empty>
     {:else}
-      <PageView {project} {page}>
+      <PageView {project} {page} paired>
         <div class="row wrap">
           {#if roles.length > 1}
             <Segments

@@ -3,16 +3,26 @@
   import Badge from "../../components/Badge.svelte";
   import Disclosure from "../../components/Disclosure.svelte";
   import { tip } from "../../components/tip.svelte";
-  import { account, amount, count, interval, meaning } from "../../format";
+  import { account, amount, count, difference, interval, isPercent, meaning } from "../../format";
 
   interface Props {
     block: Block & { kind: "table" };
     label: string;
     link: (cases: CaseQuery) => string;
+    /** The figures are differences between two subjects. */
+    paired: boolean;
   }
 
-  let { block, label, link }: Props = $props();
+  let { block, label, link, paired }: Props = $props();
   const judged = $derived(block.rows.some((row) => row.badge));
+  const show = $derived(paired ? difference : amount);
+  const summaries = $derived(block.rows.flatMap((row) => row.figures.flatMap((figure) => figure?.summary ?? [])));
+  /** The number of cases, if every figure rests on all of them. It is then said once. */
+  const common = $derived(
+    summaries.every(({ scored, unscored }) => !unscored && scored === summaries[0]?.scored)
+      ? summaries[0]?.scored
+      : undefined,
+  );
 </script>
 
 <div class="card">
@@ -37,23 +47,27 @@
               </td>
             {/if}
             {#each block.metrics as metric, at (at)}
-              {@const figure = figures[at]}
+              {const figure = $derived(figures[at])}
               {#if figure}
-                {@const summary = figure.summary}
+                {const summary = $derived(figure.summary)}
                 <td class="number figure">
-                  <a href={link(figure.cases)} {@attach tip(account(summary, metric))}>
+                  <a href={link(figure.cases)} {@attach tip(account(summary, metric, show))}>
                     <span class="estimate">
-                      {summary.estimate === null ? "Unscored" : amount(summary.estimate, metric.unit)}
+                      {summary.estimate === null ? "Unscored" : show(summary.estimate, metric.unit)}{paired &&
+                      summary.estimate !== null &&
+                      isPercent(metric.unit)
+                        ? " points"
+                        : ""}
                     </span>
-                    <span class="detail">{interval(summary, metric.unit)}</span>
+                    <span class="detail">{interval(summary, metric.unit, show)}</span>
                     {#if summary.baseline !== null}
                       <span class="detail">baseline {amount(summary.baseline, metric.unit)}</span>
                     {/if}
-                    <span class="detail">
-                      n = {count(summary.scored)}{summary.unscored
-                        ? ` of ${count(summary.scored + summary.unscored)}`
-                        : ""}
-                    </span>
+                    {#if common === undefined}<span class="detail">
+                        n = {count(summary.scored)}{summary.unscored
+                          ? ` of ${count(summary.scored + summary.unscored)}`
+                          : ""}
+                      </span>{/if}
                   </a>
                 </td>
               {:else}
@@ -66,9 +80,10 @@
     </table>
   </div>
   <div class="key small">
+    {#if common !== undefined}<p class="muted common">n = {count(common)} for every figure, none unscored</p>{/if}
     <Disclosure title="What these figures mean">
       <p class="muted">
-        Under each estimate are its 95% interval and n, the number of cases that could be scored. A click leads to them.
+        Under each estimate is its 95% interval; n is the number of cases that could be scored. A click leads to them.
       </p>
       <dl>
         {#each block.metrics as metric, at (at)}
@@ -124,7 +139,14 @@
     line-height: 15px;
   }
 
+  .common {
+    position: absolute;
+    top: 8px;
+    right: 12px;
+  }
+
   .key {
+    position: relative;
     padding: 5px 12px;
     border-top: 1px solid var(--line);
   }

@@ -7,7 +7,7 @@
   import { count, counted } from "../../format";
   import type { Place } from "../../routes";
   import type { Project } from "../../shell/project.svelte";
-  import Simulated from "../../shell/Simulated.svelte";
+
   import CheckPicker from "./CheckPicker.svelte";
   import Compare from "./Compare.svelte";
   import ExportDialog from "./ExportDialog.svelte";
@@ -37,7 +37,6 @@
       </nav>
     {/snippet}
     {#snippet tools()}
-      <Simulated {project} />
       <CheckPicker {project} check={check.check} onpick={(check) => project.go({ screen: "findings", check })} />
       <Button icon={Download} onclick={() => (exporting = true)}>Export…</Button>
     {/snippet}

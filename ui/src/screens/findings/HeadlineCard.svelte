@@ -18,17 +18,18 @@
   </p>
   <p>{headline.sentence}</p>
   <p class="muted small foot">
-    {#if summary.baseline !== null}
-      Baseline {amount(summary.baseline, metric.unit)}{metric.baseline ? `: ${metric.baseline}` : ""}<br />
-    {/if}
     {tally(summary)}{summary.estimate === null && summary.reason ? `: ${summary.reason}` : ""}
+    {#if summary.baseline !== null}
+      <br />{metric.baseline ?? "Baseline"}:&nbsp;<b>{amount(summary.baseline, metric.unit)}</b>
+    {/if}
   </p>
 </a>
 
 <style>
   a {
-    display: flex;
-    flex-direction: column;
+    display: grid;
+    grid-row: span 4;
+    grid-template-rows: subgrid;
     gap: 4px;
     box-shadow: var(--shadow-small);
     transition: border-color 0.1s;
@@ -48,10 +49,9 @@
   }
 
   .estimate {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: baseline;
-    column-gap: 8px;
+    display: grid;
+    align-content: start;
+    margin-bottom: 4px;
   }
 
   strong {
@@ -60,8 +60,14 @@
     line-height: 1.25;
   }
 
+  b {
+    color: var(--ink);
+    font-weight: 550;
+  }
+
   .foot {
-    margin-top: auto;
-    padding-top: 6px;
+    margin-top: 6px;
+    padding-top: 8px;
+    border-top: 1px solid var(--line);
   }
 </style>

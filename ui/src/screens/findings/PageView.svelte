@@ -10,7 +10,15 @@
   import FigureTable from "./FigureTable.svelte";
   import HeadlineCard from "./HeadlineCard.svelte";
 
-  let { project, page, children }: { project: Project; page: Page; children?: Snippet } = $props();
+  interface Props {
+    project: Project;
+    page: Page;
+    /** The figures are differences between two subjects. */
+    paired?: boolean;
+    children?: Snippet;
+  }
+
+  let { project, page, paired = false, children }: Props = $props();
 
   const HALF_WIDTH = 600;
   const link = (query: CaseQuery): string => project.link({ screen: "cases", query, page: 0 });
@@ -35,7 +43,7 @@
             {/each}
           </div>
         {:else if block.kind === "table"}
-          <FigureTable {block} {link} label={title} />
+          <FigureTable {block} {link} {paired} label={title} />
         {:else if block.kind === "chart"}
           <figure class={["card padded", { half: block.chart.width < HALF_WIDTH }]}>
             <figcaption>

@@ -12,6 +12,7 @@
   import { join } from "../../paths";
   import { toast } from "../../shell/notices.svelte";
   import type { Project } from "../../shell/project.svelte";
+  import { withOwn } from "../narrators/cast";
   import NoRecommender from "./NoRecommender.svelte";
   import RecommenderForm from "./RecommenderForm.svelte";
   import SaveBar from "./SaveBar.svelte";
@@ -48,7 +49,7 @@
         </div>
       </Section>
 
-      {#each settingsForms as Settings, at (at)}<Settings bind:plan={project.draft} {choices} />{/each}
+      {#each settingsForms as Settings, at (at)}<Settings bind:plan={project.draft} choices={withOwn(choices, project.draft)} />{/each}
 
       {#if project.draft.recommender}
         <Section title="Data and model" lead="The Data screen previews these files, and corrects how they are read.">

@@ -24,9 +24,9 @@
   bind:value={() => kind, (kind) => (users = kind === "sample" ? SAMPLE_SIZE : kind === "ids" ? [] : null)}
 />
 {#if typeof users === "number"}
-  <NumberField label="Sample size" hint="More users give tighter intervals." min={1} bind:value={users} />
+  <NumberField label="Sample size" hint="More give tighter intervals." min={1} bind:value={users} />
 {:else if users}
-  {@const listed = users.join(", ")}
+  {const listed = $derived(users.join(", "))}
   <TextField
     lazy
     label="Ids"

@@ -60,9 +60,9 @@
       const plan = $state.snapshot(draft.plan);
       // Reads the files and the model first, so that bad input leaves no folder behind.
       // A sound model that can't be audited still gets a project, whose preflight says what is left.
-await call("SummariseData", { plan }).catch((thrown) => {
-if (run || asError(thrown).code !== "unsupported") throw thrown;
-});
+      await call("SummariseData", { plan }).catch((thrown) => {
+        if (run || asError(thrown).code !== "unsupported") throw thrown;
+      });
       const project = adopt(await call("CreateProject", { folder, plan }));
       forgetDraft();
       if (run) void project.run();
