@@ -16,6 +16,7 @@ mod progress;
 mod recommender;
 mod seed;
 mod shelf;
+mod table;
 
 pub use catalogue::{Attribute, AttributeKind, Catalogue, Entry, Value, Wording};
 pub use check::{Better, Check, Metric, Observed, Record, Unit};
@@ -30,3 +31,4 @@ pub use progress::{Progress, Silent};
 pub use recommender::{Activation, DenseLayer, DenseNetwork, Normalise, Output, Recommender, Structure};
 pub use seed::{Random, Seed};
 pub use shelf::{NoShelf, Shelf};
+pub use table::{Classifier, Field, Profile, Table};

@@ -28,9 +28,8 @@ pub fn bradley_terry(items: usize, duels: &[Duel], penalty: f64) -> Option<Vec<f
     if penalty <= 0.0 && !(reaches_all(items, duels, 0.0) && reaches_all(items, duels, 1.0)) {
         return None;
     }
-    let objective = |scores: &[f64]| {
-        duels.iter().map(|duel| duel.loss(scores)).sum::<f64>() + penalty / 2.0 * dot(scores, scores)
-    };
+    let objective =
+        |scores: &[f64]| duels.iter().map(|duel| duel.loss(scores)).sum::<f64>() + penalty / 2.0 * dot(scores, scores);
     let mut scores = vec![0.0; items];
     for _ in 0..100 {
         let step = newton_step(&scores, duels, penalty);
