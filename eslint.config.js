@@ -10,14 +10,14 @@ export default defineConfig(
   ts.configs.recommended,
   svelte.configs.recommended,
   { ignores: ["ui/src/**"], languageOptions: { globals: globals.node } },
-  // Tests hand functions to the page that they drive.
-  { files: ["ui/src/**", "tests/**"], languageOptions: { globals: globals.browser } },
+  { files: ["ui/src/**"], languageOptions: { globals: globals.browser } },
   {
     files: ["**/*.svelte", "**/*.svelte.ts"],
     languageOptions: { parserOptions: { parser: ts.parser } },
     rules: {
       // The type checker knows a component's type parameters, and this rule does not.
       "no-undef": "off",
+      "svelte/no-useless-mustaches": ["error", { ignoreStringEscape: true }],
       // The content policy refuses style attributes, though not the `style:` directive.
       "no-restricted-syntax": [
         "error",

@@ -58,7 +58,13 @@ test("MovieLens and an ONNX model, from the file chooser to a what-if edit", asy
   const history = region(page, "History");
   await expect(history).toBeVisible();
   await settled(page);
-  expect(await history.locator("input[type=checkbox]").count()).toBeGreaterThan(500);
+  const boxes = history.locator("input[type=checkbox]");
+  const drawn = await boxes.count();
+  await boxes.last().scrollIntoViewIfNeeded();
+  await expect.poll(() => boxes.count()).toBeGreaterThan(drawn);
+  await boxes.first().press("End");
+  await expect(boxes.last()).toBeFocused();
+  await expect(history).toContainText(`History ${(await boxes.count()).toLocaleString("en-US")}`);
   await history.getByRole("searchbox").fill("toy story 1995");
   await expect(history.getByRole("checkbox")).toHaveCount(1);
 

@@ -71,7 +71,7 @@
       <Picks {view} {target} {ranking} edits={removed.length + added.length}>
         <StrayClicks {project} id={view.case} disabled={!!ranking.error} bind:added />
         {#if narrative && canAsk && !ranking.error && removed.length + added.length > 0}
-          <Rewrite edit={{ ...edit, narrator: narrative.narrator }} />
+          <div class="rewrite"><Rewrite edit={{ ...edit, narrator: narrative.narrator }} /></div>
         {/if}
       </Picks>
       <Panel title="Rank as {view.noun} leave">
@@ -133,6 +133,10 @@
 
   .live > :global(*) {
     border-left: 1px solid var(--line);
+  }
+
+  .rewrite {
+    padding: 0 14px 14px 20px;
   }
 
   .chart {

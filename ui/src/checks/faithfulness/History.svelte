@@ -1,5 +1,7 @@
-<!-- The history, which may hold thousands of items: a row is plain elements, and unseen rows are not laid out. -->
+<!-- The history, which may hold thousands of items: rows are drawn as the user nears them. -->
 <script lang="ts">
+  import { tick } from "svelte";
+
   import type { Answer } from "../../api/query.svelte";
   import type { FaithfulnessCase } from "../../api/types";
   import Button from "../../components/Button.svelte";
@@ -24,12 +26,18 @@
   }
 
   let { view, effects, causes, fits, target, removed = $bindable(), editable }: Props = $props();
+  const BATCH = 100;
   let search = $state("");
   let order = $state<Order>("causes");
   let list: HTMLElement;
 
   const ordered = $derived(arranged(view.history, effects.value, causes, order));
   const rows = $derived(matching(ordered, search));
+  /** Goes back to one batch whenever the search or the order changes. */
+  let drawn = $derived.by(() => {
+    void [search, order];
+    return BATCH;
+  });
   const isCause = $derived(new Set(causes));
   const isFit = $derived(new Set(fits));
   const isOut = $derived(new Set(removed));
@@ -41,10 +49,16 @@
 
   const step = (by: number): void => moveFocus(list.querySelectorAll("input"), by);
 
-  function onkeydown(event: KeyboardEvent): void {
+  function onscroll(): void {
+    if (drawn < rows.length && list.scrollHeight - list.scrollTop < 2 * list.clientHeight) drawn += BATCH;
+  }
+
+  async function onkeydown(event: KeyboardEvent): Promise<void> {
     const by = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10, End: Infinity, Home: -Infinity }[event.key];
     if (!by) return;
     event.preventDefault();
+    if (by === Infinity) drawn = rows.length;
+    await tick();
     step(by);
   }
 
@@ -93,8 +107,8 @@
 
   <div class="frame">
     <!-- svelte-ignore a11y_no_noninteractive_tabindex (With its boxes disabled, the keyboard must still scroll it.) -->
-    <ul class="scroll" bind:this={list} tabindex={editable ? undefined : 0}>
-      {#each rows as row, at (row.item.id)}
+    <ul class="scroll" bind:this={list} {onscroll} tabindex={editable ? undefined : 0}>
+      {#each rows.slice(0, drawn) as row, at (row.item.id)}
         {const { id, title, details } = $derived(row.item)}
         {const out = $derived(isOut.has(id))}
         <li>
@@ -172,7 +186,6 @@
 
   li:not(.none) {
     height: 28px;
-    content-visibility: auto;
   }
 
   label {

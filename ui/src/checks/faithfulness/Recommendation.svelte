@@ -140,6 +140,16 @@
 
   @media (width < 1180px) {
     .summary {
+      grid-template-columns: minmax(0, 3fr) minmax(0, 4fr);
+    }
+
+    .narrative {
+      border-left: 0;
+    }
+  }
+
+  @media (width < 860px) {
+    .summary {
       grid-template-columns: minmax(0, 1fr);
     }
 
