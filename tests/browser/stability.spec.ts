@@ -17,6 +17,7 @@ test("a cell of the heat map leads to a case with both histories and the words t
   await cell.evaluate((mark) => mark.scrollIntoView({ block: "center" }));
   await inspect(page, "heat-map");
   await cell.click();
+  await expect(page.getByText("drift, level 3")).toBeVisible();
   await inspect(page, "cases");
   await caseRows(page).first().getByRole("link").click();
 
@@ -39,7 +40,7 @@ test("a cell of the heat map leads to a case with both histories and the words t
 test("narrators are compared in pairs", async ({ page }) => {
   await openStability(page);
   await page.getByRole("link", { name: "Compare" }).click();
-  await expect(page.getByRole("row", { name: /planted-latest-event/ }).first()).toContainText("Drop:");
+  await expect(page.getByRole("row", { name: /planted-latest-event/ }).first()).toContainText("Responsiveness: worse");
   await inspect(page, "compare");
 });
 

@@ -14,6 +14,7 @@ use whyso_stats::Sampling;
 
 use crate::{
     api::{Access, Preflight, Probe, Verdict},
+    checks::recourse::Applicants,
     inputs::{Inputs, Source},
     plan::Plan,
     words::{capital, estimate, percent},
@@ -51,7 +52,10 @@ pub(crate) fn preflight(plan: &Plan, project: Option<&Path>, progress: &dyn Prog
         }
         inputs => inputs?,
     };
-    let servers = server_probes(plan, progress)?;
+    let servers = [inputs.applicants.iter().map(table_probe).collect(), server_probes(plan, progress)?].concat();
+    if plan.recommender.is_none() {
+        return Ok(Preflight { probes: servers, access: Vec::new(), recall: None });
+    }
     if let Source::None = inputs.source {
         let data = probe(
             "Data",
@@ -83,6 +87,13 @@ pub(crate) fn preflight(plan: &Plan, project: Option<&Path>, progress: &dyn Prog
     probes.push(recall_probe);
     probes.extend(servers);
     Ok(Preflight { probes, access: access(usable.then_some(model.as_ref()), summary.described_items > 0), recall })
+}
+
+/// Reading the table has already put each of its rows to the classifier.
+fn table_probe(applicants: &Applicants) -> Probe {
+    let warnings = (!applicants.warnings.is_empty()).then(|| applicants.warnings.join(" "));
+    let verdict = if warnings.is_some() { Verdict::Warning } else { Verdict::Passed };
+    probe("Table and classifier", verdict, applicants.notes.join(" "), warnings.as_deref())
 }
 
 /// Asks each language model one fixed question, with none of the user's data.
@@ -244,6 +255,7 @@ fn access(model: Option<&dyn Recommender>, has_attributes: bool) -> Vec<Access> 
         Method::ALL.map(|method| entry(&format!("Method {}", method.name()), method.misfit(model)))
     }));
     access.push(entry("What-if edits", unusable()));
+    access.push(entry("Stability under noise", unusable()));
     access.push(entry(
         "Narratives of removal sets",
         unusable().or_else(|| (!has_attributes).then(|| "the items have no attributes to speak of".into())),

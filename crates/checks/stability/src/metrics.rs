@@ -102,6 +102,14 @@ pub(crate) const METRICS: &[Metric] = &[
         better: Better::Higher,
     },
     Metric {
+        name: "not_compared",
+        label: "Not compared",
+        meaning: "How many variants the scores leave out, because a call failed, the recommendation moved, or the change could not be made.",
+        baseline: None,
+        unit: Unit::Share,
+        better: Better::Lower,
+    },
+    Metric {
         name: "same_prompt",
         label: "Never reached",
         meaning: "How often the noise changed nothing that the narrator is shown, so that it was not put to the test.",

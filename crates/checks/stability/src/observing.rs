@@ -149,6 +149,7 @@ fn observe_grid(case: &Case<'_>, series: &Series, retellings: &[Retelling], obse
         for (metric, measure) in measures(case) {
             observe(metric, &|one| one.comparison.clone().and_then(measure));
         }
+        observe("not_compared", &|one| Outcome::Scored(f64::from(one.comparison.value().is_none())));
         observe("same_prompt", &|one| one.same_prompt.clone().map(f64::from));
         observe("top_changed", &|one| one.rank.clone().map(|rank| f64::from(rank > 1)));
         observe("moved", &|one| one.rank.clone().map(|rank| f64::from(rank > settings.top_k)));

@@ -98,6 +98,7 @@
     color: var(--ink);
     font-family: inherit;
     font-size: 12px;
+    text-align: center;
     cursor: pointer;
   }
 

@@ -103,7 +103,8 @@
   blockquote :global(ins) {
     background: var(--accent-wash);
     color: var(--accent-ink);
-    text-underline-offset: 3px;
+    font-weight: 600;
+    text-decoration: none;
   }
 
   .key {

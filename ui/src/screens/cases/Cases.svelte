@@ -86,7 +86,14 @@
       ondown={() => step(1)}
     />
     <Button icon={ListFilter} disabled={!list?.metrics.length} onclick={() => (filtering = true)}>Filter</Button>
-    <FilterChips filters={query.filters} metrics={list?.metrics ?? []} onchange={(filters) => change({ filters })} />
+    <FilterChips
+      filters={query.filters}
+      metrics={list?.metrics ?? []}
+      onchange={(filters) => change({ filters })}
+      group={query.lens.group}
+      onungroup={() =>
+        change({ lens: Object.fromEntries(Object.entries(query.lens).filter(([name]) => name !== "group")) })}
+    />
     <span class="grow"></span>
     <Select
       inline

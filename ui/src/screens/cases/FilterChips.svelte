@@ -7,11 +7,19 @@
     filters: CaseFilter[];
     metrics: Metric[];
     onchange: (filters: CaseFilter[]) => void;
+    /** The slice that the figures are about, such as one kind of noise. */
+    group: string | undefined;
+    onungroup: () => void;
   }
 
-  let { filters, metrics, onchange }: Props = $props();
+  let { filters, metrics, onchange, group, onungroup }: Props = $props();
 </script>
 
+{#if group}
+  <button class="row small" aria-label="Remove the filter {group}" onclick={onungroup}>
+    {group}<X size={12} aria-hidden="true" />
+  </button>
+{/if}
 {#each filters as filter, at (at)}
   {const text = $derived(describe(filter, metrics))}
   <button

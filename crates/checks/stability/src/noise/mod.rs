@@ -43,7 +43,7 @@ impl Kind {
 
     pub fn description(self) -> &'static str {
         match self {
-            Self::Noise => "Stray clicks: random unseen items are put in.",
+            Self::Noise => "Random unseen items are put in, like stray clicks.",
             Self::Shuffle => "Events change places.",
             Self::Dilution => "Items from the user's least-used categories are put in.",
             Self::Drift => "Events are replaced by items of other categories.",

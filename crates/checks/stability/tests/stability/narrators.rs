@@ -147,6 +147,7 @@ fn failed_calls_and_blank_texts_are_unscored() {
     for (group, reason) in [("shuffle", "the server failed"), ("missing", "the text has no words")] {
         let found = run.finding("robustness", group);
         assert_eq!((found.estimate, found.unscored, found.reason.as_deref()), (None, 4, Some(reason)));
+        assert_eq!(run.estimate("not_compared", group), 1.0);
     }
 }
 

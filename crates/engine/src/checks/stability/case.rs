@@ -115,7 +115,7 @@ fn change(variant: &VariantRow) -> String {
     | Edit::Replace { places, .. }
     | Edit::Blank { places, .. }) = edit;
     let what = variant.trial.kind.map_or("The real causes are replaced by unlike items.", |kind| kind.description());
-    format!("{what} Here it is {} {}.", count(places.len()), if places.len() == 1 { "event" } else { "events" })
+    format!("{what} This changed {} {}.", count(places.len()), if places.len() == 1 { "event" } else { "events" })
 }
 
 /// Both texts, with the words marked that only one has. A text that stands alone has none marked.

@@ -24,7 +24,8 @@ pub(crate) const KIND: Kind = Kind {
     title_label: "Recommended",
     metrics: Stability::METRICS,
     columns: &["drop", "robustness", "same_reason", "moved"],
-    compared: &["drop", "robustness", "repeat", "same_reason", "responsiveness", "embedding"],
+    // A pair is judged by the first of these, and by its drop a constant narrator would win.
+    compared: &["responsiveness", "drop", "robustness", "same_reason", "embedding"],
     tables: &[
         Table {
             name: RetellingRow::TABLE,

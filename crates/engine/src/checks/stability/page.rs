@@ -8,7 +8,7 @@ use super::settings;
 use crate::{
     api::{Badge, Block, Section, Verdict},
     views::{Results, Row},
-    words::{count, estimate, figure, percent},
+    words::{capital, count, estimate, figure, percent},
 };
 
 pub(super) fn page(results: &Results) -> Result<(String, Vec<Section>)> {
@@ -90,8 +90,11 @@ fn overall(results: &Results, narrators: &[Row]) -> Result<Section> {
 /// Holding still is no merit in a narrator that does not respond.
 fn verdict(results: &Results, series: &Series) -> Option<Badge> {
     let above_zero = |metric: &str| Some(results.finding(&series.of(metric))?.low? > 0.0);
+    let seldom =
+        results.finding(&series.of("responsiveness")).and_then(|found| found.high).is_some_and(|high| high < 0.5);
     let (verdict, text) = match (above_zero("responsiveness_gain"), above_zero("drop")?) {
         (Some(false), _) => (Verdict::Failed, "No clear response"),
+        _ if seldom => (Verdict::Failed, "Seldom responds"),
         (_, true) => (Verdict::Warning, "Moved by noise"),
         (Some(true), false) => (Verdict::Passed, "No clear drop"),
         (None, false) => (Verdict::Neutral, "No clear drop"),
@@ -107,7 +110,7 @@ fn by_noise(results: &Results, settings: &Settings, row: &Row) -> Result<Section
     let mut blocks = vec![
         drops(results, settings, series)?,
         curves(results, settings, series)?,
-        results.table(&kinds, &["drop", "same_reason", "same_prompt", "moved"], |_| None)?,
+        results.table(&kinds, &["drop", "same_reason", "same_prompt", "moved", "not_compared"], |_| None)?,
     ];
     blocks.extend(results.unscored_notes(&kinds, "robustness"));
     Ok(Section { title: format!("By kind of noise: {}", series.subject), lead: lead.unwrap_or_default(), blocks })
@@ -149,6 +152,8 @@ fn drops(results: &Results, settings: &Settings, series: &Series) -> Result<Bloc
         let hundredths = value.map(|value| (value * 100.0).round() / 100.0 + 0.0);
         Cell { value, text: hundredths.map(score).unwrap_or_default(), tooltip: tooltip(results, place) }
     };
+    let explained = |kind: &Kind| format!("{}: {}", capital(kind.name()), kind.description().to_lowercase());
+    let kinds: Vec<String> = settings.kinds.iter().map(explained).collect();
     let chart = heat_map(&HeatMap {
         rows: settings.kinds.iter().map(|kind| kind.name().into()).collect(),
         columns: settings.ascending_levels().iter().map(|level| format!("Level {level}")).collect(),
@@ -158,7 +163,7 @@ fn drops(results: &Results, settings: &Settings, series: &Series) -> Result<Bloc
     })?;
     Ok(Block::Chart {
         title: "Drop".into(),
-        caption: "What each kind and level of noise costs, beyond asking again. Choose a cell to see its cases.".into(),
+        caption: format!("What noise costs, beyond asking again. Choose a cell to see its cases. {}", kinds.join(" ")),
         chart,
         links: grid.iter().map(|(.., series)| Some(results.cases_of(series))).collect(),
     })
@@ -203,7 +208,7 @@ fn details(results: &Results, settings: &Settings, narrators: &[Row]) -> Result<
     });
     let blocks = vec![
         results.table(narrators, &["semantic", "keyword", "structural", "length", "embedding"], |_| None)?,
-        results.table(narrators, &["repeat", "same_prompt", "top_changed", "moved"], |_| None)?,
+        results.table(narrators, &["repeat", "same_prompt", "top_changed", "moved", "not_compared"], |_| None)?,
     ];
     Ok(Section { title: "Behind the score".into(), lead: moved.unwrap_or_default(), blocks })
 }

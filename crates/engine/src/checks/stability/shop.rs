@@ -56,6 +56,7 @@ impl Shop {
             url: String::new(),
             megabytes: (self.shoppers as f64 / 150.0).ceil() / 10.0,
             simulated: true,
+            is_table: false,
         }
     }
 
