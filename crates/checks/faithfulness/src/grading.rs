@@ -60,6 +60,10 @@ impl Fits {
         self.graded().filter(|&(_, fit)| fit > DESCRIBES).map(|(item, _)| item).collect()
     }
 
+    pub fn missed(&self, among: &[Item]) -> Vec<Item> {
+        self.graded().filter(|(item, fit)| *fit <= DESCRIBES && among.contains(item)).map(|(item, _)| item).collect()
+    }
+
     /// The mean gap between two judges' fits, over the items that both graded.
     fn disagreement(&self, other: &Self) -> Outcome<f64> {
         let gap = |(item, fit): (Item, f64)| Some((fit - other.graded().find(|&(theirs, _)| theirs == item)?.1).abs());
@@ -144,7 +148,8 @@ pub(crate) fn observe(
             narrator: row.narrator.clone(),
             judge: name.clone(),
             fits: case.ids(&fits.described()),
-            quality: quality.score.value().copied(),
+            misses: case.ids(&fits.missed(&shown(real))),
+            quality: quality.score.value().copied().filter(|_| judge.has_criteria()),
             calls: distinct([fits.calls.clone(), quality.calls, null.calls].concat()),
         };
         observed.record(GradeRow::TABLE, &grade);

@@ -110,6 +110,8 @@ pub struct GradeRow {
     pub judge: String,
     /// The items of the history that the judge found the sentence to fit.
     pub fits: Vec<String>,
+    /// Those that it found it not to fit, among the items that every judge is asked about.
+    pub misses: Vec<String>,
     /// The six criteria, whose mean is the linguistic quality.
     #[serde(flatten)]
     pub quality: Option<Quality>,

@@ -102,7 +102,8 @@ pub(crate) fn observe(
                     narrator: narrator.clone(),
                     judge: name.clone(),
                     fits: ids(&on_own.described()),
-                    quality: score.value().copied(),
+                    misses: ids(&on_own.missed(&sampled[0])),
+                    quality: score.value().copied().filter(|_| judge.has_criteria()),
                     calls: crate::distinct([on_own.calls, on_item.calls, quality.calls, on_stranger.calls].concat()),
                 };
                 observed.record(GradeRow::TABLE, &grade);

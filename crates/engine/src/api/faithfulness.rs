@@ -88,6 +88,8 @@ pub struct GradeView {
     pub account: String,
     /// The ids of the history's items that the sentence fits.
     pub fits: Vec<String>,
+    /// Those that it does not, among the items that every judge is asked about.
+    pub misses: Vec<String>,
     pub correctness: Option<f64>,
     pub informativeness: Option<f64>,
     pub informativeness_null: Option<f64>,

@@ -50,7 +50,7 @@ impl Results {
         );
         let section = Section {
             title: "Paired differences".into(),
-            lead: "An interval that leaves out zero shows a real difference.".into(),
+            lead: "An interval that leaves out zero shows a difference. Among many figures, one in twenty does so by chance.".into(),
             blocks,
         };
         let page = Page { title: format!("{}s against {reference}", capital(&role)), lead, sections: vec![section] };

@@ -70,9 +70,6 @@
     <div class="live">
       <Picks {view} {target} {ranking} edits={removed.length + added.length}>
         <StrayClicks {project} id={view.case} disabled={!!ranking.error} bind:added />
-        {#if narrative && canAsk && !ranking.error && removed.length + added.length > 0}
-          <div class="rewrite"><Rewrite edit={{ ...edit, narrator: narrative.narrator }} /></div>
-        {/if}
       </Picks>
       <Panel title="Rank as {view.noun} leave">
         <div class="stack chart">
@@ -92,6 +89,9 @@
             <Skeleton label="Asking the model…" />
           {:else}
             <p class="muted">Untick {view.noun} in the history to follow the rank of {target.title}.</p>
+          {/if}
+          {#if narrative && canAsk && !ranking.error && removed.length + added.length > 0}
+            <Rewrite edit={{ ...edit, narrator: narrative.narrator }} />
           {/if}
         </div>
       </Panel>

@@ -9,6 +9,7 @@
   import Options from "../../components/Options.svelte";
   import Section from "../../components/Section.svelte";
   import Select from "../../components/Select.svelte";
+  import { split } from "../../paths";
 
   let { plan = $bindable(), choices }: SettingsProps = $props();
 
@@ -67,7 +68,7 @@
           <Select
             label="Judge"
             hint={choices.judges.find(({ name }) => name === settings.judge)?.description}
-            options={choices.judges.map(({ name }) => [name, name])}
+            options={choices.judges.map(({ name }) => [name, split(name).name])}
             bind:value={
               () => settings.judge,
               (judge) => Object.assign(settings, { judge, other_judges: toggled(settings.other_judges, judge, false) })
@@ -93,7 +94,7 @@
           >
             {#each choices.judges.filter(({ name }) => name !== settings.judge) as { name, description } (name)}
               <Option
-                label="Also {name}"
+                label="Also {split(name).name}"
                 {description}
                 checked={settings.other_judges.includes(name)}
                 onchange={(on) => (settings.other_judges = toggled(settings.other_judges, name, on))}

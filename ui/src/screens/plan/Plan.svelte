@@ -49,7 +49,10 @@
         </div>
       </Section>
 
-      {#each settingsForms as Settings, at (at)}<Settings bind:plan={project.draft} choices={withOwn(choices, project.draft)} />{/each}
+      {#each settingsForms as Settings, at (at)}<Settings
+          bind:plan={project.draft}
+          choices={withOwn(choices, project.draft)}
+        />{/each}
 
       {#if project.draft.recommender}
         <Section title="Data and model" lead="The Data screen previews these files, and corrects how they are read.">

@@ -93,6 +93,7 @@ impl Grade<'_> {
             judge: self.row.judge.clone(),
             account: capital(&account) + ".",
             fits: self.row.fits.clone(),
+            misses: self.row.misses.clone(),
             correctness: self.value("correctness"),
             informativeness: self.value("informativeness"),
             informativeness_null: self.value("informativeness_null"),

@@ -1,0 +1,63 @@
+<!-- A logged recommendation that no model can be asked about: the sentence, beside the history that it speaks of. -->
+<script lang="ts">
+  import type { FaithfulnessCase, ItemView, NarrativeView } from "../../api/types";
+  import Badge from "../../components/Badge.svelte";
+  import Notice from "../../components/Notice.svelte";
+  import Section from "../../components/Section.svelte";
+  import { capitalised, count } from "../../format";
+  import Sentences from "./Sentences.svelte";
+
+  interface Props {
+    project: string;
+    view: FaithfulnessCase;
+    target: ItemView;
+    narratives: NarrativeView[];
+  }
+
+  let { project, view, target, narratives }: Props = $props();
+  const fitting = (id: string): string[] =>
+    narratives.filter(({ grades }) => grades[0]?.fits.includes(id)).map(({ narrator }) => narrator);
+</script>
+
+<div class="part stack">
+  <div>
+    <p class="muted small">Recommended</p>
+    <h2>{target.title}</h2>
+    <p class="muted">{target.details}</p>
+  </div>
+  <Notice>{capitalised(view.reason ?? "")}, so the causes of this recommendation are not known.</Notice>
+</div>
+<Sentences {project} {view} {narratives} title="What was shown" lead="Each sentence against this history." />
+<div class="part">
+  <Section title="History" lead="{count(view.history.length)} {view.noun}, latest first.">
+    <!-- svelte-ignore a11y_no_noninteractive_tabindex (The keyboard must be able to scroll it.) -->
+    <div class="card scroll" tabindex="0" role="group" aria-label="The history’s items">
+      <table aria-label="History">
+        <thead><tr><th>Title</th><th>Details</th><th>Described by</th></tr></thead>
+        <tbody>
+          {#each view.history.toReversed() as { item } (item.id)}
+            <tr>
+              <th scope="row">{item.title}</th>
+              <td class="muted">{item.details}</td>
+              <td>
+                <div class="row">
+                  {#each fitting(item.id) as narrator (narrator)}<Badge>{narrator}</Badge>{/each}
+                </div>
+              </td>
+            </tr>
+          {/each}
+        </tbody>
+      </table>
+    </div>
+  </Section>
+</div>
+
+<style>
+  .part {
+    padding: 16px 20px;
+  }
+
+  h2 {
+    font-size: 18px;
+  }
+</style>

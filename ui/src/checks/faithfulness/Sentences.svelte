@@ -1,0 +1,118 @@
+<!-- Several narrators' sentences for one case, each with every judge's grade and the items they differ on. -->
+<script lang="ts">
+  import type { FaithfulnessCase, GradeView, NarrativeView } from "../../api/types";
+  import Section from "../../components/Section.svelte";
+  import { amount, difference } from "../../format";
+  import Calls from "../../screens/narrators/Calls.svelte";
+
+  interface Props {
+    project: string;
+    view: FaithfulnessCase;
+    narratives: NarrativeView[];
+    title: string;
+    lead: string;
+  }
+
+  let { project, view, narratives, title, lead }: Props = $props();
+  const titles = $derived(new Map(view.history.map(({ item }) => [item.id, item.title])));
+  const causal = $derived(narratives.some(({ method }) => method !== null));
+
+  /** The items that one judge finds the sentence to fit, and another that graded them does not. */
+  const only = (one: GradeView, other: GradeView): string =>
+    other.misses
+      .filter((id) => one.fits.includes(id))
+      .map((id) => titles.get(id))
+      .join(", ");
+
+  /** Against the first narrator, by the same judge. */
+  function overFirst(grade: GradeView): string {
+    const first = narratives[0]?.grades.find(({ judge }) => judge === grade.judge);
+    if (!first || first === grade || first.informativeness === null || grade.informativeness === null) return "";
+    return difference(grade.informativeness - first.informativeness, "score");
+  }
+</script>
+
+<div class="sentences">
+  <Section {title} {lead}>
+    <div class="card scroll">
+      <table aria-label={title}>
+        <thead>
+          <tr>
+            <th>Narrator</th>
+            <th>Judge</th>
+            <th>Grade</th>
+            {#if causal}<th class="number">Informativeness</th>{/if}
+          </tr>
+        </thead>
+        <tbody>
+          {#each narratives as { narrator, text, reason, calls, grades } (narrator)}
+            {#each grades.length ? grades : [null] as grade, at (at)}
+              <tr>
+                {#if at === 0}
+                  <th scope="row" class="said" rowspan={grades.length || 1}>
+                    <p class="muted small">{narrator}</p>
+                    <p class={text === null ? "muted" : "quoted"}>
+                      {text === null ? `Nothing: ${reason}.` : `“${text}”`}
+                    </p>
+                    <Calls {project} keys={calls} title="Narrator" />
+                  </th>
+                {/if}
+                <td class="judge">{grade?.judge ?? "–"}</td>
+                <td>
+                  {#if grade}
+                    <p>{grade.account}</p>
+                    {#each at && grades[0] ? [[grade, grades[0]] as const, [grades[0], grade] as const] : [] as [one, other] (one.judge)}
+                      {#if only(one, other)}<p class="muted small">
+                          Only {one.judge} says it fits {only(one, other)}.
+                        </p>{/if}
+                    {/each}
+                    <Calls {project} keys={grade.calls} title="Judge" />
+                  {/if}
+                </td>
+                {#if causal}
+                  <td class="number">
+                    <strong>{amount(grade?.informativeness ?? null, "score")}</strong>
+                    {#if grade && overFirst(grade)}
+                      <p class="muted small">{overFirst(grade)} against {narratives[0]?.narrator}</p>
+                    {/if}
+                  </td>
+                {/if}
+              </tr>
+            {/each}
+          {/each}
+        </tbody>
+      </table>
+    </div>
+  </Section>
+</div>
+
+<style>
+  .sentences {
+    padding: 16px 20px;
+    overflow-wrap: anywhere;
+  }
+
+  th,
+  td {
+    vertical-align: top;
+  }
+
+  thead th,
+  .number,
+  .judge {
+    white-space: nowrap;
+  }
+
+  p + :global(button) {
+    margin-top: 6px;
+  }
+
+  .said {
+    width: 32%;
+  }
+
+  .quoted {
+    color: var(--accent-ink);
+    font-weight: 500;
+  }
+</style>
