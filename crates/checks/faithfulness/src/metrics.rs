@@ -93,7 +93,7 @@ pub(crate) const METRICS: &[Metric] = &[
     },
     Metric {
         name: "beats_chance",
-        label: "Beats chance",
+        label: "Cases beating chance",
         meaning: "How often a sentence is more informative than those of 95% of random sets.",
         baseline: Some("Chance, at most"),
         unit: Unit::Rate,

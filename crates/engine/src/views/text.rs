@@ -42,7 +42,7 @@ fn row_lines(metrics: &[Metric], row: &TableRow) -> Vec<String> {
             String::new()
         };
         Some(
-            format!("    {:<20}{:<28}{baseline:<17}{unscored}", metric.label, estimate(summary, metric.unit))
+            format!("    {:<22}{:<28}{baseline:<17}{unscored}", metric.label, estimate(summary, metric.unit))
                 .trim_end()
                 .to_owned(),
         )
