@@ -21,6 +21,7 @@ pub use charts::{
     histogram::{Bin, Histogram, histogram},
     intervals::{IntervalRow, Intervals, intervals},
     lines::{Line, Lines, Point, lines},
+    tree::{TreeNode, tree},
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]

@@ -16,7 +16,7 @@ mod recommender;
 mod runtime;
 
 pub use budget::{Budget, Spent};
-pub use data_sets::{DATA_SETS, Fetched, Source, fetch};
+pub use data_sets::{DATA_SETS, Fetched, Source, TABLES, fetch};
 pub use endpoint::without_credentials;
 pub use hub::{ModelForm, fetch_model, is_model_name};
 pub use llm::{

@@ -1,5 +1,6 @@
 //! Runs users' ONNX models through ONNX Runtime, and reads their graphs.
 
+mod classifier;
 mod export;
 mod file;
 mod id_map;
@@ -10,8 +11,9 @@ mod runtime;
 mod session;
 mod signature;
 
-pub use id_map::read as read_id_map;
+pub use classifier::{Encoding, OnnxClassifier};
 pub use export::{export, export_within};
+pub use id_map::read as read_id_map;
 pub use recommender::OnnxRecommender;
 pub use runtime::{Runtime, disable_telemetry};
 pub use session::{TokenBatch, TokenModel};

@@ -62,17 +62,25 @@ impl Port {
 
 impl Session {
     pub fn open(path: &Path) -> Result<Self> {
+        Self::load(path, None)
+    }
+
+    /// `edited` is loaded in place of the file's own bytes.
+    pub fn load(path: &Path, edited: Option<&[u8]>) -> Result<Self> {
         let environment = Runtime::environment()?;
         let build = || -> ort::Result<_> {
-            ort::session::Session::builder(&environment)?
+            let mut builder = ort::session::Session::builder(&environment)?
                 .with_log_level(LogLevel::Fatal)?
                 .with_intra_threads(1)?
                 .with_inter_threads(1)?
                 .with_intra_op_spinning(false)?
                 .with_inter_op_spinning(false)?
                 // A plan of memory is kept for each batch size met, and searches use many.
-                .with_memory_pattern(false)?
-                .commit_from_file(path)
+                .with_memory_pattern(false)?;
+            match edited {
+                Some(bytes) => builder.commit_from_memory(bytes),
+                None => builder.commit_from_file(path),
+            }
         };
         build().map(Self).map_err(|cause| {
             Error::new(
@@ -119,7 +127,7 @@ impl Session {
     /// ort's own `run` borrows the session mutably, for the sake of some accelerators. That would
     /// mean a lock, or a copy of the weights for each thread.
     #[allow(unsafe_code)]
-    fn run_shared(&self, inputs: &[(&str, &DynValue)], output_name: &str) -> ort::Result<DynValue> {
+    pub fn run_shared(&self, inputs: &[(&str, &DynValue)], output_name: &str) -> ort::Result<DynValue> {
         let name = |name: &str| CString::new(name).map_err(ort::Error::wrap);
         let names = inputs.iter().map(|(input, _)| name(input)).collect::<ort::Result<Vec<_>>>()?;
         let name_pointers: Vec<_> = names.iter().map(|name| name.as_ptr()).collect();
@@ -152,7 +160,7 @@ pub(crate) fn phrase(cause: &ort::Error) -> String {
     words.join(" ").chars().take(400).collect::<String>().trim_end_matches('.').to_owned()
 }
 
-fn floats(result: &DynValue, output: &Port) -> ort::Result<(Vec<usize>, Vec<f32>)> {
+pub(crate) fn floats(result: &DynValue, output: &Port) -> ort::Result<(Vec<usize>, Vec<f32>)> {
     use TensorElementType as Element;
     match output.element {
         Element::Float64 => extract(result, |values: &[f64]| values.iter().map(|&value| value as f32).collect()),
@@ -162,7 +170,7 @@ fn floats(result: &DynValue, output: &Port) -> ort::Result<(Vec<usize>, Vec<f32>
     }
 }
 
-fn tensor<S, T>(shape: &[usize], values: Vec<S>, convert: impl Fn(S) -> T) -> ort::Result<DynValue>
+pub(crate) fn tensor<S, T>(shape: &[usize], values: Vec<S>, convert: impl Fn(S) -> T) -> ort::Result<DynValue>
 where
     T: PrimitiveTensorElementType + std::fmt::Debug + Clone + Send + Sync + 'static,
 {

@@ -6,6 +6,7 @@
 
 mod attributes;
 mod cells;
+mod comparisons;
 mod explanations;
 mod front;
 mod interactions;
@@ -14,13 +15,16 @@ mod options;
 mod preview;
 mod report;
 mod roles;
+mod typed;
 mod wording;
 mod write;
 
+pub use comparisons::{Compared, read_comparisons};
 pub use explanations::{Shown, read_explanations};
 pub use interactions::read_interactions;
 pub use items::read_items;
 pub use options::{Kind, ReadOptions};
 pub use preview::{Fact, Preview, columns, columns_of, inspect, preview};
 pub use report::{Column, Rejection, Report};
+pub use typed::read_table;
 pub use write::{Format, write_rows};

@@ -4,6 +4,7 @@ pub mod heat_map;
 pub mod histogram;
 pub mod intervals;
 pub mod lines;
+pub mod tree;
 
 /// A text alternative: what is measured, then a sentence for each row or series.
 fn summary(subject: &str, parts: impl Iterator<Item = String>) -> String {

@@ -11,7 +11,7 @@ use std::{
 };
 
 pub(crate) use download::Partial;
-pub use sources::{DATA_SETS, Source};
+pub use sources::{DATA_SETS, Source, TABLES};
 use whyso_core::{Error, ErrorCode, Progress, Result};
 use zip::ZipArchive;
 
@@ -102,6 +102,11 @@ fn unpack(archive: &File, source: &Source, home: &Path, from: &Endpoint) -> Resu
     let mut members = Vec::new();
     for name in [source.readme, source.items, source.interactions] {
         let inside = format!("{}/{name}", source.name);
+        let inside = if zip.index_for_name(&inside).is_none() && zip.index_for_name(name).is_some() {
+            name.into()
+        } else {
+            inside
+        };
         let member = match zip.by_name(&inside) {
             Ok(member) => member,
             Err(_) if name == source.readme => continue,

@@ -16,7 +16,8 @@ pub struct Source {
     pub megabytes: f64,
     /// The checksum to go by where none is published. A data set that gets updates has none.
     pub md5: Option<&'static str>,
-    /// The members to unpack, from the archive's folder `name`.
+    /// The members to unpack, from the archive's folder `name` or its top. For one of [`TABLES`],
+    /// the first two are the table and its codebook.
     pub interactions: &'static str,
     pub items: &'static str,
     pub readme: &'static str,
@@ -74,5 +75,41 @@ pub const DATA_SETS: &[Source] = &[
         interactions: "ratings.csv",
         items: "movies.csv",
         readme: "README.txt",
+    },
+];
+
+const FREE_WITH_CREDIT: &str = "Creative Commons Attribution 4.0: you may use, change and pass on the data for any \
+                                purpose, if you credit its makers.";
+
+/// Tables of people, for the recourse check.
+pub const TABLES: &[Source] = &[
+    Source {
+        name: "adult",
+        title: "Adult",
+        description: "32,561 people from the US census of 1994, and whether each earned over $50,000. For recourse.",
+        credit: "Becker and Kohavi 1996, UCI Machine Learning Repository.",
+        terms: FREE_WITH_CREDIT,
+        terms_url: "https://archive.ics.uci.edu/dataset/2/adult",
+        url: "https://archive.ics.uci.edu/static/public/2/adult.zip",
+        megabytes: 0.6,
+        md5: None,
+        interactions: "adult.data",
+        items: "adult.names",
+        readme: "Index",
+    },
+    Source {
+        name: "german-credit",
+        title: "German Credit",
+        description: "1,000 loans of a German bank in the 1970s, and whether each went well. For recourse.",
+        credit: "Hofmann 1994, UCI Machine Learning Repository. The preset's codes follow Grömping 2019, not the \
+                 codebook.",
+        terms: FREE_WITH_CREDIT,
+        terms_url: "https://archive.ics.uci.edu/dataset/144/statlog+german+credit+data",
+        url: "https://archive.ics.uci.edu/static/public/144/statlog+german+credit+data.zip",
+        megabytes: 0.1,
+        md5: None,
+        interactions: "german.data",
+        items: "german.doc",
+        readme: "Index",
     },
 ];

@@ -1,0 +1,121 @@
+//! What a change costs a person. Each model is built so that no change costs 0, and so that a
+//! cost never falls as a step grows or another is added. The `cheapest` search rests on that.
+
+mod additive;
+mod mlp;
+mod terms;
+mod training;
+mod tree;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use whyso_core::{Outcome, Sample, Seed, Summary, Table};
+use whyso_stats::{Duel, Sampling};
+
+pub use self::tree::{Branch, Tree};
+use self::{additive::Additive, mlp::Mlp, terms::Layout};
+use crate::{Change, Comparisons, Space, changes::FOLDS};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum CostModel {
+    L1,
+    Mlp,
+    Tree,
+    Additive,
+}
+
+impl CostModel {
+    pub const ALL: [Self; 4] = [Self::L1, Self::Additive, Self::Tree, Self::Mlp];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::L1 => "l1",
+            Self::Mlp => "mlp",
+            Self::Tree => "tree",
+            Self::Additive => "additive",
+        }
+    }
+
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::L1 => "Plain distance: each step over its feature's range, and 1 for a change of category.",
+            Self::Mlp => "A small network, in which changes can make one another harder.",
+            Self::Tree => "A few rules that can be read at a glance.",
+            Self::Additive => "A curve for each feature, scaled by the person's circumstances.",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Cost {
+    L1,
+    Mlp(Mlp),
+    Tree(Tree),
+    Additive(Additive),
+}
+
+/// What each target would cost one person.
+pub type Price<'a> = Box<dyn Fn(&[f64]) -> f64 + 'a>;
+
+impl Cost {
+    pub fn fit(model: CostModel, table: &Table, space: &Space, changes: &[Change], duels: &[Duel], seed: Seed) -> Self {
+        let layout = Layout::of(space);
+        let lessons = || changes.iter().map(|change| layout.lesson(space, &table.rows[change.row], &change.target));
+        match model {
+            CostModel::L1 => Self::L1,
+            CostModel::Mlp => Self::Mlp(Mlp::fit(layout.clone(), &lessons().collect::<Vec<_>>(), duels, seed)),
+            CostModel::Tree => Self::Tree(Tree::fit(table, space, changes, duels)),
+            CostModel::Additive => Self::Additive(Additive::fit(layout.clone(), &lessons().collect::<Vec<_>>(), duels)),
+        }
+    }
+
+    pub fn model(&self) -> CostModel {
+        match self {
+            Self::L1 => CostModel::L1,
+            Self::Mlp(_) => CostModel::Mlp,
+            Self::Tree(_) => CostModel::Tree,
+            Self::Additive(_) => CostModel::Additive,
+        }
+    }
+
+    pub fn price<'a>(&'a self, space: &'a Space, person: &'a [f64]) -> Price<'a> {
+        match self {
+            Self::L1 => Box::new(move |target| space.distance(person, target)),
+            Self::Mlp(mlp) => mlp.price(space, person),
+            Self::Tree(tree) => Box::new(move |target| tree.cost(space, person, target)),
+            Self::Additive(additive) => additive.price(space, person),
+        }
+    }
+
+    pub fn of(&self, space: &Space, person: &[f64], target: &[f64]) -> f64 {
+        self.price(space, person)(target)
+    }
+}
+
+/// How often a model picks the judge's harder change, in pairs of people whom it was not fitted on.
+/// Ties are not scored, and a model that calls two changes equal is half right.
+pub fn held_out_accuracy(model: CostModel, table: &Table, space: &Space, judged: &Comparisons, seed: Seed) -> Summary {
+    let mut sample = Sample::new();
+    for fold in 0..FOLDS {
+        let held =
+            |duel: &Duel| [duel.first, duel.second].iter().filter(|&&at| judged.changes[at].fold() == fold).count();
+        let with = |count: usize| judged.duels.iter().filter(|duel| held(duel) == count).copied().collect::<Vec<_>>();
+        let (lessons, tests) = (with(0), with(2));
+        if lessons.is_empty() || tests.is_empty() {
+            continue;
+        }
+        let cost = Cost::fit(model, table, space, &judged.changes, &lessons, seed);
+        for duel in tests {
+            let [first, second] = [duel.first, duel.second].map(|at| &judged.changes[at]);
+            let [one, other] = [first, second].map(|change| cost.of(space, &table.rows[change.row], &change.target));
+            let right = if one == other { 0.5 } else { f64::from((one > other) == (duel.outcome > 0.5)) };
+            let right =
+                Outcome::from_option((duel.outcome != 0.5).then_some(right), "the judge named neither as harder");
+            sample.push((first.row as u32, right));
+        }
+    }
+    let summary = Sampling::independent(seed).rate(&sample);
+    let none = || sample.is_empty().then(|| "too few comparisons are between people who can be held out".into());
+    Summary { reason: summary.reason.clone().or_else(none), ..summary }
+}

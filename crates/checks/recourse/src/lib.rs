@@ -1,0 +1,115 @@
+//! The recourse check: can a person act on it? After Kenny, Anzagira, Bewley, Lecue and Veloso,
+//! *Language Models Can Help to Learn High-Performing Cost Functions for Recourse*.
+//!
+//! A judge compares changes in pairs, and cost models are fitted to its answers. A case is one
+//! person whom the classifier refuses, and each search looks for their way out under each cost.
+//! Internal to Whyso.
+
+mod changes;
+mod costs;
+mod decision;
+mod feature;
+mod judge;
+mod learning;
+mod logistic;
+mod metrics;
+mod observing;
+mod probes;
+mod proxies;
+mod rows;
+mod search;
+mod space;
+mod summary;
+mod wish;
+
+use std::sync::Arc;
+
+use whyso_core::{
+    Check, Error, ErrorCode, Finding, Metric, Observations, Observed, Progress, Result, Seed, Shelf, Table,
+};
+
+pub use self::{
+    changes::{Change, Comparisons, questions},
+    costs::{Branch, Cost, CostModel, Price, held_out_accuracy},
+    decision::{Decision, Ruling},
+    feature::{Direction, Feature, Freedom, Scale},
+    judge::{PairJudge, Task},
+    learning::Teacher,
+    logistic::Logistic,
+    observing::{sentence, use_of},
+    probes::Curve,
+    proxies::proxies,
+    rows::{ComparisonRow, Learned, PersonRow, RecourseRow, Status},
+    search::{Answer, Precedents, Quest, Search},
+    space::{Rules, Space, column_named},
+    wish::Wish,
+};
+
+pub struct Recourse {
+    pub table: Arc<Table>,
+    pub space: Space,
+    pub decision: Decision,
+    /// The rows to find recourse for.
+    pub people: Vec<usize>,
+    /// The columns by whose values findings are also given.
+    pub groups: Vec<usize>,
+    pub costs: Vec<CostModel>,
+    pub searches: Vec<Search>,
+    /// About the most rows that one search may put to the model.
+    pub budget: usize,
+    pub teacher: Teacher,
+    pub wishes: Vec<Wish>,
+}
+
+pub struct Shared {
+    lessons: learning::Lessons,
+    precedents: Precedents,
+    /// For each column of `groups`, the number at which it is cut in two, if it is.
+    cuts: Vec<Option<f64>>,
+}
+
+fn bad_plan(message: impl Into<String>, cure: impl Into<String>) -> Error {
+    Error::new(ErrorCode::BadPlan, message, cure)
+}
+
+impl Check for Recourse {
+    const NAME: &'static str = "recourse";
+    const METRICS: &'static [Metric] = metrics::METRICS;
+
+    type Shared = Shared;
+
+    /// Nothing is shelved: the judge's replies are stored as calls, and the fits take seconds.
+    fn prepare(&self, _: &dyn Shelf, seed: Seed, progress: &dyn Progress) -> Result<Shared> {
+        let lessons = self.learn(seed, progress)?;
+        let precedents = match self.searches.contains(&Search::KeaneSmyth) {
+            true => Precedents::gather(
+                &self.table,
+                &self.space,
+                &self.decision.rule(&self.table.rows)?,
+                seed.child("precedents"),
+            ),
+            false => Precedents::default(),
+        };
+        Ok(Shared { lessons, precedents, cuts: self.groups.iter().map(|&column| self.cut(column)).collect() })
+    }
+
+    fn cases(&self) -> Vec<String> {
+        self.people.iter().map(usize::to_string).collect()
+    }
+
+    fn observe(&self, shared: &Shared, case: &str, _: Seed) -> Result<Observed> {
+        let row: usize = case.parse().map_err(Error::internal)?;
+        let mut observed = self.observe_person(shared, row)?;
+        if self.people.first() == Some(&row) {
+            let lessons = &shared.lessons;
+            observed.record(Learned::TABLE, &lessons.learned);
+            lessons.comparisons.iter().for_each(|row| observed.record(ComparisonRow::TABLE, row));
+            lessons.findings.iter().for_each(|(series, finding)| summary::carry(&mut observed, series, finding));
+        }
+        Ok(observed)
+    }
+
+    fn summarise(observations: &Observations, seed: Seed) -> Vec<Finding> {
+        summary::summarise(observations, seed)
+    }
+}

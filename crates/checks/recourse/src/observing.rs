@@ -1,0 +1,127 @@
+//! One person's recourses, under each cost and by each search.
+
+use whyso_core::{Observed, Outcome, Result, Series};
+
+use crate::{
+    Answer, Cost, Feature, PersonRow, Quest, Recourse, RecourseRow, Search, Shared, Space, Status,
+    feature::{known, same},
+};
+
+/// A column of numbers with more values than this is cut at its median to make groups.
+const MOST_VALUES: usize = 6;
+
+/// The group under which the metric `uses` stands for one feature.
+pub fn use_of(space: &Space, feature: &Feature) -> String {
+    format!("feature: {}", space.fields[feature.column].name)
+}
+
+/// A change as one sentence.
+pub fn sentence(space: &Space, person: &[f64], target: &[f64]) -> String {
+    let steps = space.steps(person, target).join(", and ");
+    let mut letters = steps.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+}
+
+impl Recourse {
+    pub(crate) fn cut(&self, column: usize) -> Option<f64> {
+        let mut values: Vec<f64> = known(&self.table, column).collect();
+        values.sort_unstable_by(f64::total_cmp);
+        let is_scale = !self.table.fields[column].is_category() && values.chunk_by(|a, b| a == b).count() > MOST_VALUES;
+        is_scale.then(|| values[values.len() / 2])
+    }
+
+    pub(crate) fn observe_person(&self, shared: &Shared, row: usize) -> Result<Observed> {
+        let (space, person) = (&self.space, &self.table.rows[row]);
+        let fact = |column: usize| format!("{}: {}", space.name(column), space.words(column, person[column]));
+        let group = |(&column, cut): (&usize, &Option<f64>)| match cut {
+            Some(cut) if !space.fields[column].is_missing(person[column]) => {
+                format!("{}: {} {cut}", space.name(column), if person[column] > *cut { "over" } else { "up to" })
+            }
+            _ => fact(column),
+        };
+        let groups: Vec<_> =
+            [None].into_iter().chain(self.groups.iter().zip(&shared.cuts).map(group).map(Some)).collect();
+        let title = space.features.iter().take(2).map(|feature| fact(feature.column)).collect::<Vec<_>>().join(" · ");
+        let mut observed = Observed { title, source: row.to_string(), ..Observed::default() };
+        let (ruling, number) = (self.decision.rule_on(person)?, |value: f64| (!value.is_nan()).then_some(value));
+        let values = person.iter().copied().map(number).collect();
+        observed.record(PersonRow::TABLE, &PersonRow { values, chance: number(ruling.chance) });
+        for &search in &self.searches {
+            for cost in &shared.lessons.learned.costs {
+                let price = cost.price(space, person);
+                let quest = Quest { space, decision: &self.decision, person, price: &*price, budget: self.budget };
+                let answer = match ruling {
+                    _ if ruling.accepted => Outcome::unscored("the model already gives the wanted outcome"),
+                    _ if ruling.chance.is_nan() => Outcome::unscored("the model gives no answer for this row"),
+                    _ => Outcome::Scored(quest.run(search, &shared.precedents)?),
+                };
+                self.note(&mut observed, row, (search, cost), &answer, &groups)?;
+            }
+        }
+        Ok(observed)
+    }
+
+    fn note(
+        &self,
+        observed: &mut Observed,
+        row: usize,
+        (search, cost): (Search, &Cost),
+        answer: &Outcome<Answer>,
+        groups: &[Option<String>],
+    ) -> Result<()> {
+        let (space, person) = (&self.space, &self.table.rows[row]);
+        let (status, target) = match answer {
+            Outcome::Scored(Answer::Found { target, .. }) => (Status::Found, Outcome::Scored(target)),
+            Outcome::Scored(Answer::NoneExists) => (Status::NoneExists, Outcome::unscored("no legal change wins")),
+            Outcome::Scored(Answer::NotFound) => {
+                (Status::NotFound, Outcome::unscored("the search found no change that wins"))
+            }
+            Outcome::Unscored(reason) => (Status::Unscored, Outcome::unscored(reason)),
+        };
+        let optimal = matches!(answer, Outcome::Scored(Answer::Found { optimal: true, .. }));
+        let of_target = |value: &dyn Fn(&[f64]) -> f64| target.as_ref().map(|target| value(target));
+        let price = of_target(&|target| cost.of(space, person, target));
+        let distance = of_target(&|target| space.distance(person, target));
+        let is = |wanted: Status| answer.as_ref().map(|_| f64::from(status == wanted));
+
+        let series = Series::about("cost_model", cost.model().name()).with("search", search.name());
+        for group in groups {
+            let series = Series { group: group.clone(), ..series.clone() };
+            observed.observe(&series, "found", is(Status::Found));
+            observed.observe(&series, "cost", price.clone());
+            observed.observe(&series, "distance", distance.clone());
+        }
+        observed.observe(&series, "changed", of_target(&|target| space.moves(person, target).count() as f64));
+        if search == Search::Cheapest {
+            observed.observe(&series, "proved", of_target(&|_| optimal.into()));
+            observed.observe(&series, "impossible", is(Status::NoneExists));
+        }
+        for (at, feature) in space.features.iter().enumerate() {
+            let series = Series { group: Some(use_of(space, feature)), ..series.clone() };
+            observed.observe(
+                &series,
+                "uses",
+                of_target(&|target| f64::from(!same(target[at], person[feature.column]))),
+            );
+        }
+
+        let found = target.value();
+        let after = found.map(|target| self.decision.rule_on(&space.apply(person, target))).transpose()?;
+        let row = RecourseRow {
+            row,
+            search,
+            cost_model: cost.model(),
+            status,
+            changes: found.map(|target| space.changes(person, target)).unwrap_or_default(),
+            cost: price.value().copied(),
+            optimal,
+            distance: distance.value().copied(),
+            chance_before: Some(self.decision.rule_on(person)?.chance).filter(|chance| !chance.is_nan()),
+            chance: after.map(|ruling| ruling.chance),
+            text: found.map(|target| sentence(space, person, target)),
+            reason: target.reason().map(Into::into),
+        };
+        observed.record(RecourseRow::TABLE, &row);
+        Ok(())
+    }
+}

@@ -1,0 +1,91 @@
+//! The rows of the check's own tables.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use ts_rs::TS;
+
+use crate::{Cost, CostModel, Curve, Search, Space};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(rename = "RecourseStatus")]
+pub enum Status {
+    Found,
+    NotFound,
+    NoneExists,
+    Unscored,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RecourseRow {
+    /// From 0, among the rows that were read.
+    pub row: usize,
+    pub search: Search,
+    pub cost_model: CostModel,
+    pub status: Status,
+    /// Each column that differs, with its new value.
+    pub changes: Map<String, Value>,
+    pub cost: Option<f64>,
+    /// Proved least among all legal changes.
+    pub optimal: bool,
+    /// Its `l1` cost.
+    pub distance: Option<f64>,
+    /// The probability of the wanted outcome, before and after the change.
+    pub chance_before: Option<f64>,
+    pub chance: Option<f64>,
+    pub text: Option<String>,
+    pub reason: Option<String>,
+}
+
+impl RecourseRow {
+    pub const TABLE: &str = "recourses";
+}
+
+/// A person as the table has them, so that a project can be browsed without it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PersonRow {
+    pub values: Vec<Option<f64>>,
+    pub chance: Option<f64>,
+}
+
+impl PersonRow {
+    pub const TABLE: &str = "applicants";
+
+    pub fn profile(&self) -> Vec<f64> {
+        self.values.iter().map(|value| value.unwrap_or(f64::NAN)).collect()
+    }
+}
+
+/// In the form in which comparisons are imported.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct ComparisonRow {
+    pub row_a: usize,
+    pub changes_a: Map<String, Value>,
+    pub row_b: usize,
+    pub changes_b: Map<String, Value>,
+    /// 1 if A's change is the harder, 0 if B's is, and ½ for a tie.
+    pub harder: Option<f64>,
+    pub flipped: Option<bool>,
+    pub reason: Option<String>,
+    pub calls: Vec<String>,
+}
+
+impl ComparisonRow {
+    pub const TABLE: &str = "comparisons";
+}
+
+/// What holds for all cases. The first case records it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Learned {
+    pub space: Space,
+    /// In the plan's order.
+    pub costs: Vec<Cost>,
+    pub curves: Vec<Curve>,
+    /// How many comparisons the costs were fitted to.
+    pub comparisons: usize,
+    pub warnings: Vec<String>,
+}
+
+impl Learned {
+    pub const TABLE: &str = "shared";
+}

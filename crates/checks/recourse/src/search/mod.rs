@@ -1,0 +1,108 @@
+//! Searches for a change that wins the wanted decision. They ask the model only for its
+//! probabilities, and move only on the grid of legal values, so there is nothing left to round.
+
+mod cheapest;
+mod keane_smyth;
+mod wachter;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use whyso_core::Result;
+
+pub use self::keane_smyth::Precedents;
+use crate::{Decision, Ruling, Space};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+#[ts(rename = "RecourseSearch")]
+pub enum Search {
+    Cheapest,
+    Wachter,
+    KeaneSmyth,
+}
+
+impl Search {
+    pub const ALL: [Self; 3] = [Self::Cheapest, Self::Wachter, Self::KeaneSmyth];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Cheapest => "cheapest",
+            Self::Wachter => "wachter",
+            Self::KeaneSmyth => "keane-smyth",
+        }
+    }
+
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Cheapest => "Tries changes in order of cost, so it can prove one least, or that none exists.",
+            Self::Wachter => "Weighs the decision against the cost, ever more heavily, until the decision flips.",
+            Self::KeaneSmyth => "Copies what set apart similar people who got opposite decisions.",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Answer {
+    Found {
+        target: Vec<f64>,
+        optimal: bool,
+    },
+    /// Every legal change was tried.
+    NoneExists,
+    NotFound,
+}
+
+/// One refused person's problem.
+pub struct Quest<'a> {
+    pub space: &'a Space,
+    pub decision: &'a Decision,
+    pub person: &'a [f64],
+    /// It must not fall as a step grows or another is added, as no [`crate::Cost`] does.
+    pub price: &'a dyn Fn(&[f64]) -> f64,
+    /// About the most rows that the model is asked about.
+    pub budget: usize,
+}
+
+impl Quest<'_> {
+    /// An answer counts only if it is legal and wins when put to the model again, alone.
+    pub fn run(&self, search: Search, precedents: &Precedents) -> Result<Answer> {
+        let unproved = |target: Option<Vec<f64>>| {
+            target.map_or(Answer::NotFound, |target| Answer::Found { target, optimal: false })
+        };
+        let answer = match search {
+            Search::Cheapest => cheapest::search(self)?,
+            Search::Wachter => unproved(wachter::search(self)?),
+            Search::KeaneSmyth => unproved(precedents.search(self)?),
+        };
+        Ok(match &answer {
+            Answer::Found { target, .. } if !(self.space.is_legal(self.person, target) && self.wins(target)?) => {
+                Answer::NotFound
+            }
+            _ => answer,
+        })
+    }
+
+    fn rule(&self, targets: &[Vec<f64>]) -> Result<Vec<Ruling>> {
+        self.decision.rule(&targets.iter().map(|target| self.space.apply(self.person, target)).collect::<Vec<_>>())
+    }
+
+    fn wins(&self, target: &[f64]) -> Result<bool> {
+        Ok(self.decision.rule_on(&self.space.apply(self.person, target))?.accepted)
+    }
+
+    /// For each feature, the chains of its legal values.
+    fn chains(&self) -> Vec<Vec<Vec<f64>>> {
+        self.space.features.iter().map(|feature| feature.chains(self.person[feature.column])).collect()
+    }
+
+    /// The cost, and the plain distance to settle ties.
+    fn rank(&self, target: &[f64]) -> (f64, f64) {
+        ((self.price)(target), self.space.distance(self.person, target))
+    }
+}
+
+fn with(target: &[f64], feature: usize, value: f64) -> Vec<f64> {
+    let mut target = target.to_vec();
+    target[feature] = value;
+    target
+}

@@ -1,0 +1,50 @@
+//! The search of Wachter, Mittelstadt and Russell (2017): minimise λ · (f(x′) − target)² + cost,
+//! and raise λ until the decision flips. A model here gives no gradients, and trees have none, so
+//! the minimising is by coordinate descent.
+
+use whyso_core::Result;
+
+use super::{Quest, with};
+
+/// The margin aimed at. It is a little past the boundary, which a descent would otherwise only approach.
+const TARGET: f64 = 0.05;
+const LAMBDAS: (f64, f64) = (0.01, 1e12);
+/// The most values of one chain that are tried in one move.
+const TRIED: usize = 128;
+
+/// Each target that differs from `from` in one feature.
+pub(super) fn neighbours(from: &[f64], start: &[f64], chains: &[Vec<Vec<f64>>]) -> Vec<Vec<f64>> {
+    let mut neighbours = Vec::new();
+    for (feature, chains) in chains.iter().enumerate().filter(|(_, chains)| !chains.is_empty()) {
+        let values = chains.iter().flat_map(|chain| chain.iter().rev().step_by(chain.len().div_ceil(TRIED)));
+        let others = values.chain([&start[feature]]).filter(|&&value| value != from[feature]);
+        neighbours.extend(others.map(|&value| with(from, feature, value)));
+    }
+    neighbours
+}
+
+pub(super) fn search(quest: &Quest<'_>) -> Result<Option<Vec<f64>>> {
+    let (chains, start) = (quest.chains(), quest.space.start(quest.person));
+    let (mut at, mut lambda, mut asked) = (start.clone(), LAMBDAS.0, 0);
+    while asked < quest.budget {
+        let targets = [vec![at.clone()], neighbours(&at, &start, &chains)].concat();
+        let rulings = quest.rule(&targets)?;
+        asked += targets.len();
+        // A hair of distance keeps a cost with flat stretches from choosing a needlessly long step.
+        let costs: Vec<f64> =
+            targets.iter().map(|target| quest.rank(target)).map(|rank| rank.0 + 1e-6 * rank.1).collect();
+        let best = loop {
+            // Overshooting is no fault: a forest may offer nothing near the boundary.
+            let loss = |at: usize| lambda * (rulings[at].margin - TARGET).min(0.0).powi(2) + costs[at];
+            let answered = (0..targets.len()).filter(|&at| !rulings[at].chance.is_nan());
+            match answered.min_by(|&a, &b| loss(a).total_cmp(&loss(b))) {
+                Some(0) if rulings[0].accepted => return Ok(Some(at)),
+                Some(0) if lambda < LAMBDAS.1 => lambda *= 1.5,
+                Some(0) | None => return Ok(None),
+                Some(best) => break best,
+            }
+        };
+        at.clone_from(&targets[best]);
+    }
+    Ok(quest.wins(&at)?.then_some(at))
+}

@@ -1,0 +1,4 @@
+mod judging;
+mod learning;
+mod searching;
+mod world;

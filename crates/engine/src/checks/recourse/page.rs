@@ -1,0 +1,187 @@
+//! The findings of the recourse check, laid out.
+
+use whyso_core::{Error, Result, Series, Summary, Unit};
+use whyso_recourse::{CostModel, Learned, use_of};
+
+use super::{charts, learned};
+use crate::{
+    api::{Badge, Block, Figure, Section, TableRow, Verdict},
+    plan::RecoursePlan,
+    views::Results,
+    words::{count, figure, percent},
+};
+
+/// A cost that varies by less than this ratio is taken not to vary.
+const VARIES: f64 = 1.1;
+
+fn section(title: &str, lead: impl Into<String>, blocks: Vec<Block>) -> Section {
+    Section { title: title.into(), lead: lead.into(), blocks }
+}
+
+pub(super) fn page(results: &Results) -> Result<(String, Vec<Section>)> {
+    let plan = results.plan.recourse.as_ref().ok_or_else(|| Error::internal("the plan has no recourse table"))?;
+    let stand_in =
+        if plan.is_built_in() { " The classifier is a stand-in, fitted here to the table's outcomes." } else { "" };
+    let lead = format!(
+        "Can a person act on it? For each of {} {}, Whyso looked for the least costly change that turns a refusal into the wanted decision.{stand_in}",
+        count(results.cases.len()),
+        results.people(),
+    );
+    let (Some(learned), rows) = (learned(results)?, results.rows("found", &["cost_model", "search"])) else {
+        return Ok((lead, Vec::new()));
+    };
+    let (model, search) = (best_model(results, plan), plan.searches[0].name());
+    let series = Series::about("cost_model", model.name()).with("search", search);
+    let metrics = ["found", "proved", "cost", "distance", "changed"];
+    let mut blocks = vec![results.table(&rows, &metrics, |_| None)?, charts::uses(results, &learned, search)?];
+    blocks.extend(results.unscored_notes(&rows, "cost"));
+    let about = "Every recourse was put to the model again, and keeps to the plan's limits. Each cost model has units of its own, so compare costs only within one.";
+    let mut sections = vec![summary(results, &learned, &series)?, section("Recourses", about, blocks)];
+    if let Some(table) =
+        table(results, &["Group"], &grouped(results, "found", &series), &["found", "cost", "distance"])?
+    {
+        let lead =
+            format!("Under the {} cost and the {search} search. Small groups have wide intervals.", model.name());
+        sections.push(section("By group", lead, vec![table]));
+    }
+    sections.push(cost_models(results, plan, &learned)?);
+    let curves = learned.curves.iter().map(|curve| charts::curve(&learned, curve)).collect::<Result<Vec<_>>>()?;
+    let about = "What it costs a typical person to move one feature, where 1 is that cost model's average change.";
+    sections.push(section("Cost curves", about, curves));
+    sections.extend(judge(results, plan)?);
+    Ok((lead, sections))
+}
+
+/// A finding about no one person.
+fn whole(subject: &str, metric: &str) -> Series {
+    Series { subject: subject.into(), metric: metric.into(), group: None, facets: Default::default() }
+}
+
+fn estimate_of(results: &Results, series: &Series) -> Option<f64> {
+    results.finding(series)?.estimate
+}
+
+/// The one that agrees best with the judge, or else the first.
+fn best_model(results: &Results, plan: &RecoursePlan) -> CostModel {
+    let accuracy = |model: &&CostModel| estimate_of(results, &whole(model.name(), "accuracy")).unwrap_or(0.0);
+    *plan.costs.iter().rev().max_by(|a, b| accuracy(a).total_cmp(&accuracy(b))).unwrap_or(&CostModel::L1)
+}
+
+/// Each group for which `series` has this metric.
+fn grouped(results: &Results, metric: &str, series: &Series) -> Vec<(Vec<String>, Series)> {
+    let all = results.findings.iter().map(|finding| &finding.series);
+    let alike = all.filter(|other| Series { group: None, ..(*other).clone() } == series.of(metric));
+    let mut rows: Vec<_> = alike.filter_map(|series| Some((vec![series.group.clone()?], series.clone()))).collect();
+    rows.sort_by(|a, b| a.0.cmp(&b.0));
+    rows
+}
+
+/// A table whose rows are not told apart by facets. None if it would be empty.
+fn table(
+    results: &Results,
+    headers: &[&str],
+    rows: &[(Vec<String>, Series)],
+    metrics: &[&str],
+) -> Result<Option<Block>> {
+    let measured = metrics.iter().filter(|metric| rows.iter().any(|row| results.finding(&row.1.of(metric)).is_some()));
+    let metrics = measured.map(|name| results.kind.metric(name).copied()).collect::<Result<Vec<_>>>()?;
+    let figure = |series: Series| {
+        let mut cases = results.cases_of(&series);
+        if series.facets.is_empty() {
+            (cases.sort, cases.lens) = (None, [("cost_model".into(), series.subject.clone())].into());
+        }
+        Some(Figure { summary: results.finding(&series)?.clone(), cases })
+    };
+    let row = |(labels, series): &(Vec<String>, Series)| TableRow {
+        labels: labels.clone(),
+        figures: metrics.iter().map(|metric| figure(series.of(metric.name))).collect(),
+        badge: metrics.iter().any(|metric| metric.name == "by_start").then(|| principles(results, series)),
+    };
+    let (headers, rows) = (headers.iter().map(|&header| header.into()).collect(), rows.iter().map(row).collect());
+    Ok((!metrics.is_empty()).then_some(Block::Table { headers, rows, metrics }))
+}
+
+fn principles(results: &Results, series: &Series) -> Badge {
+    let value = |metric: &str| estimate_of(results, &series.of(metric));
+    let varied = ["by_feature", "by_start", "by_person"].map(|metric| value(metric).map(|ratio| ratio >= VARIES));
+    let tested: Vec<bool> =
+        varied.into_iter().chain([value("by_protected").map(|shift| shift == 0.0)]).flatten().collect();
+    let met = tested.iter().filter(|&&met| met).count();
+    let verdict = if met == tested.len() { Verdict::Passed } else { Verdict::Warning };
+    Badge { verdict, text: format!("Meets {met} of {}", tested.len()) }
+}
+
+fn summary(results: &Results, learned: &Learned, series: &Series) -> Result<Section> {
+    let space = &learned.space;
+    let uses = space
+        .features
+        .iter()
+        .map(|feature| (feature, Series { group: Some(use_of(space, feature)), ..series.of("uses") }));
+    let share = |series: &Series| estimate_of(results, series).unwrap_or(0.0);
+    let mut headlines = vec![
+        results.headline(&series.of("found"), |value, _| {
+            format!("{} of refused people have a legal change that wins the decision.", percent(value))
+        })?,
+        results.headline(&series.of("changed"), |value, _| {
+            format!("A recourse changes {} features, on average.", figure(value, Unit::Count))
+        })?,
+    ];
+    if let Some((feature, series)) = uses.max_by(|a, b| share(&a.1).total_cmp(&share(&b.1))) {
+        headlines.push(results.headline(&series, |value, _| {
+            format!(
+                "The commonest advice, in {} of recourses, is to change {}.",
+                percent(value),
+                space.name(feature.column)
+            )
+        })?);
+    }
+    let mut accuracy = results.headline(&whole(&series.subject, "accuracy"), |value, _| {
+        format!("For people it has not seen, this cost picks the judge's harder change {} of the time.", percent(value))
+    })?;
+    accuracy.iter_mut().for_each(|headline| headline.figure.cases = results.cases_of(&series.of("cost")));
+    let mut blocks = vec![Block::Headlines { headlines: headlines.into_iter().chain([accuracy]).flatten().collect() }];
+    blocks.extend(learned.warnings.iter().map(|text| Block::Note { verdict: Verdict::Warning, text: text.clone() }));
+    Ok(section("Summary", "", blocks))
+}
+
+fn cost_models(results: &Results, plan: &RecoursePlan, learned: &Learned) -> Result<Section> {
+    let models: Vec<_> =
+        plan.costs.iter().map(|model| (vec![model.name().to_owned()], whole(model.name(), ""))).collect();
+    let wishes = models.iter().flat_map(|(name, series)| {
+        grouped(results, "wish", series).into_iter().map(|(wish, series)| ([wish, name.clone()].concat(), series))
+    });
+    let blocks = [
+        table(results, &["Cost model"], &models, &["accuracy", "by_feature", "by_start", "by_person", "by_protected"])?,
+        table(results, &["Wish", "Cost model"], &wishes.collect::<Vec<_>>(), &["wish"])?,
+        charts::drawn_tree(learned)?,
+    ];
+    let source = match (&plan.judge, learned.comparisons) {
+        (_, 0) => "None was learned, since the plan has no judge and no comparisons.".into(),
+        (Some(judge), pairs) => format!("They were fitted to {} comparisons, model-labelled by {judge}.", count(pairs)),
+        (None, pairs) if plan.simulated => {
+            format!("They were fitted to {} imported comparisons of simulated people.", count(pairs))
+        }
+        (None, pairs) => format!("They were fitted to {} imported comparisons.", count(pairs)),
+    };
+    let lead = format!(
+        "A cost should differ by feature, by where a step starts and by the person's circumstances, and never by what is protected. {source}"
+    );
+    Ok(section("Cost models", lead, blocks.into_iter().flatten().collect()))
+}
+
+fn judge(results: &Results, plan: &RecoursePlan) -> Result<Option<Section>> {
+    let Some(name) = &plan.judge else { return Ok(None) };
+    let series = whole(name, "flips");
+    let mut blocks =
+        Vec::from_iter(table(results, &["Judge"], &[(vec![name.clone()], series.clone())], &["ties", "flips"])?);
+    if let Some(Summary { unscored: unscored @ 1.., reason: Some(reason), .. }) = results.finding(&series) {
+        blocks.push(Block::Note {
+            verdict: Verdict::Warning,
+            text: format!("{} pairs were left out: {reason}.", count(*unscored)),
+        });
+    }
+    let trials = grouped(results, "judge_right", &series);
+    blocks.extend(table(results, &["On an invented table, with"], &trials, &["judge_right", "ties", "flips"])?);
+    let lead = "Each pair was asked in both orders. A judge that flips often is naming a place, not a person.";
+    Ok(Some(section("The judge", lead, blocks)))
+}

@@ -1,0 +1,88 @@
+//! What is known of the usual public tables, so that a plan need not say it.
+
+use std::{fs, path::Path};
+
+use whyso_core::{Error, ErrorCode, Result, Table};
+use whyso_http::Fetched;
+
+use crate::{api::JobEnd, paths, plan::RecoursePlan};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Preset {
+    pub name: &'static str,
+    pub description: &'static str,
+    toml: &'static str,
+    /// Of the table as it is published, where it may be fetched.
+    sha256: &'static str,
+}
+
+pub(crate) const PRESETS: [Preset; 3] = [
+    Preset {
+        name: "adult",
+        description: "Adult: who earns more than $50,000",
+        toml: include_str!("../../../../../assets/recourse/adult.toml"),
+        sha256: "5b00264637dbfec36bdeaab5676b0b309ff9eb788d63554ca0a249491c86603d",
+    },
+    Preset {
+        name: "german-credit",
+        description: "German Credit, with the corrected codes",
+        toml: include_str!("../../../../../assets/recourse/german-credit.toml"),
+        sha256: "b21f3d81db8071257d5ff1deaeba1fd4303b62712e6fcc9715c7a86202cb5871",
+    },
+    Preset {
+        name: "heloc",
+        description: "HELOC, for your own copy of FICO's file",
+        toml: include_str!("../../../../../assets/recourse/heloc.toml"),
+        sha256: "",
+    },
+];
+
+/// The plan's preset; without one, a plan that says nothing.
+pub(super) fn of(plan: &RecoursePlan) -> RecoursePlan {
+    let preset = PRESETS.iter().find(|preset| Some(preset.name) == plan.preset.as_deref());
+    toml::from_str(preset.map_or("", |preset| preset.toml)).expect("presets are sound plans")
+}
+
+/// `plan`, with what it leaves empty taken from the preset, as far as the table has those columns.
+pub(super) fn fill(mut plan: RecoursePlan, mut preset: RecoursePlan, table: &Table) -> RecoursePlan {
+    let has = |name: &String| table.column(name).is_some();
+    for (own, usual) in
+        [(&mut plan.ignore, preset.ignore), (&mut plan.protected, preset.protected), (&mut plan.groups, preset.groups)]
+    {
+        if own.is_empty() {
+            own.extend(usual.into_iter().filter(has));
+        }
+    }
+    if plan.features.is_empty() {
+        preset.features.values_mut().for_each(|freedom| freedom.linked.retain(has));
+        plan.features = preset.features;
+    }
+    if plan.wanted.is_empty() {
+        plan.wanted = preset.wanted;
+    }
+    plan.outcome = plan.outcome.or(preset.outcome.filter(has));
+    plan.names = preset.names.into_iter().filter(|entry| has(&entry.0)).chain(plan.names).collect();
+    plan.meanings = preset.meanings.into_iter().filter(|entry| has(&entry.0)).chain(plan.meanings).collect();
+    plan
+}
+
+impl Preset {
+    /// Checks the fetched table, and puts a plan beside it unless there is one.
+    pub fn complete(&self, Fetched { interactions: table, items: codebook }: Fetched) -> Result<JobEnd> {
+        if paths::sha256(&table)? != self.sha256 {
+            let message = format!("{} is not the published table: its checksum differs.", table.display());
+            return Err(Error::new(
+                ErrorCode::BadFile,
+                message,
+                "Delete it and fetch it again, or try another mirror.",
+            ));
+        }
+        let plan = table.parent().unwrap_or(Path::new("")).join("plan.toml");
+        if fs::metadata(&plan).is_err() {
+            let text =
+                format!("seed = 7\n\n[recourse]\ntable = {:?}\npreset = {:?}\n", paths::file_name(&table), self.name);
+            paths::write_bytes(&plan, text.as_bytes())?;
+        }
+        Ok(JobEnd::Fetched { interactions: table, items: codebook, plan: Some(plan) })
+    }
+}
