@@ -26,6 +26,10 @@ function nodeTests(folder) {
 const STAGES = {
   rust: ["cargo", ["test", "--workspace", "--no-fail-fast"]],
   scripts: nodeTests("tests/scripts"),
+  trainer: [
+    python,
+    ["-m", "unittest", "discover", "--start-directory", "trainer/tests", "--top-level-directory", "trainer"],
+  ],
   ui: npm("run", "--silent", "test:ui"),
   browser: npm("run", "--silent", "test:browser"),
   window: nodeTests("tests/window"),

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, ValueEnum};
 
+use crate::commands::judges;
+
 #[derive(Parser)]
 #[command(
     name = "whyso",
@@ -32,8 +34,8 @@ pub enum Command {
         #[arg(value_name = "PLAN.toml")]
         plan: PathBuf,
         /// The project's folder, made if need be
-        #[arg(long, value_name = "DIR")]
-        project: PathBuf,
+        #[arg(long, value_name = "DIR", required_unless_present = "dry_run")]
+        project: Option<PathBuf>,
         /// Only say which servers would get data, and how many calls and tokens it would take
         #[arg(long)]
         dry_run: bool,
@@ -73,6 +75,9 @@ pub enum Command {
         #[arg(long, value_name = "DIR", requires = "plan")]
         project: Option<PathBuf>,
     },
+    /// Measure how well a judge agrees with people's labels, as JSON Lines
+    #[command(after_help = "Example: whyso calibrate match.csv --task match --judge rules")]
+    Calibrate(judges::Calibrate),
     /// Train a model
     #[command(subcommand)]
     Train(Train),
@@ -89,6 +94,14 @@ pub enum Command {
 
 #[derive(Subcommand)]
 pub enum Train {
+    /// Train a judge on people's labels, and write it as a folder that any plan can name
+    #[command(after_help = "Example: whyso train judge match.csv --task match -o my-judge")]
+    Judge(judges::TrainJudge),
+    /// Tune a project's language-model narrator by DPO, have Ollama serve it, and show what changed
+    #[command(
+        after_help = "Example: whyso train narrator my-audit --base HuggingFaceTB/SmolLM2-360M-Instruct --judge my-judge -o tuned"
+    )]
+    Narrator(judges::TrainNarrator),
     /// Train a plan's built-in recommender, show its held-out recall, and write it as ONNX
     Recommender {
         #[arg(value_name = "PLAN.toml")]

@@ -3,7 +3,7 @@
 use std::{path::Path, sync::Arc};
 
 use serde_json::Value;
-use whyso_core::{Error, Result, Silent};
+use whyso_core::{Error, Result, Seed, Silent};
 use whyso_faithfulness::RecommendationRow;
 
 use crate::{
@@ -12,16 +12,19 @@ use crate::{
     audit::{audit, estimate},
     checks::{
         faithfulness::{self, Live},
+        recourse::{self, Applicants},
         stability,
     },
     data_sets, export, folders,
     inputs::Inputs,
+    judges,
     model_file::export_model,
     paths,
     plan::Plan,
     preflight::preflight,
     projects, recent, sample, servers,
     store::Store,
+    training,
     views::Results,
 };
 
@@ -103,6 +106,14 @@ pub(crate) fn answer(engine: &Engine, request: Request) -> Result<Value> {
             keys.iter().filter_map(|key| store.call(key).transpose()).collect::<Result<_>>()?
         },
 
+        Judges { project } => judges::list(&Store::open(&project)?)?,
+        Calibrate { labels, task, judge, plan_file, project } => jobs.start(None, move |job| {
+            judges::calibrate(&labels, task, &judge, plan_file.as_deref(), project.as_deref(), job)
+        })?,
+        TrainJudge { training } => jobs.start(None, move |job| training::worded(training::train_judge(&training, job)))?,
+        ExportPairs { source, path } => jobs.start(None, move |job| training::export_pairs(&source, &path, job))?,
+        TuneNarrator { tuning } => jobs.start(None, move |job| training::worded(training::tune_narrator(&tuning, job)))?,
+
         Audit { project, plan_file } => {
             let project = paths::absolute(&project);
             let plan = plan_file.map_or_else(|| Store::open(&project)?.draft(), |file| Plan::read(&file))?;
@@ -133,6 +144,16 @@ pub(crate) fn answer(engine: &Engine, request: Request) -> Result<Value> {
         StrayClick { project, case, added } => engine.live(&project, &case, |live, case| live.stray_click(case, &added))?,
         RankPath { project, case, removed } => engine.live(&project, &case, |live, case| live.rank_path(case, &removed))?,
 
+        RecourseTable { plan } => recourse::table_view(&plan)?,
+        RecourseCase { project, case } => {
+            let (store, results) = engine.results(&project, recourse::KIND.name)?;
+            recourse::case(&store, &results, &case)?
+        },
+        RecourseWhatIf { project, case, values } => {
+            let (store, results) = engine.results(&project, recourse::KIND.name)?;
+            recourse::what_if(&store, &results, &*engine.applicants(&store, &results)?, &case, values)?
+        },
+
         StabilityCase { project, case } => {
             let (store, results) = engine.results(&project, stability::KIND.name)?;
             stability::case(&store, &results, &case)?
@@ -152,9 +173,20 @@ impl Engine {
         let store = Store::open(project)?.snapshot()?;
         let run = store.run()?;
         let part = run.part(check)?;
-        let key = format!("{} {} {part:?}", store.folder().display(), run.id);
+        let key = format!("{} {} {part:?} {}", store.folder().display(), run.id, judges::revision(project));
         let results = self.0.results.get(&key, || Results::load(&store, &run, part))?;
         Ok((store, results))
+    }
+
+    /// The table and the classifier that these results came from.
+    fn applicants(&self, store: &Store, results: &Results) -> Result<Arc<Applicants>> {
+        self.0.applicants.get(&results.part.fingerprint, || {
+            let plan =
+                results.plan.recourse.as_ref().ok_or_else(|| Error::internal("the plan has no recourse table"))?;
+            let applicants = Applicants::read(plan, Seed::new(results.plan.seed), &Silent)?;
+            crate::inputs::require_unchanged(&applicants.files, &store.run()?.inputs)?;
+            Ok(applicants)
+        })
     }
 
     /// Asks the model of the latest run about one of its cases.

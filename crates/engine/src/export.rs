@@ -11,7 +11,7 @@ use crate::{
     paths,
     plan::suggest,
     store::{Run, Store},
-    views::Results,
+    views::{Context, Results},
     words::count,
 };
 
@@ -45,10 +45,10 @@ pub(crate) fn tables(run: &Run) -> Vec<String> {
 
 /// Writes a table to `path`, whole or not at all.
 pub fn export_to_file(project: &Path, table: &str, format: Format, path: &Path) -> Result<Exported> {
-    if Store::owns(project, path) {
+    if Store::open(project)?.depends_on(path)? {
         return Err(Error::new(
             ErrorCode::Usage,
-            format!("{} is part of the project itself.", path.display()),
+            format!("{} is part of the project, or one of its inputs.", path.display()),
             "Choose another file.",
         ));
     }
@@ -101,12 +101,18 @@ fn each_row(store: &Store, run: &Run, table: &str, visit: &mut dyn FnMut(Row) ->
                 Some(findings) => findings,
                 None => Results::load(store, run, part)?.findings,
             };
+            let judges = Context::load(store, part)?.judges;
             for Finding { series, summary } in findings {
-                let fields = json!({
+                let mut fields = json!({
                     "check": check, "subject": series.subject, "metric": series.metric,
                     "estimate": summary.estimate, "low": summary.low, "high": summary.high, "baseline": summary.baseline,
                     "scored": summary.scored, "unscored": summary.unscored, "group": series.group, "reason": summary.reason,
                 });
+                if let Some(standing) = series.facet("judge").and_then(|judge| judges.get(judge)) {
+                    let agreement = standing.behind(&series).map(|calibration| &calibration.agreement);
+                    fields["judge_accuracy"] = json!(agreement.and_then(|agreement| agreement.accuracy.estimate));
+                    fields["judge_kappa"] = json!(agreement.and_then(|agreement| agreement.kappa.estimate));
+                }
                 visit(with_facets(fields, &series))?;
             }
         } else if table == OBSERVATIONS.name {

@@ -10,6 +10,7 @@ mod export;
 mod folders;
 mod inputs;
 mod jobs;
+mod judges;
 mod logs;
 mod model_file;
 mod paths;
@@ -22,6 +23,8 @@ mod sample;
 mod servers;
 mod slot;
 mod store;
+mod text_models;
+mod training;
 mod views;
 pub mod words;
 
@@ -35,6 +38,7 @@ pub use whyso_tables::{Format, Kind, ReadOptions, Report, inspect};
 use crate::{api::Request, checks::faithfulness::Live, jobs::Jobs, slot::Slot, views::Results};
 pub use crate::{
     export::{Exported, export, export_to_file},
+    judges::calibration_findings,
     plan::Plan,
     preflight::runtime_probe,
 };
@@ -53,6 +57,7 @@ struct State {
     /// The results and the model last looked at, since the next request is nearly always for them.
     results: Slot<Results>,
     live: Slot<Live>,
+    applicants: Slot<checks::recourse::Applicants>,
 }
 
 impl Engine {

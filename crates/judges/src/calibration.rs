@@ -122,7 +122,7 @@ fn read(labels: &Labels, progress: &dyn Progress, ask: Fit<'_>) -> Result<Vec<Ou
 }
 
 /// The cut between two readings that makes the most rows right; of equals, the highest.
-fn best_threshold(mut rows: Vec<(f64, bool)>) -> Option<f64> {
+pub(crate) fn best_threshold(mut rows: Vec<(f64, bool)>) -> Option<f64> {
     const ROUNDING: f64 = 1e-9;
     rows.sort_by(|a, b| a.0.total_cmp(&b.0));
     let (mut best, mut gain) = ((0, rows.first()?.0 - ROUNDING), 0);

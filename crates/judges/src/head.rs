@@ -1,7 +1,7 @@
 //! A logistic head for where nothing is fine-tuned: on a frozen encoder's embeddings, or on TF-IDF.
 
 use serde::{Deserialize, Serialize};
-use whyso_core::{Progress, Result};
+use whyso_core::{Outcome, Progress, Result};
 use whyso_learn::{Logistic, SparseRow, TfIdf};
 
 use crate::{Example, Lesson, Question};
@@ -47,8 +47,11 @@ impl Head {
     }
 
     /// `embed` must be what it was fitted with.
-    pub fn verdicts(&self, questions: &[Question], embed: Option<Embed<'_>>) -> Result<Vec<bool>> {
-        Ok(features(self.terms.as_ref(), embed, questions)?.iter().map(|row| yes(&self.model, row)).collect())
+    pub fn verdicts(&self, questions: &[Question], embed: Option<Embed<'_>>) -> Result<Vec<Outcome<bool>>> {
+        let verdict = |row: &SparseRow| {
+            Outcome::from_option((!row.is_empty()).then(|| yes(&self.model, row)), "the judge knows none of its words")
+        };
+        Ok(features(self.terms.as_ref(), embed, questions)?.iter().map(verdict).collect())
     }
 }
 

@@ -9,6 +9,7 @@ mod item_text;
 mod labels;
 mod lesson;
 mod preferences;
+mod rule_made;
 
 pub use agreement::Agreement;
 pub use calibration::Calibration;

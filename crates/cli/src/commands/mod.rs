@@ -2,6 +2,7 @@
 
 mod data;
 mod doctor;
+pub mod judges;
 mod tables;
 
 use std::process::ExitCode;
@@ -22,7 +23,7 @@ pub async fn run(command: Command) -> Result<ExitCode> {
     let engine = Engine::new();
     match command {
         Command::Demo { folder } => run_job(&engine, Request::Demo { folder: Some(folder) }).await?,
-        Command::Audit { plan: path, dry_run: true, .. } => {
+        Command::Audit { plan: path, dry_run: true, .. } | Command::Audit { plan: path, project: None, .. } => {
             let plan = engine.ask(Request::ReadPlan { path }).await?;
             let costs: Vec<ServerCost> = engine.ask(Request::EstimateCost { plan }).await?;
             costs.iter().for_each(|cost| show(&cost.sentence));
@@ -30,7 +31,7 @@ pub async fn run(command: Command) -> Result<ExitCode> {
                 show("This plan calls no server.");
             }
         }
-        Command::Audit { plan, project, .. } => {
+        Command::Audit { plan, project: Some(project), .. } => {
             run_job(&engine, Request::Audit { project, plan_file: Some(plan) }).await?
         }
         Command::Export { project, table, format, output } => {
@@ -43,6 +44,9 @@ pub async fn run(command: Command) -> Result<ExitCode> {
         Command::Train(Train::Recommender { plan, output, project }) => {
             run_job(&engine, Request::TrainModel { plan_file: plan, project, path: output }).await?;
         }
+        Command::Calibrate(arguments) => judges::calibrate(&engine, arguments).await?,
+        Command::Train(Train::Judge(arguments)) => judges::train_judge(&engine, arguments).await?,
+        Command::Train(Train::Narrator(arguments)) => judges::train_narrator(&engine, arguments).await?,
         Command::Data(command) => data::data(&engine, command).await?,
         Command::Serve { port } => {
             let ready = |url: &str| {
@@ -70,7 +74,7 @@ async fn run_job(engine: &Engine, start: Request) -> Result<()> {
             [interactions, items].into_iter().chain(plan).for_each(|file| show(&file.to_string_lossy()))
         }
         JobEnd::Written { files } => files.iter().for_each(|file| show(&file.to_string_lossy())),
-        JobEnd::Preflight { .. } | JobEnd::Failed { .. } => {}
+        _ => {}
     }
     Ok(())
 }

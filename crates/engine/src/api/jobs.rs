@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whyso_core::Error;
 
-use super::{CheckState, Preflight};
+use super::{Calibration, Card, CheckState, Preflight, Tuning};
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct Job {
@@ -41,6 +41,18 @@ pub enum JobEnd {
     },
     Written {
         files: Vec<PathBuf>,
+    },
+    Calibrated {
+        judge: String,
+        calibration: Box<Calibration>,
+    },
+    JudgeTrained {
+        folder: PathBuf,
+        card: Box<Card>,
+    },
+    NarratorTuned {
+        folder: PathBuf,
+        tuning: Box<Tuning>,
     },
     /// With the code `cancelled` or `paused`, the work can be resumed.
     Failed {

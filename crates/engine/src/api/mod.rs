@@ -5,13 +5,15 @@ mod cases;
 mod data;
 mod faithfulness;
 mod jobs;
+mod judges;
 mod pages;
 mod projects;
+mod recourse;
 mod servers;
 mod stability;
 mod typescript;
 
-use std::path::PathBuf;
+use std::{collections::BTreeMap, path::PathBuf};
 
 use serde::Deserialize;
 use whyso_core::Call;
@@ -20,10 +22,10 @@ use whyso_report::Chart;
 use whyso_tables::{Kind, Preview, ReadOptions};
 
 pub use self::{
-    cases::*, data::*, faithfulness::*, jobs::*, pages::*, projects::*, servers::*, stability::*,
-    typescript::typescript,
+    cases::*, data::*, faithfulness::*, jobs::*, judges::*, pages::*, projects::*, recourse::*, servers::*,
+    stability::*, typescript::typescript,
 };
-use crate::plan::Plan;
+use crate::plan::{Plan, RecoursePlan};
 
 /// Declares each request once: its name, its arguments and its reply.
 macro_rules! requests {
@@ -112,6 +114,17 @@ requests! {
     /// Stored calls, by key.
     Calls { project: PathBuf, keys: Vec<String> } -> Vec<Call>;
 
+    /// The judges that a project can use, how well each agrees with people, and its tuned narrators.
+    Judges { project: PathBuf } -> JudgesView;
+    /// Sets a judge against people's labels. A project keeps the result for its findings. Ends with `calibrated`.
+    Calibrate { labels: PathBuf, task: Task, judge: String, plan_file: Option<PathBuf>, project: Option<PathBuf> } -> Job;
+    /// Trains a judge on people's labels. Ends with `judge_trained`.
+    TrainJudge { training: JudgeTraining } -> Job;
+    /// Writes a narrator's preference pairs in TRL's format. Ends with `written`.
+    ExportPairs { source: PairSource, path: PathBuf } -> Job;
+    /// Tunes a narrator by DPO, and has Ollama serve it. Ends with `narrator_tuned`.
+    TuneNarrator { tuning: NarratorTuning } -> Job;
+
     /// Runs or resumes the project's plan, or the given plan file. Ends with `audited`.
     Audit { project: PathBuf, plan_file: Option<PathBuf> } -> Job;
     /// A job's state. Poll it.
@@ -149,4 +162,11 @@ requests! {
     StabilityTrial { project: PathBuf, case: String, narrator: String, trial: whyso_stability::Trial } -> StabilityTrial;
     /// Has a narrator explain the top pick of an edited history. It may call a server.
     Rewrite { project: PathBuf, case: String, narrator: String, removed: Vec<String>, added: Vec<String> } -> Rewritten;
+
+    /// The columns of a table of people. Of the plan, only what says how to read it has to be sound.
+    RecourseTable { plan: RecoursePlan } -> TableView;
+    /// One person and their recourses. It needs neither the table nor the model.
+    RecourseCase { project: PathBuf, case: String } -> RecourseCase;
+    /// The decision and the costs if that person's columns had these values. It needs the table and the model.
+    RecourseWhatIf { project: PathBuf, case: String, values: BTreeMap<String, String> } -> TriedChange;
 }

@@ -15,7 +15,7 @@ use whyso_narrators::{
     BUILT_IN_PROMPTS, Estimate, LlmJudge, LlmNarrator, PLANTED, Prompts, RulesJudge, RulesNarrator, planted,
 };
 
-use crate::{api::Choice, inputs::Inputs, plan::Plan, store::ProjectCalls};
+use crate::{api::Choice, inputs::Inputs, judges::trained::Trained, plan::Plan, store::ProjectCalls};
 
 const RULES: &str = "rules";
 
@@ -50,6 +50,7 @@ pub(crate) fn judge_names(plan: &Plan) -> Vec<String> {
 /// One `[llm.NAME]`, in both of its roles. They share a client, and so its limits.
 struct Llm {
     settings: LlmSettings,
+    client: Arc<LlmClient>,
     narrator: Arc<LlmNarrator>,
     judge: Arc<LlmJudge>,
     /// The fingerprint of its prompts' texts.
@@ -67,9 +68,18 @@ pub(crate) struct Cast {
 
 impl Cast {
     pub fn new(plan: &Plan, inputs: &Inputs, project: &Path, cancelled: Arc<AtomicBool>) -> Result<Self> {
-        let calls: Arc<dyn CallLog> = Arc::new(ProjectCalls::new(project));
+        let cast = Self::of(plan, inputs.catalogue.clone(), Arc::new(ProjectCalls::new(project)), cancelled)?;
+        Ok(Self { logs: inputs.logs.named.clone(), ..cast })
+    }
+
+    /// For any catalogue, and without the plan's logs.
+    pub fn of(
+        plan: &Plan,
+        catalogue: Arc<Catalogue>,
+        calls: Arc<dyn CallLog>,
+        cancelled: Arc<AtomicBool>,
+    ) -> Result<Self> {
         let budget = Arc::new(Budget::new(plan.limits.calls.map(Into::into), plan.limits.tokens.map(Into::into)));
-        let catalogue = inputs.catalogue.clone();
         let (mut llms, mut endpoints) = (BTreeMap::new(), BTreeMap::new());
         for (name, settings) in &plan.llm {
             let texts = prompt_texts(settings)?;
@@ -79,11 +89,18 @@ impl Cast {
                 NarrateFrom::Causes => LlmNarrator::from_causes(client.clone(), catalogue.clone(), &prompts),
                 NarrateFrom::History => LlmNarrator::from_history(client.clone(), catalogue.clone(), &prompts),
             };
-            let judge = LlmJudge::new(client, catalogue.clone(), &prompts, settings.grading, settings.margin_threshold);
+            let judge =
+                LlmJudge::new(client.clone(), catalogue.clone(), &prompts, settings.grading, settings.margin_threshold);
             let prompts = Fingerprint::new("prompts").with_json(&(BUILT_IN_PROMPTS, texts)).finish();
             llms.insert(
                 name.clone(),
-                Llm { settings: settings.clone(), narrator: Arc::new(narrator), judge: Arc::new(judge), prompts },
+                Llm {
+                    settings: settings.clone(),
+                    client,
+                    narrator: Arc::new(narrator),
+                    judge: Arc::new(judge),
+                    prompts,
+                },
             );
         }
         for (name, url) in plan.narrator.iter().filter_map(|(name, narrator)| Some((name, narrator.url.as_ref()?))) {
@@ -94,7 +111,7 @@ impl Cast {
                 (url.clone(), Arc::new(narrator.narrating_from(plan.narrator[name].narrate_from))),
             );
         }
-        Ok(Self { catalogue, llms, endpoints, logs: inputs.logs.named.clone(), budget })
+        Ok(Self { catalogue, llms, endpoints, logs: Vec::new(), budget })
     }
 
     pub fn narrator(&self, name: &str) -> Result<Arc<dyn Narrator>> {
@@ -117,8 +134,19 @@ impl Cast {
         match (name, self.llms.get(name)) {
             (RULES, _) => Ok(Arc::new(RulesJudge::new(self.catalogue.clone()))),
             (_, Some(llm)) => Ok(llm.judge.clone()),
-            (_, None) => Err(missing("judge", name)),
+            (folder, None) => {
+                let trained = Trained::open(Path::new(folder))?.ok_or_else(|| missing("judge", name))?;
+                Ok(Arc::new(trained.load(self.catalogue.clone())?))
+            }
         }
+    }
+
+    pub fn llm(&self, name: &str) -> Option<(&Arc<LlmNarrator>, &Arc<LlmJudge>)> {
+        self.llms.get(name).map(|llm| (&llm.narrator, &llm.judge))
+    }
+
+    pub fn language_model(&self, name: &str) -> Result<Arc<LlmClient>> {
+        self.llms.get(name).map(|llm| llm.client.clone()).ok_or_else(|| missing("language model", name))
     }
 
     pub fn log(&self, name: &str) -> Option<&Arc<Log>> {
@@ -128,11 +156,7 @@ impl Cast {
     /// All but its name that decides what a narrator or judge says, for a check's fingerprint.
     pub fn identity(&self, name: &str) -> Value {
         let llm = self.llms.get(name).map(|llm| (llm.settings.identity(), &llm.prompts));
-        let log = self.log(name).map(|log| {
-            Fingerprint::new("log")
-                .with_json(&log.0.iter().collect::<BTreeMap<_, _>>().into_iter().collect::<Vec<_>>())
-                .finish()
-        });
+        let log = self.log(name).map(|log| log.fingerprint());
         json!([llm, self.endpoints.get(name).map(|(url, narrator)| (url, narrator.uses_causes())), log])
     }
 

@@ -3,6 +3,7 @@
 mod file;
 mod narrators;
 mod recommender;
+mod recourse;
 mod validate;
 
 use std::{collections::BTreeMap, path::Path};
@@ -16,6 +17,7 @@ pub(crate) use self::{
     file::suggest,
     narrators::{Limits, NarratorPlan},
     recommender::{Model, RecommenderPlan, Users},
+    recourse::RecoursePlan,
 };
 
 /// The newest plan format that this version reads.
@@ -36,6 +38,7 @@ pub struct Plan {
     /// A check runs when its table is present.
     pub faithfulness: Option<whyso_faithfulness::Settings>,
     pub stability: Option<whyso_stability::Settings>,
+    pub recourse: Option<RecoursePlan>,
 }
 
 impl Default for Plan {
@@ -49,6 +52,7 @@ impl Default for Plan {
             limits: Limits::default(),
             faithfulness: None,
             stability: None,
+            recourse: None,
         }
     }
 }
@@ -72,10 +76,15 @@ impl Plan {
 
     /// Every path in the plan, to be read or rewritten.
     pub(crate) fn paths_mut(&mut self) -> Vec<&mut String> {
+        let names = crate::checks::cast::judge_names(self);
         let mut paths: Vec<&mut String> = self.recommender.iter_mut().flat_map(RecommenderPlan::paths_mut).collect();
+        paths.extend(self.recourse.iter_mut().flat_map(RecoursePlan::paths_mut));
         paths.extend(self.llm.values_mut().flat_map(LlmSettings::paths_mut));
         paths.extend(self.narrator.values_mut().filter_map(|narrator| narrator.explanations.as_mut()));
         paths.extend(self.stability.as_mut().and_then(|settings| settings.embedding_model.as_mut()));
+        let judges =
+            self.faithfulness.iter_mut().flat_map(|table| table.other_judges.iter_mut().chain([&mut table.judge]));
+        paths.extend(judges.filter(|judge| !names.contains(judge)));
         paths
     }
 

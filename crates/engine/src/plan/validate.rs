@@ -6,7 +6,7 @@ use whyso_core::{Error, ErrorCode, Result};
 use whyso_faithfulness::Settings;
 
 use super::{FORMAT, Model, Plan, RecommenderPlan, Users, suggest};
-use crate::checks::cast;
+use crate::{checks::cast, judges};
 
 /// The greatest whole number that survives JSON.
 const GREATEST_SEED: u64 = (1 << 53) - 1;
@@ -15,7 +15,7 @@ pub(super) fn require(holds: bool, message: impl Into<String>, cure: impl Into<S
     if holds { Ok(()) } else { Err(Error::new(ErrorCode::BadPlan, message, cure)) }
 }
 
-fn within(key: &str, value: usize, least: usize, most: usize) -> Result<()> {
+pub(super) fn within(key: &str, value: usize, least: usize, most: usize) -> Result<()> {
     require(
         (least..=most).contains(&value),
         format!("`{key}` is {value}."),
@@ -23,7 +23,7 @@ fn within(key: &str, value: usize, least: usize, most: usize) -> Result<()> {
     )
 }
 
-fn each_once<'a>(key: &str, names: impl IntoIterator<Item = &'a str>) -> Result<()> {
+pub(super) fn each_once<'a>(key: &str, names: impl IntoIterator<Item = &'a str>) -> Result<()> {
     let mut seen = HashSet::new();
     names
         .into_iter()
@@ -50,7 +50,7 @@ pub(super) fn without_secret(key: &str, url: &str) -> Result<()> {
     )
 }
 
-fn known(role: &str, name: &str, names: &[String]) -> Result<()> {
+pub(super) fn known(role: &str, name: &str, names: &[String]) -> Result<()> {
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
     require(names.contains(&name), format!("There is no {role} called \"{name}\"."), suggest(name, &names))
 }
@@ -69,6 +69,7 @@ impl Plan {
         )?;
         self.recommender.iter().try_for_each(RecommenderPlan::validate)?;
         self.validate_servers()?;
+        self.recourse.iter().try_for_each(|table| table.validate(self))?;
         self.stability.iter().try_for_each(|settings| self.validate_stability(settings))?;
         self.faithfulness.iter().try_for_each(|settings| self.validate_faithfulness(settings))
     }
@@ -136,8 +137,13 @@ impl Plan {
         within("max_removals", settings.max_removals, 1, 100_000)?;
         each_once("narrators", settings.narrators.iter().map(String::as_str))?;
         settings.narrators.iter().try_for_each(|name| known("narrator", name, &cast::narrator_names(self)))?;
-        each_once("other_judges", settings.judges().map(String::as_str))?;
-        settings.judges().try_for_each(|name| known("judge", name, &cast::judge_names(self)))
+        each_once("other_judges", judges::labelled(settings).judges().map(String::as_str))?;
+        // Any other name is a folder's, and is looked for once the plan's own folder is known.
+        let names = cast::judge_names(self);
+        settings.judges().filter(|name| !names.contains(name)).try_for_each(|name| {
+            let message = format!("A trained judge's folder can't be called \"{}\".", judges::label(name));
+            require(!name.is_empty() && !names.contains(&judges::label(name)), message, "Rename it.")
+        })
     }
 }
 

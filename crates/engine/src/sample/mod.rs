@@ -1,6 +1,7 @@
 //! The sample project: real films, simulated viewers, and narrators with planted faults. It needs
 //! no network, and its figures are computed like any others.
 
+mod applicants;
 mod viewers;
 
 use std::{fs, path::Path};
@@ -12,6 +13,14 @@ use crate::{api::JobEnd, audit::audit, jobs::Running, paths, plan::Plan, project
 
 const FILMS: &str = include_str!("../../../../assets/sample/films.csv");
 const PLAN: &str = include_str!("../../../../assets/sample/plan.toml");
+
+/// The sample's catalogue, for the words that films are described by.
+pub(crate) fn films() -> Result<whyso_core::Catalogue> {
+    let folder = tempfile::tempdir().map_err(|cause| Error::writing(&std::env::temp_dir(), &cause))?;
+    let path = folder.path().join("films.csv");
+    paths::write_bytes(&path, FILMS.as_bytes())?;
+    Ok(read_items(&path, &ReadOptions::default())?.0)
+}
 
 /// Builds the sample in an empty folder, or goes on with the one that is there.
 pub(crate) fn demo(folder: &Path, job: &Running) -> Result<JobEnd> {
@@ -30,6 +39,11 @@ pub(crate) fn demo(folder: &Path, job: &Running) -> Result<JobEnd> {
     write_once(&plan, &|| Ok(PLAN.into()))?;
     write_once(&films, &|| Ok(FILMS.into()))?;
     write_once(&ratings, &|| Ok(viewers::ratings_csv(&read_items(&films, &ReadOptions::default())?.0, Seed::new(0))))?;
+    if let Some(recourse) = Plan::parse(PLAN, "the sample's plan")?.resolved(folder).recourse {
+        write_once(Path::new(&recourse.table), &|| Ok(applicants::table_csv(Seed::new(0))))?;
+        let comparisons = || applicants::comparisons_csv(&recourse, Seed::new(0));
+        recourse.comparisons.iter().try_for_each(|path| write_once(Path::new(path), &comparisons))?;
+    }
 
     // Someone who has changed the sample's plan in the window finds it as they left it.
     let store = Store::exists(folder).then(|| Store::open(folder)).transpose()?;

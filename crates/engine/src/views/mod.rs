@@ -12,11 +12,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use whyso_core::{Catalogue, Error, Facets, Finding, Item, Observations, Outcome, Result, Seed, Series, Summary};
 
-pub(crate) use self::blocks::Row;
+pub(crate) use self::blocks::{Row, too_few};
 use crate::{
     api::{Block, ItemView, Page, Section, Verdict},
     checks::{self, Kind},
     inputs::Inputs,
+    judges::Standings,
     plan::Plan,
     runner::summary_seed,
     store::{Part, Run, Store, StoredCase},
@@ -27,11 +28,29 @@ use crate::{
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Context {
     pub catalogue: Catalogue,
+    /// What the check's judges are, and how well they agree with people.
+    #[serde(default)]
+    pub judges: Standings,
+    /// What a case is, where it is not one of a recommender's users.
+    #[serde(default)]
+    pub person: Option<String>,
 }
 
 impl Context {
     pub fn json(inputs: &Inputs) -> Result<String> {
-        serde_json::to_string(&Self { catalogue: Catalogue::clone(&inputs.catalogue) }).map_err(Error::internal)
+        Self::with_judges(inputs, Standings::new())
+    }
+
+    pub fn with_judges(inputs: &Inputs, judges: Standings) -> Result<String> {
+        serde_json::to_string(&Self { catalogue: Catalogue::clone(&inputs.catalogue), judges, person: None })
+            .map_err(Error::internal)
+    }
+
+    /// With the calibrations that the project has gained since.
+    pub fn load(store: &Store, part: &Part) -> Result<Self> {
+        let mut context: Self = store.context(part)?;
+        context.judges.values_mut().for_each(|standing| standing.add_kept(store.folder()));
+        Ok(context)
     }
 }
 
@@ -45,6 +64,8 @@ pub(crate) struct Results {
     pub cases: Vec<StoredCase>,
     pub observations: Observations,
     pub findings: Vec<Finding>,
+    /// What the first case recorded on behalf of all, in the table `shared`.
+    pub shared: Option<Value>,
     /// For each set of conditions, the text of each case.
     texts: Vec<(Facets, Vec<Option<String>>)>,
     columns: HashMap<String, Item>,
@@ -56,7 +77,7 @@ impl Results {
         let (cases, observations) = store.observations(part)?;
         let so_far = || (kind.summarise)(&observations, summary_seed(Seed::new(run.plan.seed), kind.name));
         let findings = store.findings(part)?.unwrap_or_else(so_far);
-        let context: Context = store.context(part)?;
+        let context = Context::load(store, part)?;
         let columns = context.catalogue.entries.iter().map(|entry| entry.id.clone()).zip(0..).collect();
         let mut results = Self {
             kind,
@@ -66,6 +87,7 @@ impl Results {
             cases,
             observations,
             findings,
+            shared: store.records(part, "shared", 0)?.pop(),
             texts: Vec::new(),
             columns,
         };
@@ -133,6 +155,9 @@ impl Results {
 
     /// "viewer", or "simulated user".
     fn person(&self) -> String {
+        if let Some(person) = &self.context.person {
+            return person.clone();
+        }
         let simulated = self.plan.recommender.as_ref().is_some_and(|table| table.simulated);
         let word = if self.context.catalogue.wording.verb == "watched" { "viewer" } else { "user" };
         format!("{}{word}", if simulated { "simulated " } else { "" })

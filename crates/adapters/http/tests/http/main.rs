@@ -3,6 +3,7 @@
 mod audit;
 mod chat;
 mod data_sets;
+mod hub;
 mod keys;
 mod llm_client;
 mod mock;

@@ -15,6 +15,7 @@ pub(crate) use self::{
 use super::{Costs, Kind, Setting, Table};
 use crate::{
     inputs::{Inputs, Source},
+    judges,
     plan::Plan,
     runner::Runner,
     store::NewPart,
@@ -71,11 +72,12 @@ fn subjects(inputs: &Inputs) -> Vec<Subject> {
 
 fn part(setting: &Setting<'_>) -> Result<NewPart> {
     let (settings, inputs) = (settings(setting.plan)?, setting.inputs);
-    let (context, subjects) = (Context::json(inputs)?, subjects(inputs));
+    let standings = judges::standings(setting.plan, settings, &setting.cast, &inputs.catalogue)?;
+    let (context, subjects) = (Context::with_judges(inputs, standings)?, subjects(inputs));
     let cast: Vec<_> =
         settings.narrators.iter().chain(settings.judges()).map(|name| setting.cast.identity(name)).collect();
     let fingerprint = Fingerprint::new(KIND.name)
-        .with_json(&(REVISION, settings, &inputs.fingerprint, &subjects, cast))
+        .with_json(&(REVISION, judges::labelled(settings), &inputs.fingerprint, &subjects, cast))
         .with(&context);
     Ok(NewPart { check: KIND.name, fingerprint: fingerprint.finish(), total: subjects.len(), context })
 }
@@ -104,7 +106,7 @@ fn cost(setting: &Setting<'_>) -> Result<Costs> {
 fn run(setting: &Setting<'_>, runner: Runner<'_>) -> Result<()> {
     let (settings, inputs, cast) = (settings(setting.plan)?, setting.inputs, &setting.cast);
     runner.run(&Faithfulness {
-        settings: settings.clone(),
+        settings: judges::labelled(settings),
         model: (!matches!(inputs.source, Source::None)).then(|| setting.model()).transpose()?,
         histories: inputs.histories.clone(),
         catalogue: inputs.catalogue.clone(),
@@ -115,6 +117,6 @@ fn run(setting: &Setting<'_>, runner: Runner<'_>) -> Result<()> {
             .map(|name| Ok((name.clone(), cast.narrator(name)?)))
             .collect::<Result<_>>()?,
         logs: inputs.logs.named.clone(),
-        judges: settings.judges().map(|name| Ok((name.clone(), cast.judge(name)?))).collect::<Result<_>>()?,
+        judges: settings.judges().map(|name| Ok((judges::label(name), cast.judge(name)?))).collect::<Result<_>>()?,
     })
 }

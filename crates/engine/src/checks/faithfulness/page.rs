@@ -9,7 +9,7 @@ use super::settings;
 use crate::{
     api::{Badge, Block, Headline, Section, Verdict},
     plan::Model,
-    views::{Results, Row},
+    views::{Results, Row, too_few},
     words::{capital, count, estimate, figure, percent},
 };
 
@@ -25,7 +25,7 @@ pub(super) fn page(results: &Results) -> Result<(String, Vec<Section>)> {
     let (noun, cases) = (&results.context.catalogue.wording.noun, count(results.cases.len()));
     if methods.is_empty() {
         let lead = format!(
-            "{cases} logged explanations, with no model to ask. Whyso can say whether they describe a history, but not whether they name its real causes."
+            "{cases} logged explanations, with no model to ask. Whyso can say whether they describe a history, but makes no causal claim."
         );
         return Ok((lead, vec![logged(results, &logs)?]));
     }
@@ -135,6 +135,7 @@ fn narratives(results: &Results, narrators: &[Row]) -> Result<Section> {
     let mut blocks =
         vec![results.table(narrators, &metrics, |series| against_chance(results, series, "informativeness"))?];
     blocks.extend(results.unscored_notes(narrators, "correctness"));
+    blocks.extend(agreement(results));
     if narrators
         .iter()
         .any(|row| results.finding(&row.series.of("correctness")).is_some_and(|summary| summary.scored > 0))
@@ -149,7 +150,7 @@ fn judges(results: &Results, settings: &Settings) -> Result<Section> {
     let rows = results.rows("disagreement", &["method", "narrator", "judge"]);
     let lead = format!(
         "Each judge graded the same sentences as {}. Choose a figure to read the cases where they differ most.",
-        settings.judge
+        crate::judges::label(&settings.judge)
     );
     let mut blocks = vec![results.table(&rows, &["disagreement"], |_| None)?];
     if rows.iter().any(|row| results.finding(&row.series).is_some_and(|summary| summary.scored > 0)) {
@@ -169,13 +170,22 @@ fn logged(results: &Results, logs: &[Row]) -> Result<Section> {
     let metrics = ["history_fit", "grounded", "item_fit", "linguistic_quality"];
     let mut blocks = vec![results.table(logs, &metrics, |series| against_chance(results, series, "history_fit"))?];
     blocks.extend(results.unscored_notes(logs, "history_fit"));
+    blocks.extend(agreement(results));
     blocks.push(results.intervals(logs, "history_fit", Width::Half)?);
     blocks.push(results.intervals(logs, "grounded", Width::Half)?);
     Ok(Section { title: "Logged explanations".into(), lead: lead.into(), blocks })
 }
 
+/// How well each judge agrees with people, or that nobody knows.
+fn agreement(results: &Results) -> impl Iterator<Item = Block> {
+    results.context.judges.iter().map(|(judge, standing)| standing.note(judge))
+}
+
 /// To beat chance a narrator must score above zero, and above its own baseline.
 fn against_chance(results: &Results, series: &Series, metric: &str) -> Option<Badge> {
+    if let Some(badge) = too_few(results.finding(&series.of(&format!("{metric}_gain")))?) {
+        return Some(badge);
+    }
     let above_zero = |metric: &str| Some(results.finding(&series.of(metric))?.low? > 0.0);
     let (verdict, text) = match above_zero(&format!("{metric}_gain"))? && above_zero(metric)? {
         true => (Verdict::Passed, "Beats chance"),

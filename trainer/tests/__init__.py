@@ -1,0 +1,1 @@
+"""Tests that need no torch. `npm run test:slow` trains for real."""
