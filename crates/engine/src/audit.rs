@@ -10,10 +10,11 @@ use crate::{
     inputs::{Inputs, changed_files},
     jobs::Running,
     plan::Plan,
+    preflight::vet_model,
     projects::check_states,
     runner::Runner,
     servers::costs,
-    store::Store,
+    store::{NewPart, Store},
     words::count,
 };
 
@@ -42,9 +43,18 @@ pub(crate) fn audit(folder: &Path, plan: &Plan, job: &Running) -> Result<JobEnd>
     let kinds = planned(plan)?;
     let earlier = Store::exists(folder).then(|| Store::open(folder)?.latest_run()).transpose()?.flatten();
     let inputs = Inputs::read(plan, job)?;
-    inputs.summary.notes.iter().chain(&inputs.summary.warnings).for_each(|note| job.note(note));
+    inputs.notes().for_each(|note| job.note(note));
     let setting = Setting::new(plan, &inputs, folder, job, job.cancelled.clone())?;
     let parts = kinds.iter().map(|kind| (kind.part)(&setting)).collect::<Result<Vec<_>>>()?;
+    let is_finished = |new: &NewPart| {
+        earlier.iter().flat_map(|run| &run.parts).any(|part| part.finished && part.fingerprint == new.fingerprint)
+    };
+    if !parts.iter().all(is_finished) {
+        vet_model(&inputs, job)?;
+    }
+    for name in plan.unused_narrators() {
+        job.note(&format!("No check names [narrator.{name}], so it is not audited. Add \"{name}\" to `narrators`."));
+    }
 
     // All input has been accepted; only now is the project touched.
     let store = Store::open_or_create(folder)?;

@@ -1,4 +1,4 @@
-//! Reads what a plan's `[recommender]` table names. Nothing here touches a project, so bad input
+//! Reads the data and the models that a plan names. Nothing here touches a project, so bad input
 //! is refused before anything is written.
 
 use std::{
@@ -17,6 +17,7 @@ use whyso_tables::{Report, read_interactions, read_items};
 
 use crate::{
     api::DataSummary,
+    checks::recourse::Applicants,
     logs::{self, Logs},
     paths,
     plan::{Model, Plan, RecommenderPlan, Users},
@@ -47,6 +48,14 @@ pub(crate) fn changed_files(before: &[InputFile], now: &[InputFile]) -> Vec<Stri
     now.iter().filter(changed).map(|file| file.name.clone()).collect()
 }
 
+/// Fails if a file is not among those that a stored run was made from.
+pub(crate) fn require_unchanged(files: &[InputFile], stored: &[InputFile]) -> Result<()> {
+    files.iter().find(|file| !stored.contains(file)).map_or(Ok(()), |file| {
+        let message = format!("{} has changed since this audit was run.", file.name);
+        Err(Error::new(ErrorCode::BadFile, message, "Put the earlier file back, or run the plan again."))
+    })
+}
+
 pub(crate) enum Source {
     /// Trained on the plan's own data when it is first needed.
     BuiltIn(BuiltIn),
@@ -54,7 +63,9 @@ pub(crate) enum Source {
     None,
 }
 
+/// In a plan without a `[recommender]`, all that would come from one is empty.
 pub(crate) struct Inputs {
+    pub applicants: Option<Applicants>,
     pub histories: Arc<Histories>,
     /// Aligned with the model's columns.
     pub catalogue: Arc<Catalogue>,
@@ -79,6 +90,41 @@ struct Opened {
 
 impl Inputs {
     pub fn read(plan: &Plan, progress: &dyn Progress) -> Result<Self> {
+        let mut inputs = match plan.recommender {
+            Some(_) => Self::of_recommender(plan, progress)?,
+            None => Self::empty(plan.seed),
+        };
+        if let Some(table) = &plan.recourse {
+            let applicants = Applicants::read(table, inputs.seed, progress)?;
+            inputs.files.extend_from_slice(&applicants.files);
+            inputs.applicants = Some(applicants);
+        }
+        Ok(inputs)
+    }
+
+    /// What the user should read of all that was read.
+    pub fn notes(&self) -> impl Iterator<Item = &String> {
+        let table = self.applicants.iter().flat_map(|applicants| applicants.notes.iter().chain(&applicants.warnings));
+        self.summary.notes.iter().chain(&self.summary.warnings).chain(table)
+    }
+
+    fn empty(seed: u64) -> Self {
+        Self {
+            applicants: None,
+            histories: Arc::default(),
+            catalogue: Arc::default(),
+            users: Vec::new(),
+            logs: Logs::default(),
+            source: Source::None,
+            files: Vec::new(),
+            fingerprint: Fingerprint::new("no recommender").with_json(&seed).finish(),
+            summary: DataSummary::default(),
+            seed: Seed::new(seed),
+        }
+    }
+
+    /// Only what `[recommender]` names.
+    pub fn of_recommender(plan: &Plan, progress: &dyn Progress) -> Result<Self> {
         let (table, seed) = (plan.recommender()?, Seed::new(plan.seed));
         let mut warnings = Vec::new();
         progress.step("Opening the model", 0, 0)?;
@@ -136,6 +182,7 @@ impl Inputs {
             files.push(InputFile::hash("explanations", Path::new(path))?);
         }
         Ok(Self {
+            applicants: None,
             histories: Arc::new(histories),
             catalogue: Arc::new(catalogue),
             users,
@@ -150,10 +197,7 @@ impl Inputs {
 
     /// Fails if a file is not the one that a stored run was made from.
     pub fn require_same_as(&self, stored: &[InputFile]) -> Result<()> {
-        self.files.iter().find(|file| !stored.contains(file)).map_or(Ok(()), |file| {
-            let message = format!("{} has changed since this audit was run.", file.name);
-            Err(Error::new(ErrorCode::BadFile, message, "Put the earlier file back, or run the plan again."))
-        })
+        require_unchanged(&self.files, stored)
     }
 
     /// Where things trained on these inputs are kept, if there is a project to keep them.
@@ -253,6 +297,10 @@ fn choose_users(table: &RecommenderPlan, histories: &Histories, logs: &Logs, see
                     message,
                     format!("Ids are compared as text. The file's look like \"{}\".", everyone[0]),
                 ));
+            }
+            if let Some(unlogged) = logs.users().and_then(|logged| ids.iter().find(|id| !logged.contains(id))) {
+                let message = format!("`users` names \"{unlogged}\", for whom no logged explanation can be audited.");
+                return Err(Error::new(ErrorCode::BadPlan, message, "List only users who are in the log."));
             }
             everyone = ids.iter().collect();
         }

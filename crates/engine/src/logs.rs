@@ -1,7 +1,7 @@
 //! Reads the explanations that a product really showed, and joins them to the model's columns.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::{BTreeMap, HashMap, HashSet},
     path::Path,
     sync::Arc,
 };
@@ -50,7 +50,7 @@ impl Logs {
         let columns: HashMap<&str, Item> = ids.iter().map(String::as_str).zip(0..).collect();
         let (mut all, mut places) = (Self::default(), HashMap::new());
         for (name, rows) in logs {
-            let (mut log, total, mut strangers, mut unknown, mut repeated) = (Log::default(), rows.len(), 0, 0, 0);
+            let (mut log, total, mut strangers, mut unknown, mut repeated) = (BTreeMap::new(), rows.len(), 0, 0, 0);
             for Shown { user, item, text } in rows {
                 let (Some(_), Some(&item)) = (histories.of(&user), columns.get(item.as_str())) else {
                     *(if histories.of(&user).is_none() { &mut strangers } else { &mut unknown }) += 1;
@@ -63,9 +63,9 @@ impl Logs {
                 if !all.explained[place].1.contains(&item) {
                     all.explained[place].1.push(item);
                 }
-                repeated += usize::from(log.0.insert((user, item), text).is_some());
+                repeated += usize::from(log.insert((user, item), text).is_some());
             }
-            if log.0.is_empty() {
+            if log.is_empty() {
                 let message = format!(
                     "None of the {} explanations of {name} is for a user in the data and an item that the model knows.",
                     count(total)
@@ -88,7 +88,7 @@ impl Logs {
                     count(total)
                 ));
             }
-            all.named.push((name, Arc::new(log)));
+            all.named.push((name, Arc::new(Log::new(log, histories))));
         }
         if !all.named.is_empty() && matches!(plan.recommender()?.named_model(), Model::BuiltIn(_)) {
             warnings.push("A model trained here stands in for the product's own, so its removal sets may not be the product's real causes.".into());

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use rand::seq::IndexedRandom;
 use whyso_core::{
-    Error, ErrorCode, Grading, Item, Outcome, Progress, Recommender, Result, Sample, Seed, Shelf, Summary, Unit,
+    Error, ErrorCode, Grading, Item, NoShelf, Outcome, Progress, Recommender, Result, Sample, Seed, Shelf, Summary,
+    Unit,
 };
 use whyso_explainers::Method;
 use whyso_http::{LlmSettings, test_connection};
@@ -66,7 +67,7 @@ pub(crate) fn preflight(plan: &Plan, project: Option<&Path>, progress: &dyn Prog
         return Ok(Preflight { probes: [vec![data], servers].concat(), access: access(None, false), recall: None });
     }
     let shelf = inputs.shelf(project);
-    let (model, seed) = (inputs.model(shelf.as_ref(), progress)?, inputs.seed.child("preflight"));
+    let model = inputs.model(shelf.as_ref(), progress)?;
 
     let summary = &inputs.summary;
     let mut probes = vec![
@@ -76,17 +77,36 @@ pub(crate) fn preflight(plan: &Plan, project: Option<&Path>, progress: &dyn Prog
     if !summary.warnings.is_empty() {
         (probes[1].verdict, probes[1].cure) = (Verdict::Warning, Some(summary.warnings.join(" ")));
     }
-    progress.step("Trying the model", 0, 0)?;
-    let known: Vec<_> = inputs.histories.all().iter().filter(|history| !history.events.is_empty()).collect();
-    let histories: Vec<Vec<Item>> =
-        known.choose_multiple(&mut seed.random(), TRIED).map(|history| history.items()).collect();
-    probes.extend([repeatability(model.as_ref(), &histories)?, sensitivity(model.as_ref(), &histories)?]);
+    probes.extend(behaviour(&inputs, model.as_ref(), progress)?);
     let usable = probes.iter().all(|probe| probe.verdict != Verdict::Failed);
 
     let (recall_probe, recall) = recall(&inputs, model.as_ref(), shelf.as_ref(), progress)?;
     probes.push(recall_probe);
     probes.extend(servers);
     Ok(Preflight { probes, access: access(usable.then_some(model.as_ref()), summary.described_items > 0), recall })
+}
+
+/// What no audit of someone else's model may skip. A model that samples would have "least" sets of
+/// one item found for everyone, so it is refused; the other faults are only warned of.
+pub(crate) fn vet_model(inputs: &Inputs, progress: &dyn Progress) -> Result<()> {
+    let Source::Given(model) = &inputs.source else { return Ok(()) };
+    let [repeats, moves] = behaviour(inputs, model.as_ref(), progress)?;
+    if repeats.verdict == Verdict::Failed {
+        return Err(Error::new(ErrorCode::BadModel, repeats.detail, repeats.cure.unwrap_or_default()));
+    }
+    for Probe { name, detail, cure, .. } in [moves, recall(inputs, model.as_ref(), &NoShelf, progress)?.0] {
+        cure.iter().for_each(|cure| progress.note(&format!("Warning. {name}: {detail} {cure}")));
+    }
+    Ok(())
+}
+
+/// Whether the model repeats itself, and whether edits move its scores.
+fn behaviour(inputs: &Inputs, model: &dyn Recommender, progress: &dyn Progress) -> Result<[Probe; 2]> {
+    progress.step("Trying the model", 0, 0)?;
+    let known: Vec<_> = inputs.histories.all().iter().filter(|history| !history.events.is_empty()).collect();
+    let tried = known.choose_multiple(&mut inputs.seed.child("preflight").random(), TRIED);
+    let histories: Vec<Vec<Item>> = tried.map(|history| history.items()).collect();
+    Ok([repeatability(model, &histories)?, sensitivity(model, &histories)?])
 }
 
 /// Reading the table has already put each of its rows to the classifier.
@@ -120,7 +140,15 @@ fn server_probes(plan: &Plan, progress: &dyn Progress) -> Result<Vec<Probe>> {
             }
         })
     };
-    plan.llm.iter().map(try_one).collect()
+    let endpoints = plan.narrator.iter().filter(|(_, narrator)| narrator.url.is_some()).map(|(name, _)| {
+        Ok(probe(
+            &format!("Narrator {name}"),
+            Verdict::Neutral,
+            "Not tried, since it can only be asked about a real user.",
+            None,
+        ))
+    });
+    plan.llm.iter().map(try_one).chain(endpoints).collect()
 }
 
 /// How many pairs of rows differ by more than rounding.

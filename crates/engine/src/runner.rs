@@ -10,7 +10,7 @@ use std::{
     thread,
 };
 
-use whyso_core::{Check, Error, Progress, Result, Seed, Shelf};
+use whyso_core::{Check, Error, ErrorCode, Progress, Result, Seed, Shelf};
 
 use crate::{
     jobs::guarded,
@@ -60,7 +60,8 @@ impl Runner<'_> {
                 scope.spawn(move || {
                     while !stop.load(Ordering::Relaxed) && !progress.is_cancelled() {
                         let Some(&(position, case)) = pending.get(next.fetch_add(1, Ordering::Relaxed)) else { break };
-                        let observed = guarded(|| check.observe(shared, case, seed.child(case)));
+                        let observed = guarded(|| check.observe(shared, case, seed.child(case)))
+                            .map_err(|error| naming(case, error));
                         stop.fetch_or(observed.is_err(), Ordering::Relaxed);
                         if sender.send(observed.map(|observed| (position, case, observed))).is_err() {
                             break;
@@ -86,5 +87,13 @@ impl Runner<'_> {
             }
             failure.or_else(|| (done < total).then(Error::cancelled)).map_or(Ok(()), Err)
         })
+    }
+}
+
+/// A server may fail for one user alone, who can be left out only if the error says who it is.
+fn naming(case: &str, error: Error) -> Error {
+    match error.code {
+        ErrorCode::Cancelled => error,
+        _ => Error { message: format!("{} This was at case {case}.", error.message), ..error },
     }
 }

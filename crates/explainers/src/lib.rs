@@ -85,13 +85,10 @@ impl Explainers {
 
     /// The same with a given item as the target, which must be among the top k.
     pub fn recommend_item(&self, history: &[Item], item: Item) -> Result<Outcome<Recommendation>> {
-        Ok(self.recommend(history)?.and_then(|mut recommendation| {
-            let Some(place) = recommendation.top.iter().position(|&other| other == item) else {
-                return Outcome::unscored(format!("the model does not put this item in the top {}", self.goal.top_k));
-            };
-            recommendation.top[..=place].rotate_right(1);
-            Outcome::Scored(Recommendation { target: item, ..recommendation })
-        }))
+        let absent = || Outcome::unscored(format!("the model does not put this item in the top {}", self.goal.top_k));
+        Ok(self
+            .recommend(history)?
+            .and_then(|found| if found.top.contains(&item) { found.about(item) } else { absent() }))
     }
 
     pub fn explain(&self, method: Method, recommendation: &Recommendation, seed: Seed) -> Result<Removal> {

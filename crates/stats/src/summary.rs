@@ -10,6 +10,8 @@ use crate::{
     wilson,
 };
 
+const FEW: usize = 5;
+
 /// How cases were sampled: which of them come from one source, and so are resampled together.
 #[derive(Clone, Copy)]
 pub struct Sampling<'a> {
@@ -32,17 +34,17 @@ impl<'a> Sampling<'a> {
         self.summarise(counted(sample)).0
     }
 
-    /// The mean of yes-or-no values. Where all agree the bootstrap would claim certainty, so
-    /// Wilson's interval stands in.
+    /// The mean of yes-or-no values. With hardly any of one answer the bootstrap is too sure of
+    /// itself, so Wilson's interval, counting each source once, stands in.
     pub fn rate(self, sample: &Sample) -> Summary {
         let (summary, sources) = self.summarise(counted(sample));
-        match summary.estimate {
-            Some(rate) if rate == 0.0 || rate == 1.0 => {
-                let (low, high) = wilson(sources * rate as usize, sources, CONFIDENCE);
-                Summary { low: Some(low), high: Some(high), ..summary }
-            }
-            _ => summary,
+        let Some(rate) = summary.estimate else { return summary };
+        let yes = (rate * sources as f64).round() as usize;
+        if yes.min(sources - yes) >= FEW {
+            return summary;
         }
+        let (low, high) = wilson(yes, sources, CONFIDENCE);
+        Summary { low: Some(low.min(rate)), high: Some(high.max(rate)), ..summary }
     }
 
     /// The mean of `above` over the mean of `below`, in the cases where both are scored. The values

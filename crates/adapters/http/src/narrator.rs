@@ -74,6 +74,10 @@ impl HttpNarrator {
 
     async fn send(&self, request: &Value) -> Result<Heard, Setback> {
         let answer = self.endpoint.post(request, LIMITS).await?;
+        if answer.status == 422 {
+            let declined = Reading::of(Outcome::unscored("the narrator declined this request"));
+            return Ok(Heard::new(&self.endpoint, request, &answer, declined));
+        }
         if !answer.status.is_success() {
             let key_cure = "Put the server's key in the environment variable WHYSO_MODEL_KEY.";
             let cure = "Check the address and the server's log. docs/protocols.md says what Whyso sends.";

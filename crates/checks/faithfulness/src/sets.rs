@@ -102,10 +102,8 @@ pub(crate) fn observe_random_order(case: &Case<'_>, observed: &mut Observed) -> 
     let mut order = recommendation.history.clone();
     order.shuffle(&mut case.seed.child(RANDOM).random());
     let series = random_series(case.check.settings.rule.name());
-    let size = Outcome::from_option(
-        shortest_prefix(case, recommendation, &order)?,
-        "removing at random never displaced the item",
-    );
+    // Leaving out the cases where chance never succeeds would make it look better than any method.
+    let size = Outcome::Scored(shortest_prefix(case, recommendation, &order)?.unwrap_or(order.len()));
     observe_size(case, &series, "_null", &size, observed);
     if case.check.settings.fidelity {
         observe_fidelity(case, &series, "_null", Outcome::Scored(&order), observed)?;

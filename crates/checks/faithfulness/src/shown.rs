@@ -4,10 +4,12 @@
 //! is whether a sentence describes this user's history better than someone else's. That is no
 //! causal claim: a sentence can describe a history well and name none of the real causes.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use rand::seq::IndexedRandom;
-use whyso_core::{Brief, History, Item, Narration, Narrator, Observed, Outcome, Result, Seed, Series};
+use whyso_core::{
+    Brief, Fingerprint, Histories, History, Item, Narration, Narrator, Observed, Outcome, Random, Result, Seed, Series,
+};
 
 use crate::{
     Faithfulness, GradeRow, NarrativeRow, NarrativeStatus,
@@ -22,12 +24,32 @@ const MISSING: &str = "the log has no explanation of this item for this user";
 
 /// What each user was told about each item. As a narrator it says the same whatever the causes, so
 /// its null is the same sentence on random sets.
-#[derive(Default)]
-pub struct Log(pub HashMap<(String, Item), String>);
+pub struct Log {
+    texts: BTreeMap<(String, Item), String>,
+    /// Those of its users who have a history.
+    users: Vec<String>,
+}
 
 impl Log {
+    pub fn new(texts: BTreeMap<(String, Item), String>, histories: &Histories) -> Self {
+        let mut users: Vec<String> = texts.keys().map(|(user, _)| user.clone()).collect();
+        users.dedup();
+        users.retain(|user| histories.of(user).is_some_and(|history| !history.events.is_empty()));
+        Self { texts, users }
+    }
+
+    pub fn fingerprint(&self) -> String {
+        Fingerprint::new("log").with_json(&self.texts.iter().collect::<Vec<_>>()).finish()
+    }
+
+    /// Another user of this log. Were strangers drawn from everyone, one sentence shown to a whole
+    /// segment would beat chance just by describing the segment.
+    fn stranger(&self, user: &str, random: &mut Random) -> Option<&String> {
+        self.users.choose_multiple(random, 2).find(|other| *other != user)
+    }
+
     fn text(&self, user: &str, item: Item) -> Outcome<String> {
-        Outcome::from_option(self.0.get(&(user.into(), item)).cloned(), MISSING)
+        Outcome::from_option(self.texts.get(&(user.into(), item)).cloned(), MISSING)
     }
 }
 
@@ -51,15 +73,14 @@ pub(crate) fn observe(
     seed: Seed,
     observed: &mut Observed,
 ) -> Result<()> {
-    let mut random = seed.child("shown").random();
-    let others = || check.histories.all().iter().filter(|other| other.user != history.user && !other.events.is_empty());
-    let stranger = rand::seq::IteratorRandom::choose(others(), &mut random).map(History::items).unwrap_or_default();
-    let whole = [history.items(), stranger];
-    let sampled =
-        whole.clone().map(|items| items.choose_multiple(&mut random, SAMPLED).copied().collect::<Vec<Item>>());
     let ids = |items: &[Item]| items.iter().map(|&item| check.catalogue[item].id.clone()).collect::<Vec<String>>();
 
     for (narrator, log) in &check.logs {
+        let mut random = seed.child("shown").random();
+        let stranger = log.stranger(&history.user, &mut random).and_then(|user| check.histories.of(user));
+        let whole = [history.items(), stranger.map(History::items).unwrap_or_default()];
+        let sampled =
+            whole.clone().map(|items| items.choose_multiple(&mut random, SAMPLED).copied().collect::<Vec<Item>>());
         let text = log.text(&history.user, item);
         let row = NarrativeRow {
             user: history.user.clone(),

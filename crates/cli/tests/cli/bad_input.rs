@@ -114,6 +114,7 @@ fn wrong_usage_overwrites_nothing() {
     desk.run(&["export", "p", "removal", "-o", "kept.csv"]).says(2, &["Did you mean `removals`?"]);
     desk.run(&["export", "nowhere", "findings", "-o", "kept.csv"]).says(2, &["no Whyso project"]);
     desk.run(&["export", "p", "findings", "-o", "p/project.sqlite"]).says(2, &["part of the project"]);
+    desk.run(&["export", "p", "findings", "-o", "ratings.csv"]).says(2, &["one of its inputs"]);
     desk.run(&["demo", "."]).says(2, &["already holds other files"]);
     desk.run(&["inspect", "ratings.csv", "--as", "nonsense"]).says(2, &["interactions"]);
     desk.run(&["data", "get", "ml-1m"]).says(2, &["GroupLens", "--accept-terms"]);

@@ -135,3 +135,32 @@ fn an_edited_prompt_is_used_and_a_broken_one_refused() {
     desk.audit(&plan, "p").ok();
     assert!(server.calls() > 0 && server.asked().iter().all(|(request, _)| request.to_string().contains("Be brief")));
 }
+
+#[test]
+fn a_run_that_fails_at_once_hides_no_finished_audit() {
+    let (desk, server) = (Desk::with_films(), Server::start(|_| (401, json!({ "error": "no such key" }))));
+    desk.audit(&format!("{FILM_PLAN}users = 3\n[faithfulness]"), "p").ok();
+    let before = desk.exports("p");
+    let failed = desk.audit(&plan(&server, "", ""), "p");
+    assert!(failed.status != 0 && failed.err.contains("This was at case"), "{}", failed.err);
+    assert_eq!(desk.exports("p"), before);
+}
+
+#[test]
+fn an_endpoint_may_decline_a_user() {
+    let server =
+        Server::start(
+            |request| if request["user"] == "2" { (422, json!({})) } else { (200, json!({ "text": "Dramas" })) },
+        );
+    let (desk, shop) = (
+        Desk::with_films(),
+        format!("{FILM_PLAN}users = [1, 2]\n[narrator.shop]\nurl = '{}'\n[faithfulness]", server.url),
+    );
+    desk.audit(&shop, "p").says(0, &["No check names [narrator.shop]"]);
+    desk.audit(&format!("{shop}\nmethods = ['smallest']\nnarrators = ['shop']"), "p")
+        .says(0, &["too few cases to say"]);
+    assert_eq!(
+        desk.table("p", "narratives").iter().map(|row| row["status"].clone()).collect::<Vec<_>>(),
+        ["written", "unscored"]
+    );
+}

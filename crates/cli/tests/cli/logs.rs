@@ -59,3 +59,13 @@ fn with_the_model_each_logged_item_gets_its_own_causes() {
         |narrator| number(&finding(&findings, &[("subject", narrator), ("metric", "informativeness_gain")])["low"]);
     assert!(gain("honest") > 0.3 && gain("canned") <= 0.0);
 }
+
+#[test]
+fn one_sentence_for_a_whole_segment_does_not_beat_chance() {
+    let desk = Desk::with_films();
+    let comedy_fans = (0..60).step_by(4).map(|user| format!("{user},0,Because you watched comedies\n"));
+    desk.write("log.csv", &format!("user,item,text\n{}", comedy_fans.collect::<String>()));
+    let check = "[narrator.log]\nexplanations = 'log.csv'\n[faithfulness]\nnarrators = ['log']";
+    desk.audit(&format!("{FILM_PLAN}{check}"), "p").says(0, &["log: does not beat chance"]);
+    desk.audit(&format!("{FILM_PLAN}users = [1]\n{check}"), "p").says(2, &["List only users who are in the log"]);
+}

@@ -115,6 +115,10 @@ fn the_doctor_catches_models_that_sample_or_ignore_the_history() {
     for (server, phrase) in [(noisy, "FAILED   Repeatability"), (deaf, "FAILED   Edits move the scores")] {
         desk.write("plan.toml", &served_plan(&desk, &server));
         desk.run(&["doctor", "plan.toml"]).says(2, &[phrase, "no       Removal sets"]);
+        let refused = phrase.contains("Repeatability");
+        desk.run(&["audit", "plan.toml", "--project", "p"])
+            .says(if refused { 2 } else { 0 }, &[if refused { "other scores" } else { "Warning. Edits" }]);
+        assert_ne!(desk.path("p").exists(), refused);
     }
 }
 
@@ -132,6 +136,8 @@ fn the_doctor_tells_a_wrong_id_map_from_the_right_one() {
         data.ids = desk.path("sorted.txt");
         desk.write("plan.toml", &data.plan());
         desk.run(&["doctor", "plan.toml"]).says(0, &["warning  Held-out recall", "wrong id map"]);
+        desk.audit(&format!("{}users = 1\n[faithfulness]\nmethods = ['accent']", data.plan()), "p")
+            .says(0, &["wrong id map"]);
     }
 }
 

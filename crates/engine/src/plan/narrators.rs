@@ -42,6 +42,14 @@ impl Plan {
         })
     }
 
+    pub(crate) fn unused_narrators(&self) -> impl Iterator<Item = &String> {
+        let lists = [
+            self.faithfulness.as_ref().map(|check| &check.narrators),
+            self.stability.as_ref().map(|check| &check.narrators),
+        ];
+        self.narrator.keys().filter(move |name| !lists.iter().flatten().any(|named| named.contains(name)))
+    }
+
     pub(super) fn validate_servers(&self) -> Result<()> {
         for name in self.llm.keys().chain(self.narrator.keys()) {
             let plain =

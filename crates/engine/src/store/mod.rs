@@ -45,12 +45,14 @@ impl Store {
         folder.join(DATABASE).is_file()
     }
 
-    /// Whether `file` is the database of the project in `folder`, which nothing else may overwrite.
-    pub fn owns(folder: &Path, file: &Path) -> bool {
-        folder
-            .join(DATABASE)
-            .canonicalize()
-            .is_ok_and(|database| file.canonicalize().is_ok_and(|file| file == database))
+    /// Whether `file` is part of the project, or one of the inputs that its plans name.
+    pub fn depends_on(&self, file: &Path) -> Result<bool> {
+        let Ok(file) = file.canonicalize() else { return Ok(false) };
+        let own = [DATABASE, "project.sqlite-wal", "project.sqlite-shm", "shelf", "prompts"]
+            .map(|name| self.folder.join(name));
+        let mut plans: Vec<_> = self.latest_run()?.map(|run| run.plan).into_iter().chain([self.draft()?]).collect();
+        let inputs = plans.iter_mut().flat_map(|plan| plan.paths_mut()).map(|path| PathBuf::from(&*path));
+        Ok(own.into_iter().chain(inputs).any(|kept| kept.canonicalize().is_ok_and(|kept| file.starts_with(kept))))
     }
 
     pub fn open(folder: &Path) -> Result<Self> {

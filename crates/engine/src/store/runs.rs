@@ -35,6 +35,7 @@ pub(crate) struct NewPart {
     pub context: String,
 }
 
+const NEWEST: &str = "id DESC";
 const SAVE_DRAFT: &str = "INSERT OR REPLACE INTO draft VALUES (1, ?1, ?2)";
 
 impl Run {
@@ -74,9 +75,9 @@ impl Store {
         Ok(plan)
     }
 
-    /// Makes this the latest run, and its plan the draft. Parts that are already known keep their cases.
+    /// Records a run, and makes its plan the draft. Parts that are already known keep their cases.
     pub fn begin_run(&self, plan: &Plan, inputs: &[InputFile], parts: &[NewPart]) -> Result<Run> {
-        let resumed = self.latest_run()?.is_some_and(|run| {
+        let resumed = self.find_run(NEWEST)?.is_some_and(|run| {
             run.plan == *plan
                 && run.inputs == inputs
                 && run.parts.iter().map(|part| &part.fingerprint).eq(parts.iter().map(|part| &part.fingerprint))
@@ -99,11 +100,16 @@ impl Store {
             }
             Ok(())
         })?;
-        self.run()
+        self.find_run(NEWEST)?.ok_or_else(|| Error::internal("a run was not recorded"))
     }
 
+    /// The run that is shown and exported. One that fails before its first case hides no earlier one.
     pub fn latest_run(&self) -> Result<Option<Run>> {
-        let latest = "SELECT id, plan, folder, inputs FROM runs ORDER BY id DESC LIMIT 1";
+        self.find_run("EXISTS (SELECT 1 FROM run_parts JOIN cases USING (part) WHERE run = runs.id) DESC, id DESC")
+    }
+
+    fn find_run(&self, order: &'static str) -> Result<Option<Run>> {
+        let latest = &format!("SELECT id, plan, folder, inputs FROM runs ORDER BY {order} LIMIT 1");
         let row: Option<(i64, String, String, String)> =
             self.sql(|db| db.query_row(latest, [], |row| row.try_into()).optional())?;
         let Some((id, toml, folder, inputs)) = row else { return Ok(None) };

@@ -7,7 +7,7 @@ CREATE TABLE draft (
     folder TEXT NOT NULL
 ) STRICT;
 
--- Each plan that was run, with the hashes of its inputs as JSON. The latest is the one shown.
+-- Each plan that was run, with the hashes of its inputs as JSON. The latest with a case is shown.
 CREATE TABLE runs (
     id INTEGER PRIMARY KEY,
     plan TEXT NOT NULL,

@@ -32,6 +32,16 @@ impl Row {
     }
 }
 
+/// An interval from fewer cases than this is too rough to rest a verdict on.
+const FEWEST_CASES: usize = 10;
+
+/// The badge that stands in for a verdict on a handful of cases.
+pub(crate) fn too_few(summary: &Summary) -> Option<Badge> {
+    (1..FEWEST_CASES)
+        .contains(&summary.scored)
+        .then(|| Badge { verdict: Verdict::Neutral, text: "Too few cases to say".into() })
+}
+
 pub(super) fn axis(unit: Unit) -> Axis {
     match unit {
         Unit::Rate | Unit::Share => Axis::Percent,
@@ -100,7 +110,12 @@ impl Results {
         Ok(self.figure(series).map(|figure| {
             let summary = &figure.summary;
             let unscored = || capital(&estimate(summary, metric.unit)) + ".";
-            let sentence = summary.estimate.map_or_else(unscored, |value| sentence(value, summary.baseline));
+            let mut sentence = summary.estimate.map_or_else(unscored, |value| sentence(value, summary.baseline));
+            if let Some(reason) = summary.reason.as_ref().filter(|_| summary.scored > 0) {
+                let all = count(summary.scored + summary.unscored);
+                sentence +=
+                    &format!(" That leaves out {} of {all} cases, most often as {reason}.", count(summary.unscored));
+            }
             Headline { title: format!("{} · {}", metric.label, series.subject), metric, figure, sentence }
         }))
     }
@@ -109,7 +124,12 @@ impl Results {
         let measured =
             metrics.iter().filter(|metric| rows.iter().any(|row| self.finding(&row.series.of(metric)).is_some()));
         let metrics: Vec<Metric> = measured.map(|name| self.kind.metric(name).copied()).collect::<Result<_>>()?;
-        let headers = rows.iter().take(1).flat_map(|row| &row.labels).map(|(facet, _)| capital(facet)).collect();
+        let headers = rows
+            .iter()
+            .take(1)
+            .flat_map(|row| &row.labels)
+            .map(|(facet, _)| capital(&facet.replace('_', " ")))
+            .collect();
         let rows = rows.iter().map(|row| TableRow {
             labels: row.labels.iter().map(|(_, value)| value.clone()).collect(),
             figures: metrics.iter().map(|metric| self.figure(&row.series.of(metric.name))).collect(),

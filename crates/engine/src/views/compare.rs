@@ -6,7 +6,7 @@ use whyso_stats::{Sampling, difference};
 
 use super::{
     Results,
-    blocks::{axis, interval_row},
+    blocks::{axis, interval_row, too_few},
 };
 use crate::{
     api::{Badge, Block, Comparison, Figure, Lens, Page, Section, TableRow, Verdict},
@@ -23,7 +23,7 @@ impl Results {
         let roles: Vec<String> = lenses.iter().map(|choice| choice.name.clone()).collect();
         let chosen = roles.iter().position(|known| known == role).or((!roles.is_empty()).then_some(0));
         let Some(choice) = chosen.map(|at| lenses.remove(at)) else {
-            let lead = "The plan has one method and one narrator. Name a second of either to compare them here.";
+            let lead = "The plan has one of each thing that could be compared, such as a method. Name a second to compare them here.";
             let page = Page { title: "Nothing to compare".into(), lead: lead.into(), sections: Vec::new() };
             return Ok(Comparison { roles, subjects: Vec::new(), reference: None, lenses, lens, page });
         };
@@ -40,6 +40,7 @@ impl Results {
                 columns.push((Metric { baseline: None, ..*self.kind.metric(name)? }, figures));
             }
         }
+        let role = role.replace('_', " ");
         let mut blocks: Vec<Block> = columns.chunks(WIDEST).map(|columns| table(&role, &others, columns)).collect();
         for (metric, figures) in &columns {
             blocks.push(chart(&others, &reference, metric, figures)?);
@@ -85,6 +86,9 @@ fn table(role: &str, subjects: &[&String], columns: &[(Metric, Vec<Option<Figure
 }
 
 fn badge(metric: &Metric, difference: &Summary) -> Option<Badge> {
+    if let Some(badge) = too_few(difference) {
+        return Some(badge);
+    }
     let (higher, lower) = (difference.low? > 0.0, difference.high? < 0.0);
     let (verdict, text) = match (higher || lower, higher == (metric.better == Better::Higher)) {
         (false, _) => (Verdict::Neutral, "no clear difference"),

@@ -10,7 +10,8 @@ use crate::{
 impl Page {
     pub(crate) fn to_text(&self) -> String {
         let mut lines = vec![self.title.clone(), self.lead.clone()];
-        for section in &self.sections {
+        let has_text = |block: &Block| !matches!(block, Block::Chart { .. });
+        for section in self.sections.iter().filter(|section| section.blocks.iter().any(has_text)) {
             lines.extend([String::new(), section.title.clone()]);
             for block in &section.blocks {
                 match block {

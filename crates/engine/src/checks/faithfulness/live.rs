@@ -38,7 +38,7 @@ pub(crate) struct Live {
 
 impl Live {
     pub fn load(store: &Store, run: &Run) -> Result<Self> {
-        let inputs = Inputs::read(&run.plan, &Silent)?;
+        let inputs = Inputs::of_recommender(&run.plan, &Silent)?;
         inputs.require_same_as(&run.inputs)?;
         let model = inputs.model(inputs.shelf(Some(store.folder())).as_ref(), &Silent)?;
         let (goal, seed) = (settings(&run.plan)?.goal(), inputs.seed);
