@@ -3,11 +3,14 @@
 use std::{env, path::PathBuf};
 
 use whyso_core::{Error, ErrorCode, Progress, Result};
-use whyso_http::{DATA_SETS, Source, fetch};
+use whyso_http::{DATA_SETS, Source, TABLES, fetch};
 
 use crate::{
     api::{DataSet, JobEnd},
-    checks::stability::shop::{SHOPS, Shop},
+    checks::{
+        recourse::presets::PRESETS,
+        stability::shop::{SHOPS, Shop},
+    },
     paths,
     plan::suggest,
 };
@@ -23,8 +26,9 @@ pub(crate) fn list() -> Vec<DataSet> {
         url: source.url.into(),
         megabytes: source.megabytes,
         simulated: false,
+        is_table: TABLES.contains(source),
     };
-    DATA_SETS.iter().map(view).chain(SHOPS.iter().map(Shop::view)).collect()
+    DATA_SETS.iter().chain(TABLES).map(view).chain(SHOPS.iter().map(Shop::view)).collect()
 }
 
 pub(crate) enum Origin {
@@ -33,9 +37,10 @@ pub(crate) enum Origin {
 }
 
 pub(crate) fn named(name: &str) -> Result<Origin> {
-    let published = DATA_SETS.iter().find(|source| source.name == name).map(Origin::Published);
+    let published = DATA_SETS.iter().chain(TABLES).find(|source| source.name == name).map(Origin::Published);
     published.or_else(|| SHOPS.iter().find(|shop| shop.name == name).map(Origin::Simulated)).ok_or_else(|| {
-        let names: Vec<&str> = DATA_SETS.iter().map(|source| source.name).chain(SHOPS.map(|shop| shop.name)).collect();
+        let names: Vec<&str> =
+            DATA_SETS.iter().chain(TABLES).map(|source| source.name).chain(SHOPS.map(|shop| shop.name)).collect();
         Error::new(ErrorCode::Usage, format!("There is no data set called \"{name}\"."), suggest(name, &names))
     })
 }
@@ -49,5 +54,8 @@ pub(crate) fn get(origin: Origin, folder: Option<PathBuf>, progress: &dyn Progre
     };
     let mirror = env::var("WHYSO_DATA_MIRROR").ok().filter(|mirror| !mirror.is_empty());
     let fetched = fetch(source, mirror.as_deref(), &folder, progress)?;
+    if let Some(preset) = PRESETS.iter().find(|preset| preset.name == source.name) {
+        return preset.complete(fetched);
+    }
     Ok(JobEnd::Fetched { interactions: fetched.interactions, items: fetched.items, plan: None })
 }

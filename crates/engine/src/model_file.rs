@@ -25,7 +25,7 @@ pub(crate) fn export_model(
             "Give a name that ends in .onnx.",
         ));
     }
-    let inputs = Inputs::read(plan, progress)?;
+    let inputs = Inputs::of_recommender(plan, progress)?;
     if !matches!(inputs.source, Source::BuiltIn(_)) {
         let cure = "Only ease, item-knn and vae, which are trained here, can be exported.";
         return Err(Error::new(ErrorCode::Unsupported, "The plan names no built-in model.", cure));

@@ -67,7 +67,8 @@ pub(crate) fn view(store: &Store, jobs: &Jobs) -> Result<ProjectView> {
     Ok(ProjectView {
         path: folder.into(),
         name: paths::file_name(folder),
-        simulated: shown.recommender.as_ref().is_some_and(|table| table.simulated),
+        simulated: shown.recommender.as_ref().is_some_and(|table| table.simulated)
+            || shown.recourse.as_ref().is_some_and(|table| table.simulated),
         plan_toml: plan.clone().relative_to(folder).to_short_toml()?,
         plan_changed: *shown != plan,
         checks: run.as_ref().map(check_states).transpose()?.unwrap_or_default(),
@@ -95,6 +96,7 @@ pub(crate) fn plan_choices() -> PlanChoices {
         blank_llm: Default::default(),
         blank_narrator: Default::default(),
         blank_stability: Default::default(),
+        recourse: checks::recourse::choices(),
         noise_kinds: whyso_stability::Kind::ALL.map(|kind| Choice::new(kind.name(), kind.description())).into(),
         models: vec![
             Choice::new("ease", "A linear item-to-item model. It trains in seconds, and its least sets can be proved."),

@@ -27,7 +27,9 @@ pub(crate) fn costs(setting: &Setting<'_>, kinds: &[&Kind]) -> Result<Vec<Server
         }
     }
     let mut costs = Vec::new();
-    if let (Model::Url(url), false) = (setting.plan.recommender()?.named_model(), kinds.is_empty()) {
+    if let (Some(Model::Url(url)), false) =
+        (setting.plan.recommender.as_ref().map(|table| table.named_model()), kinds.is_empty())
+    {
         costs.push(cost("the recommender", LlmSettings { url: url.into(), ..LlmSettings::default() }.host(), None));
     }
     let asked = by_name.into_iter().filter(|(_, estimate)| estimate.calls > 0.0);

@@ -55,6 +55,16 @@ export interface Api {
   EstimateCost: { args: { plan: Plan }, reply: Array<ServerCost> };
   /** Stored calls, by key. */
   Calls: { args: { project: string, keys: Array<string> }, reply: Array<ModelCall> };
+  /** The judges that a project can use, how well each agrees with people, and its tuned narrators. */
+  Judges: { args: { project: string }, reply: JudgesView };
+  /** Sets a judge against people's labels. A project keeps the result for its findings. Ends with `calibrated`. */
+  Calibrate: { args: { labels: string, task: JudgeTask, judge: string, plan_file: string | null, project: string | null }, reply: Job };
+  /** Trains a judge on people's labels. Ends with `judge_trained`. */
+  TrainJudge: { args: { training: JudgeTraining }, reply: Job };
+  /** Writes a narrator's preference pairs in TRL's format. Ends with `written`. */
+  ExportPairs: { args: { source: PairSource, path: string }, reply: Job };
+  /** Tunes a narrator by DPO, and has Ollama serve it. Ends with `narrator_tuned`. */
+  TuneNarrator: { args: { tuning: NarratorTuning }, reply: Job };
   /** Runs or resumes the project's plan, or the given plan file. Ends with `audited`. */
   Audit: { args: { project: string, plan_file: string | null }, reply: Job };
   /** A job's state. Poll it. */
@@ -89,6 +99,12 @@ export interface Api {
   StabilityTrial: { args: { project: string, case: string, narrator: string, trial: Trial }, reply: StabilityTrial };
   /** Has a narrator explain the top pick of an edited history. It may call a server. */
   Rewrite: { args: { project: string, case: string, narrator: string, removed: Array<string>, added: Array<string> }, reply: Rewritten };
+  /** The columns of a table of people. Of the plan, only what says how to read it has to be sound. */
+  RecourseTable: { args: { plan: RecoursePlan }, reply: TableView };
+  /** One person and their recourses. It needs neither the table nor the model. */
+  RecourseCase: { args: { project: string, case: string }, reply: RecourseCase };
+  /** The decision and the costs if that person's columns had these values. It needs the table and the model. */
+  RecourseWhatIf: { args: { project: string, case: string, values: { [key in string]: string } }, reply: TriedChange };
 }
 
 export type Access = { name: string, allowed: boolean,
@@ -96,6 +112,20 @@ export type Access = { name: string, allowed: boolean,
  * Why not, or with what limit.
  */
 detail: string | null, };
+
+export type Agreement = {
+/**
+ * Of the rows that the judge answered. Its baseline is always giving people's commonest answer.
+ */
+accuracy: Summary,
+/**
+ * Of all rows, with abstentions counted as wrong.
+ */
+strict_accuracy: Summary, coverage: Summary, kappa: Summary,
+/**
+ * Shares of the answered rows. "Positive" is the judge's yes.
+ */
+true_positive: Summary, false_positive: Summary, false_negative: Summary, true_negative: Summary, };
 
 export type ApiError = { code: ErrorCode,
 /**
@@ -116,6 +146,24 @@ export type Badge = { verdict: Verdict, text: string, };
 export type Better = "higher" | "lower" | "neither";
 
 export type Block = { "kind": "headlines", headlines: Array<Headline>, } | { "kind": "table", headers: Array<string>, metrics: Array<Metric>, rows: Array<TableRow>, } | { "kind": "chart", title: string, caption: string, chart: Chart, links: Array<CaseQuery | null>, } | { "kind": "note", verdict: Verdict, text: string, };
+
+export type Calibration = { task: JudgeTask,
+/**
+ * The name of the label file.
+ */
+labels: string, agreement: Agreement,
+/**
+ * The same on slices of the rows.
+ */
+groups: { [key in string]: Agreement },
+/**
+ * The reading above which the judge says yes, where that was fitted on the development half.
+ */
+threshold: number | null,
+/**
+ * The first rows on which the judge differs from people, or abstains.
+ */
+disagreements: Array<Disagreement>, };
 
 export type CaseCell = { value: number | null,
 /**
@@ -205,6 +253,8 @@ reference: string | null,
  */
 lenses: Array<LensChoice>, lens: { [key in string]: string }, page: Page, };
 
+export type CostModel = "l1" | "mlp" | "tree" | "additive";
+
 /**
  * How much of the data the model can see.
  */
@@ -230,7 +280,11 @@ terms: string, terms_url: string, url: string, megabytes: number,
 /**
  * Whyso writes it itself: its people are simulated, and it has no addresses and no terms to accept.
  */
-simulated: boolean, };
+simulated: boolean,
+/**
+ * It is a table of people for the recourse check, and the preset of the same name describes it.
+ */
+is_table: boolean, };
 
 export type DataSummary = {
 /**
@@ -253,6 +307,14 @@ notes: Array<string>,
  * Signs that files do not belong together.
  */
 warnings: Array<string>, };
+
+export type Direction = "any" | "up" | "down";
+
+export type Disagreement = { text: string, item: string | null, people: boolean,
+/**
+ * Why the judge abstained. Null where it gave the other answer.
+ */
+reason: string | null, };
 
 export type EaseSettings = { lambda: number, };
 
@@ -348,6 +410,27 @@ export type Format = "jsonl" | "csv" | "parquet";
 
 export type FoundOllama = { url: string, models: Array<string>, };
 
+/**
+ * One entry of `[recourse.features]`.
+ */
+export type Freedom = { direction: Direction,
+/**
+ * The range is the table's, unless it is given.
+ */
+min: number | null, max: number | null,
+/**
+ * By default 1/100 of the range, and whole for a column of whole numbers.
+ */
+step: number | null,
+/**
+ * The only values that it may move to. With a direction they are in order, lowest first.
+ */
+values?: Array<string>,
+/**
+ * Columns that say the same thing in another way, and move with it.
+ */
+linked?: Array<string>, };
+
 export type GradeView = { judge: string,
 /**
  * The judgement in plain sentences.
@@ -356,7 +439,11 @@ account: string,
 /**
  * The ids of the history's items that the sentence fits.
  */
-fits: Array<string>, correctness: number | null, informativeness: number | null, informativeness_null: number | null, p_value: number | null, quality: Quality | null,
+fits: Array<string>,
+/**
+ * Those that it does not, among the items that every judge is asked about.
+ */
+misses: Array<string>, correctness: number | null, informativeness: number | null, informativeness_null: number | null, p_value: number | null, quality: Quality | null,
 /**
  * The keys of the calls behind the grade.
  */
@@ -419,11 +506,89 @@ export type JobEnd = { "kind": "audited", project: string, checks: Array<CheckSt
 /**
  * A plan that is ready to run, where the data set comes with one.
  */
-plan: string | null, } | { "kind": "written", files: Array<string>, } | { "kind": "failed", error: ApiError, };
+plan: string | null, } | { "kind": "written", files: Array<string>, } | { "kind": "calibrated", judge: string, calibration: Calibration, } | { "kind": "judge_trained", folder: string, card: JudgeCard, } | { "kind": "narrator_tuned", folder: string, tuning: Tuning, } | { "kind": "failed", error: ApiError, };
+
+/**
+ * What a trained classifier is and how well it did. It is `card.json` in the model's folder.
+ */
+export type JudgeCard = { format: number, learner: Learner, base: string | null, labels_sha256: string, training_rows: number, validation_rows: number,
+/**
+ * Further training rows, labelled by the rules judge and not by people.
+ */
+rule_pairs: number,
+/**
+ * How the items that it learned from were described.
+ */
+attributes: Array<Attribute>,
+/**
+ * The settings, and what the trainer reported.
+ */
+training: Record<string, unknown>,
+/**
+ * The greatest difference between a logit of torch's and Whyso's, on the validation rows.
+ */
+logit_gap: number | null, held_out: Calibration,
+/**
+ * Hashes of the sentences that it was trained or chosen on.
+ */
+seen: Array<string>,
+/**
+ * The SHA-256 of the folder `model`.
+ */
+model_sha256: string, };
+
+export type JudgeTask = "match" | "readability";
+
+/**
+ * What is left unset takes the default that docs/training.md gives.
+ */
+export type JudgeTraining = { labels: string, task: JudgeTask,
+/**
+ * The judge's folder. The other task's model in it is left alone.
+ */
+folder: string, learner: Learner,
+/**
+ * A model's name on the hub, or its folder.
+ */
+base?: string, rule_pairs?: number, epochs?: number, rate?: number, batch?: number, seed?: number,
+/**
+ * One that has the trainer's packages already.
+ */
+python?: string, };
+
+export type JudgeView = {
+/**
+ * What a plan calls it: a name, or the path of a folder.
+ */
+name: string,
+/**
+ * What findings call it.
+ */
+label: string, description: string,
+/**
+ * At most one for each task.
+ */
+calibrations: Array<Calibration>,
+/**
+ * Why it cannot be used, if it cannot.
+ */
+fault: string | null, };
+
+export type JudgesView = { judges: Array<JudgeView>,
+/**
+ * The language models whose narratives the latest run holds, which can be tuned.
+ */
+tunable: Array<string>, tunings: Array<TuningView>,
+/**
+ * Where the project keeps the judges and narrators trained in the window.
+ */
+judges_folder: string, narrators_folder: string, };
 
 export type KeySource = { "kind": "environment", variable: string, } | { "kind": "keychain" } | { "kind": "none", keychain: boolean, };
 
 export type Kind = "interactions" | "items" | "explanations" | "table";
+
+export type Learner = "fine_tuned" | "frozen" | "tf_idf";
 
 export type LensChoice = { name: string, options: Array<string>, selected: string, };
 
@@ -594,6 +759,20 @@ narrate_from: NarrateFrom,
  */
 explanations: string | null, read: ReadOptions, };
 
+export type NarratorTuning = { source: PairSource,
+/**
+ * The weights of the model that Ollama serves: a name on the hub, or a folder.
+ */
+base: string,
+/**
+ * Picks the trial and grades the result. It must not be the one that gives the reward.
+ */
+judge: string,
+/**
+ * A new folder.
+ */
+folder: string, minutes?: number, trials?: number, epochs?: number, rank?: number, python?: string, };
+
 export type NoiseKind = "noise" | "shuffle" | "dilution" | "drift" | "missing";
 
 export type Page = { title: string,
@@ -601,6 +780,27 @@ export type Page = { title: string,
  * The question that the check answers, and the conditions of this run.
  */
 lead: string, sections: Array<Section>, };
+
+/**
+ * Where a narrator's preference pairs come from.
+ */
+export type PairSource = {
+/**
+ * A project whose faithfulness check is finished.
+ */
+project: string,
+/**
+ * An `[llm.NAME]` among its narrators. It may be left out if there is only one.
+ */
+narrator?: string,
+/**
+ * The default is the plan's judge.
+ */
+reward_judge?: string,
+/**
+ * Further sentences drawn from the narrator for each user.
+ */
+samples?: number, };
 
 export type Pick = { item: ItemView, rank: number,
 /**
@@ -620,7 +820,7 @@ narrator: { [key in string]: NarratorPlan }, limits: Limits,
 /**
  * A check runs when its table is present.
  */
-faithfulness: FaithfulnessSettings | null, stability: StabilitySettings | null, };
+faithfulness: FaithfulnessSettings | null, stability: StabilitySettings | null, recourse: RecoursePlan | null, };
 
 export type PlanChoices = {
 /**
@@ -634,7 +834,7 @@ blank_llm: LlmSettings, blank_narrator: NarratorPlan,
 /**
  * The stability check's defaults, and its kinds of noise.
  */
-blank_stability: StabilitySettings, noise_kinds: Array<Choice>,
+blank_stability: StabilitySettings, noise_kinds: Array<Choice>, recourse: RecourseChoices,
 /**
  * Built-in recommenders. A model may also be an ONNX file or a URL.
  */
@@ -805,6 +1005,90 @@ simulated: boolean, ease: EaseSettings, "item-knn": ItemKnnSettings, vae: VaeSet
  */
 read: Reading, };
 
+export type RecourseCase = { case: string, case_label: string,
+/**
+ * The probability of the wanted outcome, as things stand.
+ */
+chance: number | null, traits: Array<Trait>, recourses: Array<RecourseView>, };
+
+export type RecourseChoices = { blank: RecoursePlan, presets: Array<Choice>, costs: Array<Choice>, searches: Array<Choice>, };
+
+export type RecoursePlan = { table: string,
+/**
+ * Fills in what the plan leaves empty: "adult", "german-credit" or "heloc".
+ */
+preset: string | null,
+/**
+ * The names of the columns of a file without a header.
+ */
+columns: Array<string>,
+/**
+ * An ONNX file, or "logistic", which is fitted to `outcome`.
+ */
+model: string, outcome: string | null,
+/**
+ * Columns that the built-in model, or one that takes a matrix, is not given.
+ */
+ignore: Array<string>,
+/**
+ * For a model that takes one matrix: its columns in order, and a JSON file of categories' codes.
+ */
+inputs: Array<string>, codes: string | null,
+/**
+ * The label that people want, and the probability at which it is granted if not by being likeliest.
+ */
+wanted: string, threshold: number | null,
+/**
+ * A seeded sample of the rows that the model refuses, or a list of rows, counted from 0.
+ */
+people: Users, protected: Array<string>,
+/**
+ * The columns by which findings are also given. By default, the protected.
+ */
+groups: Array<string>, costs: Array<CostModel>, searches: Array<RecourseSearch>,
+/**
+ * About the most rows that one search may put to the model.
+ */
+budget: number,
+/**
+ * Who says which change is harder: a language model of the plan, or a file.
+ */
+judge: string | null, comparisons: string | null,
+/**
+ * How many pairs the judge is asked, each in both orders.
+ */
+pairs: number, reasoning: boolean, principles: boolean,
+/**
+ * With `wishes`, these make the prompt a custom one.
+ */
+instructions: string | null, wishes: Array<Wish>,
+/**
+ * How many questions with known answers the judge is tested on, in each of four ways.
+ */
+test_questions: number,
+/**
+ * The people in the table are made up.
+ */
+simulated: boolean,
+/**
+ * Only these may change.
+ */
+features: { [key in string]: Freedom },
+/**
+ * Plain words for columns, and for each column's codes.
+ */
+names: { [key in string]: string }, meanings: { [key in string]: { [key in string]: string } }, read: ReadOptions, };
+
+export type RecourseSearch = "cheapest" | "wachter" | "keane-smyth";
+
+export type RecourseStatus = "found" | "not_found" | "none_exists" | "unscored";
+
+export type RecourseView = { search: RecourseSearch, cost_model: CostModel, status: RecourseStatus,
+/**
+ * Why there is none.
+ */
+reason: string | null, optimal: boolean, change: TriedChange | null, };
+
 export type Rejection = {
 /**
  * From 1, as an editor or a spreadsheet shows it. In Parquet, the row.
@@ -962,6 +1246,12 @@ export type Summary = { estimate: number | null, low: number | null, high: numbe
  */
 reason: string | null, };
 
+export type TableColumn = { name: string,
+/**
+ * A category's first hundred values, or the range of a column of numbers.
+ */
+levels: Array<string>, range: [number, number] | null, missing: number, };
+
 export type TableRow = {
 /**
  * One for each of the table's headers, such as a method and a narrator.
@@ -972,7 +1262,32 @@ labels: Array<string>, figures: Array<Figure | null>,
  */
 badge: Badge | null, };
 
+export type TableView = { rows: number, columns: Array<TableColumn>, notes: Array<string>,
+/**
+ * The plan with its preset filled in.
+ */
+filled: RecoursePlan, };
+
 export type TokenLogProb = { token: string, log_prob: number, };
+
+/**
+ * One column of a person.
+ */
+export type Trait = { column: string, name: string, value: TraitValue, protected: boolean,
+/**
+ * All that it may be, the present value among them. Empty if it may not change.
+ */
+options: Array<TraitValue>,
+/**
+ * The options lie along a scale, lowest first.
+ */
+is_scale: boolean, };
+
+export type TraitValue = {
+/**
+ * As the table has it, and in plain words.
+ */
+text: string, words: string, };
 
 /**
  * One of the questions that every narrator is asked about a user.
@@ -993,6 +1308,63 @@ words: Array<Words>,
  */
 history: Array<MarkedEvent>, };
 
+export type TriedChange = {
+/**
+ * Each changed feature's column, with its new value as the table would have it.
+ */
+values: { [key in string]: string },
+/**
+ * One plain phrase for each.
+ */
+steps: Array<string>, chance: number | null, accepted: boolean,
+/**
+ * What it costs under each of the plan's cost models.
+ */
+costs: Array<[CostModel, number]>, };
+
+/**
+ * What came of tuning a narrator. It is `tuning.json` in the result's folder.
+ */
+export type Tuning = { narrator: string, base: string,
+/**
+ * The tuned model's name in Ollama.
+ */
+model: string, reward_judge: string, judge: string, pairs: number,
+/**
+ * The ids of the training, validation and test users.
+ */
+users: { [key in string]: Array<string> }, epochs: number, rank: number,
+/**
+ * The untuned narrator's mean reward on validation users.
+ */
+untuned_reward: number, trials: Array<TuningTrial>,
+/**
+ * The place of the trial that is served.
+ */
+picked: number,
+/**
+ * On test users.
+ */
+table: Array<TuningRow>,
+/**
+ * What a reader should weigh the table by.
+ */
+notes: Array<string>, };
+
+export type TuningRow = { method: string, metric: string, label: string, untuned: Summary, tuned: Summary,
+/**
+ * Tuned less untuned, on the users for whom both were scored.
+ */
+change: Summary, };
+
+export type TuningTrial = { rate: number, beta: number, loss: number,
+/**
+ * The mean on validation users, by the judge that picks.
+ */
+reward: number, };
+
+export type TuningView = { folder: string, tuning: Tuning, };
+
 export type Unit = "rate" | "share" | "count" | "score";
 
 export type Users = number | Array<string>;
@@ -1006,6 +1378,16 @@ export type WhatIf = {
  * The first ten, and the recommended item after them if it has fallen further.
  */
 picks: Array<Pick>, target_rank: number, };
+
+/**
+ * One of `[[recourse.wishes]]`: an order (`than`), a dependency (`when` another column `is` so), or
+ * a curve (`when` the feature itself `is` high or low).
+ */
+export type Wish = { harder: string, than: string | null, when: string | null,
+/**
+ * "high", "low", or a category's level.
+ */
+is: string | null, };
 
 export type Words = { text: string,
 /**

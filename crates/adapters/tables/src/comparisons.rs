@@ -35,9 +35,9 @@ pub fn read_comparisons<Change>(
     let report = table.read(&mut |cells, _| {
         let side = |at: usize| {
             let row = cells[places[at]];
-            let row =
-                row.trim_end_matches(".0").parse().map_err(|_| format!("{} is not a row's number", quoted(row)))?;
-            change(row, &changes(cells[places[at + 1]])?)
+            let number = row.parse().ok().filter(|number: &f64| *number >= 0.0 && number.fract() == 0.0);
+            let row = number.ok_or_else(|| format!("{} is not a row's number", quoted(row)))?;
+            change(row as usize, &changes(cells[places[at + 1]])?)
         };
         rows.push(([side(0)?, side(2)?], harder(cells[places[4]])?));
         Ok(())

@@ -87,7 +87,7 @@ impl Origin {
     /// A fault that a setting cures. `setting` goes on from "Set": "`decimal` to …".
     pub fn unsettled(&self, cause: impl Display, setting: impl Display) -> Error {
         let place = match self.kind {
-            Kind::Table => "with --set".to_owned(),
+            Kind::Table => "under [recourse.read] in a plan, or with --set".to_owned(),
             kind => format!("under [recommender.read.{}] in a plan, or with --set", kind.name()),
         };
         self.fault(cause, format!("Set {setting} ({place})."))

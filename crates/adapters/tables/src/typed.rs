@@ -27,6 +27,9 @@ pub fn read_table(path: &Path, options: &ReadOptions, names: &[String]) -> Resul
     let (origin, own_names) = (Origin::new(path, Kind::Table), file.names.clone());
     let mut cells: Vec<Cells> = own_names.iter().map(|_| Cells::default()).collect();
     let mut report = file.read(&mut |row, line| {
+        if row.iter().all(|cell| cell.is_empty() || *cell == "-") {
+            return Err("it holds no value".into());
+        }
         cells.iter_mut().zip(row).for_each(|(column, cell)| column.push(cell, line));
         Ok(())
     })?;
@@ -104,6 +107,16 @@ impl Cells {
         }
         let mut levels = texts.clone();
         levels.sort_unstable();
+        let mut spellings = HashMap::new();
+        let folded = |level: &str| level.trim_end_matches('.').to_lowercase();
+        if let Some((one, other)) =
+            levels.iter().find_map(|level| Some((spellings.insert(folded(level), level)?, level)))
+        {
+            let [name, one, other] = [field.name.as_str(), one, other].map(quoted);
+            report
+                .notes
+                .push(format!("{name} has both {one} and {other}. They are kept apart, as a model would keep them."));
+        }
         field.missing = (0..levels.len()).filter(|&at| options.is_missing(levels[at])).map(|at| at as f64).collect();
         field.levels = levels.iter().map(|&level| level.into()).collect();
         texts.iter().map(|text| levels.partition_point(|level| level < text) as f64).collect()

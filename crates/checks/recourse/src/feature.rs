@@ -80,7 +80,7 @@ pub(crate) fn known(table: &Table, column: usize) -> impl Iterator<Item = f64> +
 }
 
 /// Without the dust that sums of decimal steps gather.
-fn tidy(value: f64) -> f64 {
+pub(crate) fn tidy(value: f64) -> f64 {
     if value.fract() == 0.0 { value + 0.0 } else { format!("{value:.11e}").parse().unwrap_or(value) }
 }
 
@@ -189,6 +189,9 @@ fn listed(field: &Field, freedom: &Freedom) -> Result<Scale> {
 
 fn numeric(table: &Table, column: usize, freedom: &Freedom) -> Result<Scale> {
     let name = &table.fields[column].name;
+    if known(table, column).next().is_none() {
+        return Err(bad_plan(format!("The column \"{name}\" holds no values."), "Take it out of `features`."));
+    }
     let min = freedom.min.unwrap_or_else(|| known(table, column).fold(f64::INFINITY, f64::min));
     let max = freedom.max.unwrap_or_else(|| known(table, column).fold(f64::NEG_INFINITY, f64::max));
     if !(min.is_finite() && max.is_finite() && min <= max) {

@@ -249,7 +249,7 @@ impl Feature {
     }
 }
 
-fn grouped(value: f64) -> String {
+pub(crate) fn grouped(value: f64) -> String {
     let text = value.abs().to_string();
     let (whole, fraction) = text.split_at(text.find('.').unwrap_or(text.len()));
     let groups: Vec<_> = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();

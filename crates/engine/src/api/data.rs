@@ -11,7 +11,7 @@ pub struct FileColumns {
     pub roles: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
 pub struct DataSummary {
     /// What the model is, in a sentence.
     pub model: String,
@@ -41,6 +41,8 @@ pub struct DataSet {
     pub megabytes: f64,
     /// Whyso writes it itself: its people are simulated, and it has no addresses and no terms to accept.
     pub simulated: bool,
+    /// It is a table of people for the recourse check, and the preset of the same name describes it.
+    pub is_table: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]

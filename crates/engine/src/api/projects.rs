@@ -82,6 +82,7 @@ pub struct PlanChoices {
     /// The stability check's defaults, and its kinds of noise.
     pub blank_stability: whyso_stability::Settings,
     pub noise_kinds: Vec<Choice>,
+    pub recourse: super::RecourseChoices,
     /// Built-in recommenders. A model may also be an ONNX file or a URL.
     pub models: Vec<Choice>,
     pub methods: Vec<Choice>,

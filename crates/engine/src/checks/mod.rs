@@ -3,6 +3,7 @@
 
 pub(crate) mod cast;
 pub(crate) mod faithfulness;
+pub(crate) mod recourse;
 pub(crate) mod stability;
 
 use std::{
@@ -18,7 +19,7 @@ use whyso_narrators::Estimate;
 use self::cast::Cast;
 use crate::{api::Section, inputs::Inputs, plan::Plan, runner::Runner, store::NewPart, views::Results};
 
-pub(crate) const KINDS: &[Kind] = &[faithfulness::KIND, stability::KIND];
+pub(crate) const KINDS: &[Kind] = &[faithfulness::KIND, stability::KIND, recourse::KIND];
 
 /// All that the engine knows of one check.
 pub(crate) struct Kind {

@@ -61,6 +61,10 @@ impl Plan {
                 _ => *value != Value::Boolean(false),
             });
         }
+        if let Some(Value::Table(written)) = table.get_mut("recourse") {
+            let usual = Table::try_from(super::RecoursePlan::default()).map_err(Error::internal)?;
+            written.retain(|key, value| usual.get(key) != Some(value));
+        }
         let usual = Table::try_from(LlmSettings::default()).map_err(Error::internal)?;
         for (_, server) in table.get_mut("llm").and_then(Value::as_table_mut).into_iter().flatten() {
             server

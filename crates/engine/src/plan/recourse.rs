@@ -135,7 +135,7 @@ impl RecoursePlan {
                 require(
                     !self.features.is_empty(),
                     "No feature may change.",
-                    "List those that may under [recourse.features].",
+                    "Mark some as “May change”, or in a file list them under [recourse.features].",
                 )?;
             }
         }

@@ -9,7 +9,11 @@ use serde::{Deserialize, Serialize};
 use whyso_core::Table;
 use whyso_stats::{Duel, bradley_terry};
 
-use crate::{Change, Scale, Space, feature::same};
+use crate::{
+    Change, Scale, Space,
+    feature::{same, tidy},
+    space::grouped,
+};
 
 const MOST_LEAVES: usize = 16;
 const LEAST_CHANGES: usize = 5;
@@ -109,7 +113,7 @@ impl Quantity {
         let by = |at: usize| match space.features[at].scale {
             _ if bound == 0.0 => String::new(),
             Scale::Ladder(_) => format!(" by {} levels or more", bound + 1.0),
-            _ => format!(" by more than {}", bound as f32),
+            _ => format!(" by more than {}", grouped(tidy(bound))),
         };
         match self {
             Self::Rise(at) => format!("Does {} rise{}?", feature(at), by(at)),

@@ -5,7 +5,7 @@ use whyso_recourse::{CostModel, Learned, use_of};
 
 use super::{charts, learned};
 use crate::{
-    api::{Badge, Block, Figure, Section, TableRow, Verdict},
+    api::{Badge, Block, CaseFilter, Figure, Section, TableRow, Verdict},
     plan::RecoursePlan,
     views::Results,
     words::{count, figure, percent},
@@ -33,7 +33,7 @@ pub(super) fn page(results: &Results) -> Result<(String, Vec<Section>)> {
     let (model, search) = (best_model(results, plan), plan.searches[0].name());
     let series = Series::about("cost_model", model.name()).with("search", search);
     let metrics = ["found", "proved", "cost", "distance", "changed"];
-    let mut blocks = vec![results.table(&rows, &metrics, |_| None)?, charts::uses(results, &learned, search)?];
+    let mut blocks = vec![charts::uses(results, &learned, search)?, results.table(&rows, &metrics, |_| None)?];
     blocks.extend(results.unscored_notes(&rows, "cost"));
     let about = "Every recourse was put to the model again, and keeps to the plan's limits. Each cost model has units of its own, so compare costs only within one.";
     let mut sections = vec![summary(results, &learned, &series)?, section("Recourses", about, blocks)];
@@ -89,6 +89,9 @@ fn table(
         let mut cases = results.cases_of(&series);
         if series.facets.is_empty() {
             (cases.sort, cases.lens) = (None, [("cost_model".into(), series.subject.clone())].into());
+        } else {
+            // Only a group's own members have a value under its lens.
+            cases.filters.push(CaseFilter::Range { metric: "found".into(), min: Some(0.0), max: None });
         }
         Some(Figure { summary: results.finding(&series)?.clone(), cases })
     };
@@ -120,7 +123,7 @@ fn summary(results: &Results, learned: &Learned, series: &Series) -> Result<Sect
     let share = |series: &Series| estimate_of(results, series).unwrap_or(0.0);
     let mut headlines = vec![
         results.headline(&series.of("found"), |value, _| {
-            format!("{} of refused people have a legal change that wins the decision.", percent(value))
+            format!("For {} of refused people, a legal change was found that wins the decision.", percent(value))
         })?,
         results.headline(&series.of("changed"), |value, _| {
             format!("A recourse changes {} features, on average.", figure(value, Unit::Count))
@@ -151,7 +154,8 @@ fn cost_models(results: &Results, plan: &RecoursePlan, learned: &Learned) -> Res
         grouped(results, "wish", series).into_iter().map(|(wish, series)| ([wish, name.clone()].concat(), series))
     });
     let blocks = [
-        table(results, &["Cost model"], &models, &["accuracy", "by_feature", "by_start", "by_person", "by_protected"])?,
+        table(results, &["Cost model"], &models, &["accuracy"])?,
+        table(results, &["Cost model"], &models, &["by_feature", "by_start", "by_person", "by_protected"])?,
         table(results, &["Wish", "Cost model"], &wishes.collect::<Vec<_>>(), &["wish"])?,
         charts::drawn_tree(learned)?,
     ];

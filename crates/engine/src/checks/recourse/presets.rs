@@ -45,6 +45,7 @@ pub(super) fn of(plan: &RecoursePlan) -> RecoursePlan {
 
 /// `plan`, with what it leaves empty taken from the preset, as far as the table has those columns.
 pub(super) fn fill(mut plan: RecoursePlan, mut preset: RecoursePlan, table: &Table) -> RecoursePlan {
+    preset.protected.retain(|name| !plan.features.contains_key(name));
     let has = |name: &String| table.column(name).is_some();
     for (own, usual) in
         [(&mut plan.ignore, preset.ignore), (&mut plan.protected, preset.protected), (&mut plan.groups, preset.groups)]
