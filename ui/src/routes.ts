@@ -12,6 +12,7 @@ export type Place =
   | { screen: "case"; query: CaseQuery; case: string }
   | { screen: "data" }
   | { screen: "narrators" }
+  | { screen: "judges" }
   | { screen: "plan" };
 
 export type Route = { screen: "welcome" } | { screen: "start" } | (Place & { project: string });
@@ -91,6 +92,7 @@ export function parse(hash: string): Route {
       return { project, screen, query, case: keys.get("case") ?? "" };
     case "data":
     case "narrators":
+    case "judges":
     case "plan":
       return { project, screen };
     default:

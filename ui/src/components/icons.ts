@@ -28,6 +28,7 @@ export { default as Monitor } from "@lucide/svelte/icons/monitor";
 export { default as Moon } from "@lucide/svelte/icons/moon";
 export { default as Play } from "@lucide/svelte/icons/play";
 export { default as Plus } from "@lucide/svelte/icons/plus";
+export { default as Scale } from "@lucide/svelte/icons/scale";
 export { default as Search } from "@lucide/svelte/icons/search";
 export { default as SlidersHorizontal } from "@lucide/svelte/icons/sliders-horizontal";
 export { default as Stethoscope } from "@lucide/svelte/icons/stethoscope";

@@ -1,6 +1,6 @@
 <script lang="ts">
   import Button from "../components/Button.svelte";
-  import { ChartNoAxesColumn, Database, List, MessageSquareQuote, SlidersHorizontal } from "../components/icons";
+  import { ChartNoAxesColumn, Database, List, MessageSquareQuote, Scale, SlidersHorizontal } from "../components/icons";
   import { tip } from "../components/tip.svelte";
   import { count } from "../format";
   import { allCases, type Place } from "../routes";
@@ -18,6 +18,7 @@
     { name: "Cases", icon: List, to: { screen: "cases", query, page: 0 }, also: "case", note: cases && count(cases) },
     { name: "Data", icon: Database, to: { screen: "data" } },
     { name: "Narrators", icon: MessageSquareQuote, to: { screen: "narrators" } },
+    { name: "Judges", icon: Scale, to: { screen: "judges" } },
     { name: "Plan", icon: SlidersHorizontal, to: { screen: "plan" }, note: project.edited && "Unsaved" },
   ] satisfies { to: Place; [key: string]: unknown }[]);
 </script>

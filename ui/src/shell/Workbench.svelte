@@ -5,6 +5,7 @@
   import Data from "../screens/data/Data.svelte";
   import Findings from "../screens/findings/Findings.svelte";
   import NoResults from "../screens/findings/NoResults.svelte";
+  import Judges from "../screens/judges/Judges.svelte";
   import CostDialog from "../screens/narrators/CostDialog.svelte";
   import Narrators from "../screens/narrators/Narrators.svelte";
   import Plan from "../screens/plan/Plan.svelte";
@@ -24,6 +25,8 @@
       <Data {project} />
     {:else if place.screen === "narrators"}
       <Narrators {project} />
+    {:else if place.screen === "judges"}
+      <Judges {project} />
     {:else if place.screen === "plan"}
       <Plan {project} />
     {:else if !check || check.done === 0}

@@ -47,6 +47,7 @@ export function forget(name: string, plan: Plan): void {
   plan.llm = without(plan.llm);
   plan.narrator = without(plan.narrator);
   for (const check of [plan.faithfulness, plan.stability]) if (check) check.narrators = others(check.narrators);
+  if (plan.recourse?.judge === name) plan.recourse.judge = null;
   if (!plan.faithfulness) return;
   const [judge = "rules", ...rest] = others([plan.faithfulness.judge, ...plan.faithfulness.other_judges]);
   Object.assign(plan.faithfulness, { judge, other_judges: rest });

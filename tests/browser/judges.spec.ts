@@ -1,0 +1,45 @@
+import { expect } from "@playwright/test";
+
+import { button, enter, finished, go, inspect, LONG, openSample, shared, test } from "./workbench";
+
+test("a judge is calibrated, another is trained, and the findings say how well each agrees", async ({ page }) => {
+  const labels = shared("data/narrative-labels");
+  await openSample(page);
+  await page.getByRole("combobox", { name: "Check" }).selectOption("Faithfulness");
+  await expect(page.getByText("Nobody knows how well the judge rules agrees")).toBeVisible();
+  await go(page, "Judges");
+  const [rules, mine] = [page.getByRole("article", { name: "rules" }), page.getByRole("article", { name: "my-judge" })];
+  const dialog = page.getByRole("dialog");
+  await expect(rules).toContainText("Nobody knows");
+  await expect(button(page, "Tune a narrator")).toBeDisabled();
+
+  await button(rules, "Calibrate").click();
+  await enter(page, "Labels file", `${labels}/readability.csv`);
+  await button(dialog, "Calibrate").click();
+  await expect(page.getByRole("alert")).toContainText("has no column of items");
+  await button(rules, "Calibrate").click();
+  await enter(page, "Labels file", `${labels}/match.csv`);
+  await button(dialog, "Calibrate").click();
+  await expect(rules.getByRole("row", { name: /^Fit/ })).toContainText("478 labels in match.csv", LONG);
+
+  await button(page, "Train a judge").click();
+  await dialog.getByRole("combobox", { name: "What people were asked" }).selectOption({ index: 1 });
+  await enter(page, "Labels file", `${labels}/readability.csv`);
+  await dialog.getByRole("combobox", { name: "Model" }).selectOption("A head on TF-IDF");
+  await inspect(page, "train");
+  await button(dialog, "Train").click();
+  await expect(mine.getByRole("row", { name: /^Readability/ })).toContainText("231 labels", LONG);
+  await rules.getByText("Where it differs from people").click();
+  await inspect(page, "judges");
+
+  await go(page, "Findings");
+  await page.getByRole("combobox", { name: "Check" }).selectOption("Faithfulness");
+  await expect(page.getByText("On fit, the judge rules agrees with people in")).toBeVisible();
+  await go(page, "Judges");
+  await button(mine, "Use in the plan").click();
+  await page.getByRole("button", { name: /run/i }).first().click();
+  await finished(page);
+  await go(page, "Findings");
+  await page.getByRole("combobox", { name: "Check" }).selectOption("Faithfulness");
+  await expect(page.getByText("On readability, the judge my-judge agrees with people in")).toBeVisible();
+});

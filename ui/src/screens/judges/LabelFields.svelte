@@ -1,0 +1,24 @@
+<!-- A file of people's labels, and the question that they answered. -->
+<script lang="ts">
+  import type { JudgeTask } from "../../api/types";
+  import PathField from "../../components/PathField.svelte";
+  import Select from "../../components/Select.svelte";
+
+  let { task = $bindable(), labels = $bindable() }: { task: JudgeTask; labels: string | null } = $props();
+</script>
+
+<Select
+  label="What people were asked"
+  options={[
+    ["match", "Fit: does the sentence describe the item?"],
+    ["readability", "Readability: does the sentence read well?"],
+  ]}
+  bind:value={task}
+/>
+<PathField
+  label="Labels file"
+  hint={task === "match"
+    ? 'A table with the columns text, item and label (1 or 0). An item reads {year=1994, genres="Comedy, Drama"}.'
+    : "A table with the columns text and label (1 or 0)."}
+  bind:value={labels}
+/>
