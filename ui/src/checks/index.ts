@@ -6,6 +6,8 @@ import type { CaseQuery, Plan, PlanChoices } from "../api/types";
 import type { Project } from "../shell/project.svelte";
 import FaithfulnessCase from "./faithfulness/Case.svelte";
 import FaithfulnessSettings from "./faithfulness/Settings.svelte";
+import RecourseCase from "./recourse/Case.svelte";
+import RecourseSettings from "./recourse/Settings.svelte";
 import StabilityCase from "./stability/Case.svelte";
 import StabilitySettings from "./stability/Settings.svelte";
 
@@ -24,7 +26,12 @@ export interface SettingsProps {
 export const caseViews: Record<string, Component<CaseViewProps>> = {
   faithfulness: FaithfulnessCase,
   stability: StabilityCase,
+  recourse: RecourseCase,
 };
 
 /** Each check's section of the plan form. */
-export const settingsForms: Component<SettingsProps, object, "plan">[] = [FaithfulnessSettings, StabilitySettings];
+export const settingsForms: Component<SettingsProps, object, "plan">[] = [
+  FaithfulnessSettings,
+  StabilitySettings,
+  RecourseSettings,
+];

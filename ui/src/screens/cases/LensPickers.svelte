@@ -11,7 +11,7 @@
   {#if options.length > 1 || (options.length === 1 && (name === "method" || name === "narrator"))}
     <Select
       inline
-      label={capitalised(name)}
+      label={capitalised(name.replaceAll("_", " "))}
       options={options.map((option) => [option, option])}
       bind:value={
         () => options.find((option) => option === lens[name]) ?? selected,

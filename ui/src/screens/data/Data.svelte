@@ -16,6 +16,7 @@
   import Simulated from "../../shell/Simulated.svelte";
   import NoRecommender from "../plan/NoRecommender.svelte";
   import SaveBar from "../plan/SaveBar.svelte";
+  import FileCard from "./FileCard.svelte";
   import Files from "./Files.svelte";
   import ModelCard from "./ModelCard.svelte";
   import PreflightSection from "./PreflightSection.svelte";
@@ -64,7 +65,20 @@
           {/if}
           <ModelCard bind:plan={project.draft} {models} />
         </Section>
-
+      {/if}
+      {#if project.draft.recourse}
+        {const recourse = $derived(project.draft.recourse)}
+        <Section title="Table of people" lead="For the recourse check. The Plan screen says what may change.">
+          <FileCard
+            label="Table file"
+            hint="A row for each person."
+            kind="table"
+            bind:path={() => recourse.table, (path) => (recourse.table = path ?? "")}
+            bind:options={recourse.read}
+          />
+        </Section>
+      {/if}
+      {#if project.draft.recommender || project.draft.recourse}
         <PreflightSection {project} />
       {:else}
         <NoRecommender {project} {blank} />

@@ -65,26 +65,28 @@
         {/each}
       </ul>
     </div>
-    <h3>What can be asked of this model</h3>
-    {const plain = $derived(result.access.filter(({ allowed, detail }) => allowed && !detail))}
-    <ul class="card">
-      {#if plain.length}
-        <li>
-          <VerdictIcon verdict="passed" />
-          <strong>Possible</strong>
-          <p class="row wrap">
-            {#each plain as { name }, at (at)}<Badge>{name}</Badge>{/each}
-          </p>
-        </li>
-      {/if}
-      {#each result.access.filter((access) => !plain.includes(access)) as { name, allowed, detail }, at (at)}
-        <li>
-          <VerdictIcon verdict={allowed ? "passed" : "failed"} />
-          <strong>{name}</strong>
-          <p class="muted"><Sentence text={detail ?? "Not possible."} /></p>
-        </li>
-      {/each}
-    </ul>
+    {#if result.access.length}
+      <h3>What can be asked of this model</h3>
+      {const plain = $derived(result.access.filter(({ allowed, detail }) => allowed && !detail))}
+      <ul class="card">
+        {#if plain.length}
+          <li>
+            <VerdictIcon verdict="passed" />
+            <strong>Possible</strong>
+            <p class="row wrap">
+              {#each plain as { name }, at (at)}<Badge>{name}</Badge>{/each}
+            </p>
+          </li>
+        {/if}
+        {#each result.access.filter((access) => !plain.includes(access)) as { name, allowed, detail }, at (at)}
+          <li>
+            <VerdictIcon verdict={allowed ? "passed" : "failed"} />
+            <strong>{name}</strong>
+            <p class="muted"><Sentence text={detail ?? "Not possible."} /></p>
+          </li>
+        {/each}
+      </ul>
+    {/if}
   {/if}
 </Section>
 

@@ -10,12 +10,12 @@ export class PreflightRun {
 
   async start(plan: Plan, project: string): Promise<void> {
     this.result = null;
-    this.#tried = JSON.stringify(plan.recommender);
+    this.#tried = JSON.stringify([plan.recommender, plan.recourse]);
     const end = await this.work.follow(() => call("Preflight", { plan, project }));
     if (end?.kind === "preflight") this.result = end.preflight;
   }
 
   isFor(plan: Plan): boolean {
-    return this.#tried === JSON.stringify(plan.recommender);
+    return this.#tried === JSON.stringify([plan.recommender, plan.recourse]);
   }
 }

@@ -42,7 +42,7 @@
 
   <Loaded answer={choices} waiting="Reading the plan…">
     {#snippet children(choices)}
-      <Section title="Sample" lead="Whose recommendations are explained. The same seed gives the same results.">
+      <Section title="Sample" lead="Who is audited. The same seed gives the same results.">
         <div class="card padded fields">
           {#if project.draft.recommender}<UsersField bind:users={project.draft.recommender.users} />{/if}
           <NumberField label="Seed" min={0} bind:value={project.draft.seed} />

@@ -6,11 +6,13 @@
   import Option from "../../components/Option.svelte";
   import Options from "../../components/Options.svelte";
 
-  let { onfetch, onclose }: { onfetch: (name: string) => void; onclose: () => void } = $props();
+  let { tables, onfetch, onclose }: { tables: boolean; onfetch: (name: string) => void; onclose: () => void } =
+    $props();
   const sets = query("DataSets", () => ({}));
   let picked = $state<string | null>(null);
   let accepted = $state(false);
-  const set = $derived(sets.value?.find(({ name }) => name === picked) ?? sets.value?.[0]);
+  const offered = $derived(sets.value?.filter(({ is_table }) => is_table === tables) ?? []);
+  const set = $derived(offered.find(({ name }) => name === picked) ?? offered[0]);
 
   function start(): void {
     if (set) onfetch(set.name);
@@ -27,33 +29,31 @@
   {onclose}
 >
   <Loaded answer={sets} waiting="Listing the data sets…">
-    {#snippet children(sets)}
-      <Options label="Data set">
-        {#each sets as { name, title, description, megabytes } (name)}
-          <Option
-            group="set"
-            label="{title} ({megabytes} MB)"
-            {description}
-            checked={name === set?.name}
-            onchange={() => ([picked, accepted] = [name, false])}
-          />
-        {/each}
-      </Options>
-      {#if set?.simulated}
-        <div class="card padded stack">
-          <h3>Simulated data</h3>
-          <p>{set.terms}</p>
-          <p class="muted small">{set.credit}</p>
-        </div>
-      {:else if set}
-        <div class="card padded stack">
-          <h3>The publisher’s terms</h3>
-          <p>{set.terms}</p>
-          <p class="muted small">{set.credit}<br />In full: {set.terms_url}<br />Fetched from: {set.url}</p>
-        </div>
-        <Option label="I accept these terms" checked={accepted} onchange={(on) => (accepted = on)} />
-      {/if}
-    {/snippet}
+    <Options label="Data set">
+      {#each offered as { name, title, description, megabytes } (name)}
+        <Option
+          group="set"
+          label="{title} ({megabytes} MB)"
+          {description}
+          checked={name === set?.name}
+          onchange={() => ([picked, accepted] = [name, false])}
+        />
+      {/each}
+    </Options>
+    {#if set?.simulated}
+      <div class="card padded stack">
+        <h3>Simulated data</h3>
+        <p>{set.terms}</p>
+        <p class="muted small">{set.credit}</p>
+      </div>
+    {:else if set}
+      <div class="card padded stack">
+        <h3>The publisher’s terms</h3>
+        <p>{set.terms}</p>
+        <p class="muted small">{set.credit}<br />In full: {set.terms_url}<br />Fetched from: {set.url}</p>
+      </div>
+      <Option label="I accept these terms" checked={accepted} onchange={(on) => (accepted = on)} />
+    {/if}
   </Loaded>
 </Dialog>
 

@@ -4,6 +4,7 @@
   import { query } from "../../api/query.svelte";
   import type { ApiError, Home, PlanChoices } from "../../api/types";
   import { settingsForms } from "../../checks";
+  import RecourseForm from "../../checks/recourse/Form.svelte";
   import Button from "../../components/Button.svelte";
   import Disclosure from "../../components/Disclosure.svelte";
   import Failure from "../../components/Failure.svelte";
@@ -12,6 +13,7 @@
   import Progress from "../../components/Progress.svelte";
   import Screen from "../../components/Screen.svelte";
   import Section from "../../components/Section.svelte";
+  import Segments from "../../components/Segments.svelte";
   import TextField from "../../components/TextField.svelte";
   import { folderName, join, split, unusedName } from "../../paths";
   import { toast } from "../../shell/notices.svelte";
@@ -28,14 +30,18 @@
   let fetching = $state<string | null>(null);
   let refusal = $state.raw<ApiError | null>(null);
 
-  const ratings = $derived(draft.plan.recommender?.interactions ?? "");
+  const classifier = $derived(!draft.plan.recommender);
+  const data = $derived(draft.plan.recommender?.interactions ?? draft.plan.recourse?.table ?? "");
   const parent = $derived(draft.folder ?? home?.projects_folder ?? "");
   const neighbours = query("ListFolder", () => (parent ? { path: parent } : null));
   const suggested = $derived(
-    unusedName(folderName(split(split(ratings).folder).name) || "My audit", neighbours.value?.entries ?? []),
+    unusedName(folderName(split(split(data).folder).name) || "My audit", neighbours.value?.entries ?? []),
   );
   const folder = $derived(join(parent, folderName(draft.name ?? "") || suggested));
-  const missing = $derived(!ratings ? "a ratings file" : !draft.plan.recommender?.model ? "a model" : null);
+  const missing = $derived.by(() => {
+    if (!data) return classifier ? "a table" : "a ratings file";
+    return classifier || draft.plan.recommender?.model ? null : "a model";
+  });
 
   async function openPlan(): Promise<string | void> {
     const path = await host.choosePath({ kind: "file", title: "Open a plan", extensions: ["toml"] });
@@ -48,8 +54,9 @@
     fetching = name;
     const { plan, download } = draft;
     const end = await download.follow(() => call("GetDataSet", { name, folder: null }));
-    if (end?.kind !== "fetched" || !plan.recommender) return;
+    if (end?.kind !== "fetched") return;
     if (end.plan) return draft.load(await call("ReadPlan", { path: end.plan }));
+    if (!plan.recommender) return;
     const read = { interactions: { columns: {} }, items: { columns: {} } };
     Object.assign(plan.recommender, { interactions: end.interactions, items: end.items, read, simulated: false });
   }
@@ -74,52 +81,82 @@
   }
 </script>
 
+{#snippet getter()}
+  <Button icon={Download} disabled={draft.download.running} onclick={() => (offering = true)}>Get a data set…</Button>
+{/snippet}
+
+{#snippet download()}
+  {#if draft.download.running}
+    <div class="card padded"><Progress work={draft.download} /></div>
+  {:else if draft.download.error}
+    <Failure
+      error={draft.download.error}
+      retry={() => (fetching ? fetchSet(fetching) : (offering = true))}
+      dismiss={() => draft.download.clear()}
+    />
+  {/if}
+{/snippet}
+
 <Screen title="Start from my files" layout="form" parent={{ title: "Projects", href: "#/" }}>
   {#snippet tools()}
     <Button icon={FileText} onclick={() => toast.report(openPlan)}>Open a plan file…</Button>
   {/snippet}
 
+  <div class="row">
+    <span class="muted">What is to be audited?</span>
+    <Segments
+      label="What is to be audited"
+      options={[
+        [false, "A recommender"],
+        [true, "A classifier"],
+      ]}
+      bind:value={() => classifier, () => draft.turn(choices.recourse.blank)}
+    />
+  </div>
+
   {#if draft.plan.recommender}
-    <Section title="1. Ratings and items" lead="Your files stay where they are, on this machine.">
-      {#snippet actions()}
-        <Button icon={Download} disabled={draft.download.running} onclick={() => (offering = true)}>
-          Get a data set…
-        </Button>
-      {/snippet}
-      {#if draft.download.running}
-        <div class="card padded"><Progress work={draft.download} /></div>
-      {:else if draft.download.error}
-        <Failure
-          error={draft.download.error}
-          retry={() => (fetching ? fetchSet(fetching) : (offering = true))}
-          dismiss={() => draft.download.clear()}
-        />
-      {/if}
+    <Section title="1. Ratings and items" lead="Your files stay where they are, on this machine." actions={getter}>
+      {@render download()}
       <Files bind:recommender={draft.plan.recommender} onratings={(preview) => draft.suggest(preview)} />
     </Section>
 
     <Section title="2. Model" lead="The recommender whose picks are to be explained.">
       <ModelCard bind:plan={draft.plan} models={choices.models} />
     </Section>
+  {:else if draft.plan.recourse}
+    <Section
+      title="1. People and model"
+      lead="Whyso finds what those whom it refuses could do about it."
+      actions={getter}
+    >
+      {@render download()}
+      <RecourseForm
+        bind:settings={draft.plan.recourse}
+        choices={choices.recourse}
+        judges={Object.keys(draft.plan.llm)}
+      />
+    </Section>
+  {/if}
 
-    <Section title="3. Project" lead="A project is a folder that holds the plan and every result.">
-      <div class="card padded stack">
-        <div class="fields">
-          <TextField label="Name" placeholder={suggested} bind:value={draft.name} />
-          <UsersField bind:users={draft.plan.recommender.users} />
-        </div>
-        <PathField
-          label="Keep it in"
-          kind="folder"
-          hint="The project will be {folder}"
-          bind:value={() => parent, (path) => (draft.folder = path)}
-        />
+  <Section title="{classifier ? 2 : 3}. Project" lead="A project is a folder that holds the plan and every result.">
+    <div class="card padded stack">
+      <div class="fields">
+        <TextField label="Name" placeholder={suggested} bind:value={draft.name} />
+        {#if draft.plan.recommender}<UsersField bind:users={draft.plan.recommender.users} />{/if}
       </div>
+      <PathField
+        label="Keep it in"
+        kind="folder"
+        hint="The project will be {folder}"
+        bind:value={() => parent, (path) => (draft.folder = path)}
+      />
+    </div>
+    {#if !classifier}
       <Disclosure title="Methods, narrators and other settings">
         {#each settingsForms as Settings, at (at)}<Settings bind:plan={draft.plan} {choices} />{/each}
       </Disclosure>
-    </Section>
-  {/if}
+    {/if}
+  </Section>
 
   {#snippet footer()}
     <div class="footer">
@@ -143,7 +180,7 @@
   {/snippet}
 </Screen>
 
-{#if offering}<FetchDialog onfetch={fetchSet} onclose={() => (offering = false)} />{/if}
+{#if offering}<FetchDialog tables={classifier} onfetch={fetchSet} onclose={() => (offering = false)} />{/if}
 
 <style>
   .footer {

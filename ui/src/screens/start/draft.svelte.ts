@@ -1,4 +1,4 @@
-import type { Plan, Preview } from "../../api/types";
+import type { Plan, Preview, RecoursePlan } from "../../api/types";
 import { Work } from "../../api/work.svelte";
 import { leastLiked, SAMPLE_SIZE } from "../data/suggestions";
 
@@ -11,10 +11,13 @@ export class Draft {
   readonly download = new Work();
   /** The ratings that `min_rating` was last suggested for. */
   #suggestedFor = "";
+  #other: Plan | null = null;
+  readonly #blank: Plan;
 
   constructor(blank: Plan) {
     const plan = structuredClone(blank);
     if (plan.recommender) plan.recommender.users = SAMPLE_SIZE;
+    this.#blank = structuredClone(plan);
     this.plan = $state(plan);
   }
 
@@ -28,9 +31,19 @@ export class Draft {
     }
   }
 
+  /** Turns from a recommender to a classifier, or back. What was entered for the other is kept. */
+  turn(classifier: RecoursePlan): void {
+    const other = this.#other ?? {
+      ...structuredClone(this.#blank),
+      ...(this.plan.recommender && { recommender: null, faithfulness: null, recourse: structuredClone(classifier) }),
+    };
+    [this.#other, this.plan] = [this.plan, other];
+  }
+
   /** Takes a plan from a file, whose own choices stand. */
   load(plan: Plan): void {
-    this.plan = { ...plan, recommender: plan.recommender ?? this.plan.recommender };
+    this.#other = null;
+    this.plan = { ...plan, recommender: plan.recommender ?? (plan.recourse ? null : this.plan.recommender) };
     this.#suggestedFor = plan.recommender?.interactions ?? this.#suggestedFor;
   }
 }

@@ -1,0 +1,129 @@
+<!-- The fields of a plan's [recourse] table. -->
+<script lang="ts">
+  import { query } from "../../api/query.svelte";
+  import type { CostModel, RecourseChoices, RecoursePlan, RecourseSearch } from "../../api/types";
+  import Disclosure from "../../components/Disclosure.svelte";
+  import Loaded from "../../components/Loaded.svelte";
+  import NumberField from "../../components/NumberField.svelte";
+  import Option from "../../components/Option.svelte";
+  import Options from "../../components/Options.svelte";
+  import PathField from "../../components/PathField.svelte";
+  import Select from "../../components/Select.svelte";
+  import TextField from "../../components/TextField.svelte";
+  import { inForce, listed, toggled } from "./editing";
+  import Features from "./Features.svelte";
+  import Learning from "./Learning.svelte";
+
+  let {
+    settings = $bindable(),
+    choices,
+    judges,
+  }: { settings: RecoursePlan; choices: RecourseChoices; judges: string[] } = $props();
+
+  const view = query("RecourseTable", () => {
+    const { table, preset, columns, read } = settings;
+    return table ? { plan: { ...choices.blank, table, preset, columns, read } } : null;
+  });
+  const preset = $derived(view.value?.filled ?? choices.blank);
+  const columns = $derived(view.value?.columns.map(({ name }) => name) ?? []);
+  const builtIn = $derived(choices.blank.model);
+  const LISTS = [
+    ["columns", "Column names", "For a file without a header."],
+    ["ignore", "Columns that the model does not take", "Such as an id."],
+    ["inputs", "The model’s inputs, in order", "For a model that takes one matrix, if not in the table’s order."],
+    ["groups", "Columns to group findings by", "By default, the protected."],
+  ] as const;
+</script>
+
+<div class="card padded stack">
+  <PathField
+    label="Table of people"
+    hint="A row for each person. It stays where it is, on this machine."
+    bind:value={() => settings.table, (path) => (settings.table = path ?? "")}
+  />
+  <PathField
+    label="Classifier"
+    extensions={["onnx"]}
+    hint="An ONNX file. Without one, a logistic regression that is fitted to the outcome column stands in."
+    bind:value={
+      () => (settings.model === builtIn ? null : settings.model), (path) => (settings.model = path ?? builtIn)
+    }
+  />
+  <div class="fields">
+    <Select
+      label="Preset"
+      hint={choices.presets.find(({ name }) => name === settings.preset)?.description}
+      options={[[null, "None"], ...choices.presets.map(({ name }) => [name, name] as const)]}
+      bind:value={settings.preset}
+    />
+    <Select
+      label="Outcome column"
+      options={[[null, preset.outcome ?? "None"], ...columns.map((name) => [name, name] as const)]}
+      bind:value={settings.outcome}
+    />
+    <TextField
+      label="Wanted outcome"
+      hint="As the model labels it."
+      placeholder={preset.wanted}
+      bind:value={() => settings.wanted, (text) => (settings.wanted = text ?? "")}
+    />
+    {#if typeof settings.people === "number"}
+      <NumberField label="People" hint="A sample of the refused." min={1} bind:value={settings.people} />
+    {/if}
+  </div>
+  <Disclosure title="Columns, codes and limits">
+    {#each LISTS as [key, label, hint] (key)}
+      <TextField
+        lazy
+        {label}
+        hint="{hint} With commas between them."
+        bind:value={() => settings[key].join(", "), (text) => (settings[key] = listed(text))}
+      />
+    {/each}
+    <PathField
+      label="Codes file"
+      hint="JSON: each category’s values, in the order of their codes."
+      bind:value={settings.codes}
+    />
+    <div class="fields">
+      <NumberField label="Threshold" blank="The likeliest wins" fractional min={0} bind:value={settings.threshold} />
+      <NumberField label="Budget" hint="Changes that one search may try." min={1} bind:value={settings.budget} />
+    </div>
+  </Disclosure>
+</div>
+
+<Loaded answer={view} waiting="Reading the table…">
+  {#snippet children(view)}<Features bind:settings {view} />{/snippet}
+</Loaded>
+
+<div class="card padded stack methods">
+  <Options label="Cost models" hint="All but l1 are learned from comparisons of changes.">
+    {#each choices.costs as { name, description } (name)}
+      <Option
+        label={name}
+        {description}
+        checked={settings.costs.includes(name as CostModel)}
+        onchange={(on) => (settings.costs = toggled(settings.costs, name as CostModel, on))}
+      />
+    {/each}
+  </Options>
+  <div class="stack">
+    <Learning bind:settings {judges} {columns} features={Object.keys(inForce(settings, preset).features)} />
+  </div>
+  <Options label="Searches" hint="Each runs under every cost model.">
+    {#each choices.searches as { name, description } (name)}
+      <Option
+        label={name}
+        {description}
+        checked={settings.searches.includes(name as RecourseSearch)}
+        onchange={(on) => (settings.searches = toggled(settings.searches, name as RecourseSearch, on))}
+      />
+    {/each}
+  </Options>
+</div>
+
+<style>
+  .methods {
+    gap: 22px;
+  }
+</style>

@@ -1,0 +1,99 @@
+<!-- Where the comparisons come from that learned costs are fitted to. -->
+<script lang="ts">
+  import type { RecoursePlan, Wish } from "../../api/types";
+  import Button from "../../components/Button.svelte";
+  import { Plus, X } from "../../components/icons";
+  import NumberField from "../../components/NumberField.svelte";
+  import Option from "../../components/Option.svelte";
+  import PathField from "../../components/PathField.svelte";
+  import Select from "../../components/Select.svelte";
+  import TextField from "../../components/TextField.svelte";
+
+  interface Props {
+    settings: RecoursePlan;
+    /** The plan's language models, the columns that may change, and all columns. */
+    judges: string[];
+    features: string[];
+    columns: string[];
+  }
+
+  let { settings = $bindable(), judges, features, columns }: Props = $props();
+
+  const named = (names: string[], before = ""): [string, string][] => names.map((name) => [name, before + name]);
+  const condition = ({ than, when }: Wish): string => (than === null ? `when ${when}` : `than ${than}`);
+  const conditions = $derived(
+    named([...features.map((name) => `than ${name}`), ...columns.map((name) => `when ${name}`)]),
+  );
+
+  function setCondition(wish: Wish, text: string): void {
+    const name = text.slice("than ".length);
+    const order = text.startsWith("than ");
+    Object.assign(wish, { than: order ? name : null, when: order ? null : name, is: order ? null : "high" });
+  }
+
+  function addWish(): void {
+    const [harder = ""] = features;
+    settings.wishes.push({ harder, than: null, when: harder, is: "high" });
+  }
+</script>
+
+<Select
+  label="Who says which change is harder"
+  hint={judges.length ? undefined : "To have a language model judge, add one on the Narrators screen."}
+  options={[[null, "A file of comparisons"], ...named(judges, "The language model ")]}
+  bind:value={() => settings.judge, (judge) => Object.assign(settings, { judge, comparisons: null })}
+/>
+{#if settings.judge === null}
+  <PathField
+    label="Comparisons file"
+    hint="With the columns row_a, changes_a, row_b, changes_b and harder. Plain distance needs none."
+    bind:value={settings.comparisons}
+  />
+{:else}
+  <div class="fields">
+    <NumberField label="Pairs" hint="Each is asked in both orders." min={1} bind:value={settings.pairs} />
+    <NumberField
+      label="Test questions"
+      hint="With known answers, asked four ways."
+      min={0}
+      bind:value={settings.test_questions}
+    />
+  </div>
+  <div>
+    <Option
+      label="Reason before answering"
+      description="It takes longer, and helps all but small models."
+      checked={settings.reasoning}
+      onchange={(on) => (settings.reasoning = on)}
+    />
+    <Option
+      label="State the four principles"
+      description="Effort depends on the feature, the start and the person, and not on what is protected."
+      checked={settings.principles}
+      onchange={(on) => (settings.principles = on)}
+    />
+  </div>
+  <TextField label="Your own instructions" hint="They are added to the prompt." bind:value={settings.instructions} />
+  {#each settings.wishes as wish, at (at)}
+    <div class="row wish" role="group" aria-label="Wish {at + 1}">
+      <Select label="Changing" options={named(features)} bind:value={wish.harder} />
+      <Select
+        label="Is harder"
+        options={conditions}
+        bind:value={() => condition(wish), (text) => setCondition(wish, text)}
+      />
+      {#if wish.when !== null}<TextField label="Is" placeholder="high, low or a value" bind:value={wish.is} />{/if}
+      <Button kind="quiet" icon={X} label="Remove this wish" onclick={() => settings.wishes.splice(at, 1)} />
+    </div>
+  {/each}
+  <div class="row">
+    <Button icon={Plus} disabled={!features.length} onclick={addWish}>Add a wish</Button>
+    <p class="muted small">The judge is told each wish, and the findings say whether it reached the cost.</p>
+  </div>
+{/if}
+
+<style>
+  .wish {
+    align-items: end;
+  }
+</style>

@@ -1,0 +1,98 @@
+<script lang="ts">
+  import type { RecourseCase } from "../../api/types";
+  import Badge from "../../components/Badge.svelte";
+  import Button from "../../components/Button.svelte";
+  import Section from "../../components/Section.svelte";
+  import { amount, capitalised, percent } from "../../format";
+  import WhatIf from "./WhatIf.svelte";
+
+  let { project, view, search }: { project: string; view: RecourseCase; search: string } = $props();
+  let values = $state<Record<string, string>>({});
+
+  const recourses = $derived(view.recourses.filter((recourse) => recourse.search === search));
+  const standing = $derived(
+    view.chance === null
+      ? "The model gives no answer for this person."
+      : `As things stand, the model puts the chance of the wanted decision at ${percent(view.chance)}.`,
+  );
+  const ENDINGS = { found: "Found", not_found: "Not found", none_exists: "None exists", unscored: "Unscored" };
+</script>
+
+<div class="stack person">
+  <Section title="What each cost model advises" lead={standing}>
+    <div class="advice">
+      {#each recourses as { cost_model, status, reason, optimal, change } (cost_model)}
+        <section class="card padded stack" aria-label="Under {cost_model}">
+          <div class="row">
+            <h3 class="grow">{cost_model}</h3>
+            {#if optimal}
+              <Badge verdict="passed" hint="No legal change costs less under this cost model.">Proved least</Badge>
+            {:else}
+              <Badge verdict={change ? "neutral" : "warning"}>{ENDINGS[status]}</Badge>
+            {/if}
+          </div>
+          {#if change}
+            {const cost = $derived(change.costs.find(([model]) => model === cost_model)?.[1] ?? null)}
+            <ul class="grow">
+              {#each change.steps as step, at (at)}<li>{step}.</li>{/each}
+            </ul>
+            <div class="row">
+              <p class="grow muted small figures">
+                Cost {amount(cost, "score")} · chance {amount(change.chance, "share")}
+              </p>
+              <Button onclick={() => (values = { ...change.values })}>
+                Try it<span class="unseen"> as {cost_model} advises</span>
+              </Button>
+            </div>
+          {:else}
+            <p class="muted">{capitalised(reason ?? "")}.</p>
+          {/if}
+        </section>
+      {/each}
+    </div>
+  </Section>
+
+  <WhatIf {project} {view} bind:values />
+
+  <Section title="What stays as it is" lead="No cost depends on what is protected.">
+    <dl class="card padded fields">
+      {#each view.traits.filter(({ options }) => !options.length) as trait (trait.column)}
+        <div>
+          <dt class="muted small">{trait.name}{trait.protected ? " (protected)" : ""}</dt>
+          <dd>{trait.value.words}</dd>
+        </div>
+      {:else}
+        <div>
+          <dt class="muted">Every column may change.</dt>
+          <dd></dd>
+        </div>
+      {/each}
+    </dl>
+  </Section>
+</div>
+
+<style>
+  .person {
+    gap: 28px;
+    width: 100%;
+    max-width: 1200px;
+    margin: 0 auto;
+    padding: 20px;
+    overflow-wrap: anywhere;
+  }
+
+  .advice {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(230px, 1fr));
+    gap: 12px;
+  }
+
+  li + li {
+    margin-top: 6px;
+  }
+
+  dl,
+  dd {
+    margin: 0;
+  }
+</style>

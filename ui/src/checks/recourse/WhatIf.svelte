@@ -1,0 +1,152 @@
+<!-- Puts an edited person to the model. Nothing that is stored changes. -->
+<script lang="ts">
+  import { query } from "../../api/query.svelte";
+  import type { RecourseCase, Trait } from "../../api/types";
+  import Badge from "../../components/Badge.svelte";
+  import Button from "../../components/Button.svelte";
+  import Field from "../../components/Field.svelte";
+  import Loaded from "../../components/Loaded.svelte";
+  import Section from "../../components/Section.svelte";
+  import Select from "../../components/Select.svelte";
+  import { amount } from "../../format";
+
+  interface Props {
+    project: string;
+    view: RecourseCase;
+    /** The columns that differ from the person's own. */
+    values: Record<string, string>;
+  }
+
+  let { project, view, values = $bindable() }: Props = $props();
+  const edited = $derived(Object.keys(values).length > 0);
+  const tried = query("RecourseWhatIf", () => (edited ? { project, case: view.case, values } : null), { delay: 60 });
+
+  const chosen = ({ column, value }: Trait): string => values[column] ?? value.text;
+
+  function choose({ column, value }: Trait, text: string): void {
+    const others = Object.entries(values).filter(([other]) => other !== column);
+    values = Object.fromEntries(text === value.text ? others : [...others, [column, text]]);
+  }
+</script>
+
+<Section title="What if" lead="Move a feature, and the model is asked again.">
+  {#snippet actions()}
+    <Button kind="quiet" disabled={!edited} onclick={() => (values = {})}>Put all back</Button>
+  {/snippet}
+  <div class="card split">
+    <div class="padded fields">
+      {#each view.traits.filter(({ options }) => options.length) as trait (trait.column)}
+        {const place = $derived(trait.options.findIndex(({ text }) => text === chosen(trait)))}
+        {const was = $derived(trait.column in values ? `Was ${trait.value.words}` : "Unchanged")}
+        {#if trait.is_scale}
+          <Field label={trait.name} hint={was}>
+            {#snippet children(control)}
+              <div class="row slider">
+                <input
+                  {...control}
+                  class="grow"
+                  type="range"
+                  max={trait.options.length - 1}
+                  value={place}
+                  aria-valuetext={trait.options[place]?.words}
+                  oninput={(event) => choose(trait, trait.options[event.currentTarget.valueAsNumber]?.text ?? "")}
+                />
+                <span class="figures">{trait.options[place]?.words}</span>
+              </div>
+            {/snippet}
+          </Field>
+        {:else}
+          <Select
+            label={trait.name}
+            hint={was}
+            options={trait.options.map(({ text, words }) => [text, words])}
+            bind:value={() => chosen(trait), (text) => choose(trait, text)}
+          />
+        {/if}
+      {/each}
+    </div>
+    <div class="padded stack result" role="status">
+      {#if edited}
+        <Loaded answer={tried} waiting="Asking the model…" lines={3}>
+          {#snippet children({ chance, accepted, costs })}
+            <div class="stack">
+              <div class="row">
+                <strong class="grow figures">{amount(chance, "share")}</strong>
+                <Badge verdict={accepted ? "passed" : "failed"}>{accepted ? "Accepted" : "Refused"}</Badge>
+              </div>
+              <dl>
+                {#each costs as [model, cost] (model)}
+                  <dt class="muted">Cost under {model}</dt>
+                  <dd class="figures">{amount(cost, "score")}</dd>
+                {/each}
+              </dl>
+            </div>
+          {/snippet}
+        </Loaded>
+      {:else}
+        <strong class="figures">{amount(view.chance, "share")}</strong>
+        <p class="muted">The chance of the wanted decision, with nothing changed.</p>
+      {/if}
+    </div>
+  </div>
+</Section>
+
+<style>
+  .split {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) 250px;
+    min-height: 172px;
+    overflow: hidden;
+  }
+
+  .fields {
+    grid-template-columns: repeat(auto-fill, minmax(260px, 1fr));
+    gap: 14px 28px;
+  }
+
+  .slider {
+    height: 30px;
+  }
+
+  .slider span {
+    min-width: 6ch;
+    text-align: right;
+  }
+
+  input {
+    height: 24px;
+    margin: 0;
+    background: linear-gradient(var(--control), var(--control)) center / 100% 2px no-repeat;
+    appearance: none;
+    cursor: pointer;
+  }
+
+  input::-webkit-slider-thumb {
+    width: 16px;
+    height: 16px;
+    border-radius: 50%;
+    background: var(--accent);
+    appearance: none;
+  }
+
+  .result {
+    border-left: 1px solid var(--line);
+    background: var(--subtle);
+  }
+
+  strong {
+    font-size: 24px;
+  }
+
+  dl {
+    display: grid;
+    grid-template-columns: 1fr auto;
+    gap: 2px;
+    margin: 0;
+  }
+
+  dd {
+    margin: 0;
+    text-align: right;
+  }
+</style>

@@ -1,0 +1,22 @@
+import { expect, test } from "vitest";
+
+import type { RecoursePlan } from "../../api/types";
+import { roleOf, setFreedom, setRole } from "./editing";
+
+const free = { direction: "any", min: null, max: null, step: null } as const;
+const plan = (keys: Partial<RecoursePlan>): RecoursePlan => ({ features: {}, protected: [], ...keys }) as RecoursePlan;
+
+test("an edit starts from the preset, and leaves the preset as it was", () => {
+  const preset = plan({ features: { hours: free }, protected: ["sex", "age"] });
+  const own = plan({});
+  expect(["hours", "sex", "constructor"].map((name) => roleOf(own, preset, name))).toEqual([
+    "free",
+    "protected",
+    "fixed",
+  ]);
+
+  setRole(own, preset, "age", "free");
+  setFreedom(own, preset, "hours", { max: 60 });
+  expect(own).toEqual({ features: { hours: { ...free, max: 60 }, age: free }, protected: ["sex"] });
+  expect(preset).toEqual({ features: { hours: free }, protected: ["sex", "age"] });
+});

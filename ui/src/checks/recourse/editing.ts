@@ -1,0 +1,47 @@
+// Edits of a plan's [recourse] table.
+
+import type { Freedom, RecoursePlan } from "../../api/types";
+
+export type Role = "fixed" | "free" | "protected";
+
+export const toggled = <Name>(names: Name[], name: Name, on: boolean): Name[] => [
+  ...names.filter((other) => other !== name),
+  ...(on ? [name] : []),
+];
+
+export const listed = (text: string | null): string[] =>
+  (text ?? "")
+    .split(",")
+    .map((part) => part.trim())
+    .filter(Boolean);
+
+export function withEntry<Value>(all: Record<string, Value>, key: string, value: Value | null): Record<string, Value> {
+  const others = Object.entries(all).filter(([other]) => other !== key);
+  return Object.fromEntries(value === null ? others : [...others, [key, value]]);
+}
+
+/** What holds: the plan's own, or where it says nothing, its preset's. */
+export function inForce(plan: RecoursePlan, preset: RecoursePlan): Pick<RecoursePlan, "features" | "protected"> {
+  return {
+    features: Object.keys(plan.features).length ? plan.features : preset.features,
+    protected: plan.protected.length ? plan.protected : preset.protected,
+  };
+}
+
+export function roleOf(plan: RecoursePlan, preset: RecoursePlan, column: string): Role {
+  const now = inForce(plan, preset);
+  return Object.hasOwn(now.features, column) ? "free" : now.protected.includes(column) ? "protected" : "fixed";
+}
+
+export function setRole(plan: RecoursePlan, preset: RecoursePlan, column: string, role: Role): void {
+  const now = inForce(plan, preset);
+  const free: Freedom = { direction: "any", min: null, max: null, step: null };
+  plan.features = withEntry(now.features, column, role === "free" ? free : null);
+  plan.protected = toggled(now.protected, column, role === "protected");
+}
+
+export function setFreedom(plan: RecoursePlan, preset: RecoursePlan, column: string, change: Partial<Freedom>): void {
+  const { features } = inForce(plan, preset);
+  const freedom = features[column];
+  if (freedom) plan.features = { ...features, [column]: { ...freedom, ...change } };
+}
