@@ -42,9 +42,11 @@ pub(crate) struct Kind {
     pub cost: fn(&Setting<'_>) -> Result<Costs>,
     pub run: fn(&Setting<'_>, Runner<'_>) -> Result<()>,
     pub summarise: fn(&Observations, Seed) -> Vec<Finding>,
-    /// The lead and the sections of its findings.
-    pub page: fn(&Results) -> Result<(String, Vec<Section>)>,
+    pub page: fn(&Results) -> Result<Layout>,
 }
+
+/// The lead and the sections of a check's findings.
+type Layout = (String, Vec<Section>);
 
 pub(crate) type Costs = Vec<(String, Estimate)>;
 

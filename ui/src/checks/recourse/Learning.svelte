@@ -62,7 +62,7 @@
   <div>
     <Option
       label="Reason before answering"
-      description="It takes longer, and helps all but small models."
+      description="The judge writes its reasons first, as in the paper. It takes longer."
       checked={settings.reasoning}
       onchange={(on) => (settings.reasoning = on)}
     />

@@ -25,7 +25,12 @@
   }
 </script>
 
-<Section title="Preflight" lead="Tries the model out: its shapes, its ids, and whether an edit of a history moves it.">
+<Section
+  title="Preflight"
+  lead={project.draft.recommender
+    ? "Tries the model out: its shapes, its ids, and whether an edit of a history moves it."
+    : "Puts every row of the table to the classifier."}
+>
   {#snippet actions()}
     <Button icon={Stethoscope} disabled={work.running} onclick={start}>Run the preflight</Button>
   {/snippet}
