@@ -12,9 +12,9 @@ from typing import Any
 
 os.environ |= {"ORT_DISABLE_TELEMETRY": "1", "TOKENIZERS_PARALLELISM": "false"}
 
-import numpy as np  # noqa: E402
-import onnxruntime  # noqa: E402
-from tokenizers import Tokenizer  # noqa: E402
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
 
 
 def first_values(session: Any, tokenizer: Any, texts: list[Any], size: int) -> list[float]:

@@ -47,7 +47,7 @@ test("a narrator goes from narratives to a served adapter and a table", async (c
   const served = async () => (await (await fetch(`${url}/api/tags`)).json()).models.map(({ name }) => name);
   const earlier = await served();
   context.after(async () => {
-    for (const model of (await served()).filter((name) => !earlier.includes(name)))
+    for (const model of (await served()).filter((name) => name.includes("-tuned-") && !earlier.includes(name)))
       await fetch(`${url}/api/delete`, { method: "DELETE", body: JSON.stringify({ model }) });
     await stop();
   });

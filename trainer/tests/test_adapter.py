@@ -1,7 +1,6 @@
 import unittest
 
 import numpy as np
-
 from whyso_trainer.adapter import Shape, interleaved, tensors
 from whyso_trainer.events import Refusal
 

@@ -80,15 +80,15 @@ impl Calibration {
         let verdicts: Vec<Outcome<bool>> = labels.rows.iter().zip(readings).map(verdict).collect();
         let rows: Vec<(&Label, &Outcome<bool>)> = labels.rows.iter().zip(&verdicts).collect();
 
-        let mut slices: Vec<(&str, Box<dyn Fn(&Label) -> bool>)> =
-            vec![(HELD_OUT, Box::new(is_held_out)), ("development", Box::new(|row| !is_held_out(row)))];
-        if labels.rows.iter().any(is_blank) {
-            slices.push(("described items", Box::new(|row| !is_blank(row))));
-        }
-        let groups = slices.into_iter().filter_map(|(name, holds)| {
+        let slice = |name: &str, holds: &dyn Fn(&Label) -> bool| {
             let slice: Vec<_> = rows.iter().filter(|(row, _)| holds(row)).copied().collect();
-            (!slice.is_empty()).then(|| (name.into(), Agreement::of(&slice, seed)))
-        });
+            (!slice.is_empty()).then(|| (name.to_owned(), Agreement::of(&slice, seed)))
+        };
+        let groups = [
+            slice(HELD_OUT, &is_held_out),
+            slice("development", &|row| !is_held_out(row)),
+            labels.rows.iter().any(is_blank).then(|| slice("described items", &|row| !is_blank(row))).flatten(),
+        ];
         let wrong = rows.iter().filter(|(row, verdict)| verdict.value() != Some(&row.yes));
         let disagreements = wrong.take(MOST_DISAGREEMENTS).map(|(row, verdict)| {
             let Question { text, item } = Question::new(&row.text, &labels.catalogue, row.item);
@@ -98,7 +98,7 @@ impl Calibration {
             task: labels.task,
             labels: file.into(),
             agreement: Agreement::of(&rows, seed),
-            groups: groups.collect(),
+            groups: groups.into_iter().flatten().collect(),
             threshold: of_development,
             disagreements: disagreements.collect(),
         }

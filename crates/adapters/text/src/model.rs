@@ -12,6 +12,8 @@ use crate::folder::{Folder, damaged};
 
 /// On a CPU larger batches are no faster, and their activations fall out of the cache.
 const BATCH_TOKENS: usize = 512;
+/// Below this, reading the weights costs more than a little padding does.
+const SMALL_BATCH_TOKENS: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Text<'a> {
@@ -93,15 +95,15 @@ impl Model {
         self.tokenizer.encode_fast(input, true).map_err(|cause| damaged(self.network.path(), &cause))
     }
 
-    /// Runs of `order`, which is sorted by length, in which no text is padded by more than an eighth.
+    /// Runs of `order`, which is sorted by length, of one length or, if few, padded by up to an eighth.
     fn batches<'a>(&self, mut order: &'a [usize], encodings: &[Encoding]) -> Vec<&'a [usize]> {
         let mut batches = Vec::new();
         while let Some(&first) = order.first() {
             let shortest = encodings[first].len();
-            let longest = if self.network.takes_padding() { shortest + shortest / 8 } else { shortest };
-            let most = if self.network.takes_batches() { (BATCH_TOKENS / longest.max(1)).max(1) } else { 1 };
-            let (batch, rest) =
-                order.split_at(order.iter().take(most).take_while(|&&at| encodings[at].len() <= longest).count());
+            let most = if self.network.takes_batches() { (BATCH_TOKENS / shortest.max(1)).max(1) } else { 1 };
+            let up_to = |longest| order.iter().take(most).take_while(|&&at| encodings[at].len() <= longest).count();
+            let is_small = self.network.takes_padding() && up_to(shortest) * shortest < SMALL_BATCH_TOKENS;
+            let (batch, rest) = order.split_at(up_to(if is_small { shortest + shortest / 8 } else { shortest }));
             batches.push(batch);
             order = rest;
         }

@@ -82,7 +82,7 @@ pub(super) fn notes(picker: &Grader, rewarder: &Grader, beat_untuned: bool) -> V
     }
     if picker.learned_from_rules && (rewarder.label == "rules" || rewarder.learned_from_rules) {
         notes.push(format!(
-            "{} learned partly from examples labelled by rule, so it is not wholly independent of the judge that gave the reward.",
+            "The judge {} learned partly from examples labelled by rule, so it is not wholly independent of the one that gave the reward.",
             picker.label
         ));
     }

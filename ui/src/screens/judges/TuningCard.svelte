@@ -122,6 +122,10 @@
     padding-left: 16px;
   }
 
+  .result :global(tr > :last-child) {
+    padding-right: 16px;
+  }
+
   tbody :is(th, td) {
     vertical-align: top;
   }
