@@ -10,7 +10,7 @@ use crate::{
     wilson,
 };
 
-const FEW: usize = 5;
+const FEW: f64 = 4.5;
 
 /// How cases were sampled: which of them come from one source, and so are resampled together.
 #[derive(Clone, Copy)]
@@ -39,12 +39,11 @@ impl<'a> Sampling<'a> {
     pub fn rate(self, sample: &Sample) -> Summary {
         let (summary, sources) = self.summarise(counted(sample));
         let Some(rate) = summary.estimate else { return summary };
-        let yes = (rate * sources as f64).round() as usize;
-        if yes.min(sources - yes) >= FEW {
+        if rate.min(1.0 - rate) * sources as f64 >= FEW {
             return summary;
         }
-        let (low, high) = wilson(yes, sources, CONFIDENCE);
-        Summary { low: Some(low.min(rate)), high: Some(high.max(rate)), ..summary }
+        let (low, high) = wilson::around(rate, sources as f64, CONFIDENCE);
+        Summary { low: Some(low), high: Some(high), ..summary }
     }
 
     /// The mean of `above` over the mean of `below`, in the cases where both are scored. The values

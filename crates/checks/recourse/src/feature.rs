@@ -30,7 +30,7 @@ pub struct Freedom {
     /// By default 1/100 of the range, and whole for a column of whole numbers.
     pub step: Option<f64>,
     /// The only values that it may move to. With a direction they are in order, lowest first.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "crate::label::list")]
     #[ts(as = "Option<Vec<String>>", optional)]
     pub values: Vec<String>,
     /// Columns that say the same thing in another way, and move with it.
@@ -91,6 +91,15 @@ impl Feature {
             true => listed(field, freedom)?,
             false => numeric(table, column, freedom)?,
         };
+        // A number that is not on the ladder has no rung, but it still lies above or below each.
+        let scale = match scale {
+            Scale::Ladder(rungs)
+                if !field.is_category() && known(table, column).any(|value| !rungs.contains(&value)) =>
+            {
+                Scale::Choice(rungs)
+            }
+            scale => scale,
+        };
         let links = linked.iter().map(|&follower| Link::new(table, column, follower)).collect();
         Ok(Self { column, scale, direction: freedom.direction, links, missing: field.missing.clone() })
     }
@@ -107,7 +116,9 @@ impl Feature {
             return Vec::new();
         }
         let (up, down): (Vec<f64>, Vec<f64>) = match &self.scale {
-            Scale::Choice(values) => return values.iter().filter(|&&to| to != from).map(|&to| vec![to]).collect(),
+            Scale::Choice(values) => {
+                return values.iter().filter(|&&to| to != from && self.goes(from, to)).map(|&to| vec![to]).collect();
+            }
             Scale::Ladder(values) => match values.iter().position(|&value| value == from) {
                 Some(at) => (values[at + 1..].to_vec(), values[..at].iter().rev().copied().collect()),
                 None => return Vec::new(),
@@ -125,6 +136,28 @@ impl Feature {
         };
         let allowed = [(up, Direction::Down), (down, Direction::Up)].into_iter();
         allowed.filter(|(chain, barred)| !chain.is_empty() && self.direction != *barred).map(|pair| pair.0).collect()
+    }
+
+    fn goes(&self, from: f64, to: f64) -> bool {
+        match self.direction {
+            Direction::Any => true,
+            Direction::Up => to > from,
+            Direction::Down => to < from,
+        }
+    }
+
+    /// Whether a move keeps to the range and the direction, on the grid of steps or not.
+    pub fn allows(&self, from: f64, to: f64) -> bool {
+        match self.scale {
+            Scale::Number { min, max, .. } => (min..=max).contains(&to) && self.goes(from, to),
+            _ => self.chains(from).concat().contains(&to),
+        }
+    }
+
+    /// Whether a known value can't move because the ordered `values` leave it out.
+    pub fn strands(&self, value: f64) -> bool {
+        let is_known = !value.is_nan() && !self.missing.contains(&value);
+        matches!(&self.scale, Scale::Ladder(rungs) if is_known && !rungs.contains(&value))
     }
 
     /// Where a value lies, from 0 at the low end to 1 at the high. A choice has no such place.
@@ -221,8 +254,22 @@ impl Link {
         Self { column, values: commonest.into_iter().map(|(a, b)| (f64::from_bits(a), f64::from_bits(b))).collect() }
     }
 
+    /// The follower's value once the leader has moved. A number moves by as much as the commonest
+    /// one does, so that it never goes against the change.
+    pub fn follow(&self, field: &Field, own: f64, from: f64, to: f64) -> f64 {
+        let Some((before, after)) = self.beside(from).zip(self.beside(to)) else { return own };
+        if field.is_category() {
+            return after;
+        }
+        if field.is_missing(own) {
+            return own;
+        }
+        let usual = || self.values.iter().map(|pair| pair.1);
+        tidy(own + after - before).clamp(usual().fold(own, f64::min), usual().fold(own, f64::max))
+    }
+
     /// A value that the table never holds goes with the nearest that it does.
-    pub fn follow(&self, leader: f64) -> Option<f64> {
+    fn beside(&self, leader: f64) -> Option<f64> {
         self.values.iter().min_by(|a, b| (a.0 - leader).abs().total_cmp(&(b.0 - leader).abs())).map(|pair| pair.1)
     }
 }

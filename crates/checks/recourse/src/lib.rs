@@ -10,6 +10,7 @@ mod costs;
 mod decision;
 mod feature;
 mod judge;
+pub mod label;
 mod learning;
 mod logistic;
 mod metrics;

@@ -40,7 +40,7 @@ pub(crate) const METRICS: &[Metric] = &[
     Metric {
         name: "proved",
         label: "Proved least",
-        meaning: "How often no legal change can cost less than the one found.",
+        meaning: "How often no change on the grid of steps can cost less than the one found.",
         baseline: None,
         unit: Unit::Rate,
         better: Better::Higher,
@@ -48,7 +48,7 @@ pub(crate) const METRICS: &[Metric] = &[
     Metric {
         name: "impossible",
         label: "None exists",
-        meaning: "How often every legal change was tried, and none wins.",
+        meaning: "How often every change on the grid of steps was tried, and none wins.",
         baseline: None,
         unit: Unit::Rate,
         better: Better::Lower,

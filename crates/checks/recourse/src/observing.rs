@@ -72,7 +72,9 @@ impl Recourse {
         let (space, person) = (&self.space, &self.table.rows[row]);
         let (status, target) = match answer {
             Outcome::Scored(Answer::Found { target, .. }) => (Status::Found, Outcome::Scored(target)),
-            Outcome::Scored(Answer::NoneExists) => (Status::NoneExists, Outcome::unscored("no legal change wins")),
+            Outcome::Scored(Answer::NoneExists) => {
+                (Status::NoneExists, Outcome::unscored("no change on the grid of steps wins"))
+            }
             Outcome::Scored(Answer::NotFound) => {
                 (Status::NotFound, Outcome::unscored("the search found no change that wins"))
             }

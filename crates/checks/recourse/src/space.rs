@@ -129,7 +129,8 @@ impl Space {
         for (feature, to) in self.moves(person, target) {
             changed[feature.column] = to;
             for link in &feature.links {
-                changed[link.column] = link.follow(to).unwrap_or(person[link.column]);
+                changed[link.column] =
+                    link.follow(&self.fields[link.column], person[link.column], person[feature.column], to);
             }
         }
         changed

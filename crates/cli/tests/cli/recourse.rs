@@ -247,3 +247,48 @@ fn a_plan_that_makes_no_sense_is_refused_before_anything_is_written() {
         assert!(!desk.path("p").exists());
     }
 }
+
+#[test]
+fn unlisted_numbers_move_twins_are_noticed_and_linked_numbers_keep_their_distance() {
+    let desk = Desk::new();
+    let row = |n: usize| {
+        format!("{0},{1},L{1},{2},{3}\n", n % 10, n / 10 % 4, n % 10 + usize::from(n == 2) * 3, u8::from(n % 10 > 6))
+    };
+    desk.write("t.csv", &format!("x,years,school,twin,won\n{}", (0..200).map(row).collect::<String>()));
+    let plan = |features: &str| {
+        format!(
+            "[recourse]\ntable = 't.csv'\noutcome = 'won'\nwanted = 1\npeople = [2]\n[recourse.features]\n{features}"
+        )
+    };
+    desk.audit(
+        &plan("x = { direction = 'up', values = [1, 8], linked = ['twin'] }\nyears = { direction = 'up' }"),
+        "p",
+    )
+    .says(0, &["\"years\" and \"school\" say the same thing"]);
+    assert_eq!(desk.table("p", "recourses")[0]["changes"], json!({ "x": 8, "twin": 9 }));
+    desk.audit(&plan("school = { direction = 'up', values = ['L1', 'L2'] }"), "p").says(0, &["can't move for 1 of"]);
+}
+
+#[test]
+fn a_sample_that_lacks_a_level_can_still_feed_a_model_of_dummies() {
+    let Some(folder) = shared("models/tabular") else { return };
+    let (desk, name) = (Desk::new(), "adult_forest_dummies_float_zipmap");
+    let text = fs::read_to_string(folder.join(format!("{name}.csv"))).unwrap();
+    let inputs: Vec<&str> = text
+        .lines()
+        .next()
+        .unwrap()
+        .split(',')
+        .filter(|name| !name.contains("label") && !name.starts_with("sklearn"))
+        .collect();
+    let mut rows = people(&text);
+    assert!(
+        rows.iter_mut().all(|row| row.remove("workclass_Never-worked").is_some_and(|cell| cell.parse() == Ok(0.0)))
+    );
+    desk.write("t.csv", &csv(&rows));
+    let model = folder.join(format!("{name}.onnx"));
+    let keys = format!("table = 't.csv'\nmodel = {model:?}\nwanted = 1\ninputs = {inputs:?}\nfeatures.age = {{}}");
+    for ((chance, _), row) in rulings(&desk, &keys, 20).into_iter().zip(&rows) {
+        assert!((chance - row["sklearn_p[1]"].parse::<f64>().unwrap()).abs() < 1e-5);
+    }
+}

@@ -34,6 +34,7 @@ pub struct RecoursePlan {
     pub inputs: Vec<String>,
     pub codes: Option<String>,
     /// The label that people want, and the probability at which it is granted if not by being likeliest.
+    #[serde(deserialize_with = "whyso_recourse::label::one")]
     pub wanted: String,
     pub threshold: Option<f64>,
     /// A seeded sample of the rows that the model refuses, or a list of rows, counted from 0.
@@ -160,6 +161,11 @@ impl RecoursePlan {
         within("budget", self.budget, 1, 10_000_000)?;
         within("pairs", self.pairs, 1, 50_000)?;
         within("test_questions", self.test_questions, 0, 10_000)?;
+        require(
+            self.judge.is_some() || self.test_questions == 0,
+            "`test_questions` tests a judge, and [recourse] names none.",
+            "Set `judge` to a language model, or take `test_questions` out.",
+        )?;
         match (&self.judge, &self.comparisons, self.costs.iter().find(|&&cost| cost != CostModel::L1)) {
             (Some(_), Some(_), _) => {
                 require(false, "[recourse] has both a `judge` and `comparisons`.", "Keep one of them.")

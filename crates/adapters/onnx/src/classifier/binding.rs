@@ -68,7 +68,9 @@ fn matrix(port: &Port, table: &Table, encoding: &Encoding) -> Result<(Vec<Slot>,
         [] if fits(&as_pandas) => {
             (&as_pandas, "It is given the numbers and then the dummies, in the order of pandas.get_dummies.")
         }
-        given if fits(given) => (&encoding.inputs, "It is given the columns that `inputs` lists."),
+        given if fits(given) => {
+            (&encoding.inputs, "It is given the columns that `inputs` lists, with 0 for any dummy that no row has.")
+        }
         given => {
             let offered = match given.len() {
                 0 => format!("the table gives {}, or {} with dummies", in_order.len(), as_pandas.len()),
@@ -76,7 +78,7 @@ fn matrix(port: &Port, table: &Table, encoding: &Encoding) -> Result<(Vec<Slot>,
             };
             return Err(misfit(
                 format!("The model takes {} columns, but {offered}.", port.width().unwrap_or_default()),
-                "Name the columns that it does not take in `outcome` and `ignore`, or list those that it does in `inputs`.",
+                "Name the columns that it does not take in `outcome` and `ignore`, or list those that it does in `inputs`, as you must if the table lacks a value that the model has a dummy for.",
             ));
         }
     };
@@ -94,7 +96,13 @@ fn slot(name: &str, port: &Port, table: &Table, encoding: &Encoding) -> Result<S
             };
             by_level.contains(&1.0).then_some(Slot { column, by_level })
         };
-        return table.fields.iter().enumerate().find_map(dummy).ok_or_else(|| {
+        // A sample may lack a rare value that the model was trained with.
+        let unseen = |(column, field): (usize, &Field)| {
+            let is_its = field.is_category() && plain(name).starts_with(&plain(&format!("{}_", field.name)));
+            (is_its && !encoding.inputs.is_empty()).then(|| Slot { column, by_level: vec![0.0; field.levels.len()] })
+        };
+        let fields = || table.fields.iter().enumerate();
+        return fields().find_map(dummy).or_else(|| fields().find_map(unseen)).ok_or_else(|| {
             let names: Vec<&str> = table.fields.iter().take(40).map(|field| field.name.as_str()).collect();
             let cure = format!("The table has: {}. If it has no header, name its `columns`.", names.join(", "));
             misfit(format!("The model takes \"{name}\", which is not a column of the table."), cure)

@@ -48,6 +48,9 @@ pub(crate) fn trial(
     Ok(judged
         .into_iter()
         .zip(truths)
-        .map(|(judged, truth)| judged.score.map(|both| (both, both.outcome == truth)))
+        // A judge that always picks the first place also averages to a tie, but has not seen one.
+        .map(|(judged, truth)| {
+            judged.score.map(|both| (both, both.outcome == truth && !(both.flipped && truth == 0.5)))
+        })
         .collect())
 }

@@ -7,7 +7,7 @@ use whyso_onnx::{Encoding, OnnxClassifier};
 use whyso_recourse::{Change, Decision, Logistic, Rules, Space, column_named};
 use whyso_tables::{Compared, Report, read_comparisons, read_table};
 
-use super::presets;
+use super::{cautions, presets};
 use crate::{
     inputs::{InputFile, warn_of_rejections},
     plan::{RecoursePlan, Users},
@@ -85,6 +85,7 @@ impl Applicants {
             ));
         }
         let people = choose(&plan, &refused, table.rows.len(), seed)?;
+        warnings.extend(cautions::of_features(&table, &space, &read, &people));
         let share = format!(
             "It refuses {} of the {} rows, and the plan audits {}.",
             count(refused.len()),
@@ -101,7 +102,7 @@ impl Applicants {
             let (rows, report) = read_comparisons(Path::new(path), &Default::default(), change)?;
             warn_of_rejections(path, "table", &report, &mut warnings);
             files.push(InputFile::hash("comparisons", Path::new(path))?);
-            imported = rows;
+            imported = cautions::sift_comparisons(rows, &table, &space, &mut warnings);
         }
         let groups = columns(&table, "groups", if plan.groups.is_empty() { &plan.protected } else { &plan.groups })?;
         let notes = [report.notes, vec![description, share]].concat();

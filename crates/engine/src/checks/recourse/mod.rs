@@ -2,6 +2,7 @@
 
 mod applicants;
 mod case;
+mod cautions;
 mod charts;
 mod page;
 pub(crate) mod presets;
