@@ -9,12 +9,10 @@
   import Options from "../../components/Options.svelte";
   import Section from "../../components/Section.svelte";
   import Select from "../../components/Select.svelte";
+  import { toggled } from "../toggled";
   import { split } from "../../paths";
 
   let { plan = $bindable(), choices }: SettingsProps = $props();
-
-  const toggled = <Name,>(names: Name[], name: Name, on: boolean): Name[] =>
-    on ? [...names, name] : names.filter((other) => other !== name);
 </script>
 
 <Section

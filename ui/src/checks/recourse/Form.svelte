@@ -10,7 +10,8 @@
   import PathField from "../../components/PathField.svelte";
   import Select from "../../components/Select.svelte";
   import TextField from "../../components/TextField.svelte";
-  import { inForce, listed, toggled } from "./editing";
+  import { toggled } from "../toggled";
+  import { inForce, listed } from "./editing";
   import Features from "./Features.svelte";
   import Learning from "./Learning.svelte";
 

@@ -1,13 +1,9 @@
 // Edits of a plan's [recourse] table.
 
 import type { Freedom, RecoursePlan } from "../../api/types";
+import { toggled } from "../toggled";
 
 export type Role = "fixed" | "free" | "protected";
-
-export const toggled = <Name>(names: Name[], name: Name, on: boolean): Name[] => [
-  ...names.filter((other) => other !== name),
-  ...(on ? [name] : []),
-];
 
 export const listed = (text: string | null): string[] =>
   (text ?? "")

@@ -10,6 +10,7 @@
   import PathField from "../../components/PathField.svelte";
   import Section from "../../components/Section.svelte";
   import Select from "../../components/Select.svelte";
+  import { toggled } from "../toggled";
   import { counted } from "../../format";
 
   let { plan = $bindable(), choices }: SettingsProps = $props();
@@ -20,9 +21,6 @@
     ...Object.entries(plan.llm).map(([name, llm]) => ({ name, description: `The language model ${llm?.model}.` })),
     ...Object.entries(plan.narrator).flatMap(([name, own]) => (own?.url ? [{ name, description: own.url }] : [])),
   ]);
-
-  const toggled = <Name,>(names: Name[], name: Name, on: boolean): Name[] =>
-    on ? [...names, name] : names.filter((other) => other !== name);
 </script>
 
 <Section

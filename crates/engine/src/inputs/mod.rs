@@ -1,60 +1,38 @@
 //! Reads the data and the models that a plan names. Nothing here touches a project, so bad input
 //! is refused before anything is written.
 
+mod coverage;
+mod files;
+mod users;
+
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use serde::{Deserialize, Serialize};
 use whyso_core::{
-    Catalogue, Coverage, Error, ErrorCode, Fingerprint, Histories, NoShelf, Progress, Recommender, Result, Seed, Shelf,
+    Catalogue, Error, ErrorCode, Fingerprint, Histories, NoShelf, Progress, Recommender, Result, Seed, Shelf,
 };
 use whyso_http::HttpRecommender;
 use whyso_onnx::{OnnxRecommender, read_id_map};
 use whyso_recommenders::BuiltIn;
-use whyso_tables::{Report, read_interactions, read_items};
+use whyso_tables::{read_interactions, read_items};
 
+pub(crate) use self::{
+    coverage::warn_of_rejections,
+    files::{InputFile, changed_files, require_unchanged},
+};
+use self::{
+    coverage::{nothing_covered, summarise},
+    users::choose_users,
+};
 use crate::{
     api::DataSummary,
     checks::recourse::Applicants,
     logs::{self, Logs},
-    paths,
-    plan::{Model, Plan, RecommenderPlan, Users},
+    plan::{Model, Plan, RecommenderPlan},
     store::ProjectShelf,
-    words::{count, percent},
 };
-
-/// A file that results depend on.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct InputFile {
-    /// The plan's key for it.
-    pub key: String,
-    pub name: String,
-    pub sha256: String,
-}
-
-impl InputFile {
-    pub fn hash(key: &str, path: &Path) -> Result<Self> {
-        Ok(Self { key: key.into(), name: paths::file_name(path), sha256: paths::sha256(path)? })
-    }
-}
-
-/// The names of the files in `now` that `before` knows under the same name with other contents.
-pub(crate) fn changed_files(before: &[InputFile], now: &[InputFile]) -> Vec<String> {
-    let changed = |file: &&InputFile| {
-        before.iter().any(|old| (&old.key, &old.name) == (&file.key, &file.name) && old.sha256 != file.sha256)
-    };
-    now.iter().filter(changed).map(|file| file.name.clone()).collect()
-}
-
-/// Fails if a file is not among those that a stored run was made from.
-pub(crate) fn require_unchanged(files: &[InputFile], stored: &[InputFile]) -> Result<()> {
-    files.iter().find(|file| !stored.contains(file)).map_or(Ok(()), |file| {
-        let message = format!("{} has changed since this audit was run.", file.name);
-        Err(Error::new(ErrorCode::BadFile, message, "Put the earlier file back, or run the plan again."))
-    })
-}
 
 pub(crate) enum Source {
     /// Trained on the plan's own data when it is first needed.
@@ -269,152 +247,4 @@ fn fingerprint(seed: u64, table: &RecommenderPlan, files: &[InputFile]) -> Strin
         files.iter().filter(|file| file.key != "items").map(|file| file.sha256.as_str()).collect();
     let settings = (seed, model, table.min_rating, table.min_item_users, &table.read.interactions);
     Fingerprint::new("recommender").with_json(&settings).with_json(&contents).finish()
-}
-
-fn choose_users(table: &RecommenderPlan, histories: &Histories, logs: &Logs, seed: Seed) -> Result<Vec<String>> {
-    let with_history =
-        || histories.all().iter().filter(|history| !history.events.is_empty()).map(|history| &history.user);
-    let mut everyone: Vec<&String> = logs.users().unwrap_or_else(|| with_history().collect());
-    match &table.users {
-        None => {}
-        // Each user draws a number, so a larger sample holds the smaller, whatever the file's order.
-        Some(Users::Sample(size)) => {
-            let seed = seed.child("users");
-            let mut draws: Vec<(u64, usize)> = everyone.iter().map(|user| seed.child(user).number()).zip(0..).collect();
-            draws.sort_unstable();
-            draws.truncate(*size);
-            draws.sort_unstable_by_key(|&(_, at)| at);
-            everyone = draws.into_iter().map(|(_, at)| everyone[at]).collect();
-        }
-        Some(Users::Ids(ids)) => {
-            if let Some(unknown) = ids.iter().find(|id| histories.of(id).is_none()) {
-                let message = format!(
-                    "`users` names \"{unknown}\", who is not in {}.",
-                    paths::file_name(Path::new(&table.interactions))
-                );
-                return Err(Error::new(
-                    ErrorCode::BadPlan,
-                    message,
-                    format!("Ids are compared as text. The file's look like \"{}\".", everyone[0]),
-                ));
-            }
-            if let Some(unlogged) = logs.users().and_then(|logged| ids.iter().find(|id| !logged.contains(id))) {
-                let message = format!("`users` names \"{unlogged}\", for whom no logged explanation can be audited.");
-                return Err(Error::new(ErrorCode::BadPlan, message, "List only users who are in the log."));
-            }
-            everyone = ids.iter().collect();
-        }
-    }
-    Ok(everyone.into_iter().cloned().collect())
-}
-
-fn nothing_covered(
-    table: &RecommenderPlan,
-    data: &whyso_core::Interactions,
-    coverage: &Coverage,
-    ids: &[String],
-) -> Error {
-    let file = paths::file_name(Path::new(&table.interactions));
-    let (message, cure): (String, String) = match (
-        table.min_rating,
-        data.rows.iter().filter_map(|row| row.rating).reduce(f32::max),
-    ) {
-        _ if data.rows.is_empty() => {
-            (format!("{file} holds no interactions."), "Choose a file with a row for each rating or click.".into())
-        }
-        (Some(_), None) => (
-            format!("`min_rating` is set, but {file} has no ratings."),
-            "Remove `min_rating`, so that every row counts.".into(),
-        ),
-        (Some(least), Some(highest)) if coverage.liked_rows == 0 => (
-            format!("No row of {file} is rated {least} or more; the highest rating is {highest}."),
-            "Lower `min_rating`.".into(),
-        ),
-        _ if ids.is_empty() => {
-            (format!("No item in {file} is liked by {} users.", table.min_item_users), "Lower `min_item_users`.".into())
-        }
-        _ => (
-            format!(
-                "The model knows none of the items in {file}: its ids look like \"{}\", and the file's like \"{}\".",
-                ids[0], data.items[0]
-            ),
-            "Set `item_ids` to the id map that was saved with the model. Ids are compared as text.".into(),
-        ),
-    };
-    Error::new(ErrorCode::BadPlan, message, cure)
-}
-
-pub(crate) fn warn_of_rejections(path: &str, kind: &str, report: &Report, warnings: &mut Vec<String>) {
-    if let Some(first) = report.rejections.first() {
-        warnings.push(format!(
-            "{} of the {} rows of {} could not be read, first at line {} ({}). The preview, or `whyso inspect --as {kind}`, lists them.",
-            count(report.rejected),
-            count(report.rows),
-            paths::file_name(Path::new(path)),
-            first.line,
-            first.reason.trim_end_matches('.'),
-        ));
-    }
-}
-
-fn summarise(
-    table: &RecommenderPlan,
-    model: String,
-    coverage: Coverage,
-    catalogue: &Catalogue,
-    histories: &Histories,
-    cases: usize,
-    mut warnings: Vec<String>,
-) -> DataSummary {
-    let covered = coverage.covered_rows as f64 / coverage.liked_rows as f64;
-    let rows = table.min_rating.map_or_else(|| "interactions".into(), |least| format!("ratings of {least} and up"));
-    let mut notes = vec![
-        format!(
-            "The model covers {} of the {} {rows}, and {} of their {} items.",
-            percent(covered),
-            count(coverage.liked_rows),
-            count(coverage.covered_items),
-            count(coverage.liked_items)
-        ),
-        format!(
-            "{} of {} users are left with a history, and the plan audits {}.",
-            count(coverage.covered_users),
-            count(coverage.users),
-            count(cases)
-        ),
-    ];
-    if table.named_model() == Model::None {
-        notes[0] = format!("There are {} {rows}.", count(coverage.liked_rows));
-    }
-    if covered < 0.5 && table.item_ids.is_some() {
-        warnings.push(
-            "The model knows less than half of the data. Check that the id map and the interactions belong together."
-                .into(),
-        );
-    }
-    let described_items = catalogue.entries.iter().filter(|entry| entry.has_attributes()).count();
-    if table.items.is_none() {
-        warnings.push(
-            "The plan names no `items` file, so items show by id and narrators have nothing to say of them.".into(),
-        );
-    } else if 2 * described_items < coverage.model_items {
-        warnings.push(format!(
-            "Only {} of the model's {} items have attributes. Check that the items file uses the same ids.",
-            count(described_items),
-            count(coverage.model_items)
-        ));
-    }
-    let mut lengths: Vec<usize> =
-        histories.all().iter().map(|history| history.events.len()).filter(|&length| length > 0).collect();
-    lengths.sort_unstable();
-    DataSummary {
-        model,
-        coverage,
-        described_items,
-        attributes: catalogue.attributes.clone(),
-        cases,
-        median_history: lengths[lengths.len() / 2],
-        notes,
-        warnings,
-    }
 }
