@@ -135,10 +135,6 @@
     border-left: 1px solid var(--line);
   }
 
-  .rewrite {
-    padding: 0 14px 14px 20px;
-  }
-
   .chart {
     gap: 8px;
     padding: 4px 12px 14px 20px;
