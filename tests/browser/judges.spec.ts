@@ -1,10 +1,24 @@
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+
 import { expect } from "@playwright/test";
 
-import { button, enter, finished, go, inspect, LONG, openSample, shared, test } from "./workbench";
+import { button, enter, finished, go, inspect, LONG, openSample, settled, shared, test } from "./workbench";
 
-test("a judge is calibrated, another is trained, and the findings say how well each agrees", async ({ page }) => {
+test("a judge is calibrated, another is trained, and the findings say how well each agrees", async ({
+  page,
+  server,
+  scratch,
+}) => {
   const labels = shared("data/narrative-labels");
+  // On a copy, since other tests read the sample as it was made.
   await openSample(page);
+  await page.getByRole("link", { name: "Projects" }).click();
+  cpSync(join(server.home, "Sample"), join(scratch, "judged"), { recursive: true });
+  await button(page, "Open a project").click();
+  await settled(page);
+  await enter(page, "Path", join(scratch, "judged"));
+  await button(page, "Open").click();
   await page.getByRole("combobox", { name: "Check" }).selectOption("Faithfulness");
   await expect(page.getByText("Nobody knows how well the judge rules agrees")).toBeVisible();
   await go(page, "Judges");
