@@ -1,7 +1,7 @@
 <!-- The plan's [faithfulness] table. -->
 <script lang="ts">
   import type { SettingsProps } from "..";
-  import type { Method, Rule } from "../../api/types";
+  import type { Rule } from "../../api/types";
   import Button from "../../components/Button.svelte";
   import Disclosure from "../../components/Disclosure.svelte";
   import NumberField from "../../components/NumberField.svelte";
@@ -9,6 +9,7 @@
   import Options from "../../components/Options.svelte";
   import Section from "../../components/Section.svelte";
   import Select from "../../components/Select.svelte";
+  import Ticks from "../Ticks.svelte";
   import { toggled } from "../toggled";
   import { split } from "../../paths";
 
@@ -27,19 +28,12 @@
   {#if plan.faithfulness}
     {const settings = $derived(plan.faithfulness)}
     <div class="card padded stack">
-      <Options
+      <Ticks
         label="Methods"
         hint="Each looks for a set of items without which the recommendation leaves the top picks."
-      >
-        {#each choices.methods as { name, description } (name)}
-          <Option
-            label={name}
-            {description}
-            checked={settings.methods.includes(name as Method)}
-            onchange={(on) => (settings.methods = toggled(settings.methods, name as Method, on))}
-          />
-        {/each}
-      </Options>
+        choices={choices.methods}
+        bind:ticked={settings.methods}
+      />
       <Options label="Rule" hint="What the recommended item competes with once the set is removed.">
         {#each choices.rules as { name, description } (name)}
           <Option
@@ -51,16 +45,12 @@
           />
         {/each}
       </Options>
-      <Options label="Narrators" hint="Each puts a set into a sentence. Tick none for the sets alone.">
-        {#each choices.narrators as { name, description } (name)}
-          <Option
-            label={name}
-            {description}
-            checked={settings.narrators.includes(name)}
-            onchange={(on) => (settings.narrators = toggled(settings.narrators, name, on))}
-          />
-        {/each}
-      </Options>
+      <Ticks
+        label="Narrators"
+        hint="Each puts a set into a sentence. Tick none for the sets alone."
+        choices={choices.narrators}
+        bind:ticked={settings.narrators}
+      />
       <Disclosure title="Judge, limits and fidelity curves">
         <div class="fields">
           <Select

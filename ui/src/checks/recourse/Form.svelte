@@ -1,16 +1,14 @@
 <!-- The fields of a plan's [recourse] table. -->
 <script lang="ts">
   import { query } from "../../api/query.svelte";
-  import type { CostModel, RecourseChoices, RecoursePlan, RecourseSearch } from "../../api/types";
+  import type { RecourseChoices, RecoursePlan } from "../../api/types";
   import Disclosure from "../../components/Disclosure.svelte";
   import Loaded from "../../components/Loaded.svelte";
   import NumberField from "../../components/NumberField.svelte";
-  import Option from "../../components/Option.svelte";
-  import Options from "../../components/Options.svelte";
   import PathField from "../../components/PathField.svelte";
   import Select from "../../components/Select.svelte";
   import TextField from "../../components/TextField.svelte";
-  import { toggled } from "../toggled";
+  import Ticks from "../Ticks.svelte";
   import { inForce, listed } from "./editing";
   import Features from "./Features.svelte";
   import Learning from "./Learning.svelte";
@@ -98,29 +96,21 @@
 </Loaded>
 
 <div class="card padded stack methods">
-  <Options label="Cost models" hint="All but l1 are learned from comparisons of changes.">
-    {#each choices.costs as { name, description } (name)}
-      <Option
-        label={name}
-        {description}
-        checked={settings.costs.includes(name as CostModel)}
-        onchange={(on) => (settings.costs = toggled(settings.costs, name as CostModel, on))}
-      />
-    {/each}
-  </Options>
+  <Ticks
+    label="Cost models"
+    hint="All but l1 are learned from comparisons of changes."
+    choices={choices.costs}
+    bind:ticked={settings.costs}
+  />
   <div class="stack">
     <Learning bind:settings {judges} {columns} features={Object.keys(inForce(settings, preset).features)} />
   </div>
-  <Options label="Searches" hint="Each runs under every cost model.">
-    {#each choices.searches as { name, description } (name)}
-      <Option
-        label={name}
-        {description}
-        checked={settings.searches.includes(name as RecourseSearch)}
-        onchange={(on) => (settings.searches = toggled(settings.searches, name as RecourseSearch, on))}
-      />
-    {/each}
-  </Options>
+  <Ticks
+    label="Searches"
+    hint="Each runs under every cost model."
+    choices={choices.searches}
+    bind:ticked={settings.searches}
+  />
 </div>
 
 <style>

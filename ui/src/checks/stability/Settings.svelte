@@ -1,15 +1,15 @@
 <!-- The plan's [stability] table. -->
 <script lang="ts">
   import type { SettingsProps } from "..";
-  import type { Choice, NoiseKind } from "../../api/types";
+  import type { Choice } from "../../api/types";
   import Button from "../../components/Button.svelte";
   import Disclosure from "../../components/Disclosure.svelte";
   import NumberField from "../../components/NumberField.svelte";
   import Option from "../../components/Option.svelte";
-  import Options from "../../components/Options.svelte";
   import PathField from "../../components/PathField.svelte";
   import Section from "../../components/Section.svelte";
   import Select from "../../components/Select.svelte";
+  import Ticks from "../Ticks.svelte";
   import { toggled } from "../toggled";
   import { counted } from "../../format";
 
@@ -34,26 +34,18 @@
     {const settings = $derived(plan.stability)}
     {const changes = $derived(settings.kinds.length * settings.levels.length * settings.repeats)}
     <div class="card padded stack">
-      <Options label="Narrators to test" hint="Each explains the same recommendation with and without noise.">
-        {#each narrators as { name, description } (name)}
-          <Option
-            label={name}
-            {description}
-            checked={settings.narrators.includes(name)}
-            onchange={(on) => (settings.narrators = toggled(settings.narrators, name, on))}
-          />
-        {/each}
-      </Options>
-      <Options label="Kinds of noise" hint="Each is tried at every level that is ticked.">
-        {#each choices.noise_kinds as { name, description } (name)}
-          <Option
-            label={name}
-            {description}
-            checked={settings.kinds.includes(name as NoiseKind)}
-            onchange={(on) => (settings.kinds = toggled(settings.kinds, name as NoiseKind, on))}
-          />
-        {/each}
-      </Options>
+      <Ticks
+        label="Narrators to test"
+        hint="Each explains the same recommendation with and without noise."
+        choices={narrators}
+        bind:ticked={settings.narrators}
+      />
+      <Ticks
+        label="Kinds of noise"
+        hint="Each is tried at every level that is ticked."
+        choices={choices.noise_kinds}
+        bind:ticked={settings.kinds}
+      />
       <fieldset class="row wrap levels" aria-label="Levels of noise">
         {#each choices.blank_stability.levels as level (level)}
           <Option
