@@ -1,0 +1,1 @@
+//! The concept check: does an explanation name the real causes.

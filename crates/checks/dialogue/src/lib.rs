@@ -1,0 +1,1 @@
+//! The dialogue check: does a system choose the strategies that people choose.

@@ -1,0 +1,1 @@
+//! Human studies: their design, who rates what, and the analysis of the answers.
