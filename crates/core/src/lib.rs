@@ -9,6 +9,7 @@ mod error;
 mod hash;
 mod history;
 mod language;
+pub mod limits;
 mod narration;
 mod observation;
 mod outcome;
