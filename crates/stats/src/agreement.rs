@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use rand::Rng;
 use whyso_core::Seed;
 
-use crate::CONFIDENCE;
+use crate::{percentile_interval, resamples};
 
 const RESAMPLES: usize = 2000;
 
@@ -68,13 +67,7 @@ pub fn kappa_interval(
 ) -> Option<(f64, f64)> {
     let mut by_source = BTreeMap::<u32, Vec<(usize, usize)>>::new();
     pairs.iter().for_each(|&(source, pair)| by_source.entry(source).or_default().push(pair));
-    let (sources, mut random) = (by_source.into_values().collect::<Vec<_>>(), seed.random());
-    let draw = |_| {
-        let drawn = sources.iter().flat_map(|_| &sources[random.random_range(0..sources.len() as u32) as usize]);
-        Confusion::of(classes, drawn.copied()).kappa(weights)
-    };
-    let mut draws: Vec<f64> = (0..RESAMPLES).filter_map(draw).collect();
-    draws.sort_unstable_by(f64::total_cmp);
-    let tail = ((1.0 - CONFIDENCE) / 2.0 * draws.len() as f64) as usize;
-    Some((*draws.get(tail)?, draws[draws.len() - 1 - tail])).filter(|(low, high)| low < high)
+    let sources: Vec<_> = by_source.into_values().collect();
+    let kappa = |drawn: Vec<&Vec<_>>| Confusion::of(classes, drawn.into_iter().flatten().copied()).kappa(weights);
+    percentile_interval(resamples(&sources, RESAMPLES, seed).filter_map(kappa))
 }

@@ -5,7 +5,7 @@
 use rand::RngCore;
 use whyso_core::Seed;
 
-use crate::{CONFIDENCE, normal_cdf, normal_quantile};
+use crate::{CONFIDENCE, normal_cdf, normal_quantile, wilson};
 
 const RESAMPLES: usize = 2000;
 
@@ -24,6 +24,10 @@ pub(crate) fn ratio(parts: &[Part]) -> f64 {
 /// Needs two sources or more, each with a denominator above zero.
 pub(crate) fn interval(parts: &[Part], seed: Seed) -> (f64, f64) {
     let estimate = ratio(parts);
+    let slack = 1e-12 * estimate.abs().max(1.0);
+    if parts.iter().all(|part| (part.0 / part.1 - estimate).abs() <= slack) {
+        return unanimous(estimate, parts.len());
+    }
     let mut random = seed.random();
     let count = parts.len() as u64;
     let mut draws: Vec<f64> = (0..RESAMPLES)
@@ -36,7 +40,6 @@ pub(crate) fn interval(parts: &[Part], seed: Seed) -> (f64, f64) {
     draws.sort_unstable_by(f64::total_cmp);
 
     // Draws equal to the estimate count half, or data with few distinct values would look biased.
-    let slack = 1e-12 * estimate.abs().max(1.0);
     let under = draws.partition_point(|&draw| draw < estimate - slack);
     let up_to = draws.partition_point(|&draw| draw <= estimate + slack);
     let bias = normal_quantile(((under + up_to) as f64 / (2 * RESAMPLES) as f64).clamp(0.01, 0.99));
@@ -49,9 +52,16 @@ pub(crate) fn interval(parts: &[Part], seed: Seed) -> (f64, f64) {
     (end(-z).min(estimate), end(z).max(estimate))
 }
 
+/// Equal values resample to themselves, yet a share of the population may differ unseen. The interval
+/// lets as large a share as Wilson's bound allows lie off by the value's own size, and by 1 at least.
+fn unanimous(value: f64, sources: usize) -> (f64, f64) {
+    let reach = wilson::around(0.0, sources as f64, CONFIDENCE).1 * value.abs().max(1.0);
+    (value - reach, value + reach)
+}
+
 /// A small sample's bootstrap is too narrow, as a z interval is beside Student's (Hesterberg 2015).
 /// The series is Fisher's expansion of the t quantile.
-fn widened(z: f64, n: f64) -> f64 {
+pub(crate) fn widened(z: f64, n: f64) -> f64 {
     let freedom = n - 1.0;
     let t = z
         + (z.powi(3) + z) / (4.0 * freedom)

@@ -34,6 +34,14 @@ impl<'a> Sampling<'a> {
         self.summarise(counted(sample)).0
     }
 
+    /// The mean of values that can't lie outside `least..=most`, and so neither can its interval.
+    pub fn bounded(self, sample: &Sample, least: f64, most: f64) -> Summary {
+        let summary = self.mean(sample);
+        let Some(estimate) = summary.estimate else { return summary };
+        let held = |end: f64| end.clamp(least.min(estimate), most.max(estimate));
+        Summary { low: summary.low.map(held), high: summary.high.map(held), ..summary }
+    }
+
     /// The mean of yes-or-no values. With hardly any of one answer the bootstrap is too sure of
     /// itself, so Wilson's interval, counting each source once, stands in.
     pub fn rate(self, sample: &Sample) -> Summary {

@@ -1,5 +1,8 @@
 mod agreement;
+mod correction;
 mod pairwise;
+mod reference;
+mod simulation;
 
 use proptest::prelude::*;
 use rand::Rng;
