@@ -21,6 +21,7 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Command {
     /// Build and run the sample project, offline
+    #[command(after_help = "Example: whyso demo my-sample")]
     Demo {
         /// A new or empty folder
         #[arg(value_name = "DIR")]
@@ -28,7 +29,12 @@ pub enum Command {
     },
     /// Run a plan, or resume it
     #[command(
-        after_help = "Example: whyso audit plan.toml --project my-audit\nCtrl-C pauses; the same command resumes."
+        after_help = "Examples:
+  whyso audit plan.toml --project my-audit
+  whyso audit plan.toml --project shards/0 --shard 0/4
+  whyso audit plan.toml --project my-audit --slurm --shards 32 -- --partition=cpu --time=2:00:00
+
+Ctrl-C pauses; the same command resumes."
     )]
     Audit {
         #[arg(value_name = "PLAN.toml")]
@@ -39,6 +45,27 @@ pub enum Command {
         /// Only say which servers would get data, and how many calls and tokens it would take
         #[arg(long)]
         dry_run: bool,
+        /// Run only shard I of N, from 0. DIR is then that shard's own folder
+        #[arg(long, value_name = "I/N", conflicts_with_all = ["dry_run", "slurm"])]
+        shard: Option<whyso_engine::Shard>,
+        /// Submit the missing shards and their merge to Slurm, and follow them
+        #[arg(long, conflicts_with = "dry_run")]
+        slurm: bool,
+        /// How many shards to submit [default: as last time, else 4]
+        #[arg(long, value_name = "N", requires = "slurm", value_parser = clap::value_parser!(u32).range(1..=i64::from(whyso_engine::MOST_SHARDS)))]
+        shards: Option<u32>,
+        /// Options for sbatch
+        #[arg(last = true, value_name = "SBATCH_OPTION", requires = "slurm")]
+        sbatch: Vec<String>,
+    },
+    /// Join the shards of an audit into a project, and compute its findings
+    #[command(after_help = "Example: whyso merge my-audit shards/*")]
+    Merge {
+        /// The project's folder, made if need be
+        #[arg(value_name = "DIR")]
+        project: PathBuf,
+        #[arg(value_name = "SHARD_DIR", required = true)]
+        shards: Vec<PathBuf>,
     },
     /// Write a table of a project's latest run
     #[command(after_help = "Example: whyso export my-audit findings --format csv -o findings.csv")]
@@ -68,13 +95,20 @@ pub enum Command {
         plan: Option<PathBuf>,
     },
     /// Try a plan's data and model out, or without a plan, the installation
+    #[command(after_help = "Examples:\n  whyso doctor --fetch-runtime\n  whyso doctor plan.toml")]
     Doctor {
         #[arg(value_name = "PLAN.toml")]
         plan: Option<PathBuf>,
         /// An existing project, in which a built-in model is kept once trained
         #[arg(long, value_name = "DIR", requires = "plan")]
         project: Option<PathBuf>,
+        /// First fetch ONNX Runtime with pip, unless it is there
+        #[arg(long)]
+        fetch_runtime: bool,
     },
+    /// Print a shell's completions
+    #[command(after_help = "Example: whyso completions bash > ~/.local/share/bash-completion/completions/whyso")]
+    Completions { shell: clap_complete::Shell },
     /// Measure how well a judge agrees with people's labels, as JSON Lines
     #[command(after_help = "Example: whyso calibrate match.csv --task match --judge rules")]
     Calibrate(judges::Calibrate),
@@ -85,6 +119,7 @@ pub enum Command {
     #[command(subcommand)]
     Data(Data),
     /// Serve the workbench to a browser on this machine
+    #[command(after_help = "Example: whyso serve --port 8080")]
     Serve {
         /// [default: any free port]
         #[arg(long, default_value_t = 0, hide_default_value = true)]
@@ -103,6 +138,7 @@ pub enum Train {
     )]
     Narrator(judges::TrainNarrator),
     /// Train a plan's built-in recommender, show its held-out recall, and write it as ONNX
+    #[command(after_help = "Example: whyso train recommender plan.toml -o ease.onnx")]
     Recommender {
         #[arg(value_name = "PLAN.toml")]
         plan: PathBuf,
@@ -120,6 +156,7 @@ pub enum Data {
     /// List the data sets
     List,
     /// Show a data set's terms, then fetch it. A broken download resumes
+    #[command(after_help = "Example: whyso data get ml-latest-small -o data")]
     Get {
         name: String,
         /// Where to put it [default: Whyso's data folder]
@@ -143,5 +180,8 @@ pub enum Kind {
     Interactions,
     Items,
     Explanations,
+    Labels,
+    Comparisons,
     Table,
+    Dialogues,
 }

@@ -14,6 +14,7 @@ use crate::{
     projects::check_states,
     runner::Runner,
     servers::costs,
+    shards::{Card, Shard, refuse_shard_folder, work_id},
     store::{NewPart, Store},
     words::count,
 };
@@ -38,13 +39,43 @@ pub(crate) fn estimate(plan: &Plan) -> Result<Vec<ServerCost>> {
     costs(&Setting::new(plan, &inputs, Path::new(""), &Silent, Arc::default())?, &kinds)
 }
 
+/// The work that a plan asks for.
+pub(crate) struct Survey {
+    /// See [`work_id`].
+    pub work: String,
+    pub cases: usize,
+}
+
+/// Accepts or refuses a plan as [`audit`] would, and runs nothing.
+pub(crate) fn survey(plan: &Plan, _project: Option<&Path>, job: &Running) -> Result<Survey> {
+    let kinds = planned(plan)?;
+    let inputs = Inputs::read(plan, job)?;
+    inputs.notes().for_each(|note| job.note(note));
+    let setting = Setting::new(plan, &inputs, Path::new(""), job, job.cancelled.clone())?;
+    let parts = kinds.iter().map(|kind| (kind.part)(&setting)).collect::<Result<Vec<_>>>()?;
+    costs(&setting, &kinds)?.iter().for_each(|cost| job.note(&cost.sentence));
+    let work = work_id(plan, &inputs.files, parts.iter().map(|part| &part.fingerprint));
+    Ok(Survey { work, cases: parts.iter().map(|part| part.total).sum() })
+}
+
+pub(crate) fn audited(store: &Store) -> Result<JobEnd> {
+    Ok(JobEnd::Audited { project: store.folder().into(), checks: check_states(&store.run()?)? })
+}
+
 /// `plan` has absolute paths.
 pub(crate) fn audit(folder: &Path, plan: &Plan, job: &Running) -> Result<JobEnd> {
+    audit_shard(folder, plan, None, job)
+}
+
+/// With a shard, only its cases are observed, and nothing is summed up.
+pub(crate) fn audit_shard(folder: &Path, plan: &Plan, shard: Option<Shard>, job: &Running) -> Result<JobEnd> {
     let kinds = planned(plan)?;
+    shard.map_or_else(|| refuse_shard_folder(folder), |shard| Card::vet(folder, shard))?;
     let earlier = Store::exists(folder).then(|| Store::open(folder)?.latest_run()).transpose()?.flatten();
     let inputs = Inputs::read(plan, job)?;
     inputs.notes().for_each(|note| job.note(note));
-    let setting = Setting::new(plan, &inputs, folder, job, job.cancelled.clone())?;
+    let rationed = shard.map(|shard| shard.rationed(plan));
+    let setting = Setting::new(rationed.as_ref().unwrap_or(plan), &inputs, folder, job, job.cancelled.clone())?;
     let parts = kinds.iter().map(|kind| (kind.part)(&setting)).collect::<Result<Vec<_>>>()?;
     let is_finished = |new: &NewPart| {
         earlier.iter().flat_map(|run| &run.parts).any(|part| part.finished && part.fingerprint == new.fingerprint)
@@ -66,6 +97,8 @@ pub(crate) fn audit(folder: &Path, plan: &Plan, job: &Running) -> Result<JobEnd>
             changed.join(" and ")
         ));
     }
+    let work = || work_id(plan, &inputs.files, parts.iter().map(|part| &part.fingerprint));
+    let card = shard.map(|shard| Card::claim(folder, shard, work())).transpose()?;
     let run = store.begin_run(plan, &inputs.files, &parts)?;
     let unfinished: Vec<_> = kinds.iter().zip(&run.parts).filter(|(_, part)| !part.finished).collect();
     if unfinished.is_empty() {
@@ -74,18 +107,27 @@ pub(crate) fn audit(folder: &Path, plan: &Plan, job: &Running) -> Result<JobEnd>
     costs(&setting, &unfinished.iter().map(|&(&kind, _)| kind).collect::<Vec<_>>())?
         .iter()
         .for_each(|cost| job.note(&cost.sentence));
-    let ended = unfinished.into_iter().try_for_each(|(kind, part)| {
-        if part.done > 0 {
-            job.note(&format!(
-                "Resuming {}: {} of {} cases are done.",
-                part.check,
-                count(part.done),
-                count(part.total)
-            ));
-        }
-        let (shelf, workers) = (setting.shelf.as_ref(), setting.cast.workers());
-        (kind.run)(&setting, Runner { store: &store, part, shelf, seed: inputs.seed, workers, progress: job })
-    });
+    let run_parts = || {
+        unfinished.into_iter().try_for_each(|(kind, part)| {
+            if part.done > 0 && shard.is_none() {
+                job.note(&format!(
+                    "Resuming {}: {} of {} cases are done.",
+                    part.check,
+                    count(part.done),
+                    count(part.total)
+                ));
+            }
+            let (shelf, workers) = (setting.shelf.as_ref(), setting.cast.workers());
+            (kind.run)(
+                &setting,
+                Runner { store: &store, part, shelf, seed: inputs.seed, workers, shard, progress: job },
+            )
+        })
+    };
+    let ended = match card {
+        Some(card) => card.kept_during(folder, run_parts),
+        None => run_parts(),
+    };
     let spent = setting.cast.budget.spent();
     if spent.calls + spent.cached > 0 {
         let [calls, prompt, reply, cached] =
@@ -95,5 +137,5 @@ pub(crate) fn audit(folder: &Path, plan: &Plan, job: &Running) -> Result<JobEnd>
         ));
     }
     ended?;
-    Ok(JobEnd::Audited { project: store.folder().into(), checks: check_states(&store.run()?)? })
+    shard.map_or_else(|| audited(&store), |_| Ok(JobEnd::Written { files: vec![store.folder().into()] }))
 }

@@ -44,6 +44,8 @@ pub(crate) fn answer(engine: &Engine, request: Request) -> Result<Value> {
             projects::home()
         },
         ListFolder { path } => folders::list(path.as_deref())?,
+        Installation {} => crate::installation::probes(),
+        FetchRuntime {} => jobs.start(None, |job| crate::installation::fetch_runtime(job))?,
         PlanChoices {} => projects::plan_choices(),
 
         Demo { folder } => {
@@ -107,8 +109,8 @@ pub(crate) fn answer(engine: &Engine, request: Request) -> Result<Value> {
         },
 
         Judges { project } => judges::list(&Store::open(&project)?)?,
-        Calibrate { labels, task, judge, plan_file, project } => jobs.start(None, move |job| {
-            judges::calibrate(&labels, task, &judge, plan_file.as_deref(), project.as_deref(), job)
+        Calibrate { labels, read, task, judge, plan_file, project } => jobs.start(None, move |job| {
+            judges::calibrate(&labels, &read, task, &judge, plan_file.as_deref(), project.as_deref(), job)
         })?,
         TrainJudge { training } => jobs.start(None, move |job| training::worded(training::train_judge(&training, job)))?,
         ExportPairs { source, path } => jobs.start(None, move |job| training::export_pairs(&source, &path, job))?,
@@ -118,6 +120,18 @@ pub(crate) fn answer(engine: &Engine, request: Request) -> Result<Value> {
             let project = paths::absolute(&project);
             let plan = plan_file.map_or_else(|| Store::open(&project)?.draft(), |file| Plan::read(&file))?;
             jobs.start(Some(&project.clone()), move |job| audit(&project, &plan, job))?
+        },
+        AuditShard { folder, plan_file, shard } => {
+            let (folder, plan) = (paths::absolute(&folder), Plan::read(&plan_file)?);
+            jobs.start(Some(&folder.clone()), move |job| crate::audit::audit_shard(&folder, &plan, Some(shard), job))?
+        },
+        AuditOnSlurm { project, plan_file, shards, options } => {
+            let (project, plan) = (paths::absolute(&project), Plan::read(&plan_file)?);
+            jobs.start(Some(&project.clone()), move |job| crate::shards::on_slurm(&project, &plan, shards, &options, job))?
+        },
+        Merge { project, shards } => {
+            let project = paths::absolute(&project);
+            jobs.start(Some(&project.clone()), move |job| crate::shards::merge(&project, &shards, job))?
         },
         JobState { id } => jobs.state(&id)?,
         CancelJob { id } => jobs.cancel(&id)?,

@@ -9,6 +9,7 @@ mod dispatch;
 mod export;
 mod folders;
 mod inputs;
+mod installation;
 mod jobs;
 mod judges;
 mod logs;
@@ -21,6 +22,7 @@ mod recent;
 mod runner;
 mod sample;
 mod servers;
+mod shards;
 mod slot;
 mod store;
 mod text_models;
@@ -40,7 +42,7 @@ pub use crate::{
     export::{Exported, export, export_to_file},
     judges::calibration_findings,
     plan::Plan,
-    preflight::runtime_probe,
+    shards::{MOST_SHARDS, Shard},
 };
 
 /// Call this first in `main`, before any thread exists: it turns ONNX Runtime's telemetry off.

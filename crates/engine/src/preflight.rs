@@ -28,7 +28,7 @@ const RECALL_USERS: usize = 500;
 /// Scores that differ by less than this share of their spread are the same but for rounding.
 const ROUNDING: f32 = 1e-4;
 
-fn probe(name: &str, verdict: Verdict, detail: impl Into<String>, cure: Option<&str>) -> Probe {
+pub(crate) fn probe(name: &str, verdict: Verdict, detail: impl Into<String>, cure: Option<&str>) -> Probe {
     Probe { name: name.into(), verdict, detail: detail.into(), cure: cure.map(Into::into) }
 }
 
@@ -37,7 +37,7 @@ fn failed(name: &str, error: Error) -> Probe {
 }
 
 /// Whether ONNX Runtime can be found.
-pub fn runtime_probe() -> Probe {
+pub(crate) fn runtime_probe() -> Probe {
     const NAME: &str = "ONNX Runtime";
     Runtime::find().map_or_else(
         |error| failed(NAME, error),

@@ -13,7 +13,9 @@ use std::{
 use whyso_core::{Check, Error, ErrorCode, Progress, Result, Seed, Shelf};
 
 use crate::{
+    checks::kind,
     jobs::guarded,
+    shards::Shard,
     store::{Part, Store},
 };
 
@@ -25,6 +27,8 @@ pub(crate) struct Runner<'a> {
     pub seed: Seed,
     /// How many cases may be under way at once.
     pub workers: usize,
+    /// A shard observes its own cases, and leaves the summing up to the merge.
+    pub shard: Option<Shard>,
     pub progress: &'a dyn Progress,
 }
 
@@ -33,25 +37,32 @@ pub(crate) fn summary_seed(plan_seed: Seed, check: &str) -> Seed {
     plan_seed.child(check).child("summarise")
 }
 
+/// Finishes a part whose cases are all stored.
+pub(crate) fn sum_up(store: &Store, part: &Part, plan_seed: Seed, progress: &dyn Progress) -> Result<()> {
+    progress.report("Summing up", 0, 0);
+    let (_, observations) = store.observations(part)?;
+    store.finish(part, &(kind(&part.check)?.summarise)(&observations, summary_seed(plan_seed, &part.check)))
+}
+
 impl Runner<'_> {
     pub fn run<C: Check>(&self, check: &C) -> Result<()> {
         let (cases, finished) = (check.cases(), self.store.finished_positions(self.part)?);
-        let pending: Vec<(u32, &str)> =
-            (0..).zip(cases.iter().map(String::as_str)).filter(|(position, _)| !finished.contains(position)).collect();
+        let pending: Vec<(u32, &str)> = (0..)
+            .zip(cases.iter().map(String::as_str))
+            .filter(|(position, case)| !finished.contains(position) && self.shard.is_none_or(|shard| shard.holds(case)))
+            .collect();
         if !pending.is_empty() {
             let shared = check.prepare(self.shelf, self.seed.child(C::NAME).child("prepare"), self.progress)?;
-            self.observe(check, &shared, &pending)?;
+            self.observe(check, &shared, &pending, finished.len())?;
         }
-        self.progress.report("Summing up", 0, 0);
-        let (_, observations) = self.store.observations(self.part)?;
-        self.store.finish(self.part, &C::summarise(&observations, summary_seed(self.seed, C::NAME)))
+        self.shard.map_or_else(|| sum_up(self.store, self.part, self.seed, self.progress), |_| Ok(()))
     }
 
-    fn observe<C: Check>(&self, check: &C, shared: &C::Shared, pending: &[(u32, &str)]) -> Result<()> {
+    fn observe<C: Check>(&self, check: &C, shared: &C::Shared, pending: &[(u32, &str)], mut done: usize) -> Result<()> {
         let (seed, progress) = (self.seed.child(C::NAME).child("observe"), self.progress);
         let (next, stop) = (AtomicUsize::new(0), AtomicBool::new(false));
         let stage = format!("Checking {}", C::NAME);
-        let (total, mut done) = (self.part.total, self.part.total - pending.len());
+        let total = done + pending.len();
         progress.step(&stage, done as u64, total as u64)?;
         thread::scope(|scope| {
             let (sender, ended) = mpsc::sync_channel(4 * self.workers);

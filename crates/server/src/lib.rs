@@ -23,7 +23,7 @@ use tokio::{net::TcpListener, sync::oneshot};
 use whyso_core::{Error, ErrorCode, Result};
 use whyso_engine::Engine;
 
-pub use pages::page_file;
+pub use pages::{has_pages, page_file};
 
 use crate::{guard::Token, refusal::Refusal};
 

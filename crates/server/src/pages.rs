@@ -1,7 +1,8 @@
 //! The workbench's built files, for the server and the window alike.
 //!
-//! A release build holds them inside itself, as does one made with `WHYSO_EMBED_UI` set. Any other
-//! reads `ui/dist` at each request, so that an edit to the pages needs no Rust build.
+//! A release build holds them inside itself, as does one made by `cargo install --git` or with
+//! `WHYSO_EMBED_UI` set. Any other reads `ui/dist` at each request, so that an edit to the pages
+//! needs no Rust build.
 
 use std::borrow::Cow;
 
@@ -12,6 +13,10 @@ const UNBUILT: &str = include_str!("unbuilt.html");
 pub fn page_file(path: &str) -> Option<Cow<'static, [u8]>> {
     let name = file_name(path)?;
     read(name).or_else(|| (name == INDEX).then_some(Cow::Borrowed(UNBUILT.as_bytes())))
+}
+
+pub fn has_pages() -> bool {
+    read(INDEX).is_some()
 }
 
 pub(crate) fn media_type(path: &str) -> &'static str {
@@ -45,7 +50,7 @@ fn file_name(path: &str) -> Option<&str> {
 
 #[cfg(embedded_pages)]
 fn read(name: &str) -> Option<Cow<'static, [u8]>> {
-    static PAGES: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/../../ui/dist");
+    static PAGES: include_dir::Dir = include_dir::include_dir!("$WHYSO_PAGES");
     PAGES.get_file(name).map(|file| Cow::Borrowed(file.contents()))
 }
 

@@ -11,7 +11,7 @@ use whyso_core::{Error, ErrorCode, Result};
 
 const VARIABLE: &str = "WHYSO_ONNXRUNTIME";
 const TELEMETRY: &str = "ORT_DISABLE_TELEMETRY";
-const CURE: &str = "Run `npm run setup` in Whyso's folder, or set WHYSO_ONNXRUNTIME to the library's path \
+const CURE: &str = "Run `whyso doctor --fetch-runtime`, or set WHYSO_ONNXRUNTIME to the library's path \
                     (version 1.22 or later). The built-in recommenders work without it.";
 
 /// Tells Microsoft's builds of ONNX Runtime to send nothing. Call it first in `main`: C code in
@@ -70,10 +70,11 @@ fn missing(message: String) -> Error {
 fn folders() -> Vec<PathBuf> {
     let mut folders = Vec::new();
     if let Some(beside) = env::current_exe().ok().as_deref().and_then(Path::parent) {
-        folders.extend([beside.to_owned(), beside.join("../lib/whyso")]);
+        folders.extend([beside.to_owned(), beside.join("../lib/whyso"), beside.join("../Resources")]);
         folders.extend(beside.ancestors().map(|folder| folder.join(".tools/onnxruntime")));
     }
-    folders.extend(data_folder().map(|folder| folder.join("whyso/onnxruntime")));
+    let home = env::var_os("WHYSO_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
+    folders.extend(home.or_else(|| Some(data_folder()?.join("whyso"))).map(|home| home.join("onnxruntime")));
     folders
 }
 

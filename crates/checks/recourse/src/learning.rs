@@ -1,5 +1,6 @@
 //! From a judge's answers to fitted costs, and the tests of both.
 
+use serde::{Deserialize, Serialize};
 use whyso_core::{Error, ErrorCode, Judged, Outcome, Progress, Result, Sample, Seed, Series, Summary};
 use whyso_stats::{BothOrders, Sampling, components};
 
@@ -27,6 +28,7 @@ pub enum Teacher {
 }
 
 /// What all cases share.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Lessons {
     pub learned: Learned,
     pub comparisons: Vec<ComparisonRow>,

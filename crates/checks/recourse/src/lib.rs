@@ -79,9 +79,10 @@ impl Check for Recourse {
 
     type Shared = Shared;
 
-    /// Nothing is shelved: the judge's replies are stored as calls, and the fits take seconds.
-    fn prepare(&self, _: &dyn Shelf, seed: Seed, progress: &dyn Progress) -> Result<Shared> {
-        let lessons = self.learn(seed, progress)?;
+    /// The shelf must belong to this table, judge and settings.
+    fn prepare(&self, shelf: &dyn Shelf, seed: Seed, progress: &dyn Progress) -> Result<Shared> {
+        let mut learn = || serde_json::to_vec(&self.learn(seed, progress)?).map_err(Error::internal);
+        let lessons = serde_json::from_slice(&shelf.keep("recourse-lessons-1", &mut learn)?).map_err(Error::internal)?;
         let precedents = match self.searches.contains(&Search::KeaneSmyth) {
             true => Precedents::gather(
                 &self.table,
@@ -105,7 +106,7 @@ impl Check for Recourse {
             let lessons = &shared.lessons;
             observed.record(Learned::TABLE, &lessons.learned);
             lessons.comparisons.iter().for_each(|row| observed.record(ComparisonRow::TABLE, row));
-            lessons.findings.iter().for_each(|(series, finding)| summary::carry(&mut observed, series, finding));
+            lessons.findings.iter().for_each(|(series, finding)| observed.carry(series, finding));
         }
         Ok(observed)
     }

@@ -57,7 +57,7 @@ impl PersonRow {
 }
 
 /// In the form in which comparisons are imported.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ComparisonRow {
     pub row_a: usize,
     pub changes_a: Map<String, Value>,

@@ -5,15 +5,18 @@ use std::{path::PathBuf, process::ExitCode};
 use whyso_core::{Error, Result};
 use whyso_engine::{
     Engine,
-    api::{JobEnd, Preflight, Request, Verdict},
-    runtime_probe,
+    api::{JobEnd, Preflight, Probe, Request, Verdict},
 };
 
 use crate::{WRONG_INPUT, terminal::show, watch::watch};
 
 pub async fn doctor(engine: &Engine, plan: Option<PathBuf>, project: Option<PathBuf>) -> Result<ExitCode> {
     let preflight = match plan {
-        None => Preflight { probes: vec![runtime_probe()], access: Vec::new(), recall: None },
+        None => {
+            let mut probes: Vec<Probe> = engine.ask(Request::Installation {}).await?;
+            probes.insert(1, pages_probe());
+            Preflight { probes, access: Vec::new(), recall: None }
+        }
         Some(path) => {
             match watch(engine, Request::Preflight { plan: engine.ask(Request::ReadPlan { path }).await?, project })
                 .await?
@@ -42,4 +45,16 @@ pub async fn doctor(engine: &Engine, plan: Option<PathBuf>, project: Option<Path
     }
     let failed = preflight.probes.iter().any(|probe| probe.verdict == Verdict::Failed);
     Ok(if failed { WRONG_INPUT.into() } else { ExitCode::SUCCESS })
+}
+
+fn pages_probe() -> Probe {
+    let (verdict, detail, cure) = match whyso_server::has_pages() {
+        true => (Verdict::Passed, "`whyso serve` and studies have their pages.", None),
+        false => (
+            Verdict::Warning,
+            "This build has none, so `whyso serve` and studies won't work. Audits and reports will.",
+            Some("Install Node 20.19 or later, and build Whyso again.".into()),
+        ),
+    };
+    Probe { name: "Pages".into(), verdict, detail: detail.into(), cure }
 }

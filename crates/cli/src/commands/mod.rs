@@ -7,6 +7,7 @@ mod tables;
 
 use std::process::ExitCode;
 
+use clap::CommandFactory;
 use whyso_core::Result;
 use whyso_engine::{
     Engine,
@@ -14,7 +15,7 @@ use whyso_engine::{
 };
 
 use crate::{
-    arguments::{Command, Train},
+    arguments::{Arguments, Command, Train},
     terminal::{show, tell},
     watch::{interrupt, watch},
 };
@@ -31,6 +32,19 @@ pub async fn run(command: Command) -> Result<ExitCode> {
                 show("This plan calls no server.");
             }
         }
+        Command::Audit { plan: plan_file, project: Some(folder), shard: Some(shard), .. } => {
+            watch(&engine, Request::AuditShard { folder, plan_file, shard }).await?;
+            tell(&format!("Shard {shard} is done. Once all are, join them with `whyso merge`."));
+        }
+        Command::Audit { plan: plan_file, project: Some(project), slurm: true, shards, sbatch: options, .. } => {
+            run_job(&engine, Request::AuditOnSlurm { project, plan_file, shards, options }).await?
+        }
+        Command::Merge { project, shards } => run_job(&engine, Request::Merge { project, shards }).await?,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "whyso", &mut script);
+            show(String::from_utf8_lossy(&script).trim_end());
+        }
         Command::Audit { plan, project: Some(project), .. } => {
             run_job(&engine, Request::Audit { project, plan_file: Some(plan) }).await?
         }
@@ -40,7 +54,12 @@ pub async fn run(command: Command) -> Result<ExitCode> {
         Command::Inspect { file, kind, settings, plan } => {
             tables::inspect(&engine, &file, kind, &settings, plan).await?
         }
-        Command::Doctor { plan, project } => return doctor::doctor(&engine, plan, project).await,
+        Command::Doctor { plan, project, fetch_runtime } => {
+            if fetch_runtime {
+                watch(&engine, Request::FetchRuntime {}).await?;
+            }
+            return doctor::doctor(&engine, plan, project).await;
+        }
         Command::Train(Train::Recommender { plan, output, project }) => {
             run_job(&engine, Request::TrainModel { plan_file: plan, project, path: output }).await?;
         }

@@ -62,6 +62,10 @@ requests! {
     ForgetProject { project: PathBuf } -> Home;
     /// A folder's contents, for choosing files in a browser. The default is the user's home.
     ListFolder { path: Option<PathBuf> } -> Folder;
+    /// What this installation has and lacks.
+    Installation {} -> Vec<Probe>;
+    /// Fetches ONNX Runtime into the user's data folder. Ends with `written`.
+    FetchRuntime {} -> Job;
     /// What the plan form offers.
     PlanChoices {} -> PlanChoices;
 
@@ -117,7 +121,7 @@ requests! {
     /// The judges that a project can use, how well each agrees with people, and its tuned narrators.
     Judges { project: PathBuf } -> JudgesView;
     /// Sets a judge against people's labels. A project keeps the result for its findings. Ends with `calibrated`.
-    Calibrate { labels: PathBuf, task: Task, judge: String, plan_file: Option<PathBuf>, project: Option<PathBuf> } -> Job;
+    Calibrate { labels: PathBuf, read: ReadOptions, task: Task, judge: String, plan_file: Option<PathBuf>, project: Option<PathBuf> } -> Job;
     /// Trains a judge on people's labels. Ends with `judge_trained`.
     TrainJudge { training: JudgeTraining } -> Job;
     /// Writes a narrator's preference pairs in TRL's format. Ends with `written`.
@@ -127,6 +131,12 @@ requests! {
 
     /// Runs or resumes the project's plan, or the given plan file. Ends with `audited`.
     Audit { project: PathBuf, plan_file: Option<PathBuf> } -> Job;
+    /// Runs or resumes one shard of a plan, in a folder of its own. Ends with `written`.
+    AuditShard { folder: PathBuf, plan_file: PathBuf, shard: crate::Shard } -> Job;
+    /// Has Slurm run a plan's missing shards and merge them. `options` go to sbatch. Ends with `audited`.
+    AuditOnSlurm { project: PathBuf, plan_file: PathBuf, shards: Option<u32>, options: Vec<String> } -> Job;
+    /// Joins all shards of an audit, and sums them up. Ends with `audited`.
+    Merge { project: PathBuf, shards: Vec<PathBuf> } -> Job;
     /// A job's state. Poll it.
     JobState { id: String } -> Job;
     /// Asks a job to stop. Finished cases are kept.

@@ -2,13 +2,14 @@
 
 mod calls;
 mod cases;
+mod merging;
+mod read_only;
 mod runs;
 mod shelf;
 
 use std::{
     fs::{File, TryLockError},
     path::{Path, PathBuf},
-    time::Duration,
 };
 
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
@@ -18,6 +19,7 @@ use whyso_core::{Error, ErrorCode, Result};
 pub(crate) use self::{
     calls::ProjectCalls,
     cases::StoredCase,
+    merging::Shelved,
     runs::{NewPart, Part, Run},
     shelf::ProjectShelf,
 };
@@ -77,9 +79,8 @@ impl Store {
     }
 
     fn connect(folder: PathBuf, flags: OpenFlags) -> Result<Self> {
-        let db = Connection::open_with_flags(folder.join(DATABASE), flags | OpenFlags::SQLITE_OPEN_NO_MUTEX);
+        let db = read_only::open(&folder.join(DATABASE), flags);
         let store = Self { db: db.map_err(|cause| failure(&folder, &cause))?, folder };
-        store.sql(|db| db.busy_timeout(Duration::from_secs(30)))?;
         let (application, format, tables): (i32, u32, u32) = store.sql(|db| {
             let query =
                 "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version";

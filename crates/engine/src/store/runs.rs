@@ -39,6 +39,10 @@ const NEWEST: &str = "id DESC";
 const SAVE_DRAFT: &str = "INSERT OR REPLACE INTO draft VALUES (1, ?1, ?2)";
 
 impl Run {
+    pub fn work_id(&self) -> String {
+        crate::shards::work_id(&self.plan, &self.inputs, self.parts.iter().map(|part| &part.fingerprint))
+    }
+
     pub fn part(&self, check: &str) -> Result<&Part> {
         self.parts.iter().find(|part| part.check == check).ok_or_else(|| {
             Error::new(
@@ -106,6 +110,11 @@ impl Store {
     /// The run that is shown and exported. One that fails before its first case hides no earlier one.
     pub fn latest_run(&self) -> Result<Option<Run>> {
         self.find_run("EXISTS (SELECT 1 FROM run_parts JOIN cases USING (part) WHERE run = runs.id) DESC, id DESC")
+    }
+
+    /// The run last begun, even if it has no case.
+    pub fn newest_run(&self) -> Result<Option<Run>> {
+        self.find_run(NEWEST)
     }
 
     fn find_run(&self, order: &'static str) -> Result<Option<Run>> {

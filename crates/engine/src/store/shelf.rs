@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use whyso_core::{Fingerprint, Result, Shelf, hex};
 
 use super::Store;
-use crate::paths;
+use crate::{paths, shards::Commons};
 
 pub(crate) struct ProjectShelf<'a> {
     pub folder: &'a Path,
@@ -28,7 +28,13 @@ impl Shelf for ProjectShelf<'_> {
         if let Some(bytes) = kept.and_then(intact) {
             return Ok(bytes);
         }
-        let bytes = make()?;
+        let bytes = match Commons::beside(self.folder) {
+            Some(commons) => commons.keep(&key, make)?,
+            None => make()?,
+        };
+        if store.sql(|db| db.is_readonly("main"))? {
+            return Ok(bytes);
+        }
         let hash = hex(&Sha256::digest(&bytes));
         paths::make_folder(&shelf)?;
         paths::write_bytes(&shelf.join(&hash), &bytes)?;

@@ -16,7 +16,7 @@ const POLL: Duration = Duration::from_millis(50);
 
 /// Whether it succeeded. Each line of its standard output goes to `heard`, and its standard error
 /// to `log`. Its standard input stays open while Whyso lives.
-pub(super) fn run(
+pub(crate) fn run(
     command: &mut Command,
     log: &Path,
     progress: &dyn Progress,
@@ -52,14 +52,14 @@ pub(super) fn run(
 }
 
 /// The last line of a log, which is where Python and pip say what went wrong.
-pub(super) fn last_words(log: &Path) -> String {
+pub(crate) fn last_words(log: &Path) -> String {
     let text = String::from_utf8_lossy(&fs::read(log).unwrap_or_default()).into_owned();
     let last = text.split(['\n', '\r']).map(str::trim).rfind(|line| !line.is_empty()).unwrap_or("it gave no reason");
     last.trim_end_matches('.').chars().take(400).collect()
 }
 
 /// Whether the program is there and ends well with these arguments.
-pub(super) fn succeeds(program: &str, arguments: &[&str]) -> bool {
+pub(crate) fn succeeds(program: &str, arguments: &[&str]) -> bool {
     let mut command = Command::new(program);
     command.args(arguments).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     command.status().is_ok_and(|status| status.success())

@@ -1,11 +1,11 @@
 //! Trains judges and tunes narrators. Fine-tuning is done by `trainer/`, in a Python process. Work
 //! goes on beside its destination and is moved there whole, so a failure leaves what was there.
 
-mod child;
+pub(crate) mod child;
 mod judge;
 mod narrator;
 mod pairs;
-mod python;
+pub(crate) mod python;
 mod staging;
 mod trainer;
 mod verdict;

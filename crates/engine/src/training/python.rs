@@ -38,7 +38,17 @@ pub(super) fn find(given: Option<&Path>, requirements: &Path, progress: &dyn Pro
     })
 }
 
-fn interpreter_in(environment: &Path) -> Option<PathBuf> {
+pub(crate) fn conda() -> Option<&'static str> {
+    ["micromamba", "mamba", "conda"].into_iter().find(|program| child::succeeds(program, &["--version"]))
+}
+
+/// A Python on the PATH from which the trainer's can be made.
+pub(crate) fn base_python() -> Option<&'static str> {
+    let names = ["python3.12", "python3.13", "python3.11", "python3", "python", "py"];
+    names.into_iter().find(|name| child::succeeds(name, &["-c", IS_NEW_ENOUGH]))
+}
+
+pub(crate) fn interpreter_in(environment: &Path) -> Option<PathBuf> {
     let places = ["bin/python", "python.exe", "Scripts/python.exe"];
     places.iter().map(|place| environment.join(place)).find(|path| path.is_file())
 }
@@ -57,7 +67,7 @@ fn set_up(folder: &Path, requirements: &Path, progress: &dyn Progress) -> Result
             format!("See {}. Check the connection and try again, or name a Python of your own.", log.display()),
         ))
     };
-    let conda = ["micromamba", "mamba", "conda"].into_iter().find(|program| child::succeeds(program, &["--version"]));
+    let conda = conda();
     progress.note(&format!("Setting up Python for training, once, in {}. It takes 2 GB or more.", folder.display()));
     if let Some(conda) = conda {
         let torch = match env::consts::OS {
@@ -69,8 +79,7 @@ fn set_up(folder: &Path, requirements: &Path, progress: &dyn Progress) -> Result
         create.args(["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge", "--prefix"]);
         step("Installing torch", create.arg(folder).args(["python=3.12", "pip", &format!("{torch}={TORCH}")]))?;
     } else {
-        let names = ["python3.12", "python3.13", "python3.11", "python3", "python", "py"];
-        let base = names.into_iter().find(|name| child::succeeds(name, &["-c", IS_NEW_ENOUGH])).ok_or_else(|| {
+        let base = base_python().ok_or_else(|| {
             let message = "Fine-tuning needs micromamba, conda or Python 3.11 or later, and none was found.";
             Error::new(ErrorCode::Unsupported, message, "Install one of them. A judge with a logistic head needs none.")
         })?;

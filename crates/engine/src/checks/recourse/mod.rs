@@ -21,7 +21,7 @@ use super::{Costs, Kind, Setting, Table};
 use crate::{
     plan::RecoursePlan,
     runner::Runner,
-    store::NewPart,
+    store::{NewPart, ProjectShelf},
     views::{Context, Results},
 };
 
@@ -49,7 +49,7 @@ pub(crate) const KIND: Kind = Kind {
     is_planned: |plan| plan.recourse.is_some(),
     part,
     cost,
-    run: |setting, runner: Runner<'_>| runner.run(&assemble(setting)?),
+    run,
     summarise: Recourse::summarise,
     page: page::page,
 };
@@ -107,6 +107,11 @@ fn part(setting: &Setting<'_>) -> Result<NewPart> {
     let context = Context { catalogue: Catalogue::default(), judges: Default::default(), person };
     let context = serde_json::to_string(&context).map_err(Error::internal)?;
     Ok(NewPart { check: KIND.name, fingerprint: fingerprint.finish(), total: people.len(), context })
+}
+
+fn run(setting: &Setting<'_>, runner: Runner<'_>) -> Result<()> {
+    let shelf = ProjectShelf { folder: runner.store.folder(), scope: &runner.part.fingerprint };
+    Runner { shelf: &shelf, ..runner }.run(&assemble(setting)?)
 }
 
 fn cost(setting: &Setting<'_>) -> Result<Costs> {

@@ -1,0 +1,152 @@
+//! `whyso merge`: all shards of one audit, and no others, become one project.
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+use whyso_core::{Error, ErrorCode, Progress, Result, Seed};
+
+use super::{Card, ranges, refuse_shard_folder};
+use crate::{
+    api::JobEnd,
+    audit::audited,
+    checks::kind,
+    paths,
+    runner::sum_up,
+    store::{NewPart, Run, Shelved, Store},
+    words::count,
+};
+
+struct Given<'a> {
+    folder: &'a Path,
+    card: Card,
+}
+
+fn refusal(message: String, cure: impl Into<String>) -> Error {
+    Error::new(ErrorCode::Usage, message, cure)
+}
+
+/// Needs neither the plan's files nor its models. A merge that was broken off can be run again.
+pub(crate) fn merge(project: &Path, folders: &[PathBuf], progress: &dyn Progress) -> Result<JobEnd> {
+    let cure = "Name the project first, as in `whyso merge my-audit shards/*`.";
+    refuse_shard_folder(project).map_err(|error| Error { cure: cure.into(), ..error })?;
+    let shards = whole_set(folders)?;
+    let (first, run) = shards[0].open()?;
+    require_agreement(&shards, &run, progress)?;
+    let parts = run.parts.iter().map(|part| {
+        let context = first.context_json(part)?;
+        Ok(NewPart {
+            check: kind(&part.check)?.name,
+            fingerprint: part.fingerprint.clone(),
+            total: part.total,
+            context,
+        })
+    });
+    let parts = parts.collect::<Result<Vec<_>>>()?;
+
+    // All shards have been accepted; only now is the project touched.
+    let store = Store::open_or_create(project)?;
+    let _lock = store.lock()?;
+    let merged = store.begin_run(&run.plan, &run.inputs, &parts)?;
+    for (done, shard) in (0..).zip(&shards) {
+        progress.step("Merging shards", done, shards.len() as u64)?;
+        let (theirs, run) = shard.open()?;
+        let _lock = theirs.lock()?;
+        store.absorb(&theirs, &merged.parts.iter().zip(&run.parts).collect::<Vec<_>>())?;
+    }
+    for part in merged.parts.iter().filter(|part| !part.finished) {
+        sum_up(&store, part, Seed::new(run.plan.seed), progress)?;
+    }
+    audited(&store)
+}
+
+/// The shards in order, if each is there once, finished, and of the same audit.
+fn whole_set(folders: &[PathBuf]) -> Result<Vec<Given<'_>>> {
+    let mut shards: BTreeMap<u32, Given<'_>> = BTreeMap::new();
+    for folder in folders {
+        let shown = folder.display();
+        let card = Card::read(folder)?.ok_or_else(|| {
+            refusal(format!("{shown} holds no shard."), "Name the folders that `whyso audit --shard I/N` wrote.")
+        })?;
+        let shard = card.shard;
+        if let Some(other) = shards.values().next() {
+            let (theirs, beside) = (other.card.shard, other.folder.display());
+            if theirs.count != shard.count {
+                let message = format!("{shown} is shard {shard}, and {beside} is shard {theirs} of another split.");
+                return Err(refusal(message, "Merge only shards that were run with the same N."));
+            }
+            if other.card.work != card.work {
+                let message =
+                    format!("{shown} and {beside} are shards of different audits: {}.", difference(folder, other));
+                return Err(refusal(message, "Run every shard with the same plan, files and version of Whyso."));
+            }
+        }
+        if !card.finished {
+            let message = format!("Shard {shard}, in {shown}, is not finished.");
+            return Err(refusal(message, format!("Wait for it, or resume it with `whyso audit --shard {shard}`.")));
+        }
+        if let Some(twin) = shards.insert(shard.index, Given { folder, card }) {
+            let message = format!("Shard {shard} is given twice: as {} and as {shown}.", twin.folder.display());
+            return Err(refusal(message, "Name each shard once."));
+        }
+    }
+    let expected = shards.values().next().map_or(1, |given| given.card.shard.count);
+    let missing: Vec<u32> = (0..expected).filter(|index| !shards.contains_key(index)).collect();
+    if !missing.is_empty() {
+        let message = format!("Of {expected} shards, these are missing: {}.", ranges(&missing));
+        return Err(refusal(message, "Run them, and name every shard's folder."));
+    }
+    Ok(shards.into_values().collect())
+}
+
+fn difference(folder: &Path, other: &Given<'_>) -> String {
+    let inputs = |folder: &Path| Some(Store::open(folder).ok()?.newest_run().ok()??.inputs);
+    let differing = inputs(folder)
+        .zip(inputs(other.folder))
+        .and_then(|(ours, theirs)| ours.into_iter().find(|file| theirs.iter().all(|its| its.sha256 != file.sha256)));
+    differing.map_or("their plans or versions differ".into(), |file| format!("they read different {}", file.name))
+}
+
+/// Fails if a shard lacks a case, or worked with another trained model than the rest.
+fn require_agreement(shards: &[Given<'_>], first: &Run, progress: &dyn Progress) -> Result<()> {
+    let mut stored = vec![0; first.parts.len()];
+    let mut shelved: BTreeMap<String, (Shelved, &Path)> = BTreeMap::new();
+    for (done, shard) in (0..).zip(shards) {
+        progress.step("Checking shards", done, shards.len() as u64)?;
+        let (store, run) = shard.open()?;
+        stored.iter_mut().zip(&run.parts).for_each(|(sum, part)| *sum += part.done);
+        for (key, thing) in store.shelved()? {
+            if let Some((_, other)) = shelved.get(&key).filter(|(known, _)| *known != thing) {
+                return Err(refusal(
+                    format!(
+                        "{} and {} each made their own \"{}\", and the two differ.",
+                        other.display(),
+                        shard.folder.display(),
+                        thing.name
+                    ),
+                    "Keep the shards' folders side by side, where they share what is made, and run these two afresh.",
+                ));
+            }
+            shelved.insert(key, (thing, shard.folder));
+        }
+    }
+    first.parts.iter().zip(stored).find(|(part, stored)| part.total != *stored).map_or(Ok(()), |(part, stored)| {
+        let message = format!("The shards hold {} of {}'s {} cases.", count(stored), part.check, count(part.total));
+        Err(Error::new(ErrorCode::BadProject, message, "Run each shard again, which adds what it lacks."))
+    })
+}
+
+impl Given<'_> {
+    fn open(&self) -> Result<(Store, Run)> {
+        let store = Store::open(self.folder)?;
+        let run = store.newest_run()?.filter(|run| run.work_id() == self.card.work).ok_or_else(|| {
+            let message = format!(
+                "The shard in {} is of another version, or was changed.",
+                paths::absolute(self.folder).display()
+            );
+            Error::new(ErrorCode::BadProject, message, "Merge with the Whyso that ran it, or run that shard again.")
+        })?;
+        Ok((store, run))
+    }
+}

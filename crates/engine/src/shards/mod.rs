@@ -1,0 +1,100 @@
+//! One audit split over processes or machines. Each shard is a project of its own, so that no
+//! database is shared, and a merge sums their cases up once.
+
+mod card;
+mod commons;
+mod merge;
+mod sbatch;
+mod slurm;
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use whyso_core::Seed;
+
+pub(crate) use self::{
+    card::{Card, refuse_shard_folder, work_id},
+    commons::Commons,
+    merge::merge,
+    slurm::on_slurm,
+};
+use crate::plan::Plan;
+
+/// Slurm's arrays end at 1,001 tasks unless a site allows more.
+pub const MOST_SHARDS: u32 = 10_000;
+
+/// Shard `index` of `count`, from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(try_from = "String", into = "String")]
+#[ts(type = "string")]
+pub struct Shard {
+    index: u32,
+    count: u32,
+}
+
+impl Shard {
+    /// Goes by the case's id alone, so that a user falls to the same shard in every check.
+    pub(crate) fn holds(self, case: &str) -> bool {
+        Seed::new(0).child("shard").child(case).number() % u64::from(self.count) == u64::from(self.index)
+    }
+
+    /// The plan with this shard's part of each rate limit and cap, so that all together keep to the plan's.
+    pub(crate) fn rationed(self, plan: &Plan) -> Plan {
+        let part = |whole: u32| whole / self.count + u32::from(self.index < whole % self.count);
+        let mut plan = plan.clone();
+        for server in plan.llm.values_mut() {
+            server.concurrency = part(server.concurrency).max(1);
+            server.requests_per_minute =
+                server.requests_per_minute.map(|rate| (rate / f64::from(self.count)).max(0.01));
+        }
+        plan.limits.calls = plan.limits.calls.map(part);
+        plan.limits.tokens = plan.limits.tokens.map(part);
+        plan
+    }
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let numbers = text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
+        match numbers {
+            None => Err("write a shard as I/N, such as 0/4 for the first of four".into()),
+            Some((_, count)) if !(1..=MOST_SHARDS).contains(&count) => Err(format!("N is from 1 to {MOST_SHARDS}")),
+            Some((index, count)) if index >= count => {
+                Err(format!("shards count from 0, so the last of {count} is {}/{count}", count - 1))
+            }
+            Some((index, count)) => Ok(Self { index, count }),
+        }
+    }
+}
+
+impl TryFrom<String> for Shard {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<Shard> for String {
+    fn from(shard: Shard) -> Self {
+        shard.to_string()
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+/// Numbers as Slurm writes them: "0-2,5".
+fn ranges(numbers: &[u32]) -> String {
+    let runs = numbers.chunk_by(|one, next| one + 1 == *next).map(|run| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    });
+    runs.collect::<Vec<_>>().join(",")
+}

@@ -1,0 +1,72 @@
+//! Takes another database's cases, shelf and calls into this one.
+
+use std::{collections::BTreeMap, fs, path::Path};
+
+use rusqlite::params;
+use whyso_core::{Error, Result};
+
+use super::{DATABASE, Part, Store};
+use crate::paths;
+
+/// Cases that are here already stay as they are, with their own observations and records.
+const CASES: [&str; 5] = [
+    "CREATE TEMP TABLE arriving AS SELECT position FROM shard.cases WHERE part = ?2
+     EXCEPT SELECT position FROM main.cases WHERE part = ?1",
+    "INSERT INTO main.cases SELECT ?1, position, name, source, title FROM shard.cases
+     WHERE part = ?2 AND position IN arriving",
+    "INSERT INTO main.observations SELECT ?1, position, seq, ours.id, value, reason FROM shard.observations
+     JOIN shard.series theirs ON theirs.id = series JOIN main.series ours USING (json)
+     WHERE part = ?2 AND position IN arriving",
+    "INSERT INTO main.records SELECT ?1, table_name, position, seq, json FROM shard.records
+     WHERE part = ?2 AND position IN arriving",
+    "DROP TABLE arriving",
+];
+
+const SHARED: &str = "
+    INSERT OR IGNORE INTO main.series (json) SELECT json FROM shard.series;
+    INSERT OR IGNORE INTO main.calls SELECT * FROM shard.calls;
+    INSERT OR REPLACE INTO main.shelf SELECT * FROM shard.shelf;";
+
+/// A thing on the shelf.
+#[derive(PartialEq, Eq)]
+pub(crate) struct Shelved {
+    pub name: String,
+    pub sha256: String,
+}
+
+impl Store {
+    pub fn context_json(&self, part: &Part) -> Result<String> {
+        self.sql(|db| db.query_row("SELECT context FROM parts WHERE id = ?1", [part.id], |row| row.get(0)))
+    }
+
+    /// By key.
+    pub fn shelved(&self) -> Result<BTreeMap<String, Shelved>> {
+        self.sql(|db| {
+            let mut query = db.prepare("SELECT key, name, sha256 FROM shelf")?;
+            query.query_map([], |row| Ok((row.get(0)?, Shelved { name: row.get(1)?, sha256: row.get(2)? })))?.collect()
+        })
+    }
+
+    /// `parts` pairs each of this project's with the shard's. All of a shard is taken, or none of it.
+    pub fn absorb(&self, shard: &Store, parts: &[(&Part, &Part)]) -> Result<()> {
+        for Shelved { sha256, .. } in shard.shelved()?.values() {
+            let name = Path::new("shelf").join(paths::file_name(Path::new(sha256)));
+            let (from, to) = (shard.folder.join(&name), self.folder.join(&name));
+            // What is gone from a shelf is made again when it is needed.
+            if from.is_file() && !to.is_file() {
+                paths::make_folder(&self.folder.join("shelf"))?;
+                paths::write_bytes(&to, &fs::read(&from).map_err(|cause| Error::reading(&from, &cause))?)?;
+            }
+        }
+        self.sql(|db| db.execute("ATTACH ?1 AS shard", [shard.folder.join(DATABASE).to_string_lossy()]))?;
+        let taken = self.write(|db| {
+            db.execute_batch(SHARED)?;
+            for ((ours, theirs), step) in parts.iter().flat_map(|pair| CASES.map(|step| (pair, step))) {
+                let mut step = db.prepare(step)?;
+                step.execute(&params![ours.id, theirs.id][..step.parameter_count()])?;
+            }
+            Ok(())
+        });
+        taken.and(self.sql(|db| db.execute_batch("DETACH shard")))
+    }
+}
