@@ -1,1 +1,29 @@
-//! Human studies: their design, who rates what, and the analysis of the answers.
+//! Studies in which people rate what an audit found. Nothing here reads a file or a socket.
+//!
+//! The engine offers a pool of [`Item`]s for each [`Question`]. [`Design::draw`] samples them and
+//! deals them into slots, one for each rater. A rater sees only [`Screen`]s, which name no system,
+//! and [`analyse`] sums the answers up. Internal to Whyso.
+
+mod analysis;
+mod design;
+mod form;
+mod item;
+mod labels;
+mod precision;
+mod prompt;
+mod question;
+mod schedule;
+mod screen;
+
+pub use self::{
+    analysis::{Analysis, ItemVersus, Rating, StudyFinding, analyse, corrections, rater_kappas},
+    design::{Asked, Design, JudgeEstimate, Settings},
+    form::{Alternative, CANNOT_TELL, Form},
+    item::{Item, Passage, Pool, Side},
+    labels::{LABEL_TABLES, label_rows},
+    precision::{Precision, precision},
+    prompt::{prompt, read_reply},
+    question::Question,
+    schedule::{Purpose, Turn},
+    screen::Screen,
+};

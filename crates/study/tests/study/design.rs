@@ -1,0 +1,109 @@
+use std::collections::HashSet;
+
+use proptest::prelude::*;
+use whyso_core::Seed;
+use whyso_stats::{components, connected_pairs};
+use whyso_study::{Alternative, Design, Item, Pool, Purpose, Question, Settings, Side, Turn, precision, read_reply};
+
+use crate::{design, pool};
+
+fn ratings(slot: &[Turn]) -> impl Iterator<Item = &Turn> {
+    slot.iter().filter(|turn| turn.purpose == Purpose::Rating)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 40, rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn every_item_gets_its_ratings_from_different_raters_on_balanced_sides(
+        items in 1..80_usize, wanted in 1..6_usize, per_rater in 1..40_usize, attention_checks in 0..4_usize,
+    ) {
+        let settings = Settings { items, ratings: wanted, per_rater, attention_checks, ..Settings::default() };
+        let design = design(Question::Better, settings, 1);
+        let mut sides = vec![[0_usize; 2]; items];
+        for slot in &design.slots {
+            let own: HashSet<usize> = ratings(slot).map(|turn| turn.item).collect();
+            prop_assert!(own.len() == ratings(slot).count() && own.len() <= per_rater);
+            prop_assert_eq!(slot.len(), 1 + own.len() + attention_checks);
+            prop_assert_eq!(slot[0].purpose, Purpose::Practice);
+            prop_assert!((2 * ratings(slot).filter(|turn| turn.flipped).count()).abs_diff(own.len()) <= 1);
+            ratings(slot).for_each(|turn| sides[turn.item][usize::from(turn.flipped)] += 1);
+        }
+        prop_assert!(sides.iter().all(|[first, second]| first + second == wanted && first.abs_diff(*second) <= 1));
+    }
+}
+
+#[test]
+fn a_seed_fixes_the_draw_and_the_sample_is_spread_over_subjects_and_sources() {
+    let drawn = design(Question::Fit, Settings::default(), 1);
+    assert_eq!(drawn, design(Question::Fit, Settings::default(), 1));
+    assert_ne!(drawn.items, design(Question::Fit, Settings::default(), 2).items);
+    for subject in crate::SYSTEMS {
+        let sources: HashSet<_> =
+            drawn.items.iter().filter(|item| item.subjects() == [subject]).map(|item| &item.source).collect();
+        assert_eq!(sources.len(), 30);
+    }
+    assert!(drawn.asked[0].estimates.iter().all(|estimate| (estimate.mean - 0.7).abs() < 1e-9));
+}
+
+#[test]
+fn the_first_raters_join_all_changes_in_one_graph() {
+    let pairs = connected_pairs(&[0; 31], 90, Seed::new(1));
+    let item = |&(a, b): &(usize, usize)| {
+        Item::new(Question::Harder, "", Vec::new(), [a, b].map(|at| Side::new(at.to_string(), "")).into())
+    };
+    let pool = Pool { items: pairs.iter().map(item).collect(), alternatives: Vec::new() };
+    let design = Design::draw(Settings::default(), vec![(Question::Harder, pool)], Seed::new(1));
+    assert_eq!(components(31, ratings(&design.slots[0]).map(|turn| pairs[turn.item])), 1);
+}
+
+#[test]
+fn no_screen_names_a_system_and_every_check_and_lesson_can_be_answered() {
+    let alternatives = ["Ask", "Offer"].map(|name| Alternative { name: name.into(), description: "Does so.".into() });
+    for question in Question::ALL {
+        let mut pool = pool(if question.form(Vec::new()).is_pair() { Question::Better } else { question }, 4);
+        pool.items.iter_mut().for_each(|item| item.question = question);
+        pool.alternatives = alternatives.to_vec();
+        let design = Design::draw(Settings::default(), vec![(question, pool)], Seed::new(1));
+        for &turn in design.slots.iter().flatten() {
+            let screen = design.screen(turn);
+            let sent = serde_json::to_string(&screen).unwrap();
+            assert!(!sent.contains("system-") && !sent.contains("lenient"), "{sent}");
+            assert_eq!(design.answer(turn, screen.options.len() - 1), Some("cannot_tell"));
+            assert_eq!(design.answer(turn, screen.options.len()), None);
+            assert_eq!(screen.lesson.is_some(), turn.purpose == Purpose::Practice);
+            if let Purpose::Attention(place) = turn.purpose {
+                assert!(screen.texts[0].text.contains(&screen.options[place].label));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_study_of_the_size_asked_for_reaches_the_precision() {
+    let needed = precision(&design(Question::Fit, Settings::default(), 1), 0.1);
+    assert!(needed.margin > 0.1);
+    let larger = design(Question::Fit, Settings { items: needed.items_needed, ..Settings::default() }, 1);
+    assert_eq!(larger.slots.len(), needed.raters_needed);
+    assert!((0.098..=0.1).contains(&precision(&larger, 0.1).margin));
+}
+
+#[test]
+fn a_reply_counts_only_if_it_names_one_option() {
+    let read = |question, reply| {
+        let design = design(question, Settings::default(), 1);
+        read_reply(&design.screen(design.slots[0][0]), reply).value().copied()
+    };
+    for (reply, place) in
+        [("Yes.", 0), ("**No**, it does not", 1), ("Answer: no", 1), ("I cannot tell", 2), ("Can’t tell", 2)]
+    {
+        assert_eq!(read(Question::Fit, reply), Some(place), "{reply}");
+    }
+    for (reply, place) in [("A", 0), ("- B is better", 2), ("I think they are about the same.", 1)] {
+        assert_eq!(read(Question::Better, reply), Some(place), "{reply}");
+    }
+    for reply in ["", "Nothing fits", "There is no doubt of it"] {
+        assert_eq!(read(Question::Fit, reply), None, "{reply}");
+    }
+    assert_eq!(read(Question::Better, "Either A is better or B is better"), None);
+}
