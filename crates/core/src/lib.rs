@@ -3,8 +3,10 @@
 //!
 //! Internal to Whyso: no crate is published, and any item may change.
 
+mod carried;
 mod catalogue;
 mod check;
+mod dialogue;
 mod error;
 mod hash;
 mod history;
@@ -21,6 +23,7 @@ mod table;
 
 pub use catalogue::{Attribute, AttributeKind, Catalogue, Entry, Value, Wording};
 pub use check::{Better, Check, Metric, Observed, Record, Unit};
+pub use dialogue::{Cue, Dialogue, Responder, Response, Turn, Utterance};
 pub use error::{Error, ErrorCode, Result};
 pub use hash::{Fingerprint, hex};
 pub use history::{Coverage, Event, Histories, History, Interaction, Interactions, Item};

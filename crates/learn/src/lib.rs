@@ -1,6 +1,7 @@
 //! Matrix kernels, and the small learners that checks share.
 
 mod adam;
+pub mod bleu;
 mod cholesky;
 pub mod kernels;
 mod logistic;

@@ -11,6 +11,8 @@ const MOST_STEPS: usize = 500;
 const REMEMBERED: usize = 10;
 /// Of the gradient's greatest entry, for each row.
 const TOLERANCE: f64 = 1e-7;
+/// The same for a rough fit. It is scikit-learn's default.
+const ROUGH_TOLERANCE: f64 = 1e-4;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Logistic {
@@ -23,6 +25,25 @@ impl Logistic {
     /// Minimises Σ cross-entropy + `penalty` / 2 · |weights|². Intercepts are not penalised. Each
     /// label is below `classes`, and each column below `width`.
     pub fn fit(rows: &[SparseRow], labels: &[usize], width: usize, classes: usize, penalty: f64) -> Self {
+        Self::blank(width, classes).descend(rows, labels, penalty, TOLERANCE)
+    }
+
+    /// A rough fit for each penalty, the greatest first. Each starts from the one before, so that
+    /// trying several costs little more than trying one.
+    pub fn path(rows: &[SparseRow], labels: &[usize], width: usize, classes: usize, penalties: &[f64]) -> Vec<Self> {
+        let next = |last: &mut Self, &penalty: &f64| {
+            *last = last.descend(rows, labels, penalty, ROUGH_TOLERANCE);
+            Some(last.clone())
+        };
+        penalties.iter().scan(Self::blank(width, classes), next).collect()
+    }
+
+    fn blank(width: usize, classes: usize) -> Self {
+        Self { classes, weights: vec![0.0; (width + 1) * classes] }
+    }
+
+    fn descend(&self, rows: &[SparseRow], labels: &[usize], penalty: f64, tolerance: f64) -> Self {
+        let classes = self.classes;
         let objective = |weights: &Array1<f64>| {
             let model = Self { classes, weights: weights.to_vec() };
             let mut gradient: Vec<f64> = model.weights.iter().map(|weight| penalty * weight).collect();
@@ -38,7 +59,7 @@ impl Logistic {
             }
             (loss, Array1::from(gradient))
         };
-        let best = minimise(objective, Array1::zeros((width + 1) * classes), TOLERANCE * rows.len() as f64);
+        let best = minimise(objective, self.weights.clone().into(), tolerance * rows.len() as f64);
         Self { classes, weights: best.to_vec() }
     }
 

@@ -1,9 +1,11 @@
 //! The four measures as we read them in *RobustExplain*: cosine of token counts, Jaccard of
 //! keywords, BLEU, and the ratio of lengths.
 
+use whyso_learn::bleu::smoothed_bleu;
+
 use super::{
     Similarity,
-    tokens::{bleu, clipped_matches, cosine, overlap, ratio},
+    tokens::{cosine, overlap, ratio},
 };
 
 /// Words of negation are left off, since they turn a reason round.
@@ -15,9 +17,6 @@ const STOP_WORDS: &[&str] = &[
     "us", "ve", "very", "was", "we", "were", "what", "when", "which", "who", "will", "with", "would", "you", "your",
 ];
 
-/// What an order with no match counts as: smoothing method 1 of Chen and Cherry (2014), with NLTK's value.
-const EPSILON: f64 = 0.1;
-
 pub(super) fn compare(reference: &[String], text: &[String]) -> Similarity {
     Similarity {
         semantic: cosine(reference, text),
@@ -25,12 +24,4 @@ pub(super) fn compare(reference: &[String], text: &[String]) -> Similarity {
         structural: smoothed_bleu(reference, text),
         length: ratio(reference.len(), text.len()),
     }
-}
-
-fn smoothed_bleu(reference: &[String], text: &[String]) -> f64 {
-    let orders = clipped_matches(reference, text);
-    if orders[0].0 == 0 {
-        return 0.0;
-    }
-    bleu(&orders.map(|(matches, all)| (matches as f64).max(EPSILON) / all.max(1) as f64), reference, text)
 }

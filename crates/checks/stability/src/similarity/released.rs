@@ -1,9 +1,11 @@
 //! The four measures as the code released with *RobustExplain* computes them, for setting a result
 //! beside the published ones. Much of this score is free: two texts that share no word get about 0.4.
 
+use whyso_learn::bleu::{bleu, clipped_matches};
+
 use super::{
     Similarity,
-    tokens::{bleu, clipped_matches, cosine, jaccard, overlap, ratio, tokens},
+    tokens::{cosine, jaccard, overlap, ratio, tokens},
 };
 
 const REASON_WORDS: &[&str] = &[

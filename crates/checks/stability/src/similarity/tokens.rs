@@ -2,17 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use whyso_learn::bleu::counts;
+
 /// Lower-cased runs of letters, digits and underscores.
 pub(crate) fn tokens(text: &str) -> Vec<String> {
     let lower = text.to_lowercase();
     let runs = lower.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
     runs.filter(|run| !run.is_empty()).map(String::from).collect()
-}
-
-fn counts(tokens: &[String], order: usize) -> BTreeMap<&[String], usize> {
-    let mut counts = BTreeMap::new();
-    tokens.windows(order).for_each(|gram| *counts.entry(gram).or_default() += 1);
-    counts
 }
 
 /// Of token counts. It is 1 if neither text has a token, and 0 if just one has none.
@@ -42,23 +38,4 @@ pub(super) fn overlap(a: &[String], b: &[String], passes: impl Fn(&str) -> bool)
 /// The lesser over the greater. It is 1 for two zeros.
 pub(super) fn ratio(a: usize, b: usize) -> f64 {
     if a == b { 1.0 } else { a.min(b) as f64 / a.max(b) as f64 }
-}
-
-/// For n from 1 to 4: how many of the text's n-grams the reference has, none counted more often
-/// than it has them, and how many there are (Papineni, Roukos, Ward and Zhu 2002).
-pub(super) fn clipped_matches(reference: &[String], text: &[String]) -> [(usize, usize); 4] {
-    [1, 2, 3, 4].map(|order| {
-        let allowed = counts(reference, order);
-        let matches = counts(text, order).into_iter().filter_map(|(gram, count)| Some(count.min(*allowed.get(gram)?)));
-        (matches.sum(), text.windows(order).len())
-    })
-}
-
-/// BLEU from the given precisions, or 0 if there are none.
-pub(super) fn bleu(precisions: &[f64], reference: &[String], text: &[String]) -> f64 {
-    if precisions.is_empty() {
-        return 0.0;
-    }
-    let brevity = (1.0 - reference.len() as f64 / text.len() as f64).min(0.0);
-    (brevity + precisions.iter().map(|precision| precision.ln()).sum::<f64>() / precisions.len() as f64).exp()
 }
