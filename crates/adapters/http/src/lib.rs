@@ -13,10 +13,12 @@ mod hub;
 mod llm;
 mod narrator;
 mod recommender;
+mod responder;
 mod runtime;
+mod text_endpoint;
 
 pub use budget::{Budget, Spent};
-pub use data_sets::{DATA_SETS, Fetched, Source, TABLES, fetch};
+pub use data_sets::{CORPORA, DATA_SETS, Fetched, Source, TABLES, fetch, fetch_corpus};
 pub use endpoint::without_credentials;
 pub use hub::{ModelForm, fetch_model, is_model_name};
 pub use llm::{
@@ -25,3 +27,4 @@ pub use llm::{
 };
 pub use narrator::HttpNarrator;
 pub use recommender::HttpRecommender;
+pub use responder::HttpResponder;

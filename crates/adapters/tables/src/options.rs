@@ -12,6 +12,11 @@ pub enum Kind {
     Interactions,
     Items,
     Explanations,
+    /// People's answers about sentences, for a judge.
+    Labels,
+    /// Which of two changes is the harder, for the recourse check.
+    Comparisons,
+    Dialogues,
     /// Any table, as text cells.
     Table,
 }
@@ -23,15 +28,19 @@ impl Kind {
             Self::Interactions => &["user", "item", "rating", "time"],
             Self::Items => &["id", "title", "year", "genres"],
             Self::Explanations => &["user", "item", "text"],
+            Self::Labels => &["text", "label", "item"],
+            Self::Comparisons => &["row_a", "changes_a", "row_b", "changes_b", "harder"],
+            Self::Dialogues => &["dialogue", "speaker", "text", "label", "titles", "order"],
             Self::Table => &[],
         }
     }
 
     pub fn required_roles(self) -> &'static [&'static str] {
         match self {
-            Self::Interactions => &self.roles()[..2],
+            Self::Dialogues => &self.roles()[..3],
+            Self::Interactions | Self::Labels => &self.roles()[..2],
             Self::Items => &self.roles()[..1],
-            Self::Explanations | Self::Table => self.roles(),
+            Self::Explanations | Self::Comparisons | Self::Table => self.roles(),
         }
     }
 
@@ -40,6 +49,9 @@ impl Kind {
             Self::Interactions => "interactions",
             Self::Items => "items",
             Self::Explanations => "explanations",
+            Self::Labels => "labels",
+            Self::Comparisons => "comparisons",
+            Self::Dialogues => "dialogues",
             Self::Table => "table",
         }
     }

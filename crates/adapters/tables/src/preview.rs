@@ -9,13 +9,14 @@ use std::{
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use ts_rs::TS;
-use whyso_core::{AttributeKind, Catalogue, Interactions, Result, Value};
+use whyso_core::{AttributeKind, Catalogue, Interactions, Result, Role, Value};
 
 use crate::{
     Kind, ReadOptions, Report, Shown,
     cells::time_text,
+    dialogues::{Spoken, read_spoken},
     front::Table,
-    read_explanations, read_interactions, read_items,
+    read_comparisons, read_explanations, read_interactions, read_items, read_labels,
     report::{counted, grouped},
     write::ended_quietly,
 };
@@ -78,6 +79,7 @@ enum Content {
     Interactions(Interactions),
     Items(Catalogue),
     Explanations(Vec<Shown>),
+    Dialogues(Vec<Spoken>),
     Table(Vec<String>, Vec<Vec<Option<String>>>),
 }
 
@@ -101,6 +103,22 @@ impl Content {
             Kind::Explanations => {
                 read_explanations(path, options).map(|(shown, report)| (Self::Explanations(shown), report))
             }
+            Kind::Labels => {
+                let (rows, report) = read_labels(path, options, |item| Ok(item.to_owned()))?;
+                let row = |(text, item, yes)| vec![Some(text), Some(if yes { "yes" } else { "no" }.into()), item];
+                Ok((Self::of_roles(kind, rows.into_iter().map(row).collect()), report))
+            }
+            Kind::Comparisons => {
+                let (rows, report) = read_comparisons(path, options, |row, changes| {
+                    let changes: Vec<String> = changes.iter().map(|(name, value)| format!("{name}={value}")).collect();
+                    Ok([row.to_string(), changes.join("; ")])
+                })?;
+                let row = |(sides, harder): ([[String; 2]; 2], f64)| {
+                    sides.into_iter().flatten().chain([harder.to_string()]).map(Some).collect()
+                };
+                Ok((Self::of_roles(kind, rows.into_iter().map(row).collect()), report))
+            }
+            Kind::Dialogues => read_spoken(path, options).map(|(spoken, report)| (Self::Dialogues(spoken), report)),
             Kind::Table => {
                 let table = Table::open(path, kind, options)?;
                 let (names, mut rows, mut marked) = (table.names.clone(), Vec::new(), 0);
@@ -122,11 +140,16 @@ impl Content {
         }
     }
 
+    fn of_roles(kind: Kind, rows: Vec<Vec<Option<String>>>) -> Self {
+        Self::Table(kind.roles().iter().map(|&role| role.into()).collect(), rows)
+    }
+
     fn fields(&self) -> Vec<String> {
         let roles = |kind: Kind| kind.roles().iter().map(|&role| role.into()).collect();
         match self {
             Self::Interactions(_) => roles(Kind::Interactions),
             Self::Explanations(_) => roles(Kind::Explanations),
+            Self::Dialogues(_) => ["dialogue", "turn", "speaker", "text", "label", "titles"].map(String::from).into(),
             Self::Items(items) => {
                 let attributes = items.attributes.iter().map(|attribute| attribute.name.as_str());
                 ["id", "title"].into_iter().chain(attributes).map(String::from).collect()
@@ -140,6 +163,7 @@ impl Content {
             Self::Interactions(data) => data.rows.len(),
             Self::Items(items) => items.entries.len(),
             Self::Explanations(shown) => shown.len(),
+            Self::Dialogues(spoken) => spoken.len(),
             Self::Table(_, rows) => rows.len(),
         }
     }
@@ -169,6 +193,17 @@ impl Content {
             }
             Self::Explanations(shown) => {
                 [&shown[at].user, &shown[at].item, &shown[at].text].map(|cell| Cell::Text(cell)).into()
+            }
+            Self::Dialogues(spoken) => {
+                let Spoken { dialogue, turn, role, said } = &spoken[at];
+                vec![
+                    Cell::Text(dialogue),
+                    Cell::Number(*turn as f64),
+                    Cell::Text(if *role == Role::User { "seeker" } else { "recommender" }),
+                    Cell::Text(&said.text),
+                    text(&said.label),
+                    Cell::Labels(&said.titles),
+                ]
             }
             Self::Table(_, rows) => rows[at].iter().map(text).collect(),
         }
@@ -225,6 +260,7 @@ impl Content {
                     count("Different texts", distinct(|shown| &shown.text)),
                 ]
             }
+            Self::Dialogues(spoken) => Spoken::counts(spoken).map(|(label, number)| count(label, number)).into(),
             Self::Table(names, _) => vec![count("Rows", report.accepted), count("Columns", names.len())],
         }
     }

@@ -88,6 +88,12 @@ impl Origin {
     pub fn unsettled(&self, cause: impl Display, setting: impl Display) -> Error {
         let place = match self.kind {
             Kind::Table => "under [recourse.read] in a plan, or with --set".to_owned(),
+            Kind::Explanations => "under [narrator.NAME.read] in a plan, or with --set".to_owned(),
+            Kind::Comparisons => "under [recourse.read_comparisons] in a plan, or with --set".to_owned(),
+            Kind::Labels => "with --set".to_owned(),
+            Kind::Dialogues => {
+                "under [dialogue.read.dialogues] or [dialogue.read.labelled] in a plan, or with --set".to_owned()
+            }
             kind => format!("under [recommender.read.{}] in a plan, or with --set", kind.name()),
         };
         self.fault(cause, format!("Set {setting} ({place})."))
@@ -102,6 +108,9 @@ impl Origin {
     }
 
     pub fn unreadable(&self, cause: &io::Error) -> Error {
+        if let Some(refusal) = cause.get_ref().and_then(|inner| inner.downcast_ref::<Error>()) {
+            return refusal.clone();
+        }
         match cause.kind() {
             io::ErrorKind::InvalidData | io::ErrorKind::InvalidInput | io::ErrorKind::UnexpectedEof => {
                 self.damaged(cause)

@@ -18,8 +18,18 @@ const ITEM_IDS: &str = "itemid movieid filmid productid bookid trackid songid ar
     businessid recipeid contentid newsid showid iid asin isbn sku";
 
 /// The names of a role's column, as [`key`]s. A name in an earlier group beats one in a later group.
-fn names_of(role: &str) -> &'static [&'static str] {
+fn names_of(role: &str, kind: Kind) -> &'static [&'static str] {
     match role {
+        "text" if kind == Kind::Labels => &["text", "explanationtext", "explanation", "sentence", "narrative"],
+        "item" if kind == Kind::Labels => &["item", "interactiondescription", "itemdescription", "attributes"],
+        "label" if kind == Kind::Labels => {
+            &["label", "score", "overall", "answer", "match fit", "readability readable"]
+        }
+        "row_a" => &["rowa"],
+        "changes_a" => &["changesa changea"],
+        "row_b" => &["rowb"],
+        "changes_b" => &["changesb changeb"],
+        "harder" => &["harder"],
         "user" => &[
             "userid uid",
             "customerid reviewerid visitorid memberid clientid viewerid accountid personid profileid",
@@ -46,7 +56,12 @@ fn names_of(role: &str) -> &'static [&'static str] {
         ],
         "year" => &["year", "releaseyear yearofpublication publicationyear startyear", "releasedate released"],
         "genres" => &["genres", "genre", "categories", "category class"],
-        "text" => &["explanation explanationtext", "text", "narrative reason message"],
+        "text" => &["explanation explanationtext", "text", "narrative reason message content utterance utterancetext"],
+        "dialogue" => &["dialogue dialogueid dialogid conversationid", "chatid sessionid threadid conversation", "id"],
+        "speaker" => &["speaker role", "sender from"],
+        "label" => &["expertlabel firstlabel strategy", "label"],
+        "titles" => &["titles movies"],
+        "order" => &["uttid utteranceid utterancepos order position", "turn turnid"],
         _ => &[],
     }
 }
@@ -64,13 +79,22 @@ pub(crate) fn key(name: &str) -> String {
     untyped(name).chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
+/// Whether a cell is what people call a column of items' ids.
+pub(crate) fn names_ids(cell: &str) -> bool {
+    let key = key(cell);
+    names_of("id", Kind::Items)
+        .iter()
+        .flat_map(|group| group.split(' '))
+        .any(|name| key.strip_suffix('s').unwrap_or(&key) == name)
+}
+
 /// The columns with the best name for a role, out of those that are free.
-fn best_named(role: &str, keys: &[String], taken: &[Option<usize>]) -> Vec<usize> {
+fn best_named(role: &str, kind: Kind, keys: &[String], taken: &[Option<usize>]) -> Vec<usize> {
     let matches = |group: &&str| -> Vec<usize> {
         let fits = |at: &usize| !taken.contains(&Some(*at)) && group.split(' ').any(|name| name == keys[*at]);
         (0..keys.len()).filter(fits).collect()
     };
-    names_of(role).iter().map(matches).find(|found| !found.is_empty()).unwrap_or_default()
+    names_of(role, kind).iter().map(matches).find(|found| !found.is_empty()).unwrap_or_default()
 }
 
 /// How many roles a row names, if it names all those that a header must.
@@ -89,7 +113,7 @@ pub(crate) fn named_in(cells: &[String], kind: Kind, options: &ReadOptions) -> O
             Some(name) if !name.is_empty() && name.parse::<usize>().is_err() => {
                 keys.iter().position(|other| *other == key(name))
             }
-            _ => best_named(role, &keys, &places).first().copied(),
+            _ => best_named(role, kind, &keys, &places).first().copied(),
         });
     }
     let named = places.iter().flatten().count();
@@ -125,6 +149,8 @@ fn by_place(role: &str, kind: Kind, width: usize, sample: &[Vec<String>]) -> Opt
     let is_year =
         |at: &usize| mostly(sample, *at, |cell| cell.parse().is_ok_and(|year: u16| (1800..2100).contains(&year)));
     match (kind, role) {
+        (Kind::Labels | Kind::Comparisons, _) => None,
+        (Kind::Dialogues, _) => None,
         (Kind::Interactions, _) if width > 4 => None,
         (Kind::Explanations, _) if width != 3 => None,
         (_, "user" | "id") => Some(0),
@@ -139,7 +165,7 @@ fn by_place(role: &str, kind: Kind, width: usize, sample: &[Vec<String>]) -> Opt
     }
 }
 
-fn chosen(role: &str, choice: &str, names: &[String], origin: &Origin) -> Result<usize> {
+pub(crate) fn chosen(role: &str, choice: &str, names: &[String], origin: &Origin) -> Result<usize> {
     let only = |fits: &dyn Fn(&String) -> bool| {
         let mut found = (0..names.len()).filter(|&at| fits(&names[at]));
         found.next().filter(|_| found.next().is_none())
@@ -185,7 +211,7 @@ pub(crate) fn assign(
     for (at, &role) in roles.iter().enumerate().filter(|(_, role)| !options.columns.contains_key(**role)) {
         let found = match sample {
             Some(sample) => Vec::from_iter(by_place(role, kind, names.len(), sample)),
-            None => best_named(role, &keys, &places),
+            None => best_named(role, kind, &keys, &places),
         };
         if found.len() > 1 {
             let rivals = listed(found.iter().map(|&at| &names[at]));

@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io::{Seek, SeekFrom, Write},
+    io::{Read, Seek, SeekFrom, Write},
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -13,10 +13,12 @@ use whyso_core::{Error, ErrorCode, Progress, Result};
 
 use crate::{
     endpoint::Endpoint,
-    exchange::{Fault, backoff},
+    exchange::{Fault, asked_wait, backoff},
 };
 
 const RETRIES: u32 = 3;
+/// The Hugging Face hub counts requests in windows of five minutes.
+const LONGEST_WAIT: Duration = Duration::from_secs(300);
 const LONGEST_SILENCE: Duration = Duration::from_secs(60);
 
 /// The bytes so far, and beside them the server's name (ETag or date) for the version they are of.
@@ -63,6 +65,13 @@ impl Partial {
         self.file.metadata().map_or(0, |about| about.len())
     }
 
+    /// Through its own handle, since on Windows the lock keeps any other out.
+    pub fn contents(&mut self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let read = self.file.rewind().and_then(|()| self.file.read_to_end(&mut bytes));
+        read.map(|_| bytes).map_err(|cause| Error::reading(&self.path, &cause))
+    }
+
     pub fn discard(self) {
         drop(self.file);
         let _ = (fs::remove_file(self.path), fs::remove_file(self.version));
@@ -107,6 +116,10 @@ impl Partial {
                 return Err(Stop::TryAgain("sent the wrong part of the file".into()));
             }
             status if status.is_server_error() || status == StatusCode::TOO_MANY_REQUESTS => {
+                if let Some(wait) = asked_wait(response.headers()).filter(|&wait| wait <= LONGEST_WAIT) {
+                    progress.step(&format!("Waiting {} s, as the server asks", wait.as_secs()), 0, 0)?;
+                    tokio::time::sleep(wait).await;
+                }
                 return Err(Stop::TryAgain(format!("answered {status}")));
             }
             status => {

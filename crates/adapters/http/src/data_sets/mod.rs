@@ -1,5 +1,6 @@
 //! Fetching a public data set: download, check, unpack.
 
+mod corpora;
 mod download;
 mod sources;
 
@@ -10,6 +11,7 @@ use std::{
     time::Duration,
 };
 
+pub use corpora::{CORPORA, fetch_corpus};
 pub(crate) use download::Partial;
 pub use sources::{DATA_SETS, Source, TABLES};
 use whyso_core::{Error, ErrorCode, Progress, Result};
@@ -51,11 +53,7 @@ pub fn fetch(source: &Source, mirror: Option<&str>, folder: &Path, progress: &dy
         return Ok(files);
     }
     let name = source.url.rsplit('/').next().unwrap_or(source.name);
-    let address = match mirror {
-        Some(mirror) => Address::parse(mirror).map(|base| base.at(&format!("{}/{name}", base.path())))?,
-        None => Address::parse(source.url)?,
-    };
-    let from = Endpoint::for_download(address)?;
+    let from = Endpoint::for_download(address_of(source.url, mirror)?)?;
     fs::create_dir_all(folder).map_err(|cause| Error::writing(folder, &cause))?;
     let mut archive = Partial::open(folder, name)?;
     let downloaded = wait_unless(|| progress.is_cancelled(), async {
@@ -77,6 +75,15 @@ pub fn fetch(source: &Source, mirror: Option<&str>, folder: &Path, progress: &dy
     });
     archive.discard();
     unpacked.map(|()| source.files_in(folder))
+}
+
+/// A mirror holds each file under the name that its publisher gives it.
+fn address_of(url: &str, mirror: Option<&str>) -> Result<Address> {
+    let name = url.rsplit('/').next().unwrap_or(url);
+    mirror.map_or_else(
+        || Address::parse(url),
+        |mirror| Address::parse(mirror).map(|base| base.at(&format!("{}/{name}", base.path()))),
+    )
 }
 
 /// Both "MD5 (name) = sum" and "sum  name" are in use.

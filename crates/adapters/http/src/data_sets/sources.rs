@@ -78,8 +78,8 @@ pub const DATA_SETS: &[Source] = &[
     },
 ];
 
-const FREE_WITH_CREDIT: &str = "Creative Commons Attribution 4.0: you may use, change and pass on the data for any \
-                                purpose, if you credit its makers.";
+pub(super) const FREE_WITH_CREDIT: &str = "Creative Commons Attribution 4.0: you may use, change and pass on the data \
+                                           for any purpose, if you credit its makers.";
 
 /// Tables of people, for the recourse check.
 pub const TABLES: &[Source] = &[

@@ -139,3 +139,16 @@ fn what_is_not_the_data_set_is_refused_and_deleted() {
         assert!(names(folder.path()).is_empty());
     }
 }
+
+#[test]
+fn a_corpus_of_plain_files_is_kept_only_with_its_checksum() {
+    let Some(published) = whyso_testing::shared("data/iard/umap2020_IARD_Cai.json") else { return };
+    let (iard, folder, bytes) = (&whyso_http::CORPORA[0], tempfile::tempdir().unwrap(), fs::read(published).unwrap());
+    let fetch = |mock: Mock| whyso_http::fetch_corpus(iard, Some(&mock.url), folder.path(), &Silent);
+    assert!(fetch(Mock::new(|_| reply(200, "{}"))).unwrap_err().message.contains("its checksum is"));
+    assert!(names(folder.path()).is_empty());
+
+    let served = bytes.clone();
+    let files = fetch(Mock::new(move |seen| if seen.path.ends_with(".json") { reply(200, &served[..]) } else { reply(404, "") }));
+    assert!(fs::read(files.unwrap().interactions).unwrap() == bytes);
+}

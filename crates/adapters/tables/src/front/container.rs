@@ -10,19 +10,17 @@ use flate2::{
     CrcReader,
     read::{DeflateDecoder, MultiGzDecoder},
 };
-use whyso_core::{Error, Result};
+use whyso_core::{
+    Error, Result,
+    limits::{self, Limit},
+};
 use zip::{CompressionMethod, ZipArchive};
 
-use super::parquet::Part;
+use super::{guard::Bounded, parquet::Part};
 use crate::{
     Kind, ReadOptions, Report,
     report::{Origin, listed, quoted},
 };
-
-/// Text is streamed, so this only bounds how long a runaway archive can take.
-const MOST_BYTES: u64 = 16 << 30;
-const MOST_BYTES_AT_ONCE: u64 = 1 << 30;
-const DEEPEST_FOLDER: usize = 8;
 
 pub(super) enum Content {
     Text(Source),
@@ -41,13 +39,22 @@ pub(super) struct Source {
 struct Member {
     start: u64,
     length: u64,
+    /// By the archive's own account.
+    unpacked: u64,
     deflated: bool,
     checksum: u32,
 }
 
 impl Source {
     pub fn open(&self, origin: &Origin) -> Result<Box<dyn Read>> {
-        let mut file = File::open(&self.path).map_err(|cause| Error::reading(&self.path, &cause))?;
+        self.within(limits::TABLE, origin)
+    }
+
+    fn within(&self, limit: Limit, origin: &Origin) -> Result<Box<dyn Read>> {
+        let unreadable = |cause| Error::reading(&self.path, &cause);
+        let mut file = File::open(&self.path).map_err(unreadable)?;
+        let size = file.metadata().map_err(unreadable)?.len();
+        limit.check(self.member.map_or(size, |member| member.unpacked), format_args!("{} holds", origin.name))?;
         let mut bytes: Box<dyn Read> = match self.member {
             None => Box::new(file),
             Some(member) => {
@@ -61,7 +68,7 @@ impl Source {
         if self.gzip {
             bytes = Box::new(MultiGzDecoder::new(bytes));
         }
-        Ok(Box::new(Bounded(bytes, MOST_BYTES)))
+        Ok(Box::new(Bounded::new(bytes, size, limit, origin)))
     }
 
     fn first(&self, count: u64, origin: &Origin) -> Result<Vec<u8>> {
@@ -71,10 +78,8 @@ impl Source {
     }
 
     fn whole(&self, origin: &Origin) -> Result<Vec<u8>> {
-        let bytes = self.first(MOST_BYTES_AT_ONCE, origin)?;
-        if bytes.len() as u64 == MOST_BYTES_AT_ONCE {
-            return Err(origin.fault("takes more than 1 GB", "Save the table as CSV, or as a Parquet file of its own."));
-        }
+        let mut bytes = Vec::new();
+        self.within(limits::WHOLE, origin)?.read_to_end(&mut bytes).map_err(|cause| origin.unreadable(&cause))?;
         Ok(bytes)
     }
 }
@@ -93,24 +98,12 @@ impl Read for Checked {
     }
 }
 
-/// Fails, where [`Read::take`] would end quietly.
-struct Bounded(Box<dyn Read>, u64);
-
-impl Read for Bounded {
-    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
-        let count = self.0.read(into)?;
-        self.1 =
-            self.1.checked_sub(count as u64).ok_or_else(|| io::Error::other("it holds more than 16 GB of text"))?;
-        Ok(count)
-    }
-}
-
 pub(super) fn open(path: &Path, options: &ReadOptions, origin: &mut Origin, report: &mut Report) -> Result<Content> {
     let mut source = Source { path: path.into(), member: None, gzip: false };
     let about = fs::metadata(path).map_err(|cause| Error::reading(path, &cause))?;
     if about.is_dir() {
         let mut files = Vec::new();
-        list(path, "", &mut files).map_err(|cause| Error::reading(path, &cause))?;
+        list(path, "", &mut files, origin).map_err(|cause| origin.unreadable(&cause))?;
         files.sort();
         let is_parquet = |name: &&String| matches!(extension(name).as_str(), "parquet" | "parq" | "pq");
         let parts: Vec<&String> = files.iter().filter(is_parquet).collect();
@@ -165,7 +158,13 @@ fn member(path: &Path, options: &ReadOptions, origin: &mut Origin, report: &mut 
         return Err(origin.fault("has a password, or is packed in an unusual way", "Unpack the archive first."));
     }
     let start = entry.data_start().ok_or_else(|| origin.damaged("its data cannot be found"))?;
-    Ok(Some(Member { start, length: entry.compressed_size(), deflated, checksum: entry.crc32() }))
+    Ok(Some(Member {
+        start,
+        length: entry.compressed_size(),
+        unpacked: entry.size(),
+        deflated,
+        checksum: entry.crc32(),
+    }))
 }
 
 fn choose(files: &[String], options: &ReadOptions, origin: &mut Origin, report: &mut Report) -> Result<String> {
@@ -201,12 +200,13 @@ fn is_usual(name: &str, kind: Kind) -> bool {
             matches!(stem, "ratings" | "interactions") || name == "u.data" || name.ends_with(".inter")
         }
         Kind::Items => matches!(stem, "movies" | "items" | "books" | "products") || name.ends_with(".item"),
-        Kind::Explanations => stem == "explanations",
+        Kind::Explanations | Kind::Labels | Kind::Comparisons => stem == kind.name(),
+        Kind::Dialogues => stem == "dialogues",
         Kind::Table => false,
     }
 }
 
-fn list(folder: &Path, prefix: &str, files: &mut Vec<String>) -> io::Result<()> {
+fn list(folder: &Path, prefix: &str, files: &mut Vec<String>, origin: &Origin) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let name = entry.file_name().to_string_lossy().into_owned();
@@ -214,11 +214,12 @@ fn list(folder: &Path, prefix: &str, files: &mut Vec<String>) -> io::Result<()> 
             continue;
         }
         if !entry.path().is_dir() {
-            files.push(format!("{prefix}{name}"));
-        } else if prefix.matches('/').count() < DEEPEST_FOLDER {
-            list(&entry.path(), &format!("{prefix}{name}/"), files)?;
+            // Opening a pipe would wait for ever.
+            files.extend(entry.path().is_file().then(|| format!("{prefix}{name}")));
+        } else if limits::FOLDERS.allows(prefix.matches('/').count() + 1) {
+            list(&entry.path(), &format!("{prefix}{name}/"), files, origin)?;
         } else {
-            return Err(io::Error::other(format!("its folders are nested more than {DEEPEST_FOLDER} deep")));
+            return Err(io::Error::other(limits::FOLDERS.refusal(format_args!("{} has folders of", origin.name))));
         }
     }
     Ok(())

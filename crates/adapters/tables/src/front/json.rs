@@ -1,6 +1,11 @@
 //! JSON Lines, or one JSON array, of objects. Numbers keep their spelling, so no id loses a digit.
 
-use std::{borrow::Cow, collections::HashMap, fmt, sync::LazyLock};
+use std::{
+    borrow::Cow,
+    collections::{BTreeMap, HashMap},
+    fmt,
+    sync::LazyLock,
+};
 
 use regex::{Captures, Regex};
 use serde::{
@@ -8,16 +13,14 @@ use serde::{
     de::{MapAccess, Visitor},
 };
 use serde_json::value::RawValue;
-use whyso_core::Result;
+use whyso_core::{Result, limits};
 
 use super::{
     Record, Records,
     lines::{Line, Lines},
     trimmed,
 };
-use crate::{Report, report::Origin};
-
-const MOST_KEYS: usize = 10_000;
+use crate::{Kind, Report, report::Origin};
 
 type Texts = Box<dyn Iterator<Item = Result<Line>>>;
 
@@ -40,6 +43,21 @@ fn without_nan(text: &str) -> Cow<'_, str> {
     }
     STRING_OR_NAN
         .replace_all(text, |found: &Captures<'_>| if &found[0] == "NaN" { "null" } else { &found[0] }.to_owned())
+}
+
+/// The most brackets that are open at once, outside strings.
+fn depth(text: &str) -> usize {
+    let (mut open, mut most, mut in_string, mut bytes) = (0usize, 0, false, text.bytes());
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\\' => _ = bytes.next(),
+            b'"' => in_string = !in_string,
+            b'[' | b'{' if !in_string => (open, most) = (open + 1, most.max(open + 1)),
+            b']' | b'}' if !in_string => open = open.saturating_sub(1),
+            _ => {}
+        }
+    }
+    most
 }
 
 impl<'de> Deserialize<'de> for Object {
@@ -93,17 +111,15 @@ pub(super) fn is_json(lines: &mut Lines) -> Result<bool> {
 pub(super) fn open(first: Lines, again: Lines, origin: &Origin, report: &mut Report) -> Result<(Vec<String>, Records)> {
     let (mut names, mut places) = (Vec::new(), HashMap::new());
     for line in texts(first, origin, report)? {
-        for (key, _) in Object::parse(&line?.text).map_or(Vec::new(), |Object(entries)| entries) {
+        let line = line?;
+        limits::NESTING.check(depth(&line.text), format_args!("{}, on line {}, nests", origin.name, line.number))?;
+        for (key, _) in Object::parse(&line.text).map_or(Vec::new(), |Object(entries)| entries) {
             places.entry(key).or_insert_with_key(|key| {
                 names.push(trimmed(key).to_owned());
                 names.len() - 1
             });
         }
-        if names.len() > MOST_KEYS {
-            return Err(
-                origin.fault("has more than 10,000 keys", "Save one object for each row, with columns as keys.")
-            );
-        }
+        limits::COLUMNS.check(names.len(), format_args!("{} has", origin.name))?;
     }
     if names.is_empty() {
         return Err(origin
@@ -125,26 +141,50 @@ pub(super) fn open(first: Lines, again: Lines, origin: &Origin, report: &mut Rep
     Ok((names, Box::new(texts(again, origin, report)?.map(move |line| line.map(&record)))))
 }
 
+/// Whether the file is one object that holds each row under its id, as IARD is.
+fn is_keyed(lines: &mut Lines) -> Result<bool> {
+    for ahead in 0..100 {
+        let Some(line) = lines.peek(ahead)? else { break };
+        let text = trimmed(&line.text);
+        if !text.is_empty() {
+            let holds_objects =
+                |Object(entries)| entries.iter().all(|(_, cell): &(String, String)| cell.starts_with('{'));
+            return Ok(text == "{" || Object::parse(text).is_some_and(holds_objects));
+        }
+    }
+    Ok(false)
+}
+
 /// The text of each object, with the line on which it starts.
 fn texts(mut lines: Lines, origin: &Origin, report: &mut Report) -> Result<Texts> {
-    if !opening(&mut lines)?.starts_with('[') {
+    let keyed = origin.kind == Kind::Dialogues && is_keyed(&mut lines)?;
+    if !keyed && !opening(&mut lines)?.starts_with('[') {
         report.format = "JSON Lines".into();
         let all = std::iter::from_fn(move || lines.pop().transpose());
         return Ok(Box::new(all.filter(|line| !line.as_ref().is_ok_and(|line| trimmed(&line.text).is_empty()))));
     }
-    report.format = "A JSON array".into();
+    report.format = if keyed { "A JSON object of objects" } else { "A JSON array" }.into();
     let mut whole = String::new();
     while let Some(line) = lines.pop()? {
         whole.extend([line.text.as_str(), "\n"]);
+        limits::WHOLE.check(whole.len(), format_args!("{} is one JSON array of", origin.name))?;
     }
     let whole = without_nan(&whole);
-    let elements: Vec<&RawValue> = serde_json::from_str(&whole).map_err(|cause| origin.damaged(cause))?;
+    let elements: serde_json::Result<Vec<(Option<String>, &RawValue)>> = match keyed {
+        true => serde_json::from_str::<BTreeMap<String, &RawValue>>(&whole)
+            .map(|all| all.into_iter().map(|(id, element)| (Some(id), element)).collect()),
+        false => serde_json::from_str::<Vec<&RawValue>>(&whole)
+            .map(|all| all.into_iter().map(|element| (None, element)).collect()),
+    };
+    let mut elements = elements.map_err(|cause| origin.damaged(cause))?;
+    elements.sort_by_key(|(_, element)| element.get().as_ptr().addr());
     let (mut number, mut counted) = (1, 0);
-    let located = |element: &RawValue| {
+    let located = |(id, element): (Option<String>, &RawValue)| {
         let start = element.get().as_ptr().addr() - whole.as_ptr().addr();
         number += whole[counted..start].matches('\n').count();
         counted = start;
-        Ok(Line { number, text: element.get().into() })
+        let with_id = |(id, rest): (String, &str)| format!("{{\"id\":{},{rest}", serde_json::Value::from(id));
+        Ok(Line { number, text: id.zip(element.get().strip_prefix('{')).map_or_else(|| element.get().into(), with_id) })
     };
     Ok(Box::new(elements.into_iter().map(located).collect::<Vec<_>>().into_iter()))
 }

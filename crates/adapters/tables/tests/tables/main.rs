@@ -1,8 +1,12 @@
 //! The files in `fixtures` hold made-up rows, written by pyarrow and openpyxl.
 
 mod containers;
+mod dialogues;
+mod id_maps;
 mod interactions;
 mod items;
+mod judgements;
+mod limits;
 mod properties;
 mod text;
 mod writing;

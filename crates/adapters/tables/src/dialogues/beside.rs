@@ -1,0 +1,139 @@
+//! The tables that go with dialogues: replies already made, people's preferences, and taxonomies.
+
+use std::{collections::HashSet, path::Path};
+
+use whyso_core::{Result, Utterance};
+
+use super::titles;
+use crate::{
+    Kind, ReadOptions, Report,
+    cells::checked_id,
+    front::Table,
+    report::{listed, quoted},
+    roles::{chosen, key},
+};
+
+/// A column's own name, and the others that it may have.
+type Names = &'static [&'static str];
+
+const DIALOGUE: Names = &["dialogue", "dialogue_id", "dialog_id", "conversation_id"];
+const TURN: Names = &["turn", "turn_id"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct MadeReply {
+    pub dialogue: String,
+    pub turn: usize,
+    /// Its text is empty where the system gave none.
+    pub said: Utterance,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Preference {
+    pub dialogue: String,
+    pub turn: usize,
+    pub responders: [String; 2],
+    /// Which of the two, or `None` if neither was better.
+    pub winner: Option<usize>,
+}
+
+/// Shows `visit` each row's cells for `columns`, of which the first `needed` must be there.
+fn read<const N: usize>(
+    path: &Path,
+    options: &ReadOptions,
+    (columns, needed): ([Names; N], usize),
+    mut visit: impl FnMut([&str; N]) -> Result<(), String>,
+) -> Result<Report> {
+    let table =
+        Table::open(path, Kind::Table, &ReadOptions { header: options.header.or(Some(true)), ..options.clone() })?;
+    let mut places = [None; N];
+    for (at, names) in columns.iter().enumerate() {
+        places[at] = match options.columns.get(names[0]) {
+            Some(choice) if choice.is_empty() => None,
+            Some(choice) => Some(chosen(names[0], choice, &table.names, &table.origin)?),
+            None => names.iter().find_map(|name| table.names.iter().position(|known| key(known) == key(name))),
+        };
+        if at < needed && places[at].is_none() {
+            return Err(table.origin.fault(
+                format_args!("has no column {}; its columns are {}", quoted(names[0]), listed(&table.names)),
+                format!("Give it the columns {}.", listed(columns[..needed].iter().map(|names| names[0]))),
+            ));
+        }
+    }
+    table.read(&mut |cells, _| visit(places.map(|place| place.map_or("", |place| cells[place]))))
+}
+
+fn turn(cell: &str) -> Result<usize, String> {
+    let number = cell.replace(',', ".").parse().ok().filter(|number: &f64| *number >= 1.0 && number.fract() == 0.0);
+    number
+        .map(|number| number as usize)
+        .ok_or_else(|| format!("{} is not a turn's number, counted from 1", quoted(cell)))
+}
+
+/// Of a file that holds several responders' replies, only those of `responder` are taken.
+pub fn read_replies(path: &Path, options: &ReadOptions, responder: &str) -> Result<(Vec<MadeReply>, Report)> {
+    let columns: [Names; 6] = [
+        DIALOGUE,
+        TURN,
+        &["text", "reply", "response", "content"],
+        &["strategy", "label"],
+        &["titles"],
+        &["responder"],
+    ];
+    let (mut rows, mut seen) = (Vec::new(), HashSet::new());
+    let mut report = read(path, options, (columns, 3), |[dialogue, number, text, label, named, whose]| {
+        let (dialogue, turn) = (checked_id(dialogue, "dialogue", options)?.to_owned(), turn(number)?);
+        if !seen.insert((dialogue.clone(), turn, whose.to_owned())) {
+            return Err("an earlier row answers the same turn".into());
+        }
+        let label = (!options.is_missing(label)).then(|| label.into());
+        let titles = if options.is_missing(named) { Vec::new() } else { titles(named) };
+        rows.push((
+            whose.to_owned(),
+            MadeReply { dialogue, turn, said: Utterance { text: text.into(), label, titles } },
+        ));
+        Ok(())
+    })?;
+    if rows.iter().any(|(whose, _)| *whose != rows[0].0) {
+        let all = rows.len();
+        rows.retain(|(whose, _)| whose == responder);
+        report.count(all - rows.len(), "reply is", "replies are", "another responder's.");
+    }
+    Ok((rows.into_iter().map(|(_, reply)| reply).collect(), report))
+}
+
+pub fn read_preferences(path: &Path, options: &ReadOptions) -> Result<(Vec<Preference>, Report)> {
+    let mut rows = Vec::new();
+    let report =
+        read(path, options, ([DIALOGUE, TURN, &["a"], &["b"], &["winner"]], 5), |[dialogue, number, a, b, winner]| {
+            if a.is_empty() || b.is_empty() || a == b {
+                return Err("it does not name two responders".into());
+            }
+            let winner = match winner.to_lowercase().as_str() {
+                "a" => Some(0),
+                "b" => Some(1),
+                "same" | "tie" => None,
+                _ => return Err(format!("the winner {} is not a, b or same", quoted(winner))),
+            };
+            let dialogue = checked_id(dialogue, "dialogue", options)?.into();
+            rows.push(Preference { dialogue, turn: turn(number)?, responders: [a.into(), b.into()], winner });
+            Ok(())
+        })?;
+    Ok((rows, report))
+}
+
+/// Each strategy's name and description.
+pub fn read_taxonomy(path: &Path) -> Result<(Vec<(String, String)>, Report)> {
+    let (columns, mut rows): ([Names; 2], Vec<(String, String)>) =
+        ([&["name", "strategy"], &["description"]], Vec::new());
+    let report = read(path, &ReadOptions::default(), (columns, 1), |[name, description]| {
+        if key(name).is_empty() {
+            return Err("it has no name".into());
+        }
+        if rows.iter().any(|(known, _)| key(known) == key(name)) {
+            return Err("an earlier strategy has the same name".into());
+        }
+        rows.push((name.into(), description.into()));
+        Ok(())
+    })?;
+    Ok((rows, report))
+}

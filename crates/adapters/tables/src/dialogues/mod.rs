@@ -1,0 +1,136 @@
+//! Conversations: a row for each utterance, as in INSPIRED, or a row for each dialogue, as in chat
+//! logs, ReDial and IARD.
+
+mod beside;
+mod nested;
+
+use std::{
+    collections::{HashMap, HashSet},
+    path::Path,
+};
+
+use whyso_core::{Dialogue, Result, Role, Utterance};
+
+pub use self::beside::{MadeReply, Preference, read_preferences, read_replies, read_taxonomy};
+use crate::{Kind, ReadOptions, Report, cells::checked_id, front::Table, report::quoted, roles::key};
+
+/// Dialogues and their utterances come in file order, unless a column gives the utterances' order.
+pub fn read_dialogues(path: &Path, options: &ReadOptions) -> Result<(Vec<Dialogue>, Report)> {
+    let table = Table::open(path, Kind::Dialogues, options)?;
+    let mut aside = 0;
+    let (dialogues, mut report) =
+        match nested::messages_column(&table.names).filter(|_| !options.columns.contains_key("text")) {
+            Some(column) => nested::read(table, column, options, &mut aside)?,
+            None => read_utterances(table, options, &mut aside)?,
+        };
+    report.count(
+        aside,
+        "message of a system or a tool, or without text, was",
+        "messages of a system or a tool, or without text, were",
+        "left out.",
+    );
+    let silent = dialogues.iter().filter(|dialogue| dialogue.said().next().is_none()).count();
+    report.count(silent, "dialogue has", "dialogues have", "no recommender turn.");
+    Ok((dialogues, report))
+}
+
+/// An utterance as a row. What the seeker says has the number of the turn that answers it.
+pub(crate) struct Spoken {
+    pub dialogue: String,
+    pub turn: usize,
+    pub role: Role,
+    pub said: Utterance,
+}
+
+impl Spoken {
+    pub fn counts(all: &[Self]) -> [(&'static str, usize); 4] {
+        let own = || all.iter().filter(|spoken| spoken.role == Role::Assistant);
+        let labels = || own().filter_map(|spoken| spoken.said.label.as_ref());
+        [
+            ("Dialogues", all.iter().map(|spoken| &spoken.dialogue).collect::<HashSet<_>>().len()),
+            ("Recommender's turns", own().map(|spoken| (&spoken.dialogue, spoken.turn)).collect::<HashSet<_>>().len()),
+            ("Labelled utterances", labels().count()),
+            ("Different labels", labels().collect::<HashSet<_>>().len()),
+        ]
+    }
+}
+
+pub(crate) fn read_spoken(path: &Path, options: &ReadOptions) -> Result<(Vec<Spoken>, Report)> {
+    let (dialogues, report) = read_dialogues(path, options)?;
+    let mut rows = Vec::new();
+    for Dialogue { id, turns } in dialogues {
+        let mut turn = 1;
+        for whyso_core::Turn { role, utterances } in turns {
+            rows.extend(utterances.into_iter().map(|said| Spoken { dialogue: id.clone(), turn, role, said }));
+            turn += usize::from(role == Role::Assistant);
+        }
+    }
+    Ok((rows, report))
+}
+
+/// An utterance with its place in the order, if the file gives one.
+type Placed = (Option<f64>, Role, Utterance);
+
+fn read_utterances(mut table: Table, options: &ReadOptions, aside: &mut usize) -> Result<(Vec<Dialogue>, Report)> {
+    let [Some(id_at), Some(speaker_at), Some(text_at), label_at, titles_at, order_at] = table.roles(options)?[..]
+    else {
+        unreachable!("the first three roles are required")
+    };
+    let (mut places, mut all) = (HashMap::new(), Vec::<(String, Vec<Placed>)>::new());
+    let report = table.read(&mut |cells, _| {
+        let id = checked_id(cells[id_at], "dialogue", options)?;
+        let side = side(cells[speaker_at])?.filter(|_| !cells[text_at].is_empty());
+        let place = *places.entry(id.to_owned()).or_insert_with(|| {
+            all.push((id.into(), Vec::new()));
+            all.len() - 1
+        });
+        let given = |at: Option<usize>| at.map(|at| cells[at]).filter(|cell| !options.is_missing(cell));
+        let utterance = Utterance {
+            text: cells[text_at].replace("QUOTATION_MARK", "\""),
+            label: given(label_at).map(Into::into),
+            titles: given(titles_at).map(titles).unwrap_or_default(),
+        };
+        let order = given(order_at).and_then(|cell| cell.replace(',', ".").parse().ok());
+        *aside += usize::from(side.is_none());
+        all[place].1.extend(side.map(|side| (order, side, utterance)));
+        Ok(())
+    })?;
+    Ok((all.into_iter().map(|(id, utterances)| in_order(id, utterances)).collect(), report))
+}
+
+fn in_order(id: String, mut utterances: Vec<Placed>) -> Dialogue {
+    if utterances.iter().all(|(order, ..)| order.is_some()) {
+        utterances.sort_by(|a, b| a.0.unwrap_or_default().total_cmp(&b.0.unwrap_or_default()));
+    }
+    let mut dialogue = Dialogue { id, turns: Vec::new() };
+    for (_, role, mut utterance) in utterances {
+        // Only the recommender has strategies. IARD's labels of the other side are intents.
+        utterance.label = utterance.label.filter(|_| role == Role::Assistant);
+        dialogue.push(role, utterance);
+    }
+    dialogue
+}
+
+/// `None` for one who is neither side.
+fn side(speaker: &str) -> Result<Option<Role>, String> {
+    match key(speaker).as_str() {
+        "recommender" | "assistant" | "agent" | "bot" | "gpt" | "ai" | "model" | "respondent" => {
+            Ok(Some(Role::Assistant))
+        }
+        "seeker" | "user" | "customer" | "human" | "initiator" => Ok(Some(Role::User)),
+        "system" | "developer" | "tool" | "function" => Ok(None),
+        "" => Err("it has no speaker".into()),
+        _ => Err(format!("the speaker {} is not recommender, assistant, seeker or user", quoted(speaker))),
+    }
+}
+
+/// A JSON list, or titles with semicolons between them.
+fn titles(cell: &str) -> Vec<String> {
+    let listed: Vec<String> = serde_json::from_str(cell).unwrap_or_else(|_| cell.split(';').map(Into::into).collect());
+    listed.iter().map(|title| tidy(title)).filter(|title| !title.is_empty()).collect()
+}
+
+/// With single spaces between its words.
+fn tidy(title: &str) -> String {
+    title.split_whitespace().collect::<Vec<_>>().join(" ")
+}
