@@ -3,7 +3,7 @@
 use std::{env, path::PathBuf};
 
 use whyso_core::{Error, ErrorCode, Progress, Result};
-use whyso_http::{DATA_SETS, Source, TABLES, fetch};
+use whyso_http::{CORPORA, DATA_SETS, Fetched, Source, TABLES, fetch, fetch_corpus};
 
 use crate::{
     api::{DataSet, JobEnd},
@@ -27,8 +27,9 @@ pub(crate) fn list() -> Vec<DataSet> {
         megabytes: source.megabytes,
         simulated: false,
         is_table: TABLES.contains(source),
+        is_dialogues: CORPORA.contains(source),
     };
-    DATA_SETS.iter().chain(TABLES).map(view).chain(SHOPS.iter().map(Shop::view)).collect()
+    DATA_SETS.iter().chain(TABLES).chain(CORPORA).map(view).chain(SHOPS.iter().map(Shop::view)).collect()
 }
 
 pub(crate) enum Origin {
@@ -37,10 +38,10 @@ pub(crate) enum Origin {
 }
 
 pub(crate) fn named(name: &str) -> Result<Origin> {
-    let published = DATA_SETS.iter().chain(TABLES).find(|source| source.name == name).map(Origin::Published);
+    let published = DATA_SETS.iter().chain(TABLES).chain(CORPORA).find(|source| source.name == name).map(Origin::Published);
     published.or_else(|| SHOPS.iter().find(|shop| shop.name == name).map(Origin::Simulated)).ok_or_else(|| {
         let names: Vec<&str> =
-            DATA_SETS.iter().chain(TABLES).map(|source| source.name).chain(SHOPS.map(|shop| shop.name)).collect();
+            DATA_SETS.iter().chain(TABLES).chain(CORPORA).map(|source| source.name).chain(SHOPS.map(|shop| shop.name)).collect();
         Error::new(ErrorCode::Usage, format!("There is no data set called \"{name}\"."), suggest(name, &names))
     })
 }
@@ -53,9 +54,23 @@ pub(crate) fn get(origin: Origin, folder: Option<PathBuf>, progress: &dyn Progre
         Origin::Simulated(shop) => return shop.write(&folder),
     };
     let mirror = env::var("WHYSO_DATA_MIRROR").ok().filter(|mirror| !mirror.is_empty());
+    if CORPORA.contains(source) {
+        return with_dialogue_plan(source, fetch_corpus(source, mirror.as_deref(), &folder, progress)?);
+    }
     let fetched = fetch(source, mirror.as_deref(), &folder, progress)?;
     if let Some(preset) = PRESETS.iter().find(|preset| preset.name == source.name) {
         return preset.complete(fetched);
     }
     Ok(JobEnd::Fetched { interactions: fetched.interactions, items: fetched.items, plan: None })
+}
+
+/// Writes a plan that describes the corpus's people, unless there is one already.
+fn with_dialogue_plan(source: &Source, Fetched { interactions, items }: Fetched) -> Result<JobEnd> {
+    let plan = interactions.with_file_name("plan.toml");
+    let labelled = if source.name == "inspired" { format!("labelled = {:?}\n", source.items) } else { String::new() };
+    if !plan.exists() {
+        let text = format!("seed = 7\n\n[dialogue]\n{labelled}dialogues = {:?}\nresponders = []\n", source.interactions);
+        paths::write_bytes(&plan, text.as_bytes())?;
+    }
+    Ok(JobEnd::Fetched { interactions, items, plan: Some(plan) })
 }

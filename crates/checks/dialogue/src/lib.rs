@@ -1,1 +1,152 @@
-//! The dialogue check: does a system choose the strategies that people choose.
+//! The dialogue check: does a system choose the strategies that people choose? After Yang, Chen and
+//! Fang, *Behavior Alignment* (arXiv 2404.11773).
+//!
+//! A case is one of a human recommender's turns. Each responder is given the real dialogue up to
+//! there, one annotator tags its reply and the person's, and the two are compared. Internal to Whyso.
+
+mod annotator;
+mod classifier;
+mod grading;
+mod lessons;
+mod metrics;
+mod observing;
+mod pairs;
+mod responders;
+mod rows;
+mod scene;
+mod summary;
+mod tagging;
+mod taxonomy;
+mod text;
+mod titles;
+mod validation;
+
+use std::{collections::HashMap, sync::Arc};
+
+use whyso_core::{
+    Check, Cue, Dialogue, Error, Finding, Metric, Observations, Observed, Progress, Prompt, Result, Seed, Series, Shelf,
+};
+
+pub use self::{
+    annotator::{Annotator, TextModel},
+    grading::TRAININGS,
+    responders::{LlmResponder, PLANTED, Recorded, Respondent, SYSTEM_PROMPT},
+    rows::{Correction, PEOPLE, Preferred, ReplyRow, TurnRow, case_id, parse_case},
+    summary::{LAST_TURN, USES, confusion_group, turn_group, turns},
+    taxonomy::{Strategy, TAXONOMIES, Taxonomy},
+    titles::Titles,
+    validation::{DECIDED, MEASURES},
+};
+use self::{lessons::Lessons, observing::Moment, scene::Scene};
+
+pub struct Alignment {
+    /// What the annotator is taught.
+    pub labelled: Arc<Vec<Dialogue>>,
+    pub dialogues: Arc<Vec<Dialogue>>,
+    /// The places of the dialogues whose turns are the cases. The annotator is tested on all.
+    pub audited: Vec<usize>,
+    pub taxonomy: Taxonomy,
+    pub titles: Titles,
+    pub annotator: Annotator,
+    /// Covers the labels, the dialogues, the taxonomy and the annotator, for the shelf.
+    pub teaching: String,
+    /// Which pair classifier gives `implicit_alignment`.
+    pub hard_negatives: bool,
+    pub responders: Vec<(String, Respondent)>,
+    /// How many turns, of either side, a responder is shown. `None` for all.
+    pub context_turns: Option<usize>,
+    /// By dialogue and turn.
+    pub preferences: HashMap<(String, usize), Vec<Preferred>>,
+    pub corrections: Vec<Correction>,
+}
+
+pub struct Shared {
+    lessons: Lessons,
+    places: HashMap<String, usize>,
+    /// The dialogue and the place of each of the recommender's turns but the first.
+    later_turns: Vec<(usize, usize)>,
+    by_sentence: bool,
+    has_labels: bool,
+    marks_titles: bool,
+    /// A turn's seed comes from this one, so that a dialogue's first case makes the very calls that the others do.
+    seed: Seed,
+}
+
+impl Alignment {
+    /// All that each responder is asked.
+    pub fn cues(&self) -> impl Iterator<Item = Cue<'_>> {
+        self.audited.iter().flat_map(|&at| {
+            let scene = Scene::new(self, &self.dialogues[at], true, Seed::new(0));
+            (1..=scene.places.len()).map(move |turn| scene.cue(turn))
+        })
+    }
+
+    /// For a language model as the annotator: a prompt of the usual length, and about how many there are.
+    pub fn annotations(&self) -> (Prompt, usize) {
+        let usual = "Have you seen that one? I liked it a lot.";
+        let examples: Vec<_> = (0..2 * self.taxonomy.0.len()).map(|at| (usual.into(), at / 2)).collect();
+        let replies = self.cues().count() * (1 + self.responders.len());
+        let tests = taxonomy::labels(&self.labelled).count().min(grading::MOST_ASKED);
+        (
+            annotator::prompt(&self.taxonomy, &examples, usual),
+            replies * if self.labels_sentences() { 3 } else { 1 } + tests,
+        )
+    }
+}
+
+impl Check for Alignment {
+    const NAME: &'static str = "dialogue";
+    const METRICS: &'static [Metric] = metrics::METRICS;
+
+    type Shared = Shared;
+
+    fn prepare(&self, shelf: &dyn Shelf, seed: Seed, progress: &dyn Progress) -> Result<Shared> {
+        let mut learn = || serde_json::to_vec(&self.learn(seed.child("lessons"), progress)?).map_err(Error::internal);
+        let kept = shelf.keep(&format!("dialogue lessons 1 {}", self.teaching), &mut learn)?;
+        let numbered = || self.dialogues.iter().enumerate();
+        let mut said = self.dialogues.iter().flat_map(|dialogue| &dialogue.turns).flat_map(|turn| &turn.utterances);
+        Ok(Shared {
+            lessons: serde_json::from_slice(&kept).map_err(Error::internal)?,
+            places: numbered().map(|(at, dialogue)| (dialogue.id.clone(), at)).collect(),
+            later_turns: numbered()
+                .flat_map(|(at, dialogue)| dialogue.places().into_iter().skip(1).map(move |place| (at, place)))
+                .collect(),
+            by_sentence: self.labels_sentences(),
+            has_labels: self.taxonomy.known(&self.dialogues) > 0,
+            marks_titles: said.any(|said| !said.titles.is_empty()),
+            seed: seed.child("dialogues"),
+        })
+    }
+
+    fn cases(&self) -> Vec<String> {
+        let cases = |&at: &usize| {
+            let (dialogue, turns) = (&self.dialogues[at], self.dialogues[at].places().len());
+            (turns.min(1)..=turns).map(move |turn| case_id(&dialogue.id, turn))
+        };
+        self.audited.iter().flat_map(cases).collect()
+    }
+
+    fn observe(&self, shared: &Shared, case: &str, seed: Seed) -> Result<Observed> {
+        let found = parse_case(case).and_then(|(dialogue, turn)| Some((*shared.places.get(dialogue)?, turn)));
+        let (at, turn) = found.ok_or_else(|| Error::internal(format!("there is no turn {case}")))?;
+        let scene = Scene::new(self, &self.dialogues[at], shared.marks_titles, shared.seed);
+        let moment = Moment { check: self, shared, pupil: shared.lessons.pupil_for(at), scene, turn };
+        let mut observed = if turn == 0 { moment.observe_silence() } else { moment.observe(seed)? };
+        if turn <= 1 && self.audited.first() == Some(&at) {
+            for (metric, group, summary) in &shared.lessons.findings {
+                let series = Series {
+                    subject: "annotator".into(),
+                    metric: metric.clone(),
+                    group: group.clone(),
+                    facets: Default::default(),
+                };
+                observed.carry(&series, summary);
+            }
+        }
+        Ok(observed)
+    }
+
+    fn summarise(observations: &Observations, seed: Seed) -> Vec<Finding> {
+        summary::summarise(observations, seed)
+    }
+}

@@ -2,6 +2,8 @@
 //! no network, and its figures are computed like any others.
 
 mod applicants;
+mod dialogues;
+mod raters;
 mod viewers;
 
 use std::{fs, path::Path};
@@ -44,6 +46,7 @@ pub(crate) fn demo(folder: &Path, job: &Running) -> Result<JobEnd> {
         let comparisons = || applicants::comparisons_csv(&recourse, Seed::new(0));
         recourse.comparisons.iter().try_for_each(|path| write_once(Path::new(path), &comparisons))?;
     }
+    dialogues::write(&Plan::parse(PLAN, "the sample's plan")?.resolved(folder), Seed::new(0))?;
 
     // Someone who has changed the sample's plan in the window finds it as they left it.
     let store = Store::exists(folder).then(|| Store::open(folder)).transpose()?;
@@ -52,7 +55,14 @@ pub(crate) fn demo(folder: &Path, job: &Running) -> Result<JobEnd> {
         Some(run) if run.parts.iter().all(|part| part.finished) => {
             Ok(JobEnd::Audited { project: folder.into(), checks: crate::projects::check_states(&run)? })
         }
-        Some(run) => audit(folder, &run.plan, job),
-        None => audit(folder, &Plan::read(&plan)?, job),
+        run => {
+            let (own, plan) = (Plan::read(&plan)?, run.map(|run| run.plan));
+            let end = audit(folder, plan.as_ref().unwrap_or(&own), job)?;
+            if plan.is_none_or(|plan| plan.faithfulness == own.faithfulness) {
+                job.step("Simulating raters", 0, 0)?;
+                raters::study(folder)?;
+            }
+            Ok(end)
+        }
     }
 }

@@ -1,0 +1,210 @@
+//! How good the annotator and the pair classifier are, on dialogues that they were not taught.
+
+use std::collections::BTreeMap;
+
+use rand::seq::{IndexedRandom, SliceRandom};
+use whyso_core::{Observations, Outcome, Result, Seed, Series, Summary};
+use whyso_stats::{Sampling, percentile_interval, resamples};
+
+use crate::{
+    Alignment, Annotator, Taxonomy,
+    annotator::Chances,
+    classifier::{Reading, likeliest},
+    lessons::{Fold, Labelled, Lessons},
+    pairs::dot,
+    tagging::NO_LABELS,
+};
+
+/// A language model is tested on this many utterances at most, since each is a call.
+pub(crate) const MOST_ASKED: usize = 200;
+const PAIRS: usize = 20_000;
+const RESAMPLES: usize = 400;
+
+/// The groups of the pair classifier's findings.
+pub const TRAININGS: [&str; 2] = ["without hard negatives", "with hard negatives"];
+
+/// Labelled utterances, and the fold of each one's dialogue.
+pub(crate) struct Exam<'a> {
+    pub said: &'a [Labelled<'a>],
+    pub folds: &'a [Fold],
+}
+
+impl Exam<'_> {
+    fn by_fold(&self, places: impl Iterator<Item = usize>) -> BTreeMap<Fold, Vec<usize>> {
+        let mut by_fold = BTreeMap::<Fold, Vec<usize>>::new();
+        places.for_each(|at| by_fold.entry(self.folds[self.said[at].dialogue]).or_default().push(at));
+        by_fold
+    }
+}
+
+/// Two utterances of different dialogues, and what was made of them.
+struct Pair {
+    dialogues: (usize, usize),
+    same: bool,
+    score: f64,
+}
+
+type Graded = (String, Option<String>, Summary);
+
+pub(crate) fn grade(
+    check: &Alignment,
+    lessons: &Lessons,
+    tags: &Exam<'_>,
+    pairs: &Exam<'_>,
+    seed: Seed,
+) -> Result<Vec<Graded>> {
+    let mut findings = Vec::new();
+    let mut put =
+        |metric: &str, group: Option<&str>, summary| findings.push((metric.into(), group.map(Into::into), summary));
+    let same_exam = std::ptr::eq(tags.said, pairs.said);
+    let tagged = annotate(check, lessons, tags, seed)?;
+    put("accuracy", None, accuracy(check, lessons, tags, &tagged, seed));
+    let tagged = if same_exam { tagged } else { annotate(check, lessons, pairs, seed)? };
+
+    // Labels of another taxonomy still say which two utterances are alike.
+    let foreign = !same_exam;
+    let taxonomy = if foreign { &Taxonomy::found(&check.dialogues) } else { &check.taxonomy };
+    let labels: Vec<Option<usize>> = pairs.said.iter().map(|said| taxonomy.place(said.label)).collect();
+    let pair = |a: usize, b: usize, score: f64| Pair {
+        dialogues: (pairs.said[a].dialogue, pairs.said[b].dialogue),
+        same: labels[a] == labels[b],
+        score,
+    };
+
+    let chances = |at: usize| tagged.get(&at)?.value();
+    let drawn = draw(pairs, (0..labels.len()).filter(|&at| labels[at].is_some() && chances(at).is_some()), seed);
+    let ranked = drawn.into_iter().filter_map(|(_, a, b)| Some(pair(a, b, dot(chances(a)?, chances(b)?))));
+    put("pair_auc", None, over_pairs(ranked.collect(), auc, Some(0.5), seed));
+
+    let read = |said: &Labelled<'_>| Some(lessons.pupil(pairs.folds[said.dialogue])?.classifier.read(&said.features));
+    let readings: Vec<Option<Reading>> = pairs.said.iter().map(read).collect();
+    let judge = |(fold, a, b): (Fold, usize, usize)| {
+        let classifier = lessons.pupil(fold)?.pairs.as_ref()?;
+        let (first, second) = (labels[a]?, labels[b]?);
+        let is_hard = !foreign && [(first, second), (second, first)].iter().any(|two| classifier.hard.contains(two));
+        Some((a, b, is_hard, classifier.chances(readings[a].as_ref()?, readings[b].as_ref()?)))
+    };
+    let judged: Vec<_> =
+        draw(pairs, (0..labels.len()).filter(|&at| labels[at].is_some()), seed).into_iter().filter_map(judge).collect();
+    for (training, group) in TRAININGS.into_iter().enumerate() {
+        let scored = |only_hard: bool| {
+            judged
+                .iter()
+                .filter(|judged| judged.2 || !only_hard)
+                .map(|&(a, b, _, chances)| pair(a, b, chances[training]))
+                .collect()
+        };
+        put("pair_accuracy", Some(group), over_pairs(scored(false), balanced_accuracy, Some(0.5), seed));
+        put("pair_classifier_auc", Some(group), over_pairs(scored(false), auc, Some(0.5), seed));
+        put(
+            "hard_pair_accuracy",
+            Some(group),
+            over_pairs(scored(true), |pairs, weights| right(pairs, weights, false), None, seed),
+        );
+    }
+    Ok(findings)
+}
+
+/// What the annotator makes of the exam's utterances, by their places.
+fn annotate(check: &Alignment, lessons: &Lessons, exam: &Exam<'_>, seed: Seed) -> Result<BTreeMap<usize, Chances>> {
+    let mut places: Vec<usize> = (0..exam.said.len()).collect();
+    if let Annotator::Llm(_) = check.annotator {
+        places.shuffle(&mut seed.child("asked").random());
+        places.truncate(MOST_ASKED);
+    }
+    let mut tagged = BTreeMap::new();
+    for (fold, places) in exam.by_fold(places.into_iter()) {
+        let pupil = lessons.pupil(fold);
+        let texts: Vec<&str> = places.iter().map(|&at| exam.said[at].text).collect();
+        let readings = pupil
+            .map(|pupil| places.iter().map(|&at| pupil.classifier.read(&exam.said[at].features)).collect::<Vec<_>>());
+        tagged.extend(places.into_iter().zip(check.chances(pupil, &texts, readings.as_deref())?));
+    }
+    Ok(tagged)
+}
+
+fn accuracy(
+    check: &Alignment,
+    lessons: &Lessons,
+    exam: &Exam<'_>,
+    tagged: &BTreeMap<usize, Chances>,
+    seed: Seed,
+) -> Summary {
+    let (series, mut all, mut guesses) = (Series::about("annotator", ""), Observations::default(), Vec::new());
+    for (&at, chances) in tagged {
+        let said = &exam.said[at];
+        let label = Outcome::from_option(check.taxonomy.place(said.label), "the label is not in the taxonomy");
+        let is_right =
+            label.clone().and_then(|label| chances.as_ref().map(|chances| f64::from(likeliest(chances) == label)));
+        let commonest = lessons.pupil(exam.folds[said.dialogue]).filter(|_| is_right.value().is_some());
+        guesses.extend(commonest.map(|pupil| f64::from(label.value() == Some(&pupil.commonest))));
+        all.push(&said.dialogue.to_string(), [(&series, is_right)]);
+    }
+    let baseline = (!guesses.is_empty()).then(|| guesses.iter().sum::<f64>() / guesses.len() as f64);
+    match all.get(&series) {
+        Some(sample) => Summary { baseline, ..Sampling::of(&all, seed).rate(sample) },
+        None => Summary { reason: Some(NO_LABELS.into()), ..Summary::default() },
+    }
+}
+
+/// Random pairs from different dialogues of one fold, so that one pupil was taught neither.
+fn draw(exam: &Exam<'_>, places: impl Iterator<Item = usize>, seed: Seed) -> Vec<(Fold, usize, usize)> {
+    let (by_fold, mut random) = (exam.by_fold(places), seed.child("pairs").random());
+    let (all, mut drawn) = (by_fold.values().map(Vec::len).sum::<usize>(), Vec::new());
+    for (fold, places) in by_fold {
+        let count = (PAIRS * places.len() / all).min(places.len() * places.len() / 2);
+        let two = (0..count).filter_map(|_| Some((fold, *places.choose(&mut random)?, *places.choose(&mut random)?)));
+        drawn.extend(two.filter(|&(_, a, b)| exam.said[a].dialogue != exam.said[b].dialogue));
+    }
+    drawn
+}
+
+/// Of pairs in order of their scores, each counted as often as its weight says.
+type Statistic = fn(&[Pair], &[f64]) -> Option<f64>;
+
+/// Dialogues are resampled, and a pair counts once for each way of drawing it from them.
+fn over_pairs(mut pairs: Vec<Pair>, statistic: Statistic, baseline: Option<f64>, seed: Seed) -> Summary {
+    pairs.sort_by(|a, b| a.score.total_cmp(&b.score));
+    let Some(estimate) = statistic(&pairs, &vec![1.0; pairs.len()]) else {
+        return Summary { reason: Some("there are too few labelled pairs to test it on".into()), ..Summary::default() };
+    };
+    let mut dialogues: Vec<usize> = pairs.iter().flat_map(|pair| [pair.dialogues.0, pair.dialogues.1]).collect();
+    dialogues.sort_unstable();
+    dialogues.dedup();
+    let again = |drawn: Vec<&usize>| {
+        let mut times = vec![0.0; dialogues.last()? + 1];
+        drawn.into_iter().for_each(|&dialogue| times[dialogue] += 1.0);
+        statistic(
+            &pairs,
+            &pairs.iter().map(|pair| times[pair.dialogues.0] * times[pair.dialogues.1]).collect::<Vec<f64>>(),
+        )
+    };
+    let (low, high) = percentile_interval(resamples(&dialogues, RESAMPLES, seed).filter_map(again)).unzip();
+    Summary { estimate: Some(estimate), low, high, baseline, scored: pairs.len(), ..Summary::default() }
+}
+
+/// The chance that a same pair outscores a different one. A tie counts half.
+fn auc(pairs: &[Pair], weights: &[f64]) -> Option<f64> {
+    let (mut wins, mut same, mut different, mut weights) = (0.0, 0.0, 0.0, weights.iter());
+    for tied in pairs.chunk_by(|a, b| a.score == b.score) {
+        let mut sums = [0.0; 2];
+        tied.iter().zip(&mut weights).for_each(|(pair, weight)| sums[usize::from(pair.same)] += weight);
+        wins += sums[1] * (different + sums[0] / 2.0);
+        (same, different) = (same + sums[1], different + sums[0]);
+    }
+    (same * different > 0.0).then(|| wins / (same * different))
+}
+
+/// The share of the same pairs, or of the different ones, that are called what they are.
+fn right(pairs: &[Pair], weights: &[f64], same: bool) -> Option<f64> {
+    let (mut right, mut all) = (0.0, 0.0);
+    for (pair, weight) in pairs.iter().zip(weights).filter(|(pair, _)| pair.same == same) {
+        right += weight * f64::from((pair.score > 0.5) == same);
+        all += weight;
+    }
+    (all > 0.0).then(|| right / all)
+}
+
+fn balanced_accuracy(pairs: &[Pair], weights: &[f64]) -> Option<f64> {
+    Some((right(pairs, weights, true)? + right(pairs, weights, false)?) / 2.0)
+}

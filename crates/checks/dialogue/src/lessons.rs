@@ -1,0 +1,177 @@
+//! Teaches the classifiers, so that no dialogue is ever tagged by one that was taught it.
+//!
+//! The labelled dialogues are dealt into five folds, each with a pupil that was taught the other
+//! four. Any other dialogue gets the pupil that was taught all of them.
+
+use std::collections::{BTreeSet, HashMap};
+
+use rand::seq::SliceRandom;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use whyso_core::{Dialogue, Progress, Result, Seed, Summary};
+
+use crate::{
+    Alignment, Annotator,
+    classifier::{Classifier, Example, Features},
+    grading,
+    pairs::PairClassifier,
+    taxonomy::{key, labels},
+};
+
+const FOLDS: usize = 5;
+/// For a language model, of each strategy.
+const EXAMPLES: usize = 2;
+const EXAMPLE_LENGTH: std::ops::Range<usize> = 8..160;
+
+/// Its fold, or `None` for the pupil that was taught everything.
+pub(crate) type Fold = Option<usize>;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Pupil {
+    pub classifier: Classifier,
+    pub pairs: Option<PairClassifier>,
+    /// What a language model is shown.
+    pub examples: Vec<(String, usize)>,
+    pub commonest: usize,
+}
+
+/// All that is learned before the first case.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Lessons {
+    pupils: Vec<(Fold, Pupil)>,
+    /// For each audited dialogue.
+    folds: Vec<Fold>,
+    /// The annotator's own findings: a metric, a group and a summary.
+    pub findings: Vec<(String, Option<String>, Summary)>,
+}
+
+/// An utterance with its label.
+pub(crate) struct Labelled<'a> {
+    pub dialogue: usize,
+    pub text: &'a str,
+    pub label: &'a str,
+    pub features: Features,
+}
+
+/// Two copies of a dialogue have one of these in common, whatever their ids or their lengths.
+fn marks(dialogue: &Dialogue) -> [String; 2] {
+    let whole: String =
+        dialogue.turns.iter().flat_map(|turn| &turn.utterances).flat_map(|said| key(&said.text)).collect();
+    [format!("{} {}", dialogue.id, whole.chars().take(24).collect::<String>()), whole]
+}
+
+impl Alignment {
+    pub(crate) fn features(&self, texts: &[&str]) -> Result<Vec<Features>> {
+        let masked: Vec<String> = texts.iter().map(|text| self.titles.masked(text)).collect();
+        let embeddings = match &self.annotator {
+            Annotator::Encoder(encoder) => encoder(&masked.iter().map(String::as_str).collect::<Vec<_>>())?,
+            _ => vec![Vec::new(); texts.len()],
+        };
+        Ok(masked.iter().zip(embeddings).map(|(text, embedding)| Features::new(text, embedding)).collect())
+    }
+
+    fn labelled_in<'a>(&self, dialogues: &'a [Dialogue], progress: &dyn Progress) -> Result<Vec<Labelled<'a>>> {
+        let own = |(at, dialogue): (usize, &'a Dialogue)| {
+            dialogue.said().filter_map(move |said| Some((at, said.text.as_str(), said.label.as_deref()?)))
+        };
+        let (all, mut labelled): (Vec<_>, _) = (dialogues.iter().enumerate().flat_map(own).collect(), Vec::new());
+        for some in all.chunks(256) {
+            progress.step("Reading the labels", labelled.len() as u64, all.len() as u64)?;
+            let features = self.features(&some.iter().map(|said| said.1).collect::<Vec<_>>())?;
+            labelled.extend(some.iter().zip(features).map(|(&(dialogue, text, label), features)| Labelled {
+                dialogue,
+                text,
+                label,
+                features,
+            }));
+        }
+        Ok(labelled)
+    }
+
+    /// Each labelled dialogue's number in a seeded deal, in which copies share one, and the number
+    /// of each audited dialogue that is among them.
+    fn deal(&self, seed: Seed) -> (Vec<usize>, Vec<Option<usize>>) {
+        let has_labels = |at: &usize| labels(&self.labelled[*at..=*at]).next().is_some();
+        let mut order: Vec<usize> = (0..self.labelled.len()).filter(has_labels).collect();
+        order.shuffle(&mut seed.random());
+        let (mut numbers, mut dealt, mut next) = (vec![0; self.labelled.len()], HashMap::new(), 0);
+        for at in order {
+            let marks = marks(&self.labelled[at]);
+            numbers[at] = marks.iter().find_map(|mark| dealt.get(mark).copied()).unwrap_or(next);
+            next = next.max(numbers[at] + 1);
+            dealt.extend(marks.map(|mark| (mark, numbers[at])));
+        }
+        let number = |dialogue| marks(dialogue).iter().find_map(|mark| dealt.get(mark).copied());
+        (numbers, self.dialogues.iter().map(number).collect())
+    }
+
+    /// `None` if there is nothing to teach it.
+    fn teach(&self, taught: &[(usize, &Labelled<'_>)], seed: Seed) -> Option<Pupil> {
+        let known = taught.iter().filter_map(|&(dialogue, said)| {
+            Some((said.text, Example { dialogue, label: self.taxonomy.place(said.label)?, features: &said.features }))
+        });
+        let ((texts, examples), classes): ((Vec<&str>, Vec<_>), _) = (known.unzip(), self.taxonomy.0.len());
+        let mut counts = vec![0; classes];
+        examples.iter().for_each(|example: &Example<'_>| counts[example.label] += 1);
+        if counts.iter().filter(|&&count| count > 0).count() < 2 {
+            return None;
+        }
+        let (classifier, readings) = Classifier::fit(&examples, classes);
+        let mut order: Vec<usize> =
+            (0..examples.len()).filter(|&at| EXAMPLE_LENGTH.contains(&texts[at].len())).collect();
+        order.shuffle(&mut seed.child("examples").random());
+        let mut shown = vec![0; classes];
+        order.retain(|&at| {
+            shown[examples[at].label] += 1;
+            shown[examples[at].label] <= EXAMPLES
+        });
+        Some(Pupil {
+            classifier,
+            pairs: PairClassifier::fit(&examples, &readings, classes, seed.child("pairs")),
+            examples: order.into_iter().map(|at| (texts[at].into(), examples[at].label)).collect(),
+            commonest: crate::classifier::likeliest(&counts),
+        })
+    }
+
+    pub(crate) fn learn(&self, seed: Seed, progress: &dyn Progress) -> Result<Lessons> {
+        let (numbers, copies) = self.deal(seed.child("folds"));
+        let folds: Vec<Fold> = copies.iter().map(|number| number.map(|number| number % FOLDS)).collect();
+        let labelled = self.labelled_in(&self.labelled, progress)?;
+        let own_folds: Vec<Fold> = numbers.iter().map(|number| Some(number % FOLDS)).collect();
+        let other =
+            if self.dialogues == self.labelled { None } else { Some(self.labelled_in(&self.dialogues, progress)?) };
+        let (audited, own) = (
+            grading::Exam { said: other.as_deref().unwrap_or(&labelled), folds: &folds },
+            grading::Exam { said: &labelled, folds: &own_folds },
+        );
+        // Labels that are missing, or of another taxonomy, can't show how often the annotator is right.
+        let by_own = self.taxonomy.known(&self.dialogues) * 2 <= audited.said.len();
+        let needed: BTreeSet<Fold> = folds.iter().chain(own_folds.iter().filter(|_| by_own)).copied().collect();
+
+        progress.step("Teaching the annotator", 0, 0)?;
+        let pupil = |&fold: &Fold| {
+            let numbered = labelled.iter().map(|said| (numbers[said.dialogue], said));
+            let taught: Vec<_> = numbered.filter(|(number, _)| Some(number % FOLDS) != fold).collect();
+            let seed = seed.child(format!("{fold:?}"));
+            Some((fold, (!progress.is_cancelled()).then(|| self.teach(&taught, seed))??))
+        };
+        let pupils = needed.par_iter().filter_map(pupil).collect();
+        progress.step("Testing the annotator", 0, 0)?;
+        let mut lessons = Lessons { pupils, folds: folds.clone(), findings: Vec::new() };
+        let (for_tags, for_pairs) =
+            (if by_own { &own } else { &audited }, if audited.said.is_empty() { &own } else { &audited });
+        lessons.findings = grading::grade(self, &lessons, for_tags, for_pairs, seed.child("grading"))?;
+        Ok(lessons)
+    }
+}
+
+impl Lessons {
+    pub fn pupil(&self, fold: Fold) -> Option<&Pupil> {
+        self.pupils.iter().find(|(known, _)| *known == fold).map(|(_, pupil)| pupil)
+    }
+
+    /// The pupil that never saw this audited dialogue.
+    pub fn pupil_for(&self, dialogue: usize) -> Option<&Pupil> {
+        self.pupil(self.folds[dialogue])
+    }
+}

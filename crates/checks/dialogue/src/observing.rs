@@ -1,0 +1,263 @@
+//! Observes one turn: the person's reply, and each responder's beside it. What concerns a whole
+//! dialogue is observed at its first turn.
+
+use rand::seq::IndexedRandom;
+use whyso_core::{Observed, Outcome, Response, Result, Seed, Series, Utterance};
+
+use crate::{
+    Alignment, Annotator, PEOPLE, ReplyRow, Shared, TurnRow,
+    classifier::Reading,
+    lessons::Pupil,
+    rows::seeker_text,
+    scene::Scene,
+    summary::{USES, confusion_group},
+    tagging::{NO_LABELS, Tags},
+    text::{bleu, distinct},
+    validation::{self, Scores},
+};
+
+/// How many messages a row of `replies` shows before the reply.
+const SHOWN_CONTEXT: usize = 4;
+
+/// A reply, read.
+#[derive(Clone)]
+struct Heard {
+    said: Utterance,
+    tags: Outcome<Tags>,
+    corrected: bool,
+    reading: Option<Reading>,
+}
+
+pub(crate) struct Moment<'a> {
+    pub check: &'a Alignment,
+    pub shared: &'a Shared,
+    pub pupil: Option<&'a Pupil>,
+    pub scene: Scene<'a>,
+    pub turn: usize,
+}
+
+fn about(responder: &str) -> Series {
+    Series::about("responder", responder)
+}
+
+fn both<A, B>(a: Outcome<A>, b: Outcome<B>) -> Outcome<(A, B)> {
+    a.and_then(|a| b.map(|b| (a, b)))
+}
+
+impl Moment<'_> {
+    fn correction(&self, responder: &str, text: &str) -> Option<Tags> {
+        let own = self.check.corrections.iter().rfind(|correction| {
+            (correction.turn, &correction.dialogue, correction.responder.as_str())
+                == (self.turn, &self.scene.dialogue.id, responder)
+                && correction.text.as_deref().is_none_or(|corrected| corrected == text)
+        });
+        self.check.taxonomy.place(&own?.strategy).map(Tags::only)
+    }
+
+    fn corrected(&self, responder: &str, heard: Heard) -> Heard {
+        match self.correction(responder, &heard.said.text) {
+            Some(tags) => Heard { tags: Outcome::Scored(tags), corrected: true, ..heard },
+            None => heard,
+        }
+    }
+
+    fn hear(&self, said: Utterance, labels: Outcome<Tags>) -> Result<Heard> {
+        let by_people = matches!(self.check.annotator, Annotator::People);
+        let (tags, reading) = self.check.read(self.pupil, &said.text, self.shared.by_sentence, !by_people)?;
+        Ok(Heard { said, tags: if by_people { labels } else { tags }, corrected: false, reading })
+    }
+
+    /// Whether the pair classifier takes the two for one strategy.
+    fn implicit(&self, a: Option<&Reading>, b: Option<&Reading>) -> Outcome<f64> {
+        let chance = || Some(self.pupil?.pairs.as_ref()?.chances(a?, b?)[usize::from(self.check.hard_negatives)]);
+        Outcome::from_option(chance().map(|chance| f64::from(chance > 0.5)), NO_LABELS)
+    }
+
+    fn scores(&self, person: &Heard, reply: Outcome<&Heard>) -> Scores {
+        let tags = || both(reply.clone().and_then(|reply| reply.tags.as_ref()), person.tags.as_ref());
+        Scores {
+            alignment: tags().map(|(own, person)| f64::from(own.leading == person.leading)),
+            overlap: tags().map(|(own, person)| own.overlap(person)),
+            implicit_alignment: reply
+                .clone()
+                .and_then(|reply| self.implicit(reply.reading.as_ref(), person.reading.as_ref())),
+            bleu: reply.clone().map(|reply| bleu(&person.said.text, &reply.said.text)),
+            distinct_2: reply.clone().and_then(|reply| distinct([reply.said.text.as_str()], 2)),
+        }
+    }
+
+    fn names(&self, tags: &Outcome<Tags>) -> (Option<String>, Vec<String>) {
+        let name = |place: &usize| self.check.taxonomy.name(*place).to_owned();
+        (
+            tags.value().map(|tags| name(&tags.leading)),
+            tags.value().iter().flat_map(|tags| &tags.all).map(name).collect(),
+        )
+    }
+
+    /// What is observed of anyone's reply, the person's too. It gives the new titles.
+    fn describe(&self, series: &Series, heard: Outcome<&Heard>, observed: &mut Observed) -> Vec<String> {
+        let titles = heard.clone().map(|heard| self.scene.new_titles(self.turn, &heard.said));
+        observed.observe(series, "recommends", titles.as_ref().map(|titles| f64::from(!titles.is_empty())));
+        observed.observe(series, "words", heard.clone().map(|heard| heard.said.text.split_whitespace().count() as f64));
+        let leading = heard.and_then(|heard| heard.tags.as_ref()).map(|tags| self.check.taxonomy.name(tags.leading));
+        let group = leading.value().map(|&name| name.into());
+        observed.observe(&Series { group, ..series.clone() }, USES, leading.map(|_| 1.0));
+        titles.value().cloned().unwrap_or_default()
+    }
+
+    fn describe_dialogue(&self, series: &Series, replies: Vec<Outcome<Utterance>>, observed: &mut Observed) {
+        for order in [1, 2] {
+            let texts = replies.iter().filter_map(Outcome::value).map(|said| said.text.as_str());
+            observed.observe(series, &format!("distinct_{order}"), distinct(texts, order));
+        }
+        observed.observe(
+            series,
+            "turns_before_recommending",
+            self.scene.turns_before_recommending(replies.into_iter()),
+        );
+    }
+
+    /// What a person's reply from another dialogue scores here.
+    fn floors(&self, person: &Heard, seed: Seed, observed: &mut Observed) -> Result<()> {
+        let mut random = seed.random();
+        let drawn = (0..20).filter_map(|_| self.shared.later_turns.choose(&mut random));
+        let mut others = drawn.map(|&(dialogue, place)| (&self.check.dialogues[dialogue], place));
+        let Some((other, place)) = others.find(|(other, _)| other.id != self.scene.dialogue.id) else { return Ok(()) };
+        let text = other.turns[place].text();
+        let (_, reading) = self.check.read(self.pupil, &text, self.shared.by_sentence, false)?;
+        observed.observe(
+            &about(PEOPLE),
+            "implicit_alignment_null",
+            self.implicit(reading.as_ref(), person.reading.as_ref()),
+        );
+        observed.observe(&about(PEOPLE), "bleu_null", Outcome::Scored(bleu(&person.said.text, &text)));
+        Ok(())
+    }
+
+    pub fn observe(&self, seed: Seed) -> Result<Observed> {
+        let Self { check, scene, turn, .. } = self;
+        let (turn, dialogue) = (*turn, scene.dialogue);
+        let labels: Vec<String> = scene.turn(turn).utterances.iter().filter_map(|said| said.label.clone()).collect();
+        let labelled = check.by_labels(labels.iter());
+        let person = self.corrected(PEOPLE, self.hear(scene.person(turn), labelled.clone())?);
+        let (human_strategy, human_strategies) = self.names(&person.tags);
+        let mut observed =
+            Observed { title: person.said.text.replace('\n', " "), source: dialogue.id.clone(), ..Observed::default() };
+        let asked: Vec<usize> = if turn == 1 { (1..=scene.places.len()).collect() } else { vec![turn] };
+
+        let mut scored = vec![(PEOPLE, self.scores(&person, Outcome::Scored(&person)))];
+        for (name, respondent) in &check.responders {
+            let (series, responses) = (about(name), scene.replies(respondent, &asked)?);
+            let Response { said, calls } = responses[0].clone();
+            let heard = match said {
+                Outcome::Unscored(reason) => Outcome::Unscored(reason),
+                // The person's very words have the person's strategy, and need no second opinion.
+                Outcome::Scored(said) if said.text == person.said.text && said.label.is_none() => {
+                    Outcome::Scored(Heard { said, ..person.clone() })
+                }
+                Outcome::Scored(said) => {
+                    let labels = check.by_labels(said.label.iter());
+                    Outcome::Scored(self.hear(said, labels)?)
+                }
+            };
+            let heard = heard.map(|heard| self.corrected(name, heard));
+            let (scores, tags) =
+                (self.scores(&person, heard.as_ref()), heard.as_ref().and_then(|heard| heard.tags.clone()));
+            let (strategy, strategies) = self.names(&tags);
+            if turn == 1 {
+                self.describe_dialogue(
+                    &series,
+                    responses.into_iter().map(|response| response.said).collect(),
+                    &mut observed,
+                );
+            } else {
+                scores
+                    .against_person()
+                    .into_iter()
+                    .for_each(|(metric, value)| observed.observe(&series, metric, value.clone()));
+                if self.shared.has_labels && !matches!(check.annotator, Annotator::People) {
+                    let same = both(tags.as_ref(), labelled.as_ref())
+                        .map(|(own, label)| f64::from(own.leading == label.leading));
+                    observed.observe(&series, "labelled_alignment", same);
+                }
+                if let Some((human, own)) = human_strategy.as_ref().zip(strategy.as_ref()) {
+                    observed.observe(
+                        &Series { group: Some(confusion_group(human, own)), ..series.clone() },
+                        USES,
+                        Outcome::Scored(1.0),
+                    );
+                }
+            }
+            let titles = self.describe(&series, heard.as_ref(), &mut observed);
+            let row = ReplyRow {
+                dialogue: dialogue.id.clone(),
+                turn,
+                responder: name.clone(),
+                status: if heard.value().is_some() { "written" } else { "unscored" }.into(),
+                text: heard.value().map(|heard| heard.said.text.clone()),
+                strategy,
+                reason: tags.reason().map(Into::into),
+                strategies,
+                corrected: heard.value().is_some_and(|heard| heard.corrected),
+                titles,
+                human_text: person.said.text.clone(),
+                human_strategy: human_strategy.clone(),
+                context: scene.context(turn, SHOWN_CONTEXT),
+                calls,
+            };
+            observed.record(ReplyRow::TABLE, &row);
+            scored.push((name, scores));
+        }
+
+        let titles = self.describe(&about(PEOPLE), Outcome::Scored(&person), &mut observed);
+        observed.observe(&crate::summary::turns(), "turn", Outcome::Scored(turn as f64));
+        if turn == 1 {
+            self.describe_dialogue(
+                &about(PEOPLE),
+                asked.iter().map(|&turn| Outcome::Scored(scene.person(turn))).collect(),
+                &mut observed,
+            );
+        } else if !check.responders.is_empty() {
+            self.floors(&person, seed, &mut observed)?;
+        }
+        validation::observe(
+            check.preferences.get(&(dialogue.id.clone(), turn)).map_or(&[], Vec::as_slice),
+            &scored,
+            &mut observed,
+        );
+        let place = scene.places[turn - 1];
+        let row = TurnRow {
+            dialogue: dialogue.id.clone(),
+            turn,
+            seeker: seeker_text(dialogue.turns[..place].last()),
+            closing: seeker_text(dialogue.turns.get(place + 1).filter(|_| turn == scene.places.len())),
+            text: Some(person.said.text.clone()),
+            strategy: human_strategy,
+            reason: person.tags.reason().map(Into::into),
+            strategies: human_strategies,
+            corrected: person.corrected,
+            titles,
+            labels,
+        };
+        observed.record(TurnRow::TABLE, &row);
+        Ok(observed)
+    }
+
+    /// For a dialogue in which the recommender never speaks.
+    pub fn observe_silence(&self) -> Observed {
+        const REASON: &str = "the dialogue has no recommender turn";
+        let dialogue = self.scene.dialogue;
+        let mut observed =
+            Observed { title: "No recommender turn".into(), source: dialogue.id.clone(), ..Observed::default() };
+        for (name, _) in &self.check.responders {
+            for metric in ["alignment", "turns_before_recommending"] {
+                observed.observe(&about(name), metric, Outcome::unscored(REASON));
+            }
+        }
+        observed.observe(&about(PEOPLE), "turns_before_recommending", Outcome::unscored(REASON));
+        let (seeker, reason) = (seeker_text(dialogue.turns.first()), Some(REASON.into()));
+        observed
+            .record(TurnRow::TABLE, &TurnRow { dialogue: dialogue.id.clone(), seeker, reason, ..TurnRow::default() });
+        observed
+    }
+}

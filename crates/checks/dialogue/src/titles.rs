@@ -1,0 +1,153 @@
+//! Finds titles in text that does not mark them: those that the corpus names anywhere, words in
+//! quotation marks or asterisks, and capitalised words before a year in brackets.
+
+use std::{
+    collections::{BTreeSet, HashMap},
+    ops::Range,
+};
+
+use whyso_core::Dialogue;
+
+use crate::taxonomy::key;
+
+const LONGEST_TITLE: usize = 80;
+/// What stands in a title's place for the annotator, which should not learn films by heart.
+const STAND_IN: &str = "Moviename";
+/// The words that a title leaves in lower case.
+const SMALL_WORDS: [&str; 13] = ["a", "an", "and", "at", "for", "from", "in", "of", "on", "the", "to", "with", "&"];
+
+#[derive(Default)]
+pub struct Titles {
+    /// As the corpus has them, in order.
+    pub(crate) all: Vec<String>,
+    /// Without their years, under their first words, the longest first.
+    by_word: HashMap<String, Vec<String>>,
+}
+
+/// The length of the " (1979)" that `text` begins with, or 0.
+fn year(text: &str) -> usize {
+    let rest = text.trim_start_matches(' ');
+    match rest.as_bytes() {
+        [b'(', digits @ ..] if digits.len() > 4 && digits[..4].iter().all(u8::is_ascii_digit) && digits[4] == b')' => {
+            text.len() - rest.len() + 6
+        }
+        _ => 0,
+    }
+}
+
+fn without_year(title: &str) -> &str {
+    title.rfind('(').filter(|&at| year(&title[at..]) > 0).map_or(title, |at| &title[..at]).trim()
+}
+
+/// What two spellings of a title have in common.
+pub(crate) fn identity(title: &str) -> String {
+    let name = without_year(title);
+    key(name.strip_prefix("The ").unwrap_or(name)).collect()
+}
+
+fn first_word(text: &str) -> &str {
+    text.split(|letter: char| !letter.is_alphanumeric()).next().unwrap_or(text)
+}
+
+fn is_capital(word: &str) -> bool {
+    word.starts_with(|letter: char| letter.is_uppercase() || letter.is_ascii_digit())
+}
+
+/// The length of the words in quotation marks or asterisks that `text` begins with, if they look like a title.
+fn enclosed(text: &str) -> Option<usize> {
+    let (open, close) =
+        [("**", "**"), ("*", "*"), ("\"", "\""), ("“", "”")].into_iter().find(|(open, _)| text.starts_with(open))?;
+    let (inside, _) = text[open.len()..].split_once(close)?;
+    let is_title =
+        is_capital(inside) && inside.len() <= LONGEST_TITLE && !inside.contains('\n') && !inside.ends_with([':', ' ']);
+    let mostly_capitals = inside.split(' ').filter(|word| is_capital(word) || SMALL_WORDS.contains(word)).count() * 2
+        > inside.split(' ').count();
+    (is_title && mostly_capitals).then_some(open.len() + inside.len() + close.len())
+}
+
+/// The length of the capitalised words that `text` begins with, if a year follows them.
+fn dated(text: &str) -> Option<usize> {
+    let (end, _) = text.char_indices().take(LONGEST_TITLE).find(|&(_, letter)| letter == '(')?;
+    let name = text[..end].trim_end();
+    let is_title = is_capital(name) && !name.contains(['\n', '?', '!', ',']) && !name.starts_with("I ");
+    let all_capitals = || name.split_whitespace().all(|word| is_capital(word) || SMALL_WORDS.contains(&word));
+    (is_title && year(&text[end..]) > 0 && all_capitals()).then_some(name.len())
+}
+
+impl Titles {
+    pub fn named_in<'a>(dialogues: impl Iterator<Item = &'a Dialogue>) -> Self {
+        let said = dialogues.flat_map(|dialogue| &dialogue.turns).flat_map(|turn| &turn.utterances);
+        let all: BTreeSet<&String> = said.flat_map(|said| &said.titles).collect();
+        let mut by_word = HashMap::<String, Vec<String>>::new();
+        for name in all.iter().map(|title| without_year(title)).filter(|name| !first_word(name).is_empty()) {
+            by_word.entry(first_word(name).into()).or_default().push(name.into());
+        }
+        by_word.values_mut().for_each(|names| names.sort_by_key(|name| usize::MAX - name.len()));
+        Self { all: all.into_iter().cloned().collect(), by_word }
+    }
+
+    /// A title of one word, such as "It" or "Up", counts only with its year or inside a sentence.
+    fn known(&self, text: &str, opens_sentence: bool) -> Option<usize> {
+        let stands = |name: &&String| {
+            text.strip_prefix(name.as_str()).is_some_and(|rest| {
+                let is_sure = name.contains(' ') || year(rest) > 0 || (!opens_sentence && name.len() > 3);
+                is_sure && !rest.starts_with(char::is_alphanumeric)
+            })
+        };
+        self.by_word.get(first_word(text))?.iter().find(stands).map(String::len)
+    }
+
+    fn spans(&self, text: &str) -> Vec<Range<usize>> {
+        let mut spans: Vec<Range<usize>> = Vec::new();
+        for (at, letter) in text.char_indices() {
+            let (before, rest) = text.split_at(at);
+            if letter == ' '
+                || before.ends_with(char::is_alphanumeric)
+                || spans.last().is_some_and(|last| last.end > at)
+            {
+                continue;
+            }
+            let last = before.trim_end_matches(' ');
+            let opens = last.is_empty() || last.ends_with(['.', '!', '?', '\n']);
+            // In "Try Alien (1979)" the first word has its capital only from the sentence.
+            let guessed =
+                || dated(rest).filter(|&length| !opens || !self.holds_known(&rest[..length + year(&rest[length..])]));
+            if let Some(length) = enclosed(rest).or_else(|| self.known(rest, opens)).or_else(guessed) {
+                spans.push(at..at + length + year(&rest[length..]));
+            }
+        }
+        spans
+    }
+
+    fn holds_known(&self, words: &str) -> bool {
+        words.match_indices(' ').any(|(at, _)| self.known(&words[at + 1..], false).is_some())
+    }
+
+    pub fn find(&self, text: &str) -> Vec<String> {
+        let bare =
+            |span: Range<usize>| text[span].replace(['"', '“', '”', '*'], "").trim_end_matches(['.', ',']).to_owned();
+        self.spans(text).into_iter().map(bare).collect()
+    }
+
+    fn rewritten(&self, text: &str, rewrite: impl Fn(&str) -> String) -> String {
+        let mut rewritten = text.to_owned();
+        self.spans(text)
+            .into_iter()
+            .rev()
+            .for_each(|span| rewritten.replace_range(span.clone(), &rewrite(&text[span])));
+        rewritten
+    }
+
+    pub(crate) fn masked(&self, text: &str) -> String {
+        self.rewritten(text, |_| STAND_IN.into())
+    }
+
+    /// With no mark inside a title that would end a sentence.
+    pub(crate) fn unbroken(&self, text: &str) -> String {
+        let breaks = |title: &str| [". ", "! ", "? "].iter().any(|mark| title.contains(mark));
+        self.rewritten(text, |title| match breaks(title) {
+            true => format!("\"{}\"", title.replace(['.', '!', '?', '"', '“', '”', '*'], "")),
+            false => title.into(),
+        })
+    }
+}

@@ -1,0 +1,34 @@
+use proptest::{prelude::*, test_runner::RngSeed};
+use whyso_core::{Dialogue, Role, Utterance};
+use whyso_dialogue::Titles;
+
+fn titles() -> Titles {
+    let (mut dialogue, known) =
+        (Dialogue::default(), ["It (2017)", "Alien (1979)", "Toy Story (1995)", "Toy Story 2 (1999)"]);
+    dialogue.push(Role::User, Utterance { titles: known.map(Into::into).into(), ..Utterance::default() });
+    Titles::named_in([dialogue].iter())
+}
+
+#[test]
+fn titles_are_found_by_name_by_marks_and_by_year() {
+    let cases: [(&str, &[&str]); 8] = [
+        ("It is good. Aliens are not.", &[]),
+        ("It (2017) or Toy Story 2, or Alien.", &["It (2017)", "Toy Story 2", "Alien"]),
+        ("Try Alien (1979)!", &["Alien (1979)"]),
+        ("I liked The Shape of Water (2017).", &["The Shape of Water (2017)"]),
+        ("Watch \"Heat.\" Or **La La Land** (2016)", &["Heat", "La La Land (2016)"]),
+        ("You said \"I want something that is fun\" *smiles*", &[]),
+        ("**Plot:** a thief (1995)", &[]),
+        ("Déjà “Amélie”", &["Amélie"]),
+    ];
+    cases.into_iter().for_each(|(text, expected)| assert_eq!(titles().find(text), expected, "{text}"));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(9), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_known_title_is_found_after_any_text(text in "(It|Toy|[É“”\"*(). \n]|\\(19|99\\)|\\PC){0,20}") {
+        prop_assert!(titles().find(&format!("{text}\nand Toy Story")).ends_with(&["Toy Story".into()]));
+    }
+}

@@ -1,0 +1,158 @@
+//! A plan's `[dialogue]` and `[responder.NAME]` tables.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use whyso_core::Result;
+use whyso_dialogue::{Correction, PEOPLE, PLANTED, Taxonomy};
+use whyso_http::without_credentials;
+use whyso_tables::ReadOptions;
+
+use super::{
+    Plan,
+    validate::{each_once, known, require, within, without_secret},
+};
+
+pub(crate) const TF_IDF: &str = "tf-idf";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default, deny_unknown_fields)]
+pub struct DialoguePlan {
+    pub dialogues: String,
+    /// What teaches the annotator. By default, the labels of `dialogues`, by folds.
+    pub labelled: Option<String>,
+    pub responders: Vec<String>,
+    /// How many dialogues to audit, as a seeded sample. By default, all.
+    pub sample: Option<usize>,
+    /// "inspired", "iard" or a file. By default, whichever the labels belong to.
+    pub taxonomy: Option<String>,
+    /// "tf-idf", "people", a language model of the plan, or the folder of a text model.
+    pub annotator: String,
+    pub hard_negatives: bool,
+    /// How many turns, of either side, a responder is shown. By default, all.
+    pub context_turns: Option<usize>,
+    /// The longest reply that a language model may write.
+    pub reply_tokens: u32,
+    /// A table of which reply people found better.
+    pub preferences: Option<String>,
+    /// The dialogues and the preferences are not real people's.
+    pub simulated: bool,
+    pub corrections: Vec<Correction>,
+    pub read: DialogueRead,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default, deny_unknown_fields)]
+pub struct DialogueRead {
+    pub dialogues: ReadOptions,
+    pub labelled: ReadOptions,
+    pub preferences: ReadOptions,
+}
+
+/// A system that replies: a language model with a prompt of its own, an endpoint, or a file.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default, deny_unknown_fields)]
+pub struct ResponderPlan {
+    pub llm: Option<String>,
+    pub system_prompt: Option<String>,
+    pub url: Option<String>,
+    pub replies: Option<String>,
+    pub read: ReadOptions,
+}
+
+impl Default for DialoguePlan {
+    fn default() -> Self {
+        Self {
+            dialogues: String::new(),
+            labelled: None,
+            responders: Vec::new(),
+            sample: None,
+            taxonomy: None,
+            annotator: TF_IDF.into(),
+            hard_negatives: true,
+            context_turns: None,
+            reply_tokens: 200,
+            preferences: None,
+            simulated: false,
+            corrections: Vec::new(),
+            read: DialogueRead::default(),
+        }
+    }
+}
+
+impl DialoguePlan {
+    /// The annotator, if it is no built-in one and none of these language models.
+    pub(crate) fn annotator_folder(&self, llms: &[String]) -> Option<&str> {
+        Some(self.annotator.as_str()).filter(|name| ![TF_IDF, PEOPLE].contains(name) && !llms.contains(&self.annotator))
+    }
+
+    pub(super) fn paths_mut(&mut self, llms: &[String]) -> Vec<&mut String> {
+        let annotator = self.annotator_folder(llms).is_some().then_some(&mut self.annotator);
+        let taxonomy = self.taxonomy.as_mut().filter(|name| Taxonomy::built_in(name).is_none());
+        [&mut self.dialogues]
+            .into_iter()
+            .chain(&mut self.labelled)
+            .chain(&mut self.preferences)
+            .chain(taxonomy)
+            .chain(annotator)
+            .collect()
+    }
+
+    pub(super) fn validate(&self, plan: &Plan) -> Result<()> {
+        require(
+            !self.dialogues.is_empty(),
+            "[dialogue] names no `dialogues`.",
+            "Give the path of a file of conversations with a human recommender.",
+        )?;
+        require(
+            !self.annotator.is_empty(),
+            "`annotator` is empty.",
+            "Leave it out, or name a language model or a text model's folder.",
+        )?;
+        each_once("responders", self.responders.iter().map(String::as_str))?;
+        let own = plan.llm.keys().chain(plan.responder.keys()).cloned();
+        let names: Vec<String> = own.chain(PLANTED.map(|(name, ..)| name.into())).collect();
+        self.responders.iter().try_for_each(|name| known("responder", name, &names))?;
+        self.sample.iter().try_for_each(|&count| within("sample", count, 1, 10_000_000))?;
+        self.context_turns.iter().try_for_each(|&count| within("context_turns", count, 1, 10_000))?;
+        within("reply_tokens", self.reply_tokens as usize, 1, 100_000)
+    }
+}
+
+impl ResponderPlan {
+    pub(super) fn validate(&self, name: &str, plan: &Plan) -> Result<()> {
+        require(
+            !plan.llm.contains_key(name) && !plan.narrator.contains_key(name),
+            format!("[responder.{name}] has the name of a language model or a narrator."),
+            "Rename one of them.",
+        )?;
+        require(
+            [&self.llm, &self.url, &self.replies].iter().filter(|key| key.is_some()).count() == 1,
+            format!("[responder.{name}] needs exactly one of `llm`, `url` and `replies`."),
+            "Give `llm` for a language model of the plan, `url` for an endpoint, or `replies` for a file.",
+        )?;
+        require(
+            self.replies.as_deref() != Some(""),
+            format!("[responder.{name}] names no file of `replies`."),
+            "Choose a table of dialogue, turn and text.",
+        )?;
+        require(
+            self.system_prompt.is_none() || self.llm.is_some(),
+            format!("[responder.{name}] has a `system_prompt` but no language model."),
+            "Give `llm`, or take the prompt out.",
+        )?;
+        if let Some(llm) = &self.llm {
+            require(
+                plan.llm.contains_key(llm),
+                format!("There is no language model called \"{llm}\"."),
+                format!("Add an [llm.{llm}] table."),
+            )?;
+        }
+        let Some(url) = &self.url else { return Ok(()) };
+        require(
+            without_credentials(url).is_some(),
+            format!("The `url` of [responder.{name}] is no http(s) URL."),
+            "Write it in full, as in http://127.0.0.1:8000/reply.",
+        )?;
+        without_secret(&format!("responder.{name}.url"), url)
+    }
+}
