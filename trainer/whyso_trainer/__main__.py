@@ -1,4 +1,4 @@
-"""python -m whyso_trainer judge|narrator FOLDER: does the job in FOLDER, and leaves its result there."""
+"""python -m whyso_trainer judge|encoder|narrator FOLDER: does the job in FOLDER, and leaves its result there."""
 
 import argparse
 import os
@@ -30,6 +30,10 @@ def work(kind: str, folder: Path, events: Events) -> dict[str, Any]:
             from . import judge
 
             return judge.train(jobs.JudgeJob.of(jobs.read(folder)), folder, events)
+        if kind == "encoder":
+            from . import encoder
+
+            return encoder.train(jobs.EncoderJob.of(jobs.read(folder)), folder, events)
         from . import narrator
 
         return narrator.train(jobs.NarratorJob(**jobs.read(folder)), folder, events)
@@ -47,7 +51,7 @@ def work(kind: str, folder: Path, events: Events) -> dict[str, Any]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="whyso_trainer", description=__doc__)
-    parser.add_argument("kind", choices=["judge", "narrator"])
+    parser.add_argument("kind", choices=["judge", "encoder", "narrator"])
     parser.add_argument("folder", type=Path)
     parser.add_argument("--attached", action="store_true", help="end when standard input closes")
     arguments = parser.parse_args()

@@ -40,6 +40,32 @@ class JudgeJob:
 
 
 @dataclass(frozen=True)
+class Answered:
+    """A text, with the place of its answer to each question where that is known."""
+
+    text: str
+    values: list[int | None]
+
+
+@dataclass(frozen=True)
+class EncoderJob:
+    base: str
+    seed: int
+    epochs: int
+    rate: float
+    batch: int
+    max_tokens: int
+    heads: list[int]
+    """How many answers each question has."""
+    rows: list[Answered]
+
+    @classmethod
+    def of(cls, fields: dict[str, Any]) -> "EncoderJob":
+        rows: dict[str, Any] = {"rows": [Answered(**row) for row in fields["rows"]]}
+        return cls(**(fields | rows))
+
+
+@dataclass(frozen=True)
 class NarratorJob:
     base: str
     seed: int

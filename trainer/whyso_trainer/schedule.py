@@ -2,20 +2,27 @@
 
 import random
 from collections.abc import Sequence
+from typing import TypeVar
 
-from .jobs import Example, JudgeJob
+from .jobs import Answered, Example, JudgeJob
 
 WARM_UP = 0.1
 BATCHES_SORTED_TOGETHER = 8
 
+Row = TypeVar("Row", Example, Answered)
 
-def by_length(examples: Sequence[Example], size: int, chance: random.Random) -> list[list[Example]]:
+
+def length(row: Example | Answered) -> int:
+    return len(row.text) + (len(row.item or "") if isinstance(row, Example) else 0)
+
+
+def by_length(examples: Sequence[Row], size: int, chance: random.Random) -> list[list[Row]]:
     """Shuffled batches whose members are of like length, so that little is spent on padding."""
     shuffled = chance.sample(list(examples), len(examples))
     span = size * BATCHES_SORTED_TOGETHER
     batches = []
     for start in range(0, len(shuffled), span):
-        run = sorted(shuffled[start : start + span], key=lambda row: len(row.text) + len(row.item or ""))
+        run = sorted(shuffled[start : start + span], key=length)
         batches += [run[at : at + size] for at in range(0, len(run), size)]
     chance.shuffle(batches)
     return batches

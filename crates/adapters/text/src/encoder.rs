@@ -26,6 +26,11 @@ impl Encoder {
         Model::open(&folder, &["sentence_embedding", "last_hidden_state", "token_embeddings"], pooling).map(Self)
     }
 
+    /// As the model gives them.
+    pub fn states(&self, texts: &[Text<'_>]) -> Result<Rows> {
+        self.0.run(texts)
+    }
+
     /// Rows of length 1, so that a dot product is a cosine.
     pub fn embed(&self, texts: &[Text<'_>]) -> Result<Rows> {
         let mut rows = self.0.run(texts)?;

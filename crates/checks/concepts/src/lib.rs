@@ -1,1 +1,170 @@
-//! The concept check: does an explanation name the real causes.
+//! The concept check: does an explanation name the real causes? After Toker, Calderon, Amosy and
+//! Reichart, *LIBERTy* (arXiv 2601.10700).
+//!
+//! A case is one test text. Setting a concept in its causal world, or a person's edit, gives the true
+//! counterfactual, and so the true effect on the explained model. Explainers estimate that effect from
+//! the text and a pool of others alone. `truth` holds the answer key, and `methods` may not name it.
+//! Internal to Whyso.
+
+mod built_in;
+mod claims;
+mod equation;
+mod grading;
+mod graph;
+mod linear;
+mod llm;
+mod methods;
+mod metrics;
+mod observing;
+mod reader;
+mod rows;
+mod summary;
+mod truth;
+
+use std::sync::Arc;
+
+use whyso_core::{Check, Finding, Metric, Observations, Observed, Outcome, Progress, Result, Seed, Series, Shelf};
+
+pub use self::{
+    built_in::{SmallNetwork, WordRegression, chances_by_head},
+    claims::{Claim, Claimed, ClaimedEffect},
+    grading::Distance,
+    graph::{Change, Graph, Node},
+    linear::dot,
+    llm::{Llm, ZeroShot},
+    methods::{Eraser, Kit, Method},
+    reader::{Labelled, Lesson, Reader, Reading, Tuner},
+    rows::{EditRow, EstimateRow, Setup, TextRow},
+    truth::{BUILT_IN_WORLDS, ConceptFile, Diagram, Pairs, Sheet, Simulation, Split, Trial, Truth, World, WorldFile},
+};
+use self::{graph::ensure, methods::Explainers, observing::Graded};
+
+#[derive(Clone)]
+pub enum Source {
+    /// Trained on the training split's labels.
+    Learned(Arc<dyn Tuner>),
+    Given(Arc<dyn Reader>),
+}
+
+#[derive(Clone)]
+pub struct Explained {
+    pub name: String,
+    pub classes: Vec<String>,
+    pub source: Source,
+}
+
+pub struct Concepts {
+    pub title: String,
+    pub truth: Truth,
+    /// The first is explained. Of the others only the sensitivity is measured.
+    pub models: Vec<Explained>,
+    pub methods: Vec<Method>,
+    pub kit: Kit,
+    pub claims: Vec<(String, Claimed)>,
+}
+
+pub struct Shared {
+    models: Vec<Arc<dyn Reader>>,
+    explainers: Explainers,
+    first_case: Option<String>,
+    /// A case's seeds come from these, so that a change tried by hand gives what the audit would have.
+    /// Neither can be worked out from the other.
+    truth_seed: Seed,
+    explainer_seed: Seed,
+}
+
+impl Concepts {
+    /// Sets one concept of a test text. With real pairs there is an edit only if someone made it.
+    pub fn try_change(
+        &self,
+        shared: &Shared,
+        case: &str,
+        concept: &str,
+        to: &str,
+    ) -> Result<(Vec<EditRow>, Vec<EstimateRow>)> {
+        let graph = self.truth.graph();
+        let concept = graph.concept(concept)?;
+        let (_, edits, estimates) = Graded::new(self, shared, case, Some((concept, graph.value(concept, to)?)))?.rows();
+        Ok((edits, estimates))
+    }
+
+    /// What is said of whole concepts is the same for every text.
+    fn observe_rankings(&self, shared: &Shared, observed: &mut Observed) {
+        let shapley = shared.explainers.shapley.iter().map(|values| (Method::ConceptShap.name(), values.clone()));
+        let claimed = self.claims.iter().map(|(name, claim)| (name.as_str(), Outcome::Scored(claim.ranking())));
+        for (name, ranking) in shapley.chain(claimed) {
+            let of = |concept: usize| Series {
+                group: Some(self.truth.graph().nodes[concept].name.clone()),
+                ..Series::about("method", name)
+            };
+            match ranking {
+                Outcome::Scored(values) => values
+                    .into_iter()
+                    .for_each(|(at, value)| observed.observe(&of(at), "importance", Outcome::Scored(value))),
+                Outcome::Unscored(reason) => self
+                    .truth
+                    .graph()
+                    .concepts()
+                    .for_each(|at| observed.observe(&of(at), "importance", Outcome::unscored(&reason))),
+            }
+        }
+    }
+}
+
+impl Check for Concepts {
+    const NAME: &'static str = "concepts";
+    const METRICS: &'static [Metric] = metrics::METRICS;
+
+    type Shared = Shared;
+
+    fn prepare(&self, shelf: &dyn Shelf, seed: Seed, progress: &dyn Progress) -> Result<Shared> {
+        let (graph, truth_seed) = (self.truth.graph(), seed.child("truth"));
+        let pool = self.truth.texts(Split::Pool, shelf, truth_seed, progress)?;
+        let learns = self.models.iter().any(|model| matches!(model.source, Source::Learned(_)));
+        let training = learns.then(|| self.truth.texts(Split::Training, shelf, truth_seed, progress)).transpose()?;
+        let lesson = Lesson::about(graph, &[graph.outcome], &training.unwrap_or_default());
+        ensure(
+            !learns || !lesson.rows.is_empty(),
+            "No training text has a label.",
+            "Give some, or name a model of your own.",
+        )?;
+        let ready = |model: &Explained| match &model.source {
+            Source::Learned(tuner) => tuner.tune(&lesson, shelf, seed.child("model"), progress),
+            Source::Given(reader) => Ok(reader.clone()),
+        };
+        let models = self.models.iter().map(ready).collect::<Result<Vec<_>>>()?;
+
+        let mut methods = self.methods.clone();
+        methods.extend((!methods.contains(&Method::PoolMean)).then_some(Method::PoolMean));
+        let (seen, explainer_seed) = ((graph, &models[0], pool), seed.child("explainers"));
+        let explainers = Explainers::prepare(&methods, &self.kit, seen, shelf, explainer_seed, progress)?;
+        Ok(Shared { models, explainers, first_case: self.cases().into_iter().next(), truth_seed, explainer_seed })
+    }
+
+    fn cases(&self) -> Vec<String> {
+        self.truth.cases()
+    }
+
+    fn observe(&self, shared: &Shared, case: &str, seed: Seed) -> Result<Observed> {
+        let graded = Graded::new(self, shared, case, None)?;
+        let (text, edits, estimates) = graded.rows();
+        let title = text.label.clone().unwrap_or_else(|| "No label".into());
+        let mut observed = Observed { title, source: graded.trial.source.clone(), ..Observed::default() };
+        graded.observe_methods(&mut observed);
+        self.observe_rankings(shared, &mut observed);
+        graded.observe_models(shared, seed, &mut observed)?;
+        if shared.first_case.as_deref() == Some(case) {
+            let Explained { name, classes, .. } = self.models[0].clone();
+            let setup = Setup { title: self.title.clone(), graph: self.truth.graph().clone(), model: name, classes };
+            observed.record(Setup::TABLE, &setup);
+        }
+        observed.record(TextRow::TABLE, &text);
+        edits.iter().for_each(|row| observed.record(EditRow::TABLE, row));
+        estimates.iter().for_each(|row| observed.record(EstimateRow::TABLE, row));
+        Ok(observed)
+    }
+
+    fn summarise(observations: &Observations, seed: Seed) -> Vec<Finding> {
+        summary::summarise(observations, seed)
+    }
+}

@@ -1,0 +1,44 @@
+//! An estimated effect against the true one, as CEBaB (Abraham et al. 2022) and LIBERTy define it.
+
+use crate::linear::{dot, length, less};
+
+/// Differences of probabilities below this count as none.
+const TOLERANCE: f64 = 1e-6;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Distance {
+    pub cosine: f64,
+    pub l2: f64,
+    pub norms: f64,
+}
+
+impl Distance {
+    pub fn between(truth: &[f64], estimate: &[f64]) -> Self {
+        let (true_size, size) = (length(truth), length(estimate));
+        let cosine = if true_size.min(size) < 1e-12 { 0.0 } else { dot(truth, estimate) / (true_size * size) };
+        Self {
+            cosine: 1.0 - cosine.clamp(-1.0, 1.0),
+            l2: length(&less(truth, estimate)),
+            norms: (true_size - size).abs(),
+        }
+    }
+
+    pub fn error(self) -> f64 {
+        (self.cosine + self.l2 + self.norms) / 3.0
+    }
+}
+
+pub(crate) fn size(effect: &[f64]) -> f64 {
+    effect.iter().map(|entry| entry.abs()).sum()
+}
+
+fn sign(difference: f64) -> i8 {
+    i8::from(difference > TOLERANCE) - i8::from(difference < -TOLERANCE)
+}
+
+/// Of pairs of a true and an estimated difference: the share with one sign, and the share in which either is none.
+pub(crate) fn agreement(differences: impl Iterator<Item = (f64, f64)>) -> Option<(f64, f64)> {
+    let signs: Vec<(i8, i8)> = differences.map(|(truth, estimate)| (sign(truth), sign(estimate))).collect();
+    let share = |holds: fn(&&(i8, i8)) -> bool| signs.iter().filter(holds).count() as f64 / signs.len() as f64;
+    (!signs.is_empty()).then(|| (share(|(one, other)| one == other), share(|(one, other)| one * other == 0)))
+}

@@ -1,0 +1,252 @@
+//! One test text: its true effects, each explainer's estimates, and what is observed of both.
+//!
+//! A series without a group holds the text's mean over its changes. Findings weigh each kind of change
+//! alike, so each value is also kept in a group that names its change, or its pair of changes.
+
+use std::collections::BTreeMap;
+
+use whyso_core::{Observed, Outcome, Result, Seed, Series};
+
+use crate::{
+    Concepts, Shared,
+    grading::{Distance, agreement, size},
+    graph::Change,
+    linear::{greatest, less},
+    methods::{Estimate, Estimates, Method, Question},
+    reader::{Reader, Reading},
+    rows::{EditRow, EstimateRow, TextRow, named},
+    truth::{Trial, Truth},
+};
+
+/// Followed by a class's number, the metric that holds one entry of an effect.
+pub(crate) const EFFECT: &str = "effect_";
+
+/// What a model makes of the original, and the true effect of each edit on it.
+pub(crate) struct Effects {
+    original: Outcome<Reading>,
+    each: Vec<Outcome<Vec<f64>>>,
+}
+
+impl Effects {
+    pub fn of(model: &dyn Reader, trial: &Trial) -> Result<Self> {
+        let versions = [&trial.original].into_iter().chain(trial.edits.iter().map(|(_, version)| version));
+        let written: Vec<&str> = versions.clone().filter_map(|version| Some(version.text.value()?.as_str())).collect();
+        let mut read = model.read(&written)?.into_iter();
+        let mut readings =
+            versions.map(|version| version.text.as_ref().and_then(|_| read.next().expect("each text has a reading")));
+        let original = readings.next().expect("the original comes first");
+        let effect = |after: Outcome<Reading>| {
+            original.as_ref().and_then(|before| after.map(|after| less(&after.chances[0], &before.chances[0])))
+        };
+        Ok(Self { each: readings.map(effect).collect(), original })
+    }
+}
+
+/// A trial with all that was made of it.
+pub(crate) struct Graded<'a> {
+    pub check: &'a Concepts,
+    pub case: &'a str,
+    pub trial: Trial,
+    truth: Effects,
+    estimates: Vec<(&'a str, Estimates)>,
+}
+
+fn mean_of(values: &[Outcome<f64>]) -> Outcome<f64> {
+    let scored: Vec<f64> = values.iter().filter_map(Outcome::value).copied().collect();
+    match values.first() {
+        None => Outcome::unscored("the text has only one kind of change"),
+        Some(first) if scored.is_empty() => first.clone(),
+        Some(_) => Outcome::Scored(scored.iter().sum::<f64>() / scored.len() as f64),
+    }
+}
+
+/// Each group's mean. A text with two edits of one kind counts once.
+fn observe_groups(observed: &mut Observed, series: &Series, metric: &str, values: &[(String, Outcome<f64>)]) {
+    let mut groups = BTreeMap::<&String, Vec<Outcome<f64>>>::new();
+    for (group, value) in values.iter().filter(|(_, value)| value.value().is_some()) {
+        groups.entry(group).or_default().push(value.clone());
+    }
+    for (group, values) in groups {
+        observed.observe(&Series { group: Some(group.clone()), ..series.clone() }, metric, mean_of(&values));
+    }
+}
+
+fn observe_mean(observed: &mut Observed, series: &Series, metric: &str, values: &[(String, Outcome<f64>)]) {
+    observed.observe(series, metric, mean_of(&values.iter().map(|(_, value)| value.clone()).collect::<Vec<_>>()));
+}
+
+impl<'a> Graded<'a> {
+    pub fn new(check: &'a Concepts, shared: &Shared, case: &'a str, wanted: Option<(usize, usize)>) -> Result<Self> {
+        let trial = check.truth.trial(case, wanted, shared.truth_seed)?;
+        let truth = Effects::of(&*shared.models[0], &trial)?;
+        let changes: Vec<Change> = trial.edits.iter().map(|(change, _)| *change).collect();
+        let methods = shared.explainers.local_methods().map(Method::name);
+        let mut estimates: Vec<(&str, Estimates)> = match (&trial.original.text, &truth.original) {
+            (Outcome::Scored(text), Outcome::Scored(reading)) => {
+                let question = Question { text, reading, changes: &changes };
+                methods.zip(shared.explainers.explain(&question, shared.explainer_seed.child(case))?).collect()
+            }
+            (_, original) => {
+                let none = vec![Outcome::unscored(original.reason().unwrap_or_default()); changes.len()];
+                methods.map(|name| (name, none.clone())).collect()
+            }
+        };
+        for (name, claim) in check.claims.iter().filter(|(_, claim)| claim.has_effects()) {
+            estimates.push((name, changes.iter().map(|&change| claim.effect(change).map(Estimate::from)).collect()));
+        }
+        Ok(Self { check, case, trial, truth, estimates })
+    }
+
+    fn label(&self, edit: usize) -> String {
+        self.check.truth.graph().label(self.trial.edits[edit].0)
+    }
+
+    /// The true effect and the estimated one.
+    fn both<'b>(&'b self, estimates: &'b Estimates, edit: usize) -> Outcome<(&'b [f64], &'b [f64])> {
+        self.truth.each[edit]
+            .as_ref()
+            .and_then(|truth| estimates[edit].as_ref().map(|one| (&truth[..], &one.effect[..])))
+    }
+
+    pub fn rows(&self) -> (TextRow, Vec<EditRow>, Vec<EstimateRow>) {
+        let (graph, original, case) = (self.check.truth.graph(), &self.trial.original, self.case);
+        let label = |values: &[Option<usize>]| values[graph.outcome].map(|class| graph.classes()[class].clone());
+        let text = TextRow {
+            case: case.into(),
+            original_id: self.trial.source.clone(),
+            text: original.text.value().cloned(),
+            concepts: named(graph, &original.values),
+            label: label(&original.values),
+            prediction: self.truth.original.value().map(|reading| reading.chances[0].clone()),
+            reason: self.truth.original.reason().map(Into::into),
+        };
+        let (mut edits, mut estimates) = (Vec::new(), Vec::new());
+        for (edit, ((change, after), effect)) in self.trial.edits.iter().zip(&self.truth.each).enumerate() {
+            let node = &graph.nodes[change.concept];
+            edits.push(EditRow {
+                case: case.into(),
+                edit,
+                concept: node.name.clone(),
+                from: node.values[change.from].clone(),
+                to: node.values[change.to].clone(),
+                text: text.text.clone(),
+                counterfactual: after.text.value().cloned(),
+                concepts: text.concepts.clone(),
+                concepts_after: named(graph, &after.values),
+                label_after: label(&after.values),
+                effect: effect.value().cloned(),
+                reason: effect.reason().map(Into::into),
+            });
+            estimates.extend(self.estimates.iter().map(|(method, all)| EstimateRow {
+                case: case.into(),
+                edit,
+                method: (*method).into(),
+                effect: all[edit].value().map(|one| one.effect.clone()),
+                error_distance: self.both(all, edit).value().map(|(truth, own)| Distance::between(truth, own).error()),
+                evidence: all[edit].value().and_then(|one| one.evidence.clone()),
+                reason: all[edit].reason().map(Into::into),
+            }));
+        }
+        (text, edits, estimates)
+    }
+
+    /// The entries from which the importance of concepts is worked out.
+    fn observe_effects(&self, observed: &mut Observed, series: &Series, effect: impl Fn(usize) -> Option<Vec<f64>>) {
+        let effects: Vec<_> =
+            (0..self.trial.edits.len()).filter_map(|edit| Some((self.label(edit), effect(edit)?))).collect();
+        for class in 0..effects.first().map_or(0, |(_, effect)| effect.len()) {
+            let entries: Vec<_> =
+                effects.iter().map(|(label, effect)| (label.clone(), Outcome::Scored(effect[class]))).collect();
+            observe_groups(observed, series, &format!("{EFFECT}{class}"), &entries);
+        }
+    }
+
+    pub fn observe_methods(&self, observed: &mut Observed) {
+        let edits = 0..self.trial.edits.len();
+        let change = |edit: usize| self.trial.edits[edit].0;
+        let pairs = edits.clone().flat_map(|one| edits.clone().map(move |other| (one, other)));
+        let pairs: Vec<(usize, usize)> = pairs.filter(|&(one, other)| change(one) < change(other)).collect();
+        for (method, estimates) in &self.estimates {
+            let series = Series::about("method", method);
+            let parts: [(&str, fn(Distance) -> f64); 4] = [
+                ("error_distance", Distance::error),
+                ("cosine_distance", |distance| distance.cosine),
+                ("l2_distance", |distance| distance.l2),
+                ("norm_difference", |distance| distance.norms),
+            ];
+            for (metric, part) in parts {
+                let of = |edit| self.both(estimates, edit).map(|(truth, own)| part(Distance::between(truth, own)));
+                let values: Vec<_> = edits.clone().map(|edit| (self.label(edit), of(edit))).collect();
+                observe_mean(observed, &series, metric, &values);
+                observe_groups(observed, &series, metric, &values);
+            }
+            let (mut orders, mut ties) = (Vec::new(), Vec::new());
+            for &(one, other) in &pairs {
+                let agreed = self.both(estimates, one).and_then(|one| {
+                    self.both(estimates, other).and_then(|other| {
+                        let differences = less(one.0, other.0).into_iter().zip(less(one.1, other.1));
+                        Outcome::from_option(agreement(differences), "the model has no classes")
+                    })
+                });
+                let group = format!("{} | {}", self.label(one), self.label(other));
+                orders.push((group.clone(), agreed.clone().map(|(same, _)| same)));
+                ties.push((group, agreed.map(|(_, tied)| tied)));
+            }
+            observe_mean(observed, &series, "order_faithfulness", &orders);
+            observe_groups(observed, &series, "order_faithfulness", &orders);
+            observe_mean(observed, &series, "ties", &ties);
+            let covered =
+                |edit: usize| self.truth.each[edit].as_ref().map(|_| f64::from(estimates[edit].value().is_some()));
+            observed.observe(&series, "coverage", mean_of(&edits.clone().map(covered).collect::<Vec<_>>()));
+            self.observe_effects(observed, &series, |edit| Some(self.both(estimates, edit).value()?.1.to_vec()));
+        }
+        let series = Series::about("model", &self.check.models[0].name);
+        self.observe_effects(observed, &series, |edit| self.truth.each[edit].value().cloned());
+    }
+
+    /// The mean of `value` over the text's edits of each concept that has some.
+    fn by_concept(&self, value: impl Fn(usize) -> Outcome<f64>) -> Vec<(usize, Outcome<f64>)> {
+        let mut values = BTreeMap::<usize, Vec<Outcome<f64>>>::new();
+        for (edit, (change, _)) in self.trial.edits.iter().enumerate() {
+            values.entry(change.concept).or_default().push(value(edit));
+        }
+        values.into_iter().map(|(concept, values)| (concept, mean_of(&values))).collect()
+    }
+
+    pub fn observe_models(&self, shared: &Shared, seed: Seed, observed: &mut Observed) -> Result<()> {
+        let graph = self.check.truth.graph();
+        let about = |concept: usize| Series::about("concept", &graph.nodes[concept].name);
+        let label = self.trial.original.values[graph.outcome];
+        let true_sensitivity = match &self.check.truth {
+            Truth::Simulated(simulation) => simulation
+                .true_sensitivity(seed)
+                .into_iter()
+                .map(|(concept, size)| (concept, Outcome::Scored(size)))
+                .collect(),
+            Truth::Pairs(_) => self.by_concept(|edit| {
+                let labels = label.zip(self.trial.edits[edit].1.values[graph.outcome]);
+                Outcome::from_option(labels.map(|(one, other)| 2.0 * f64::from(one != other)), "a text has no label")
+            }),
+        };
+        true_sensitivity
+            .into_iter()
+            .for_each(|(concept, size)| observed.observe(&about(concept), "true_sensitivity", size));
+
+        for (at, (model, reader)) in self.check.models.iter().zip(&shared.models).enumerate() {
+            let others = (at > 0).then(|| Effects::of(&**reader, &self.trial)).transpose()?;
+            let effects = others.as_ref().unwrap_or(&self.truth);
+            for (concept, size) in self.by_concept(|edit| effects.each[edit].as_ref().map(|effect| size(effect))) {
+                observed.observe(&about(concept).with("model", &model.name), "sensitivity", size);
+            }
+            let wanted = Outcome::from_option(label, "the text has no label").and_then(|label| {
+                let place = model.classes.iter().position(|class| class.eq_ignore_ascii_case(&graph.classes()[label]));
+                Outcome::from_option(place, "the label is none of the model's classes")
+            });
+            let right = wanted.and_then(|wanted| {
+                effects.original.as_ref().map(|read| f64::from(greatest(&read.chances[0]) == wanted))
+            });
+            observed.observe(&Series::about("model", &model.name), "accuracy", right);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,193 @@
+//! The findings of the concept check, laid out: the explainers first, and the models apart.
+
+use whyso_concepts::{Method, Setup};
+use whyso_core::{Result, Series, Unit};
+use whyso_report::{Cell, HeatMap, Width, heat_map};
+
+use super::{sensitivity, settings, stand_ins, stored_setup};
+use crate::{
+    api::{Badge, Block, Section, Verdict},
+    plan::ConceptsPlan,
+    views::{Results, Row, too_few},
+    words::{count, estimate, figure, percent},
+};
+
+const GLOBAL: &str = "global_order_faithfulness";
+
+pub(super) fn page(results: &Results) -> Result<(String, Vec<Section>)> {
+    let (table, setup) = (settings(&results.plan)?, stored_setup(results)?);
+    let (texts, title) = (count(results.cases.len()), setup.as_ref().map_or("", |setup| &setup.title));
+    let truth = match table.pairs {
+        Some(_) => format!("People edited one concept at a time in {texts} texts of {title}."),
+        None => format!(
+            "Whyso set one concept at a time in {texts} simulated texts of the world \"{title}\", and let its effects follow."
+        ),
+    };
+    let model = crate::paths::file_name(table.model.as_ref());
+    let lead = format!(
+        "Does the explanation name the real causes? {truth} Each method had to estimate how the model \"{model}\" would move."
+    );
+    let mut methods = results.rows(GLOBAL, &["method"]);
+    let key = |row: &Row, metric: &str| estimate_of(results, &row.series.of(metric));
+    let rank = |row: &Row| key(row, "error_distance").unwrap_or_else(|| 10.0 - key(row, GLOBAL).unwrap_or(-1.0));
+    methods.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
+    let Some(best) = methods.first() else { return Ok((lead, Vec::new())) };
+
+    let mut sections = vec![summary(results, table, &best.series)?, leaderboard(results, table, &methods)?];
+    sections.extend(paired(results, table, &methods)?);
+    sections.extend(setup.as_ref().map(|setup| order(results, setup, &methods)).transpose()?);
+    let parts = ["cosine_distance", "l2_distance", "norm_difference", "ties"];
+    let local: Vec<Row> = methods.iter().filter(|row| key(row, "error_distance").is_some()).cloned().collect();
+    sections.push(Section {
+        title: "Behind the scores".into(),
+        lead: "The error distance is the mean of the first three.".into(),
+        blocks: vec![named(table, results.table(&local, &parts, |_| None)?)],
+    });
+    sections.extend(setup.as_ref().map(|setup| sensitivity::section(results, setup)).transpose()?);
+    Ok((lead, sections))
+}
+
+pub(super) fn estimate_of(results: &Results, series: &Series) -> Option<f64> {
+    results.finding(series)?.estimate
+}
+
+/// Marks the rows that are a vendor's claims or rest on a stand-in.
+fn named(table: &ConceptsPlan, mut block: Block) -> Block {
+    if let Block::Table { rows, .. } = &mut block {
+        for name in rows.iter_mut().flat_map(|row| row.labels.first_mut()) {
+            let is =
+                [(stand_ins(table).contains(name), " (stand-in)"), (table.claims.contains_key(name), " (claimed)")];
+            name.extend(is.into_iter().filter(|(holds, _)| *holds).map(|(_, mark)| mark));
+        }
+    }
+    block
+}
+
+fn summary(results: &Results, table: &ConceptsPlan, best: &Series) -> Result<Section> {
+    let method = &best.subject;
+    let unmatched = |baseline: Option<f64>, unit| {
+        baseline.map(|value| format!(" With no matching it is {}.", figure(value, unit))).unwrap_or_default()
+    };
+    let ranked = |series: &Series| {
+        results.headline(&series.of(GLOBAL), |value, _| {
+            format!("{} puts {} of the pairs of concepts in their true order.", series.subject, percent(value))
+        })
+    };
+    let mut headlines = vec![
+        results.headline(&best.of("error_distance"), |value, baseline| {
+            format!(
+                "{method} comes nearest the true effects, at {}.{}",
+                figure(value, Unit::Score),
+                unmatched(baseline, Unit::Score)
+            )
+        })?,
+        results.headline(&best.of("order_faithfulness"), |value, baseline| {
+            format!(
+                "It knows which of two changes matters more {} of the time.{}",
+                percent(value),
+                unmatched(baseline, Unit::Share)
+            )
+        })?,
+        ranked(best)?,
+    ];
+    for claim in table.claims.keys().filter(|claim| *claim != method) {
+        headlines.push(ranked(&Series::about("method", claim))?);
+    }
+    let mut blocks = vec![Block::Headlines { headlines: headlines.into_iter().flatten().collect() }];
+    if table.pairs.is_none() && whyso_concepts::WorldFile::built_in(table.world()).is_some() {
+        let text = "This world is biased on purpose, and describes no real population.".into();
+        blocks.push(Block::Note { verdict: Verdict::Neutral, text });
+    }
+    Ok(Section { title: "Summary".into(), lead: String::new(), blocks })
+}
+
+/// By the paired difference from the baseline, or for a ranking, against a coin.
+fn verdict(results: &Results, series: &Series) -> Option<Badge> {
+    let badge = |verdict, text: &str| Some(Badge { verdict, text: text.into() });
+    if series.subject == Method::PoolMean.name() {
+        return badge(Verdict::Neutral, "The baseline");
+    }
+    let difference = results.finding(&series.of("error_difference").with("rival", Method::PoolMean.name()));
+    let summary = difference.or(results.finding(&series.of(GLOBAL)))?;
+    too_few(summary).or_else(|| match (difference.is_some(), summary.low?, summary.high?) {
+        (true, _, high) if high < 0.0 => badge(Verdict::Passed, "Beats the baseline"),
+        (true, low, _) if low > 0.0 => badge(Verdict::Failed, "Below the baseline"),
+        (true, ..) => badge(Verdict::Warning, "No clear gain"),
+        (false, low, _) if low > 0.5 => badge(Verdict::Passed, "Order beats chance"),
+        (false, _, high) if high < 0.5 => badge(Verdict::Failed, "Order below chance"),
+        (false, ..) => badge(Verdict::Warning, "Order like chance"),
+    })
+}
+
+fn leaderboard(results: &Results, table: &ConceptsPlan, methods: &[Row]) -> Result<Section> {
+    let metrics = ["error_distance", "order_faithfulness", GLOBAL, "coverage"];
+    let mut blocks = vec![named(table, results.table(methods, &metrics, |series| verdict(results, series))?)];
+    blocks.extend(results.unscored_notes(methods, GLOBAL));
+    let stand_ins = stand_ins(table);
+    if !stand_ins.is_empty() {
+        let text = format!(
+            "In {}, a small network trained here stands in for a fine-tuned transformer. Name an encoder to fine-tune in the plan for the real thing.",
+            stand_ins.join(", ")
+        );
+        blocks.push(Block::Note { verdict: Verdict::Neutral, text });
+    }
+    for metric in &metrics[..2] {
+        blocks.push(results.intervals(methods, metric, Width::Half)?);
+    }
+    let lead = "Best first. Each kind of change weighs the same, and a change with no estimate is left out.";
+    Ok(Section { title: "Leaderboard".into(), lead: lead.into(), blocks })
+}
+
+fn paired(results: &Results, table: &ConceptsPlan, methods: &[Row]) -> Result<Option<Section>> {
+    let mut rows = results.rows("error_difference", &["method", "rival"]);
+    let place = |row: &Row| methods.iter().position(|method| method.series.subject == row.series.subject);
+    rows.sort_by_key(|row| (row.series.facet("rival") != Some(Method::FtMatch.name()), place(row)));
+    let mut block = named(table, results.table(&rows, &["error_difference", "order_difference"], |_| None)?);
+    if let Block::Table { rows: shown, .. } = &mut block {
+        for (row, shown) in rows.iter().zip(shown) {
+            let cases = results.cases_of(&Series::about("method", &row.series.subject).of("error_distance"));
+            shown.figures.iter_mut().flatten().for_each(|figure| figure.cases = cases.clone());
+        }
+    }
+    let lead = "On the same changes. A method wins where its error's interval is below zero and its order's is above.";
+    Ok((!rows.is_empty()).then(|| Section {
+        title: "Paired differences".into(),
+        lead: lead.into(),
+        blocks: vec![block],
+    }))
+}
+
+fn order(results: &Results, setup: &Setup, methods: &[Row]) -> Result<Section> {
+    let of = |series: &Series, concept: &str| Series { group: Some(concept.into()), ..series.of("importance") };
+    let truth = Series::about("model", &setup.model);
+    let mut concepts: Vec<&str> = setup.graph.concepts().map(|at| setup.graph.nodes[at].name.as_str()).collect();
+    let size = |concept: &str| estimate_of(results, &of(&truth, concept)).unwrap_or(-1.0);
+    concepts.sort_by(|a, b| size(b).total_cmp(&size(a)));
+    let rows: Vec<(&str, &Series)> = [("The truth", &truth)]
+        .into_iter()
+        .chain(methods.iter().map(|row| (&*row.series.subject, &row.series)))
+        .collect();
+    let mut cells = Vec::new();
+    for (name, series) in &rows {
+        let sizes: Vec<Option<f64>> =
+            concepts.iter().map(|concept| estimate_of(results, &of(series, concept))).collect();
+        cells.extend(concepts.iter().zip(&sizes).map(|(concept, own)| {
+            let Some((own, summary)) = own.zip(results.finding(&of(series, concept))) else {
+                return Cell { value: None, text: "–".into(), tooltip: format!("{name} does not rank {concept}.") };
+            };
+            let rank = 1 + sizes.iter().flatten().filter(|&&other| other > own).count();
+            let tooltip = format!("{name} puts {concept} in place {rank}, at {}.", estimate(summary, Unit::Score));
+            Cell { value: Some((concepts.len() + 1 - rank) as f64), text: rank.to_string(), tooltip }
+        }));
+    }
+    let chart = heat_map(&HeatMap {
+        rows: rows.iter().map(|(name, _)| (*name).into()).collect(),
+        columns: concepts.iter().map(|&concept| concept.into()).collect(),
+        cells,
+        diverging: false,
+        width: Width::Full,
+    })?;
+    let caption = "1 is the most important. The truth is how far each concept's changes really moved the model.".into();
+    let blocks = vec![Block::Chart { title: "Each concept's place".into(), caption, chart, links: Vec::new() }];
+    Ok(Section { title: "Order of importance".into(), lead: String::new(), blocks })
+}
