@@ -21,7 +21,8 @@ fn main() -> Result<(), Failure> {
     let [ratings, model, ids, rest @ ..] = &arguments[..] else {
         return Err("usage: bench-search RATINGS MODEL IDS [USERS]".into());
     };
-    let model = Arc::new(OnnxRecommender::open(Path::new(model), Path::new(ids))?);
+    let columns = fs::read_to_string(ids)?.lines().map(String::from).collect();
+    let model = Arc::new(OnnxRecommender::open(Path::new(model), columns, Path::new(ids))?);
     let mut users = histories(&fs::read_to_string(ratings)?, model.item_ids())?;
     users.truncate(rest.first().map_or(Ok(200), |count| count.parse())?);
 

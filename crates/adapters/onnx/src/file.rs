@@ -7,10 +7,11 @@ use std::{
 };
 
 use prost::Message;
-use whyso_core::{Error, ErrorCode, Result};
+use whyso_core::{Error, ErrorCode, Result, limits};
 
-use crate::proto::{EXTERNAL, GraphProto, ModelProto, NodeProto, SparseTensorProto, TensorProto};
+use crate::proto::{AttributeProto, GraphProto, ModelProto, NodeProto, SparseTensorProto, TensorProto};
 
+/// No session opens without one of these.
 pub(crate) struct ModelFile {
     pub graph: GraphProto,
     /// The model, and then each file of weights in order of first use.
@@ -26,16 +27,24 @@ struct Extent {
 
 impl ModelFile {
     pub fn read(path: &Path) -> Result<Self> {
-        let bytes = fs::read(path).map_err(|cause| Error::reading(path, &cause))?;
+        let unreadable = |cause| Error::reading(path, &cause);
+        let about = fs::metadata(path).map_err(unreadable)?;
+        limits::MODEL.check(about.len(), format_args!("{} holds", path.display()))?;
+        // A device or a pipe may never end.
+        let bytes = if about.is_file() || about.is_dir() { fs::read(path).map_err(unreadable)? } else { Vec::new() };
         let model = ModelProto::decode(bytes.as_slice()).ok();
-        let Some(ModelProto { graph: Some(graph), functions, .. }) = model else {
+        let Some(ModelProto { graph: Some(graph), functions, training_info, .. }) = model else {
             return Err(not_onnx(path, &bytes));
         };
         let mut tensors = Vec::new();
-        gather(&graph, &mut tensors);
-        functions.iter().for_each(|function| gather_from_nodes(&function.node, &mut tensors));
+        let for_training = training_info.iter().flat_map(|info| info.initialization.iter().chain(&info.algorithm));
+        [&graph].into_iter().chain(for_training).for_each(|graph| gather(graph, &mut tensors));
+        for function in &functions {
+            gather_from_attributes(attributes(&function.node).chain(&function.attribute_proto), &mut tensors);
+        }
         let mut files = vec![path.to_owned()];
-        for tensor in tensors.into_iter().filter(|tensor| tensor.data_location == EXTERNAL) {
+        // Protocol buffers' own parser passes over a value that it does not know, and may keep an earlier EXTERNAL.
+        for tensor in tensors.into_iter().filter(|tensor| tensor.data_location != 0) {
             let file = locate(path, tensor)?.file;
             if !files.contains(&file) {
                 files.push(file);
@@ -55,12 +64,21 @@ impl ModelFile {
     }
 }
 
+/// The model, and each file that holds its weights.
+pub fn model_files(model: &Path) -> Result<Vec<PathBuf>> {
+    Ok(ModelFile::read(model)?.files)
+}
+
 fn not_onnx(path: &Path, bytes: &[u8]) -> Error {
     let (what, cure) = match bytes {
         [] => ("is empty", "Export or copy the model again."),
         [b'P', b'K', 3, 4, ..] | [0x80, 2..=5, ..] => (
             "is an archive or a Python checkpoint, not an ONNX model",
             "Export the model with torch.onnx.export or its like, and name the .onnx file.",
+        ),
+        [_, _, _, _, b'O', b'R', b'T', b'M', ..] => (
+            "is in ONNX Runtime's own format, whose graph Whyso cannot check",
+            "Name the .onnx file that it was made from.",
         ),
         _ if bytes.starts_with(b"version https://git-lfs") => {
             ("is a Git LFS pointer, not the model itself", "Run `git lfs pull` where the file came from.")
@@ -103,12 +121,17 @@ fn locate(model: &Path, tensor: &TensorProto) -> Result<Extent> {
         folder.join(".").canonicalize().ok(),
         model.canonicalize().ok().and_then(|real| real.parent().map(Path::to_owned)),
     ];
-    if !homes.iter().flatten().any(|home| real.starts_with(home)) {
+    let about = fs::metadata(&real).map_err(|cause| Error::reading(&file, &cause))?;
+    if !homes.iter().flatten().any(|home| real.starts_with(home)) || !about.is_file() {
         return Err(outside());
     }
+    // Likewise, a store that is linked to by hard links holds the model too.
+    if has_other_names(&real) && !has_other_names(model) {
+        let message = format!("{} is a hard link, and so may be a file from outside its folder.", file.display());
+        return Err(Error::new(ErrorCode::BadModel, message, "If it is the model's own, replace it with a copy."));
+    }
 
-    let size = fs::metadata(&real).map_err(|cause| Error::reading(&file, &cause))?.len();
-    let needed = offset.saturating_add(length.unwrap_or(0));
+    let (size, needed) = (about.len(), offset.saturating_add(length.unwrap_or(0)));
     if size < needed {
         return Err(Error::new(
             ErrorCode::BadModel,
@@ -119,15 +142,30 @@ fn locate(model: &Path, tensor: &TensorProto) -> Result<Extent> {
     Ok(Extent { file, offset, length })
 }
 
-fn gather<'a>(graph: &'a GraphProto, tensors: &mut Vec<&'a TensorProto>) {
-    tensors.extend(graph.initializer.iter().chain(graph.sparse_initializer.iter().flat_map(parts)));
-    gather_from_nodes(&graph.node, tensors);
+#[cfg(unix)]
+fn has_other_names(file: &Path) -> bool {
+    fs::metadata(file).is_ok_and(|about| std::os::unix::fs::MetadataExt::nlink(&about) > 1)
 }
 
-fn gather_from_nodes<'a>(nodes: &'a [NodeProto], tensors: &mut Vec<&'a TensorProto>) {
-    for attribute in nodes.iter().flat_map(|node| &node.attribute) {
-        tensors
-            .extend(attribute.t.iter().chain(&attribute.tensors).chain(attribute.sparse_tensor.iter().flat_map(parts)));
+/// Elsewhere the standard library does not count a file's links.
+#[cfg(not(unix))]
+fn has_other_names(_file: &Path) -> bool {
+    false
+}
+
+fn gather<'a>(graph: &'a GraphProto, tensors: &mut Vec<&'a TensorProto>) {
+    tensors.extend(graph.initializer.iter().chain(graph.sparse_initializer.iter().flat_map(parts)));
+    gather_from_attributes(attributes(&graph.node), tensors);
+}
+
+fn attributes(nodes: &[NodeProto]) -> impl Iterator<Item = &AttributeProto> {
+    nodes.iter().flat_map(|node| &node.attribute)
+}
+
+fn gather_from_attributes<'a>(all: impl Iterator<Item = &'a AttributeProto>, tensors: &mut Vec<&'a TensorProto>) {
+    for attribute in all {
+        let sparse = attribute.sparse_tensor.iter().chain(&attribute.sparse_tensors).flat_map(parts);
+        tensors.extend(attribute.t.iter().chain(&attribute.tensors).chain(sparse));
         attribute.g.iter().chain(&attribute.graphs).for_each(|graph| gather(graph, tensors));
     }
 }

@@ -3,17 +3,17 @@
 mod classifier;
 mod export;
 mod file;
-mod id_map;
 pub mod proto;
 mod recognise;
 mod recommender;
 mod runtime;
+mod sequence;
 mod session;
 mod signature;
 
 pub use classifier::{Encoding, OnnxClassifier};
 pub use export::{export, export_within};
-pub use id_map::read as read_id_map;
+pub use file::model_files;
 pub use recommender::OnnxRecommender;
 pub use runtime::{Runtime, disable_telemetry};
 pub use session::{TokenBatch, TokenModel};

@@ -1,5 +1,7 @@
 //! A user's ONNX model as a [`Recommender`].
 
+mod sequences;
+
 use std::path::{Path, PathBuf};
 
 use ndarray::{Array2, ArrayView2, Axis};
@@ -7,8 +9,9 @@ use whyso_core::{DenseNetwork, Error, ErrorCode, Item, Recommender, Result, Stru
 
 use crate::{
     file::ModelFile,
-    id_map, recognise,
-    session::{Session, Values, phrase},
+    recognise,
+    sequence::Layout,
+    session::{Feed, Session, Values, phrase},
     signature::{Encoding, Signature},
 };
 
@@ -19,6 +22,7 @@ const BATCH_ROWS: usize = 256;
 pub struct OnnxRecommender {
     session: Session,
     signature: Signature,
+    layout: Layout,
     item_ids: Vec<String>,
     ids_path: PathBuf,
     /// The model first.
@@ -27,11 +31,10 @@ pub struct OnnxRecommender {
 }
 
 impl OnnxRecommender {
-    /// Loads the model and tries it on a few histories. Line n of `item_ids` names its column n.
-    pub fn open(model: &Path, item_ids: &Path) -> Result<Self> {
+    /// Loads the model and tries it on a few histories. `ids` name its columns, and come from the file `item_ids`.
+    pub fn open(model: &Path, mut ids: Vec<String>, item_ids: &Path) -> Result<Self> {
         let file = ModelFile::read(model)?;
-        let mut ids = id_map::read(item_ids)?;
-        let session = Session::open(model)?;
+        let session = Session::open(&file)?;
         let signature = Signature::read(&session, model, &ids, item_ids)?;
         if let Some(padding) = signature.padding {
             ids.remove(padding);
@@ -41,8 +44,16 @@ impl OnnxRecommender {
             return Err(Error::new(ErrorCode::BadFile, message, "Write one line for each of the model's columns."));
         }
         let files = file.files.clone();
-        let mut recommender =
-            Self { session, signature, item_ids: ids, ids_path: item_ids.to_owned(), files, network: None };
+        let mut recommender = Self {
+            session,
+            signature,
+            layout: Layout::default(),
+            item_ids: ids,
+            ids_path: item_ids.to_owned(),
+            files,
+            network: None,
+        };
+        recommender.layout = recommender.find_layout();
         recommender.score(&[&[0]])?;
         if recommender.takes_weights() {
             recommender.network = recognise::dense_network(&file, &recommender.signature, &recommender);
@@ -66,6 +77,7 @@ impl OnnxRecommender {
             Encoding::Sequence { window: Some(window) } => format!("the last {window} items of a history"),
             Encoding::Sequence { window: None } => "a sequence of items".to_owned(),
         };
+        let takes = takes + &self.describe_companions();
         let padding = self.signature.padding.map(|column| format!(" (line {} of the id map is padding)", column + 1));
         let batch =
             self.signature.batch.map_or("in batches of any size".to_owned(), |size| format!("{size} at a time"));
@@ -100,44 +112,34 @@ impl OnnxRecommender {
             for (row, history) in rows.chunks_exact_mut(columns).zip(batch) {
                 history.iter().for_each(|&item| row[self.column(item)] = 1.0);
             }
-            self.run(Values::Weights(rows), batch.len(), columns, scores)?;
+            self.run_weights(rows, batch.len(), scores)?;
         }
         Ok(())
     }
 
-    fn score_sequences(&self, histories: &[&[Item]], window: Option<usize>, scores: &mut Vec<f32>) -> Result<()> {
-        // Without a fixed window only equal lengths share a run, or a row would depend on its neighbours.
-        let steps = |history: &[Item]| window.unwrap_or(history.len().max(1));
-        for alike in histories.chunk_by(|a, b| steps(a) == steps(b)) {
-            let steps = steps(alike[0]);
-            for batch in alike.chunks(self.batch(steps)) {
-                let mut rows = vec![self.signature.padding.unwrap_or(0) as i64; batch.len() * steps];
-                for (row, history) in rows.chunks_exact_mut(steps).zip(batch) {
-                    for (slot, &item) in row.iter_mut().rev().zip(history.iter().rev()) {
-                        *slot = self.column(item) as i64;
-                    }
-                }
-                self.run(Values::Indices(rows), batch.len(), steps, scores)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Runs one batch, and appends a row of scores for each of its rows.
-    fn run(&self, mut values: Values, rows: usize, width: usize, scores: &mut Vec<f32>) -> Result<()> {
-        let Signature { input, output, columns, padding, batch, .. } = &self.signature;
+    /// `rows` rows of weights, and copies of the first to fill a batch of a fixed size.
+    fn run_weights(&self, mut weights: Vec<f32>, rows: usize, scores: &mut Vec<f32>) -> Result<()> {
+        let Signature { input, columns, batch, .. } = &self.signature;
         let filled = batch.unwrap_or(rows);
-        for _ in rows..filled {
-            match &mut values {
-                Values::Weights(weights) => weights.extend_from_within(..width),
-                Values::Indices(indices) => indices.extend_from_within(..width),
-            }
-        }
-        let shape = &[filled, width][2 - input.shape.len().max(1)..];
-        let (shape, table) = self.session.run(input, shape, values, output).map_err(|cause| {
+        (rows..filled).for_each(|_| weights.extend_from_within(..*columns));
+        self.run(vec![Feed::table(input, filled, *columns, Values::Weights(weights))], rows, |_| usize::MAX, scores)
+    }
+
+    /// Runs one batch, and appends a row of scores for each of its first `rows` rows. Where there
+    /// are scores for every step, `step` says whose count.
+    fn run(
+        &self,
+        feeds: Vec<Feed<'_>>,
+        rows: usize,
+        step: impl Fn(usize) -> usize,
+        scores: &mut Vec<f32>,
+    ) -> Result<()> {
+        let Signature { output, columns, padding, batch, .. } = &self.signature;
+        let (filled, asked) = (batch.unwrap_or(rows), feeds[0].shape.clone());
+        let (shape, table) = self.session.run(feeds, output).map_err(|cause| {
             let cure =
                 "Check that the id map belongs to this model, and export the model with a batch size that may vary.";
-            self.faulty(format!("failed on {rows} × {width} inputs: {}", phrase(&cause)), cure)
+            self.faulty(format!("failed on inputs of shape {asked:?}: {}", phrase(&cause)), cure)
         })?;
         let given = shape.last().copied().unwrap_or(1);
         if given != *columns {
@@ -147,8 +149,9 @@ impl OnnxRecommender {
             let cure = "Export it so that it gives one row of scores for each history.";
             return Err(self.faulty(format!("gave scores of shape {shape:?} for {filled} histories"), cure));
         }
-        for steps in table.chunks_exact(table.len() / filled).take(rows) {
-            let (before, after) = steps[steps.len() - columns..].split_at(padding.unwrap_or(*columns));
+        for (row, steps) in table.chunks_exact(table.len() / filled).take(rows).enumerate() {
+            let start = step(row).min(steps.len() / columns - 1) * columns;
+            let (before, after) = steps[start..start + columns].split_at(padding.unwrap_or(*columns));
             scores.extend_from_slice(before);
             scores.extend_from_slice(after.get(1..).unwrap_or_default());
         }
@@ -218,7 +221,7 @@ impl Recommender for OnnxRecommender {
                 rows.extend(self.signature.padding.map(|_| 0.0));
                 rows.extend_from_slice(after);
             }
-            self.run(Values::Weights(rows), batch.nrows(), self.signature.columns, &mut scores)?;
+            self.run_weights(rows, batch.nrows(), &mut scores)?;
         }
         self.checked(scores, |row| weights.row(row).iter().all(|&weight| weight == 0.0))
     }

@@ -14,10 +14,10 @@ use ort::{
     logging::LogLevel,
     value::{DynValue, Outlet, PrimitiveTensorElementType, Tensor, TensorElementType, ValueType},
 };
-use whyso_core::{Error, ErrorCode, Result};
+use whyso_core::{Error, ErrorCode, Result, limits};
 
 pub use self::tokens::{TokenBatch, TokenModel};
-use crate::Runtime;
+use crate::{Runtime, file::ModelFile};
 
 pub(crate) struct Session(ort::session::Session);
 
@@ -33,6 +33,39 @@ pub(crate) struct Port {
 pub(crate) enum Values {
     Weights(Vec<f32>),
     Indices(Vec<i64>),
+}
+
+/// What one input is given in a run.
+pub(crate) struct Feed<'a> {
+    pub port: &'a Port,
+    pub shape: Vec<usize>,
+    pub values: Values,
+}
+
+impl<'a> Feed<'a> {
+    /// Rows of `width` values, or the one row alone if the input has no dimension for a batch.
+    pub fn table(port: &'a Port, rows: usize, width: usize, values: Values) -> Self {
+        Self { port, shape: [rows, width][2 - port.shape.len().clamp(1, 2)..].into(), values }
+    }
+
+    fn tensor(self) -> ort::Result<DynValue> {
+        use TensorElementType as Element;
+        let shape = &self.shape;
+        match (self.values, self.port.element) {
+            (Values::Weights(weights), Element::Float32) => {
+                Ok(Tensor::from_array((shape.clone(), weights))?.into_dyn())
+            }
+            (Values::Weights(weights), Element::Float64) => tensor(shape, weights, f64::from),
+            (Values::Weights(weights), Element::Float16) => tensor(shape, weights, f16::from_f32),
+            (Values::Weights(weights), Element::Bfloat16) => tensor(shape, weights, bf16::from_f32),
+            (Values::Weights(weights), Element::Bool) => tensor(shape, weights, |weight| weight != 0.0),
+            (Values::Weights(weights), Element::Uint8) => tensor(shape, weights, |weight| weight as u8),
+            (Values::Weights(weights), Element::Int32) => tensor(shape, weights, |weight| weight as i32),
+            (Values::Weights(weights), _) => tensor(shape, weights, |weight| weight as i64),
+            (Values::Indices(indices), Element::Int32) => tensor(shape, indices, |index| index as i32),
+            (Values::Indices(indices), _) => tensor(shape, indices, |index| index),
+        }
+    }
 }
 
 impl Port {
@@ -61,16 +94,19 @@ impl Port {
 }
 
 impl Session {
-    pub fn open(path: &Path) -> Result<Self> {
-        Self::load(path, None)
+    pub fn open(file: &ModelFile) -> Result<Self> {
+        Self::load(file, None)
     }
 
     /// `edited` is loaded in place of the file's own bytes.
-    pub fn load(path: &Path, edited: Option<&[u8]>) -> Result<Self> {
-        let environment = Runtime::environment()?;
+    pub fn load(file: &ModelFile, edited: Option<&[u8]>) -> Result<Self> {
+        let (path, environment) = (&file.files[0], Runtime::environment()?);
+        let folder = path.parent().unwrap_or(Path::new("")).join(".");
         let build = || -> ort::Result<_> {
             let mut builder = ort::session::Session::builder(&environment)?
                 .with_log_level(LogLevel::Fatal)?
+                // Left to guess, it might take the file for one of its own format, which has not been checked.
+                .with_config_entry("session.load_model_format", "ONNX")?
                 .with_intra_threads(1)?
                 .with_inter_threads(1)?
                 .with_intra_op_spinning(false)?
@@ -78,17 +114,30 @@ impl Session {
                 // A plan of memory is kept for each batch size met, and searches use many.
                 .with_memory_pattern(false)?;
             match edited {
-                Some(bytes) => builder.commit_from_memory(bytes),
+                Some(bytes) => builder
+                    .with_config_entry(
+                        "session.model_external_initializers_file_folder_path",
+                        folder.to_string_lossy(),
+                    )?
+                    .commit_from_memory(bytes),
                 None => builder.commit_from_file(path),
             }
         };
-        build().map(Self).map_err(|cause| {
+        let session = build().map(Self).map_err(|cause| {
             Error::new(
                 ErrorCode::BadModel,
                 format!("ONNX Runtime cannot load {}: {}.", path.display(), phrase(&cause)),
                 "Export the model again, with standard operators only, and check it with onnx.checker.",
             )
-        })
+        })?;
+        // Whyso has to fill each input to its fixed size, however little it has to ask.
+        for port in session.inputs().into_iter().filter_map(|(_, port)| port) {
+            let bytes = port.shape.iter().flatten().fold(8, |bytes: usize, &length| bytes.saturating_mul(length));
+            let fits =
+                limits::WHOLE.check(bytes, format_args!("The input {:?} of {} takes", port.name, path.display()));
+            fits.map_err(|error| Error { cure: "Export it with a batch size that may vary.".into(), ..error })?;
+        }
+        Ok(session)
     }
 
     /// Each input's name, and its port if it is a tensor.
@@ -101,27 +150,11 @@ impl Session {
     }
 
     /// The output's shape and values.
-    pub fn run(
-        &self,
-        input: &Port,
-        shape: &[usize],
-        values: Values,
-        output: &Port,
-    ) -> ort::Result<(Vec<usize>, Vec<f32>)> {
-        use TensorElementType as Element;
-        let tensor = match (values, input.element) {
-            (Values::Weights(weights), Element::Float32) => Tensor::from_array((shape.to_vec(), weights))?.into_dyn(),
-            (Values::Weights(weights), Element::Float64) => tensor(shape, weights, f64::from)?,
-            (Values::Weights(weights), Element::Float16) => tensor(shape, weights, f16::from_f32)?,
-            (Values::Weights(weights), Element::Bfloat16) => tensor(shape, weights, bf16::from_f32)?,
-            (Values::Weights(weights), Element::Bool) => tensor(shape, weights, |weight| weight != 0.0)?,
-            (Values::Weights(weights), Element::Uint8) => tensor(shape, weights, |weight| weight as u8)?,
-            (Values::Weights(weights), Element::Int32) => tensor(shape, weights, |weight| weight as i32)?,
-            (Values::Weights(weights), _) => tensor(shape, weights, |weight| weight as i64)?,
-            (Values::Indices(indices), Element::Int32) => tensor(shape, indices, |index| index as i32)?,
-            (Values::Indices(indices), _) => tensor(shape, indices, |index| index)?,
-        };
-        floats(&self.run_shared(&[(&input.name, &tensor)], &output.name)?, output)
+    pub fn run(&self, feeds: Vec<Feed<'_>>, output: &Port) -> ort::Result<(Vec<usize>, Vec<f32>)> {
+        let names: Vec<&str> = feeds.iter().map(|feed| feed.port.name.as_str()).collect();
+        let tensors = feeds.into_iter().map(Feed::tensor).collect::<ort::Result<Vec<_>>>()?;
+        let named: Vec<_> = names.into_iter().zip(&tensors).collect();
+        floats(&self.run_shared(&named, &output.name)?, output)
     }
 
     /// ort's own `run` borrows the session mutably, for the sake of some accelerators. That would

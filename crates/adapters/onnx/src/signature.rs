@@ -5,15 +5,17 @@ use std::path::Path;
 use whyso_core::{Error, ErrorCode, Result};
 
 use crate::{
-    id_map,
+    sequence::Companion,
     session::{Port, Session},
 };
 
-const WANTED: &str = "Export it with one input, either a row with a 1 for each item of the history or the history's \
-                      item indices padded on the left, and with one score an item as its output.";
+const WANTED: &str = "Export it to take either a row with a 1 for each item of the history, or the history's item \
+                      indices with at most inputs named like mask, length, positions or candidates beside them, and \
+                      to give one score an item.";
 
 pub(crate) struct Signature {
     pub input: Port,
+    pub companions: Vec<(Port, Companion)>,
     pub output: Port,
     pub encoding: Encoding,
     /// The only batch size that the model takes, if it is fixed.
@@ -46,19 +48,31 @@ impl Signature {
         if !inputs.is_empty() && inputs.iter().all(|(_, port)| port.as_ref().is_some_and(is_one_id)) {
             return Err(user_only(model, &names));
         }
-        let input = match &inputs[..] {
-            [(_, Some(port))] if port.shape.len() <= 2 && (port.is_float() || port.is_index() || port.is_flag()) => {
-                port.clone()
+        let (mut others, mut companions) = (Vec::new(), Vec::new());
+        for (name, port) in &inputs {
+            let is_table =
+                |port: &&Port| port.shape.len() <= 2 && (port.is_float() || port.is_index() || port.is_flag());
+            let port = port.as_ref().filter(is_table).cloned();
+            let port =
+                port.ok_or_else(|| unsupported(format!("has an input, {name:?}, that is not a table of numbers")))?;
+            match Companion::of(&port).filter(|_| inputs.len() > 1) {
+                Some(companion) => companions.push((port, companion)),
+                None => others.push(port),
             }
-            [(name, _)] => return Err(unsupported(format!("has an input, {name:?}, that is not a table of numbers"))),
-            [] => return Err(unsupported("takes no input".into())),
+        }
+        let input = match &others[..] {
+            [port] if companions.is_empty() || port.is_index() => port.clone(),
+            _ if inputs.is_empty() => return Err(unsupported("takes no input".into())),
             _ => {
                 return Err(unsupported(format!(
-                    "takes {} inputs ({names}), and Whyso can give only a history",
+                    "takes {} inputs ({names}), and Whyso can give only a history and what follows from it",
                     inputs.len()
                 )));
             }
         };
+        if !companions.is_empty() && is_one_id(&input) && input.name.to_lowercase().contains("user") {
+            return Err(user_only(model, &names));
+        }
 
         // A VAE may also give its mean and variance, so the output that fits the id map comes first.
         let outputs = session.outputs().into_iter().filter(|port| port.is_float() && port.shape.len() <= 3);
@@ -68,8 +82,8 @@ impl Signature {
             })
             .ok_or_else(|| unsupported("gives no table of scores".into()))?;
 
-        let is_sequence =
-            input.is_index() && input.width().is_none_or(|width| width != output.width().unwrap_or(ids.len()));
+        let is_sequence = !companions.is_empty()
+            || input.is_index() && input.width().is_none_or(|width| width != output.width().unwrap_or(ids.len()));
         let encoding = if is_sequence { Encoding::Sequence { window: input.width() } } else { Encoding::MultiHot };
         if let (Encoding::MultiHot, Some(taken), Some(given)) = (encoding, input.width(), output.width())
             && taken != given
@@ -81,8 +95,9 @@ impl Signature {
         let signature = Self {
             batch: if input.shape.len() == 2 { input.shape[0] } else { Some(1) },
             columns: ids.len(),
-            padding: id_map::padding(ids).or(is_sequence.then_some(0)),
+            padding: padding(ids).or(is_sequence.then_some(0)),
             input,
+            companions,
             output,
             encoding,
         };
@@ -107,6 +122,12 @@ impl Signature {
             cure,
         )
     }
+}
+
+/// The column that is named as padding, if one is.
+fn padding(ids: &[String]) -> Option<usize> {
+    ids.iter()
+        .position(|id| ["[pad]", "<pad>", "[padding]", "<padding>"].iter().any(|name| id.eq_ignore_ascii_case(name)))
 }
 
 fn user_only(model: &Path, names: &str) -> Error {

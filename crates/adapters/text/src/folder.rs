@@ -6,7 +6,7 @@ use std::{
 };
 
 use serde_json::Value;
-use whyso_core::{Error, ErrorCode, Result};
+use whyso_core::{Error, ErrorCode, Result, limits};
 
 const TOKENIZER: &str = "tokenizer.json";
 const NETWORKS: [&str; 2] = ["model.onnx", "onnx/model.onnx"];
@@ -28,7 +28,12 @@ pub const FILES: &[&str] = &[
 
 /// The files of the model in `folder`, for a fingerprint.
 pub fn model_files(folder: &Path) -> Vec<PathBuf> {
-    FILES.iter().map(|name| folder.join(name)).filter(|path| path.is_file()).collect()
+    let mut files: Vec<PathBuf> = FILES.iter().map(|name| folder.join(name)).filter(|path| path.is_file()).collect();
+    // Weights may have any name. A network that can't be read is refused when it is opened.
+    let weights = NETWORKS.iter().flat_map(|name| whyso_onnx::model_files(&folder.join(name)).unwrap_or_default());
+    let others: Vec<PathBuf> = weights.filter(|path| !files.contains(path)).collect();
+    files.extend(others);
+    files
 }
 
 pub(crate) struct Folder {
@@ -69,6 +74,7 @@ impl Folder {
 
 /// Null if there is no such file.
 fn settings(path: &Path) -> Result<Value> {
+    limits::TEXT.check(fs::metadata(path).map_or(0, |about| about.len()), format_args!("{} holds", path.display()))?;
     match fs::read(path) {
         Ok(bytes) => serde_json::from_slice(&bytes).map_err(|cause| damaged(path, &cause)),
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Value::Null),

@@ -38,19 +38,9 @@ fn unfit(path: &Path, why: &str, cure: &str) -> Error {
 
 impl OnnxClassifier {
     pub fn open(path: &Path, table: &Table, encoding: &Encoding) -> Result<Self> {
-        let ModelFile { graph, files } = ModelFile::read(path)?;
-        let zipped = graph.node.iter().find(|node| node.op_type == "ZipMap").and_then(|node| node.input.first());
-        let session = match zipped {
-            None => Session::open(path)?,
-            Some(_) if files.len() > 1 => {
-                return Err(unfit(
-                    path,
-                    "has both a ZipMap and separate weights",
-                    "Export it with the option zipmap=False.",
-                ));
-            }
-            Some(name) => Session::load(path, Some(&with_output(path, name)?))?,
-        };
+        let file = ModelFile::read(path)?;
+        let zipped = file.graph.node.iter().find(|node| node.op_type == "ZipMap").and_then(|node| node.input.first());
+        let session = Session::load(&file, zipped.map(|name| with_output(path, name)).transpose()?.as_deref())?;
         let ports: Option<Vec<Port>> = session.inputs().into_iter().map(|input| input.1).collect();
         let ports = ports.filter(|ports| !ports.is_empty());
         let ports = ports.ok_or_else(|| unfit(path, "does not take tensors", "Export it without a DictVectorizer."))?;
@@ -59,10 +49,10 @@ impl OnnxClassifier {
         let output = outputs.min_by_key(|port| (Some(&port.name) != zipped, !port.name.contains("prob")));
         let output = output
             .ok_or_else(|| unfit(path, "gives no probabilities", "Export a classifier that has predict_proba."))?;
-        let labels = labels(&graph)
+        let labels = labels(&file.graph)
             .unwrap_or_else(|| (0..output.width().unwrap_or(2).max(2)).map(|at| at.to_string()).collect());
         let inputs = ports.into_iter().zip(slots).collect();
-        Ok(Self { session, inputs, output, fields: table.fields.clone(), labels, files, binding })
+        Ok(Self { session, inputs, output, fields: table.fields.clone(), labels, files: file.files, binding })
     }
 
     fn input(&self, port: &Port, slots: &[Slot], rows: &[&Profile]) -> ort::Result<DynValue> {

@@ -6,6 +6,7 @@ use ort::value::{DynValue, TensorElementType};
 use whyso_core::{Error, ErrorCode, Result};
 
 use super::{Port, Session, floats, phrase, tensor};
+use crate::file::ModelFile;
 
 const IDS: &str = "input_ids";
 const MASK: &str = "attention_mask";
@@ -28,7 +29,8 @@ pub struct TokenModel {
 impl TokenModel {
     /// `outputs` are the names that the wanted output may have, the best first.
     pub fn open(path: &Path, outputs: &[&str]) -> Result<Self> {
-        let session = Session::open(path)?;
+        let file = ModelFile { graph: Default::default(), ..ModelFile::read(path)? };
+        let session = Session::open(&file)?;
         let unfit = |why: String| {
             Error::new(
                 ErrorCode::BadModel,

@@ -3,27 +3,24 @@
 use std::{fs, process::Command};
 
 use whyso_core::{ErrorCode, Recommender, Result, Structure};
-use whyso_onnx::{
-    OnnxRecommender,
-    proto::{EXTERNAL, FLOAT, INT64, StringStringEntryProto},
-};
+use whyso_onnx::proto::{EXTERNAL, FLOAT, INT64, StringStringEntryProto};
 use whyso_testing::shared;
 
 use crate::graphs::{ANY, ITEMS, N, Sketch, port};
 
 #[track_caller]
-fn assert_refused<T>(result: Result<T>, code: ErrorCode, words: &str) {
+pub fn assert_refused<T>(result: Result<T>, code: ErrorCode, words: &str) {
     let error = result.err().expect("an error");
     assert!(error.code == code && error.to_string().contains(words), "{error:?}");
     assert!(error.message.ends_with('.') && error.cure.ends_with('.') && !error.message.contains('\n'), "{error:?}");
 }
 
-fn linear() -> Sketch {
+pub fn linear() -> Sketch {
     Sketch::multi_hot().random("w", &[N, N]).nodes("y = MatMul x w")
 }
 
 /// A model whose weights are said to be at `location`, and the bytes that belong there.
-fn external(location: &str) -> (Sketch, Vec<u8>) {
+pub fn external(location: &str) -> (Sketch, Vec<u8>) {
     let mut sketch = linear();
     let tensor = &mut sketch.graph.initializer[0];
     let bytes: Vec<u8> = [0.0; 2].into_iter().chain(tensor.float_data.drain(..)).flat_map(f32::to_le_bytes).collect();
@@ -38,19 +35,26 @@ fn external(location: &str) -> (Sketch, Vec<u8>) {
 fn missing_and_damaged_models() {
     let sketch = linear();
     sketch.write();
-    let open = |model: &str, ids: &str| OnnxRecommender::open(&sketch.path(model), &sketch.path(ids));
+    let open = |model: &str, ids: &str| crate::open(&sketch.path(model), &sketch.path(ids));
     assert_refused(open("absent.onnx", "ids.txt"), ErrorCode::MissingFile, "absent.onnx");
-    assert_refused(open("model.onnx", "absent.txt"), ErrorCode::MissingFile, "absent.txt");
+    fs::File::create(sketch.path("huge.onnx")).unwrap().set_len(3 << 30).unwrap();
+    assert_refused(open("huge.onnx", "ids.txt"), ErrorCode::BadFile, "more than 2 GiB");
     assert_refused(open("", "ids.txt"), ErrorCode::BadFile, "folder");
     assert_refused(open("ids.txt", "ids.txt"), ErrorCode::BadModel, "not an ONNX model");
     let whole = fs::read(sketch.path("model.onnx")).unwrap();
     let lfs = b"version https://git-lfs.github.com/spec/v1\n";
-    for (bytes, words) in
-        [(&[][..], "empty"), (&whole[..300], "cut short"), (b"PK\x03\x04..", "checkpoint"), (lfs, "git lfs pull")]
-    {
+    for (bytes, words) in [
+        (&[][..], "empty"),
+        (&whole[..300], "cut short"),
+        (b"PK\x03\x04..", "checkpoint"),
+        (lfs, "git lfs pull"),
+        (b"\x14\0\0\0ORTM", "own format"),
+    ] {
         fs::write(sketch.path("bad.onnx"), bytes).unwrap();
         assert_refused(open("bad.onnx", "ids.txt"), ErrorCode::BadModel, words);
     }
+    let vast = Sketch::new(FLOAT, &[1 << 40, N], &[ANY, N]).nodes("y = Identity x");
+    assert_refused(vast.open(), ErrorCode::BadFile, "more than 2 GB");
     assert_refused(Sketch::multi_hot().nodes("y = Invented x").open(), ErrorCode::BadModel, "Invented");
     assert_refused(Sketch::multi_hot().nodes("a = Add x y; y = Relu a").open(), ErrorCode::BadModel, "cannot load");
 }
@@ -81,26 +85,12 @@ fn external_weights_must_be_whole_and_beside_the_model() {
 }
 
 #[test]
-fn id_maps() {
+fn an_id_map_of_another_length() {
     let mut sketch = linear();
-    let (clean, expected) =
-        (String::from_utf8(sketch.ids.clone()).unwrap(), sketch.open().unwrap().item_ids().to_vec());
-    let windows = format!("\u{feff}{}\r\n", clean.replace('\n', "\r\n"));
-    for ids in [windows.encode_utf16().flat_map(u16::to_le_bytes).collect(), windows.into_bytes(), clean.trim().into()]
-    {
-        sketch.ids = ids;
-        assert_eq!(sketch.open().unwrap().item_ids(), expected);
-    }
-    for (ids, code, words) in [
-        (clean.replace("i0\n", ""), ErrorCode::BadModel, "has 11 ids, but"),
-        (format!("id\n{clean}"), ErrorCode::BadModel, "header"),
-        (clean.replace("i5", "i2"), ErrorCode::BadFile, "\"i2\" on both line 3 and line 6"),
-        (clean.replace("i5", " "), ErrorCode::BadFile, "nothing on line 6"),
-        ("\n".into(), ErrorCode::BadFile, "empty"),
-        ("\0\0".into(), ErrorCode::BadFile, "not text"),
-    ] {
+    let clean = String::from_utf8(sketch.ids.clone()).unwrap();
+    for (ids, words) in [(clean.replace("i0\n", ""), "has 11 ids, but"), (format!("films\n{clean}"), "header")] {
         sketch.ids = ids.into();
-        assert_refused(sketch.open(), code, words);
+        assert_refused(sketch.open(), ErrorCode::BadModel, words);
     }
 }
 
@@ -138,7 +128,7 @@ fn models_that_do_not_score_a_history() {
     assert_refused(narrow.open(), ErrorCode::Unsupported, "takes 12 columns but gives 2");
 
     let Some(folder) = shared("models/recommenders") else { return };
-    let open = |model| OnnxRecommender::open(&folder.join(model), &folder.join("item_ids.txt"));
+    let open = |model| crate::open(&folder.join(model), &folder.join("item_ids.txt"));
     assert_refused(
         open("user_only.onnx"),
         ErrorCode::Unsupported,
@@ -152,7 +142,7 @@ fn models_that_do_not_score_a_history() {
 fn no_runtime() {
     let sketch = linear();
     if std::env::var_os("WHYSO_TEST_NO_RUNTIME").is_some() {
-        return assert_refused(sketch.open(), ErrorCode::NoRuntime, "npm run setup");
+        return assert_refused(sketch.open(), ErrorCode::NoRuntime, "set WHYSO_ONNXRUNTIME");
     }
     sketch.write();
     for library in [sketch.path("absent.so"), sketch.path("ids.txt")] {

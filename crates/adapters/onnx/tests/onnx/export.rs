@@ -6,7 +6,7 @@ use whyso_core::{
     Activation, DenseLayer, DenseNetwork, ErrorCode, Event, Histories, History, Item, NoShelf, Normalise, Output,
     Recommender, Result, Seed, Silent, Structure,
 };
-use whyso_onnx::{OnnxRecommender, export, export_within};
+use whyso_onnx::{export, export_within};
 use whyso_recommenders::{BuiltIn, DensePath};
 
 const ITEMS: usize = 40;
@@ -24,7 +24,7 @@ fn fitted(model: BuiltIn) -> Arc<dyn Recommender> {
 fn reopen(model: &dyn Recommender, path: &Path) {
     let ids = path.with_extension("txt");
     fs::write(&ids, (0..ITEMS).map(|item| format!("item{item}\n")).collect::<String>()).unwrap();
-    let opened = OnnxRecommender::open(path, &ids).unwrap();
+    let opened = crate::open(path, &ids).unwrap();
     let histories: [&[Item]; 3] = [&[3], &[], &[1, 5, 8, 13, 39]];
     let gaps = opened.score(&histories).unwrap() - model.score(&histories).unwrap();
     assert!(gaps.iter().all(|gap| gap.abs() < 1e-5), "{gaps}");

@@ -17,7 +17,7 @@ struct Fixture {
 
 fn fixture(name: &str, ids: &str) -> Option<Fixture> {
     let folder = shared("models/recommenders")?;
-    let model = Arc::new(OnnxRecommender::open(&folder.join(name), &folder.join(ids)).unwrap());
+    let model = Arc::new(crate::open(&folder.join(name), &folder.join(ids)).unwrap());
     let columns: HashMap<&str, Item> = model.item_ids().iter().map(String::as_str).zip(0..).collect();
     let expected: Value = serde_json::from_slice(&fs::read(folder.join("expected_top5.json")).unwrap()).unwrap();
     let ratings = fs::read_to_string(shared("data/ml-latest-small/ratings.csv")?).unwrap();

@@ -106,7 +106,7 @@ impl Sketch {
 
     pub fn open(&self) -> Result<OnnxRecommender> {
         self.write();
-        OnnxRecommender::open(&self.path("model.onnx"), &self.path("ids.txt"))
+        crate::open(&self.path("model.onnx"), &self.path("ids.txt"))
     }
 }
 

@@ -4,13 +4,12 @@ use std::{collections::HashMap, fs, sync::Arc};
 
 use whyso_core::{Event, Histories, History, Item, NoShelf, Recommender, Seed, Silent};
 use whyso_explainers::{Explainers, Goal, Method, Rule, Status};
-use whyso_onnx::OnnxRecommender;
 use whyso_testing::shared;
 
 /// The model, and the histories of the first `users` users.
 fn load(model: &str, ids: &str, users: usize) -> Option<(Arc<dyn Recommender>, Arc<Histories>)> {
     let folder = shared("models/recommenders")?;
-    let model = OnnxRecommender::open(&folder.join(model), &folder.join(ids)).unwrap();
+    let model = crate::open(&folder.join(model), &folder.join(ids)).unwrap();
     let columns: HashMap<&str, Item> = model.item_ids().iter().map(String::as_str).zip(0..).collect();
     let mut all: Vec<History> = (1..=users).map(|user| History { user: user.to_string(), events: vec![] }).collect();
     for line in fs::read_to_string(shared("data/ml-latest-small/ratings.csv")?).unwrap().lines().skip(1) {

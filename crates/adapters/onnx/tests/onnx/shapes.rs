@@ -9,7 +9,7 @@ use crate::graphs::{ANY, ITEMS, N, Sketch, noise, port};
 const HISTORIES: [&[Item]; 7] = [&[0], &[3, 1, 4], &[], &[9, 2, 6, 5, 10], &[7], &[8], &[2, 0]];
 
 /// Checks that each score is the sum of w over the columns that `seen` picks from the history.
-fn assert_sums(model: &dyn Recommender, columns: &[usize], seen: impl Fn(&[Item]) -> &[Item], tolerance: f32) {
+pub fn assert_sums(model: &dyn Recommender, columns: &[usize], seen: impl Fn(&[Item]) -> &[Item], tolerance: f32) {
     let (weights, scores) = (noise("w", ITEMS * ITEMS), model.score(&HISTORIES).unwrap());
     assert_eq!(scores.dim(), (HISTORIES.len(), columns.len()));
     for ((row, item), score) in scores.indexed_iter() {
@@ -20,7 +20,7 @@ fn assert_sums(model: &dyn Recommender, columns: &[usize], seen: impl Fn(&[Item]
     assert_eq!(model.score(&[]).unwrap().nrows(), 0);
 }
 
-fn all() -> Vec<usize> {
+pub fn all() -> Vec<usize> {
     (0..ITEMS).collect()
 }
 

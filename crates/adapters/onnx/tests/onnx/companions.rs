@@ -1,0 +1,81 @@
+//! Models that take a mask, a length, positions or candidates beside the sequence.
+
+use whyso_core::{ErrorCode, Item, Recommender};
+use whyso_onnx::proto::{FLOAT, INT32, INT64};
+
+use crate::{
+    bad_input::assert_refused,
+    graphs::{ANY, ITEMS, N, Sketch, port},
+    shapes::{all, assert_sums},
+};
+
+const BOOL: i32 = 9;
+
+/// The weights' row for padding is not 0, so a model sums the right items only if it is rightly told of them.
+fn sketch(window: i64, companions: &[(&str, i32, &[i64])], nodes: &str) -> Sketch {
+    let sketch = Sketch::new(INT64, &[ANY, window], &[ANY, N]).random("w", &[N, N]);
+    let mut sketch = sketch.ints("one", &[1], &[1]).ints("two", &[1], &[2]).nodes(nodes);
+    sketch.graph.input.splice(..0, companions.iter().map(|(name, element, shape)| port(name, *element, shape)));
+    sketch
+}
+
+const MASKED_SUM: &str =
+    "f = Cast on to=1; u = Unsqueeze f two; e = Gather w x; k = Mul e u; y = ReduceSum k one keepdims=0";
+
+fn last(count: usize) -> impl Fn(&[Item]) -> &[Item] {
+    move |history| &history[history.len().saturating_sub(count)..]
+}
+
+#[test]
+fn a_mask_is_given_in_its_own_type_and_sense_whatever_its_name_suggests() {
+    for (name, element, reading, sense) in [
+        ("attention_mask", INT64, "Identity", "on for items"),
+        ("mask", FLOAT, "Identity", "on for items"),
+        ("padding_mask", BOOL, "Identity", "on for items"),
+        ("src_key_padding_mask", BOOL, "Not", "on for padding"),
+        ("input.2", BOOL, "Not", "on for padding"),
+    ] {
+        for (window, kept) in [(3, 3), (ANY, usize::MAX)] {
+            let nodes = format!("on = {reading} {name}; {MASKED_SUM}");
+            let model = sketch(window, &[(name, element, &[ANY, window])], &nodes).open().unwrap();
+            assert_sums(&model, &all()[1..], last(kept), 1e-5);
+            assert!(model.describe().contains(sense), "{}", model.describe());
+        }
+    }
+}
+
+#[test]
+fn with_a_length_the_padding_goes_on_the_right() {
+    for (shape, column) in [(&[ANY][..], "Unsqueeze whole one"), (&[ANY, 1], "Identity whole")] {
+        let inputs = [("item_seq_len", INT32, shape), ("position_ids", INT64, &[ANY, 3])];
+        let nodes = format!("whole = Cast item_seq_len to=7; n = {column}; on = Less position_ids n; {MASKED_SUM}");
+        let model = sketch(3, &inputs, &nodes).open().unwrap();
+        let (scores, weights) =
+            (model.score(&[&[4], &[9, 2, 6, 5]]).unwrap(), crate::graphs::noise("w", ITEMS * ITEMS));
+        let sum = |columns: &[usize]| columns.iter().map(|column| weights[column * ITEMS + 1]).sum::<f32>();
+        assert!((scores[[0, 0]] - sum(&[5])).abs() + (scores[[1, 0]] - sum(&[3, 7, 6])).abs() < 1e-5);
+        assert!(model.describe().contains("padded on the right"));
+    }
+}
+
+#[test]
+fn scores_for_every_step_are_read_at_the_last_item() {
+    let mut stepwise = sketch(3, &[("lengths", INT64, &[ANY])], "y = Gather w x");
+    stepwise.graph.output = vec![port("y", FLOAT, &[ANY, 3, N])];
+    let model = stepwise.open().unwrap();
+    assert_eq!(model.score(&[&[1, 7], &[2, 3, 4, 7]]).unwrap(), model.score(&[&[7], &[7]]).unwrap());
+    assert_ne!(model.score(&[&[7]]).unwrap(), model.score(&[&[6]]).unwrap());
+}
+
+#[test]
+fn every_column_is_a_candidate() {
+    let inputs = [("mask", BOOL, &[ANY, 3][..]), ("candidates", INT64, &[ANY]), ("token_type_ids", INT64, &[ANY, 3])];
+    let nodes = format!("on = Identity mask; {}; y = Gather s candidates axis=1", MASKED_SUM.replace("y =", "s ="));
+    assert_sums(&sketch(3, &inputs, &nodes).open().unwrap(), &all()[1..], last(3), 1e-5);
+}
+
+#[test]
+fn an_input_that_does_not_follow_from_the_history_is_refused() {
+    let with_user = sketch(3, &[("user_id", INT64, &[ANY])], "e = Gather w x; y = ReduceSum e one keepdims=0");
+    assert_refused(with_user.open(), ErrorCode::Unsupported, "2 inputs (\"user_id\", \"x\")");
+}
