@@ -30,15 +30,23 @@ pub(crate) fn costs(setting: &Setting<'_>, kinds: &[&Kind]) -> Result<Vec<Server
     if let (Some(Model::Url(url)), false) =
         (setting.plan.recommender.as_ref().map(|table| table.named_model()), kinds.is_empty())
     {
-        costs.push(cost("the recommender", LlmSettings { url: url.into(), ..LlmSettings::default() }.host(), None));
+        costs.push(cost(
+            "the recommender",
+            LlmSettings { url: url.into(), ..LlmSettings::default() }.host(),
+            false,
+            None,
+        ));
     }
     let asked = by_name.into_iter().filter(|(_, estimate)| estimate.calls > 0.0);
-    costs.extend(asked.filter_map(|(name, estimate)| Some(cost(&name, setting.cast.host(&name)?, Some(estimate)))));
+    costs.extend(asked.filter_map(|(name, estimate)| {
+        let is_relayed = setting.plan.llm.get(&name).is_some_and(LlmSettings::is_relayed);
+        Some(cost(&name, setting.cast.host(&name)?, is_relayed, Some(estimate)))
+    }));
     Ok(costs)
 }
 
-fn cost(name: &str, host: String, estimate: Option<Estimate>) -> ServerCost {
-    let local = LlmSettings { url: format!("http://{host}"), ..LlmSettings::default() }.is_local();
+fn cost(name: &str, host: String, is_relayed: bool, estimate: Option<Estimate>) -> ServerCost {
+    let local = !is_relayed && LlmSettings { url: format!("http://{host}"), ..LlmSettings::default() }.is_local();
     let Estimate { calls, prompt_tokens, reply_tokens } = estimate.unwrap_or_default();
     let rounded = |number: f64| count(number.ceil() as usize);
     let what = match estimate {
@@ -51,7 +59,11 @@ fn cost(name: &str, host: String, estimate: Option<Estimate>) -> ServerCost {
             rounded(reply_tokens)
         ),
     };
-    let place = if local { "on this machine" } else { "off this machine" };
+    let place = match (local, is_relayed) {
+        (true, _) => "on this machine",
+        (_, true) => "which Ollama runs in its cloud, off this machine",
+        _ => "off this machine",
+    };
     let sentence = format!("{host} ({name}, {place}) will get {what}.");
     ServerCost {
         name: name.into(),

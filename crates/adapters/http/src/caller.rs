@@ -19,7 +19,7 @@ use tokio::{
     sync::Semaphore,
     time::{Instant, sleep, sleep_until},
 };
-use whyso_core::{Call, CallLog, Error, ErrorCode, Outcome, Result, TokenLogProb};
+use whyso_core::{Call, CallLog, Error, ErrorCode, Outcome, Result, TokenLogProb, limits};
 
 use crate::{
     budget::{Allowance, Budget},
@@ -143,7 +143,7 @@ impl Setback {
 impl From<Fault> for Setback {
     fn from(fault: Fault) -> Self {
         match fault {
-            Fault::TooLarge(_) => Self::Refused(fault.to_string(), "Check the address, and the server's log."),
+            Fault::TooLarge(_) => Self::Refused(fault.to_string(), limits::REPLY.cure),
             _ => Self::Failed(fault.to_string()),
         }
     }

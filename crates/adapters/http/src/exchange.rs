@@ -8,6 +8,7 @@ use std::{
 use reqwest::{Method, StatusCode, header};
 use serde::Serialize;
 use serde_json::Value;
+use whyso_core::limits;
 
 use crate::endpoint::Endpoint;
 
@@ -23,13 +24,20 @@ pub(crate) enum Fault {
     Unreachable(String),
     Dropped(String),
     TimedOut(Duration),
-    TooLarge(usize),
+    TooLarge(u64),
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Limits {
     pub time: Duration,
-    pub bytes: usize,
+    pub bytes: u64,
+}
+
+impl Limits {
+    /// With the usual room for a reply.
+    pub const fn within(time: Duration) -> Self {
+        Self { time, bytes: limits::REPLY.most }
+    }
 }
 
 impl Endpoint {
@@ -65,10 +73,10 @@ impl Endpoint {
 async fn exchange(request: reqwest::RequestBuilder, limits: Limits) -> Result<Answer, Fault> {
     let whole = async {
         let mut response = request.send().await?;
-        let retry_after = response.headers().get(header::RETRY_AFTER).and_then(|value| delay(value.to_str().ok()?));
-        let mut body = Vec::new();
+        let retry_after = asked_wait(response.headers());
+        let (mut body, promised) = (Vec::new(), response.content_length().unwrap_or(0));
         while let Some(chunk) = response.chunk().await? {
-            if body.len() + chunk.len() > limits.bytes {
+            if ((body.len() + chunk.len()) as u64).max(promised) > limits.bytes {
                 return Err(Fault::TooLarge(limits.bytes));
             }
             body.extend_from_slice(&chunk);
@@ -77,6 +85,18 @@ async fn exchange(request: reqwest::RequestBuilder, limits: Limits) -> Result<An
         Ok(Answer { status: response.status(), retry_after, body })
     };
     tokio::time::timeout(limits.time, whole).await.unwrap_or(Err(Fault::TimedOut(limits.time)))
+}
+
+/// How long a busy server asks to be left alone: in OpenAI's milliseconds, in the standard header,
+/// or as the Hugging Face hub does, with `RateLimit: "api";r=0;t=SECONDS`.
+pub(crate) fn asked_wait(headers: &header::HeaderMap) -> Option<Duration> {
+    let text = |name: &str| headers.get(name)?.to_str().ok();
+    let until_reset = || {
+        let parts: Vec<&str> = text("ratelimit")?.split([';', ',']).map(str::trim).collect();
+        delay(parts.iter().skip_while(|part| **part != "r=0").find_map(|part| part.strip_prefix("t="))?)
+    };
+    let millis = text("retry-after-ms").and_then(delay).map(|wait| wait / 1_000);
+    millis.or_else(|| delay(text("retry-after")?)).or_else(until_reset)
 }
 
 /// `Retry-After` is a number of seconds or a date.
@@ -114,7 +134,9 @@ impl fmt::Display for Fault {
             Self::Unreachable(cause) => write!(f, "could not be reached: {cause}"),
             Self::Dropped(cause) => write!(f, "broke off the connection: {cause}"),
             Self::TimedOut(limit) => write!(f, "did not answer within {} s", limit.as_secs_f64()),
-            Self::TooLarge(limit) => write!(f, "sent a reply of more than {} kB", limit / 1000),
+            Self::TooLarge(limit) => {
+                write!(f, "sent a reply of more than {} MB, which is Whyso's limit", limit / 1_000_000)
+            }
         }
     }
 }

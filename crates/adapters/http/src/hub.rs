@@ -20,7 +20,7 @@ use crate::{
 };
 
 const HUB: &str = "https://huggingface.co";
-const LISTING: Limits = Limits { time: Duration::from_secs(60), bytes: 8_000_000 };
+const LISTING: Limits = Limits::within(Duration::from_secs(60));
 
 /// Which of a model's files are wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +41,11 @@ impl ModelForm {
 
     fn is_weights(self, file: &str) -> bool {
         match self {
-            Self::Onnx => ["model.onnx", "model.onnx_data"].contains(&file.trim_start_matches("onnx/")),
+            Self::Onnx => file.trim_start_matches("onnx/").strip_prefix("model.onnx").is_some_and(|rest| {
+                // Large weights come in parts: model.onnx_data, model.onnx_data_1 and so on.
+                ["", "_data", ".data"]
+                    .contains(&rest.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '_'))
+            }),
             Self::Safetensors => file.starts_with("model") && file.ends_with(".safetensors") && !file.contains('/'),
         }
     }
@@ -67,6 +71,9 @@ struct Listing {
     /// The commit, so that all files are of one version.
     sha: String,
     siblings: Vec<Listed>,
+    /// `false`, or how access is granted. Anyone can list a gated model's files, but not fetch them.
+    #[serde(default)]
+    gated: serde_json::Value,
 }
 
 #[derive(Deserialize)]
@@ -99,9 +106,18 @@ pub fn fetch_model(
     if complete.is_file() {
         return Ok(folder);
     }
+    let is_set = |value: String| ["1", "on", "yes", "true"].contains(&value.to_lowercase().as_str());
+    if std::env::var("HF_HUB_OFFLINE").is_ok_and(is_set) {
+        let message = format!("{name} has not been fetched, and HF_HUB_OFFLINE forbids asking the hub.");
+        return Err(Error::new(ErrorCode::NotFound, message, "Unset that variable, or name the model's folder."));
+    }
     let root = Address::parse(mirror.unwrap_or(HUB))?;
     progress.step(&format!("Looking up {name}"), 0, 0)?;
     let listing = wait_unless(|| progress.is_cancelled(), list(&root, name))?;
+    if listing.gated.is_string() || listing.gated == true {
+        let message = format!("{name} is gated: it is given only to accounts that have accepted its terms.");
+        return Err(Error::new(ErrorCode::NotFound, message, "Download it with `hf download`, and name its folder."));
+    }
     let wanted =
         |file: &&Listed| is_plain(&file.rfilename) && (form.is_weights(&file.rfilename) || is_setting(&file.rfilename));
     let files: Vec<&Listed> = listing.siblings.iter().filter(wanted).collect();
@@ -114,6 +130,13 @@ pub fn fetch_model(
         ));
     }
     let hub = Endpoint::for_download(root.clone())?;
+    // What a broken download left is kept only if the model has not changed since.
+    let begun = complete.with_extension("begun");
+    if fs::read_to_string(&begun).is_ok_and(|commit| commit != listing.sha) {
+        files.iter().for_each(|file| drop(fs::remove_file(folder.join(&file.rfilename))));
+    }
+    let noted = fs::create_dir_all(&folder).and_then(|()| fs::write(&begun, &listing.sha));
+    noted.map_err(|cause| Error::writing(&begun, &cause))?;
     for file in files.into_iter().filter(|file| !folder.join(&file.rfilename).is_file()) {
         let from = hub.at(&format!("{}/{name}/resolve/{}/{}", root.path(), listing.sha, file.rfilename));
         download(
@@ -124,7 +147,7 @@ pub fn fetch_model(
             progress,
         )?;
     }
-    fs::write(&complete, listing.sha).map_err(|cause| Error::writing(&complete, &cause))?;
+    fs::rename(&begun, &complete).map_err(|cause| Error::writing(&complete, &cause))?;
     Ok(folder)
 }
 
@@ -142,6 +165,11 @@ async fn list(root: &Address, name: &str) -> Result<Listing> {
             ErrorCode::NotFound,
             format!("There is no folder {name}, and {} has no public model of that name.", root.host()),
             "Check the name. A private or gated model must be downloaded first, and its folder named.",
+        )),
+        StatusCode::TOO_MANY_REQUESTS => Err(Error::new(
+            ErrorCode::Network,
+            format!("The model hub at {} has had too many requests from this address.", root.host()),
+            format!("Try again in {} s.", answer.retry_after.map_or(300, |wait| wait.as_secs())),
         )),
         status => Err(failed(format!("answered {status}"))),
     }

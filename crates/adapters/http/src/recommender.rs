@@ -6,7 +6,7 @@ use futures_util::future::try_join_all;
 use ndarray::{Array2, ArrayViewMut2, Axis};
 use serde::{Deserialize, Serialize};
 use tokio::sync::Semaphore;
-use whyso_core::{Error, ErrorCode, Item, Recommender, Result};
+use whyso_core::{Error, ErrorCode, Item, Recommender, Result, limits};
 
 use crate::{
     endpoint::{Address, Endpoint, key_in},
@@ -71,7 +71,8 @@ impl HttpRecommender {
         let ids = |history: &&[Item]| history.iter().map(|&item| self.item_ids[item as usize].as_str()).collect();
         let request = Request { histories: histories.iter().map(ids).collect() };
         // Room for long numbers on indented lines, and for a row far longer than the id map.
-        let limits = Limits { time: self.timeout, bytes: rows.len() * 64 + 16_000_000 };
+        let limits =
+            Limits { time: self.timeout, bytes: rows.len() as u64 * limits::BYTES_A_SCORE + limits::REPLY.most };
         let mut attempt = 0;
         loop {
             let reply = self.endpoint.post(&request, limits).await;

@@ -7,6 +7,8 @@ use super::LlmSettings;
 
 /// Enough to hold both "yes" and "no" in their several spellings.
 const LIKELIEST_TOKENS: u32 = 10;
+/// The most that OpenAI's API used to list, and some of its copies still do.
+const FEW_TOKENS: u32 = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Dialect {
@@ -21,6 +23,7 @@ pub(super) struct Quirks {
     takes_no_seed: bool,
     /// It allows only some temperatures, so a prompt's own gives way to the settings'.
     is_strict_on_temperature: bool,
+    lists_few_tokens: bool,
 }
 
 /// The parts of a reply, wherever its dialect keeps them.
@@ -30,6 +33,8 @@ pub(super) struct Parts<'a> {
     pub model: &'a Value,
     pub prompt_tokens: &'a Value,
     pub reply_tokens: &'a Value,
+    /// Those of the reply's tokens that went on thinking which the server does not show.
+    pub hidden_tokens: &'a Value,
     pub log_probs: &'a Value,
 }
 
@@ -39,6 +44,7 @@ impl Quirks {
             wants_completion_tokens: self.wants_completion_tokens || complaint.contains("max_completion_tokens"),
             takes_no_seed: self.takes_no_seed || complaint.contains("seed"),
             is_strict_on_temperature: self.is_strict_on_temperature || complaint.contains("temperature"),
+            lists_few_tokens: self.lists_few_tokens || complaint.contains("top_logprobs"),
         }
     }
 }
@@ -75,7 +81,10 @@ impl Dialect {
             Self::OpenAi => {
                 request[if quirks.wants_completion_tokens { "max_completion_tokens" } else { "max_tokens" }] =
                     max_tokens.into();
-                request["temperature"] = temperature.into();
+                // 1 is the default, and some reasoning models refuse the field whatever it holds.
+                if !(quirks.is_strict_on_temperature && temperature == 1.0) {
+                    request["temperature"] = temperature.into();
+                }
                 if !quirks.takes_no_seed {
                     request["seed"] = seed.into();
                 }
@@ -94,7 +103,7 @@ impl Dialect {
         }
         if prompt.log_probs {
             request["logprobs"] = true.into();
-            request["top_logprobs"] = LIKELIEST_TOKENS.into();
+            request["top_logprobs"] = if quirks.lists_few_tokens { FEW_TOKENS } else { LIKELIEST_TOKENS }.into();
         }
         request
     }
@@ -109,6 +118,7 @@ impl Dialect {
                 model: &reply["model"],
                 prompt_tokens: &reply["usage"]["prompt_tokens"],
                 reply_tokens: &reply["usage"]["completion_tokens"],
+                hidden_tokens: &reply["usage"]["completion_tokens_details"]["reasoning_tokens"],
                 log_probs: &choice["logprobs"]["content"],
             },
             Self::Ollama => Parts {
@@ -117,6 +127,7 @@ impl Dialect {
                 model: &reply["model"],
                 prompt_tokens: &reply["prompt_eval_count"],
                 reply_tokens: &reply["eval_count"],
+                hidden_tokens: &Value::Null,
                 log_probs: &reply["logprobs"],
             },
         };

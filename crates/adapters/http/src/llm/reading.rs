@@ -38,7 +38,10 @@ pub(super) fn refusal(answer: &Answer) -> Option<&'static str> {
     match answer.status.as_u16() {
         413 => Some(TOO_LONG),
         400 | 422 | 500 if says(&too_long) => Some(TOO_LONG),
-        400 | 422 if says(&["content filter", "content policy", "content management policy"]) => Some(FILTERED),
+        400 | 422 if says(&["content filter", "content policy", "content management policy", "usage policy"]) => {
+            Some(FILTERED)
+        }
+        400 if says(&["output limit was reached"]) => Some(ONLY_THOUGHT),
         _ => None,
     }
 }
@@ -58,7 +61,9 @@ fn answer(parts: &Parts<'_>, prompt: &Prompt) -> Outcome<String> {
         content => content.as_str().unwrap_or_default().to_owned(),
     };
     let Some(text) = after_thinking(&content).map(str::trim) else { return Outcome::unscored(ONLY_THOUGHT) };
-    let thought = text != content.trim() || ["reasoning", "reasoning_content", "thinking"].into_iter().any(has);
+    let thought = text != content.trim()
+        || parts.hidden_tokens.as_u64().is_some_and(|tokens| tokens > 0)
+        || ["reasoning", "reasoning_content", "thinking"].into_iter().any(has);
     Outcome::unscored(match parts.finish.as_str() {
         Some("content_filter") => FILTERED,
         _ if has("refusal") => "the model refused to answer",

@@ -20,7 +20,6 @@ use crate::{
     exchange::{Answer, Limits},
 };
 
-const MOST_BYTES: usize = 16_000_000;
 const KEY_CURE: &str = "Store the right key for this host, or name its environment variable in `key_env`.";
 
 /// Key and dialect are looked up at the first request, so a run that finds every reply in its
@@ -120,7 +119,7 @@ impl Server {
     }
 
     async fn exchange(&self, path: &str, body: Option<&Value>) -> Result<(Endpoint, Answer), Setback> {
-        let limits = Limits { time: Duration::from_secs_f64(self.settings.timeout_seconds), bytes: MOST_BYTES };
+        let limits = Limits::within(Duration::from_secs_f64(self.settings.timeout_seconds));
         let send = async |server: &Endpoint| {
             let endpoint = server.at(path);
             let answer =

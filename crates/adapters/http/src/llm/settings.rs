@@ -125,6 +125,12 @@ impl LlmSettings {
         Address::parse(&self.url).is_ok_and(|address| address.is_loopback())
     }
 
+    /// Whether the model is one of Ollama's cloud models, whose prompts even a local Ollama sends on.
+    pub fn is_relayed(&self) -> bool {
+        let model = self.model.to_lowercase();
+        model.rsplit_once(':').is_some_and(|(_, tag)| tag == "cloud" || tag.ends_with("-cloud"))
+    }
+
     pub fn paths_mut(&mut self) -> Vec<&mut String> {
         self.prompts.values_mut().collect()
     }

@@ -57,3 +57,42 @@ fn damaged_missing_and_pickled_models_are_refused() {
     assert_eq!(code("some/model", ModelForm::Onnx), ErrorCode::Network);
     assert_eq!(fs::read_dir(cache.path().join("some/model/onnx")).unwrap().count(), 0);
 }
+
+/// A hub with these files at this commit. Each holds its commit's name, unless `gone` has it.
+fn listing(seen: &Seen, commit: &str, files: &[&str], gone: &str) -> Response {
+    match seen.path.split_once("/resolve/") {
+        None => ok(
+            json!({ "sha": commit, "gated": false, "siblings": Vec::from_iter(files.iter().map(|name| json!({ "rfilename": name }))) }),
+        ),
+        Some((_, file)) if file.ends_with(gone) => reply(404, ""),
+        Some(_) => reply(200, commit),
+    }
+}
+
+#[test]
+fn weights_in_parts_are_all_fetched_and_all_of_one_commit() {
+    const FILES: [&str; 4] = ["model.onnx", "model.onnx_data", "model.onnx_data_1", "model.onnx.data"];
+    let cache = tempfile::tempdir().unwrap();
+    let broken = Mock::new(|seen| listing(seen, "old", &FILES, "_1"));
+    fetch(&broken, "some/model", ModelForm::Onnx, cache.path()).unwrap_err();
+    let changed = Mock::new(|seen| listing(seen, "new", &FILES, "none"));
+    let folder = fetch(&changed, "some/model", ModelForm::Onnx, cache.path()).unwrap();
+    assert_eq!(FILES.map(|name| fs::read_to_string(folder.join(name)).unwrap()), ["new"; 4]);
+}
+
+#[test]
+fn gates_and_rate_limits_are_told_as_such() {
+    let cache = tempfile::tempdir().unwrap();
+    let limited = |seconds: u32| reply(429, "").header("ratelimit", format!("\"api\";r=0;t={seconds}"));
+    for (response, words) in
+        [(ok(json!({ "sha": "a", "gated": "manual", "siblings": [] })), "is gated"), (limited(55), "again in 55 s")]
+    {
+        let error = fetch(&Mock::new(move |_| response.clone()), "some/model", ModelForm::Onnx, cache.path());
+        assert!(error.as_ref().unwrap_err().to_string().contains(words), "{error:?}");
+    }
+    let mock =
+        Mock::new(move |seen| if seen.number == 1 { limited(1) } else { listing(seen, "a", &["model.onnx"], "none") });
+    let start = std::time::Instant::now();
+    fetch(&mock, "some/model", ModelForm::Onnx, cache.path()).unwrap();
+    assert!(start.elapsed().as_secs() >= 1);
+}

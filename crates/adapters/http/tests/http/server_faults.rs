@@ -211,3 +211,53 @@ fn each_repeat_is_a_fresh_call_so_that_noise_at_temperature_zero_shows() {
     assert_eq!(first.json["temperature"], 0.0);
     assert_ne!(first.json["seed"], second.json["seed"]);
 }
+
+#[test]
+fn a_wait_in_milliseconds_is_understood() {
+    let mock = Mock::new(|_| reply(429, "").header("retry-after-ms", 600_000));
+    let error = ask(&client(&settings(&mock.url), &Arc::default()), "hi").unwrap_err();
+    assert!(error.message.contains("a wait of 600 s") && mock.seen().len() == 1, "{error:?}");
+}
+
+#[test]
+fn hidden_thinking_and_flagged_prompts_are_unscored_with_their_own_reasons() {
+    let usage = json!({ "completion_tokens": 20, "completion_tokens_details": { "reasoning_tokens": 20 } });
+    let spent = ok(json!({ "choices": [{ "message": { "content": "" }, "finish_reason": "length" }], "usage": usage }));
+    assert_unscored(outcome("hi", spent), "raise reasoning_tokens");
+    assert_unscored(
+        outcome("hi", reply(400, "max_tokens or model output limit was reached")),
+        "raise reasoning_tokens",
+    );
+    assert_unscored(outcome("hi", reply(400, "flagged as potentially violating our usage policy")), "content filter");
+}
+
+#[test]
+fn the_default_temperature_is_left_out_and_fewer_tokens_listed_where_a_server_insists() {
+    let mock = Mock::new(|seen| match (seen.json.get("temperature"), seen.json["top_logprobs"].as_u64()) {
+        (Some(_), _) => reply(400, "Unsupported parameter: 'temperature'"),
+        (_, Some(6..)) => reply(400, "top_logprobs must be at most 5"),
+        _ => echo(seen),
+    });
+    let answer = |temperature| {
+        let client = client(&LlmSettings { temperature, ..settings(&mock.url) }, &Arc::default());
+        client.complete(&[Prompt { log_probs: true, ..prompt("hi") }])
+    };
+    assert_eq!(answer(1.0).unwrap()[0].completion.value().unwrap().text, "hi");
+    // Any other would be changed by leaving it out.
+    assert!(answer(0.0).unwrap_err().message.contains("'temperature'"));
+}
+
+proptest::proptest! {
+    #![proptest_config(proptest::test_runner::Config {
+        cases: 40,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..Default::default()
+    })]
+
+    #[test]
+    fn no_thought_reaches_an_answer(thought in "((<think>)?[a-zé <>/\n]{0,9}</think>){0,2}", answer in "[A-Z][a-z日 ]{0,9}[a-z]") {
+        proptest::prop_assert_eq!(outcome("hi", says(&format!("{thought}\n{answer}"))), scored(&answer));
+        assert_unscored(outcome("hi", says(&format!("{thought}<think>{answer}"))), "thought but gave no answer");
+    }
+}
