@@ -8,7 +8,7 @@ use std::{
 };
 
 use sha2::{Digest, Sha256};
-use whyso_core::{Error, Result, hex};
+use whyso_core::{Error, Result, hex, limits};
 
 /// The user's data folder for Whyso, which `WHYSO_HOME` can move.
 pub(crate) fn home() -> PathBuf {
@@ -42,6 +42,16 @@ pub(crate) fn absolute(path: &Path) -> PathBuf {
         }
     }
     clean
+}
+
+/// Where a path in a plan leads from `folder`. It may begin with `~`, or have been written on Windows.
+pub(crate) fn typed_in(folder: &Path, typed: &str) -> PathBuf {
+    let (literal, forward) = (folder.join(typed), typed.replace('\\', "/"));
+    let meant = match forward.strip_prefix("~/").zip(dirs::home_dir()) {
+        Some((rest, home)) => home.join(rest),
+        None => folder.join(forward),
+    };
+    absolute(if !literal.exists() && meant.exists() { &meant } else { &literal })
 }
 
 /// Where `path` would be had it moved along with a folder that went from `old` to `new`.
@@ -84,11 +94,15 @@ pub(crate) fn make_folder(path: &Path) -> Result<()> {
 
 /// The SHA-256 of a file, or of a folder's files one after another in order of name.
 pub(crate) fn sha256(path: &Path) -> Result<String> {
-    fn feed(path: &Path, hash: &mut Sha256) -> io::Result<()> {
-        if path.is_dir() {
+    fn feed(path: &Path, depth: u64, hash: &mut Sha256) -> io::Result<()> {
+        if path.is_dir() && limits::FOLDERS.allows(depth) {
             let mut inside = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
             inside.sort();
-            return inside.iter().try_for_each(|path| feed(path, hash));
+            return inside.iter().try_for_each(|path| feed(path, depth + 1, hash));
+        }
+        // No reader opens these either: a pipe, a broken link, or a link that leads round in a circle.
+        if depth > 0 && !path.is_file() {
+            return Ok(());
         }
         let (mut file, mut buffer) = (File::open(path)?, vec![0; 1 << 18]);
         loop {
@@ -99,6 +113,6 @@ pub(crate) fn sha256(path: &Path) -> Result<String> {
         }
     }
     let mut hash = Sha256::new();
-    feed(path, &mut hash).map_err(|cause| Error::reading(path, &cause))?;
+    feed(path, 0, &mut hash).map_err(|cause| Error::reading(path, &cause))?;
     Ok(hex(&hash.finalize()))
 }

@@ -5,14 +5,7 @@ use std::path::Path;
 use serde_json::{Map, Value};
 use whyso_core::Result;
 
-use crate::{
-    Kind, ReadOptions, Report,
-    front::Table,
-    report::{listed, quoted},
-    roles::key,
-};
-
-const COLUMNS: [&str; 5] = ["row_a", "changes_a", "row_b", "changes_b", "harder"];
+use crate::{Kind, ReadOptions, Report, cells::whole_number, front::Table, report::quoted};
 
 /// Two changes, and 1 if the first is the harder, 0 if the second is, or ½ for a tie.
 pub type Compared<Change> = ([Change; 2], f64);
@@ -23,21 +16,13 @@ pub fn read_comparisons<Change>(
     options: &ReadOptions,
     change: impl Fn(usize, &[(String, String)]) -> Result<Change, String>,
 ) -> Result<(Vec<Compared<Change>>, Report)> {
-    let table = Table::open(path, Kind::Table, options)?;
-    let place = |name: &&str| {
-        table.names.iter().position(|known| key(known) == key(name)).ok_or_else(|| {
-            table
-                .origin
-                .fault(format_args!("has no column {}", quoted(name)), format!("Comparisons need {}.", listed(COLUMNS)))
-        })
-    };
-    let (places, mut rows) = (COLUMNS.iter().map(place).collect::<Result<Vec<_>>>()?, Vec::new());
+    let mut table = Table::open(path, Kind::Comparisons, options)?;
+    let (places, mut rows) = (Vec::from_iter(table.roles(options)?.into_iter().flatten()), Vec::new());
     let report = table.read(&mut |cells, _| {
         let side = |at: usize| {
             let row = cells[places[at]];
-            let number = row.parse().ok().filter(|number: &f64| *number >= 0.0 && number.fract() == 0.0);
-            let row = number.ok_or_else(|| format!("{} is not a row's number", quoted(row)))?;
-            change(row as usize, &changes(cells[places[at + 1]])?)
+            let row = whole_number(row).ok_or_else(|| format!("{} is not a row's number", quoted(row)))?;
+            change(row, &changes(cells[places[at + 1]])?)
         };
         rows.push(([side(0)?, side(2)?], harder(cells[places[4]])?));
         Ok(())

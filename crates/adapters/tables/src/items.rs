@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, path::Path};
 
-use whyso_core::{Catalogue, Entry, Result};
+use whyso_core::{Catalogue, Entry, Result, limits};
 
 use crate::{
     Kind, ReadOptions, Report,
@@ -21,6 +21,9 @@ pub fn read_items(path: &Path, options: &ReadOptions) -> Result<(Catalogue, Repo
     let (mut ids, mut lines, mut first_lines) = (Ids::default(), Vec::new(), HashMap::new());
     let mut report = table.read(&mut |cells, line| {
         let id = checked_id(cells[id], "id", options)?;
+        if !limits::CATALOGUE.allows(lines.len()) {
+            return Ok(());
+        }
         if let Some(first) = first_lines.get(id) {
             return Err(format!("the id {} was already given on line {first}", quoted(id)));
         }
@@ -32,6 +35,7 @@ pub fn read_items(path: &Path, options: &ReadOptions) -> Result<(Catalogue, Repo
         }
         Ok(())
     })?;
+    limits::CATALOGUE.check(lines.len(), format_args!("{} has", origin.name))?;
     let (ids, places) = ids.finish("item", &mut report);
     if ids.len() < places.len() {
         return Err(origin.fault("gives an id both like 12 and like 12.0", "Keep one row for each item."));

@@ -2,6 +2,7 @@
 
 use std::{collections::HashMap, path::Path};
 
+use icu_normalizer::ComposingNormalizerBorrowed;
 use whyso_core::{Field, Result, Table};
 
 use crate::{
@@ -108,7 +109,8 @@ impl Cells {
         let mut levels = texts.clone();
         levels.sort_unstable();
         let mut spellings = HashMap::new();
-        let folded = |level: &str| level.trim_end_matches('.').to_lowercase();
+        let folded =
+            |level: &str| ComposingNormalizerBorrowed::new_nfkc().normalize(level.trim_end_matches('.')).to_lowercase();
         if let Some((one, other)) =
             levels.iter().find_map(|level| Some((spellings.insert(folded(level), level)?, level)))
         {

@@ -89,7 +89,8 @@ fn spreadsheet_text(value: &Value) -> Option<String> {
 /// A spreadsheet runs text that begins like a formula, unless an apostrophe stands before it. An id
 /// such as "-17" is only a number, and stays as it is.
 fn neutralised(text: &str) -> String {
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
+    let is_formula =
+        text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) || text.starts_with(['\t', '\r']);
     let is_number = text.parse::<f64>().is_ok_and(f64::is_finite);
     if is_formula && !is_number { format!("'{text}") } else { text.into() }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use whyso_core::Result;
 use whyso_engine::{
-    Engine,
+    Engine, ReadOptions,
     api::{self, JobEnd, JudgeTraining, NarratorTuning, PairSource, Request},
     calibration_findings,
 };
@@ -43,9 +43,26 @@ enum Head {
 }
 
 #[derive(Args)]
-pub struct Calibrate {
+struct LabelFile {
     /// A table of sentences with people's yes or no
     labels: PathBuf,
+    /// Settle how the table is read, as in --set columns.label=verdict
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    settings: Vec<String>,
+}
+
+impl LabelFile {
+    fn with_options(self) -> Result<(PathBuf, ReadOptions)> {
+        let mut options = ReadOptions::default();
+        super::tables::settle(&mut options, &self.settings)?;
+        Ok((self.labels, options))
+    }
+}
+
+#[derive(Args)]
+pub struct Calibrate {
+    #[command(flatten)]
+    labels: LabelFile,
     #[arg(long, value_enum)]
     task: Task,
     /// rules, a language model of the plan, or a trained judge's folder
@@ -61,8 +78,8 @@ pub struct Calibrate {
 
 #[derive(Args)]
 pub struct TrainJudge {
-    /// A table of sentences with people's yes or no
-    labels: PathBuf,
+    #[command(flatten)]
+    labels: LabelFile,
     #[arg(long, value_enum)]
     task: Task,
     /// The judge's folder, which can hold a model for each task
@@ -141,7 +158,8 @@ pub struct TrainNarrator {
 }
 
 pub async fn calibrate(engine: &Engine, Calibrate { labels, task, judge, plan, project }: Calibrate) -> Result<()> {
-    finish(engine, Request::Calibrate { labels, task: task.into(), judge, plan_file: plan, project }).await
+    let (labels, read) = labels.with_options()?;
+    finish(engine, Request::Calibrate { labels, read, task: task.into(), judge, plan_file: plan, project }).await
 }
 
 pub async fn train_judge(engine: &Engine, arguments: TrainJudge) -> Result<()> {
@@ -153,8 +171,21 @@ pub async fn train_judge(engine: &Engine, arguments: TrainJudge) -> Result<()> {
         Some(Head::TfIdf) => api::Learner::TfIdf,
     };
     let (task, base) = (task.into(), base.or(large.then(|| LARGE.into())));
-    let training =
-        JudgeTraining { labels, task, folder: output, learner, base, rule_pairs, epochs, rate, batch, seed, python };
+    let (labels, read) = labels.with_options()?;
+    let training = JudgeTraining {
+        labels,
+        read,
+        task,
+        folder: output,
+        learner,
+        base,
+        rule_pairs,
+        epochs,
+        rate,
+        batch,
+        seed,
+        python,
+    };
     finish(engine, Request::TrainJudge { training }).await
 }
 

@@ -30,15 +30,36 @@ fn to_standard_output<T>(write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Res
     }
 }
 
-pub fn export(project: &Path, table: &str, format: Option<Format>, output: Option<&Path>) -> Result<()> {
+pub fn format_of(format: Option<Format>, output: Option<&Path>) -> engine::Format {
     let by_extension = || Format::from_str(output?.extension()?.to_str()?, true).ok();
-    let format = match format.or_else(by_extension) {
+    match format.or_else(by_extension) {
         None | Some(Format::Jsonl) => engine::Format::Jsonl,
         Some(Format::Csv) => engine::Format::Csv,
         Some(Format::Parquet) => engine::Format::Parquet,
-    };
+    }
+}
+
+pub fn export(
+    project: &Path,
+    run: Option<u32>,
+    table: &str,
+    format: Option<Format>,
+    output: Option<&Path>,
+) -> Result<()> {
+    let to_file = |format, path: &Path| engine::export_to_file(project, run, table, format, path);
+    write_table(format, output, to_file, |format, out| engine::export(project, run, table, format, out))
+}
+
+/// Settles the format, and writes to the file if there is one, or else to standard output.
+pub fn write_table(
+    format: Option<Format>,
+    output: Option<&Path>,
+    to_file: impl FnOnce(engine::Format, &Path) -> Result<engine::Exported>,
+    to_stream: impl FnOnce(engine::Format, &mut dyn Write) -> Result<engine::Exported>,
+) -> Result<()> {
+    let format = format_of(format, output);
     let exported = match output {
-        Some(path) => engine::export_to_file(project, table, format, path)?,
+        Some(path) => to_file(format, path)?,
         None if format == engine::Format::Parquet && io::stdout().is_terminal() => {
             return Err(Error::new(
                 ErrorCode::Usage,
@@ -46,7 +67,7 @@ pub fn export(project: &Path, table: &str, format: Option<Format>, output: Optio
                 "Add -o FILE.",
             ));
         }
-        None => to_standard_output(|out| engine::export(project, table, format, out))?,
+        None => to_standard_output(|out| to_stream(format, out))?,
     };
     exported.warnings.iter().for_each(|warning| tell(warning));
     output.iter().for_each(|path| tell(&format!("Wrote {} rows to {}.", count(exported.rows), path.display())));
@@ -64,7 +85,10 @@ pub async fn inspect(
         Kind::Interactions => engine::Kind::Interactions,
         Kind::Items => engine::Kind::Items,
         Kind::Explanations => engine::Kind::Explanations,
+        Kind::Labels => engine::Kind::Labels,
+        Kind::Comparisons => engine::Kind::Comparisons,
         Kind::Table => engine::Kind::Table,
+        Kind::Dialogues => engine::Kind::Dialogues,
     };
     let mut plan: Option<Plan> = match plan {
         Some(path) => Some(engine.ask(Request::ReadPlan { path }).await?),
@@ -72,18 +96,23 @@ pub async fn inspect(
     };
     let mut own = ReadOptions::default();
     let options = plan.as_mut().and_then(|plan| plan.put_file(kind, file)).unwrap_or(&mut own);
-    for setting in settings {
-        let malformed =
-            || Error::new(ErrorCode::Usage, format!("--set {setting} has no value."), "Write it as --set KEY=VALUE.");
-        let (key, value) = setting.split_once('=').ok_or_else(malformed)?;
-        options.set(key, value)?;
-    }
+    settle(options, settings)?;
     tell_report(&to_standard_output(|out| engine::inspect(file, kind, options, out))?);
     if let Some(plan) = plan {
         let summary: DataSummary = engine.ask(Request::SummariseData { plan }).await?;
         summary.notes.iter().chain(&summary.warnings).for_each(|note| tell(note));
     }
     Ok(())
+}
+
+/// Applies each `--set KEY=VALUE`.
+pub fn settle(options: &mut ReadOptions, settings: &[String]) -> Result<()> {
+    settings.iter().try_for_each(|setting| {
+        let malformed =
+            || Error::new(ErrorCode::Usage, format!("--set {setting} has no value."), "Write it as --set KEY=VALUE.");
+        let (key, value) = setting.split_once('=').ok_or_else(malformed)?;
+        options.set(key, value)
+    })
 }
 
 fn tell_report(report: &Report) {

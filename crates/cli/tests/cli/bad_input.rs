@@ -83,7 +83,7 @@ fn without_onnx_runtime_the_cure_is_named_and_built_in_models_still_work() {
         )
     };
     for library in ["missing.so", "not-a-library.so"] {
-        run(&data.plan(), library).says(2, &["ONNX Runtime", "npm run setup"]);
+        run(&data.plan(), library).says(2, &["ONNX Runtime", "--fetch-runtime"]);
         assert!(!desk.path("p").exists());
     }
     run(FILM_PLAN, "missing.so").ok();

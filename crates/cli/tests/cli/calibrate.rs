@@ -96,7 +96,7 @@ fn bad_labels_and_unknown_judges_are_refused() {
         (BY_HAND, "readability", "rules", "seem to be of fit"),
         (BY_HAND, "match", "rulez", "Did you mean `rules`?"),
         ("text,label\ndramas,1\ncomedies,0\n", "match", "rules", "no column of items"),
-        ("text,label\ndramas,1\ncomedies,3\n", "readability", "rules", "first row 2: its answer is not"),
+        ("text,label\ndramas,1\ncomedies,3\n", "readability", "rules", "first at line 3 (its answer \"3\" is not"),
         ("text,item,label\ndramas,Alien,1\n", "match", "rules", "its item is not like"),
         ("text,label\n", "readability", "rules", "no rows"),
     ] {

@@ -53,6 +53,7 @@ pub enum Learner {
 #[ts(optional_fields)]
 pub struct JudgeTraining {
     pub labels: PathBuf,
+    pub read: whyso_tables::ReadOptions,
     pub task: Task,
     /// The judge's folder. The other task's model in it is left alone.
     pub folder: PathBuf,

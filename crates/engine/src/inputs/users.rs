@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use whyso_core::{Error, ErrorCode, Histories, Result, Seed};
+use whyso_core::{Error, ErrorCode, Histories, Result, Seed, limits};
 
 use crate::{
     logs::Logs,
@@ -48,6 +48,9 @@ pub(super) fn choose_users(
             }
             everyone = ids.iter().collect();
         }
+    }
+    for history in everyone.iter().filter_map(|user| histories.of(user)) {
+        limits::HISTORY.check(history.events.len(), format_args!("The history of user {:?} has", history.user))?;
     }
     Ok(everyone.into_iter().cloned().collect())
 }

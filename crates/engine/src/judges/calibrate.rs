@@ -22,6 +22,7 @@ use crate::{
 /// With a project, calls and the result are kept there, and its plan is the default.
 pub(crate) fn calibrate(
     path: &Path,
+    read: &whyso_tables::ReadOptions,
     task: Task,
     name: &str,
     plan_file: Option<&Path>,
@@ -30,7 +31,7 @@ pub(crate) fn calibrate(
 ) -> Result<JobEnd> {
     let store = project.map(Store::open).transpose()?;
     let plan = plan_file.map(Plan::read).or_else(|| store.as_ref().map(Store::draft)).transpose()?.unwrap_or_default();
-    let (mut labels, trained) = (label_file::read(path, task, &plan, job)?, trained(&plan, name)?);
+    let (mut labels, trained) = (label_file::read(path, read, task, &plan, job)?, trained(&plan, name)?);
     let catalogue = match task {
         Task::Readability if trained.is_none() => Arc::new(vocabulary(&plan, job)?),
         _ => labels.catalogue.clone(),

@@ -1,6 +1,6 @@
 //! Plans as TOML.
 
-use std::{fs, path::Path};
+use std::path::Path;
 
 use toml::{Table, Value};
 use whyso_core::{Error, ErrorCode, Result};
@@ -10,22 +10,28 @@ use whyso_http::LlmSettings;
 use super::{FORMAT, Plan};
 use crate::paths;
 
+const BACKSLASHES: &str = "Put a path with backslashes in 'single quotes', or write it with forward slashes.";
+
 impl Plan {
     /// Reads and checks a plan file, and makes its paths absolute.
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        let bytes = fs::read(path).map_err(|cause| Error::reading(path, &cause))?;
-        let name = paths::file_name(path);
-        let text = String::from_utf8(bytes).map_err(|_| {
-            Error::new(
-                ErrorCode::BadPlan,
-                format!("{name} is not UTF-8 text."),
-                "Save the plan as plain text in UTF-8.",
-            )
-        })?;
-        let plan = Self::parse(text.trim_start_matches('\u{feff}'), &name)?;
-        plan.validate()?;
+        let plan = Self::from_text(&whyso_tables::read_text(path)?, &paths::file_name(path))?;
         let path = paths::absolute(path);
         Ok(plan.resolved(path.parent().unwrap_or(&path)))
+    }
+
+    /// Parses and checks a plan as a person wrote it. It touches no file.
+    pub fn from_text(text: &str, name: &str) -> Result<Self> {
+        let mut plan = Self::parse(text, name)?;
+        plan.validate()?;
+        // In "data\new.csv" TOML sees a line break.
+        match plan.paths_mut().into_iter().find(|path| path.contains(char::is_control)) {
+            Some(path) => {
+                let message = format!("{name} has a path in which a backslash was read as an escape: {path:?}.");
+                Err(Error::new(ErrorCode::BadPlan, message, BACKSLASHES))
+            }
+            None => Ok(plan),
+        }
     }
 
     pub(crate) fn parse(text: &str, name: &str) -> Result<Self> {
@@ -65,6 +71,14 @@ impl Plan {
             let usual = Table::try_from(super::RecoursePlan::default()).map_err(Error::internal)?;
             written.retain(|key, value| usual.get(key) != Some(value));
         }
+        if let Some(Value::Table(written)) = table.get_mut("concepts") {
+            let usual = Table::try_from(super::ConceptsPlan::default()).map_err(Error::internal)?;
+            written.retain(|key, value| key == "model" || usual.get(key) != Some(value));
+        }
+        if let Some(Value::Table(written)) = table.get_mut("dialogue") {
+            let usual = Table::try_from(super::DialoguePlan::default()).map_err(Error::internal)?;
+            written.retain(|key, value| usual.get(key) != Some(value));
+        }
         let usual = Table::try_from(LlmSettings::default()).map_err(Error::internal)?;
         for (_, server) in table.get_mut("llm").and_then(Value::as_table_mut).into_iter().flatten() {
             server
@@ -78,7 +92,11 @@ impl Plan {
 }
 
 fn drop_empty_tables(table: &mut Table) {
-    table.retain(|_, value| {
+    table.retain(|key, value| {
+        if let ("thresholds", Value::Array(thresholds)) = (key, &mut *value) {
+            thresholds.iter_mut().filter_map(Value::as_table_mut).for_each(drop_empty_tables);
+            return !thresholds.is_empty();
+        }
         let Value::Table(inner) = value else { return true };
         drop_empty_tables(inner);
         !inner.is_empty()
@@ -109,12 +127,23 @@ fn explain(cause: &toml::de::Error, text: &str, name: &str) -> Error {
                 .replace("u32", "a whole number")
                 .replace("f64", "a number")
                 .replace("a sequence", "a list in [brackets]");
-            Error::new(
-                ErrorCode::BadPlan,
-                format!("{place}: {message}."),
-                "Correct that line. docs/plans.md lists each key with an example.",
-            )
+            Error::new(ErrorCode::BadPlan, format!("{place}: {message}."), cure_for(cause, text))
         }
+    }
+}
+
+/// Word processors, web pages and Windows paths leave marks that look right and are not.
+fn cure_for(cause: &toml::de::Error, text: &str) -> &'static str {
+    let before = cause.span().and_then(|span| text.get(..span.start));
+    let line = before.and_then(|before| text.lines().nth(before.matches('\n').count())).unwrap_or_default();
+    if line.contains(['“', '”', '„', '‘', '’']) {
+        "That line has curly quotation marks. Type straight ones."
+    } else if line.contains(['\u{a0}', '\u{202f}', '\u{200b}', '\u{3000}', '\u{feff}']) {
+        "That line has a special space or an invisible character. Type the line again."
+    } else if line.contains('\\') && line.contains('"') {
+        BACKSLASHES
+    } else {
+        "Correct that line. docs/plans.md lists each key with an example."
     }
 }
 

@@ -66,6 +66,7 @@ pub struct RecoursePlan {
     pub names: BTreeMap<String, String>,
     pub meanings: BTreeMap<String, BTreeMap<String, String>>,
     pub read: ReadOptions,
+    pub read_comparisons: ReadOptions,
 }
 
 impl Default for RecoursePlan {
@@ -100,6 +101,7 @@ impl Default for RecoursePlan {
             names: BTreeMap::new(),
             meanings: BTreeMap::new(),
             read: ReadOptions::default(),
+            read_comparisons: ReadOptions::default(),
         }
     }
 }

@@ -73,6 +73,15 @@ pub(crate) fn looks_like_number(cell: &str) -> bool {
     reading(cell).is_some()
 }
 
+/// A count or a place, in which a mark before three digits can only stand after thousands.
+pub(crate) fn whole_number(cell: &str) -> Option<usize> {
+    let number = match reading(cell)? {
+        Reading::Sure(number) | Reading::First(number) | Reading::Second(number) => number,
+        Reading::Either(one, other) => one.max(other),
+    };
+    (number >= 0.0 && number.fract() == 0.0).then_some(number as usize)
+}
+
 /// A stored floating-point number as text. From `exact_below` on its last digits are not to be
 /// trusted, so it takes the form that is refused as an id.
 pub(crate) fn float_text(number: f64, exact_below: f64) -> String {

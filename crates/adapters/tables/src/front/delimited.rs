@@ -60,8 +60,9 @@ impl Delimited {
         &self.dialect.separator
     }
 
-    pub fn read(mut self, rows: &mut Rows<'_>) -> Result<()> {
+    pub fn read(mut self, rows: &mut Rows<'_>, origin: &Origin) -> Result<()> {
         while self.lines.peek(0)?.is_some() {
+            rows.within_limit(origin)?;
             let chunk = self.frame(rows)?;
             if !chunk.lines.is_empty() {
                 chunk.parse(rows).map_err(Error::internal)?;

@@ -1,6 +1,6 @@
 //! How a text file separates and quotes its fields, and how that is told from its first rows.
 
-use whyso_core::Result;
+use whyso_core::{Result, limits};
 
 use super::{Record, SAMPLE, layout::usual_width, lines::Lines, trimmed};
 use crate::{ReadOptions, report::Origin, roles};
@@ -17,6 +17,8 @@ const SEPARATORS: [(&str, &str, &str); 6] = [
 
 /// A quotation mark that is still open after this many lines is taken to be a stray one.
 const MOST_LINES_IN_FIELD: usize = 1_000;
+/// The lines of a sample are held in memory, and so are any empty ones among them.
+const MOST_LINES_IN_SAMPLE: usize = 200_000;
 
 #[derive(Clone, Debug)]
 pub(super) struct Dialect {
@@ -102,7 +104,9 @@ impl Dialect {
     /// The first records that hold anything. They are left in `lines`.
     pub fn sample(&self, lines: &mut Lines) -> Result<Vec<Record>> {
         let (mut sample, mut at) = (Vec::new(), 0);
-        while let Some((record, span)) = self.record(lines, at)?.filter(|_| sample.len() < SAMPLE) {
+        while let Some((record, span)) =
+            self.record(lines, at)?.filter(|_| sample.len() < SAMPLE && at < MOST_LINES_IN_SAMPLE)
+        {
             at += span;
             if record.cells.iter().any(|cell| !cell.is_empty()) {
                 sample.push(record);
@@ -143,7 +147,7 @@ impl Dialect {
             marks.escaped |= enclosed.is_some() && cell.contains('"');
             marks.bare |= enclosed.is_none() && cell.contains('"');
             record.cells.push(trimmed(cell).into());
-            let Some(end) = end else { break };
+            let Some(end) = end.filter(|_| limits::COLUMNS.allows(record.cells.len())) else { break };
             at = end + self.separator.len();
         }
         if row > ahead && !self.certain && self.are_rows(lines, ahead, row, record.cells.len())? {

@@ -1,6 +1,6 @@
 //! Where a table starts among its first rows, how wide it is, and whether it has a header.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use whyso_core::Result;
 
@@ -99,10 +99,11 @@ impl Layout {
     /// A name for each column, no two the same.
     pub fn names(&self) -> Vec<String> {
         let Some(header) = &self.header else { return roles::made_up_names(self.width, &self.sample) };
-        let mut seen = HashSet::new();
+        let (mut seen, mut copies) = (HashSet::new(), HashMap::new());
         let distinct = |(name, number): (&String, usize)| {
             let name = if name.is_empty() { format!("column {number}") } else { name.clone() };
-            let mut rivals = (1..).map(|copy| if copy == 1 { name.clone() } else { format!("{name} ({copy})") });
+            let first: &mut usize = copies.entry(name.clone()).and_modify(|copy| *copy += 1).or_insert(1);
+            let mut rivals = (*first..).map(|copy| if copy == 1 { name.clone() } else { format!("{name} ({copy})") });
             rivals.find(|name| seen.insert(name.clone())).expect("the numbers have no end")
         };
         header.iter().zip(1..).map(distinct).collect()

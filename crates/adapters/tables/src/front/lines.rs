@@ -3,7 +3,7 @@
 use std::{collections::VecDeque, io::Read};
 
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-use whyso_core::Result;
+use whyso_core::{Result, limits};
 
 use crate::{
     ReadOptions, Report,
@@ -11,7 +11,6 @@ use crate::{
 };
 
 const BLOCK: u64 = 1 << 16;
-const LONGEST_LINE: usize = 256 << 20;
 
 pub(super) struct Line {
     pub number: usize,
@@ -118,9 +117,7 @@ impl Lines {
         } else {
             self.split(block)?;
         }
-        if self.partial.len() > LONGEST_LINE {
-            return Err(self.origin.fault("has a line of more than 256 MB", "Save it with one row on each line."));
-        }
+        limits::LINE.check(self.partial.len(), format_args!("{} has a line of", self.origin.name))?;
         if self.ended && !self.partial.is_empty() {
             self.end_line(&[])?;
         }

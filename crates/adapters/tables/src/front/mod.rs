@@ -4,15 +4,17 @@
 mod container;
 mod delimited;
 mod dialect;
+mod guard;
 mod json;
 mod layout;
 mod lines;
 mod parquet;
+pub(crate) mod text;
 mod workbook;
 
 use std::path::Path;
 
-use whyso_core::Result;
+use whyso_core::{Result, limits};
 
 use self::{container::Content, delimited::Delimited, layout::Layout, lines::Lines};
 use crate::{
@@ -76,6 +78,7 @@ impl Table {
                 }
             }
         };
+        limits::COLUMNS.check(layout.padded_width, format_args!("{} has", origin.name))?;
         let names = layout.names();
         report.columns = names.iter().map(|name| Column { name: name.clone(), role: None }).collect();
         Ok(Self { origin, names, report, layout, body })
@@ -107,10 +110,11 @@ impl Table {
         let joint = if let Body::Text(text) = &body { text.separator().to_owned() } else { " | ".into() };
         let mut rows = Rows { report, layout: &layout, visit, joint, totals: None, empty: 0, headers: 0 };
         match body {
-            Body::Text(text) => text.read(&mut rows)?,
+            Body::Text(text) => text.read(&mut rows, &origin)?,
             Body::Records(records) => {
                 for record in records {
                     let Record { line, cells, fault } = record?;
+                    rows.within_limit(&origin)?;
                     match fault {
                         Some(reason) => rows.report.reject(line, reason, &cells.concat()),
                         None => rows.take(&cells.iter().map(|cell| trimmed(cell)).collect::<Vec<_>>(), line),
@@ -136,6 +140,10 @@ struct Rows<'a> {
 }
 
 impl Rows<'_> {
+    fn within_limit(&self, origin: &Origin) -> Result<()> {
+        limits::ROWS.check(self.report.rows, format_args!("{} has", origin.name))
+    }
+
     fn take(&mut self, cells: &[&str], line: usize) {
         let Some(first) = cells.iter().find(|cell| !cell.is_empty()) else {
             self.empty += 1;

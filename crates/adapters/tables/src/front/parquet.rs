@@ -6,7 +6,6 @@
 use std::{
     fs::File,
     io::{Cursor, Read, Seek, SeekFrom},
-    panic::{AssertUnwindSafe, catch_unwind},
     path::{Path, PathBuf},
 };
 
@@ -23,9 +22,9 @@ use polars_parquet::read::{
     BasicDecompressor, FileMetadata, PageReader, column_iter_to_arrays, infer_schema, read_metadata,
 };
 use serde_json::Value;
-use whyso_core::{Error, Result};
+use whyso_core::{Error, Result, limits};
 
-use super::{Record, Records};
+use super::{Record, Records, guard};
 use crate::{
     Report,
     cells::{float_text, time_text},
@@ -70,6 +69,7 @@ impl Part {
             Self::Unpacked(bytes) => (Box::new(bytes), Vec::new()),
         };
         let about = guarded(origin, || read_metadata(&mut bytes))?;
+        check_sizes(&about, origin)?;
         let schema = guarded(origin, || infer_schema(&about))?;
         fixed.retain(|(name, _)| !schema.contains(name));
         Ok(Opened { bytes, about, schema, fixed })
@@ -109,12 +109,25 @@ pub(super) fn open(parts: Vec<Part>, origin: &Origin, report: &mut Report) -> Re
     Ok((names, Box::new(std::iter::from_fn(move || next().transpose()))))
 }
 
-/// The decoder trusts what a file says of itself, and may panic where a damaged one is wrong.
 fn guarded<T>(origin: &Origin, decode: impl FnOnce() -> PolarsResult<T>) -> Result<T> {
-    match catch_unwind(AssertUnwindSafe(decode)) {
-        Ok(decoded) => decoded.map_err(|cause| origin.damaged(cause)),
-        Err(_) => Err(origin.damaged("it cannot be decoded as Parquet")),
+    guard::guarded(origin, || decode().map_err(|cause| origin.damaged(cause)))
+}
+
+/// A few bytes can stand for any number of equal cells, so sizes are checked before a row group is decoded.
+fn check_sizes(about: &FileMetadata, origin: &Origin) -> Result<()> {
+    let name = &origin.name;
+    let rows = about.row_groups.iter().fold(0usize, |rows, group| rows.saturating_add(group.num_rows()));
+    limits::ROWS.check(rows, format_args!("{name} has"))?;
+    let depth = about.schema().columns().iter().map(|leaf| leaf.path_in_schema.len()).max();
+    limits::NESTING.check(depth.unwrap_or(0), format_args!("{name} nests"))?;
+    for group in &about.row_groups {
+        let sizes = group.parquet_columns().iter().map(|leaf| {
+            let values = leaf.num_values().unsigned_abs().max(group.num_rows() as u64);
+            values.saturating_mul(8).max(leaf.uncompressed_size().unsigned_abs())
+        });
+        limits::WHOLE.check(sizes.fold(0, u64::saturating_add), format_args!("{name} has a row group of"))?;
     }
+    Ok(())
 }
 
 impl Opened {

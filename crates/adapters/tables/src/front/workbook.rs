@@ -1,11 +1,17 @@
 //! Spreadsheets (.xlsx, .xls, .xlsb and .ods), through calamine.
 
-use std::io::Cursor;
+use std::io::{self, Cursor};
 
-use calamine::{Data, Range, Reader, SheetVisible};
-use whyso_core::Result;
+use calamine::{Data, OdsError, Range, Reader, SheetVisible, XlsbError, XlsxError};
+use whyso_core::{Error, Result, limits};
+use zip::ZipArchive;
 
-use super::{Record, Records, SAMPLE, layout::Layout, trimmed};
+use super::{
+    Record, Records, SAMPLE,
+    guard::{Bounded, guarded},
+    layout::Layout,
+    trimmed,
+};
 use crate::{
     Kind, ReadOptions, Report,
     cells::float_text,
@@ -19,16 +25,18 @@ pub(super) fn open(
     origin: &Origin,
     report: &mut Report,
 ) -> Result<(Layout, Records)> {
-    let mut book = calamine::open_workbook_auto_from_rs(Cursor::new(bytes.as_slice())).map_err(|_| {
-        origin
-            .fault("is not a spreadsheet that can be opened", "Remove any password, and save it again as .xlsx or CSV.")
+    check_unpacked_size(&bytes, origin)?;
+    let cure = "Remove any password, and save it again as .xlsx or CSV.";
+    let mut book = guarded(origin, || {
+        calamine::open_workbook_auto_from_rs(Cursor::new(bytes.as_slice()))
+            .map_err(|_| origin.fault("is not a spreadsheet that can be opened", cure))
     })?;
     let all = book.sheets_metadata().to_vec();
     let mut sheets = Vec::new();
     for sheet in &all {
         let wanted = options.sheet.as_ref().map(|name| name.to_lowercase() == sheet.name.to_lowercase());
         if wanted.unwrap_or(sheet.visible == SheetVisible::Visible && sheet.typ == calamine::SheetType::WorkSheet) {
-            let range = book.worksheet_range(&sheet.name).map_err(|cause| origin.damaged(cause))?;
+            let range = guarded(origin, || book.worksheet_range(&sheet.name).map_err(|cause| failure(cause, origin)))?;
             let rows = records(&range, options.skip.unwrap_or(0));
             if !rows.is_empty() || wanted.is_some() {
                 sheets.push((&sheet.name, rows));
@@ -55,11 +63,39 @@ pub(super) fn open(
     Ok((layout, Box::new(rows.into_iter().filter(move |row| row.line > last_line_above).map(Ok))))
 }
 
+/// By unpacking it, since the sizes that an archive states need not be true.
+fn check_unpacked_size(bytes: &[u8], origin: &Origin) -> Result<()> {
+    let Ok(mut archive) = ZipArchive::new(Cursor::new(bytes)) else { return Ok(()) };
+    let mut bound = Bounded::new((), bytes.len() as u64, limits::WHOLE, origin);
+    for at in 0..archive.len() {
+        let Ok(mut entry) = archive.by_index(at) else { continue };
+        io::copy(&mut entry, &mut bound).map_err(|cause| origin.unreadable(&cause))?;
+    }
+    Ok(())
+}
+
+fn failure(cause: calamine::Error, origin: &Origin) -> Error {
+    match cause {
+        calamine::Error::Xlsx(XlsxError::CellLimitExceeded { .. })
+        | calamine::Error::Xlsb(XlsbError::CellLimitExceeded { .. })
+        | calamine::Error::Ods(OdsError::CellLimitExceeded { .. }) => {
+            limits::SHEET.refusal(format_args!("{} has a sheet that spans", origin.name))
+        }
+        other => origin.damaged(other),
+    }
+}
+
 fn records(range: &Range<Data>, skip: usize) -> Vec<Record> {
     let first_line = range.start().map_or(0, |(row, _)| row as usize) + 1;
     let record = |(row, line): (&[Data], usize)| Record { line, cells: row.iter().map(text).collect(), fault: None };
     let holds_anything = |record: &Record| record.line > skip && record.cells.iter().any(|cell| !cell.is_empty());
-    range.rows().zip(first_line..).map(record).filter(holds_anything).collect()
+    range
+        .rows()
+        .zip(first_line..)
+        .filter(|(row, _)| row.iter().any(|cell| *cell != Data::Empty))
+        .map(record)
+        .filter(holds_anything)
+        .collect()
 }
 
 fn text(cell: &Data) -> String {

@@ -9,7 +9,7 @@ use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
 
 use crate::*;
 
-fn zipped(members: &[(&str, &str)], method: CompressionMethod) -> Vec<u8> {
+pub fn zipped(members: &[(&str, &str)], method: CompressionMethod) -> Vec<u8> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in members {
         archive.start_file(*name, SimpleFileOptions::default().compression_method(method)).unwrap();

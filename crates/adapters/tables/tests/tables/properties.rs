@@ -6,7 +6,8 @@ use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed
 
 use crate::*;
 
-const KINDS: [Kind; 4] = [Kind::Interactions, Kind::Items, Kind::Explanations, Kind::Table];
+const KINDS: [Kind; 6] =
+    [Kind::Interactions, Kind::Items, Kind::Explanations, Kind::Labels, Kind::Comparisons, Kind::Table];
 
 const PIECES: &[&[u8]] = &[
     b",",
@@ -56,11 +57,11 @@ const PIECES: &[&[u8]] = &[
     b"Mar",
 ];
 
-fn jumble(most: usize) -> impl Strategy<Value = Vec<u8>> {
+pub fn jumble(most: usize) -> impl Strategy<Value = Vec<u8>> {
     vec(select(PIECES), 0..most).prop_map(|pieces| pieces.concat())
 }
 
-fn config() -> ProptestConfig {
+pub fn config() -> ProptestConfig {
     let cases = std::env::var("PROPTEST_CASES").map_or(150, |cases| cases.parse().unwrap());
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() }
 }

@@ -178,3 +178,11 @@ fn settings_are_checked() {
         assert_says(&refusal(CLEAN, Interactions, &[&format!("{key}=odd")]), &["\"odd\"", &format!("`{key}`")]);
     }
 }
+
+#[test]
+fn levels_that_differ_only_in_their_writing_are_pointed_out() {
+    for twin in ["Café", "café.", "cafe\u{301}", "ｃａｆé"] {
+        let table = file(format!("age,job\n1,café\n2,{twin}\n"));
+        assert_noted(&whyso_tables::read_table(table.path(), &options(&[]), &[]).unwrap().1, "has both");
+    }
+}

@@ -78,3 +78,8 @@ fn a_closed_pipe_is_no_error_but_a_full_disk_is() {
         }
     }
 }
+
+#[test]
+fn a_formula_in_full_width_signs_is_not_run_either() {
+    assert_eq!(text(&["a"], json!([{"a": "＝1+1"}]), Format::Csv), "a\n'＝1+1\n");
+}

@@ -1,11 +1,11 @@
 //! Reads what a plan's `[recourse]` table names. Nothing here touches a project.
 
-use std::{collections::BTreeMap, fs, path::Path, sync::Arc};
+use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 use whyso_core::{Classifier, Error, ErrorCode, Progress, Result, Seed, Table};
 use whyso_onnx::{Encoding, OnnxClassifier};
 use whyso_recourse::{Change, Decision, Logistic, Rules, Space, column_named};
-use whyso_tables::{Compared, Report, read_comparisons, read_table};
+use whyso_tables::{Compared, Report, read_comparisons, read_table, read_text};
 
 use super::{cautions, presets};
 use crate::{
@@ -99,8 +99,8 @@ impl Applicants {
                 let person = table.rows.get(row).ok_or_else(|| format!("the table has no row {row}"))?;
                 Ok(Change { row, target: space.target(person, changes)? })
             };
-            let (rows, report) = read_comparisons(Path::new(path), &Default::default(), change)?;
-            warn_of_rejections(path, "table", &report, &mut warnings);
+            let (rows, report) = read_comparisons(Path::new(path), &plan.read_comparisons, change)?;
+            warn_of_rejections(path, "comparisons", &report, &mut warnings);
             files.push(InputFile::hash("comparisons", Path::new(path))?);
             imported = cautions::sift_comparisons(rows, &table, &space, &mut warnings);
         }
@@ -133,8 +133,7 @@ fn classifier(plan: &RecoursePlan, table: &Table, files: &mut Vec<InputFile>) ->
     }
     let mut codes = BTreeMap::new();
     if let Some(path) = plan.codes.as_deref().map(Path::new) {
-        let text = fs::read_to_string(path).map_err(|cause| Error::reading(path, &cause))?;
-        codes = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|cause| {
+        codes = serde_json::from_str(&read_text(path)?).map_err(|cause| {
             let cure =
                 "Write each column's values in the order of their codes, such as {\"job\": [\"clerk\", \"trade\"]}.";
             Error::new(ErrorCode::BadFile, format!("{} is not a file of codes: {cause}.", path.display()), cure)
