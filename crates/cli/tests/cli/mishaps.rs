@@ -1,0 +1,99 @@
+//! A disk that fills, a folder that can't be written to, and a server that dies.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
+};
+
+use serde_json::json;
+
+use crate::{
+    server::Server,
+    support::{Desk, FILM_PLAN},
+};
+
+#[test]
+fn a_server_that_dies_in_mid_run_loses_no_call() {
+    let (alive, calls) = (Arc::new(AtomicBool::new(false)), AtomicUsize::new(0));
+    let revived = alive.clone();
+    let server = Server::start(move |request| {
+        // A handler that panics drops its connection, as a killed server does.
+        if calls.fetch_add(1, Relaxed) >= 9 && !revived.load(Relaxed) {
+            std::panic::resume_unwind(Box::new(()));
+        }
+        let text = format!("Because you watched films from {}", 1960 + request["messages"].to_string().len() % 50);
+        (200, json!({ "choices": [{ "message": { "content": text }, "finish_reason": "stop" }] }))
+    });
+    let llm = format!("[llm.local]\nurl = '{}/v1'\nmodel = 'any'\nretries = 0", server.url);
+    let plan = format!("{FILM_PLAN}users = 12\n{llm}\n[faithfulness]\nmethods = ['accent']\nnarrators = ['local']");
+    let desk = Desk::with_films();
+    desk.audit(&plan, "p").says(4, &["broke off the connection", "finished calls are kept"]);
+    assert_eq!(desk.table("p", "calls").len(), 9);
+    alive.store(true, Relaxed);
+    let before = server.calls();
+    desk.audit(&plan, "p").ok();
+    assert_eq!(server.calls() - before + 9, desk.table("p", "calls").len());
+    desk.audit(&plan, "unbroken").ok();
+    assert_eq!(desk.exports("p"), desk.exports("unbroken"));
+}
+
+#[cfg(target_os = "linux")]
+mod disks {
+    use std::{
+        fs::{self, Permissions},
+        os::unix::fs::PermissionsExt,
+        process::Command,
+    };
+
+    use crate::support::{Desk, FILM_PLAN, Ran};
+
+    /// Runs `whyso` at the end of a shell's command line.
+    fn run_under(desk: &Desk, start: &str, args: &[&str]) -> Ran {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("{start} \"$0\" \"$@\""), env!("CARGO_BIN_EXE_whyso")]).args(args);
+        shell.current_dir(desk.path("")).env("WHYSO_HOME", desk.path("home")).output().unwrap().into()
+    }
+
+    /// A limit on the size of files stands in for the disk's: writes past it fail in the same way.
+    #[test]
+    fn a_full_disk_loses_no_case_and_spoils_no_export() {
+        let desk = Desk::with_films();
+        desk.audit(&format!("{FILM_PLAN}[faithfulness]\nmethods = ['smallest', 'accent']"), "unbroken").ok();
+        let with_room = |kibibytes: usize, args: &[&str]| {
+            run_under(&desk, &format!("trap '' XFSZ; ulimit -f {}; exec", 2 * kibibytes), args)
+        };
+        let (audit, mut kept) = (["audit", "plan.toml", "--project", "p"], 0);
+        with_room(4, &audit).says(1, &["could not be written", "disk has room"]);
+        for room in (100..).step_by(100) {
+            with_room(room, &audit).says(1, &["could not be written", "Finished cases are kept"]);
+            kept = desk.run(&["export", "p", "removals"]).rows().len();
+            if kept > 0 {
+                break;
+            }
+        }
+        assert!(kept < desk.table("unbroken", "removals").len());
+        desk.run(&audit).says(0, &["Resuming faithfulness"]);
+        assert_eq!(desk.exports("p"), desk.exports("unbroken"));
+
+        desk.write("rows.jsonl", "earlier");
+        with_room(40, &["export", "p", "observations", "-o", "rows.jsonl"]).says(1, &["disk has room"]);
+        assert_eq!(desk.read("rows.jsonl"), "earlier");
+    }
+
+    #[test]
+    fn a_project_in_a_read_only_folder_is_read_and_left_as_it_is() {
+        let (desk, project) = (Desk::with_films(), "100% ré?ad #only");
+        desk.audit(&format!("{FILM_PLAN}users = 5\n[faithfulness]"), project).ok();
+        let (findings, files) = (desk.table(project, "findings"), desk.files(project));
+        let set_mode = |path: &std::path::Path, mode| fs::set_permissions(path, Permissions::from_mode(mode)).unwrap();
+        files.keys().for_each(|file| set_mode(file, 0o444));
+        set_mode(&desk.path(project), 0o555);
+        // The superuser has to give up the right to write anywhere.
+        let bound =
+            "[ $(id -u) = 0 ] && bound='setpriv --bounding-set=-dac_override --inh-caps=-dac_override'; exec $bound";
+        assert_eq!(run_under(&desk, bound, &["export", project, "findings"]).ok().rows(), findings);
+        run_under(&desk, bound, &["audit", "plan.toml", "--project", project]).says(1, &["you may write there"]);
+        assert_eq!(desk.files(project), files);
+        set_mode(&desk.path(project), 0o755);
+    }
+}
