@@ -17,6 +17,7 @@ import { ensureSystem } from "./lib/system.mjs";
  * @typedef {object} Context
  * @property {(path: string) => string} shared a file in the `shared` folder beside the checkout
  * @property {(name: string) => string} example builds a cargo example, and gives its path
+ * @property {() => string} desktop builds the window, and gives its path
  * @property {string} whyso the built command line
  * @property {string} python a Python with NumPy and ONNX Runtime
  * @property {string} scratch a temporary folder, removed afterwards
@@ -56,8 +57,17 @@ await main(async () => {
   const scratch = mkdtempSync(join(tmpdir(), "whyso-bench-"));
   // Keeps benchmarks' projects off the user's list of recent ones.
   process.env.WHYSO_HOME = join(scratch, "home");
+  const desktop = () => buildProgram(profile, "bin", "whyso-desktop");
   /** @type {Context} */
-  const context = { shared, example: (name) => buildProgram(profile, "example", name), whyso, python, scratch, args };
+  const context = {
+    shared,
+    example: (name) => buildProgram(profile, "example", name),
+    desktop,
+    whyso,
+    python,
+    scratch,
+    args,
+  };
   try {
     announce(`Benchmark ${name}, on the ${profile} build`);
     await benchmark(context);

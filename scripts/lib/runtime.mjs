@@ -17,9 +17,9 @@ import { pipInstall, requirements } from "./python.mjs";
 import { Stop, announce, tools, windows } from "./shell.mjs";
 
 const folder = join(tools, "onnxruntime");
-const library = windows ? "onnxruntime.dll" : `libonnxruntime.${process.platform === "darwin" ? "dylib" : "so"}`;
+export const library = windows ? "onnxruntime.dll" : `libonnxruntime.${process.platform === "darwin" ? "dylib" : "so"}`;
 const LIBRARY_IN_WHEEL = /^(onnxruntime\.dll|libonnxruntime\.so[.\d]*|libonnxruntime[.\d]*\.dylib)$/;
-const NOTICES = ["LICENSE", "ThirdPartyNotices.txt", "Privacy.md"];
+export const NOTICES = ["LICENSE", "ThirdPartyNotices.txt", "Privacy.md"];
 
 export function ensureRuntime() {
   const pin = /^onnxruntime==\S+/m.exec(requirements)?.[0];

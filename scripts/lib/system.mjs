@@ -4,7 +4,7 @@ import { systemPython } from "./python.mjs";
 import { Stop, announce, onPath, output, run } from "./shell.mjs";
 
 /**
- * @typedef {"command" | "window" | "browser-tests" | "window-tests"} Purpose
+ * @typedef {"command" | "window" | "browser-tests" | "window-tests" | "slurm-tests"} Purpose
  * @typedef {{ purpose: Purpose, what: string, present: () => boolean, apt: string, dnf: string, pacman: string }} Need
  */
 
@@ -49,6 +49,14 @@ const LINUX = [
     apt: "webkit2gtk-driver xvfb dbus-x11",
     dnf: "/usr/bin/WebKitWebDriver xorg-x11-server-Xvfb dbus-daemon",
     pacman: "webkitgtk-6.0 xorg-server-xvfb dbus",
+  },
+  {
+    purpose: "slurm-tests",
+    what: "Slurm, MUNGE and iproute2",
+    present: () => ["slurmctld", "slurmd", "sbatch", "munged", "ip"].every(onPath),
+    apt: "slurmctld slurmd slurm-client munge iproute2",
+    dnf: "slurm-slurmctld slurm-slurmd munge iproute",
+    pacman: "slurm-llnl iproute2",
   },
 ];
 

@@ -9,10 +9,14 @@ use std::{env, ffi::OsString, path, process::ExitCode};
 
 use serde_json::Value;
 use tauri::{RunEvent, State, async_runtime};
+use tauri_plugin_window_state::StateFlags;
 use whyso_core::{Error, ErrorCode, Result};
 use whyso_engine::Engine;
 
 const USAGE: &str = "Usage: whyso-desktop [PROJECT_FOLDER]";
+
+/// Not full screen, in which a study's kiosk may have been left.
+const REMEMBERED: StateFlags = StateFlags::SIZE.union(StateFlags::POSITION).union(StateFlags::MAXIMIZED);
 
 /// The project named on the command line.
 struct LaunchProject(Option<String>);
@@ -68,6 +72,7 @@ fn open_window(project: LaunchProject) -> Result<()> {
     let engine = Engine::new();
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
+        .plugin(tauri_plugin_window_state::Builder::new().with_state_flags(REMEMBERED).build())
         .plugin(pages::stay_at_home())
         .manage(engine.clone())
         .manage(project)

@@ -73,8 +73,8 @@ export class Desktop {
     await until("WebKitWebDriver", () => command("GET", `${this.#driver}/status`));
   }
 
-  async openWindow(args) {
-    const capabilities = { alwaysMatch: { "webkitgtk:browserOptions": { binary: desktopProgram, args } } };
+  async openWindow(args, binary = desktopProgram) {
+    const capabilities = { alwaysMatch: { "webkitgtk:browserOptions": { binary, args } } };
     const { sessionId } = await command("POST", `${this.#driver}/session`, { capabilities });
     return new Window(`${this.#driver}/session/${sessionId}`);
   }
@@ -136,6 +136,13 @@ class Window {
       await this.send("POST", `element/${element[ELEMENT]}/click`, {});
       return true;
     });
+  }
+
+  /** Types into the field with this label, and leaves it. */
+  async enter(label, text) {
+    const field = await this.evaluate((label) => label.control, await this.find("label", label));
+    await this.send("POST", `element/${field[ELEMENT]}/clear`, {});
+    await this.send("POST", `element/${field[ELEMENT]}/value`, { text: `${text}\uE004` });
   }
 
   texts(selector) {
