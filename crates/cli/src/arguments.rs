@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, ValueEnum};
 
-use crate::commands::judges;
+use crate::commands::{judges, record};
 
 #[derive(Parser)]
 #[command(
     name = "whyso",
     version,
     about = "Tests the explanations that AI systems give.",
-    after_help = "Exit status: 0 done, 1 failed, 2 wrong usage or input, 4 paused and resumable."
+    after_help = "Exit status: 0 done, 1 failed, 2 wrong usage or input, 3 done with a locked threshold not met, 4 paused and resumable."
 )]
 pub struct Arguments {
     #[command(subcommand)]
@@ -67,13 +67,33 @@ Ctrl-C pauses; the same command resumes."
         #[arg(value_name = "SHARD_DIR", required = true)]
         shards: Vec<PathBuf>,
     },
+    /// Fix a plan and its inputs before the audit, or amend them with a reason
+    #[command(after_help = "Examples:
+  whyso lock plan.toml --project my-audit --by \"A. Auditor\"
+  whyso lock plan.toml --project my-audit --reason \"The pilot showed that 200 users are too few\"")]
+    Lock(record::Lock),
+    /// Flag, comment on or pin a case, or override a judge's score
+    #[command(after_help = "Example: whyso review my-audit faithfulness 414 --flag --by Ana --reason \"Names the wrong genre\"")]
+    Review(record::Review),
+    /// Compare two runs, or two systems' projects, case by case
+    #[command(after_help = "Examples:\n  whyso compare my-audit\n  whyso compare new-system old-system -o cases.csv")]
+    Compare(record::Compare),
+    /// Write the report of a run, as one HTML file
+    #[command(after_help = "Example: whyso report my-audit -o report.html")]
+    Report(record::Report),
+    /// Check a project against its own record, offline, and name whatever changed
+    #[command(after_help = "Example: whyso verify my-audit")]
+    Verify(record::Shown),
     /// Write a table of a project's latest run
     #[command(after_help = "Example: whyso export my-audit findings --format csv -o findings.csv")]
     Export {
         #[arg(value_name = "DIR")]
         project: PathBuf,
-        /// findings, observations, removals, narratives, grades, recommendations or calls
+        /// findings, observations, verdicts, reviews, amendments, runs, removals, narratives, grades, recommendations or calls
         table: String,
+        /// An earlier run, as the table `runs` numbers them
+        #[arg(long, value_name = "N")]
+        run: Option<u32>,
         /// [default: by the output's extension, else jsonl]
         #[arg(long, value_enum)]
         format: Option<Format>,
@@ -115,6 +135,9 @@ Ctrl-C pauses; the same command resumes."
     /// Train a model
     #[command(subcommand)]
     Train(Train),
+    /// Have people rate what an audit found
+    #[command(subcommand)]
+    Study(crate::commands::study::Study),
     /// Fetch public data sets from their publishers
     #[command(subcommand)]
     Data(Data),

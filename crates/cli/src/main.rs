@@ -12,6 +12,7 @@ use whyso_core::{Error, ErrorCode};
 
 const FAILED: u8 = 1;
 const WRONG_INPUT: u8 = 2;
+const NOT_MET: u8 = 3;
 const PAUSED: u8 = 4;
 
 fn main() -> ExitCode {

@@ -12,6 +12,7 @@ use crate::{
     plan::Plan,
     preflight::vet_model,
     projects::check_states,
+    record,
     runner::Runner,
     servers::costs,
     shards::{Card, Shard, refuse_shard_folder, work_id},
@@ -19,7 +20,7 @@ use crate::{
     words::count,
 };
 
-fn planned(plan: &Plan) -> Result<Vec<&'static Kind>> {
+pub(crate) fn planned(plan: &Plan) -> Result<Vec<&'static Kind>> {
     plan.validate()?;
     let kinds: Vec<_> = checks::KINDS.iter().filter(|kind| (kind.is_planned)(plan)).collect();
     if kinds.is_empty() {
@@ -47,9 +48,9 @@ pub(crate) struct Survey {
 }
 
 /// Accepts or refuses a plan as [`audit`] would, and runs nothing.
-pub(crate) fn survey(plan: &Plan, _project: Option<&Path>, job: &Running) -> Result<Survey> {
+pub(crate) fn survey(plan: &Plan, project: Option<&Path>, job: &Running) -> Result<Survey> {
     let kinds = planned(plan)?;
-    let inputs = Inputs::read(plan, job)?;
+    let inputs = record::admit(project, plan, job)?;
     inputs.notes().for_each(|note| job.note(note));
     let setting = Setting::new(plan, &inputs, Path::new(""), job, job.cancelled.clone())?;
     let parts = kinds.iter().map(|kind| (kind.part)(&setting)).collect::<Result<Vec<_>>>()?;
@@ -72,17 +73,16 @@ pub(crate) fn audit_shard(folder: &Path, plan: &Plan, shard: Option<Shard>, job:
     let kinds = planned(plan)?;
     shard.map_or_else(|| refuse_shard_folder(folder), |shard| Card::vet(folder, shard))?;
     let earlier = Store::exists(folder).then(|| Store::open(folder)?.latest_run()).transpose()?.flatten();
-    let inputs = Inputs::read(plan, job)?;
+    let inputs = record::admit(Some(folder), plan, job)?;
     inputs.notes().for_each(|note| job.note(note));
     let rationed = shard.map(|shard| shard.rationed(plan));
     let setting = Setting::new(rationed.as_ref().unwrap_or(plan), &inputs, folder, job, job.cancelled.clone())?;
-    let parts = kinds.iter().map(|kind| (kind.part)(&setting)).collect::<Result<Vec<_>>>()?;
+    let mut parts = kinds.iter().map(|kind| (kind.part)(&setting)).collect::<Result<Vec<_>>>()?;
     let is_finished = |new: &NewPart| {
         earlier.iter().flat_map(|run| &run.parts).any(|part| part.finished && part.fingerprint == new.fingerprint)
     };
-    if !parts.iter().all(is_finished) {
-        vet_model(&inputs, job)?;
-    }
+    let warnings = if parts.iter().all(is_finished) { Vec::new() } else { vet_model(&inputs, job)? };
+    record::annotate(&mut parts, plan, &inputs, &warnings, job)?;
     for name in plan.unused_narrators() {
         job.note(&format!("No check names [narrator.{name}], so it is not audited. Add \"{name}\" to `narrators`."));
     }

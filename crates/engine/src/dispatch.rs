@@ -11,6 +11,8 @@ use crate::{
     api::{FileColumns, JobEnd, Reply, Request},
     audit::{audit, estimate},
     checks::{
+        concepts,
+        dialogue,
         faithfulness::{self, Live},
         recourse::{self, Applicants},
         stability,
@@ -23,7 +25,10 @@ use crate::{
     plan::Plan,
     preflight::preflight,
     projects, recent, sample, servers,
+    record::{lock, reviews, runs, verify},
+    report,
     store::Store,
+    studies,
     training,
     views::Results,
 };
@@ -56,9 +61,9 @@ pub(crate) fn answer(engine: &Engine, request: Request) -> Result<Value> {
             }
         },
         CreateProject { folder, plan } => projects::view(&projects::create(&folder, plan)?, jobs)?,
-        OpenProject { project } => projects::view(&Store::open(&project)?, jobs)?,
+        OpenProject { project } => projects::view(&engine.open(&project)?, jobs)?,
         SavePlan { project, plan } => {
-            let store = Store::open(&project)?;
+            let store = engine.open(&project)?;
             projects::save_plan(&store, plan)?;
             projects::view(&store, jobs)?
         },
@@ -117,6 +122,7 @@ pub(crate) fn answer(engine: &Engine, request: Request) -> Result<Value> {
         TuneNarrator { tuning } => jobs.start(None, move |job| training::worded(training::tune_narrator(&tuning, job)))?,
 
         Audit { project, plan_file } => {
+            engine.show_run(&project, None)?;
             let project = paths::absolute(&project);
             let plan = plan_file.map_or_else(|| Store::open(&project)?.draft(), |file| Plan::read(&file))?;
             jobs.start(Some(&project.clone()), move |job| audit(&project, &plan, job))?
@@ -136,16 +142,71 @@ pub(crate) fn answer(engine: &Engine, request: Request) -> Result<Value> {
         JobState { id } => jobs.state(&id)?,
         CancelJob { id } => jobs.cancel(&id)?,
 
-        Findings { project, check } => engine.results(&project, &check)?.1.page()?,
-        FindingsText { project, check } => engine.results(&project, &check)?.1.page()?.to_text(),
+        Studies { project } => studies::list(&Store::open(&project)?.snapshot()?)?,
+        PreviewStudy { project, name, settings, margin } => {
+            studies::preview(&Store::open(&project)?.snapshot()?, &name, settings, margin)?
+        },
+        CreateStudy { project, name, settings } => {
+            let store = Store::open(&project)?.durable()?;
+            studies::state_of(&store, &studies::create(&store, &name, settings, false)?)?
+        },
+        Study { project, study, offset, limit } => studies::view(&Store::open(&project)?.snapshot()?, &study, offset, limit)?,
+        StudyFindings { project, study } => studies::page(&Store::open(&project)?.snapshot()?, &study)?,
+        StudyText { project, study } => studies::page(&Store::open(&project)?.snapshot()?, &study)?.to_text(),
+        ChangeStudy { project, study, change } => studies::change(&Store::open(&project)?.durable()?, &study, change)?,
+        VisitStudy { project, study, visit } => studies::visit(&project, &study, &visit)?,
+        AskModel { project, study, llm, samples, plan_file } => {
+            jobs.start(None, move |job| studies::ask_model(&project, &study, &llm, samples, plan_file.as_deref(), job))?
+        },
+        ImportAnswers { project, study, path } => studies::import(&Store::open(&project)?.durable()?, &study, &path)?,
+        ExportStudy { project, study, table, format, path } => {
+            studies::export_study_to_file(&project, &study, &table, format, &path)?.rows
+        },
+        KeepLabels { project, study, table } => studies::keep_labels(&project, &study, &table)?,
+
+        Findings { project, check } => engine.findings(&project, &check)?,
+        FindingsText { project, check } => engine.findings(&project, &check)?.to_text(),
         Compare { project, check, role, reference, lens } => {
             engine.results(&project, &check)?.1.compare(&role, reference.as_deref(), &lens)?
         },
         Cases { project, query, offset, limit } => {
-            engine.results(&project, &query.check)?.1.case_page(&query, offset, limit)?
+            let (store, results) = engine.results(&project, &query.check)?;
+            reviews::Reviews::read(&store, &results.part.fingerprint)?.mark(results.case_page(&query, offset, limit)?)
         },
         CasePlace { project, query, case } => engine.results(&project, &query.check)?.1.case_place(&query, &case)?,
-        Export { project, table, format, path } => export::export_to_file(&project, &table, format, &path)?.rows,
+        Export { project, table, format, path } => export::write(engine.open(&project)?, &table, format, &path)?.rows,
+
+        Prospect { project, plan } => lock::prospect(project.as_deref(), &plan)?,
+        Lock { project, plan_file, by, reason } => {
+            jobs.start(None, move |job| lock::lock(&project, plan_file.as_deref(), by, reason, job))?
+        },
+        Gate { project, check } => engine.gate(&project, &check)?,
+        Page { project, page } => engine.page(&project, &page)?,
+        PageText { project, page } => engine.page(&project, &page)?.to_text(),
+        SaveBlock { project, page, section, block, path } => {
+            report::figures::write_one(&engine.open(&project)?, &engine.page(&project, &page)?, section, block, &path)?
+        },
+        CaseReviews { project, check, case, lens } => {
+            let (store, results) = engine.results(&project, &check)?;
+            reviews::of_case(&store, &results, &case, &lens)?
+        },
+        AddReview { project, check, case, review } => {
+            let (store, results) = engine.results(&project, &check)?;
+            reviews::add(&store, &results, &case, review)?
+        },
+        Runs { project } => runs::list(&Store::open(&project)?)?,
+        ShowRun { project, run } => {
+            engine.show_run(&project, run)?;
+            engine.open(&project)?.run()?.parts.into_iter().map(|part| part.check).collect()
+        },
+        CompareRuns { project, check, against, figure } => engine.compare_runs(&project, &check, &against, figure)?,
+        ExportPaired { project, checks, against, format, path } => {
+            engine.export_paired(&project, &checks, &against, format, &path)?
+        },
+        WriteReport { project, path, figures } => {
+            report::write(&engine.open(&project)?.snapshot()?, &path, figures.as_deref())?
+        },
+        Verify { project, run } => jobs.start(None, move |job| verify::verify(Store::open(&project)?.showing(run)?, job))?,
 
         FaithfulnessCase { project, case } => {
             let (store, results) = engine.results(&project, faithfulness::KIND.name)?;
@@ -157,6 +218,25 @@ pub(crate) fn answer(engine: &Engine, request: Request) -> Result<Value> {
         },
         StrayClick { project, case, added } => engine.live(&project, &case, |live, case| live.stray_click(case, &added))?,
         RankPath { project, case, removed } => engine.live(&project, &case, |live, case| live.rank_path(case, &removed))?,
+
+        ConceptWorld { plan } => concepts::view_of_plan(&plan)?,
+        TryWorld { world } => concepts::view_of_file(world)?,
+        SaveWorld { world, path } => concepts::save_world(world, &path)?,
+        ConceptCase { project, case } => {
+            let (store, results) = engine.results(&project, concepts::KIND.name)?;
+            concepts::case(&store, &results, &case)?
+        },
+        ConceptWhatIf { project, case, concept, to } => {
+            let (store, results) = engine.results(&project, concepts::KIND.name)?;
+            store.position(&results.part, &case)?;
+            let key = format!("{} {}", store.folder().display(), results.part.fingerprint);
+            engine.0.concepts.get(&key, || concepts::Live::load(&store))?.what_if(&case, &concept, &to)?
+        },
+
+        DialogueCase { project, case } => {
+            let (store, results) = engine.results(&project, dialogue::KIND.name)?;
+            dialogue::case(&store, &results, &case)?
+        },
 
         RecourseTable { plan } => recourse::table_view(&plan)?,
         RecourseCase { project, case } => {
@@ -183,13 +263,21 @@ pub(crate) fn answer(engine: &Engine, request: Request) -> Result<Value> {
 }
 
 impl Engine {
-    fn results(&self, project: &Path, check: &str) -> Result<(Store, Arc<Results>)> {
-        let store = Store::open(project)?.snapshot()?;
+    pub(crate) fn results(&self, project: &Path, check: &str) -> Result<(Store, Arc<Results>)> {
+        let store = self.open(project)?.snapshot()?;
         let run = store.run()?;
         let part = run.part(check)?;
         let key = format!("{} {} {part:?} {}", store.folder().display(), run.id, judges::revision(project));
         let results = self.0.results.get(&key, || Results::load(&store, &run, part))?;
         Ok((store, results))
+    }
+
+    /// A check's own page, and then its judges' figures as studies have corrected them.
+    fn findings(&self, project: &Path, check: &str) -> Result<crate::api::Page> {
+        let (store, results) = self.results(project, check)?;
+        let mut page = results.page()?;
+        page.sections.extend(studies::correction_sections(&store, &results.part)?);
+        Ok(page)
     }
 
     /// The table and the classifier that these results came from.
@@ -210,7 +298,7 @@ impl Engine {
         case: &str,
         ask: impl FnOnce(&Live, &RecommendationRow) -> Result<T>,
     ) -> Result<T> {
-        let store = Store::open(project)?;
+        let store = self.open(project)?;
         let run = store.run()?;
         let part = run.part(faithfulness::KIND.name)?;
         let key = format!("{} {} {}", store.folder().display(), run.id, part.fingerprint);

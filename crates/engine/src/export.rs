@@ -1,4 +1,4 @@
-//! The tables of a project's latest run. Rows come in a fixed order and hold no times of running.
+//! The tables of one run of a project. Rows come in a fixed order and hold no times of running.
 
 use std::{io::Write, path::Path};
 
@@ -10,6 +10,7 @@ use crate::{
     checks::{self, KINDS, Table},
     paths,
     plan::suggest,
+    record,
     store::{Run, Store},
     views::{Context, Results},
     words::count,
@@ -38,31 +39,50 @@ pub struct Exported {
 /// The tables that a run has rows for.
 pub(crate) fn tables(run: &Run) -> Vec<String> {
     let own = KINDS.iter().filter(|kind| run.part(kind.name).is_ok()).flat_map(|kind| kind.tables);
-    let calls = (!run.plan.llm.is_empty() || run.plan.narrator.values().any(|narrator| narrator.url.is_some()))
+    let asks_responders = run.plan.responder.values().any(|responder| responder.url.is_some());
+    let calls = (!run.plan.llm.is_empty() || asks_responders || run.plan.narrator.values().any(|narrator| narrator.url.is_some()))
         .then_some(&CALLS);
-    [&FINDINGS, &OBSERVATIONS].into_iter().chain(own).chain(calls).map(|table| table.name.into()).collect()
+    [&FINDINGS, &OBSERVATIONS].into_iter().chain(own).chain(calls).chain(record::tables::TABLES).map(|table| table.name.into()).collect()
 }
 
-/// Writes a table to `path`, whole or not at all.
-pub fn export_to_file(project: &Path, table: &str, format: Format, path: &Path) -> Result<Exported> {
-    if Store::open(project)?.depends_on(path)? {
+/// Fails if writing to `path` would destroy part of the project, or one of its inputs.
+pub(crate) fn require_free(store: &Store, path: &Path) -> Result<()> {
+    if store.depends_on(path)? {
         return Err(Error::new(
             ErrorCode::Usage,
             format!("{} is part of the project, or one of its inputs.", path.display()),
             "Choose another file.",
         ));
     }
-    paths::write_whole(path, |out| export(project, table, format, out))
+    Ok(())
 }
 
-pub fn export(project: &Path, name: &str, format: Format, out: &mut dyn Write) -> Result<Exported> {
+/// Writes a table of the numbered run, or else of the latest, to `path`, whole or not at all.
+pub fn export_to_file(project: &Path, run: Option<u32>, table: &str, format: Format, path: &Path) -> Result<Exported> {
+    write(Store::open(project)?.showing(run)?, table, format, path)
+}
+
+pub(crate) fn write(store: Store, table: &str, format: Format, path: &Path) -> Result<Exported> {
+    require_free(&store, path)?;
+    paths::write_whole(path, |out| stream(store, table, format, out))
+}
+
+pub fn export(project: &Path, run: Option<u32>, name: &str, format: Format, out: &mut dyn Write) -> Result<Exported> {
+    stream(Store::open(project)?.showing(run)?, name, format, out)
+}
+
+fn stream(store: Store, name: &str, format: Format, out: &mut dyn Write) -> Result<Exported> {
     let all: Vec<&Table> =
-        [&FINDINGS, &OBSERVATIONS, &CALLS].into_iter().chain(KINDS.iter().flat_map(|kind| kind.tables)).collect();
+        [&FINDINGS, &OBSERVATIONS, &CALLS].into_iter().chain(KINDS.iter().flat_map(|kind| kind.tables)).chain(record::tables::TABLES).collect();
     let table = all.iter().find(|table| table.name == name).ok_or_else(|| {
         let names: Vec<&str> = all.iter().map(|table| table.name).collect();
         Error::new(ErrorCode::Usage, format!("There is no table called \"{name}\"."), suggest(name, &names))
     })?;
-    let store = Store::open(project)?.snapshot()?;
+    let store = store.snapshot()?;
+    if let Some(rows) = record::tables::rows(&store, name)? {
+        let exported = Exported { rows: rows.len(), warnings: Vec::new() };
+        return write_rows(table.fields, rows, format, out).map(|()| exported);
+    }
     let run = store.run()?;
     let (mut held, mut rows) = (Vec::new(), 0);
     each_row(&store, &run, name, &mut |row| {
@@ -83,7 +103,12 @@ pub fn export(project: &Path, name: &str, format: Format, out: &mut dyn Write) -
             count(part.total)
         )
     });
-    Ok(Exported { rows, warnings: warnings.collect() })
+    let mut warnings: Vec<String> = warnings.collect();
+    for part in run.parts.iter().filter(|_| name == FINDINGS.name) {
+        let doubts = record::warnings(&store, part)?.into_iter().map(|text| format!("Warning. {text}"));
+        warnings.extend(doubts.filter(|text| !warnings.contains(text)).collect::<Vec<_>>());
+    }
+    Ok(Exported { rows, warnings })
 }
 
 fn each_row(store: &Store, run: &Run, table: &str, visit: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
@@ -97,17 +122,22 @@ fn each_row(store: &Store, run: &Run, table: &str, visit: &mut dyn FnMut(Row) ->
     for part in &run.parts {
         let check = checks::kind(&part.check)?.name;
         if table == FINDINGS.name {
-            let findings = match store.findings(part)? {
+            let findings = match store.findings(part)?.filter(|_| run.plan.groups.is_none()) {
                 Some(findings) => findings,
-                None => Results::load(store, run, part)?.findings,
+                None => Results::load(store, run, part).map(|all| [all.findings, all.group_findings].concat())?,
             };
             let judges = Context::load(store, part)?.judges;
+            let of_annotator = |finding: &&Finding| finding.series.metric == "annotator_accuracy";
+            let annotator_accuracy = findings.iter().find(of_annotator).map(|finding| finding.summary.estimate);
             for Finding { series, summary } in findings {
                 let mut fields = json!({
                     "check": check, "subject": series.subject, "metric": series.metric,
                     "estimate": summary.estimate, "low": summary.low, "high": summary.high, "baseline": summary.baseline,
                     "scored": summary.scored, "unscored": summary.unscored, "group": series.group, "reason": summary.reason,
                 });
+                if let Some(accuracy) = annotator_accuracy.filter(|_| series.metric.contains("alignment")) {
+                    fields["annotator_accuracy"] = json!(accuracy);
+                }
                 if let Some(standing) = series.facet("judge").and_then(|judge| judges.get(judge)) {
                     let agreement = standing.behind(&series).map(|calibration| &calibration.agreement);
                     fields["judge_accuracy"] = json!(agreement.and_then(|agreement| agreement.accuracy.estimate));
@@ -132,7 +162,7 @@ fn each_row(store: &Store, run: &Run, table: &str, visit: &mut dyn FnMut(Row) ->
     Ok(())
 }
 
-fn with_facets(fields: Value, series: &Series) -> Row {
+pub(crate) fn with_facets(fields: Value, series: &Series) -> Row {
     let Value::Object(mut row) = fields else { unreachable!("rows are objects") };
     row.extend(series.facets.iter().map(|(name, value)| (name.clone(), value.as_str().into())));
     row

@@ -19,12 +19,15 @@ mod plan;
 mod preflight;
 mod projects;
 mod recent;
+mod record;
+mod report;
 mod runner;
 mod sample;
 mod servers;
 mod shards;
 mod slot;
 mod store;
+mod studies;
 mod text_models;
 mod training;
 mod views;
@@ -43,6 +46,7 @@ pub use crate::{
     judges::calibration_findings,
     plan::Plan,
     shards::{MOST_SHARDS, Shard},
+    studies::{Reception, export_study, export_study_to_file, study_pages},
 };
 
 /// Call this first in `main`, before any thread exists: it turns ONNX Runtime's telemetry off.
@@ -59,7 +63,11 @@ struct State {
     /// The results and the model last looked at, since the next request is nearly always for them.
     results: Slot<Results>,
     live: Slot<Live>,
+    /// The run last compared with, and the projects in which an earlier run is being shown.
+    against: Slot<Results>,
+    shown: std::sync::Mutex<std::collections::HashMap<std::path::PathBuf, u32>>,
     applicants: Slot<checks::recourse::Applicants>,
+    concepts: Slot<checks::concepts::Live>,
 }
 
 impl Engine {

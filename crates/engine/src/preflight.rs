@@ -15,7 +15,7 @@ use whyso_stats::Sampling;
 
 use crate::{
     api::{Access, Preflight, Probe, Verdict},
-    checks::recourse::Applicants,
+    checks::{dialogue::Conversations, recourse::Applicants},
     inputs::{Inputs, Source},
     plan::Plan,
     words::{capital, estimate, percent},
@@ -53,7 +53,8 @@ pub(crate) fn preflight(plan: &Plan, project: Option<&Path>, progress: &dyn Prog
         }
         inputs => inputs?,
     };
-    let servers = [inputs.applicants.iter().map(table_probe).collect(), server_probes(plan, progress)?].concat();
+    let dialogues = inputs.conversations.iter().map(Conversations::probe).collect();
+    let servers = [inputs.applicants.iter().map(table_probe).collect(), dialogues, server_probes(plan, progress)?].concat();
     if plan.recommender.is_none() {
         return Ok(Preflight { probes: servers, access: Vec::new(), recall: None });
     }
@@ -87,17 +88,17 @@ pub(crate) fn preflight(plan: &Plan, project: Option<&Path>, progress: &dyn Prog
 }
 
 /// What no audit of someone else's model may skip. A model that samples would have "least" sets of
-/// one item found for everyone, so it is refused; the other faults are only warned of.
-pub(crate) fn vet_model(inputs: &Inputs, progress: &dyn Progress) -> Result<()> {
-    let Source::Given(model) = &inputs.source else { return Ok(()) };
+/// one item found for everyone, so it is refused; the other faults are only warned of, and given back.
+pub(crate) fn vet_model(inputs: &Inputs, progress: &dyn Progress) -> Result<Vec<String>> {
+    let Source::Given(model) = &inputs.source else { return Ok(Vec::new()) };
     let [repeats, moves] = behaviour(inputs, model.as_ref(), progress)?;
     if repeats.verdict == Verdict::Failed {
         return Err(Error::new(ErrorCode::BadModel, repeats.detail, repeats.cure.unwrap_or_default()));
     }
-    for Probe { name, detail, cure, .. } in [moves, recall(inputs, model.as_ref(), &NoShelf, progress)?.0] {
-        cure.iter().for_each(|cure| progress.note(&format!("Warning. {name}: {detail} {cure}")));
-    }
-    Ok(())
+    let warning = |Probe { name, detail, cure, .. }: Probe| Some(format!("{name}: {detail} {}", cure?));
+    let warnings: Vec<String> = [moves, recall(inputs, model.as_ref(), &NoShelf, progress)?.0].into_iter().filter_map(warning).collect();
+    warnings.iter().for_each(|warning| progress.note(&format!("Warning. {warning}")));
+    Ok(warnings)
 }
 
 /// Whether the model repeats itself, and whether edits move its scores.

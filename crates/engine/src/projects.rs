@@ -68,9 +68,13 @@ pub(crate) fn view(store: &Store, jobs: &Jobs) -> Result<ProjectView> {
         path: folder.into(),
         name: paths::file_name(folder),
         simulated: shown.recommender.as_ref().is_some_and(|table| table.simulated)
+            || shown.dialogue.as_ref().is_some_and(|table| table.simulated)
             || shown.recourse.as_ref().is_some_and(|table| table.simulated),
         plan_toml: plan.clone().relative_to(folder).to_short_toml()?,
         plan_changed: *shown != plan,
+        lock: crate::record::lock::view(store, &plan)?,
+        run: run.as_ref().map(|run| run.id as u32),
+        is_earlier_run: store.shows_earlier_run(),
         checks: run.as_ref().map(check_states).transpose()?.unwrap_or_default(),
         tables: run.as_ref().map(export::tables).unwrap_or_default(),
         job: jobs.audit_of(folder),
@@ -97,6 +101,8 @@ pub(crate) fn plan_choices() -> PlanChoices {
         blank_narrator: Default::default(),
         blank_stability: Default::default(),
         recourse: checks::recourse::choices(),
+        concepts: checks::concepts::choices(),
+        dialogue: checks::dialogue::choices(),
         noise_kinds: whyso_stability::Kind::ALL.map(|kind| Choice::new(kind.name(), kind.description())).into(),
         models: vec![
             Choice::new("ease", "A linear item-to-item model. It trains in seconds, and its least sets can be proved."),
@@ -113,5 +119,6 @@ pub(crate) fn plan_choices() -> PlanChoices {
         ],
         narrators: cast::built_in_narrators(),
         judges: cast::built_in_judges(),
+        metrics: checks::KINDS.iter().map(crate::record::verdicts::metrics_of).collect(),
     }
 }

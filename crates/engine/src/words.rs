@@ -37,6 +37,44 @@ pub fn estimate(summary: &Summary, unit: Unit) -> String {
     }
 }
 
+/// A number that someone chose, such as a limit, without rounding.
+pub fn exactly(value: f64, unit: Unit) -> String {
+    match unit {
+        Unit::Rate | Unit::Share => minus(&format!("{}%", (value * 1e10).round() / 1e8)),
+        Unit::Count | Unit::Score => minus(&value.to_string()),
+    }
+}
+
+/// The value of a single case.
+pub fn single(value: f64, unit: Unit) -> String {
+    match unit {
+        Unit::Rate if value == 0.0 => "no".into(),
+        Unit::Rate if value == 1.0 => "yes".into(),
+        Unit::Count if value.fract() == 0.0 => minus(&value.to_string()),
+        _ => figure(value, unit),
+    }
+}
+
+/// A single case's difference, with its sign.
+pub fn signed(value: f64, unit: Unit) -> String {
+    let size = single(value.abs(), if unit == Unit::Rate { Unit::Count } else { unit }).replace('%', " points");
+    format!("{}{size}", if value < 0.0 { "−" } else { "+" })
+}
+
+/// "a, b and c", or "a, b and 7 more".
+pub fn some_of(all: &[String], most: usize) -> String {
+    match all {
+        _ if all.len() > most => format!("{} and {} more", all[..most].join(", "), count(all.len() - most)),
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => all.concat(),
+    }
+}
+
+/// The day of a time in RFC 3339.
+pub fn day(time: &str) -> &str {
+    time.split('T').next().unwrap_or(time)
+}
+
 pub fn capital(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()

@@ -8,6 +8,7 @@
 
 mod canvas;
 mod charts;
+pub mod document;
 mod label;
 mod legend;
 mod paint;

@@ -53,3 +53,10 @@ pub fn themed(svg: String) -> String {
         svg.replace(&format!("=\"#0000{code:02X}\""), &format!("=\"var(--chart-{name}, {light})\""))
     })
 }
+
+/// Swaps variables for their colours on a light page.
+pub fn on_paper(svg: &str) -> String {
+    ROLES.iter().fold(svg.into(), |svg, (name, light)| {
+        svg.replace(&format!("=\"var(--chart-{name}, {light})\""), &format!("=\"{light}\""))
+    })
+}

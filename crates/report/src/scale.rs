@@ -73,16 +73,28 @@ fn covered(axis: Axis, values: impl IntoIterator<Item = f64>) -> (f64, f64) {
 
 /// One value, with the digits that a reader needs.
 pub fn figure(axis: Axis, value: f64) -> String {
+    written(axis, value, decimals(axis, value))
+}
+
+/// Values that are read side by side, all with the same digits.
+pub fn alike(axis: Axis, values: impl Iterator<Item = f64>) -> impl Fn(f64) -> String {
+    let digits = match axis {
+        Axis::Score => values.map(f64::abs).reduce(f64::max).map(|largest| decimals(axis, largest)),
+        Axis::Percent | Axis::Count => values.map(|value| decimals(axis, value)).max(),
+    };
+    move |value| written(axis, value, digits.unwrap_or_default())
+}
+
+fn decimals(axis: Axis, value: f64) -> usize {
     let size = value.abs();
-    let decimals = match axis {
+    match axis {
         // Only nothing reads as 0%, and only everything as 100%.
         Axis::Percent => usize::from((size > 0.0 && size < 0.0995) || (0.995..1.0).contains(&size)),
         Axis::Count => usize::from(value.fract() != 0.0 && size < 100.0),
         Axis::Score if size >= 100.0 => 0,
         Axis::Score if size > 0.0 && size < 0.1 => (1.0 - size.log10().floor()).min(6.0) as usize,
         Axis::Score => 2,
-    };
-    written(axis, value, decimals)
+    }
 }
 
 fn written(axis: Axis, value: f64, decimals: usize) -> String {

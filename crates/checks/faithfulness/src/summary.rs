@@ -15,7 +15,13 @@ pub(crate) fn summarise(observations: &Observations, seed: Seed) -> Vec<Finding>
         else {
             continue;
         };
-        let summary = if metric.unit == Unit::Rate { sampling.rate(sample) } else { sampling.mean(sample) };
+        let summary = match (metric.unit, metric.name) {
+            (Unit::Rate, _) => sampling.rate(sample),
+            (_, "del" | "ins") => sampling.mean(sample),
+            (Unit::Count, name) => sampling.bounded(sample, f64::from(name == "size"), f64::INFINITY),
+            (_, name) if name.ends_with("_gain") || name.starts_with("informativeness") => sampling.mean(sample),
+            _ => sampling.bounded(sample, 0.0, 1.0),
+        };
         findings.push(Finding {
             series: series.clone(),
             summary: Summary { baseline: baseline(observations, series, sample), ..summary },

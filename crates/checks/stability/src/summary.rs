@@ -10,7 +10,11 @@ pub(crate) fn summarise(observations: &Observations, seed: Seed) -> Vec<Finding>
     let sampling = Sampling::of(observations, seed);
     let finding = |(series, sample): &(Series, Sample)| {
         let metric = METRICS.iter().find(|metric| metric.name == series.metric)?;
-        let summary = if metric.unit == Unit::Share { sampling.rate(sample) } else { sampling.mean(sample) };
+        let summary = match (metric.unit, metric.name) {
+            (Unit::Share, _) => sampling.rate(sample),
+            (_, "drop" | "responsiveness_gain" | "embedding") => sampling.bounded(sample, -1.0, 1.0),
+            _ => sampling.bounded(sample, 0.0, 1.0),
+        };
         let baseline = baseline(observations, series, sample);
         Some(Finding { series: series.clone(), summary: Summary { baseline, ..summary } })
     };

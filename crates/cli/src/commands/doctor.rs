@@ -26,16 +26,7 @@ pub async fn doctor(engine: &Engine, plan: Option<PathBuf>, project: Option<Path
             }
         }
     };
-    for probe in &preflight.probes {
-        let mark = match probe.verdict {
-            Verdict::Passed => "ok",
-            Verdict::Warning => "warning",
-            Verdict::Failed => "FAILED",
-            Verdict::Neutral => "skipped",
-        };
-        show(&format!("{mark:<9}{}: {}", probe.name, probe.detail));
-        probe.cure.iter().for_each(|cure| show(&format!("{:<9}{cure}", "")));
-    }
+    show_probes(&preflight.probes);
     if !preflight.access.is_empty() {
         show("\nWhat this access allows");
     }
@@ -57,4 +48,17 @@ fn pages_probe() -> Probe {
         ),
     };
     Probe { name: "Pages".into(), verdict, detail: detail.into(), cure }
+}
+
+pub fn show_probes(probes: &[Probe]) {
+    for probe in probes {
+        let mark = match probe.verdict {
+            Verdict::Passed => "ok",
+            Verdict::Warning => "warning",
+            Verdict::Failed => "FAILED",
+            Verdict::Neutral => "skipped",
+        };
+        show(&format!("{mark:<9}{}: {}", probe.name, probe.detail));
+        probe.cure.iter().for_each(|cure| show(&format!("{:<9}{cure}", "")));
+    }
 }

@@ -3,6 +3,8 @@
 mod data;
 mod doctor;
 pub mod judges;
+pub mod record;
+pub mod study;
 mod tables;
 
 use std::process::ExitCode;
@@ -11,7 +13,7 @@ use clap::CommandFactory;
 use whyso_core::Result;
 use whyso_engine::{
     Engine,
-    api::{JobEnd, Request, ServerCost},
+    api::{CheckState, Gate, JobEnd, Prospect, Request, ServerCost},
 };
 
 use crate::{
@@ -23,9 +25,13 @@ use crate::{
 pub async fn run(command: Command) -> Result<ExitCode> {
     let engine = Engine::new();
     match command {
-        Command::Demo { folder } => run_job(&engine, Request::Demo { folder: Some(folder) }).await?,
-        Command::Audit { plan: path, dry_run: true, .. } | Command::Audit { plan: path, project: None, .. } => {
-            let plan = engine.ask(Request::ReadPlan { path }).await?;
+        Command::Demo { folder } => return gated(&engine, Request::Demo { folder: Some(folder) }).await,
+        Command::Audit { plan: path, dry_run: true, project, .. } | Command::Audit { plan: path, project: project @ None, .. } => {
+            let plan: whyso_engine::Plan = engine.ask(Request::ReadPlan { path }).await?;
+            if !plan.thresholds.is_empty() {
+                let prospect: Prospect = engine.ask(Request::Prospect { project, plan: plan.clone() }).await?;
+                record::show_sample(&prospect.sample);
+            }
             let costs: Vec<ServerCost> = engine.ask(Request::EstimateCost { plan }).await?;
             costs.iter().for_each(|cost| show(&cost.sentence));
             if costs.is_empty() {
@@ -37,19 +43,24 @@ pub async fn run(command: Command) -> Result<ExitCode> {
             tell(&format!("Shard {shard} is done. Once all are, join them with `whyso merge`."));
         }
         Command::Audit { plan: plan_file, project: Some(project), slurm: true, shards, sbatch: options, .. } => {
-            run_job(&engine, Request::AuditOnSlurm { project, plan_file, shards, options }).await?
+            return gated(&engine, Request::AuditOnSlurm { project, plan_file, shards, options }).await;
         }
-        Command::Merge { project, shards } => run_job(&engine, Request::Merge { project, shards }).await?,
+        Command::Merge { project, shards } => return gated(&engine, Request::Merge { project, shards }).await,
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "whyso", &mut script);
             show(String::from_utf8_lossy(&script).trim_end());
         }
         Command::Audit { plan, project: Some(project), .. } => {
-            run_job(&engine, Request::Audit { project, plan_file: Some(plan) }).await?
+            return gated(&engine, Request::Audit { project, plan_file: Some(plan) }).await;
         }
-        Command::Export { project, table, format, output } => {
-            tables::export(&project, &table, format, output.as_deref())?
+        Command::Lock(arguments) => record::lock(&engine, arguments).await?,
+        Command::Review(arguments) => record::review(&engine, arguments).await?,
+        Command::Compare(arguments) => record::compare(&engine, arguments).await?,
+        Command::Report(arguments) => record::report(&engine, arguments).await?,
+        Command::Verify(arguments) => return record::verify(&engine, arguments).await,
+        Command::Export { project, table, run, format, output } => {
+            tables::export(&project, run, &table, format, output.as_deref())?
         }
         Command::Inspect { file, kind, settings, plan } => {
             tables::inspect(&engine, &file, kind, &settings, plan).await?
@@ -67,6 +78,7 @@ pub async fn run(command: Command) -> Result<ExitCode> {
         Command::Train(Train::Judge(arguments)) => judges::train_judge(&engine, arguments).await?,
         Command::Train(Train::Narrator(arguments)) => judges::train_narrator(&engine, arguments).await?,
         Command::Data(command) => data::data(&engine, command).await?,
+        Command::Study(command) => study::study(&engine, command).await?,
         Command::Serve { port } => {
             let ready = |url: &str| {
                 tell("Open this address in a browser. Whoever has it can use your files, so keep it to yourself.");
@@ -78,19 +90,26 @@ pub async fn run(command: Command) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+/// Runs an audit, and shows its findings and verdicts.
+async fn gated(engine: &Engine, start: Request) -> Result<ExitCode> {
+    let JobEnd::Audited { project, checks } = watch(engine, start).await? else { return Ok(ExitCode::SUCCESS) };
+    let mut gates: Vec<Gate> = Vec::new();
+    for CheckState { check, .. } in checks {
+        let text: String = engine.ask(Request::FindingsText { project: project.clone(), check: check.clone() }).await?;
+        show(&format!("{text}\n"));
+        gates.push(engine.ask(Request::Gate { project: project.clone(), check }).await?);
+    }
+    gates.iter().filter(|gate| !gate.text.is_empty()).for_each(|gate| show(&format!("{}\n", gate.text)));
+    tell(&format!("Saved in {}. Open it in the window, or see `whyso export --help`.", project.display()));
+    Ok(record::conclude(&gates))
+}
+
 /// Runs a job and shows what came of it.
 async fn run_job(engine: &Engine, start: Request) -> Result<()> {
     match watch(engine, start).await? {
-        JobEnd::Audited { project, checks } => {
-            for state in checks {
-                let text: String =
-                    engine.ask(Request::FindingsText { project: project.clone(), check: state.check }).await?;
-                show(&format!("{text}\n"));
-            }
-            tell(&format!("Saved in {}. Open it in the window, or see `whyso export --help`.", project.display()));
-        }
         JobEnd::Fetched { interactions, items, plan } => {
-            [interactions, items].into_iter().chain(plan).for_each(|file| show(&file.to_string_lossy()))
+            let items = (items != interactions).then_some(items);
+            [interactions].into_iter().chain(items).chain(plan).for_each(|file| show(&file.to_string_lossy()))
         }
         JobEnd::Written { files } => files.iter().for_each(|file| show(&file.to_string_lossy())),
         _ => {}

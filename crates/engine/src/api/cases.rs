@@ -68,6 +68,8 @@ pub struct CaseRow {
     pub title: String,
     /// The explanation, where there is one.
     pub text: Option<String>,
+    /// The kinds of review that it has.
+    pub marks: Vec<super::ReviewKind>,
     /// One for each column.
     pub cells: Vec<CaseCell>,
 }

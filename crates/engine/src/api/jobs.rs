@@ -33,6 +33,15 @@ pub enum JobEnd {
     Preflight {
         preflight: Preflight,
     },
+    Locked {
+        amendment: super::Amendment,
+        /// False if just this was locked already.
+        is_new: bool,
+        sample: Vec<super::Probe>,
+    },
+    Verified {
+        probes: Vec<super::Probe>,
+    },
     Fetched {
         interactions: PathBuf,
         items: PathBuf,

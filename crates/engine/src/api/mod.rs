@@ -2,30 +2,35 @@
 //! `ui/src/api/types.ts` is generated from them. They are internal, and may change in any release.
 
 mod cases;
+mod concepts;
 mod data;
+mod dialogue;
 mod faithfulness;
 mod jobs;
 mod judges;
 mod pages;
 mod projects;
+mod record;
 mod recourse;
 mod servers;
 mod stability;
+mod studies;
 mod typescript;
 
 use std::{collections::BTreeMap, path::PathBuf};
 
 use serde::Deserialize;
+use whyso_concepts::WorldFile;
 use whyso_core::Call;
 use whyso_http::{Connection, FoundOllama, KeySource, LlmSettings};
 use whyso_report::Chart;
 use whyso_tables::{Kind, Preview, ReadOptions};
 
 pub use self::{
-    cases::*, data::*, faithfulness::*, jobs::*, judges::*, pages::*, projects::*, recourse::*, servers::*,
-    stability::*, typescript::typescript,
+    cases::*, concepts::*, data::*, dialogue::*, faithfulness::*, jobs::*, judges::*, pages::*, projects::*, record::*, recourse::*, servers::*,
+    stability::*, studies::*, typescript::typescript,
 };
-use crate::plan::{Plan, RecoursePlan};
+use crate::plan::{ConceptsPlan, Plan, RecoursePlan};
 
 /// Declares each request once: its name, its arguments and its reply.
 macro_rules! requests {
@@ -142,6 +147,31 @@ requests! {
     /// Asks a job to stop. Finished cases are kept.
     CancelJob { id: String } -> Job;
 
+    /// A project's studies, the latest first, and what a new one could ask.
+    Studies { project: PathBuf } -> StudiesView;
+    /// Draws a study without keeping it. `margin` is the wanted half-width of a share's interval.
+    PreviewStudy { project: PathBuf, name: String, settings: StudySettings, margin: f64 } -> StudyPreview;
+    /// Draws a study from the latest run, and opens it to raters.
+    CreateStudy { project: PathBuf, name: String, settings: StudySettings } -> StudyState;
+    /// A study's progress, with one page of its raters.
+    Study { project: PathBuf, study: String, offset: usize, limit: usize } -> StudyView;
+    /// A study's findings, laid out.
+    StudyFindings { project: PathBuf, study: String } -> Page;
+    /// The same, without charts, for a terminal.
+    StudyText { project: PathBuf, study: String } -> String;
+    /// Opens or closes a study, or excludes or deletes.
+    ChangeStudy { project: PathBuf, study: String, change: StudyChange } -> ();
+    /// A participant's request, from the kiosk.
+    VisitStudy { project: PathBuf, study: String, visit: Visit } -> Sitting;
+    /// Has one of a plan's language models take a study. Ends with `written`.
+    AskModel { project: PathBuf, study: String, llm: String, samples: Option<usize>, plan_file: Option<PathBuf> } -> Job;
+    /// Adds answers from a file, and gives their number.
+    ImportAnswers { project: PathBuf, study: String, path: PathBuf } -> usize;
+    /// Writes one of `StudyView.tables` to a file, and gives the number of rows.
+    ExportStudy { project: PathBuf, study: String, table: String, format: whyso_tables::Format, path: PathBuf } -> usize;
+    /// Writes a study's labels, comparisons or preferences into the project, for a judge or a plan to read.
+    KeepLabels { project: PathBuf, study: String, table: String } -> PathBuf;
+
     /// A check's findings, laid out. An unfinished run gives those of the cases done so far.
     Findings { project: PathBuf, check: String } -> Page;
     /// The same, without charts, for a terminal.
@@ -154,6 +184,35 @@ requests! {
     CasePlace { project: PathBuf, query: CaseQuery, case: String } -> CasePlace;
     /// Writes one of `ProjectView.tables` to a file, and gives the number of rows.
     Export { project: PathBuf, table: String, format: whyso_tables::Format, path: PathBuf } -> usize;
+
+    /// What locking this plan would record: how it differs from the locked one, and what its sample can show.
+    Prospect { project: Option<PathBuf>, plan: Plan } -> Prospect;
+    /// Locks the project's plan, or the given file. With a reason it amends a locked one. Ends with `locked`.
+    Lock { project: PathBuf, plan_file: Option<PathBuf>, by: Option<String>, reason: Option<String> } -> Job;
+    /// A check's verdicts, for a terminal and its exit status.
+    Gate { project: PathBuf, check: String } -> Gate;
+    /// Any page of the shown run.
+    Page { project: PathBuf, page: PageName } -> Page;
+    /// The same, without charts, for a terminal.
+    PageText { project: PathBuf, page: PageName } -> String;
+    /// Writes one chart of a page as SVG, or one table as CSV.
+    SaveBlock { project: PathBuf, page: PageName, section: usize, block: usize, path: PathBuf } -> ();
+    /// A case's reviews, and its figures under a lens.
+    CaseReviews { project: PathBuf, check: String, case: String, lens: Lens } -> CaseReviews;
+    /// Records a flag, comment, pin or override, or withdraws one.
+    AddReview { project: PathBuf, check: String, case: String, review: NewReview } -> Review;
+    /// A project's runs, oldest first.
+    Runs { project: PathBuf } -> Vec<RunView>;
+    /// Has later requests show and export an earlier run, or with null the latest. Gives its checks.
+    ShowRun { project: PathBuf, run: Option<u32> } -> Vec<String>;
+    /// The shown run against another, with one of its figures case by case.
+    CompareRuns { project: PathBuf, check: String, against: Against, figure: usize } -> RunComparison;
+    /// Writes both runs' values for every case, and gives the number of rows.
+    ExportPaired { project: PathBuf, checks: Vec<String>, against: Against, format: whyso_tables::Format, path: PathBuf } -> usize;
+    /// Writes the shown run's report, and into a folder its charts and tables. Gives the number of those.
+    WriteReport { project: PathBuf, path: PathBuf, figures: Option<PathBuf> } -> usize;
+    /// Checks a project against its own record, offline. Ends with `verified`.
+    Verify { project: PathBuf, run: Option<u32> } -> Job;
 
     /// All that is stored of one viewer. It needs neither the data files nor the model.
     FaithfulnessCase { project: PathBuf, case: String } -> FaithfulnessCase;
@@ -173,10 +232,24 @@ requests! {
     /// Has a narrator explain the top pick of an edited history. It may call a server.
     Rewrite { project: PathBuf, case: String, narrator: String, removed: Vec<String>, added: Vec<String> } -> Rewritten;
 
+    /// The whole conversation around one turn, with every responder's replies. It needs no input file.
+    DialogueCase { project: PathBuf, case: String } -> DialogueCase;
+
     /// The columns of a table of people. Of the plan, only what says how to read it has to be sound.
     RecourseTable { plan: RecoursePlan } -> TableView;
     /// One person and their recourses. It needs neither the table nor the model.
     RecourseCase { project: PathBuf, case: String } -> RecourseCase;
     /// The decision and the costs if that person's columns had these values. It needs the table and the model.
     RecourseWhatIf { project: PathBuf, case: String, values: BTreeMap<String, String> } -> TriedChange;
+
+    /// The world or the pairs that a plan names. A graph's equations are fitted first.
+    ConceptWorld { plan: ConceptsPlan } -> WorldView;
+    /// Checks an edited world, and simulates it.
+    TryWorld { world: WorldFile } -> WorldView;
+    /// Writes it as a file that a plan can name.
+    SaveWorld { world: WorldFile, path: PathBuf } -> ();
+    /// One test text and the changes that the audit tried. It needs neither the files nor the models.
+    ConceptCase { project: PathBuf, case: String } -> ConceptCase;
+    /// Sets a concept of that text, and asks the model and each explainer. It may call a server.
+    ConceptWhatIf { project: PathBuf, case: String, concept: String, to: String } -> ConceptChange;
 }

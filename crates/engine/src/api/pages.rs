@@ -43,6 +43,14 @@ pub enum Block {
         chart: Chart,
         links: Vec<Option<CaseQuery>>,
     },
+    /// A table of words, with one cell in each row for each header.
+    List {
+        headers: Vec<String>,
+        rows: Vec<ListRow>,
+    },
+    Code {
+        text: String,
+    },
     Note {
         verdict: Verdict,
         text: String,
@@ -65,6 +73,20 @@ pub struct TableRow {
     pub figures: Vec<Option<Figure>>,
     /// A few words that judge the row, such as "Beats chance".
     pub badge: Option<Badge>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct ListRow {
+    pub cells: Vec<String>,
+    pub badge: Option<Badge>,
+    pub link: Option<CaseLink>,
+}
+
+/// A list of cases, or one case in it.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct CaseLink {
+    pub query: CaseQuery,
+    pub case: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]

@@ -54,6 +54,10 @@ pub struct ProjectView {
     pub plan_toml: String,
     /// The findings come from an earlier plan than this one.
     pub plan_changed: bool,
+    pub lock: Option<super::LockView>,
+    /// The number of the run that is shown, and whether that was asked for in place of the latest.
+    pub run: Option<u32>,
+    pub is_earlier_run: bool,
     /// The checks of the latest run. Empty before the first.
     pub checks: Vec<CheckState>,
     /// The tables that can be exported.
@@ -83,12 +87,16 @@ pub struct PlanChoices {
     pub blank_stability: whyso_stability::Settings,
     pub noise_kinds: Vec<Choice>,
     pub recourse: super::RecourseChoices,
+    pub concepts: super::ConceptChoices,
+    pub dialogue: super::DialogueChoices,
     /// Built-in recommenders. A model may also be an ONNX file or a URL.
     pub models: Vec<Choice>,
     pub methods: Vec<Choice>,
     pub rules: Vec<Choice>,
     pub narrators: Vec<Choice>,
     pub judges: Vec<Choice>,
+    /// What a threshold can be set on.
+    pub metrics: Vec<super::CheckMetrics>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]

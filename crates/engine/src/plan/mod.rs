@@ -1,9 +1,12 @@
 //! The plan: what to audit, and how. Its keys are part of Whyso's public interface.
 
+mod concepts;
+mod dialogue;
 mod file;
 mod narrators;
 mod recommender;
 mod recourse;
+mod thresholds;
 mod validate;
 
 use std::{collections::BTreeMap, path::Path};
@@ -14,10 +17,13 @@ use whyso_http::LlmSettings;
 use whyso_tables::{Kind, ReadOptions};
 
 pub(crate) use self::{
+    concepts::ConceptsPlan,
+    dialogue::{DialoguePlan, ResponderPlan, TF_IDF},
     file::suggest,
     narrators::{Limits, NarratorPlan},
     recommender::{Model, RecommenderPlan, Users},
     recourse::RecoursePlan,
+    thresholds::{GroupsPlan, Threshold},
 };
 
 /// The newest plan format that this version reads.
@@ -34,11 +40,18 @@ pub struct Plan {
     pub llm: BTreeMap<String, LlmSettings>,
     /// Other people's narrators.
     pub narrator: BTreeMap<String, NarratorPlan>,
+    /// Systems that reply in a dialogue.
+    pub responder: BTreeMap<String, ResponderPlan>,
     pub limits: Limits,
     /// A check runs when its table is present.
     pub faithfulness: Option<whyso_faithfulness::Settings>,
     pub stability: Option<whyso_stability::Settings>,
     pub recourse: Option<RecoursePlan>,
+    pub concepts: Option<ConceptsPlan>,
+    pub dialogue: Option<DialoguePlan>,
+    /// Findings are also given for each of these groups.
+    pub groups: Option<GroupsPlan>,
+    pub thresholds: Vec<Threshold>,
 }
 
 impl Default for Plan {
@@ -49,10 +62,15 @@ impl Default for Plan {
             recommender: None,
             llm: BTreeMap::new(),
             narrator: BTreeMap::new(),
+            responder: BTreeMap::new(),
             limits: Limits::default(),
             faithfulness: None,
             stability: None,
             recourse: None,
+            concepts: None,
+            dialogue: None,
+            groups: None,
+            thresholds: Vec::new(),
         }
     }
 }
@@ -60,6 +78,11 @@ impl Default for Plan {
 impl Plan {
     /// Puts `file` in place of the plan's own file of that kind, and gives the settings for reading it.
     pub fn put_file(&mut self, kind: Kind, file: &Path) -> Option<&mut ReadOptions> {
+        if kind == Kind::Dialogues {
+            let table = self.dialogue.as_mut()?;
+            table.dialogues = file.to_string_lossy().into_owned();
+            return Some(&mut table.read.dialogues);
+        }
         let (table, file) = (self.recommender.as_mut()?, file.to_string_lossy().into_owned());
         match kind {
             Kind::Interactions => {
@@ -70,7 +93,7 @@ impl Plan {
                 table.items = Some(file);
                 Some(&mut table.read.items)
             }
-            Kind::Explanations | Kind::Table => None,
+            Kind::Explanations | Kind::Dialogues | Kind::Labels | Kind::Comparisons | Kind::Table => None,
         }
     }
 
@@ -79,9 +102,13 @@ impl Plan {
         let names = crate::checks::cast::judge_names(self);
         let mut paths: Vec<&mut String> = self.recommender.iter_mut().flat_map(RecommenderPlan::paths_mut).collect();
         paths.extend(self.recourse.iter_mut().flat_map(RecoursePlan::paths_mut));
+        paths.extend(self.concepts.iter_mut().flat_map(|table| table.paths_mut(&names)));
+        paths.extend(self.dialogue.iter_mut().flat_map(|table| table.paths_mut(&names)));
+        paths.extend(self.responder.values_mut().filter_map(|responder| responder.replies.as_mut()));
         paths.extend(self.llm.values_mut().flat_map(LlmSettings::paths_mut));
         paths.extend(self.narrator.values_mut().filter_map(|narrator| narrator.explanations.as_mut()));
         paths.extend(self.stability.as_mut().and_then(|settings| settings.embedding_model.as_mut()));
+        paths.extend(self.groups.as_mut().and_then(|groups| groups.users.as_mut()));
         let judges =
             self.faithfulness.iter_mut().flat_map(|table| table.other_judges.iter_mut().chain([&mut table.judge]));
         paths.extend(judges.filter(|judge| !names.contains(judge)));
@@ -90,9 +117,10 @@ impl Plan {
 
     /// The plan with each relative path taken from `folder`.
     pub(crate) fn resolved(mut self, folder: &Path) -> Self {
+        self.concepts.iter_mut().for_each(|table| table.find_folders(folder));
         for path in self.paths_mut() {
             if !path.is_empty() {
-                *path = crate::paths::absolute(&folder.join(&*path)).to_string_lossy().into_owned();
+                *path = crate::paths::typed_in(folder, path).to_string_lossy().into_owned();
             }
         }
         self

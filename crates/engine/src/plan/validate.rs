@@ -69,7 +69,11 @@ impl Plan {
         )?;
         self.recommender.iter().try_for_each(RecommenderPlan::validate)?;
         self.validate_servers()?;
+        self.validate_thresholds()?;
         self.recourse.iter().try_for_each(|table| table.validate(self))?;
+        self.responder.iter().try_for_each(|(name, responder)| responder.validate(name, self))?;
+        self.concepts.iter().try_for_each(|table| table.validate(self))?;
+        self.dialogue.iter().try_for_each(|table| table.validate(self))?;
         self.stability.iter().try_for_each(|settings| self.validate_stability(settings))?;
         self.faithfulness.iter().try_for_each(|settings| self.validate_faithfulness(settings))
     }

@@ -2,10 +2,15 @@
 
 mod calls;
 mod cases;
+mod history;
+mod ledger;
 mod merging;
+mod raters;
 mod read_only;
 mod runs;
+mod seal;
 mod shelf;
+mod studies;
 
 use std::{
     fs::{File, TryLockError},
@@ -19,9 +24,13 @@ use whyso_core::{Error, ErrorCode, Result};
 pub(crate) use self::{
     calls::ProjectCalls,
     cases::StoredCase,
+    history::RunMark,
+    ledger::{Book, Dated},
     merging::Shelved,
+    raters::{Answer, By, Rater},
     runs::{NewPart, Part, Run},
     shelf::ProjectShelf,
+    studies::Study,
 };
 use crate::paths;
 
@@ -31,12 +40,14 @@ const DATABASE: &str = "project.sqlite";
 const APPLICATION_ID: i32 = 0x5768_7973;
 
 /// Step n takes a database from format n to n + 1. A released step never changes.
-const MIGRATIONS: &[&str] = &[include_str!("schema.sql")];
+const MIGRATIONS: &[&str] = &[concat!(include_str!("schema.sql"), include_str!("studies.sql"))];
 
 /// One connection, for one thread. Opening is cheap, so each request opens its own.
 pub(crate) struct Store {
     folder: PathBuf,
     db: Connection,
+    /// The run to show in place of the latest.
+    shown: Option<u32>,
 }
 
 /// Held by the one process that may audit a project. The system frees it if that process dies.
@@ -80,7 +91,7 @@ impl Store {
 
     fn connect(folder: PathBuf, flags: OpenFlags) -> Result<Self> {
         let db = read_only::open(&folder.join(DATABASE), flags);
-        let store = Self { db: db.map_err(|cause| failure(&folder, &cause))?, folder };
+        let store = Self { db: db.map_err(|cause| failure(&folder, &cause))?, folder, shown: None };
         let (application, format, tables): (i32, u32, u32) = store.sql(|db| {
             let query =
                 "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version";

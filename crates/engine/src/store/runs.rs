@@ -6,7 +6,7 @@ use rusqlite::{OptionalExtension, params};
 use serde::de::DeserializeOwned;
 use whyso_core::{Error, ErrorCode, Finding, Result};
 
-use super::{Store, json};
+use super::{Store, history::run_digest, json};
 use crate::{inputs::InputFile, paths, plan::Plan};
 
 pub(crate) struct Run {
@@ -37,6 +37,12 @@ pub(crate) struct NewPart {
 
 const NEWEST: &str = "id DESC";
 const SAVE_DRAFT: &str = "INSERT OR REPLACE INTO draft VALUES (1, ?1, ?2)";
+
+/// A known part keeps its context, and learns of the new run's groups.
+const ADD_PART: &str = "INSERT INTO parts (check_name, fingerprint, total, context) VALUES (?1, ?2, ?3, ?4)
+    ON CONFLICT DO UPDATE SET context =
+        json_set(context, '$.groups', json_patch(excluded.context -> '$.groups', coalesce(context -> '$.groups', '{}')))
+    WHERE excluded.context -> '$.groups' IS NOT NULL";
 
 impl Run {
     pub fn work_id(&self) -> String {
@@ -81,6 +87,7 @@ impl Store {
 
     /// Records a run, and makes its plan the draft. Parts that are already known keep their cases.
     pub fn begin_run(&self, plan: &Plan, inputs: &[InputFile], parts: &[NewPart]) -> Result<Run> {
+        crate::record::lock::require_agreed(self, plan, inputs)?;
         let resumed = self.find_run(NEWEST)?.is_some_and(|run| {
             run.plan == *plan
                 && run.inputs == inputs
@@ -92,14 +99,11 @@ impl Store {
             if resumed {
                 return Ok(());
             }
-            let values = params![toml, folder, json(&inputs), env!("CARGO_PKG_VERSION")];
-            db.execute("INSERT INTO runs (plan, folder, inputs, version) VALUES (?1, ?2, ?3, ?4)", values)?;
+            let values = params![toml, folder, json(&inputs), env!("CARGO_PKG_VERSION"), run_digest(&toml, &json(&inputs))];
+            db.execute("INSERT INTO runs (plan, folder, inputs, version, digest) VALUES (?1, ?2, ?3, ?4, ?5)", values)?;
             let run = db.last_insert_rowid();
             for (seq, part) in (0_i64..).zip(parts) {
-                db.execute(
-                    "INSERT INTO parts (check_name, fingerprint, total, context) VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO NOTHING",
-                    params![part.check, part.fingerprint, part.total as i64, part.context],
-                )?;
+                db.execute(ADD_PART, params![part.check, part.fingerprint, part.total as i64, part.context])?;
                 db.execute("INSERT INTO run_parts SELECT ?1, ?2, id FROM parts WHERE fingerprint = ?3", params![run, seq, part.fingerprint])?;
             }
             Ok(())
@@ -109,6 +113,9 @@ impl Store {
 
     /// The run that is shown and exported. One that fails before its first case hides no earlier one.
     pub fn latest_run(&self) -> Result<Option<Run>> {
+        if let Some(number) = self.shown {
+            return self.numbered_run(number).map(Some);
+        }
         self.find_run("EXISTS (SELECT 1 FROM run_parts JOIN cases USING (part) WHERE run = runs.id) DESC, id DESC")
     }
 
@@ -117,7 +124,7 @@ impl Store {
         self.find_run(NEWEST)
     }
 
-    fn find_run(&self, order: &'static str) -> Result<Option<Run>> {
+    pub(super) fn find_run(&self, order: &str) -> Result<Option<Run>> {
         let latest = &format!("SELECT id, plan, folder, inputs FROM runs ORDER BY {order} LIMIT 1");
         let row: Option<(i64, String, String, String)> =
             self.sql(|db| db.query_row(latest, [], |row| row.try_into()).optional())?;
@@ -149,9 +156,13 @@ impl Store {
         self.parse(&json)
     }
 
+    /// Stores the findings, and seals them with all that they were made from.
     pub fn finish(&self, part: &Part, findings: &[Finding]) -> Result<()> {
+        let findings = json(&findings);
+        let seal = json(&self.seal_with(part, &findings)?);
         self.write(|db| {
-            db.execute("UPDATE parts SET findings = ?2 WHERE id = ?1", params![part.id, json(&findings)]).map(drop)
+            db.execute("INSERT INTO seals VALUES (?1, ?2) ON CONFLICT DO NOTHING", params![part.id, seal])?;
+            db.execute("UPDATE parts SET findings = ?2 WHERE id = ?1", params![part.id, findings]).map(drop)
         })
     }
 

@@ -14,6 +14,7 @@ CREATE TABLE runs (
     folder TEXT NOT NULL,
     inputs TEXT NOT NULL,
     version TEXT NOT NULL,
+    digest TEXT NOT NULL,
     started TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ'))
 ) STRICT;
 
@@ -88,4 +89,35 @@ CREATE TABLE shelf (
 CREATE TABLE calls (
     key TEXT PRIMARY KEY,
     json TEXT NOT NULL
+) STRICT;
+
+-- The digests of a finished part's rows, as JSON.
+CREATE TABLE seals (
+    part INTEGER PRIMARY KEY REFERENCES parts,
+    json TEXT NOT NULL
+) STRICT;
+
+-- A part's findings for the groups that its context lists under `grouping`, as JSON.
+CREATE TABLE group_findings (
+    part INTEGER NOT NULL REFERENCES parts,
+    grouping TEXT NOT NULL,
+    findings TEXT NOT NULL,
+    PRIMARY KEY (part, grouping)
+) STRICT;
+
+-- People's acts: the book `plan` holds the lock and its amendments, and `reviews` what was said of
+-- cases. Rows are only added, and each hash covers the one before it.
+CREATE TABLE ledger (
+    book TEXT NOT NULL,
+    seq INTEGER NOT NULL,
+    date TEXT NOT NULL,
+    json TEXT NOT NULL,
+    hash TEXT NOT NULL,
+    PRIMARY KEY (book, seq)
+) STRICT;
+
+CREATE TABLE ledger_heads (
+    book TEXT PRIMARY KEY,
+    hash TEXT NOT NULL,
+    entries INTEGER NOT NULL
 ) STRICT;

@@ -2,10 +2,11 @@
 
 use whyso_core::{Better, Metric, Result, Series, Summary, Unit};
 use whyso_report::{Axis, Bin, Histogram, IntervalRow, Intervals, Width, histogram, intervals};
+use whyso_stats::FEWEST_CASES;
 
 use super::{Results, lens::lens_of};
 use crate::{
-    api::{Badge, Block, CaseFilter, CaseQuery, CaseSort, Figure, Headline, TableRow, Verdict},
+    api::{Badge, Block, CaseFilter, CaseQuery, CaseSort, Figure, Headline, ListRow, TableRow, Verdict},
     words::{capital, count, estimate, figure},
 };
 
@@ -32,8 +33,25 @@ impl Row {
     }
 }
 
-/// An interval from fewer cases than this is too rough to rest a verdict on.
-const FEWEST_CASES: usize = 10;
+impl ListRow {
+    pub(crate) fn of(cells: impl Into<Vec<String>>) -> Self {
+        Self { cells: cells.into(), badge: None, link: None }
+    }
+}
+
+impl Block {
+    /// Without the columns that no row fills.
+    pub(crate) fn list(headers: &[&str], mut rows: Vec<ListRow>) -> Self {
+        let mut headers: Vec<String> = headers.iter().map(|&header| header.into()).collect();
+        for at in (1..headers.len()).rev() {
+            if rows.iter().all(|row| row.cells[at].is_empty()) {
+                headers.remove(at);
+                rows.iter_mut().for_each(|row| drop(row.cells.remove(at)));
+            }
+        }
+        Self::List { headers, rows }
+    }
+}
 
 /// The badge that stands in for a verdict on a handful of cases.
 pub(crate) fn too_few(summary: &Summary) -> Option<Badge> {
@@ -96,7 +114,7 @@ impl Results {
         CaseQuery { check: self.kind.name.into(), lens: lens_of(series), sort, ..CaseQuery::default() }
     }
 
-    fn figure(&self, series: &Series) -> Option<Figure> {
+    pub(super) fn figure(&self, series: &Series) -> Option<Figure> {
         Some(Figure { summary: self.finding(series)?.clone(), cases: self.cases_of(series) })
     }
 

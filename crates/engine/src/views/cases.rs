@@ -2,9 +2,12 @@
 
 use std::cmp::Ordering;
 
-use whyso_core::{Metric, Outcome, Result};
+use whyso_core::{Metric, Outcome, Result, Series};
 
-use super::{Results, lens::admits};
+use super::{
+    Results,
+    lens::{GROUP, admits, lens_of},
+};
 use crate::api::{CaseCell, CaseFilter, CasePage, CasePlace, CaseQuery, CaseRow, CaseSort, Lens};
 
 const LARGEST_PAGE: usize = 1000;
@@ -43,6 +46,7 @@ impl Results {
             case: self.cases[case].name.clone(),
             title: self.cases[case].title.clone(),
             text: texts.get(case).cloned().flatten(),
+            marks: Vec::new(),
             cells: values
                 .iter()
                 .map(|column| CaseCell {
@@ -75,6 +79,12 @@ impl Results {
         })
     }
 
+    /// A case's text under the conditions of a series.
+    pub(super) fn text_of(&self, series: &Series, case: &str) -> Option<String> {
+        let at = self.cases.iter().position(|stored| stored.name == case)?;
+        self.texts_through(&self.focus(&lens_of(series)).0).get(at)?.clone()
+    }
+
     fn texts_through(&self, lens: &Lens) -> &[Option<String>] {
         self.texts.iter().find(|(facets, _)| admits(lens, facets)).map_or(&[], |(_, texts)| texts)
     }
@@ -90,7 +100,10 @@ impl Results {
     }
 
     fn matching(&self, query: &CaseQuery, lens: &Lens) -> Result<Vec<usize>> {
-        let mut cases: Vec<usize> = (0..self.cases.len()).collect();
+        let mut cases: Vec<usize> = match self.groups.iter().find(|(name, _)| Some(name) == lens.get(GROUP)) {
+            Some((_, members)) => members.iter().map(|&case| case as usize).collect(),
+            None => (0..self.cases.len()).collect(),
+        };
         for filter in &query.filters {
             match filter {
                 CaseFilter::Range { metric, min, max } => {

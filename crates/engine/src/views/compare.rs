@@ -1,8 +1,8 @@
 //! Paired differences: each subject against a reference, on the cases that both scored.
 
-use whyso_core::{Better, Metric, Result, Seed, Summary};
+use whyso_core::{Better, Metric, Result, Sample, Seed, Series};
 use whyso_report::{Intervals, Width, intervals};
-use whyso_stats::{Sampling, difference};
+use whyso_stats::{Sampling, Spread, corrected, difference};
 
 use super::{
     Results,
@@ -10,12 +10,13 @@ use super::{
 };
 use crate::{
     api::{Badge, Block, Comparison, Figure, Lens, Page, Section, TableRow, Verdict},
+    record::verdicts::spread_of,
     runner::summary_seed,
-    words::capital,
+    words::{capital, count},
 };
 
 /// A table holds this many metrics at most, to fit the window.
-const WIDEST: usize = 5;
+const WIDEST: usize = 4;
 
 impl Results {
     pub fn compare(&self, role: &str, reference: Option<&str>, wanted: &Lens) -> Result<Comparison> {
@@ -30,84 +31,152 @@ impl Results {
         let (role, subjects) = (choice.name, choice.options);
         let reference =
             reference.filter(|name| subjects.iter().any(|known| known == name)).unwrap_or(&subjects[0]).to_owned();
-        let others: Vec<&String> = subjects.iter().filter(|&subject| *subject != reference).collect();
 
-        let mut columns: Vec<(Metric, Vec<Option<Figure>>)> = Vec::new();
+        let mut all = Vec::new();
         for name in self.kind.compared {
-            let figures: Vec<Option<Figure>> =
-                others.iter().map(|subject| self.paired(&lens, &role, subject, &reference, name)).collect();
-            if figures.iter().flatten().any(|figure| figure.summary.scored > 0) {
-                columns.push((Metric { baseline: None, ..*self.kind.metric(name)? }, figures));
+            let (metric, others) = (self.kind.metric(name)?, subjects.iter().filter(|&subject| *subject != reference));
+            let column: Vec<Paired> =
+                others.filter_map(|subject| self.paired(&lens, &role, subject, &reference, metric)).collect();
+            if column.iter().any(|paired| paired.figure.summary.scored > 0) {
+                all.extend(column);
             }
         }
         let role = role.replace('_', " ");
-        let mut blocks: Vec<Block> = columns.chunks(WIDEST).map(|columns| table(&role, &others, columns)).collect();
-        for (metric, figures) in &columns {
-            blocks.push(chart(&others, &reference, metric, figures)?);
-        }
         let lead = format!(
             "Each figure is a {role}'s value less that of {reference}, on the {} for whom both were scored.",
             self.people()
         );
-        let section = Section {
-            title: "Paired differences".into(),
-            lead: "An interval that leaves out zero shows a difference. Among many figures, one in twenty does so by chance.".into(),
-            blocks,
-        };
+        let section = Differences::corrected(all).section(&capital(&role), &reference, true)?;
         let page = Page { title: format!("{}s against {reference}", capital(&role)), lead, sections: vec![section] };
         Ok(Comparison { roles, subjects, reference: Some(reference), lenses, lens, page })
     }
 
     /// `None` where the metric does not depend on the role, or one side lacks it.
-    fn paired(&self, lens: &Lens, role: &str, subject: &str, reference: &str, metric: &str) -> Option<Figure> {
+    fn paired(&self, lens: &Lens, role: &str, subject: &str, reference: &str, metric: &Metric) -> Option<Paired> {
         let side = |name: &str| {
             let mut lens = lens.clone();
             lens.insert(role.into(), name.into());
-            self.through(&lens, metric).filter(|(series, _)| series.facets.contains_key(role))
+            self.through(&lens, metric.name).filter(|(series, _)| series.facets.contains_key(role))
         };
         let ((series, own), (_, other)) = (side(subject)?, side(reference)?);
-        let sampling = Sampling::of(&self.observations, summary_seed(Seed::new(self.plan.seed), self.kind.name));
-        Some(Figure { summary: sampling.mean(&difference(own, other)), cases: self.cases_of(series) })
+        Some(Paired::new(self, subject.into(), metric, series, own, other))
     }
 }
 
-/// Each row is judged by the first metric.
-fn table(role: &str, subjects: &[&String], columns: &[(Metric, Vec<Option<Figure>>)]) -> Block {
-    let rows = subjects.iter().enumerate().map(|(at, &subject)| TableRow {
-        labels: vec![subject.clone()],
-        figures: columns.iter().map(|(_, figures)| figures[at].clone()).collect(),
-        badge: columns[0].1[at].as_ref().and_then(|figure| badge(&columns[0].0, &figure.summary)),
+/// One subject's mean difference in one metric.
+pub(super) struct Paired {
+    label: String,
+    metric: Metric,
+    figure: Figure,
+    spread: Spread,
+}
+
+impl Paired {
+    pub fn new(
+        results: &Results,
+        label: String,
+        metric: &Metric,
+        series: &Series,
+        own: &Sample,
+        other: &Sample,
+    ) -> Self {
+        let sampling =
+            Sampling::of(&results.observations, summary_seed(Seed::new(results.plan.seed), results.kind.name));
+        let sample = difference(own, other);
+        let values: Vec<f64> = sample.iter().filter_map(|(_, value)| value.value().copied()).collect();
+        let figure = Figure { summary: sampling.mean(&sample), cases: results.cases_of(series) };
+        Self { label, metric: Metric { baseline: None, ..*metric }, figure, spread: spread_of(&values) }
+    }
+
+    /// Whether it is higher, if its interval leaves out zero.
+    fn direction(&self) -> Option<bool> {
+        let summary = Some(&self.figure.summary).filter(|summary| too_few(summary).is_none())?;
+        (summary.low? > 0.0 || summary.high? < 0.0).then_some(summary.low? > 0.0)
+    }
+}
+
+/// All the differences of one page, metric by metric.
+pub(super) struct Differences(Vec<Paired>);
+
+impl Differences {
+    /// Widens each interval, so that all hold together.
+    pub fn corrected(mut all: Vec<Paired>) -> Self {
+        let comparisons = all.iter().filter(|paired| paired.figure.summary.scored > 0).count();
+        all.iter_mut().for_each(|one| one.figure.summary = corrected(&one.figure.summary, one.spread, comparisons));
+        Self(all)
+    }
+
+    /// A table for each few metrics that have the same subjects, then perhaps a chart for each.
+    pub fn section(&self, heading: &str, reference: &str, with_charts: bool) -> Result<Section> {
+        let columns: Vec<&[Paired]> = self.0.chunk_by(|a, b| a.metric == b.metric).collect();
+        let alike = |a: &&[Paired], b: &&[Paired]| a.iter().map(|one| &one.label).eq(b.iter().map(|one| &one.label));
+        let tables = columns.chunk_by(alike).flat_map(|columns| columns.chunks(WIDEST));
+        let mut blocks: Vec<Block> = tables.map(|columns| table(heading, columns)).collect();
+        for column in columns.iter().filter(|_| with_charts) {
+            blocks.push(chart(column, reference)?);
+        }
+        let lead = format!(
+            "An interval that leaves out zero shows a difference. Each is widened so that all {} hold together 95% of the time.",
+            count(self.0.iter().filter(|paired| paired.figure.summary.scored > 0).count())
+        );
+        Ok(Section { title: "Paired differences".into(), lead, blocks })
+    }
+}
+
+fn table(heading: &str, columns: &[&[Paired]]) -> Block {
+    let rows = (0..columns[0].len()).map(|at| {
+        let row: Vec<&Paired> = columns.iter().map(|column| &column[at]).collect();
+        TableRow {
+            labels: vec![row[0].label.clone()],
+            figures: row.iter().map(|paired| Some(paired.figure.clone())).collect(),
+            badge: badge(&row),
+        }
     });
     Block::Table {
-        headers: vec![capital(role)],
-        metrics: columns.iter().map(|(metric, _)| *metric).collect(),
+        headers: vec![heading.into()],
+        metrics: columns.iter().map(|column| column[0].metric).collect(),
         rows: rows.collect(),
     }
 }
 
-fn badge(metric: &Metric, difference: &Summary) -> Option<Badge> {
-    if let Some(badge) = too_few(difference) {
-        return Some(badge);
-    }
-    let (higher, lower) = (difference.low? > 0.0, difference.high? < 0.0);
-    let (verdict, text) = match (higher || lower, higher == (metric.better == Better::Higher)) {
-        (false, _) => (Verdict::Neutral, "no clear difference"),
-        (true, true) => (Verdict::Passed, "better"),
-        (true, false) => (Verdict::Warning, "worse"),
+/// Speaks of every metric in the row.
+fn badge(row: &[&Paired]) -> Option<Badge> {
+    let named = |word: &str, wanted: Option<bool>| {
+        let is_good = |one: &Paired, higher: bool| {
+            (one.metric.better != Better::Neither).then_some(higher == (one.metric.better == Better::Higher))
+        };
+        let found: Vec<_> =
+            row.iter().filter(|one| one.direction().is_some_and(|higher| is_good(one, higher) == wanted)).collect();
+        match found[..] {
+            [] => None,
+            [one] => Some(format!("{word} on {}", one.metric.label.to_lowercase())),
+            _ => Some(format!("{word} on {} of {}", found.len(), row.len())),
+        }
     };
-    Some(Badge { verdict, text: format!("{}: {text}", metric.label) })
+    let [better, worse, differs] = [named("better", Some(true)), named("worse", Some(false)), named("differs", None)];
+    let verdict = match (&better, &worse) {
+        (_, Some(_)) => Verdict::Warning,
+        (Some(_), None) => Verdict::Passed,
+        (None, None) => Verdict::Neutral,
+    };
+    let phrases: Vec<String> = [better, worse, differs].into_iter().flatten().collect();
+    if phrases.is_empty() {
+        let fullest = row.iter().map(|one| &one.figure.summary).max_by_key(|summary| summary.scored)?;
+        return too_few(fullest)
+            .or((fullest.scored > 0).then(|| Badge { verdict, text: "No clear difference".into() }));
+    }
+    Some(Badge { verdict, text: capital(&phrases.join(", ")) })
 }
 
-fn chart(subjects: &[&String], reference: &str, metric: &Metric, figures: &[Option<Figure>]) -> Result<Block> {
-    let known = subjects.iter().zip(figures).filter_map(|(&subject, figure)| Some((subject, figure.as_ref()?)));
-    let (rows, links) = known
-        .map(|(subject, figure)| (interval_row(subject.clone(), &figure.summary, metric), Some(figure.cases.clone())))
-        .unzip();
-    let axis_label = format!("Difference from {reference}");
+fn chart(column: &[Paired], reference: &str) -> Result<Block> {
+    let metric = &column[0].metric;
+    let mark =
+        |one: &Paired| (interval_row(one.label.clone(), &one.figure.summary, metric), Some(one.figure.cases.clone()));
+    let (rows, links) = column.iter().map(mark).unzip();
     let chart = intervals(&Intervals {
         rows,
         axis: axis(metric.unit),
-        axis_label,
+        axis_label: format!("Difference from {reference}"),
         baseline_label: None,
         reference: Some(0.0),
         width: Width::Half,

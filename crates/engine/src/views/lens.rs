@@ -1,15 +1,18 @@
 //! A lens picks one value of each facet (a method, a narrator), and so one series of each metric.
 
-use whyso_core::{Facets, Sample, Series};
+use whyso_core::{Error, ErrorCode, Facets, Metric, Result, Sample, Series};
 
 use super::Results;
-use crate::api::{Lens, LensChoice};
+use crate::{
+    api::{Lens, LensChoice},
+    plan::suggest,
+};
 
 /// The order in which facets are offered. Any others follow.
 const ORDER: [&str; 3] = ["method", "narrator", "judge"];
 
 /// In a lens, this names a slice of the sample.
-const GROUP: &str = "group";
+pub(super) const GROUP: &str = "group";
 
 pub(super) fn admits(lens: &Lens, facets: &Facets) -> bool {
     facets.iter().all(|(name, value)| lens.get(name) == Some(value))
@@ -52,6 +55,36 @@ impl Results {
             }
         }
         (lens, choices)
+    }
+
+    /// Each metric that was observed under a lens, with its series.
+    pub fn figures_through(&self, wanted: &Lens) -> Vec<(&'static Metric, &Series)> {
+        let (lens, _) = self.focus(wanted);
+        self.kind.metrics.iter().filter_map(|metric| Some((metric, &self.through(&lens, metric.name)?.0))).collect()
+    }
+
+    /// A series' subject, with those of its other conditions that the plan varies: "accent · rules".
+    pub fn conditions(&self, series: &Series) -> String {
+        let varied = self.facets().into_iter().filter(|(_, values)| values.len() > 1);
+        let mut names: Vec<&str> = varied.filter_map(|(name, _)| series.facet(name)).collect();
+        if !names.contains(&series.subject.as_str()) {
+            names.push(&series.subject);
+        }
+        names.join(" · ")
+    }
+
+    /// Fails where [`Self::focus`] would quietly put another value in the place of one that is not known.
+    pub fn require_lens(&self, lens: &Lens) -> Result<()> {
+        let facets = self.facets();
+        for (name, value) in lens.iter().filter(|(name, _)| *name != GROUP) {
+            let cure = match facets.iter().find(|(known, _)| known == name) {
+                Some((_, values)) if values.contains(&value.as_str()) => continue,
+                Some((_, values)) => suggest(value, values),
+                None => suggest(name, &facets.iter().map(|(name, _)| *name).collect::<Vec<_>>()),
+            };
+            return Err(Error::new(ErrorCode::Usage, format!("This run has no {name} called \"{value}\"."), cure));
+        }
+        Ok(())
     }
 
     /// The series of a metric under a focused lens: that of its group, else that of the whole sample.

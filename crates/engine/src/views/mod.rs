@@ -4,7 +4,10 @@ mod blocks;
 mod cases;
 mod compare;
 mod lens;
+mod reviews;
+mod runs;
 mod text;
+mod verdicts;
 
 use std::collections::HashMap;
 
@@ -12,7 +15,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use whyso_core::{Catalogue, Error, Facets, Finding, Item, Observations, Outcome, Result, Seed, Series, Summary};
 
-pub(crate) use self::blocks::{Row, too_few};
+pub(crate) use self::{
+    blocks::{Row, too_few},
+    runs::Pairing,
+    verdicts::tally,
+};
 use crate::{
     api::{Block, ItemView, Page, Section, Verdict},
     checks::{self, Kind},
@@ -64,6 +71,11 @@ pub(crate) struct Results {
     pub cases: Vec<StoredCase>,
     pub observations: Observations,
     pub findings: Vec<Finding>,
+    /// The plan's groups, each with its cases in order, and the findings that the check does not give itself.
+    pub groups: Vec<(String, Vec<u32>)>,
+    pub group_findings: Vec<Finding>,
+    /// Doubts about the data or the model, raised when the audit began.
+    pub warnings: Vec<String>,
     /// What the first case recorded on behalf of all, in the table `shared`.
     pub shared: Option<Value>,
     /// For each set of conditions, the text of each case.
@@ -87,11 +99,16 @@ impl Results {
             cases,
             observations,
             findings,
+            groups: Vec::new(),
+            group_findings: Vec::new(),
+            warnings: crate::record::warnings(store, part)?,
             shared: store.records(part, "shared", 0)?.pop(),
             texts: Vec::new(),
             columns,
         };
         results.texts = results.read_texts(store)?;
+        results.groups = results.read_groups(store, run)?;
+        results.group_findings = results.read_group_findings(store, run)?;
         Ok(results)
     }
 
@@ -123,6 +140,11 @@ impl Results {
         if self.cases.is_empty() {
             sections.clear();
         }
+        if let Some(first) = sections.first_mut() {
+            let warning = |text: &String| Block::Note { verdict: Verdict::Warning, text: text.clone() };
+            first.blocks.splice(..0, self.warnings.iter().map(warning));
+            first.blocks.extend(self.thresholds_note()?);
+        }
         if !self.part.finished {
             let text = format!(
                 "The audit is not finished: these figures rest on {} of {} cases.",
@@ -139,7 +161,8 @@ impl Results {
     }
 
     pub fn finding(&self, series: &Series) -> Option<&Summary> {
-        self.findings.iter().find(|finding| finding.series == *series).map(|finding| &finding.summary)
+        let mut all = self.findings.iter().chain(&self.group_findings);
+        all.find(|finding| finding.series == *series).map(|finding| &finding.summary)
     }
 
     /// What the case at a stored position observed.

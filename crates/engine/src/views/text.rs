@@ -3,7 +3,7 @@
 use whyso_core::Metric;
 
 use crate::{
-    api::{Block, Figure, Page, TableRow},
+    api::{Block, Figure, ListRow, Page, TableRow},
     words::{estimate, figure},
 };
 
@@ -11,8 +11,13 @@ impl Page {
     pub(crate) fn to_text(&self) -> String {
         let mut lines = vec![self.title.clone(), self.lead.clone()];
         let has_text = |block: &Block| !matches!(block, Block::Chart { .. });
-        for section in self.sections.iter().filter(|section| section.blocks.iter().any(has_text)) {
+        for section in
+            self.sections.iter().filter(|section| section.blocks.is_empty() || section.blocks.iter().any(has_text))
+        {
             lines.extend([String::new(), section.title.clone()]);
+            if section.blocks.iter().all(|block| matches!(block, Block::List { .. })) && !section.lead.is_empty() {
+                lines.push(format!("  {}", section.lead));
+            }
             for block in &section.blocks {
                 match block {
                     Block::Headlines { headlines } => {
@@ -22,6 +27,8 @@ impl Page {
                         lines.extend(rows.iter().flat_map(|row| row_lines(metrics, row)))
                     }
                     Block::Note { text, .. } => lines.push(format!("  {text}")),
+                    Block::List { headers, rows } => lines.extend(columns(headers, rows)),
+                    Block::Code { text } => lines.push(text.clone()),
                     Block::Chart { .. } => {}
                 }
             }
@@ -49,4 +56,17 @@ fn row_lines(metrics: &[Metric], row: &TableRow) -> Vec<String> {
         )
     });
     [format!("  {}{badge}", row.labels.join(" · "))].into_iter().chain(figures).collect()
+}
+
+fn columns(headers: &[String], rows: &[ListRow]) -> Vec<String> {
+    let verdict = |row: &ListRow| row.badge.as_ref().map(|badge| badge.text.to_lowercase());
+    let rows = rows.iter().map(|row| row.cells.iter().cloned().chain(verdict(row)).collect());
+    let all: Vec<Vec<String>> = [headers.to_vec()].into_iter().chain(rows).collect();
+    let width = |at: usize| all.iter().filter_map(|row| Some(row.get(at)?.chars().count())).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..=headers.len()).map(width).collect();
+    let line = |row: &Vec<String>| {
+        let cells: Vec<String> = row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:<width$}")).collect();
+        format!("    {}", cells.join("  ")).trim_end().to_owned()
+    };
+    all.iter().map(line).collect()
 }

@@ -8,7 +8,7 @@ use crate::{
     label,
     legend::Legend,
     paint::Paint,
-    scale::{Scale, figure, finite},
+    scale::{Scale, alike, figure, finite},
 };
 
 const ROW: f64 = 28.0;
@@ -45,7 +45,8 @@ pub fn intervals(chart: &Intervals) -> Result<Chart> {
     let keys = ["Estimate and interval", chart.baseline_name()];
     let legend = Legend::new(keys.into_iter().filter(|_| has_baseline), width);
 
-    let figure_of = |row: &IntervalRow| finite(row.estimate).map_or(UNSCORED.to_owned(), |at| figure(chart.axis, at));
+    let written = alike(chart.axis, chart.rows.iter().filter_map(|row| finite(row.estimate)));
+    let figure_of = |row: &IntervalRow| finite(row.estimate).map_or(UNSCORED.to_owned(), &written);
     let figures: Vec<_> = chart.rows.iter().map(figure_of).collect();
     let label_room = label::widest(chart.rows.iter().map(|row| &row.label)).min(width * 0.34);
     let top = legend.height() + 2.0;
@@ -58,7 +59,11 @@ pub fn intervals(chart: &Intervals) -> Result<Chart> {
     let run = (plot.left, plot.right);
     let values = chart.rows.iter().flat_map(|row| [row.estimate, row.low, row.high, row.baseline]);
     let ticks = ((plot.right - plot.left) / 48.0).clamp(4.0, 9.0) as usize;
-    let scale = Scale::linear(chart.axis, values.chain([chart.reference]).flatten(), ticks);
+    // Differences that are all zero stand in the middle of a short axis, not at the foot of a long one.
+    let is_level = chart.reference == Some(0.0) && values.clone().flatten().all(|value| value.abs() < 1e-9);
+    let room = if chart.axis == Axis::Count { 1.0 } else { 0.05 };
+    let ends = [chart.reference, is_level.then_some(-room), is_level.then_some(room)];
+    let scale = Scale::linear(chart.axis, values.chain(ends).flatten(), ticks);
     let height = plot.bottom + if chart.axis_label.is_empty() { 24.0 } else { 42.0 };
 
     canvas::draw(chart.width, height, chart.summary(), |canvas| {

@@ -1,6 +1,7 @@
 mod agreement;
 mod correction;
 mod pairwise;
+mod thresholds;
 mod reference;
 mod simulation;
 

@@ -3,6 +3,7 @@
 mod case;
 mod live;
 mod page;
+mod replay;
 mod rewrite;
 
 use whyso_core::{Check, Error, Fingerprint, Result};
@@ -11,6 +12,7 @@ use whyso_faithfulness::{Faithfulness, GradeRow, NarrativeRow, RecommendationRow
 pub(crate) use self::{
     case::{case, recommendation},
     live::Live,
+    replay::replay,
 };
 use super::{Costs, Kind, Setting, Table};
 use crate::{

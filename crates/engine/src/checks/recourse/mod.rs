@@ -6,6 +6,7 @@ mod cautions;
 mod charts;
 mod page;
 pub(crate) mod presets;
+mod replay;
 mod setup;
 
 use whyso_core::{Catalogue, Check, Error, Fingerprint, Result};
@@ -15,6 +16,7 @@ use whyso_recourse::{ComparisonRow, Learned, PairJudge, Recourse, RecourseRow, T
 pub(crate) use self::{
     applicants::Applicants,
     case::{case, what_if},
+    replay::replay,
     setup::{choices, table_view},
 };
 use super::{Costs, Kind, Setting, Table};

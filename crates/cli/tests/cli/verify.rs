@@ -1,0 +1,103 @@
+//! `whyso verify`, on projects that were moved or altered.
+
+use std::fs;
+
+use crate::{
+    support::{Desk, FILM_PLAN, Ran},
+    thresholds::{CHECK, LOCK, threshold},
+};
+
+/// A locked and reviewed audit of a recommender and a classifier, in `p`.
+fn audited() -> Desk {
+    let desk = Desk::with_films();
+    let rows = (0..200)
+        .map(|row| format!("{},{},{}\n", row % 50, ["a", "b"][row / 100], if row % 50 > 30 { "yes" } else { "no" }));
+    desk.write("people.csv", &format!("income,town,paid\n{}", rows.collect::<String>()));
+    let recourse = "[recourse]\ntable = 'people.csv'\noutcome = 'paid'\nwanted = 'yes'\npeople = 12\nfeatures.income.direction = 'up'\n";
+    let plan = format!(
+        "{FILM_PLAN}users = 15\n{CHECK}{recourse}[groups]\nby = ['town']\n{}",
+        threshold("success", "at_least = 0.5")
+    );
+    desk.write("plan.toml", &plan);
+    desk.run(&LOCK).ok();
+    desk.audit(&plan, "p").ok();
+    let case = desk.table("p", "recourses")[0]["row"].to_string();
+    desk.run(&["review", "p", "recourse", &case, "--flag", "--by", "Ana", "--reason", "Too steep"]).ok();
+    desk
+}
+
+/// Verifies a copy of the project whose database was changed by `sql`.
+fn altered(desk: &Desk, sql: &str) -> Ran {
+    let _ = fs::remove_dir_all(desk.path("copy"));
+    for (path, bytes) in desk.files("p") {
+        let copy = desk.path("copy").join(path.strip_prefix(desk.path("p")).unwrap());
+        fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        fs::write(copy, bytes).unwrap();
+    }
+    let db = rusqlite::Connection::open(desk.path("copy/project.sqlite")).unwrap();
+    assert!(db.execute(sql, []).unwrap() > 0, "{sql}");
+    drop(db);
+    desk.run(&["verify", "copy"])
+}
+
+#[test]
+fn whatever_is_changed_in_the_database_is_named() {
+    let desk = audited();
+    desk.run(&["verify", "p"])
+        .says(0, &["confirms all 15 removal sets", "confirms all 12 recourses", "whole up to the lock"]);
+    let user = desk.table("p", "removals")[3]["user"].as_str().unwrap().to_owned();
+    let metric =
+        |name: &str| format!("position = 3 AND series IN (SELECT id FROM series WHERE json ->> 'metric' = '{name}')");
+    let case = format!("the observations of case {user}, in");
+    for (sql, phrases) in [
+        (format!("UPDATE observations SET value = value + 1 WHERE {}", metric("size")), &[&case, "`size` of smallest", "is stored as"][..]),
+        // No finding rests on this one.
+        (format!("UPDATE observations SET value = 0.123 WHERE {}", metric("p_value")), &[&case, "`p_value`"]),
+        (format!("DELETE FROM observations WHERE {}", metric("queries")), &[&case, "`queries`"]),
+        ("UPDATE parts SET findings = json_set(findings, '$[0].summary.low', 0.999)".into(), &["the stored findings"]),
+        ("UPDATE parts SET findings = NULL".into(), &["the stored findings"]),
+        ("UPDATE group_findings SET findings = json_set(findings, '$[0].summary.estimate', 0.1)".into(), &["town: a"]),
+        ("DELETE FROM seals".into(), &["digests of its observations are gone"]),
+        (
+            "UPDATE records SET json = json_set(json, '$.removed', json('[]')) WHERE table_name = 'removals' AND position = 3".into(),
+            &["the table `removals`", &format!("the smallest set of user {user} leaves the item at rank 1")],
+        ),
+        ("UPDATE records SET json = json_set(json, '$.changes', json('{}')) WHERE table_name = 'recourses'".into(), &["does not win"]),
+        ("UPDATE ledger SET json = replace(json, '0.5', '0.1') WHERE book = 'plan'".into(), &["The lock was changed"]),
+        ("UPDATE ledger SET date = '2020-01-01T00:00:00Z' WHERE book = 'plan'".into(), &["The lock was changed"]),
+        ("DELETE FROM ledger WHERE book = 'plan'".into(), &["The lock was changed or removed"]),
+        ("UPDATE ledger SET json = replace(json, 'Ana', 'Bo') WHERE book = 'reviews'".into(), &["Review 1 was changed"]),
+        ("UPDATE runs SET plan = replace(plan, 'at_least = 0.5', 'at_least = 0.1')".into(), &["were changed in run 1"]),
+    ] {
+        altered(&desk, &sql).says(1, phrases);
+    }
+}
+
+#[test]
+fn a_changed_file_is_named_and_a_moved_project_still_verifies() {
+    let desk = audited();
+    for (file, from, to, phrase) in [
+        ("ratings.csv", ",5,", ",4,", "ratings.csv has changed"),
+        ("people.csv", "no", "yes", "people.csv has changed"),
+        ("plan.toml", "0.5", "0.4", "since it was locked: `thresholds.1.at_least` went from 0.5 to 0.4"),
+    ] {
+        let text = desk.read(file);
+        desk.write(file, &text.replacen(from, to, 1));
+        desk.run(&["verify", "p"]).says(1, &[phrase]);
+        desk.write(file, &text);
+    }
+
+    let (elsewhere, verdicts) = (Desk::new(), desk.table("p", "verdicts"));
+    for name in ["p", "ratings.csv", "films.csv", "people.csv", "plan.toml"] {
+        fs::rename(desk.path(name), elsewhere.path(name)).unwrap();
+    }
+    elsewhere.run(&["verify", "p"]).says(0, &["confirms all 15 removal sets", "says what was locked"]);
+    elsewhere.run(&["audit", "plan.toml", "--project", "p"]).says(0, &["already finished"]);
+
+    let alone = Desk::new();
+    fs::rename(elsewhere.path("p"), alone.path("renamed")).unwrap();
+    drop(elsewhere);
+    alone.run(&["verify", "renamed"]).says(0, &["not at hand", "Not replayed", "come out the same"]);
+    alone.run(&["report", "renamed", "-o", "report.html"]).ok();
+    assert_eq!(alone.table("renamed", "verdicts"), verdicts);
+}

@@ -1,0 +1,37 @@
+//! Puts each stored recourse to the classifier again.
+
+use serde_json::Value;
+use whyso_core::{Error, Progress, Result, Seed};
+use whyso_recourse::{RecourseRow, Status};
+
+use super::Applicants;
+use crate::{
+    record::verify::Replay,
+    store::{Part, Run, Store},
+};
+
+pub(crate) fn replay(store: &Store, run: &Run, part: &Part, progress: &dyn Progress) -> Result<Replay> {
+    let plan = run.plan.recourse.as_ref().ok_or_else(|| Error::internal("the plan has no recourse table"))?;
+    let Applicants { table, space, decision, .. } = Applicants::read(plan, Seed::new(run.plan.seed), progress)?;
+    let (mut replayed, mut failures) = (0, Vec::new());
+    store.each_record(part, RecourseRow::TABLE, |position, row: RecourseRow| {
+        if row.status != Status::Found {
+            return Ok(());
+        }
+        progress.step("Replaying recourses", position.into(), part.total as u64)?;
+        let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), Into::into);
+        let changes: Vec<_> = row.changes.iter().map(|(name, value)| (name.clone(), text(value))).collect();
+        let why = match table.rows.get(row.row).map(|person| (person, space.target(person, &changes))) {
+            Some((person, Ok(target))) if !space.is_legal(person, &target) => Some("breaks the plan's rules"),
+            Some((person, Ok(target))) => {
+                (!decision.rule_on(&space.apply(person, &target))?.accepted).then_some("does not win the decision")
+            }
+            _ => Some("does not fit the table"),
+        };
+        let whose = format!("the {} change for row {} under {}", row.search.name(), row.row, row.cost_model.name());
+        failures.extend(why.map(|why| format!("{whose} {why}")));
+        replayed += 1;
+        Ok(())
+    })?;
+    Ok(Replay::Done { replayed, failures })
+}

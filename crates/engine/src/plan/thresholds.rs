@@ -1,0 +1,155 @@
+//! `[[thresholds]]` and `[groups]`: what counts as good enough, and for whom it must hold.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use whyso_core::{Metric, Result, Series, Unit};
+use whyso_stats::Limit;
+use whyso_tables::ReadOptions;
+
+use super::{
+    Plan,
+    validate::{each_once, known, require},
+};
+use crate::{
+    checks::{self, KINDS},
+    words::exactly,
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default, deny_unknown_fields)]
+pub struct Threshold {
+    pub check: String,
+    pub metric: String,
+    /// Null takes every subject that has the metric.
+    pub subject: Option<String>,
+    /// Other conditions, named as in the exported findings.
+    #[serde(rename = "where")]
+    pub conditions: BTreeMap<String, String>,
+    /// Exactly one of these is given.
+    pub at_least: Option<f64>,
+    pub at_most: Option<f64>,
+    /// The least distance from the limit that the sample should be able to show.
+    pub margin: Option<f64>,
+    /// Whether it must also hold in each of the plan's groups.
+    pub by_group: bool,
+}
+
+impl Default for Threshold {
+    fn default() -> Self {
+        Self {
+            check: String::new(),
+            metric: String::new(),
+            subject: None,
+            conditions: BTreeMap::new(),
+            at_least: None,
+            at_most: None,
+            margin: None,
+            by_group: true,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default, deny_unknown_fields)]
+pub struct GroupsPlan {
+    /// "history", and columns of the users file or of the recourse table.
+    pub by: Vec<String>,
+    /// A table with a row for each of the recommender's users.
+    pub users: Option<String>,
+    /// Where a number is divided. Without cuts it is halved at its median.
+    pub cuts: BTreeMap<String, Vec<f64>>,
+    pub read: ReadOptions,
+}
+
+impl Threshold {
+    pub(crate) fn limit(&self) -> Limit {
+        self.at_least.map_or_else(|| Limit::AtMost(self.at_most.unwrap_or(f64::NAN)), Limit::AtLeast)
+    }
+
+    pub(crate) fn measure(&self) -> Result<&'static Metric> {
+        checks::kind(&self.check)?.metric(&self.metric)
+    }
+
+    /// Whether it speaks of this finding. One about a check's own slice must name it as `group`.
+    pub(crate) fn matches(&self, series: &Series) -> bool {
+        let holds = |(name, value): (&String, &String)| name == "group" || series.facet(name) == Some(value);
+        series.metric == self.metric
+            && self.subject.as_ref().is_none_or(|subject| *subject == series.subject)
+            && series.group.as_ref() == self.conditions.get("group")
+            && self.conditions.iter().all(holds)
+    }
+
+    pub(crate) fn covers_groups(&self) -> bool {
+        self.by_group && !self.conditions.contains_key("group")
+    }
+
+    /// "Set found at least 90% (smallest)".
+    pub(crate) fn phrase(&self) -> Result<String> {
+        let metric = self.measure()?;
+        let way = if self.at_least.is_some() { "at least" } else { "at most" };
+        let named: Vec<&str> = self.subject.iter().chain(self.conditions.values()).map(String::as_str).collect();
+        let whose = if named.is_empty() { String::new() } else { format!(" ({})", named.join(" · ")) };
+        Ok(format!("{} {way} {}{whose}", metric.label, exactly(self.limit().value(), metric.unit)))
+    }
+
+    fn validate(&self, plan: &Plan) -> Result<()> {
+        let planned = KINDS.iter().filter(|kind| (kind.is_planned)(plan));
+        known("planned check", &self.check, &planned.map(|kind| kind.name.into()).collect::<Vec<_>>())?;
+        let metrics: Vec<String> = checks::kind(&self.check)?.metrics.iter().map(|metric| metric.name.into()).collect();
+        known(&format!("{} metric", self.check), &self.metric, &metrics)?;
+        require(
+            self.at_least.is_some() != self.at_most.is_some(),
+            "It needs either `at_least` or `at_most`.",
+            "Give one of them. For a range, write two thresholds.",
+        )?;
+        let limit = self.limit().value();
+        require(limit.is_finite(), "Its limit is not a number.", "Give a number.")?;
+        let least = match self.measure()?.unit {
+            Unit::Rate => Some(0.0),
+            Unit::Share => Some(-1.0),
+            Unit::Count | Unit::Score => None,
+        };
+        require(
+            least.is_none_or(|least| (least..=1.0).contains(&limit) && self.margin < Some(1.0)),
+            format!("`{}` is a share, so its limit and margin can't be over 1, nor its limit {limit}.", self.metric),
+            "Write 90% as 0.9.",
+        )?;
+        require(
+            self.margin.is_none_or(|margin| margin > 0.0 && margin.is_finite()),
+            "Its `margin` is not above 0.",
+            "Give a distance from the limit, such as 0.05, or leave it out.",
+        )
+    }
+}
+
+impl GroupsPlan {
+    /// The name under which users are grouped by the length of their histories.
+    pub(crate) const HISTORY: &str = "history";
+
+    fn validate(&self) -> Result<()> {
+        require(!self.by.is_empty(), "[groups] has no `by`.", "Name at least one thing, such as by = [\"history\"].")?;
+        each_once("by", self.by.iter().map(String::as_str))?;
+        self.cuts.iter().try_for_each(|(name, cuts)| {
+            known("group in `by`", name, &self.by)?;
+            require(
+                !cuts.is_empty() && cuts.iter().all(|cut| cut.is_finite()) && cuts.is_sorted_by(|a, b| a < b),
+                format!("The `cuts` of \"{name}\" are not numbers in rising order."),
+                "Write them like [20, 50], or leave them out.",
+            )
+        })
+    }
+}
+
+impl Plan {
+    pub(super) fn validate_thresholds(&self) -> Result<()> {
+        for (threshold, number) in self.thresholds.iter().zip(1..) {
+            threshold.validate(self).map_err(|mut error| {
+                error.message.insert_str(0, &format!("Threshold {number}: "));
+                error
+            })?;
+        }
+        self.groups.iter().try_for_each(GroupsPlan::validate)
+    }
+}

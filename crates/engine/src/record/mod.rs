@@ -1,0 +1,89 @@
+//! What makes an audit defensible: criteria fixed beforehand, a record of changes and of people's
+//! reviews, and results that can be checked again. Nothing here names a particular check's metrics.
+
+pub(crate) mod groups;
+pub(crate) mod lock;
+mod pages;
+pub(crate) mod reviews;
+pub(crate) mod runs;
+pub(crate) mod sample_size;
+pub(crate) mod tables;
+pub(crate) mod terms;
+pub(crate) mod verdicts;
+pub(crate) mod verify;
+
+use std::path::Path;
+
+use serde_json::{Map, Value, json};
+use whyso_core::{Error, Progress, Result};
+
+use self::groups::Population;
+use crate::{
+    inputs::{InputFile, Inputs},
+    paths,
+    plan::Plan,
+    store::{NewPart, Store},
+};
+
+/// The key of the users file among a run's inputs.
+const USERS: &str = "users";
+
+/// The plan's inputs, with a hash for every file that it names, such as prompts and trained judges.
+fn read_inputs(project: Option<&Path>, plan: &Plan, progress: &dyn Progress) -> Result<Inputs> {
+    let mut inputs = Inputs::read(plan, progress)?;
+    let users = plan.groups.as_ref().and_then(|groups| groups.users.as_ref());
+    inputs.files.extend(users.map(|path| InputFile::hash(USERS, Path::new(path))).transpose()?);
+    let read: Vec<String> = inputs.files.iter().map(|file| file.name.clone()).collect();
+    for path in plan.clone().paths_mut().into_iter().map(|path| Path::new(&*path)) {
+        // What is missing is refused in better words by the check that needs it.
+        let holds_project = project.is_some_and(|project| paths::absolute(project).starts_with(path));
+        if path.exists() && !holds_project && !read.contains(&paths::file_name(path)) {
+            let file = InputFile::hash("other", path)?;
+            if !inputs.files.contains(&file) {
+                inputs.files.push(file);
+            }
+        }
+    }
+    Ok(inputs)
+}
+
+/// Reads the inputs of an audit, and refuses at once what the project's lock would refuse.
+pub(crate) fn admit(project: Option<&Path>, plan: &Plan, progress: &dyn Progress) -> Result<Inputs> {
+    let inputs = read_inputs(project, plan, progress)?;
+    if let Some(folder) = project.filter(|folder| Store::exists(folder)) {
+        lock::require_agreed(&Store::open(folder)?, plan, &inputs.files)?;
+    }
+    Ok(inputs)
+}
+
+/// Adds to each part's context the warnings that its findings must be read with, and who is in each
+/// group. Neither is in a part's fingerprint, so other groups need no case to be observed again.
+pub(crate) fn annotate(
+    parts: &mut [NewPart],
+    plan: &Plan,
+    inputs: &Inputs,
+    of_model: &[String],
+    progress: &dyn Progress,
+) -> Result<()> {
+    let groups = groups::gather(plan, inputs, progress)?;
+    for part in parts {
+        let mut context: Map<String, Value> = serde_json::from_str(&part.context).map_err(Error::internal)?;
+        let population = Population::of(part.check);
+        let warnings: Vec<&String> = match population {
+            Some(Population::Users) => inputs.summary.warnings.iter().chain(of_model).collect(),
+            Some(Population::Applicants) => inputs.applicants.iter().flat_map(|table| &table.warnings).collect(),
+            None => Vec::new(),
+        };
+        context.insert("input_warnings".into(), json!(warnings));
+        if let Some(key) = groups::key(plan, &inputs.files) {
+            context.insert("groups".into(), json!({ key: groups.of(part.check) }));
+        }
+        part.context = Value::Object(context).to_string();
+    }
+    Ok(())
+}
+
+/// The warnings that [`annotate`] kept.
+pub(crate) fn warnings(store: &Store, part: &crate::store::Part) -> Result<Vec<String>> {
+    store.context_at(part, "$.input_warnings")
+}

@@ -1,0 +1,118 @@
+//! Whether a plan's sample is large enough for its thresholds.
+
+use std::{path::Path, sync::Arc};
+
+use whyso_core::{Finding, Progress, Result, Unit};
+use whyso_stats::{FEWEST_CASES, cases_needed, deviation, margin_reached};
+
+use super::groups;
+use crate::{
+    api::{Probe, Verdict},
+    checks::{Kind, Setting},
+    inputs::Inputs,
+    plan::{Plan, Threshold},
+    store::Store,
+    views::Results,
+    words::{count, figure},
+};
+
+/// What is known of one check's sample.
+struct Sample<'a> {
+    cases: usize,
+    groups: Vec<(&'a str, usize)>,
+    /// Findings from which the spread of single cases can be told.
+    pilot: &'a [Finding],
+}
+
+/// The project's latest run, if it has one, serves as a pilot.
+pub(super) fn before_running(
+    plan: &Plan,
+    kinds: &[&Kind],
+    inputs: &Inputs,
+    store: Option<&Store>,
+    progress: &dyn Progress,
+) -> Result<Vec<Probe>> {
+    let groups = groups::gather(plan, inputs, progress)?;
+    let setting = Setting::new(plan, inputs, store.map_or(Path::new(""), Store::folder), progress, Arc::default())?;
+    let run = store.map(Store::latest_run).transpose()?.flatten();
+    let mut probes = Vec::new();
+    for kind in kinds {
+        let part = store.zip(run.as_ref().and_then(|run| run.part(kind.name).ok()));
+        let pilot = part.map(|(store, part)| store.findings(part)).transpose()?.flatten().unwrap_or_default();
+        let groups = groups.of(kind.name).iter().map(|group| (group.name.as_str(), group.sources.len())).collect();
+        probes.extend(advise(plan, kind.name, &Sample { cases: (kind.part)(&setting)?.total, groups, pilot: &pilot })?);
+    }
+    Ok(probes)
+}
+
+pub(crate) fn after_running(results: &Results) -> Result<Vec<Probe>> {
+    let groups = results.groups.iter().map(|(name, cases)| (name.as_str(), cases.len())).collect();
+    advise(&results.plan, results.kind.name, &Sample { cases: results.part.total, groups, pilot: &results.findings })
+}
+
+fn advise(plan: &Plan, check: &str, sample: &Sample<'_>) -> Result<Vec<Probe>> {
+    let own = plan.thresholds.iter().filter(|threshold| threshold.check == check);
+    own.map(|threshold| advice(threshold, plan.thresholds.len(), sample)).collect()
+}
+
+fn advice(threshold: &Threshold, thresholds: usize, sample: &Sample<'_>) -> Result<Probe> {
+    let (unit, limit) = (threshold.measure()?.unit, threshold.limit().value());
+    let pilot: Vec<&Finding> = sample.pilot.iter().filter(|finding| threshold.matches(&finding.series)).collect();
+    let groups = if threshold.covers_groups() { &sample.groups[..] } else { &[] };
+    let comparisons = thresholds * pilot.len().max(1) * (1 + groups.len());
+    let seen =
+        pilot.iter().filter_map(|finding| deviation(&finding.summary)).reduce(f64::max).filter(|&seen| seen > 0.0);
+    let (spread, basis) = match (unit, seen) {
+        (Unit::Rate, _) => {
+            // Of the rates within the margin of the limit, the one nearest to a half varies most.
+            let margin = threshold.margin.unwrap_or(0.05);
+            let rate = 0.5_f64.clamp(limit - margin, limit + margin);
+            (Some((rate * (1.0 - rate)).sqrt()), "")
+        }
+        (_, Some(seen)) => (Some(seen), " This goes by the spread in the latest run."),
+        (Unit::Share, None) => (Some(0.5), " This takes the widest spread that a share can have."),
+        (_, None) => (None, " Run a small pilot to learn the standard deviation."),
+    };
+    let distance = |value: f64| match (spread, unit) {
+        (None, _) => format!("{value:.2} standard deviations"),
+        (_, Unit::Rate | Unit::Share) => format!("{:.0} points", (100.0 * value).max(1.0)),
+        _ => figure(value, Unit::Score),
+    };
+    let reach = |cases: usize| distance(margin_reached(spread.unwrap_or(1.0), cases, comparisons));
+    let smallest = groups.iter().min_by_key(|(_, cases)| *cases);
+    let fewest = smallest.map_or(sample.cases, |(_, cases)| *cases);
+    let mut detail = match sample.cases {
+        ..FEWEST_CASES => format!("{} cases are too few for any verdict.", sample.cases),
+        cases => format!(
+            "{} cases reach a verdict four times in five if the truth lies {} from the limit.",
+            count(cases),
+            reach(cases)
+        ),
+    };
+    detail += &match smallest {
+        Some((name, cases @ ..FEWEST_CASES)) => format!(" The group \"{name}\" has {cases}, too few for a verdict."),
+        Some(&(name, cases)) => {
+            format!(" The smallest group, \"{name}\", has {} and needs {}.", count(cases), reach(cases))
+        }
+        None => String::new(),
+    };
+    let needed =
+        threshold.margin.zip(spread).map(|(margin, spread)| (margin, cases_needed(spread, margin, comparisons)));
+    if let Some((margin, needed)) = needed {
+        let each = if smallest.is_some() { " in each group" } else { "" };
+        detail += &format!(" A margin of {} takes {} scored cases{each}.", distance(margin), count(needed));
+    }
+    let wanted = needed.map_or(FEWEST_CASES, |(_, needed)| needed);
+    let cure = (fewest < wanted).then(|| match fewest {
+        0 => "Audit a larger sample, or use fewer groups.".into(),
+        _ => {
+            format!("Audit about {} cases, or ask less of the sample.", count((sample.cases * wanted).div_ceil(fewest)))
+        }
+    });
+    let verdict = match (&cure, needed) {
+        (Some(_), _) => Verdict::Warning,
+        (None, Some(_)) => Verdict::Passed,
+        (None, None) => Verdict::Neutral,
+    };
+    Ok(Probe { name: threshold.phrase()?, verdict, detail: detail + basis, cure })
+}

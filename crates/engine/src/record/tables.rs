@@ -1,0 +1,131 @@
+//! The exported tables of the record. Only those of people's acts hold dates.
+
+use serde_json::{Map, Value, json};
+use whyso_core::{Result, Series};
+
+use super::{
+    lock,
+    reviews::Reviews,
+    runs,
+    verdicts::{self, NO_FINDING},
+};
+use crate::{checks::Table, export::with_facets, store::Store, views::Results};
+
+pub(crate) const TABLES: &[Table] = &[
+    Table {
+        name: "verdicts",
+        fields: &[
+            "threshold",
+            "check",
+            "metric",
+            "subject",
+            "group",
+            "at_least",
+            "at_most",
+            "verdict",
+            "estimate",
+            "low",
+            "high",
+            "scored",
+            "unscored",
+            "comparisons",
+            "locked",
+            "reason",
+        ],
+    },
+    Table {
+        name: "reviews",
+        fields: &[
+            "review",
+            "date",
+            "by",
+            "kind",
+            "check",
+            "case",
+            "reason",
+            "metric",
+            "original",
+            "value",
+            "withdraws",
+            "withdrawn",
+        ],
+    },
+    Table {
+        name: "amendments",
+        fields: &["amendment", "date", "by", "reason", "changes", "after_results", "fingerprint"],
+    },
+    Table { name: "runs", fields: &["run", "checks", "cases", "finished", "changes"] },
+];
+
+/// The rows of one of [`TABLES`], and `None` for any other table.
+pub(crate) fn rows(store: &Store, table: &str) -> Result<Option<Vec<Map<String, Value>>>> {
+    let plain = Series { subject: String::new(), metric: String::new(), group: None, facets: Default::default() };
+    let mut rows = Vec::new();
+    let mut put = |fields: Value, series: Option<&Series>| rows.push(with_facets(fields, series.unwrap_or(&plain)));
+    match table {
+        "verdicts" => {
+            let run = &store.run()?;
+            let locked = lock::behind(store, run)?.is_some();
+            for part in run.parts.iter().filter(|part| run.plan.thresholds.iter().any(|one| one.check == part.check)) {
+                let results = Results::load(store, run, part)?;
+                for assessment in results.assess()? {
+                    let threshold = assessment.threshold;
+                    let common = json!({
+                        "threshold": assessment.number, "check": threshold.check, "metric": threshold.metric,
+                        "subject": threshold.subject, "at_least": threshold.at_least, "at_most": threshold.at_most,
+                        "verdict": verdicts::name(results.ruling(&assessment)), "scored": 0, "unscored": 0,
+                        "comparisons": assessment.comparisons, "locked": locked, "reason": NO_FINDING,
+                    });
+                    if assessment.rows.is_empty() {
+                        put(common.clone(), None);
+                    }
+                    for verdicts::Ruled { series, summary, ruling, reason } in &assessment.rows {
+                        let mut fields = with_facets(common.clone(), &plain);
+                        let own = json!({
+                            "subject": series.subject, "group": series.group, "verdict": verdicts::name(*ruling),
+                            "estimate": summary.estimate, "low": summary.low, "high": summary.high,
+                            "scored": summary.scored, "unscored": summary.unscored, "reason": reason,
+                        });
+                        fields.extend(with_facets(own, &plain));
+                        put(fields.into(), Some(series));
+                    }
+                }
+            }
+        }
+        "reviews" => {
+            for part in &store.run()?.parts {
+                let reviews = Reviews::read(store, &part.fingerprint)?;
+                for dated in &reviews.0 {
+                    let (act, series) = (&dated.entry, dated.entry.series.as_ref());
+                    let fields = json!({
+                        "review": dated.number, "date": dated.date, "by": act.by, "kind": act.kind, "check": act.check,
+                        "case": act.case, "reason": act.reason, "metric": series.map(|series| &series.metric),
+                        "original": act.original, "value": act.value, "withdraws": act.withdraws,
+                        "withdrawn": reviews.is_withdrawn(dated.number),
+                    });
+                    put(fields, series);
+                }
+            }
+        }
+        "amendments" => {
+            for one in lock::entries(store)?.iter().map(|entry| entry.amendment()) {
+                let fields = json!({
+                    "amendment": one.number, "date": one.date, "by": one.by, "reason": one.reason,
+                    "changes": one.changes, "after_results": one.after_results, "fingerprint": one.fingerprint,
+                });
+                put(fields, None);
+            }
+        }
+        "runs" => {
+            for one in runs::list(store)? {
+                let fields = json!({
+                    "run": one.number, "checks": one.checks, "cases": one.cases, "finished": one.finished,
+                    "changes": one.changes,
+                });
+                put(fields, None);
+            }
+        }
+        _ => return Ok(None),
+    }
+    Ok(Some(rows))
+}

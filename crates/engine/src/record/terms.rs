@@ -1,0 +1,89 @@
+//! What a lock fixes: a plan, wherever its files lie, and the contents of those files.
+
+use std::{collections::BTreeMap, path::Path};
+
+use serde::{Deserialize, Serialize};
+use toml::Value;
+use whyso_core::{Error, Result};
+use whyso_http::LlmSettings;
+
+use crate::{
+    inputs::InputFile,
+    paths,
+    plan::{Limits, Plan},
+};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Terms {
+    /// As TOML.
+    plan: String,
+    inputs: Vec<InputFile>,
+}
+
+/// The plan with its files' bare names.
+pub(crate) fn without_folders(plan: &Plan) -> Plan {
+    let mut plan = plan.clone();
+    plan.paths_mut().into_iter().for_each(|path| *path = paths::file_name(Path::new(path)));
+    plan
+}
+
+/// Each key with its value. Caps and the pace of calls are left out, since they change no result.
+fn keys(plan: &Plan) -> Result<BTreeMap<String, String>> {
+    fn walk(name: String, value: Value, keys: &mut BTreeMap<String, String>) {
+        let within = |inner: &str| if name.is_empty() { inner.into() } else { format!("{name}.{inner}") };
+        match value {
+            Value::Table(table) => table.into_iter().for_each(|(key, value)| walk(within(&key), value, keys)),
+            Value::Array(list) if list.iter().all(Value::is_table) => {
+                list.into_iter().zip(1..).for_each(|(value, at)| walk(within(&at.to_string()), value, keys));
+            }
+            value => drop(keys.insert(name, value.to_string())),
+        }
+    }
+    let (mut plan, usual) = (Plan { limits: Limits::default(), ..without_folders(plan) }, LlmSettings::default());
+    for server in plan.llm.values_mut() {
+        (server.concurrency, server.requests_per_minute) = (usual.concurrency, usual.requests_per_minute);
+    }
+    let mut keys = BTreeMap::new();
+    walk(String::new(), Value::try_from(plan).map_err(Error::internal)?, &mut keys);
+    Ok(keys)
+}
+
+/// How `new` differs from `old`, as phrases.
+pub(crate) fn plan_changes(old: &Plan, new: &Plan) -> Result<Vec<String>> {
+    let (old, new) = (keys(old)?, keys(new)?);
+    let changed = old.iter().filter_map(|(key, was)| match new.get(key) {
+        Some(is) => (is != was).then(|| format!("`{key}` went from {was} to {is}")),
+        None => Some(format!("`{key}` = {was} was taken out")),
+    });
+    let added =
+        new.iter().filter(|(key, _)| !old.contains_key(*key)).map(|(key, is)| format!("`{key}` = {is} was added"));
+    Ok(changed.chain(added).collect())
+}
+
+impl Terms {
+    pub fn new(plan: &Plan, inputs: &[InputFile]) -> Result<Self> {
+        Ok(Self { plan: without_folders(plan).to_toml()?, inputs: inputs.into() })
+    }
+
+    pub fn plan(&self) -> Result<Plan> {
+        Plan::parse(&self.plan, "The locked plan")
+    }
+
+    /// How a plan and its inputs differ from these.
+    pub fn changes(&self, plan: &Plan, inputs: &[InputFile]) -> Result<Vec<String>> {
+        let mut changes = plan_changes(&self.plan()?, plan)?;
+        for file in inputs.iter().filter(|file| !self.inputs.contains(file)) {
+            let was = self.inputs.iter().find(|old| old.key == file.key && old.name == file.name);
+            let short = |file: &InputFile| file.sha256.chars().take(12).collect::<String>();
+            changes.push(match was {
+                Some(was) => {
+                    format!("{} has other contents (SHA-256 {}…, was {}…)", file.name, short(file), short(was))
+                }
+                None => format!("{} is a new input (SHA-256 {}…)", file.name, short(file)),
+            });
+        }
+        let gone = self.inputs.iter().filter(|old| inputs.iter().all(|file| file.name != old.name));
+        changes.extend(gone.map(|file| format!("{} is no longer an input", file.name)));
+        Ok(changes)
+    }
+}

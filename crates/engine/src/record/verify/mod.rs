@@ -1,0 +1,180 @@
+//! Checks a project against its own record, offline, and names whatever changed.
+
+mod files;
+mod results;
+
+use std::{collections::HashSet, path::Path};
+
+use whyso_core::{ErrorCode, Progress, Result};
+
+use super::{lock, terms::plan_changes};
+use crate::{
+    api::{JobEnd, Probe, Verdict},
+    checks::{self, faithfulness, recourse},
+    plan::Plan,
+    store::{Book, Part, Run, Store},
+    words::{capital, count, some_of},
+};
+
+const RESTORE: &str = "Restore the project from a copy, or run its plan again into a new folder.";
+
+/// What asking the model again came to.
+pub(crate) enum Replay {
+    /// Why it can't be asked.
+    Skipped(&'static str),
+    Done {
+        replayed: usize,
+        failures: Vec<String>,
+    },
+}
+
+/// A probe that has no name yet.
+struct Found(Verdict, String, Option<&'static str>);
+
+fn passed(detail: impl Into<String>) -> Found {
+    Found(Verdict::Passed, detail.into(), None)
+}
+
+fn skipped(detail: impl Into<String>) -> Found {
+    Found(Verdict::Neutral, detail.into(), None)
+}
+
+fn failed(detail: impl Into<String>, cure: &'static str) -> Found {
+    Found(Verdict::Failed, detail.into(), Some(cure))
+}
+
+#[derive(Default)]
+struct Probes(Vec<Probe>);
+
+impl Probes {
+    /// What can't even be read has failed. Gives whether it did not fail.
+    fn add(&mut self, name: impl Into<String>, found: Result<Found>) -> Result<bool> {
+        let (verdict, detail, cure) = match found {
+            Ok(Found(verdict, detail, cure)) => (verdict, detail, cure.map(Into::into)),
+            Err(error) if error.code == ErrorCode::Cancelled => return Err(error),
+            Err(error) if error.code == ErrorCode::NoRuntime => (Verdict::Neutral, error.message, Some(error.cure)),
+            Err(error) => (Verdict::Failed, error.message, Some(error.cure)),
+        };
+        self.0.push(Probe { name: name.into(), verdict, detail, cure });
+        Ok(verdict != Verdict::Failed)
+    }
+}
+
+/// Stored results are checked in every run. Files are checked and models asked for the run that is shown.
+pub(crate) fn verify(store: Store, progress: &dyn Progress) -> Result<JobEnd> {
+    let (store, mut probes) = (store.snapshot()?, Probes::default());
+    progress.step("Checking the record", 0, 0)?;
+    if probes.add("Locked plan", locked_plan(&store))? {
+        probes.add("Plan file", plan_file(&store))?;
+    }
+    probes.add("Reviews", reviews(&store))?;
+    let marks = store.run_marks()?;
+    let altered: Vec<String> =
+        marks.iter().filter(|run| !run.intact).map(|run| format!("run {}", run.number)).collect();
+    let plans = match &altered[..] {
+        [] if marks.is_empty() => skipped("No audit has been run yet."),
+        [] => passed("Each run's plan and list of inputs is as it was recorded."),
+        _ => failed(format!("The plan or the inputs' hashes were changed in {}.", some_of(&altered, 6)), RESTORE),
+    };
+    let shown = if probes.add("Runs", Ok(plans))? { store.latest_run()? } else { store.latest_run().unwrap_or(None) };
+    let Some(run) = shown else { return Ok(JobEnd::Verified { probes: probes.0 }) };
+
+    progress.step("Hashing the inputs", 0, 0)?;
+    let mut at_hand = probes.add("Trained models", files::shelf(&store))?;
+    for file in &run.inputs {
+        at_hand &= probes.add(format!("Input {}", file.name), files::input(&run.plan, file))?;
+    }
+    let mut seen = HashSet::new();
+    let earlier = marks.iter().rev().filter(|mark| mark.intact).map(|mark| store.numbered_run(mark.number));
+    for (other, at) in [Ok(store.run()?)].into_iter().chain(earlier).zip(0..) {
+        let other = other?;
+        for part in other.parts.iter().filter(|part| seen.insert(part.fingerprint.clone())) {
+            let title = checks::kind(&part.check)?.title;
+            let name = if at == 0 { title.into() } else { format!("{title} of run {}", other.id) };
+            progress.step(&format!("Recomputing {}", part.check), 0, 0)?;
+            probes.add(format!("{name}, observations"), results::observations(&store, part))?;
+            if part.finished {
+                probes.add(format!("{name}, findings"), results::findings(&store, &other, part))?;
+            }
+            if let Some((what, replay)) = replayer(part).filter(|_| at == 0) {
+                let replay = match at_hand {
+                    true => replay(&store, &run, part, progress),
+                    false => Ok(Replay::Skipped("an input or a trained model has changed")),
+                };
+                probes.add(format!("{name}, {what}"), replayed(what, replay))?;
+            }
+        }
+    }
+    Ok(JobEnd::Verified { probes: probes.0 })
+}
+
+type Replayer = fn(&Store, &Run, &Part, &dyn Progress) -> Result<Replay>;
+
+/// For a check whose rows make claims about a model: what they are, and how to ask it again.
+fn replayer(part: &Part) -> Option<(&'static str, Replayer)> {
+    let all: [(&str, (&str, Replayer)); 2] = [
+        (faithfulness::KIND.name, ("removal sets", faithfulness::replay)),
+        (recourse::KIND.name, ("recourses", recourse::replay)),
+    ];
+    all.into_iter().find(|(check, _)| *check == part.check).map(|(_, replayer)| replayer)
+}
+
+fn replayed(what: &str, replay: Result<Replay>) -> Result<Found> {
+    Ok(match replay {
+        Err(error) if error.code == ErrorCode::MissingFile => skipped(format!("Not replayed. {}", error.message)),
+        Err(error) => return Err(error),
+        Ok(Replay::Skipped(why)) => skipped(format!("Not replayed, since {why}.")),
+        Ok(Replay::Done { replayed, failures }) if failures.is_empty() => {
+            passed(format!("The model confirms all {} {what}.", count(replayed)))
+        }
+        Ok(Replay::Done { replayed, failures }) => failed(
+            format!("{} of {} do not hold: {}.", count(failures.len()), count(replayed), some_of(&failures, 5)),
+            RESTORE,
+        ),
+    })
+}
+
+fn locked_plan(store: &Store) -> Result<Found> {
+    if let Some(number) = store.broken_entry(Book::Plan)? {
+        return Ok(failed(format!("{} was changed or removed.", capital(&lock::entry_name(number))), RESTORE));
+    }
+    let Some(last) = lock::entries(store)?.pop() else { return Ok(skipped("The plan is not locked.")) };
+    let detail =
+        format!("The record is whole up to {}, with fingerprint {}.", lock::entry_name(last.number), last.hash);
+    let unrun = store.latest_run()?.map(|run| last.entry.terms.changes(&run.plan, &run.inputs)).transpose()?;
+    let pending = plan_changes(&last.entry.terms.plan()?, &store.draft()?)?;
+    let doubt = |what: &str, changes: &[String], cure| {
+        Found(Verdict::Warning, format!("{detail} {what}: {}.", some_of(changes, 6)), Some(cure))
+    };
+    Ok(match unrun.filter(|changes| !changes.is_empty()) {
+        Some(changes) => doubt("The findings are of another plan", &changes, "Run the locked plan."),
+        None if pending.is_empty() => passed(&detail),
+        None => doubt("The plan has been edited since", &pending, "Amend the plan, or undo the edits."),
+    })
+}
+
+fn plan_file(store: &Store) -> Result<Found> {
+    let last = lock::entries(store)?.pop();
+    let Some((file, last)) = last.and_then(|last| Some((last.file(store.folder())?, last))) else {
+        return Ok(skipped("No file was locked."));
+    };
+    if !Path::exists(&file) {
+        return Ok(skipped(format!("{} is not at hand.", file.display())));
+    }
+    let changes = plan_changes(&last.entry.terms.plan()?, &Plan::read(&file)?)?;
+    Ok(match &changes[..] {
+        [] => passed(format!("{} says what was locked.", file.display())),
+        _ => failed(
+            format!("{} has changed since it was locked: {}.", file.display(), some_of(&changes, 6)),
+            "Undo that, or record an amendment with `whyso lock --reason`.",
+        ),
+    })
+}
+
+fn reviews(store: &Store) -> Result<Found> {
+    Ok(match (store.broken_entry(Book::Reviews)?, store.entries::<serde::de::IgnoredAny>(Book::Reviews)?.pop()) {
+        (Some(number), _) => failed(format!("Review {} was changed or removed.", number + 1), RESTORE),
+        (None, Some(last)) => passed(format!("The record is whole up to review {}.", count(last.number + 1))),
+        (None, None) => skipped("Nobody has reviewed a case."),
+    })
+}

@@ -1,0 +1,106 @@
+//! Stored observations against their seal, and findings against the observations.
+
+use std::collections::{BTreeMap, HashMap};
+
+use whyso_core::{Finding, Result, Seed, Series, Summary};
+
+use super::{Found, RESTORE, failed, passed};
+use crate::{
+    api::Verdict,
+    runner::summary_seed,
+    store::{Part, Run, Store},
+    views::Results,
+    words::{capital, count, some_of},
+};
+
+/// Another machine's arithmetic may differ in the last digits.
+const ROUNDING: f64 = 1e-9;
+
+/// The keys that were added, taken out, or have another digest.
+fn differing(old: &BTreeMap<String, String>, new: &BTreeMap<String, String>) -> Vec<String> {
+    let changed = old.iter().filter(|(key, digest)| new.get(*key) != Some(digest)).map(|(key, _)| key);
+    changed.chain(new.keys().filter(|key| !old.contains_key(*key))).cloned().collect()
+}
+
+fn name(series: &Series) -> String {
+    let conditions: Vec<&str> = series.facets.values().chain(&series.group).map(String::as_str).collect();
+    format!("`{}` of {}", series.metric, conditions.join(" · "))
+}
+
+fn cases(names: &[String]) -> String {
+    format!("{} {}", if names.len() == 1 { "case" } else { "cases" }, some_of(names, 8))
+}
+
+pub(super) fn observations(store: &Store, part: &Part) -> Result<Found> {
+    let sealed = match (store.seal(part)?, part.finished) {
+        (Some(sealed), _) => sealed,
+        (None, true) => return Ok(failed("The digests of its observations are gone.", RESTORE)),
+        (None, false) => {
+            let detail =
+                format!("It stopped at {} of {} cases, so it has no digests yet.", count(part.done), count(part.total));
+            return Ok(Found(Verdict::Warning, detail, None));
+        }
+    };
+    let (now, mut changes) = (store.present_seal(part)?, Vec::new());
+    let (in_cases, in_series) = (differing(&sealed.cases, &now.cases), differing(&sealed.series, &now.series));
+    let series: Vec<String> = in_series
+        .iter()
+        .map(|json| serde_json::from_str(json).map_or_else(|_| json.clone(), |one| name(&one)))
+        .collect();
+    match (&in_cases[..], &series[..]) {
+        ([], []) => {}
+        (_, []) => changes.push(format!("the id or title of {}", cases(&in_cases))),
+        _ => changes.push(format!("the observations of {}, in {}", cases(&in_cases), some_of(&series, 4))),
+    }
+    let none = BTreeMap::new();
+    for table in sealed.records.keys().chain(now.records.keys().filter(|table| !sealed.records.contains_key(*table))) {
+        let [old, new] = [&sealed, &now].map(|seal| seal.records.get(table).unwrap_or(&none));
+        let changed = differing(old, new);
+        changes.extend((!changed.is_empty()).then(|| format!("the table `{table}`, in {}", cases(&changed))));
+    }
+    changes.extend((sealed.context != now.context).then(|| "the catalogue or notes kept with the cases".into()));
+    changes.extend((sealed.findings != now.findings).then(|| "the stored findings".into()));
+    Ok(match &changes[..] {
+        [] => passed(format!("All {} cases match their digests. Fingerprint {}.", count(part.done), now.fingerprint())),
+        _ => failed(format!("Changed since the audit: {}.", changes.join("; ")), RESTORE),
+    })
+}
+
+fn same(a: &Summary, b: &Summary) -> bool {
+    let numbers = |one: &Summary| [one.estimate, one.low, one.high, one.baseline];
+    let close = |(a, b): (Option<f64>, Option<f64>)| match a.zip(b) {
+        Some((a, b)) => (a - b).abs() <= ROUNDING * a.abs().max(1.0),
+        // JSON has no room for what is not finite.
+        None => a.or(b).is_none_or(|value| !value.is_finite()),
+    };
+    (a.scored, a.unscored, &a.reason) == (b.scored, b.unscored, &b.reason)
+        && numbers(a).into_iter().zip(numbers(b)).all(close)
+}
+
+pub(super) fn findings(store: &Store, run: &Run, part: &Part) -> Result<Found> {
+    let results = Results::load(store, run, part)?;
+    let mut again =
+        (results.kind.summarise)(&results.observations, summary_seed(Seed::new(run.plan.seed), &part.check));
+    again.extend(results.sum_up_groups());
+    let mut stored: HashMap<&Series, &Summary> =
+        results.findings.iter().chain(&results.group_findings).map(|one| (&one.series, &one.summary)).collect();
+    let shown = |summary: &Summary| summary.estimate.map_or("unscored".into(), |value| format!("{value:.4}"));
+    let mut changes = Vec::new();
+    for Finding { series, summary } in &again {
+        match stored.remove(series) {
+            Some(old) if same(old, summary) => {}
+            Some(old) if shown(old) == shown(summary) => changes.push(format!("{} has other details", name(series))),
+            Some(old) => {
+                changes.push(format!("{} is stored as {} and comes to {}", name(series), shown(old), shown(summary)))
+            }
+            None => changes.push(format!("{} is not stored", name(series))),
+        }
+    }
+    let mut extra: Vec<String> = stored.keys().map(|series| format!("{} has no observations", name(series))).collect();
+    extra.sort();
+    changes.extend(extra);
+    Ok(match &changes[..] {
+        [] => passed(format!("All {} come out the same from the observations.", count(again.len()))),
+        _ => failed(capital(&some_of(&changes, 4)) + ".", RESTORE),
+    })
+}

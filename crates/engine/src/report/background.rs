@@ -1,0 +1,116 @@
+//! What the findings rest on, and what they can't show.
+
+use whyso_core::{Outcome, Result};
+
+use super::{Report, note, section};
+use crate::{
+    api::{Block, ListRow, Section, Verdict},
+    plan::Model,
+    views::Results,
+    words::{capital, count},
+};
+
+/// The most reasons for going unscored that are listed for one check.
+const REASONS: usize = 6;
+
+const LIMITS: [&str; 4] = [
+    "A verdict sets one measured figure against a limit that the plan's author chose. It is no legal opinion.",
+    "The findings hold for these data, models and prompts. Intervals allow for the chance of sampling, and not for data that are unlike the product's real use.",
+    "Unscored cases are left out of a figure, never counted as zero. If they differ from the rest, the figure is off by an amount that no interval shows.",
+    "Dates and names are as the computer and its user gave them. Fingerprints show a change only to someone who kept them apart from the project, as this report does.",
+];
+
+impl Report<'_> {
+    pub(super) fn hashes(&self) -> Result<Vec<Section>> {
+        let (plan, inputs) = (&self.run.plan, &self.run.inputs);
+        let files =
+            inputs.iter().map(|file| ListRow::of([file.name.clone(), file.key.replace('_', " "), file.sha256.clone()]));
+        let shelved = self.store.shelved()?.into_values();
+        let trained = shelved.map(|thing| ListRow::of([short(&thing.name), "made here".into(), thing.sha256]));
+        let mut blocks = vec![Block::list(&["File", "Role", "SHA-256"], files.chain(trained).collect())];
+
+        let recommender = plan.recommender.iter().filter(|table| matches!(table.named_model(), Model::Url(_)));
+        let servers: Vec<ListRow> = (recommender.map(|table| ["recommender".into(), table.model.clone()]))
+            .chain(
+                plan.llm.iter().map(|(name, server)| [name.clone(), format!("{} at {}", server.model, server.host())]),
+            )
+            .chain(plan.narrator.iter().filter_map(|(name, narrator)| Some([name.clone(), narrator.url.clone()?])))
+            .map(ListRow::of)
+            .collect();
+        if !servers.is_empty() {
+            blocks.push(note(
+                Verdict::Neutral,
+                "What runs behind a server has no hash. Whyso can't tell whether it has changed since.",
+            ));
+            blocks.push(Block::list(&["Name", "Server"], servers));
+        }
+        let mut seals = Vec::new();
+        for results in &self.checks {
+            let seal = self.store.seal(&results.part)?.map_or("Not finished".into(), |seal| seal.fingerprint());
+            seals.push(ListRow::of([results.kind.title.into(), count(results.cases.len()), seal]));
+        }
+        let lead = "As long as nothing has changed, verifying the project gives these same fingerprints.";
+        Ok(vec![
+            section("Data and models", "", blocks),
+            section("Fingerprints of the results", lead, vec![Block::list(&["Check", "Cases", "Fingerprint"], seals)]),
+        ])
+    }
+
+    pub(super) fn cautions(&self) -> Vec<Section> {
+        let judges = self.checks.iter().flat_map(|results| &results.context.judges);
+        let mut agreement: Vec<Block> = judges.map(|(judge, standing)| standing.note(judge)).collect();
+        if agreement.is_empty() {
+            agreement.push(note(Verdict::Neutral, "No judge in this run was set against people's labels here."));
+        }
+        let unscored: Vec<ListRow> = self.checks.iter().flat_map(unscored).collect();
+        let unscored = match unscored.is_empty() {
+            true => note(Verdict::Passed, "Every case was scored."),
+            false => Block::list(&["Check", "Reason", "Cases"], unscored),
+        };
+        let plan = &self.run.plan;
+        let stand_ins = [
+            (
+                plan.recommender.as_ref().is_some_and(|table| matches!(table.named_model(), Model::BuiltIn(_))),
+                "recommender",
+            ),
+            (plan.recourse.as_ref().is_some_and(|table| table.is_built_in()), "classifier"),
+        ];
+        let stand_ins = stand_ins.into_iter().filter(|(is, _)| *is).map(|(_, what)| {
+            note(Verdict::Warning, format!("The {what} was trained by Whyso. It is a stand-in, and no product's own."))
+        });
+        vec![
+            section("Judges' agreement with people", "", agreement),
+            section(
+                "Unscored cases",
+                "A case counts here if the reason kept any one of its figures from being scored.",
+                vec![unscored],
+            ),
+            section("Limits", "", stand_ins.chain(LIMITS.map(|text| note(Verdict::Neutral, text))).collect()),
+        ]
+    }
+}
+
+/// A name on the shelf, without the digests of its settings.
+fn short(name: &str) -> String {
+    name.split_whitespace().filter(|word| word.len() <= 32).collect::<Vec<_>>().join(" ")
+}
+
+/// The commonest reasons, each with the number of cases that it touched.
+fn unscored(results: &Results) -> Vec<ListRow> {
+    let mut reasons = std::collections::BTreeMap::<&str, std::collections::HashSet<u32>>::new();
+    let all = results.observations.series.iter().filter(|(series, _)| results.finding(series).is_some());
+    for (case, value) in all.flat_map(|(_, sample)| sample) {
+        if let Outcome::Unscored(reason) = value {
+            reasons.entry(reason).or_default().insert(*case);
+        }
+    }
+    let mut reasons: Vec<_> = reasons.into_iter().collect();
+    reasons.sort_by_key(|(_, cases)| std::cmp::Reverse(cases.len()));
+    let rest = reasons.split_off(reasons.len().min(REASONS));
+    let others: std::collections::HashSet<u32> = rest.iter().flat_map(|(_, cases)| cases).copied().collect();
+    let others = (!rest.is_empty()).then(|| (format!("{} other reasons", count(rest.len())), others.len()));
+    let rows = reasons.iter().map(|(reason, cases)| (capital(reason), cases.len())).chain(others);
+    let all = count(results.cases.len());
+    rows.map(|(reason, cases)| ListRow::of([results.kind.title.into(), reason, format!("{} of {all}", count(cases))]))
+        .collect()
+}
