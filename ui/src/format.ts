@@ -43,14 +43,25 @@ export function observed(value: number, unit: Unit): string {
   return unit === "count" ? fixed(value, 0, 1) : amount(value, unit);
 }
 
-/** A difference, with its sign. A small one keeps enough digits to show which side of zero it is on. */
-export function difference(value: number | null, unit: Unit): string {
-  if (value === null) return MISSING;
-  const size = isPercent(unit) ? value * 100 : value;
+/** The digits that show which side of zero a difference is on. */
+function digitsOf(value: number, unit: Unit): number {
+  const size = Math.abs(isPercent(unit) ? value * 100 : value);
   const usual = unit === "score" ? 2 : 1;
-  const needed = size === 0 ? 0 : Math.ceil(-Math.log10(Math.abs(size) * 2));
-  const text = fixed(size, needed > usual && needed <= 4 ? needed : usual);
-  return size > 0 && /[1-9]/.test(text) ? `+${text}` : text;
+  const needed = size === 0 ? 0 : Math.ceil(-Math.log10(size * 2));
+  return needed > usual && needed <= 4 ? needed : usual;
+}
+
+/** A difference, with its sign. A small one keeps enough digits to show which side of zero it is on. */
+export function difference(value: number | null, unit: Unit, digits = digitsOf(value ?? 0, unit)): string {
+  if (value === null) return MISSING;
+  const text = fixed(isPercent(unit) ? value * 100 : value, digits);
+  return value > 0 && /[1-9]/.test(text) ? `+${text}` : text;
+}
+
+/** Writes differences that are read side by side, all with the same digits. */
+export function differences(values: (number | null)[], unit: Unit): typeof amount {
+  const digits = Math.max(...[0, ...values].map((value) => digitsOf(value ?? 0, unit)));
+  return (value) => difference(value, unit, digits);
 }
 
 export function interval({ low, high }: Summary, unit: Unit, show = amount): string | null {
@@ -68,11 +79,11 @@ export function meaning(metric: Metric): string {
 }
 
 /** All that is known of a figure, a line for each part. */
-export function account(summary: Summary, metric: Metric, show = amount): string {
+export function account(summary: Summary, metric: Metric, show = amount, widened = false): string {
   const range = interval(summary, metric.unit, show);
   return [
     meaning(metric),
-    range && `95% interval: ${range}`,
+    range && `${widened ? "Widened" : "95%"} interval: ${range}`,
     summary.baseline !== null && `Baseline: ${amount(summary.baseline, metric.unit)} (${metric.baseline ?? "chance"})`,
     tally(summary),
     summary.reason && `Commonest reason for no score: ${summary.reason}`,
@@ -91,6 +102,17 @@ export function timeLeft(seconds: number): string {
 export function day(time: number): string {
   const date = new Date(time);
   return Number.isNaN(date.getTime()) ? MISSING : date.toISOString().slice(0, 10);
+}
+
+/** A time in RFC 3339, to the minute. */
+export function moment(time: string): string {
+  return `${time.slice(0, 16).replace("T", " ")} UTC`;
+}
+
+/** The first few phrases, and how many more there are. */
+export function someOf(phrases: string[], most: number): string {
+  const more = phrases.length > most ? `; and ${count(phrases.length - most)} more` : "";
+  return phrases.slice(0, most).join("; ") + more;
 }
 
 export function capitalised(text: string): string {

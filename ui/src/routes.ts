@@ -8,11 +8,17 @@ export type Lens = CaseQuery["lens"];
 export type Place =
   | { screen: "findings"; check: string }
   | { screen: "compare"; check: string; role: string; reference: string | null; lens: Lens }
+  | { screen: "verdicts" | "reviews"; check: string }
+  | { screen: "runs"; check: string; other: string | null; run: number | null; figure: number }
   | { screen: "cases"; query: CaseQuery; page: number }
   | { screen: "case"; query: CaseQuery; case: string }
+  | { screen: "report" }
   | { screen: "data" }
   | { screen: "narrators" }
   | { screen: "judges" }
+  | { screen: "studies" }
+  /** An empty name is a new study. */
+  | { screen: "study"; name: string }
   | { screen: "plan" };
 
 export type Route = { screen: "welcome" } | { screen: "start" } | (Place & { project: string });
@@ -48,6 +54,11 @@ export function address(route: Route): string {
     put("reference", route.reference);
     putLens(route.lens);
   }
+  if (route.screen === "runs") {
+    put("other", route.other);
+    put("run", route.run?.toString());
+    put("figure", route.figure ? String(route.figure) : null);
+  }
   if ("query" in route) {
     const { check, lens, search, sort, filters } = route.query;
     put("check", check);
@@ -58,6 +69,7 @@ export function address(route: Route): string {
   }
   if (route.screen === "cases" && route.page > 0) put("page", String(route.page + 1));
   if (route.screen === "case") put("case", route.case);
+  if (route.screen === "study") put("name", route.name);
   return `#/${route.screen}?${keys}`;
 }
 
@@ -84,12 +96,23 @@ export function parse(hash: string): Route {
   switch (screen) {
     case "findings":
       return { project, screen, check };
+    case "verdicts":
+    case "reviews":
+      return { project, screen, check };
+    case "runs": {
+      const number = (key: string): number => Math.max(0, Number.parseInt(keys.get(key) ?? "") || 0);
+      return { project, screen, check, other: keys.get("other"), run: number("run") || null, figure: number("figure") };
+    }
     case "compare":
       return { project, screen, check, lens, role: keys.get("role") ?? "method", reference: keys.get("reference") };
     case "cases":
       return { project, screen, query, page: Math.max(0, (Number.parseInt(keys.get("page") ?? "") || 1) - 1) };
     case "case":
       return { project, screen, query, case: keys.get("case") ?? "" };
+    case "report":
+    case "study":
+      return { project, screen, name: keys.get("name") ?? "" };
+    case "studies":
     case "data":
     case "narrators":
     case "judges":

@@ -7,6 +7,10 @@ export interface Api {
   ForgetProject: { args: { project: string }, reply: Home };
   /** A folder's contents, for choosing files in a browser. The default is the user's home. */
   ListFolder: { args: { path: string | null }, reply: Folder };
+  /** What this installation has and lacks. */
+  Installation: { args: Record<string, never>, reply: Array<Probe> };
+  /** Fetches ONNX Runtime into the user's data folder. Ends with `written`. */
+  FetchRuntime: { args: Record<string, never>, reply: Job };
   /** What the plan form offers. */
   PlanChoices: { args: Record<string, never>, reply: PlanChoices };
   /** Builds and runs the sample (by default in the user's data folder). Ends with `audited`. */
@@ -58,7 +62,7 @@ export interface Api {
   /** The judges that a project can use, how well each agrees with people, and its tuned narrators. */
   Judges: { args: { project: string }, reply: JudgesView };
   /** Sets a judge against people's labels. A project keeps the result for its findings. Ends with `calibrated`. */
-  Calibrate: { args: { labels: string, task: JudgeTask, judge: string, plan_file: string | null, project: string | null }, reply: Job };
+  Calibrate: { args: { labels: string, read: ReadOptions, task: JudgeTask, judge: string, plan_file: string | null, project: string | null }, reply: Job };
   /** Trains a judge on people's labels. Ends with `judge_trained`. */
   TrainJudge: { args: { training: JudgeTraining }, reply: Job };
   /** Writes a narrator's preference pairs in TRL's format. Ends with `written`. */
@@ -67,10 +71,40 @@ export interface Api {
   TuneNarrator: { args: { tuning: NarratorTuning }, reply: Job };
   /** Runs or resumes the project's plan, or the given plan file. Ends with `audited`. */
   Audit: { args: { project: string, plan_file: string | null }, reply: Job };
+  /** Runs or resumes one shard of a plan, in a folder of its own. Ends with `written`. */
+  AuditShard: { args: { folder: string, plan_file: string, shard: Shard }, reply: Job };
+  /** Has Slurm run a plan's missing shards and merge them. `options` go to sbatch. Ends with `audited`. */
+  AuditOnSlurm: { args: { project: string, plan_file: string, shards: number | null, options: Array<string> }, reply: Job };
+  /** Joins all shards of an audit, and sums them up. Ends with `audited`. */
+  Merge: { args: { project: string, shards: Array<string> }, reply: Job };
   /** A job's state. Poll it. */
   JobState: { args: { id: string }, reply: Job };
   /** Asks a job to stop. Finished cases are kept. */
   CancelJob: { args: { id: string }, reply: Job };
+  /** A project's studies, the latest first, and what a new one could ask. */
+  Studies: { args: { project: string }, reply: StudiesView };
+  /** Draws a study without keeping it. `margin` is the wanted half-width of a share's interval. */
+  PreviewStudy: { args: { project: string, name: string, settings: StudySettings, margin: number }, reply: StudyPreview };
+  /** Draws a study from the latest run, and opens it to raters. */
+  CreateStudy: { args: { project: string, name: string, settings: StudySettings }, reply: StudyState };
+  /** A study's progress, with one page of its raters. */
+  Study: { args: { project: string, study: string, offset: number, limit: number }, reply: StudyView };
+  /** A study's findings, laid out. */
+  StudyFindings: { args: { project: string, study: string }, reply: Page };
+  /** The same, without charts, for a terminal. */
+  StudyText: { args: { project: string, study: string }, reply: string };
+  /** Opens or closes a study, or excludes or deletes. */
+  ChangeStudy: { args: { project: string, study: string, change: StudyChange }, reply: null };
+  /** A participant's request, from the kiosk. */
+  VisitStudy: { args: { project: string, study: string, visit: StudyVisit }, reply: Sitting };
+  /** Has one of a plan's language models take a study. Ends with `written`. */
+  AskModel: { args: { project: string, study: string, llm: string, samples: number | null, plan_file: string | null }, reply: Job };
+  /** Adds answers from a file, and gives their number. */
+  ImportAnswers: { args: { project: string, study: string, path: string }, reply: number };
+  /** Writes one of `StudyView.tables` to a file, and gives the number of rows. */
+  ExportStudy: { args: { project: string, study: string, table: string, format: Format, path: string }, reply: number };
+  /** Writes a study's labels, comparisons or preferences into the project, for a judge or a plan to read. */
+  KeepLabels: { args: { project: string, study: string, table: string }, reply: string };
   /** A check's findings, laid out. An unfinished run gives those of the cases done so far. */
   Findings: { args: { project: string, check: string }, reply: Page };
   /** The same, without charts, for a terminal. */
@@ -83,6 +117,34 @@ export interface Api {
   CasePlace: { args: { project: string, query: CaseQuery, case: string }, reply: CasePlace };
   /** Writes one of `ProjectView.tables` to a file, and gives the number of rows. */
   Export: { args: { project: string, table: string, format: Format, path: string }, reply: number };
+  /** What locking this plan would record: how it differs from the locked one, and what its sample can show. */
+  Prospect: { args: { project: string | null, plan: Plan }, reply: Prospect };
+  /** Locks the project's plan, or the given file. With a reason it amends a locked one. Ends with `locked`. */
+  Lock: { args: { project: string, plan_file: string | null, by: string | null, reason: string | null }, reply: Job };
+  /** A check's verdicts, for a terminal and its exit status. */
+  Gate: { args: { project: string, check: string }, reply: Gate };
+  /** Any page of the shown run. */
+  Page: { args: { project: string, page: PageName }, reply: Page };
+  /** The same, without charts, for a terminal. */
+  PageText: { args: { project: string, page: PageName }, reply: string };
+  /** Writes one chart of a page as SVG, or one table as CSV. */
+  SaveBlock: { args: { project: string, page: PageName, section: number, block: number, path: string }, reply: null };
+  /** A case's reviews, and its figures under a lens. */
+  CaseReviews: { args: { project: string, check: string, case: string, lens: { [key in string]: string } }, reply: CaseReviews };
+  /** Records a flag, comment, pin or override, or withdraws one. */
+  AddReview: { args: { project: string, check: string, case: string, review: NewReview }, reply: Review };
+  /** A project's runs, oldest first. */
+  Runs: { args: { project: string }, reply: Array<RunView> };
+  /** Has later requests show and export an earlier run, or with null the latest. Gives its checks. */
+  ShowRun: { args: { project: string, run: number | null }, reply: Array<string> };
+  /** The shown run against another, with one of its figures case by case. */
+  CompareRuns: { args: { project: string, check: string, against: Against, figure: number }, reply: RunComparison };
+  /** Writes both runs' values for every case, and gives the number of rows. */
+  ExportPaired: { args: { project: string, checks: Array<string>, against: Against, format: Format, path: string }, reply: number };
+  /** Writes the shown run's report, and into a folder its charts and tables. Gives the number of those. */
+  WriteReport: { args: { project: string, path: string, figures: string | null }, reply: number };
+  /** Checks a project against its own record, offline. Ends with `verified`. */
+  Verify: { args: { project: string, run: number | null }, reply: Job };
   /** All that is stored of one viewer. It needs neither the data files nor the model. */
   FaithfulnessCase: { args: { project: string, case: string }, reply: FaithfulnessCase };
   /** The effect of each item of the history, in its order. This and the next two need the model. */
@@ -99,12 +161,24 @@ export interface Api {
   StabilityTrial: { args: { project: string, case: string, narrator: string, trial: Trial }, reply: StabilityTrial };
   /** Has a narrator explain the top pick of an edited history. It may call a server. */
   Rewrite: { args: { project: string, case: string, narrator: string, removed: Array<string>, added: Array<string> }, reply: Rewritten };
+  /** The whole conversation around one turn, with every responder's replies. It needs no input file. */
+  DialogueCase: { args: { project: string, case: string }, reply: DialogueCase };
   /** The columns of a table of people. Of the plan, only what says how to read it has to be sound. */
   RecourseTable: { args: { plan: RecoursePlan }, reply: TableView };
   /** One person and their recourses. It needs neither the table nor the model. */
   RecourseCase: { args: { project: string, case: string }, reply: RecourseCase };
   /** The decision and the costs if that person's columns had these values. It needs the table and the model. */
   RecourseWhatIf: { args: { project: string, case: string, values: { [key in string]: string } }, reply: TriedChange };
+  /** The world or the pairs that a plan names. A graph's equations are fitted first. */
+  ConceptWorld: { args: { plan: ConceptsPlan }, reply: WorldView };
+  /** Checks an edited world, and simulates it. */
+  TryWorld: { args: { world: WorldFile }, reply: WorldView };
+  /** Writes it as a file that a plan can name. */
+  SaveWorld: { args: { world: WorldFile, path: string }, reply: null };
+  /** One test text and the changes that the audit tried. It needs neither the files nor the models. */
+  ConceptCase: { args: { project: string, case: string }, reply: ConceptCase };
+  /** Sets a concept of that text, and asks the model and each explainer. It may call a server. */
+  ConceptWhatIf: { args: { project: string, case: string, concept: string, to: string }, reply: ConceptChange };
 }
 
 export type Access = { name: string, allowed: boolean,
@@ -112,6 +186,19 @@ export type Access = { name: string, allowed: boolean,
  * Why not, or with what limit.
  */
 detail: string | null, };
+
+/**
+ * The run that another is compared with.
+ */
+export type Against = {
+/**
+ * Null for the same project.
+ */
+project: string | null,
+/**
+ * Null for the run before, or for another project's latest.
+ */
+run: number | null, };
 
 export type Agreement = {
 /**
@@ -126,6 +213,16 @@ strict_accuracy: Summary, coverage: Summary, kappa: Summary,
  * Shares of the answered rows. "Positive" is the judge's yes.
  */
 true_positive: Summary, false_positive: Summary, false_negative: Summary, true_negative: Summary, };
+
+export type Amendment = {
+/**
+ * 0 is the lock itself.
+ */
+number: number, date: string, by: string | null, reason: string | null, changes: Array<string>,
+/**
+ * The project already held results.
+ */
+after_results: boolean, fingerprint: string, };
 
 export type ApiError = { code: ErrorCode,
 /**
@@ -145,7 +242,7 @@ export type Badge = { verdict: Verdict, text: string, };
 
 export type Better = "higher" | "lower" | "neither";
 
-export type Block = { "kind": "headlines", headlines: Array<Headline>, } | { "kind": "table", headers: Array<string>, metrics: Array<Metric>, rows: Array<TableRow>, } | { "kind": "chart", title: string, caption: string, chart: Chart, links: Array<CaseQuery | null>, } | { "kind": "note", verdict: Verdict, text: string, };
+export type Block = { "kind": "headlines", headlines: Array<Headline>, } | { "kind": "table", headers: Array<string>, metrics: Array<Metric>, rows: Array<TableRow>, } | { "kind": "chart", title: string, caption: string, chart: Chart, links: Array<CaseQuery | null>, } | { "kind": "list", headers: Array<string>, rows: Array<ListRow>, } | { "kind": "code", text: string, } | { "kind": "note", verdict: Verdict, text: string, };
 
 export type Calibration = { task: JudgeTask,
 /**
@@ -171,7 +268,26 @@ export type CaseCell = { value: number | null,
  */
 reason: string | null, };
 
+export type CaseFigure = { metric: Metric,
+/**
+ * Such as "smallest · rules".
+ */
+conditions: string, value: number | null,
+/**
+ * A judge gave it, so it can be overridden.
+ */
+judged: boolean,
+/**
+ * How common such a value is, in a sentence.
+ */
+commonness: string, };
+
 export type CaseFilter = { "kind": "range", metric: string, min: number | null, max: number | null, } | { "kind": "unscored", metric: string, };
+
+/**
+ * A list of cases, or one case in it.
+ */
+export type CaseLink = { query: CaseQuery, case: string | null, };
 
 export type CasePage = {
 /**
@@ -199,11 +315,25 @@ search: string,
  */
 sort: CaseSort | null, filters: Array<CaseFilter>, };
 
+export type CaseReviews = {
+/**
+ * Oldest first.
+ */
+reviews: Array<Review>,
+/**
+ * The case's figures under the lens.
+ */
+figures: Array<CaseFigure>, };
+
 export type CaseRow = { case: string, title: string,
 /**
  * The explanation, where there is one.
  */
 text: string | null,
+/**
+ * The kinds of review that it has.
+ */
+marks: Array<ReviewKind>,
 /**
  * One for each column.
  */
@@ -225,6 +355,12 @@ svg: string, width: number, height: number,
  */
 summary: string, marks: Array<Mark>, };
 
+export type CheckMetrics = { check: string, title: string,
+/**
+ * The most telling first.
+ */
+metrics: Array<Metric>, };
+
 export type CheckState = { check: string, title: string,
 /**
  * Cases stored, of those planned.
@@ -236,6 +372,16 @@ export type Choice = {
  * As it stands in a plan.
  */
 name: string, description: string, };
+
+export type ClaimedEffect = { concept: string,
+/**
+ * Left out, it is any value.
+ */
+from: string | null, to: string | null,
+/**
+ * The change in each class's probability. Classes left out share the opposite evenly.
+ */
+effect: { [key in string]: number }, };
 
 export type Column = { name: string, role: string | null, };
 
@@ -252,6 +398,169 @@ reference: string | null,
  * The other conditions, which are held fixed.
  */
 lenses: Array<LensChoice>, lens: { [key in string]: string }, page: Page, };
+
+export type ConceptCase = { case_label: string, setup: ConceptSetup, text: ConceptText,
+/**
+ * Those that the audit tried.
+ */
+changes: Array<ConceptChange>,
+/**
+ * In a world any change can be tried, and of real pairs only those.
+ */
+simulated: boolean,
+/**
+ * The language models that trying another would call.
+ */
+servers: Array<string>,
+/**
+ * The methods in which a small network stands in for a transformer.
+ */
+stand_ins: Array<string>, };
+
+export type ConceptChange = { edit: ConceptEdit, before: Array<Words>, after: Array<Words>, estimates: Array<ConceptEstimate>, };
+
+export type ConceptChoices = { blank: ConceptsPlan, worlds: Array<Choice>, models: Array<Choice>, methods: Array<Choice>, };
+
+/**
+ * One change of a test text, and its true effect.
+ */
+export type ConceptEdit = { case: string,
+/**
+ * Its place among the text's edits, from 0.
+ */
+edit: number, concept: string, from: string, to: string, text: string | null, counterfactual: string | null, concepts: Record<string, string | null>, concepts_after: Record<string, string | null>, label_after: string | null, effect: Array<number> | null,
+/**
+ * Why there is no effect.
+ */
+reason: string | null, };
+
+export type ConceptEstimate = { case: string, edit: number, method: string, effect: Array<number> | null, error_distance: number | null,
+/**
+ * The nearest match, or the edited text.
+ */
+evidence: string | null,
+/**
+ * Why there is no estimate.
+ */
+reason: string | null, };
+
+export type ConceptFile = { name: string,
+/**
+ * In order. The first counts as 0.
+ */
+values: Array<string>,
+/**
+ * How common each value is where the weights add nothing.
+ */
+shares: Array<number>,
+/**
+ * Where each value but the first begins, in place of rounding.
+ */
+cuts: Array<number>, intercept: number,
+/**
+ * A standard deviation.
+ */
+noise: number | null,
+/**
+ * By a parent's name, for each step of it, or by "parent=value".
+ */
+weights: { [key in string]: number }, phrases: { [key in string]: Array<string> }, };
+
+export type ConceptGraph = { nodes: Array<ConceptNode>,
+/**
+ * The node that a model predicts. No text states it, and it is never set.
+ */
+outcome: number,
+/**
+ * The nodes, each after its parents.
+ */
+order: Array<number>, };
+
+export type ConceptMethod = "propagate" | "ft-match" | "convecs" | "approx" | "st-match" | "pt-match" | "cf-gen" | "cf-gen-concepts" | "cf-gen-confounders" | "cf-gen-mediators" | "leace" | "concept-shap" | "pool-mean";
+
+export type ConceptNode = { name: string, values: Array<string>, parents: Array<number>, };
+
+/**
+ * What the first case records on behalf of all.
+ */
+export type ConceptSetup = { title: string, graph: ConceptGraph,
+/**
+ * The explained model's name, and the classes that its predictions and effects run over.
+ */
+model: string, classes: Array<string>, };
+
+export type ConceptText = { case: string, original_id: string, text: string | null, concepts: Record<string, string | null>, label: string | null, prediction: Array<number> | null,
+/**
+ * Why there is no text or no prediction.
+ */
+reason: string | null, };
+
+export type ConceptsPlan = {
+/**
+ * A built-in world, a world's file, or a graph whose equations are fitted to `table`. By default, "cv".
+ */
+world: string | null, table: string | null,
+/**
+ * The node of such a graph that models predict.
+ */
+outcome: string | null,
+/**
+ * Real texts and edits of them, in place of a world.
+ */
+pairs: string | null,
+/**
+ * Who writes a world's texts: "rules" or a language model.
+ */
+renderer: string,
+/**
+ * How many texts to test, to give the explainers, and to train the model on.
+ */
+texts: number | null, pool: number | null, training: number | null,
+/**
+ * For each test text of a world.
+ */
+changes: number,
+/**
+ * The explained model: a built-in one, a language model, or the folder of an ONNX text classifier.
+ */
+model: string,
+/**
+ * Those whose sensitivity stands beside its own.
+ */
+other_models: Array<string>, methods: Array<ConceptMethod>,
+/**
+ * The language model that edits texts for `cf-gen`.
+ */
+editor: string | null,
+/**
+ * The encoder that the trainer fine-tunes. Without one, a small network stands in.
+ */
+fine_tune: string | null, epochs: number,
+/**
+ * The ONNX encoders of `st-match` and `pt-match`.
+ */
+sentence_encoder: string, pretrained_encoder: string | null,
+/**
+ * What vendors say, by their names.
+ */
+claims: { [key in string]: VendorClaim },
+/**
+ * How to read `pairs` or `table`.
+ */
+read: ReadOptions, };
+
+/**
+ * A strategy that stands in place of the annotator's.
+ */
+export type Correction = { dialogue: string, turn: number,
+/**
+ * A responder's name, or "people".
+ */
+responder: string, strategy: string,
+/**
+ * If given, it holds only while the reply is this text.
+ */
+text: string | null, };
 
 export type CostModel = "l1" | "mlp" | "tree" | "additive";
 
@@ -284,7 +593,11 @@ simulated: boolean,
 /**
  * It is a table of people for the recourse check, and the preset of the same name describes it.
  */
-is_table: boolean, };
+is_table: boolean,
+/**
+ * It holds conversations, for the dialogue check.
+ */
+is_dialogues: boolean, };
 
 export type DataSummary = {
 /**
@@ -307,6 +620,62 @@ notes: Array<string>,
  * Signs that files do not belong together.
  */
 warnings: Array<string>, };
+
+export type DialogueCase = { dialogue: string,
+/**
+ * The turn that the case is.
+ */
+turn: number, turns: Array<TurnRow>, replies: Array<ReplyRow>, responders: Array<string>, strategies: Array<Strategy>,
+/**
+ * Where the tags come from and how far they can be trusted, in a sentence.
+ */
+annotator: string, simulated: boolean,
+/**
+ * The corrections that these results were made with.
+ */
+corrections: Array<Correction>, };
+
+export type DialogueChoices = { blank: DialoguePlan, planted: Array<Choice>, taxonomies: Array<string>,
+/**
+ * What a language model is told unless its responder says otherwise.
+ */
+system_prompt: string, };
+
+export type DialoguePlan = { dialogues: string,
+/**
+ * What teaches the annotator. By default, the labels of `dialogues`, by folds.
+ */
+labelled: string | null, responders: Array<string>,
+/**
+ * How many dialogues to audit, as a seeded sample. By default, all.
+ */
+sample: number | null,
+/**
+ * "inspired", "iard" or a file. By default, whichever the labels belong to.
+ */
+taxonomy: string | null,
+/**
+ * "tf-idf", "people", a language model of the plan, or the folder of a text model.
+ */
+annotator: string, hard_negatives: boolean,
+/**
+ * How many turns, of either side, a responder is shown. By default, all.
+ */
+context_turns: number | null,
+/**
+ * The longest reply that a language model may write.
+ */
+reply_tokens: number,
+/**
+ * A table of which reply people found better.
+ */
+preferences: string | null,
+/**
+ * The dialogues and the preferences are not real people's.
+ */
+simulated: boolean, corrections: Array<Correction>, read: DialogueRead, };
+
+export type DialogueRead = { dialogues: ReadOptions, labelled: ReadOptions, preferences: ReadOptions, };
 
 export type Direction = "any" | "up" | "down";
 
@@ -431,6 +800,23 @@ values?: Array<string>,
  */
 linked?: Array<string>, };
 
+/**
+ * A check's verdicts, for a terminal.
+ */
+export type Gate = {
+/**
+ * Empty without thresholds.
+ */
+text: string,
+/**
+ * The thresholds that are not met, and those that are inconclusive.
+ */
+not_met: Array<string>, inconclusive: Array<string>,
+/**
+ * The run's plan and inputs are locked ones.
+ */
+locked: boolean, };
+
 export type GradeView = { judge: string,
 /**
  * The judgement in plain sentences.
@@ -453,6 +839,20 @@ calls: Array<string>, };
  * How a language model's verdict is read.
  */
 export type Grading = "grade" | "margin";
+
+export type GroupsPlan = {
+/**
+ * "history", and columns of the users file or of the recourse table.
+ */
+by: Array<string>,
+/**
+ * A table with a row for each of the recommender's users.
+ */
+users: string | null,
+/**
+ * Where a number is divided. Without cuts it is halved at its median.
+ */
+cuts: { [key in string]: Array<number> }, read: ReadOptions, };
 
 export type Headline = { title: string, metric: Metric, figure: Figure,
 /**
@@ -502,7 +902,11 @@ notes: Array<string>,
  */
 end: JobEnd | null, };
 
-export type JobEnd = { "kind": "audited", project: string, checks: Array<CheckState>, } | { "kind": "preflight", preflight: Preflight, } | { "kind": "fetched", interactions: string, items: string,
+export type JobEnd = { "kind": "audited", project: string, checks: Array<CheckState>, } | { "kind": "preflight", preflight: Preflight, } | { "kind": "locked", amendment: Amendment,
+/**
+ * False if just this was locked already.
+ */
+is_new: boolean, sample: Array<Probe>, } | { "kind": "verified", probes: Array<Probe>, } | { "kind": "fetched", interactions: string, items: string,
 /**
  * A plan that is ready to run, where the data set comes with one.
  */
@@ -542,7 +946,7 @@ export type JudgeTask = "match" | "readability";
 /**
  * What is left unset takes the default that docs/training.md gives.
  */
-export type JudgeTraining = { labels: string, task: JudgeTask,
+export type JudgeTraining = { labels: string, read: ReadOptions, task: JudgeTask,
 /**
  * The judge's folder. The other task's model in it is left alone.
  */
@@ -586,7 +990,7 @@ judges_folder: string, narrators_folder: string, };
 
 export type KeySource = { "kind": "environment", variable: string, } | { "kind": "keychain" } | { "kind": "none", keychain: boolean, };
 
-export type Kind = "interactions" | "items" | "explanations" | "table";
+export type Kind = "interactions" | "items" | "explanations" | "labels" | "comparisons" | "dialogues" | "table";
 
 export type Learner = "fine_tuned" | "frozen" | "tf_idf";
 
@@ -596,6 +1000,8 @@ export type LensChoice = { name: string, options: Array<string>, selected: strin
  * Caps on what one run may ask of all its servers together. At a cap it pauses.
  */
 export type Limits = { calls: number | null, tokens: number | null, };
+
+export type ListRow = { cells: Array<string>, badge: Badge | null, link: CaseLink | null, };
 
 export type LlmApi = "auto" | "openai" | "ollama";
 
@@ -662,6 +1068,16 @@ margin_threshold: number,
  * The paths of files that replace built-in prompts, by the prompt's name.
  */
 prompts: { [key in string]: string }, };
+
+export type LockView = {
+/**
+ * The lock, then its amendments.
+ */
+entries: Array<Amendment>,
+/**
+ * How the saved plan differs from the locked one. Files are not read for this.
+ */
+pending: Array<string>, };
 
 /**
  * Where one datum lies, in the units of the chart's `width` and `height`.
@@ -773,6 +1189,16 @@ judge: string,
  */
 folder: string, minutes?: number, trials?: number, epochs?: number, rank?: number, python?: string, };
 
+export type NewReview = { kind: ReviewKind, by: string,
+/**
+ * A comment's text, or why the rest is done. Only a pin can do without.
+ */
+reason: string,
+/**
+ * With the lens, the figure that is overridden, or of which a pinned case is an example.
+ */
+metric: string | null, lens: { [key in string]: string }, value: number | null, withdraws: number | null, };
+
 export type NoiseKind = "noise" | "shuffle" | "dilution" | "drift" | "missing";
 
 export type Page = { title: string,
@@ -780,6 +1206,11 @@ export type Page = { title: string,
  * The question that the check answers, and the conditions of this run.
  */
 lead: string, sections: Array<Section>, };
+
+/**
+ * Names a page, so that it can be laid out and one of its blocks saved.
+ */
+export type PageName = { "kind": "findings", check: string, } | { "kind": "verdicts", check: string, } | { "kind": "reviews", check: string, } | { "kind": "compare", check: string, role: string, reference: string | null, lens: { [key in string]: string }, } | { "kind": "runs", check: string, against: Against, figure: number, } | { "kind": "report" };
 
 /**
  * Where a narrator's preference pairs come from.
@@ -816,11 +1247,19 @@ llm: { [key in string]: LlmSettings },
 /**
  * Other people's narrators.
  */
-narrator: { [key in string]: NarratorPlan }, limits: Limits,
+narrator: { [key in string]: NarratorPlan },
+/**
+ * Systems that reply in a dialogue.
+ */
+responder: { [key in string]: ResponderPlan }, limits: Limits,
 /**
  * A check runs when its table is present.
  */
-faithfulness: FaithfulnessSettings | null, stability: StabilitySettings | null, recourse: RecoursePlan | null, };
+faithfulness: FaithfulnessSettings | null, stability: StabilitySettings | null, recourse: RecoursePlan | null, concepts: ConceptsPlan | null, dialogue: DialoguePlan | null,
+/**
+ * Findings are also given for each of these groups.
+ */
+groups: GroupsPlan | null, thresholds: Array<Threshold>, };
 
 export type PlanChoices = {
 /**
@@ -834,11 +1273,15 @@ blank_llm: LlmSettings, blank_narrator: NarratorPlan,
 /**
  * The stability check's defaults, and its kinds of noise.
  */
-blank_stability: StabilitySettings, noise_kinds: Array<Choice>, recourse: RecourseChoices,
+blank_stability: StabilitySettings, noise_kinds: Array<Choice>, recourse: RecourseChoices, concepts: ConceptChoices, dialogue: DialogueChoices,
 /**
  * Built-in recommenders. A model may also be an ONNX file or a URL.
  */
-models: Array<Choice>, methods: Array<Choice>, rules: Array<Choice>, narrators: Array<Choice>, judges: Array<Choice>, };
+models: Array<Choice>, methods: Array<Choice>, rules: Array<Choice>, narrators: Array<Choice>, judges: Array<Choice>,
+/**
+ * What a threshold can be set on.
+ */
+metrics: Array<CheckMetrics>, };
 
 export type Preflight = {
 /**
@@ -884,7 +1327,11 @@ plan_toml: string,
 /**
  * The findings come from an earlier plan than this one.
  */
-plan_changed: boolean,
+plan_changed: boolean, lock: LockView | null,
+/**
+ * The number of the run that is shown, and whether that was asked for in place of the latest.
+ */
+run: number | null, is_earlier_run: boolean,
 /**
  * The checks of the latest run. Empty before the first.
  */
@@ -898,6 +1345,8 @@ tables: Array<string>,
  */
 job: Job | null, };
 
+export type Prolific = { participant: string, study: string | null, session: string | null, };
+
 export type PromptText = {
 /**
  * Its key in `LlmSettings.prompts`.
@@ -909,6 +1358,15 @@ name: string, text: string, built_in: string,
 path: string | null, };
 
 /**
+ * What locking or amending a plan would record.
+ */
+export type Prospect = { changes: Array<string>,
+/**
+ * Whether the sample is large enough for each threshold.
+ */
+sample: Array<Probe>, };
+
+/**
  * Why a narrator was asked.
  */
 export type Purpose = "original" | "repeat" | "responsiveness" | "variant";
@@ -917,6 +1375,14 @@ export type Purpose = "original" | "repeat" | "responsiveness" | "variant";
  * The six criteria of linguistic quality, each from 0 to 1.
  */
 export type Quality = { fluency: number, grammar: number, length: number, illustrativeness: number, naturalness: number, specificity: number, };
+
+export type RaterStatus = "rating" | "abandoned" | "finished" | "imported";
+
+export type RaterView = { rater: string, status: RaterStatus, answers: number, steps: number, checks_passed: number, checks_failed: number, seconds: number | null,
+/**
+ * Cohen's kappa with the majority of the others.
+ */
+kappa: number | null, excluded: string | null, };
 
 /**
  * Whatever is left unset is detected.
@@ -1077,7 +1543,7 @@ features: { [key in string]: Freedom },
 /**
  * Plain words for columns, and for each column's codes.
  */
-names: { [key in string]: string }, meanings: { [key in string]: { [key in string]: string } }, read: ReadOptions, };
+names: { [key in string]: string }, meanings: { [key in string]: { [key in string]: string } }, read: ReadOptions, read_comparisons: ReadOptions, };
 
 export type RecourseSearch = "cheapest" | "wachter" | "keane-smyth";
 
@@ -1113,6 +1579,31 @@ optimal: boolean,
  */
 bound: number | null, rank_after: number | null, queries: number, reason: string | null, };
 
+/**
+ * What a responder said in the person's place.
+ */
+export type ReplyRow = { dialogue: string, turn: number, responder: string,
+/**
+ * `written` or `unscored`.
+ */
+status: string, text: string | null, strategy: string | null,
+/**
+ * Why there is no text, or no strategy.
+ */
+reason: string | null,
+/**
+ * That of each sentence.
+ */
+strategies: Array<string>, corrected: boolean,
+/**
+ * Those that had not come up before.
+ */
+titles: Array<string>, human_text: string, human_strategy: string | null,
+/**
+ * The last few messages before it.
+ */
+context: unknown, calls: Array<string>, };
+
 export type Report = {
 /**
  * Such as "Comma-separated text, UTF-8, with a header".
@@ -1135,6 +1626,11 @@ rejections: Array<Rejection>,
  */
 notes: Array<string>, };
 
+/**
+ * A system that replies: a language model with a prompt of its own, an endpoint, or a file.
+ */
+export type ResponderPlan = { llm: string | null, system_prompt: string | null, url: string | null, replies: string | null, read: ReadOptions, };
+
 export type Retelling = { trial: Trial,
 /**
  * Null if none was written, and `reason` says why.
@@ -1155,6 +1651,18 @@ answers: Array<Retelling>,
  */
 unrelated: number | null, unrelated_text: string | null, };
 
+export type Review = {
+/**
+ * From 1, across the project.
+ */
+number: number, kind: ReviewKind, date: string, by: string, reason: string,
+/**
+ * What was overridden, how common a pinned example is, or what was withdrawn.
+ */
+detail: string | null, withdrawn: boolean, };
+
+export type ReviewKind = "flag" | "comment" | "override" | "pin" | "withdrawal";
+
 /**
  * The explanation of an edited history's top pick.
  */
@@ -1168,6 +1676,18 @@ text: string | null, reason: string | null, calls: Array<string>, };
  * Which items compete with the target after a removal.
  */
 export type Rule = "strict" | "paper";
+
+export type RunComparison = {
+/**
+ * The figures that can be listed case by case.
+ */
+figures: Array<string>, page: Page, };
+
+export type RunView = { number: number, started: string, checks: Array<string>, cases: number, finished: boolean,
+/**
+ * How its plan and inputs differ from those of the run before.
+ */
+changes: Array<string>, };
 
 export type Section = { title: string, lead: string, blocks: Array<Block>, };
 
@@ -1192,6 +1712,17 @@ calls: number | null, prompt_tokens: number, reply_tokens: number,
  * All of this in a sentence.
  */
 sentence: string, };
+
+/**
+ * Shard `index` of `count`, from 0.
+ */
+export type Shard = string;
+
+export type Sitting = { title: string, stage: StudyStage,
+/**
+ * The answer sent was not stored, since another window had moved on.
+ */
+overtaken: boolean, };
 
 export type StabilityCase = { case: string,
 /**
@@ -1240,6 +1771,149 @@ rank: number | null, before: TrialSide, after: TrialSide, };
 
 export type Status = "found" | "not_found" | "none_exists" | "unscored";
 
+export type Strategy = { name: string, description: string, };
+
+export type StudiesView = { studies: Array<StudyState>,
+/**
+ * Every question that a study can ask.
+ */
+questions: Array<StudyQuestionView>, defaults: StudySettings, };
+
+/**
+ * `turn` is that of the reply last seen. A request with an older one changes nothing.
+ */
+export type StudyAction = { "kind": "look" } | { "kind": "join" } | { "kind": "answer", turn: number, step: number, place: number, millis: number, } | { "kind": "undo", turn: number, } | { "kind": "finish" } | { "kind": "withdraw" };
+
+/**
+ * What an organiser can do to a study once it is made. A rater is named by pseudonym or outside id.
+ */
+export type StudyChange = { "kind": "open", open: boolean, } | { "kind": "code", code: string, } | { "kind": "exclude", rater: string, reason: string | null, } | { "kind": "delete_rater", rater: string, } | { "kind": "delete" };
+
+export type StudyPassage = { label: string, text: string, };
+
+export type StudyPrecision = {
+/**
+ * Half the width of the 95% interval of a share, for the subject with the fewest items.
+ */
+margin: number,
+/**
+ * What the wanted margin takes, for each question and in all.
+ */
+items_needed: number, raters_needed: number, };
+
+export type StudyPreview = { items: number, raters: number, precision: StudyPrecision,
+/**
+ * What can be chosen for these questions.
+ */
+subjects: Array<string>, methods: Array<string>,
+/**
+ * What the first rater would see.
+ */
+screens: Array<StudyScreen>, notes: Array<string>, };
+
+export type StudyQuestion = "better" | "fit" | "readability" | "same_reason" | "harder" | "better_reply" | "strategy" | "concept" | "plausible";
+
+export type StudyQuestionView = { question: StudyQuestion, wording: string, check: string,
+/**
+ * Whether the latest run has finished that check.
+ */
+available: boolean, };
+
+export type StudyScreen = { wording: string, context: Array<StudyPassage>,
+/**
+ * One, or two side by side.
+ */
+texts: Array<StudyPassage>,
+/**
+ * Each option's name and any description. The last is "can't tell".
+ */
+options: Array<StudyPassage>,
+/**
+ * For practice: the place of the expected option, and why it is.
+ */
+lesson: [number, string] | null, };
+
+export type StudySettings = { questions: Array<StudyQuestion>,
+/**
+ * The narrators, responders or concepts to rate. Empty means all.
+ */
+subjects: Array<string>,
+/**
+ * The method whose narratives are rated. The default is the plan's first.
+ */
+method: string | null,
+/**
+ * For each question.
+ */
+items: number,
+/**
+ * For each item.
+ */
+ratings: number,
+/**
+ * The most items that one rater is given.
+ */
+per_rater: number, attention_checks: number,
+/**
+ * After so long without an answer, a rater's slot is given out again.
+ */
+idle_minutes: number,
+/**
+ * What raters read first.
+ */
+title: string, consent: string, };
+
+export type StudyStage = { "kind": "consent", text: string, steps: number, } | { "kind": "unavailable", why: string, } | { "kind": "rating", turn: number, step: number, steps: number, screen: StudyScreen | null, } | { "kind": "finished", code: string, pseudonym: string,
+/**
+ * Where a participant who came from Prolific hands the code in.
+ */
+return_url: string | null, } | { "kind": "withdrawn" };
+
+export type StudyState = { name: string, questions: Array<StudyQuestionView>, simulated: boolean,
+/**
+ * Whether new raters may join.
+ */
+open: boolean,
+/**
+ * What follows the server's address in a participant's link.
+ */
+path: string, code: string, items: number,
+/**
+ * The quota: a slot is one rater's share.
+ */
+slots: number,
+/**
+ * The slots whose rater has finished and counts, and those being worked on.
+ */
+filled: number, in_use: number,
+/**
+ * The raters whose answers are analysed, imported ones included.
+ */
+counted: number,
+/**
+ * It changes whenever the findings may have.
+ */
+revision: string, };
+
+export type StudyView = { state: StudyState, settings: StudySettings,
+/**
+ * One page of `all_raters`, the latest first.
+ */
+raters: Array<RaterView>, all_raters: number,
+/**
+ * What can be exported.
+ */
+tables: Array<string>, };
+
+/**
+ * A participant's request. It is all that the study server accepts.
+ */
+export type StudyVisit = {
+/**
+ * A secret that the participant's browser makes up, so that even joining can safely be sent twice.
+ */
+token: string, prolific: Prolific | null, action: StudyAction, };
+
 export type Summary = { estimate: number | null, low: number | null, high: number | null, baseline: number | null, scored: number, unscored: number,
 /**
  * The commonest reason among the unscored.
@@ -1267,6 +1941,28 @@ export type TableView = { rows: number, columns: Array<TableColumn>, notes: Arra
  * The plan with its preset filled in.
  */
 filled: RecoursePlan, };
+
+export type Threshold = { check: string, metric: string,
+/**
+ * Null takes every subject that has the metric.
+ */
+subject: string | null,
+/**
+ * Other conditions, named as in the exported findings.
+ */
+where: { [key in string]: string },
+/**
+ * Exactly one of these is given.
+ */
+at_least: number | null, at_most: number | null,
+/**
+ * The least distance from the limit that the sample should be able to show.
+ */
+margin: number | null,
+/**
+ * Whether it must also hold in each of the plan's groups.
+ */
+by_group: boolean, };
 
 export type TokenLogProb = { token: string, log_prob: number, };
 
@@ -1365,11 +2061,34 @@ reward: number, };
 
 export type TuningView = { folder: string, tuning: Tuning, };
 
+/**
+ * What the people said.
+ */
+export type TurnRow = { dialogue: string, turn: number,
+/**
+ * What the seeker said before it, and after it if it is the last.
+ */
+seeker: string | null, closing: string | null,
+/**
+ * None in a dialogue that has no recommender turn.
+ */
+text: string | null, strategy: string | null, reason: string | null, strategies: Array<string>, corrected: boolean, titles: Array<string>,
+/**
+ * As the file has them.
+ */
+labels: Array<string>, };
+
 export type Unit = "rate" | "share" | "count" | "score";
 
 export type Users = number | Array<string>;
 
 export type VaeSettings = { hidden: number, latent: number, epochs: number, };
+
+export type VendorClaim = {
+/**
+ * Concepts, the most important first.
+ */
+order: Array<string>, effects: Array<ClaimedEffect>, };
 
 export type Verdict = "passed" | "warning" | "failed" | "neutral";
 
@@ -1394,3 +2113,23 @@ export type Words = { text: string,
  * The other text lacks them.
  */
 differs: boolean, };
+
+export type WorldFile = { title: string,
+/**
+ * What kind of text a language model is to write.
+ */
+genre: string,
+/**
+ * What a language model is asked, as the explained model.
+ */
+question: string, outcome: string, personas: Array<string>, openings: Array<string>, closings: Array<string>, concept: Array<ConceptFile>, };
+
+export type WorldView = {
+/**
+ * Null for real pairs, which have no equations.
+ */
+file: WorldFile | null, graph: ConceptGraph,
+/**
+ * For each node, its true sensitivity by a quick simulation.
+ */
+sensitivity: Array<number | null>, notes: Array<string>, };

@@ -1,6 +1,15 @@
 <script lang="ts">
   import Button from "../components/Button.svelte";
-  import { ChartNoAxesColumn, Database, List, MessageSquareQuote, Scale, SlidersHorizontal } from "../components/icons";
+  import {
+    ChartNoAxesColumn,
+    Database,
+    FileText,
+    List,
+    MessageSquareQuote,
+    Scale,
+    SlidersHorizontal,
+    Users,
+  } from "../components/icons";
   import { tip } from "../components/tip.svelte";
   import { count } from "../format";
   import { allCases, type Place } from "../routes";
@@ -11,15 +20,23 @@
 
   let { project, place, check }: { project: Project; place: Place; check: string } = $props();
 
+  const FINDINGS_TABS = ["verdicts", "compare", "runs", "reviews"];
   const cases = $derived(project.check(check)?.done);
   const query = $derived(place.screen === "case" ? place.query : allCases(check));
   const links = $derived([
-    { name: "Findings", icon: ChartNoAxesColumn, to: { screen: "findings", check }, also: "compare" },
-    { name: "Cases", icon: List, to: { screen: "cases", query, page: 0 }, also: "case", note: cases && count(cases) },
+    { name: "Findings", icon: ChartNoAxesColumn, to: { screen: "findings", check }, also: FINDINGS_TABS },
+    { name: "Cases", icon: List, to: { screen: "cases", query, page: 0 }, also: ["case"], note: cases && count(cases) },
     { name: "Data", icon: Database, to: { screen: "data" } },
     { name: "Narrators", icon: MessageSquareQuote, to: { screen: "narrators" } },
     { name: "Judges", icon: Scale, to: { screen: "judges" } },
-    { name: "Plan", icon: SlidersHorizontal, to: { screen: "plan" }, note: project.edited && "Unsaved" },
+    {
+      name: "Plan",
+      icon: SlidersHorizontal,
+      to: { screen: "plan" },
+      note: project.edited ? "Unsaved" : project.view.lock && "Locked",
+    },
+    { name: "Studies", icon: Users, to: { screen: "studies" }, also: "study" },
+    { name: "Report", icon: FileText, to: { screen: "report" } },
   ] satisfies { to: Place; [key: string]: unknown }[]);
 </script>
 
@@ -34,7 +51,11 @@
   <ul>
     {#each links as { name, icon: Glyph, to, also, note } (name)}
       <li>
-        <a class="row" href={project.link(to)} aria-current={[to.screen, also].includes(place.screen) ? "page" : null}>
+        <a
+          class="row"
+          href={project.link(to)}
+          aria-current={[to.screen, also].flat().includes(place.screen) ? "page" : null}
+        >
           <Glyph size={15} aria-hidden="true" />
           <span class="grow">{name}</span>
           {#if note}<span class="muted small figures">{note}</span>{/if}

@@ -9,8 +9,13 @@
   import CostDialog from "../screens/narrators/CostDialog.svelte";
   import Narrators from "../screens/narrators/Narrators.svelte";
   import Plan from "../screens/plan/Plan.svelte";
+  import Report from "../screens/report/Report.svelte";
+  import NewStudy from "../screens/studies/NewStudy.svelte";
+  import Studies from "../screens/studies/Studies.svelte";
+  import Study from "../screens/studies/Study.svelte";
   import type { Place } from "../routes";
   import AuditBar from "./AuditBar.svelte";
+  import EarlierRun from "./EarlierRun.svelte";
   import type { Project } from "./project.svelte";
   import Sidebar from "./Sidebar.svelte";
 
@@ -27,10 +32,18 @@
       <Narrators {project} />
     {:else if place.screen === "judges"}
       <Judges {project} />
+    {:else if place.screen === "studies"}
+      <Studies {project} />
+    {:else if place.screen === "study" && place.name}
+      {#key place.name}<Study {project} name={place.name} />{/key}
+    {:else if place.screen === "study"}
+      <NewStudy {project} />
     {:else if place.screen === "plan"}
       <Plan {project} />
     {:else if !check || check.done === 0}
-      <NoResults {project} title={"query" in place ? "Cases" : "Findings"} />
+      <NoResults {project} title={"query" in place ? "Cases" : place.screen === "report" ? "Report" : "Findings"} />
+    {:else if place.screen === "report"}
+      <Report {project} />
     {:else if place.screen === "cases"}
       <Cases {project} query={{ ...place.query, check: check.check }} page={place.page} />
     {:else if place.screen === "case"}
@@ -39,6 +52,7 @@
     {:else}
       <Findings {project} {place} {check} />
     {/if}
+    <EarlierRun {project} />
     <AuditBar {project} />
   </main>
 </div>

@@ -24,6 +24,7 @@ export class Project {
   readonly audit = new Work();
   readonly preflight = new PreflightRun();
   readonly modelExport = new Work();
+  readonly verification = new Work();
 
   constructor(view: ProjectView) {
     this.view = $state.raw(view);
@@ -63,7 +64,8 @@ export class Project {
   /** Takes in a newer state from the engine, keeping any edits. */
   update(view: ProjectView): void {
     const follows = !this.edited;
-    if (JSON.stringify(view.checks) !== JSON.stringify(this.view.checks)) this.revision++;
+    const shown = ({ run, checks }: ProjectView): string => JSON.stringify([run, checks]);
+    if (shown(view) !== shown(this.view)) this.revision++;
     this.view = view;
     if (follows && this.edited) this.discard();
     const { job } = view;
@@ -109,15 +111,23 @@ export class Project {
 
   async #follow(start: () => Promise<Job>): Promise<void> {
     if (this.audit.running) return;
-    const timer = setInterval(() => void this.#refresh(), REFRESH_MS);
+    this.verification.clear();
+    const timer = setInterval(() => void this.refresh(), REFRESH_MS);
     await this.audit.follow(start, () => {
       clearInterval(timer);
-      return this.#refresh();
+      return this.refresh();
     });
     this.revision++;
   }
 
-  async #refresh(): Promise<void> {
+  /** Has every screen show an earlier run, or with null the latest. */
+  async showRun(run: number | null): Promise<void> {
+    await call("ShowRun", { project: this.path, run });
+    this.verification.clear();
+    await this.refresh();
+  }
+
+  async refresh(): Promise<void> {
     // The audit's own polling reports an engine that is out of reach.
     const view = await call("OpenProject", { project: this.path }).catch(() => null);
     if (view) this.update(view);

@@ -11,7 +11,7 @@
   import { PAGE_SIZE } from "../../routes";
   import { isShortcut } from "../../shell/keys";
   import type { Project } from "../../shell/project.svelte";
-
+  import ReviewButton from "../review/ReviewButton.svelte";
   import LensPickers from "./LensPickers.svelte";
 
   interface Props {
@@ -53,6 +53,7 @@
       lens={query.lens}
       onchange={(lens) => project.replace({ screen: "case", query: { ...query, lens }, case: id })}
     />
+    <ReviewButton {project} {query} {id} {title} />
     <div class="row steps">
       <Button
         kind="quiet"

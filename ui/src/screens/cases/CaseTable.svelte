@@ -3,6 +3,7 @@
   import { ArrowDown, ArrowUp } from "../../components/icons";
   import { tip } from "../../components/tip.svelte";
   import { capitalised, meaning, observed } from "../../format";
+  import { KINDS } from "../review/kinds";
 
   interface Props {
     list: CasePage;
@@ -51,6 +52,12 @@
       <tr onclick={follow}>
         <th scope="row" class="figures muted">
           <a href={link(row.case)} tabindex={at ? -1 : 0} aria-label="{list.case_label} {row.case}">{row.case}</a>
+          {#each row.marks as mark (mark)}
+            {const { icon: Glyph, state } = $derived(KINDS[mark])}
+            <span class="mark" role="img" aria-label={state} {@attach tip(state)}>
+              <Glyph size={12} aria-hidden="true" />
+            </span>
+          {/each}
         </th>
         <td class="clip title" title={row.title}>{row.title}</td>
         {#if worded}<td class="clip text muted" title={row.text}>{row.text ?? "–"}</td>{/if}
@@ -133,6 +140,12 @@
   a {
     border-radius: 2px;
     scroll-margin: 10px;
+  }
+
+  .mark {
+    margin-left: 3px;
+    color: var(--accent-ink);
+    vertical-align: -1px;
   }
 
   .title,

@@ -38,7 +38,12 @@
         <Button href={project.link({ screen: "plan" })}>Add one to the plan</Button>
       </Empty>
     {:else}
-      <PageView {project} {page} paired>
+      <PageView
+        {project}
+        {page}
+        paired
+        name={{ kind: "compare", check: place.check, role: place.role, reference, lens: place.lens }}
+      >
         <div class="row wrap">
           {#if roles.length > 1}
             <Segments

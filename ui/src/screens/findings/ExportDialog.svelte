@@ -9,8 +9,17 @@
   import { toast } from "../../shell/notices.svelte";
   import type { Project } from "../../shell/project.svelte";
 
-  let { project, onclose }: { project: Project; onclose: () => void } = $props();
-  let table = $derived(project.view.tables[0] ?? "");
+  interface Props {
+    project: Project;
+    /** Its tables are offered in place of the run's. */
+    study?: { name: string; tables: string[] };
+    onclose: () => void;
+  }
+
+  let { project, study, onclose }: Props = $props();
+  const tables = $derived(study?.tables ?? project.view.tables);
+  const first = $derived(tables[0] ?? "");
+  let table = $derived(first);
   let format = $state<Format>("csv");
 
   const FORMATS: [Format, string][] = [
@@ -21,14 +30,17 @@
 
   async function write(): Promise<string | void> {
     const wanted = { project: project.path, table, format };
-    const near = join(project.path, `${table}.${format}`);
+    const name = study?.name;
+    const near = join(project.path, `${name ? `${name}-` : ""}${table}.${format}`);
     onclose();
     const path = await host.choosePath({ kind: "save", title: "Export to", near, extensions: [wanted.format] });
-    if (path) return `Wrote ${counted(await call("Export", { ...wanted, path }), "row")} to ${path}.`;
+    if (!path) return;
+    const rows = name ? call("ExportStudy", { ...wanted, study: name, path }) : call("Export", { ...wanted, path });
+    return `Wrote ${counted(await rows, "row")} to ${path}.`;
   }
 </script>
 
 <Dialog title="Export a table" action="Choose where…" onsubmit={() => toast.report(write)} {onclose}>
-  <Select label="Table" bind:value={table} options={project.view.tables.map((name) => [name, capitalised(name)])} />
+  <Select label="Table" bind:value={table} options={tables.map((name) => [name, capitalised(name)])} />
   <Select label="Format" bind:value={format} options={FORMATS} />
 </Dialog>

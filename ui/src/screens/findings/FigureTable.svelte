@@ -3,7 +3,7 @@
   import Badge from "../../components/Badge.svelte";
   import Disclosure from "../../components/Disclosure.svelte";
   import { tip } from "../../components/tip.svelte";
-  import { account, amount, count, difference, interval, isPercent, meaning } from "../../format";
+  import { account, amount, count, differences, interval, isPercent, meaning } from "../../format";
 
   interface Props {
     block: Block & { kind: "table" };
@@ -15,7 +15,18 @@
 
   let { block, label, link, paired }: Props = $props();
   const judged = $derived(block.rows.some((row) => row.badge));
-  const show = $derived(paired ? difference : amount);
+  /** How each column writes its numbers. */
+  const shows = $derived(
+    block.metrics.map(({ unit }, at) => {
+      const column = block.rows.flatMap(({ figures }) => figures[at]?.summary ?? []);
+      return paired
+        ? differences(
+            column.flatMap(({ estimate, low, high }) => [estimate, low, high]),
+            unit,
+          )
+        : amount;
+    }),
+  );
   const summaries = $derived(block.rows.flatMap((row) => row.figures.flatMap((figure) => figure?.summary ?? [])));
   /** The number of cases, if every figure rests on all of them. It is then said once. */
   const common = $derived(
@@ -50,8 +61,9 @@
               {const figure = $derived(figures[at])}
               {#if figure}
                 {const summary = $derived(figure.summary)}
+                {const show = $derived(shows[at] ?? amount)}
                 <td class="number figure">
-                  <a href={link(figure.cases)} {@attach tip(account(summary, metric, show))}>
+                  <a href={link(figure.cases)} {@attach tip(account(summary, metric, show, paired))}>
                     <span class="estimate">
                       {summary.estimate === null ? "Unscored" : show(summary.estimate, metric.unit)}{paired &&
                       summary.estimate !== null &&
@@ -83,7 +95,8 @@
     {#if common !== undefined}<p class="muted common">n = {count(common)} for every figure, none unscored</p>{/if}
     <Disclosure title="What these figures mean">
       <p class="muted">
-        Under each estimate is its 95% interval; n is the number of cases that could be scored. A click leads to them.
+        Under each estimate is its {paired ? "widened" : "95%"} interval; n is the number of cases that could be scored. A
+        click leads to them.
       </p>
       <dl>
         {#each block.metrics as metric, at (at)}

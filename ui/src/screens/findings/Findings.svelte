@@ -11,11 +11,13 @@
   import CheckPicker from "./CheckPicker.svelte";
   import Compare from "./Compare.svelte";
   import ExportDialog from "./ExportDialog.svelte";
+  import Judged from "./Judged.svelte";
   import Overview from "./Overview.svelte";
+  import Runs from "./Runs.svelte";
 
   interface Props {
     project: Project;
-    place: Place & { screen: "findings" | "compare" };
+    place: Place & { screen: "findings" | "verdicts" | "compare" | "runs" | "reviews" };
     check: CheckState;
   }
 
@@ -23,8 +25,19 @@
   let exporting = $state(false);
   const tabs: [string, Place][] = $derived([
     ["Overview", { screen: "findings", check: check.check }],
+    ["Verdicts", { screen: "verdicts", check: check.check }],
     ["Compare", { screen: "compare", check: check.check, role: "method", reference: null, lens: {} }],
+    ["Runs", { screen: "runs", check: check.check, other: null, run: null, figure: 0 }],
+    ["Reviews", { screen: "reviews", check: check.check }],
   ]);
+
+  /** Another check opens on the same tab, unless its conditions would mean nothing there. */
+  const pick = (check: string): void =>
+    project.go(
+      place.screen === "compare"
+        ? { screen: "findings", check }
+        : { ...place, check, ...(place.screen === "runs" && { figure: 0 }) },
+    );
 </script>
 
 {#key place.screen + check.check}
@@ -37,11 +50,11 @@
       </nav>
     {/snippet}
     {#snippet tools()}
-      <CheckPicker {project} check={check.check} onpick={(check) => project.go({ screen: "findings", check })} />
+      <CheckPicker {project} check={check.check} onpick={pick} />
       <Button icon={Download} onclick={() => (exporting = true)}>Export…</Button>
     {/snippet}
 
-    {#if project.view.plan_changed}
+    {#if project.view.plan_changed && !project.view.is_earlier_run}
       <Notice verdict="warning">
         The plan has changed since these findings were made.
         {#snippet actions()}<Button href={project.link({ screen: "plan" })}>Review the plan</Button>{/snippet}
@@ -52,6 +65,10 @@
 
     {#if place.screen === "compare"}
       <Compare {project} place={{ ...place, check: check.check }} />
+    {:else if place.screen === "runs"}
+      <Runs {project} place={{ ...place, check: check.check }} />
+    {:else if place.screen !== "findings"}
+      <Judged {project} kind={place.screen} check={check.check} />
     {:else}
       <Overview {project} check={check.check} />
     {/if}

@@ -13,7 +13,7 @@
     <Empty
       icon={ChartNoAxesColumn}
       title="The audit is under way"
-      text="{title} appear here as soon as the first cases are done. You can look around in the meantime."
+      text="Results appear here as soon as the first cases are done. You can look around in the meantime."
     />
   {:else}
     <Empty

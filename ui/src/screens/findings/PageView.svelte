@@ -2,26 +2,35 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
 
-  import type { CaseQuery, Page } from "../../api/types";
+  import type { CaseLink, CaseQuery, Page, PageName } from "../../api/types";
   import Notice from "../../components/Notice.svelte";
   import Plot from "../../components/Plot.svelte";
   import Section from "../../components/Section.svelte";
+  import Sentence from "../../components/Sentence.svelte";
   import type { Project } from "../../shell/project.svelte";
   import FigureTable from "./FigureTable.svelte";
   import HeadlineCard from "./HeadlineCard.svelte";
+  import ListTable from "./ListTable.svelte";
+  import Saveable from "./Saveable.svelte";
 
   interface Props {
     project: Project;
     page: Page;
+    /** With it, each chart and table can be saved singly. */
+    name?: PageName;
+    /** Chooses sections by their titles. */
+    keep?: (title: string) => boolean;
     /** The figures are differences between two subjects. */
     paired?: boolean;
     children?: Snippet;
   }
 
-  let { project, page, paired = false, children }: Props = $props();
+  let { project, page, name, keep = () => true, paired = false, children }: Props = $props();
 
   const HALF_WIDTH = 600;
   const link = (query: CaseQuery): string => project.link({ screen: "cases", query, page: 0 });
+  const linkTo = (to: CaseLink): string =>
+    to.case === null ? link(to.query) : project.link({ screen: "case", query: to.query, case: to.case });
 </script>
 
 <div class="stack">
@@ -32,10 +41,11 @@
   {@render children?.()}
 </div>
 
-{#each page.sections as { title, lead, blocks }, at (at)}
+{#each [...page.sections.entries()].filter( ([, { title }]) => keep(title) ) as [section, { title, lead, blocks }] (section)}
   <Section {title} {lead}>
     <div class="blocks">
       {#each blocks as block, at (at)}
+        {const place = $derived(name ? { project: project.path, page: name, section, block: at } : null)}
         {#if block.kind === "headlines"}
           <div class="headlines">
             {#each block.headlines as headline, at (at)}
@@ -43,23 +53,29 @@
             {/each}
           </div>
         {:else if block.kind === "table"}
-          <FigureTable {block} {link} {paired} label={title} />
+          <Saveable block={place} kind="table" {title}><FigureTable {block} {link} {paired} label={title} /></Saveable>
+        {:else if block.kind === "list"}
+          <Saveable block={place} kind="table" {title}><ListTable {block} link={linkTo} label={title} /></Saveable>
+        {:else if block.kind === "code"}
+          <pre class="card padded">{block.text}</pre>
         {:else if block.kind === "chart"}
-          <figure class={["card padded", { half: block.chart.width < HALF_WIDTH }]}>
-            <figcaption>
-              <h3>{block.title}</h3>
-              <p class="muted small prose">{block.caption}</p>
-            </figcaption>
-            <Plot
-              chart={block.chart}
-              link={({ id }) => {
-                const cases = block.links[id];
-                return cases ? link(cases) : undefined;
-              }}
-            />
-          </figure>
+          <Saveable block={place} kind="chart" title={block.title} half={block.chart.width < HALF_WIDTH}>
+            <figure class="card padded">
+              <figcaption>
+                <h3>{block.title}</h3>
+                <p class="muted small prose">{block.caption}</p>
+              </figcaption>
+              <Plot
+                chart={block.chart}
+                link={({ id }) => {
+                  const cases = block.links[id];
+                  return cases ? link(cases) : undefined;
+                }}
+              />
+            </figure>
+          </Saveable>
         {:else}
-          <Notice verdict={block.verdict}>{block.text}</Notice>
+          <Notice verdict={block.verdict}><Sentence text={block.text} /></Notice>
         {/if}
       {/each}
     </div>
@@ -82,10 +98,11 @@
     grid-column: 1 / -1;
   }
 
-  @media (width >= 1000px) {
-    .blocks > .half {
-      grid-column: auto;
-    }
+  pre {
+    background: var(--subtle);
+    columns: 300px;
+    overflow-wrap: anywhere;
+    white-space: pre-wrap;
   }
 
   .headlines {

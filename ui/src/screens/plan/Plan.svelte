@@ -13,9 +13,12 @@
   import { toast } from "../../shell/notices.svelte";
   import type { Project } from "../../shell/project.svelte";
   import { withOwn } from "../narrators/cast";
+  import Groups from "./Groups.svelte";
+  import Lock from "./Lock.svelte";
   import NoRecommender from "./NoRecommender.svelte";
   import RecommenderForm from "./RecommenderForm.svelte";
   import SaveBar from "./SaveBar.svelte";
+  import Thresholds from "./Thresholds.svelte";
   import UsersField from "./UsersField.svelte";
 
   let { project }: { project: Project } = $props();
@@ -42,12 +45,17 @@
 
   <Loaded answer={choices} waiting="Reading the plan…">
     {#snippet children(choices)}
+      <Lock {project} />
+
       <Section title="Sample" lead="Who is audited. The same seed gives the same results.">
         <div class="card padded fields">
           {#if project.draft.recommender}<UsersField bind:users={project.draft.recommender.users} />{/if}
           <NumberField label="Seed" min={0} bind:value={project.draft.seed} />
         </div>
       </Section>
+
+      <Thresholds bind:plan={project.draft} project={project.path} checks={choices.metrics} />
+      <Groups bind:plan={project.draft} />
 
       {#each settingsForms as Settings, at (at)}<Settings
           bind:plan={project.draft}

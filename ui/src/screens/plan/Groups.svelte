@@ -1,0 +1,66 @@
+<script lang="ts">
+  import type { GroupsPlan, Plan } from "../../api/types";
+  import PathField from "../../components/PathField.svelte";
+  import Section from "../../components/Section.svelte";
+  import TextField from "../../components/TextField.svelte";
+  import { listed } from "./thresholds";
+
+  let { plan = $bindable() }: { plan: Plan } = $props();
+  const groups = $derived(plan.groups ?? { by: [], users: null, cuts: {}, read: {} });
+  const sources = $derived(
+    [
+      plan.recommender && "“history” for the length of a history, or a column of the users file",
+      plan.recourse && "a column of the recourse table",
+    ].filter(Boolean),
+  );
+
+  function change(part: Partial<GroupsPlan>): void {
+    const next = { ...groups, ...part };
+    const cuts = Object.entries(next.cuts).filter(([name, cuts]) => next.by.includes(name) && cuts?.length);
+    plan.groups = next.by.length || next.users ? { ...next, cuts: Object.fromEntries(cuts) } : null;
+  }
+
+  const numbers = (text: string | null): number[] =>
+    listed(text)
+      .map(Number)
+      .filter(Number.isFinite)
+      .sort((a, b) => a - b);
+</script>
+
+{#if sources.length}
+  <Section title="Groups" lead="Findings and verdicts are also given for each group of people.">
+    <div class="card padded stack">
+      <TextField
+        lazy
+        label="Group by"
+        placeholder="No groups"
+        hint="With commas between them: {sources.join(', or ')}."
+        bind:value={() => groups.by.join(", "), (text) => change({ by: listed(text) })}
+      />
+      {#if plan.recommender}
+        <PathField
+          label="Users file"
+          placeholder="Optional"
+          hint="A row for each user: an id, and columns such as age or country."
+          bind:value={() => groups.users, (users) => change({ users })}
+        />
+      {/if}
+      {#if groups.by.length}
+        <div class="fields">
+          {#each groups.by as name (name)}
+            <TextField
+              lazy
+              label="Cut {name} at"
+              placeholder="Its median"
+              hint="Only for numbers, such as 20, 50."
+              bind:value={
+                () => groups.cuts[name]?.join(", ") ?? null,
+                (text) => change({ cuts: { ...groups.cuts, [name]: numbers(text) } })
+              }
+            />
+          {/each}
+        </div>
+      {/if}
+    </div>
+  </Section>
+{/if}

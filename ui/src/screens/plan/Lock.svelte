@@ -1,0 +1,67 @@
+<!-- Whether the plan is locked, and the record of its amendments. -->
+<script lang="ts">
+  import Button from "../../components/Button.svelte";
+  import { Lock, PenLine } from "../../components/icons";
+  import Notice from "../../components/Notice.svelte";
+  import Section from "../../components/Section.svelte";
+  import Sentence from "../../components/Sentence.svelte";
+  import { moment, someOf } from "../../format";
+  import type { Project } from "../../shell/project.svelte";
+  import LockDialog from "./LockDialog.svelte";
+
+  let { project }: { project: Project } = $props();
+  let asking = $state(false);
+  const lock = $derived(project.view.lock);
+
+  const ask = async (): Promise<void> => void (asking = await project.save());
+</script>
+
+<Section
+  title={lock ? "Locked" : "Not locked"}
+  lead={lock
+    ? "Only this plan runs here, on these files. Any change must first be recorded as an amendment."
+    : "Lock the plan before the audit, to show that its criteria were fixed beforehand."}
+>
+  {#snippet actions()}
+    <Button icon={lock ? PenLine : Lock} disabled={project.audit.running} onclick={ask}>
+      {lock ? "Amend…" : "Lock the plan…"}
+    </Button>
+  {/snippet}
+  {#if lock}
+    <ol class="card" aria-label="Lock and amendments">
+      {#each lock.entries as { number, date, by, reason, changes, after_results } (number)}
+        <li>
+          <strong>{number ? `Amendment ${number}` : "Locked"}</strong>
+          <span class="muted small">
+            {[moment(date), by, after_results && "after results were known"].filter(Boolean).join(" · ")}
+          </span>
+          {#if reason}<p>{reason}</p>{/if}
+          {#if changes.length}<p class="muted small"><Sentence text={changes.join("; ")} /></p>{/if}
+        </li>
+      {/each}
+    </ol>
+    {#if lock.pending.length}
+      <Notice verdict="warning">
+        This plan can’t run until it is amended: <Sentence text={someOf(lock.pending, 4)} />.
+      </Notice>
+    {/if}
+  {/if}
+</Section>
+
+{#if asking}<LockDialog {project} onclose={() => (asking = false)} />{/if}
+
+<style>
+  li {
+    padding: 8px 16px;
+    overflow-wrap: anywhere;
+  }
+
+  li + li {
+    border-top: 1px solid var(--line);
+  }
+
+  strong {
+    margin-right: 6px;
+    font-weight: 500;
+  }
+</style>

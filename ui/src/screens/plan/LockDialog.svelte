@@ -1,0 +1,65 @@
+<script lang="ts">
+  import { call } from "../../api/call";
+  import { query } from "../../api/query.svelte";
+  import { Work } from "../../api/work.svelte";
+  import Dialog from "../../components/Dialog.svelte";
+  import Failure from "../../components/Failure.svelte";
+  import Loaded from "../../components/Loaded.svelte";
+  import Notice from "../../components/Notice.svelte";
+  import Probes from "../../components/Probes.svelte";
+  import Sentence from "../../components/Sentence.svelte";
+  import TextField from "../../components/TextField.svelte";
+  import type { Project } from "../../shell/project.svelte";
+  import { signer } from "../review/signer.svelte";
+
+  let { project, onclose }: { project: Project; onclose: () => void } = $props();
+  let reason = $state<string | null>(null);
+  const work = new Work();
+  const amending = $derived(project.view.lock !== null);
+  const prospect = query("Prospect", () => ({ project: project.path, plan: project.view.plan }));
+  const ready = $derived(
+    !work.running && !!prospect.value && (!amending || (prospect.value.changes.length > 0 && !!reason?.trim())),
+  );
+
+  async function lock(): Promise<void> {
+    const start = { project: project.path, plan_file: null, by: signer.name, reason };
+    if (!(await work.follow(() => call("Lock", start)))) return;
+    const refreshed = project.refresh();
+    onclose();
+    await refreshed;
+  }
+</script>
+
+<Dialog
+  title={amending ? "Amend the plan" : "Lock the plan"}
+  action={amending ? "Record the amendment" : "Lock it"}
+  {ready}
+  wide
+  onsubmit={lock}
+  {onclose}
+>
+  <Loaded answer={prospect} waiting="Reading and hashing the files…" lines={3}>
+    {#snippet children({ changes, sample })}
+      {#if !amending}
+        <p class="muted">
+          The plan and the contents of its files are recorded with today’s date. A lock can be amended, but not undone.
+        </p>
+      {:else if changes.length}
+        <Notice>This will be recorded with today’s date: <Sentence text={changes.join("; ")} />.</Notice>
+      {:else}
+        <Notice>The plan and its files are as they were locked. Change them first, and then amend.</Notice>
+      {/if}
+      {#if project.view.checks.some(({ done }) => done > 0)}
+        <Notice verdict="warning">The project already holds results, and the record will say so.</Notice>
+      {/if}
+      {#if amending}<TextField label="Reason" bind:value={reason} />{/if}
+      <TextField label="Your name" placeholder="Optional" bind:value={signer.name} />
+      {#if sample.length}
+        <Probes label="Size of the sample" probes={sample} />
+      {:else}
+        <Notice verdict="warning">The plan has no thresholds, so its findings will get no verdicts.</Notice>
+      {/if}
+    {/snippet}
+  </Loaded>
+  {#if work.error}<Failure error={work.error} />{/if}
+</Dialog>

@@ -1,0 +1,36 @@
+// Thresholds and groups, between the plan's form and what people type.
+
+import type { Metric, Threshold } from "../../api/types";
+import { isPercent } from "../../format";
+
+/** A share is typed in percent. Both ways round off what binary fractions add. */
+export function typed(value: number | null, metric: Metric): number | null {
+  return value !== null && isPercent(metric.unit) ? Number((value * 100).toPrecision(12)) : value;
+}
+
+export function stored(value: number | null, metric: Metric): number | null {
+  return value !== null && isPercent(metric.unit) ? Number((value / 100).toPrecision(12)) : value;
+}
+
+export function listed(text: string | null): string[] {
+  return [...new Set((text ?? "").split(",").map((word) => word.trim()))].filter(Boolean);
+}
+
+/** Null unless it reads like "method = accent; judge = rules". */
+export function readConditions(text: string | null): Threshold["where"] | null {
+  const pairs = (text ?? "").split(";").filter((pair) => pair.trim());
+  const parts = pairs.map((pair) => /^\s*([^=]*?)\s*=\s*(.*?)\s*$/.exec(pair)?.slice(1) ?? []);
+  return parts.every(([name, value]) => name && value) ? (Object.fromEntries(parts) as Threshold["where"]) : null;
+}
+
+export function writeConditions(conditions: Threshold["where"]): string {
+  return Object.entries(conditions)
+    .map(([name, value]) => `${name} = ${value}`)
+    .join("; ");
+}
+
+/** "Set found at least 90%". */
+export function phrase({ at_least, at_most }: Threshold, metric: Metric): string {
+  const limit = `${typed(at_least ?? at_most, metric)}${isPercent(metric.unit) ? "%" : ""}`;
+  return `${metric.label} ${at_least === null ? "at most" : "at least"} ${limit}`;
+}
