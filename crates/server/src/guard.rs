@@ -50,10 +50,13 @@ impl Token {
 
 /// Stands around every request: refuses strangers, and puts the content policy on every reply.
 pub async fn guard(request: Request, next: Next) -> Response {
-    let mut response = match check_site(request.headers()) {
+    protected(match check_site(request.headers()) {
         Ok(()) => next.run(request).await,
         Err(refusal) => refusal.into_response(),
-    };
+    })
+}
+
+pub fn protected(mut response: Response) -> Response {
     for (name, value) in HEADERS {
         response.headers_mut().insert(name, HeaderValue::from_static(value));
     }

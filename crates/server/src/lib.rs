@@ -6,6 +6,7 @@
 mod guard;
 mod pages;
 mod refusal;
+mod study;
 
 use std::{io, net::Ipv4Addr, sync::Arc, time::Duration};
 
@@ -24,6 +25,7 @@ use whyso_core::{Error, ErrorCode, Result};
 use whyso_engine::Engine;
 
 pub use pages::{has_pages, page_file};
+pub use study::serve_studies;
 
 use crate::{guard::Token, refusal::Refusal};
 

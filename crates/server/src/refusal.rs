@@ -56,7 +56,7 @@ impl IntoResponse for Refusal {
     }
 }
 
-fn status(code: ErrorCode) -> StatusCode {
+pub(crate) fn status(code: ErrorCode) -> StatusCode {
     use ErrorCode::*;
     match code {
         Usage => StatusCode::BAD_REQUEST,

@@ -8,13 +8,13 @@
 use statrs::distribution::{ContinuousCDF, StudentsT};
 use whyso_core::Summary;
 
-use crate::{CONFIDENCE, mean};
+use crate::{CONFIDENCE, mean, normal_quantile, wilson};
 
 /// With fewer rated cases than this, neither the slope nor the spread means much.
 const FEWEST: usize = 10;
 
 /// A sample without a surprise does not show that there are none, so the squared residuals sum to
-/// at least this. The interval then reaches about 3/n to each side, as by the rule of three.
+/// at least this.
 const LEAST_SQUARES: f64 = 2.0;
 
 /// A judge's mean over all cases, and the variance of that mean.
@@ -52,6 +52,11 @@ pub fn prediction_powered(rated: &[(f64, f64)], judge: JudgeMean) -> Summary {
     let residual = sum(&|y, f| (y - weight * f).powi(2)).max(LEAST_SQUARES) / freedom;
     let variance = residual * (1.0 / count + leverage) + weight * weight * judge.variance;
     let t = StudentsT::new(0.0, 1.0, freedom).expect("there are enough cases").inverse_cdf(0.5 + CONFIDENCE / 2.0);
-    let at = |reach: f64| Some((people + weight * gap + reach * variance.sqrt()).clamp(0.0, 1.0));
-    Summary { estimate: at(0.0), low: at(-t), high: at(t), ..summary }
+    // Wilson's interval, at the number of plain ratings that would be as precise. Near 0 and 1, where
+    // judges' figures often lie, a symmetric one covers too seldom.
+    let estimate = (people + weight * gap).clamp(0.0, 1.0);
+    let worth = (estimate * (1.0 - estimate)).max(LEAST_SQUARES / freedom) / variance;
+    let (low, high) =
+        wilson::around(estimate, worth * (normal_quantile(0.5 + CONFIDENCE / 2.0) / t).powi(2), CONFIDENCE);
+    Summary { estimate: Some(estimate), low: Some(low), high: Some(high), ..summary }
 }

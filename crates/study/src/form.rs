@@ -103,7 +103,8 @@ impl Form {
         };
         let plain = |name: String| Alternative { name, description: String::new() };
         let listed = if let Self::Choice { alternatives } = self { alternatives.as_slice() } else { &[] };
-        listed.iter().cloned().chain(names.into_iter().chain(["Can't tell".into()]).map(plain)).collect()
+        let worded = |known: &Alternative| Alternative { name: known.name.replace('_', " "), ..known.clone() };
+        listed.iter().map(worded).chain(names.into_iter().chain(["Can't tell".into()]).map(plain)).collect()
     }
 }
 

@@ -1,0 +1,109 @@
+//! Studies, and the transactions that people's answers need: unlike a case, one can't be computed again.
+
+use rusqlite::{OptionalExtension, Row, params};
+use whyso_core::{Error, ErrorCode, Result};
+use whyso_study::Design;
+
+use super::{Store, json};
+use crate::plan::suggest;
+
+/// All of a study but its design.
+#[derive(Clone, Debug)]
+pub(crate) struct Study {
+    pub(super) id: i64,
+    pub name: String,
+    pub key: String,
+    pub simulated: bool,
+    pub open: bool,
+    pub code: String,
+    /// JSON.
+    parts: String,
+}
+
+const STUDY: &str = "SELECT id, name, key, simulated, open, code, parts FROM studies";
+
+fn study(row: &Row<'_>) -> rusqlite::Result<Study> {
+    let (id, name, key, simulated, open, code, parts) = row.try_into()?;
+    Ok(Study { id, name, key, simulated, open, code, parts })
+}
+
+impl Study {
+    pub fn new(name: &str, key: String, code: String, simulated: bool, fingerprints: &[String]) -> Self {
+        Self { id: 0, name: name.into(), key, simulated, open: true, code, parts: json(&fingerprints) }
+    }
+
+    pub fn was_drawn_from(&self, fingerprint: &str) -> bool {
+        self.parts.contains(fingerprint)
+    }
+}
+
+impl Store {
+    /// From now on a commit waits for the disk, and what is deleted is overwritten.
+    pub fn durable(self) -> Result<Self> {
+        self.sql(|db| db.execute_batch("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON"))?;
+        Ok(self)
+    }
+
+    /// All of `work`, or none of it. It may be nested, and then only the outermost commits.
+    pub fn atomically<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let [begin, commit, undo] = match self.db.is_autocommit() {
+            true => ["BEGIN IMMEDIATE", "COMMIT", "ROLLBACK"],
+            false => ["SAVEPOINT part", "RELEASE part", "ROLLBACK TO part; RELEASE part"],
+        };
+        self.sql(|db| db.execute_batch(begin))?;
+        let done = crate::jobs::guarded(work).and_then(|value| self.sql(|db| db.execute_batch(commit)).map(|()| value));
+        if done.is_err() && !self.db.is_autocommit() {
+            self.sql(|db| db.execute_batch(undo))?;
+        }
+        done
+    }
+
+    /// Whether a transaction is under way. A full disk can end one by itself.
+    pub fn is_writing(&self) -> bool {
+        !self.db.is_autocommit()
+    }
+
+    /// Empties the write-ahead log, which would go on holding what was deleted.
+    pub fn scrub(&self) -> Result<()> {
+        self.sql(|db| db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(())))
+    }
+
+    /// Oldest first.
+    pub fn studies(&self) -> Result<Vec<Study>> {
+        self.sql(|db| db.prepare(&format!("{STUDY} ORDER BY id"))?.query_map([], study)?.collect())
+    }
+
+    pub fn study(&self, name: &str) -> Result<Study> {
+        let all = self.studies()?;
+        all.iter().find(|study| study.name == name).cloned().ok_or_else(|| {
+            let names: Vec<&str> = all.iter().map(|study| study.name.as_str()).collect();
+            let cure = if names.is_empty() { "Make one first.".into() } else { suggest(name, &names) };
+            Error::new(ErrorCode::NotFound, format!("The project has no study called \"{name}\"."), cure)
+        })
+    }
+
+    pub fn study_by_key(&self, key: &str) -> Result<Option<Study>> {
+        self.sql(|db| db.prepare_cached(&format!("{STUDY} WHERE key = ?1"))?.query_row([key], study).optional())
+    }
+
+    pub fn design(&self, study: &Study) -> Result<Design> {
+        let query = "SELECT design FROM studies WHERE id = ?1";
+        self.parse(&self.sql(|db| db.query_row(query, [study.id], |row| row.get::<_, String>(0)))?)
+    }
+
+    pub fn add_study(&self, study: &Study, design: &Design) -> Result<Study> {
+        let Study { name, key, simulated, open, code, parts, .. } = study;
+        let values = params![name, key, simulated, open, code, parts, json(design)];
+        self.sql(|db| db.execute("INSERT INTO studies VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7)", values))?;
+        self.study(name)
+    }
+
+    pub fn update_study(&self, study: &Study, open: bool, code: &str) -> Result<()> {
+        let values = params![study.id, open, code];
+        self.sql(|db| db.execute("UPDATE studies SET open = ?2, code = ?3 WHERE id = ?1", values).map(drop))
+    }
+
+    pub fn delete_study(&self, study: &Study) -> Result<()> {
+        self.sql(|db| db.execute("DELETE FROM studies WHERE id = ?1", [study.id]).map(drop))
+    }
+}

@@ -1,0 +1,145 @@
+//! A study's tables. Only `raters` holds ids from outside.
+
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+};
+
+use serde_json::{Map, Value, json};
+use whyso_core::{Error, ErrorCode, Fingerprint, Result};
+use whyso_study::{Design, Item, LABEL_TABLES, label_rows};
+use whyso_tables::{Format, write_rows};
+
+use super::{Record, organising::status};
+use crate::{
+    Exported,
+    api::RaterStatus,
+    export::require_free,
+    paths,
+    plan::suggest,
+    store::{Rater, Store},
+};
+
+const OWN: [(&str, &[&str]); 5] = [
+    ("answers", &["rater", "item", "question", "answer", "counted"]),
+    ("items", &["item", "question", "wording", "context", "text_a", "text_b", "answers"]),
+    ("raters", &["rater", "status", "pay", "excluded", "outside_id"]),
+    (
+        "findings",
+        &["question", "metric", "subject", "judge", "estimate", "low", "high", "baseline", "scored", "unscored"],
+    ),
+    ("versus", &["model", "question", "item", "answer", "people", "samples", "difference", "low", "high", "p"]),
+];
+
+pub(super) fn names(design: &Design) -> Vec<&'static str> {
+    let labels = LABEL_TABLES.iter().filter(|(_, question, _)| design.settings.questions.contains(question));
+    OWN.iter().map(|table| table.0).chain(labels.map(|table| table.0)).collect()
+}
+
+pub fn export_study(project: &Path, name: &str, table: &str, format: Format, out: &mut dyn Write) -> Result<Exported> {
+    let record = Record::load(&Store::open(project)?.snapshot()?, name)?;
+    let known = names(&record.design);
+    if !known.contains(&table) {
+        return Err(Error::new(
+            ErrorCode::Usage,
+            format!("The study has no table \"{table}\"."),
+            suggest(table, &known),
+        ));
+    }
+    let (fields, mut rows): (_, Vec<Map<String, Value>>) = match LABEL_TABLES.iter().find(|known| known.0 == table) {
+        Some(&(_, question, fields)) => (fields, label_rows(&record.design, question, &record.ratings(Rater::counts))),
+        None => {
+            let objects = own_rows(&record, table).into_iter().filter_map(|row| row.as_object().cloned());
+            (OWN.iter().find(|known| known.0 == table).map_or(&[][..], |known| known.1), objects.collect())
+        }
+    };
+    let mut warnings = Vec::new();
+    if record.study.simulated {
+        rows.iter_mut().for_each(|row| drop(row.insert("simulated".into(), true.into())));
+        warnings.push("This study's raters are simulated.".into());
+    }
+    let exported = Exported { rows: rows.len(), warnings };
+    write_rows(fields, rows, format, out).map(|()| exported)
+}
+
+/// Writes a table to `path`, whole or not at all.
+pub fn export_study_to_file(project: &Path, name: &str, table: &str, format: Format, path: &Path) -> Result<Exported> {
+    require_free(&Store::open(project)?, path)?;
+    paths::write_whole(path, |out| export_study(project, name, table, format, out))
+}
+
+/// Writes a table of labels into the project, for a plan or a judge to read. The file is named by
+/// its contents, so that a run which has read an earlier one can still be verified.
+pub(crate) fn keep_labels(project: &Path, name: &str, table: &str) -> Result<PathBuf> {
+    let mut bytes = Vec::new();
+    if export_study(project, name, table, Format::Jsonl, &mut bytes)?.rows == 0 {
+        let cure = "Only raters who have finished count, and an even split gives no label.";
+        return Err(Error::new(ErrorCode::Usage, "The study has no answers to pass on yet.", cure));
+    }
+    let (folder, hash) = (paths::absolute(project).join("studies"), Fingerprint::new("labels").with(&bytes).finish());
+    let path = folder.join(format!("{name}-{table}-{}.jsonl", &hash[..8]));
+    paths::make_folder(&folder)?;
+    paths::write_bytes(&path, &bytes).map(|()| path)
+}
+
+fn own_rows(record: &Record, table: &str) -> Vec<Value> {
+    let design = &record.design;
+    match table {
+        "answers" => answers(record),
+        "items" => design.items.iter().map(|item| item_row(design, item)).collect(),
+        "raters" => record
+            .raters
+            .iter()
+            .filter(|(rater, _)| rater.model.is_none())
+            .map(|(rater, _)| rater_row(design, rater))
+            .collect(),
+        "findings" => record.analyse().findings.iter().map(|finding| json!(finding)).collect(),
+        _ => record.analyse().versus.iter().map(|item| json!(item)).collect(),
+    }
+}
+
+fn answers(record: &Record) -> Vec<Value> {
+    let mut rows = Vec::new();
+    for (rater, answers) in &record.raters {
+        for answer in answers {
+            let item = &record.design.items[answer.item as usize];
+            let purpose = if answer.is_rating() {
+                "rating"
+            } else if answer.practice {
+                "practice"
+            } else {
+                "attention"
+            };
+            rows.push(json!({
+                "rater": rater.name, "item": answer.is_rating().then_some(&item.id), "question": item.question,
+                "answer": answer.answer.value(), "counted": rater.counts() && answer.is_rating(), "step": answer.step,
+                "purpose": purpose, "passed": answer.passed, "flipped": answer.flipped, "milliseconds": answer.millis,
+                "model": rater.model, "reason": answer.answer.reason(),
+            }));
+        }
+    }
+    rows
+}
+
+fn item_row(design: &Design, item: &Item) -> Value {
+    let context: Vec<String> =
+        item.context.iter().map(|passage| format!("{}: {}", passage.label, passage.text)).collect();
+    let [a, b] = [0, 1].map(|side| item.sides.get(side));
+    json!({
+        "item": item.id, "question": item.question, "wording": item.question.wording(), "context": context.join("\n\n"),
+        "text_a": a.map(|side| &side.text), "text_b": b.map(|side| &side.text), "answers": design.form(item.question).answers(),
+        "subject_a": a.map(|side| &side.subject), "subject_b": b.map(|side| &side.subject), "source": item.source,
+        "verdicts": item.verdicts,
+    })
+}
+
+/// `pay` follows the work done, whatever is made of the answers.
+fn rater_row(design: &Design, rater: &Rater) -> Value {
+    let status = status(rater, design);
+    json!({
+        "rater": rater.name, "status": status, "pay": status == RaterStatus::Finished, "excluded": rater.excluded,
+        "outside_id": rater.outside_id, "prolific_study": rater.outside_study, "prolific_session": rater.outside_session,
+        "answers": rater.answers, "checks_passed": rater.checks_passed, "checks_failed": rater.checks_failed,
+        "seconds": rater.slot.map(|_| rater.seconds),
+    })
+}

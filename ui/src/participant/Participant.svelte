@@ -1,0 +1,157 @@
+<!-- A study from consent to the completion code: on its own page, in the kiosk, and in the preview. -->
+<script lang="ts">
+  import { onMount } from "svelte";
+
+  import { announce } from "./keys";
+  import Rating from "./Rating.svelte";
+  import type { Session } from "./session.svelte";
+
+  interface Props {
+    session: Session;
+    fromProlific?: boolean;
+    /** Where one device serves many people, this readies it for the next. */
+    onnext?: () => void;
+  }
+
+  let { session, fromProlific = false, onnext }: Props = $props();
+  let declined = $state(false);
+  const stage = $derived(session.sitting?.stage);
+  const ended = $derived(declined || (stage && stage.kind !== "consent" && stage.kind !== "rating"));
+  const awaited = $derived(session.pending?.kind === "answer" ? "Your answer is not stored yet" : "No connection");
+
+  onMount(() => {
+    void session.act({ kind: "look" });
+    return () => session.stop();
+  });
+</script>
+
+{#snippet farewell(heading: string, text: string)}
+  <h2 tabindex="-1" {@attach announce}>{heading}</h2>
+  <p>{text}</p>
+  {#if fromProlific}<p>Please go back to Prolific and return your submission.</p>{/if}
+{/snippet}
+
+<svelte:head><title>{session.sitting?.title ?? "Study"}</title></svelte:head>
+
+<div class="participant">
+  <h1 class={{ minor: stage?.kind !== "consent" || declined }} dir="auto">{session.sitting?.title ?? "Study"}</h1>
+
+  {#if session.refusal}
+    <h2 tabindex="-1" {@attach announce}>{session.refusal.message}</h2>
+    <p>{session.refusal.cure}</p>
+    <button type="button" class="action" onclick={() => session.act({ kind: "look" })}>Try again</button>
+  {:else if !stage}
+    <p class="minor" aria-busy="true">Loading…</p>
+  {:else if declined}
+    {@render farewell("Thank you anyway", "Nothing about you has been stored.")}
+  {:else if stage.kind === "consent"}
+    <p class="consent" dir="auto">{stage.text}</p>
+    <p>There are {stage.steps} questions, among them some for practice and some that check you are reading.</p>
+    <div class="row wrap">
+      <button type="button" class="action main" onclick={() => session.act({ kind: "join" })}>I agree, begin</button>
+      <button type="button" class="action" onclick={() => (declined = true)}>I do not agree</button>
+    </div>
+  {:else if stage.kind === "rating"}
+    <Rating {session} {stage} />
+  {:else if stage.kind === "finished"}
+    <h2 tabindex="-1" {@attach announce}>Thank you. Your answers are stored.</h2>
+    <p class="card code"><span class="minor">Your completion code</span><strong>{stage.code}</strong></p>
+    {#if stage.return_url}
+      <a class="action main" href={stage.return_url} rel="noreferrer">Return to Prolific</a>
+    {/if}
+    <p class="minor">To have your answers deleted later, give the organiser this name: {stage.pseudonym}</p>
+  {:else if stage.kind === "withdrawn"}
+    {@render farewell("Your answers are deleted", "Nothing about you is stored any longer.")}
+  {:else}
+    {@render farewell("You can’t join just now", stage.why)}
+  {/if}
+
+  {#if onnext && (ended || session.refusal)}
+    <button type="button" class="action" onclick={onnext}>Next participant</button>
+  {/if}
+
+  <div class="news" role="status">
+    {#if session.retrying}
+      <p>{awaited}. Keep this page open, and it will go on by itself.</p>
+    {:else if session.sitting?.overtaken}
+      <p>That question was answered in another window. This is where you are now.</p>
+    {/if}
+  </div>
+</div>
+
+<style>
+  .participant {
+    container-type: inline-size;
+    display: flex;
+    flex-direction: column;
+    gap: 16px;
+    width: 100%;
+    max-width: 760px;
+    margin: 0 auto;
+    padding: clamp(14px, 4vw, 48px) 16px 16px;
+    font-size: 1rem;
+  }
+
+  h1 {
+    font-size: 1.6em;
+    letter-spacing: -0.02em;
+    line-height: 1.25;
+    overflow-wrap: anywhere;
+  }
+
+  .participant :global(h2) {
+    outline: none;
+    font-size: 1.25em;
+    line-height: 1.3;
+  }
+
+  .participant :global(.minor) {
+    color: var(--muted);
+    font-size: 0.85em;
+    letter-spacing: 0;
+  }
+
+  .participant :global(.action) {
+    align-self: start;
+    padding: 11px 20px;
+    border: 1px solid var(--control);
+    border-radius: var(--radius-large);
+    background: var(--raised);
+    font-weight: 500;
+  }
+
+  .participant :global(.main) {
+    border-color: transparent;
+    background: var(--accent);
+    color: var(--on-accent);
+  }
+
+  .consent {
+    white-space: pre-line;
+    overflow-wrap: anywhere;
+  }
+
+  .code {
+    display: grid;
+    padding: 14px 16px;
+  }
+
+  .code strong {
+    font: 600 1.6em var(--mono);
+    overflow-wrap: anywhere;
+    user-select: all;
+  }
+
+  .news {
+    position: sticky;
+    bottom: 12px;
+  }
+
+  .news p {
+    padding: 10px 14px;
+    border: 1px solid var(--warn);
+    border-radius: var(--radius-large);
+    background: var(--warn-wash);
+    font-size: 0.9em;
+  }
+</style>

@@ -1,0 +1,158 @@
+<!-- One screen of a study. All of it is set as text. -->
+<script lang="ts">
+  import type { StudyScreen } from "../api/types";
+  import { announce, keyOf } from "./keys";
+
+  interface Props {
+    screen: StudyScreen;
+    /** Read out before the question. */
+    position: string;
+    /** The place of the option that is being stored, or was chosen in practice. */
+    chosen: number | null;
+    keys: boolean;
+    onchoose: (place: number) => void;
+  }
+
+  let { screen, position, chosen, keys, onchoose }: Props = $props();
+  const id = $props.id();
+  const brief = $derived(screen.options.length <= 6 && screen.options.every(({ text }) => !text));
+</script>
+
+<h2 {id} tabindex="-1" aria-describedby="{id}-texts" {@attach announce}>
+  <span class="unseen">{position}.</span>
+  {screen.wording}
+</h2>
+
+<div id="{id}-texts" class="stack">
+  {#each screen.context as { label, text }, at (at)}
+    <div class="context">
+      <h3>{label}</h3>
+      <p dir="auto">{text}</p>
+    </div>
+  {/each}
+  <div class="texts">
+    {#each screen.texts as { label, text }, at (at)}
+      <div class="card text">
+        <h3>{label}</h3>
+        <p dir="auto">{text}</p>
+      </div>
+    {/each}
+  </div>
+</div>
+
+<div class={["options", { brief }]} role="group" aria-labelledby={id}>
+  {#each screen.options as { label, text }, place (place)}
+    {const key = $derived(keys ? keyOf(place, screen.options.length) : undefined)}
+    <!-- The second click of a double click would answer the next question unread. -->
+    <button
+      type="button"
+      class={["choice", { chosen: chosen === place, aside: place === screen.options.length - 1 }]}
+      aria-disabled={chosen !== null}
+      aria-keyshortcuts={key}
+      onclick={(event) => event.detail < 2 && onchoose(place)}
+    >
+      {#if key}<kbd aria-hidden="true">{key}</kbd>{/if}
+      <span>
+        {label}
+        {#if text}<small>{text}</small>{/if}
+      </span>
+    </button>
+  {/each}
+</div>
+
+<style>
+  h3,
+  small {
+    color: var(--muted);
+    font-size: 0.82em;
+  }
+
+  small {
+    display: block;
+    font-weight: 400;
+  }
+
+  p {
+    white-space: pre-line;
+    overflow-wrap: anywhere;
+  }
+
+  .context p {
+    font-size: 0.94em;
+  }
+
+  .texts,
+  .options {
+    display: grid;
+    gap: 8px;
+  }
+
+  .text {
+    padding: 12px 14px;
+    box-shadow: var(--shadow-small);
+  }
+
+  .text h3 {
+    color: var(--accent-ink);
+  }
+
+  .choice {
+    display: flex;
+    align-items: center;
+    gap: 10px;
+    min-height: 46px;
+    padding: 8px 14px;
+    border: 1px solid var(--control);
+    border-radius: var(--radius-large);
+    background: var(--raised);
+    font-weight: 500;
+    overflow-wrap: anywhere;
+    touch-action: manipulation;
+  }
+
+  .aside {
+    grid-column: 1 / -1;
+    border-style: dashed;
+    background: none;
+    color: var(--muted);
+  }
+
+  .chosen {
+    border-color: var(--chart-accent);
+    background: var(--accent-wash);
+    box-shadow: 0 0 0 1px var(--chart-accent);
+  }
+
+  @media (hover: hover) {
+    .choice:hover:not([aria-disabled="true"]) {
+      background: var(--hover);
+    }
+  }
+
+  @media (hover: none) {
+    kbd {
+      display: none;
+    }
+  }
+
+  @container (width > 600px) {
+    .texts,
+    .brief {
+      grid-template-columns: repeat(auto-fit, minmax(110px, 1fr));
+    }
+
+    .brief {
+      display: flex;
+      flex-wrap: wrap;
+    }
+
+    .brief .choice {
+      flex: 1 1 0;
+      justify-content: center;
+    }
+
+    .brief .aside {
+      flex-basis: 100%;
+    }
+  }
+</style>

@@ -1,0 +1,148 @@
+<!-- The questions, with progress, undo and a way out. -->
+<script lang="ts">
+  import type { StudyStage } from "../api/types";
+  import { announce, keyOf } from "./keys";
+  import Question from "./Question.svelte";
+  import type { Session } from "./session.svelte";
+
+  let { session, stage }: { session: Session; stage: StudyStage & { kind: "rating" } } = $props();
+  let keys = $state(true);
+  let leaving = $state(false);
+
+  const screen = $derived(session.practised?.screen ?? stage.screen);
+  const step = $derived(stage.step - (session.practised ? 1 : 0));
+  const position = $derived(screen ? `Question ${step + 1} of ${stage.steps}` : "All answered");
+  const chosen = $derived(session.pending?.kind === "answer" ? session.pending.place : session.practised?.place);
+
+  function onkeydown(event: KeyboardEvent): void {
+    const typing = event.target instanceof Element && event.target.closest("input:not([type=checkbox])");
+    if (!keys || leaving || typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+    const key = event.key.toLowerCase();
+    const place = screen?.options.findIndex((_, at, all) => keyOf(at, all.length) === key) ?? -1;
+    if (key === "u") session.undo();
+    else if (place >= 0) session.answer(place);
+    else return;
+    event.preventDefault();
+  }
+</script>
+
+<svelte:window {onkeydown} />
+
+{#if leaving}
+  <h2 tabindex="-1" {@attach announce}>Stop taking part?</h2>
+  <p>
+    Your answers will be deleted, and you will get no completion code. To take a break instead, just come back later.
+  </p>
+  <div class="row wrap">
+    <button type="button" class="action main" onclick={() => (leaving = false)}>Go on with the study</button>
+    <button type="button" class="action" onclick={() => session.act({ kind: "withdraw" })}>Stop and delete</button>
+  </div>
+{:else}
+  <div>
+    <p class="row minor figures">
+      <span class="grow">{position}</span>
+      {#if screen?.lesson}<strong class="practice">Practice</strong>{/if}
+    </p>
+    <progress aria-label="Progress" max={stage.steps} value={step}></progress>
+  </div>
+
+  {#if screen}
+    {#key step}
+      <Question {screen} {position} {keys} chosen={chosen ?? null} onchoose={(place) => session.answer(place)} />
+    {/key}
+  {:else}
+    <h2 tabindex="-1" {@attach announce}>That was the last question</h2>
+    <p>Finish to hand in your answers and get your completion code. They can’t be changed after that.</p>
+    <button type="button" class="action main" onclick={() => session.act({ kind: "finish" })}>Finish</button>
+  {/if}
+
+  {#if session.practised && screen?.lesson}
+    {const [expected, why] = $derived(screen.lesson)}
+    <div class="lesson stack">
+      <p id="lesson">
+        <strong>
+          {session.practised.place === expected ? "Yes" : "Not quite"}: we expected “{screen.options[expected]?.label}”.
+        </strong>
+        {why}
+      </p>
+      <button
+        type="button"
+        class="action main"
+        aria-describedby="lesson"
+        onclick={() => session.leaveLesson()}
+        {@attach (button) => button.focus()}
+      >
+        Continue
+      </button>
+    </div>
+  {/if}
+
+  <div class="row wrap minor tools">
+    <button type="button" class="row" disabled={stage.step === 0} onclick={() => session.undo()}>
+      {#if keys}<kbd aria-hidden="true">U</kbd>{/if}Undo
+    </button>
+    <label class="row grow"><input type="checkbox" bind:checked={keys} />Answer by keys</label>
+    <button type="button" onclick={() => (leaving = true)}>Stop taking part</button>
+  </div>
+{/if}
+
+<style>
+  progress {
+    display: block;
+    width: 100%;
+    height: 4px;
+    margin-top: 4px;
+    overflow: hidden;
+    border: 0;
+    border-radius: 2px;
+    background: var(--pressed);
+    appearance: none;
+  }
+
+  progress::-webkit-progress-bar {
+    background: none;
+  }
+
+  progress::-webkit-progress-value {
+    background: var(--chart-accent);
+  }
+
+  progress::-moz-progress-bar {
+    background: var(--chart-accent);
+  }
+
+  .practice {
+    color: var(--accent-ink);
+  }
+
+  .lesson {
+    padding: 14px;
+    border-radius: var(--radius-large);
+    background: var(--accent-wash);
+  }
+
+  .tools {
+    gap: 0 20px;
+    white-space: nowrap;
+  }
+
+  .tools > * {
+    min-width: fit-content;
+    min-height: 44px;
+  }
+
+  .tools :disabled {
+    opacity: 0.5;
+  }
+
+  .tools button:hover:not(:disabled) {
+    color: var(--ink);
+  }
+
+  @media (hover: none) {
+    kbd,
+    label {
+      display: none;
+    }
+  }
+</style>

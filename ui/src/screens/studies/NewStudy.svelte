@@ -1,0 +1,16 @@
+<script lang="ts">
+  import { query } from "../../api/query.svelte";
+  import Loaded from "../../components/Loaded.svelte";
+  import Screen from "../../components/Screen.svelte";
+  import type { Project } from "../../shell/project.svelte";
+  import StudyForm from "./StudyForm.svelte";
+
+  let { project }: { project: Project } = $props();
+  const answer = query("Studies", () => ({ project: project.path }));
+</script>
+
+<Screen title="New study" layout="form" parent={{ title: "Studies", href: project.link({ screen: "studies" }) }}>
+  <Loaded {answer} waiting="Reading the audit">
+    {#snippet children(view)}<StudyForm {project} {view} />{/snippet}
+  </Loaded>
+</Screen>

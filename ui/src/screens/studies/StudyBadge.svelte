@@ -1,0 +1,14 @@
+<script lang="ts">
+  import type { StudyState } from "../../api/types";
+  import Badge from "../../components/Badge.svelte";
+
+  let { study }: { study: StudyState } = $props();
+</script>
+
+{#if study.simulated}
+  <Badge hint="No person took part in this study.">Simulated raters</Badge>
+{:else if study.filled === study.slots}
+  <Badge verdict="passed">Complete</Badge>
+{:else}
+  <Badge>{study.open ? "Open" : "Closed"}</Badge>
+{/if}

@@ -1,0 +1,162 @@
+<!-- What a new study asks, of how many, and in which words. -->
+<script lang="ts">
+  import { untrack } from "svelte";
+
+  import { Attempt } from "../../api/attempt.svelte";
+  import { call } from "../../api/call";
+  import { query } from "../../api/query.svelte";
+  import type { StudiesView } from "../../api/types";
+  import { toggled } from "../../checks/toggled";
+  import Button from "../../components/Button.svelte";
+  import Disclosure from "../../components/Disclosure.svelte";
+  import Failure from "../../components/Failure.svelte";
+  import Field from "../../components/Field.svelte";
+  import Loaded from "../../components/Loaded.svelte";
+  import NumberField from "../../components/NumberField.svelte";
+  import Option from "../../components/Option.svelte";
+  import Options from "../../components/Options.svelte";
+  import Section from "../../components/Section.svelte";
+  import Select from "../../components/Select.svelte";
+  import TextField from "../../components/TextField.svelte";
+  import { capitalised, count, counted } from "../../format";
+  import type { Project } from "../../shell/project.svelte";
+  import Preview from "./Preview.svelte";
+
+  let { project, view }: { project: Project; view: StudiesView } = $props();
+  const { defaults, questions, studies } = untrack(() => view);
+  const offered = questions.filter(({ available }) => available);
+  const settings = $state({ ...defaults, questions: offered.slice(0, 1).map(({ question }) => question) });
+  const taken = (name: string): boolean => studies.some((study) => study.name === name);
+  let name = $state(
+    Array.from({ length: studies.length + 1 }, (_, at) => `study-${at + 1}`).find((n) => !taken(n)) ?? null,
+  );
+  let points = $state(10);
+  let previewing = $state(false);
+  const making = new Attempt<void>();
+
+  const wanted = $derived({ project: project.path, name: name ?? "", settings });
+  const preview = query("PreviewStudy", () => ({ ...wanted, margin: points / 100 }), { delay: 250 });
+  // The choices stay in view while a combination is refused, so that it can be undone.
+  let choices = $state.raw({ subjects: [] as string[], methods: [] as string[] });
+  $effect(() => void (choices = preview.value ?? untrack(() => choices)));
+  const rated = $derived(settings.subjects.length ? settings.subjects : choices.subjects);
+
+  function create(): Promise<void> {
+    return making.run(async () => {
+      const made = await call("CreateStudy", $state.snapshot(wanted));
+      project.replace({ screen: "study", name: made.name });
+    });
+  }
+</script>
+
+<Section
+  title="Questions"
+  lead="Each is asked of a random sample of the cases. Raters never learn which system wrote what."
+>
+  <Options label="Ask">
+    {#each offered as { question, wording, check } (question)}
+      <Option
+        label={wording}
+        description={capitalised(check)}
+        checked={settings.questions.includes(question)}
+        onchange={(on) =>
+          Object.assign(settings, { questions: toggled(settings.questions, question, on), subjects: [] })}
+      />
+    {/each}
+  </Options>
+  {#if choices.subjects.length > 1}
+    <Options label="About" hint="Fewer subjects get more items each.">
+      {#each choices.subjects as subject (subject)}
+        <Option
+          label={subject}
+          checked={rated.includes(subject)}
+          onchange={(on) => (settings.subjects = toggled(rated, subject, on))}
+        />
+      {/each}
+    </Options>
+  {/if}
+  {#if choices.methods.length > 1}
+    <div class="fields">
+      <Select
+        label="Narratives of the method"
+        options={choices.methods.map((method, at) => [at ? method : null, method])}
+        bind:value={settings.method}
+      />
+    </div>
+  {/if}
+</Section>
+
+<Section title="Size">
+  <div class="fields">
+    <NumberField label="Items a question" min={1} bind:value={settings.items} />
+    <NumberField label="Ratings an item" min={1} bind:value={settings.ratings} />
+    <NumberField label="Items a rater" min={1} bind:value={settings.per_rater} />
+    <NumberField label="Wanted precision, ± points" min={1} fractional bind:value={points} />
+  </div>
+  <Loaded answer={preview} waiting="Drawing the sample" lines={2}>
+    {#snippet children({ items, raters, precision, notes })}
+      <div class="card padded row wrap" role="status" aria-busy={preview.loading}>
+        <div class="grow figures">
+          <p>
+            <strong>{counted(raters, "rater")}</strong> will rate {counted(items, "item")}, which gives each share to
+            about <strong>±{count(100 * precision.margin)} points</strong>.
+          </p>
+          <p class="muted">
+            ±{points} takes {counted(precision.items_needed, "item")} a question and
+            {counted(precision.raters_needed, "rater")}. A good judge narrows the corrected figures further.
+          </p>
+          {#each notes as note (note)}<p class="muted">{note}</p>{/each}
+        </div>
+        {#if precision.items_needed !== settings.items}
+          <Button onclick={() => (settings.items = precision.items_needed)}>Use that size</Button>
+        {/if}
+      </div>
+    {/snippet}
+  </Loaded>
+</Section>
+
+<Section title="Name and wording">
+  <TextField
+    label="Name"
+    hint="For you alone. Letters, digits and hyphens."
+    problem={name && taken(name) ? "Another study has that name." : null}
+    bind:value={name}
+  />
+  <Disclosure title="What raters are told, and more settings">
+    <TextField label="Title" bind:value={() => settings.title, (title) => (settings.title = title ?? "")} />
+    <Field label="Consent text" hint="Say who runs the study and how to reach them, as your ethics rules require.">
+      {#snippet children(control)}<textarea {...control} rows="8" bind:value={settings.consent}></textarea>{/snippet}
+    </Field>
+    <div class="fields">
+      <NumberField label="Attention checks" min={0} bind:value={settings.attention_checks} />
+      <NumberField
+        label="Idle minutes"
+        hint="Then a slot is given out again."
+        min={1}
+        bind:value={settings.idle_minutes}
+      />
+    </div>
+  </Disclosure>
+  {#if making.error}<Failure error={making.error} />{/if}
+  <div class="row">
+    <Button kind="primary" disabled={!preview.value || !name || taken(name) || making.busy} onclick={create}>
+      Make the study
+    </Button>
+    <Button disabled={!preview.value} onclick={() => (previewing = true)}>Preview as a rater</Button>
+  </div>
+</Section>
+
+{#if previewing && preview.value}
+  <Preview {settings} screens={preview.value.screens} onclose={() => (previewing = false)} />
+{/if}
+
+<style>
+  textarea {
+    width: 100%;
+    padding: 9px;
+    border: 1px solid var(--line-strong);
+    border-radius: var(--radius);
+    background: var(--surface);
+    resize: vertical;
+  }
+</style>
