@@ -5,6 +5,8 @@
   import { host } from "./api/host";
   import Tooltip from "./components/Tooltip.svelte";
   import Start from "./screens/start/Start.svelte";
+  import Kiosk from "./screens/studies/Kiosk.svelte";
+  import { kiosk } from "./screens/studies/booth.svelte";
   import Welcome from "./screens/welcome/Welcome.svelte";
   import { commands, showProject } from "./shell/commands.svelte";
   import FileChooser from "./shell/FileChooser.svelte";
@@ -21,7 +23,7 @@
   });
 
   onMount(async () => {
-    host.onMenu((command) => void commands[command]());
+    host.onMenu((command) => void (kiosk.booth ?? commands[command]()));
     const project = await host.launchProject();
     if (project && route.screen === "welcome") showProject(project);
   });
@@ -29,7 +31,9 @@
 
 <svelte:window onbeforeunload={(event) => hasUnsavedEdits() && event.preventDefault()} />
 
-{#if route.screen === "welcome"}
+{#if kiosk.booth}
+  <Kiosk booth={kiosk.booth} />
+{:else if route.screen === "welcome"}
   <Welcome />
 {:else if route.screen === "start"}
   <Start />

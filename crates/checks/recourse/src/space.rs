@@ -230,7 +230,7 @@ impl Space {
     }
 
     /// The person, for a judge: no protected column is in it.
-    pub(crate) fn profile(&self, person: &[f64]) -> String {
+    pub fn profile(&self, person: &[f64]) -> String {
         let fact = |known: &Circumstance| {
             format!("{}: {}", self.name(known.column), self.words(known.column, person[known.column]))
         };
