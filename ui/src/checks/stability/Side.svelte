@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { EventMark, MarkedEvent, TrialSide } from "../../api/types";
   import { count, day } from "../../format";
+  import Marked from "../Marked.svelte";
 
   interface Props {
     title: string;
@@ -33,11 +34,7 @@
   <div class="text">
     <h3 class="muted small">{title}</h3>
     {#if side.words.length}
-      <blockquote>
-        {#each side.words as { text, differs }, at (at)}{#if differs}<svelte:element this={changed ? "ins" : "del"}>
-              {text}
-            </svelte:element>{:else}{text}{/if}{/each}
-      </blockquote>
+      <blockquote><Marked words={side.words} {changed} /></blockquote>
     {:else}
       <p class="muted">No explanation: {reason ?? "none was written"}.</p>
     {/if}
@@ -91,20 +88,6 @@
     overflow: auto;
     font-size: 15px;
     white-space: pre-wrap;
-  }
-
-  blockquote :global(:is(ins, del)) {
-    border-radius: 3px;
-    background: var(--warn-wash);
-    color: var(--warn);
-    text-decoration-thickness: 1px;
-  }
-
-  blockquote :global(ins) {
-    background: var(--accent-wash);
-    color: var(--accent-ink);
-    font-weight: 600;
-    text-decoration: none;
   }
 
   .key {

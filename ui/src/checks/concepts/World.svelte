@@ -1,0 +1,112 @@
+<!-- A plan's world, as a graph that can be edited. An edit that the engine refuses is not made. -->
+<script lang="ts">
+  import { asError, call } from "../../api/call";
+  import { host } from "../../api/host";
+  import type { ApiError, WorldFile, WorldView } from "../../api/types";
+  import Button from "../../components/Button.svelte";
+  import Dialog from "../../components/Dialog.svelte";
+  import Failure from "../../components/Failure.svelte";
+  import { Plus } from "../../components/icons";
+  import Notice from "../../components/Notice.svelte";
+  import TextField from "../../components/TextField.svelte";
+  import { amount } from "../../format";
+  import { toast } from "../../shell/notices.svelte";
+  import { listed } from "../recourse/editing";
+  import { added } from "./editing";
+  import Equation from "./Equation.svelte";
+  import Graph from "./Graph.svelte";
+
+  let { saved, onsave }: { saved: WorldView; onsave: (path: string) => void } = $props();
+
+  let view = $derived(saved);
+  let chosen = $state<string | null>(null);
+  let refusal = $state.raw<ApiError | null>(null);
+  let adding = $state<{ name: string | null; values: string | null } | null>(null);
+  let turn = 0;
+  const place = $derived(view.graph.nodes.findIndex(({ name }) => name === chosen));
+  const concept = $derived(view.file?.concept[place]);
+
+  async function edit(world: WorldFile): Promise<void> {
+    const own = ++turn;
+    try {
+      const tried = await call("TryWorld", { world });
+      if (own === turn) [view, refusal] = [tried, null];
+    } catch (thrown) {
+      if (own === turn) refusal = asError(thrown);
+    }
+  }
+
+  function add(): void {
+    if (!view.file || !adding?.name) return;
+    chosen = adding.name.trim();
+    void edit(added(view.file, chosen, listed(adding.values)));
+    adding = null;
+  }
+
+  async function save(): Promise<string | void> {
+    const path = await host.choosePath({
+      kind: "save",
+      title: "Save the world as",
+      near: "world.toml",
+      extensions: ["toml"],
+    });
+    if (!path || !view.file) return;
+    await call("SaveWorld", { world: view.file, path });
+    onsave(path);
+    return `Wrote the world to ${path}, and put it in the plan.`;
+  }
+
+  function caption(node: number): string {
+    if (node === view.graph.outcome) return "the outcome";
+    const size = view.sensitivity[node] ?? null;
+    return size === null ? `${view.graph.nodes[node]?.values.length} values` : `sensitivity ${amount(size, "score")}`;
+  }
+</script>
+
+<div class="card padded stack">
+  <div class="row">
+    <p class="grow muted small">
+      {#if view.file}
+        Choose a concept to edit its causes. Its sensitivity is how far setting it moves the outcome, from 0 to 2.
+      {/if}
+      {saved.notes.join(" ")}
+    </p>
+    {#if view.file}<Button icon={Plus} onclick={() => (adding = { name: null, values: null })}>
+        Add a concept…
+      </Button>{/if}
+  </div>
+  <Graph
+    graph={view.graph}
+    {caption}
+    hint={(node) => view.graph.nodes[node]?.values.join(", ") ?? ""}
+    chosen={place < 0 ? null : place}
+    canChoose={() => view.file !== null}
+    onchoose={(node) => (chosen = view.graph.nodes[node]?.name ?? null)}
+  />
+  {#if view.file && concept}
+    {#key chosen}<Equation world={view.file} {concept} onedit={edit} />{/key}
+  {/if}
+  {#if refusal}<Failure error={refusal} dismiss={() => (refusal = null)} />{/if}
+  {#if view !== saved}
+    <Notice verdict="warning">
+      The audit uses these edits once they are saved as a world of your own.
+      {#snippet actions()}
+        <Button onclick={() => ([view, refusal] = [saved, null])}>Undo the edits</Button>
+        <Button kind="primary" onclick={() => toast.report(save)}>Save the world…</Button>
+      {/snippet}
+    </Notice>
+  {/if}
+</div>
+
+{#if adding}
+  <Dialog
+    title="Add a concept"
+    action="Add"
+    ready={Boolean(adding.name) && listed(adding.values).length > 1}
+    onsubmit={add}
+    onclose={() => (adding = null)}
+  >
+    <TextField label="Name" bind:value={adding.name} />
+    <TextField label="Values" hint="Two or more, lowest first, with commas between them." bind:value={adding.values} />
+  </Dialog>
+{/if}
