@@ -1,9 +1,9 @@
-import { cpSync } from "node:fs";
+import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { expect } from "@playwright/test";
 
-import { button, enter, finished, go, inspect, LONG, openSample, settled, shared, test } from "./workbench";
+import { button, enter, finished, go, inspect, LONG, openSample, region, settled, shared, test } from "./workbench";
 
 test("a judge is calibrated, another is trained, and the findings say how well each agrees", async ({
   page,
@@ -56,4 +56,20 @@ test("a judge is calibrated, another is trained, and the findings say how well e
   await go(page, "Findings");
   await page.getByRole("combobox", { name: "Check" }).selectOption("Faithfulness");
   await expect(page.getByText("On readability, the judge my-judge agrees with people in")).toBeVisible();
+});
+
+test("a label file is previewed, and its columns can be chosen", async ({ page, scratch }) => {
+  const file = join(scratch, "answers.csv");
+  writeFileSync(file, "phrase;verdict\ndramas from the 1990s;yes\n<b>films</b> of of;no\nwesterns;maybe\n");
+  await openSample(page);
+  await go(page, "Judges");
+  await button(page.getByRole("article", { name: "rules" }), "Calibrate").click();
+  const card = region(page, "Labels file");
+  await enter(page, "Labels file", file);
+  await expect(card.getByRole("alert")).toContainText("phrase");
+  await card.getByLabel("Text column").selectOption("phrase");
+  await card.getByLabel("Label column").selectOption("verdict");
+  await expect(card.getByRole("table", { name: "the first rows" })).toContainText("<b>films</b> of of");
+  await expect(card.getByRole("table", { name: "rejected rows" })).toContainText("maybe");
+  await inspect(page, "labels");
 });

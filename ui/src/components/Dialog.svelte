@@ -47,6 +47,7 @@
     max-height: 86vh;
     margin: 10vh auto auto;
     padding: 18px 20px;
+    scroll-padding-bottom: 70px;
     border: 1px solid var(--line-strong);
     border-radius: 12px;
     background: var(--surface);
@@ -63,7 +64,11 @@
   }
 
   .buttons {
+    position: sticky;
+    bottom: -18px;
     justify-content: end;
-    margin-top: 4px;
+    margin: -8px 0 -18px;
+    padding: 12px 0 18px;
+    background: var(--surface);
   }
 </style>

@@ -8,6 +8,7 @@
   import PathField from "../../components/PathField.svelte";
   import Select from "../../components/Select.svelte";
   import { counted } from "../../format";
+  import FileCard from "../../screens/data/FileCard.svelte";
   import Files from "./Files.svelte";
   import Responders from "./Responders.svelte";
 
@@ -47,7 +48,7 @@
     <Select
       label="Strategies"
       options={[
-        [null, "As the labels have them"],
+        [null, "From the labels"],
         ...choices.taxonomies.map((name) => [name, name.toUpperCase()] as const),
         [PATH, "From a file"],
       ]}
@@ -67,10 +68,13 @@
     <PathField label="Strategies file" hint="With the columns name and description." bind:value={settings.taxonomy} />
   {/if}
   <Disclosure title="Preferences, context and the pair classifier">
-    <PathField
+    <FileCard
+      bare
+      kind="table"
       label="Preferences file"
       hint="Which reply raters found better: dialogue, turn, a, b and winner. Each measure is set against them."
-      bind:value={settings.preferences}
+      bind:path={settings.preferences}
+      bind:options={settings.read.preferences}
     />
     <div class="fields">
       <NumberField

@@ -5,11 +5,11 @@
   import Dialog from "../../components/Dialog.svelte";
   import Field from "../../components/Field.svelte";
   import { Plus } from "../../components/icons";
-  import PathField from "../../components/PathField.svelte";
   import Select from "../../components/Select.svelte";
   import TextField from "../../components/TextField.svelte";
   import { forget, freeName, nameProblem } from "../../screens/narrators/cast";
   import Ticks from "../Ticks.svelte";
+  import FileCard from "../../screens/data/FileCard.svelte";
 
   interface Props {
     plan: Plan;
@@ -76,10 +76,13 @@
         bind:value={() => own.url, (url) => (own.url = url ?? "")}
       />
     {:else}
-      <PathField
+      <FileCard
+        bare
+        kind="table"
         label="Replies file"
         hint="With the columns dialogue, turn and text. Turns are the recommender’s, counted from 1."
-        bind:value={() => own.replies, (path) => (own.replies = path ?? "")}
+        bind:path={() => own.replies, (path) => (own.replies = path ?? "")}
+        bind:options={own.read}
       />
     {/if}
   </div>

@@ -5,9 +5,9 @@
   import { Plus, X } from "../../components/icons";
   import NumberField from "../../components/NumberField.svelte";
   import Option from "../../components/Option.svelte";
-  import PathField from "../../components/PathField.svelte";
   import Select from "../../components/Select.svelte";
   import TextField from "../../components/TextField.svelte";
+  import FileCard from "../../screens/data/FileCard.svelte";
 
   interface Props {
     settings: RecoursePlan;
@@ -44,10 +44,13 @@
   bind:value={() => settings.judge, (judge) => Object.assign(settings, { judge, comparisons: null })}
 />
 {#if settings.judge === null}
-  <PathField
+  <FileCard
+    bare
+    kind="comparisons"
     label="Comparisons file"
     hint="With the columns row_a, changes_a, row_b, changes_b and harder. Plain distance needs none."
-    bind:value={settings.comparisons}
+    bind:path={settings.comparisons}
+    bind:options={settings.read_comparisons}
   />
 {:else}
   <div class="fields">

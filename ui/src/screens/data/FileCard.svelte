@@ -16,13 +16,27 @@
     kind: Kind;
     path: string | null;
     options: ReadOptions;
+    /** Inside a dialog or another card, it draws no frame of its own. */
+    bare?: boolean;
+    /** False for a path that holds several tables, which no one preview could show. */
+    previewed?: boolean;
     onread?: (preview: Preview) => void;
     children?: Snippet;
   }
 
-  let { label, hint, kind, path = $bindable(), options = $bindable(), onread, children }: Props = $props();
+  let {
+    label,
+    hint,
+    kind,
+    path = $bindable(),
+    options = $bindable(),
+    bare,
+    previewed = true,
+    onread,
+    children,
+  }: Props = $props();
   let correcting = $state(false);
-  const preview = query("PreviewFile", () => (path ? { path, kind, options } : null));
+  const preview = query("PreviewFile", () => (path && previewed ? { path, kind, options } : null));
 
   $effect(() => {
     const { value, error } = preview;
@@ -31,9 +45,9 @@
   });
 </script>
 
-<section class="card padded stack" aria-label={label}>
-  <PathField {label} hint={path ? undefined : hint} bind:value={path} />
-  {#if path}
+<section class={["stack", !bare && "card padded"]} aria-label={label}>
+  <PathField {label} hint={path && previewed ? undefined : hint} bind:value={path} />
+  {#if path && previewed}
     <div class={{ stale: preview.loading && preview.value }} aria-busy={preview.loading}>
       <Loaded answer={preview} waiting="Reading the file…">
         {#snippet children(preview)}<PreviewView {preview} {label} />{/snippet}

@@ -37,6 +37,10 @@
   const detected = (what: string | number | undefined): string =>
     what === undefined ? "Detect" : `Detected: ${SPELT[what] ?? what}`;
 
+  /** "row_a" as "Row A". */
+  const spoken = (role: string): string =>
+    capitalised(role.replaceAll("_", " ").replace(/ [ab]$/, (side) => side.toUpperCase()));
+
   function set<Key extends keyof ReadOptions>(key: Key, value: ReadOptions[Key] | null): void {
     options = { ...options, [key]: value ?? undefined };
   }
@@ -59,7 +63,7 @@
   <div class="fields">
     {#each roles as role (role)}
       <Select
-        label="{capitalised(role)} column"
+        label="{spoken(role)} column"
         options={candidates(role, columns)}
         bind:value={() => options.columns[role] ?? null, (column) => assign(role, column)}
       />

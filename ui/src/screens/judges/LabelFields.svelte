@@ -1,10 +1,16 @@
 <!-- A file of people's labels, and the question that they answered. -->
 <script lang="ts">
-  import type { JudgeTask } from "../../api/types";
-  import PathField from "../../components/PathField.svelte";
+  import type { JudgeTask, ReadOptions } from "../../api/types";
   import Select from "../../components/Select.svelte";
+  import FileCard from "../data/FileCard.svelte";
 
-  let { task = $bindable(), labels = $bindable() }: { task: JudgeTask; labels: string | null } = $props();
+  interface Props {
+    task: JudgeTask;
+    labels: string | null;
+    read: ReadOptions;
+  }
+
+  let { task = $bindable(), labels = $bindable(), read = $bindable() }: Props = $props();
 </script>
 
 <Select
@@ -15,10 +21,13 @@
   ]}
   bind:value={task}
 />
-<PathField
+<FileCard
+  bare
+  kind="labels"
   label="Labels file"
   hint={task === "match"
     ? 'A table with the columns text, item and label (1 or 0). An item reads {year=1994, genres="Comedy, Drama"}.'
     : "A table with the columns text and label (1 or 0)."}
-  bind:value={labels}
+  bind:path={labels}
+  bind:options={read}
 />

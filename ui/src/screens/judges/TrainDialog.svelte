@@ -1,6 +1,8 @@
 <script lang="ts">
+  import { untrack } from "svelte";
+
   import { call } from "../../api/call";
-  import type { Job, JudgesView, JudgeTask, Learner } from "../../api/types";
+  import type { Job, JudgesView, JudgeTask, Learner, ReadOptions } from "../../api/types";
   import Dialog from "../../components/Dialog.svelte";
   import Disclosure from "../../components/Disclosure.svelte";
   import NumberField from "../../components/NumberField.svelte";
@@ -12,6 +14,8 @@
 
   interface Props {
     view: JudgesView;
+    /** Labels to start with, as from a study. */
+    given?: { task: JudgeTask; labels: string };
     onstart: (title: string, begin: () => Promise<Job>) => void;
     onclose: () => void;
   }
@@ -38,9 +42,10 @@
     { name: "A head on TF-IDF", learner: "tf_idf", hint: "Seconds, with nothing to fetch, but less accurate." },
   ];
 
-  let { view, onstart, onclose }: Props = $props();
-  let task = $state<JudgeTask>("match");
-  let labels = $state<string | null>(null);
+  let { view, given, onstart, onclose }: Props = $props();
+  let task = $state<JudgeTask>(untrack(() => given?.task) ?? "match");
+  let labels = $state(untrack(() => given?.labels) ?? null);
+  let read = $state<ReadOptions>({ columns: {} });
   let name = $state<string | null>("my-judge");
   let chosen = $state(0);
   let base = $state<string | null>(null);
@@ -65,6 +70,7 @@
   function onsubmit(): void {
     const training = {
       labels: labels ?? "",
+      read,
       task,
       folder,
       learner: model?.learner ?? "fine_tuned",
@@ -78,9 +84,9 @@
   }
 </script>
 
-<Dialog title="Train a judge" action="Train" ready={Boolean(labels && label && !problem)} {onsubmit} {onclose}>
+<Dialog wide title="Train a judge" action="Train" ready={Boolean(labels && label && !problem)} {onsubmit} {onclose}>
   <p class="muted">Half of the sentences are held out, to measure how well the new judge agrees with people.</p>
-  <LabelFields bind:task bind:labels />
+  <LabelFields bind:task bind:labels bind:read />
   <Select label="Model" hint={model?.hint} options={MODELS.map(({ name }, at) => [at, name])} bind:value={chosen} />
   <TextField label="Name" {hint} {problem} bind:value={name} />
   <Disclosure title="More settings">

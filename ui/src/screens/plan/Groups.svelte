@@ -1,12 +1,12 @@
 <script lang="ts">
   import type { GroupsPlan, Plan } from "../../api/types";
-  import PathField from "../../components/PathField.svelte";
   import Section from "../../components/Section.svelte";
   import TextField from "../../components/TextField.svelte";
+  import FileCard from "../data/FileCard.svelte";
   import { listed } from "./thresholds";
 
   let { plan = $bindable() }: { plan: Plan } = $props();
-  const groups = $derived(plan.groups ?? { by: [], users: null, cuts: {}, read: {} });
+  const groups = $derived(plan.groups ?? { by: [], users: null, cuts: {}, read: { columns: {} } });
   const sources = $derived(
     [
       plan.recommender && "“history” for the length of a history, or a column of the users file",
@@ -38,11 +38,13 @@
         bind:value={() => groups.by.join(", "), (text) => change({ by: listed(text) })}
       />
       {#if plan.recommender}
-        <PathField
+        <FileCard
+          bare
+          kind="table"
           label="Users file"
-          placeholder="Optional"
           hint="A row for each user: an id, and columns such as age or country."
-          bind:value={() => groups.users, (users) => change({ users })}
+          bind:path={() => groups.users, (users) => change({ users })}
+          bind:options={() => groups.read, (read) => change({ read })}
         />
       {/if}
       {#if groups.by.length}
