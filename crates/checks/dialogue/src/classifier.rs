@@ -9,6 +9,8 @@ use crate::text::terms;
 
 const PENALTIES: [f64; 3] = [1.0, 0.3, 0.1];
 const INNER_FOLDS: usize = 3;
+/// Cross-validation is most of the work, and gains little from more examples than this.
+pub(crate) const MOST_VALIDATED: usize = 2500;
 
 /// A text as the classifier takes it.
 pub(crate) struct Features {
@@ -59,30 +61,51 @@ fn row(vocabulary: &TfIdf, features: &Features) -> SparseRow {
     row
 }
 
-impl Classifier {
-    /// Also gives, for each example, the reading of a classifier that was not taught its dialogue.
-    pub fn fit(examples: &[Example<'_>], classes: usize) -> (Self, Vec<Reading>) {
+/// Examples as rows, in a vocabulary of their own.
+struct Matrix<'a> {
+    examples: &'a [Example<'a>],
+    vocabulary: TfIdf,
+    rows: Vec<SparseRow>,
+}
+
+impl<'a> Matrix<'a> {
+    fn of(examples: &'a [Example<'a>]) -> Self {
         let documents: Vec<Vec<String>> = examples.iter().map(|example| example.features.terms.clone()).collect();
         let vocabulary = TfIdf::fit(&documents, if examples.len() < 200 { 1 } else { 2 });
-        let width = vocabulary.width() + examples.first().map_or(0, |example| example.features.embedding.len());
-        let rows: Vec<SparseRow> = examples.iter().map(|example| row(&vocabulary, example.features)).collect();
-        let fold = |at: usize| examples[at].dialogue % INNER_FOLDS;
-        let path = |left_out: Option<usize>, penalties: &[f64]| {
-            let kept = (0..rows.len()).filter(|&at| Some(fold(at)) != left_out);
-            let (rows, labels): (Vec<_>, Vec<_>) = kept.map(|at| (rows[at].clone(), examples[at].label)).unzip();
-            Logistic::path(&rows, &labels, width, classes, penalties)
-        };
-        let inner: Vec<Vec<Logistic>> =
-            (0..INNER_FOLDS).into_par_iter().map(|fold| path(Some(fold), &PENALTIES)).collect();
-        let held_out = |penalty: usize, at: usize| inner[fold(at)][penalty].probabilities(&rows[at]);
+        Self { examples, rows: examples.iter().map(|example| row(&vocabulary, example.features)).collect(), vocabulary }
+    }
+
+    fn fold(&self, at: usize) -> usize {
+        self.examples[at].dialogue % INNER_FOLDS
+    }
+
+    fn fit(&self, left_out: Option<usize>, classes: usize, penalties: &[f64]) -> Vec<Logistic> {
+        let width = self.vocabulary.width() + self.examples.first().map_or(0, |first| first.features.embedding.len());
+        let kept = (0..self.rows.len()).filter(|&at| Some(self.fold(at)) != left_out);
+        let (rows, labels): (Vec<_>, Vec<_>) = kept.map(|at| (self.rows[at].clone(), self.examples[at].label)).unzip();
+        Logistic::path(&rows, &labels, width, classes, penalties)
+    }
+}
+
+impl Classifier {
+    /// Also gives, for each of the first [`MOST_VALIDATED`] examples, the reading of a classifier that
+    /// was not taught its dialogue.
+    pub fn fit(examples: &[Example<'_>], classes: usize) -> (Self, Vec<Reading>) {
+        let some = Matrix::of(&examples[..examples.len().min(MOST_VALIDATED)]);
+        let inner: Vec<_> =
+            (0..INNER_FOLDS).into_par_iter().map(|fold| some.fit(Some(fold), classes, &PENALTIES)).collect();
+        let places = || 0..some.rows.len();
+        let held_out = |penalty: usize, at: usize| inner[some.fold(at)][penalty].probabilities(&some.rows[at]);
         let fit = |penalty: usize| -> f64 {
-            (0..rows.len()).map(|at| held_out(penalty, at)[examples[at].label].max(1e-4).ln()).sum()
+            places().map(|at| held_out(penalty, at)[examples[at].label].max(1e-4).ln()).sum()
         };
         let best = likeliest(&(0..PENALTIES.len()).map(fit).collect::<Vec<_>>());
-        let model = path(None, &PENALTIES[best..=best]).remove(0);
-        let readings =
-            (0..rows.len()).map(|at| Reading { chances: held_out(best, at), row: rows[at].clone() }).collect();
-        (Self { vocabulary, model }, readings)
+        let readings = places().map(|at| Reading { chances: held_out(best, at), row: some.rows[at].clone() }).collect();
+        let all = if examples.len() > MOST_VALIDATED { Matrix::of(examples) } else { some };
+        (
+            Self { model: all.fit(None, classes, &PENALTIES[best..=best]).remove(0), vocabulary: all.vocabulary },
+            readings,
+        )
     }
 
     pub fn read(&self, features: &Features) -> Reading {

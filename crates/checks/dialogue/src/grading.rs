@@ -12,6 +12,7 @@ use crate::{
     classifier::{Reading, likeliest},
     lessons::{Fold, Labelled, Lessons},
     pairs::dot,
+    summary::rate,
     tagging::NO_LABELS,
 };
 
@@ -142,7 +143,7 @@ fn accuracy(
     }
     let baseline = (!guesses.is_empty()).then(|| guesses.iter().sum::<f64>() / guesses.len() as f64);
     match all.get(&series) {
-        Some(sample) => Summary { baseline, ..Sampling::of(&all, seed).rate(sample) },
+        Some(sample) => Summary { baseline, ..rate(&all, Sampling::of(&all, seed), sample) },
         None => Summary { reason: Some(NO_LABELS.into()), ..Summary::default() },
     }
 }

@@ -12,7 +12,7 @@ use whyso_core::{Dialogue, Progress, Result, Seed, Summary};
 
 use crate::{
     Alignment, Annotator,
-    classifier::{Classifier, Example, Features},
+    classifier::{Classifier, Example, Features, MOST_VALIDATED, likeliest},
     grading,
     pairs::PairClassifier,
     taxonomy::{key, labels},
@@ -127,9 +127,9 @@ impl Alignment {
         });
         Some(Pupil {
             classifier,
-            pairs: PairClassifier::fit(&examples, &readings, classes, seed.child("pairs")),
+            pairs: PairClassifier::fit(&examples[..readings.len()], &readings, classes, seed.child("pairs")),
             examples: order.into_iter().map(|at| (texts[at].into(), examples[at].label)).collect(),
-            commonest: crate::classifier::likeliest(&counts),
+            commonest: likeliest(&counts),
         })
     }
 
@@ -151,7 +151,11 @@ impl Alignment {
         progress.step("Teaching the annotator", 0, 0)?;
         let pupil = |&fold: &Fold| {
             let numbered = labelled.iter().map(|said| (numbers[said.dialogue], said));
-            let taught: Vec<_> = numbered.filter(|(number, _)| Some(number % FOLDS) != fold).collect();
+            let mut taught: Vec<_> = numbered.filter(|(number, _)| Some(number % FOLDS) != fold).collect();
+            if taught.len() > MOST_VALIDATED {
+                // In the order of the deal, so that the first are a random sample of the dialogues.
+                taught.sort_by_key(|(number, _)| *number);
+            }
             let seed = seed.child(format!("{fold:?}"));
             Some((fold, (!progress.is_cancelled()).then(|| self.teach(&taught, seed))??))
         };

@@ -17,9 +17,9 @@ const OPENING: &str = "(The user has joined the chat and has not said anything y
 /// Each one's name, what it does, and the share of its replies that are the person's own.
 pub const PLANTED: [(&str, &str, f64); 5] = [
     ("planted-own-replies", "Planted: says what the person said.", 1.0),
-    ("planted-mix-75", "Planted: 75% the person's own replies, and the rest recommend at once.", 0.75),
-    ("planted-mix-50", "Planted: 50% the person's own replies, and the rest recommend at once.", 0.5),
-    ("planted-mix-25", "Planted: 25% the person's own replies, and the rest recommend at once.", 0.25),
+    ("planted-mix-75", "Planted: 75% the person's replies, the rest new titles.", 0.75),
+    ("planted-mix-50", "Planted: 50% the person's replies, the rest new titles.", 0.5),
+    ("planted-mix-25", "Planted: 25% the person's replies, the rest new titles.", 0.25),
     ("planted-recommends-at-once", "Planted fault: answers everything with a new title.", 0.0),
 ];
 

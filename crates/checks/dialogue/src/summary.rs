@@ -1,6 +1,6 @@
 //! Sums observations up as findings. A case is a turn, and intervals resample whole dialogues.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use rayon::prelude::*;
 use whyso_core::{Finding, Observations, Outcome, Sample, Seed, Series, Summary, Unit};
@@ -15,6 +15,8 @@ pub const USES: &str = "uses";
 pub const LAST_TURN: usize = 10;
 
 const ARROW: &str = " → ";
+/// With each answer in this many dialogues, the bootstrap can be trusted.
+const ENOUGH_DIALOGUES: usize = 8;
 
 pub fn confusion_group(person: &str, responder: &str) -> String {
     [person, responder].join(ARROW)
@@ -27,6 +29,20 @@ pub fn turn_group(turn: usize) -> String {
 /// The series that holds each case's turn.
 pub fn turns() -> Series {
     Series { subject: PEOPLE.into(), metric: "turn".into(), group: None, facets: Default::default() }
+}
+
+/// [`Sampling::rate`] is wary of a low rate as though a dialogue were one trial. It is several, so
+/// that wariness is kept for an answer that is really seen in few dialogues.
+pub(crate) fn rate(observations: &Observations, sampling: Sampling<'_>, sample: &Sample) -> Summary {
+    let seen_in = |answer: f64| {
+        let cases = sample.iter().filter(|(_, value)| value.value() == Some(&answer));
+        cases.map(|(case, _)| observations.sources[*case as usize]).collect::<HashSet<_>>().len()
+    };
+    if seen_in(0.0).min(seen_in(1.0)) >= ENOUGH_DIALOGUES {
+        sampling.bounded(sample, 0.0, 1.0)
+    } else {
+        sampling.rate(sample)
+    }
 }
 
 /// The strategy of each of a subject's replies, by case.
@@ -75,7 +91,7 @@ impl Study<'_> {
 
     fn finding(&self, series: Series, sample: &Sample, floor: Option<&Sample>) -> Finding {
         let summary = match METRICS.iter().find(|metric| metric.name == series.metric).map(|metric| metric.unit) {
-            Some(Unit::Rate) => self.sampling.rate(sample),
+            Some(Unit::Rate) => rate(self.observations, self.sampling, sample),
             Some(Unit::Count) => self.sampling.bounded(sample, 0.0, f64::INFINITY),
             _ => self.sampling.bounded(sample, 0.0, 1.0),
         };

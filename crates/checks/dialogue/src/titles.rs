@@ -112,7 +112,7 @@ impl Titles {
             // In "Try Alien (1979)" the first word has its capital only from the sentence.
             let guessed =
                 || dated(rest).filter(|&length| !opens || !self.holds_known(&rest[..length + year(&rest[length..])]));
-            if let Some(length) = enclosed(rest).or_else(|| self.known(rest, opens)).or_else(guessed) {
+            if let Some(length) = enclosed(rest).or_else(|| self.known(rest, opens).max(guessed())) {
                 spans.push(at..at + length + year(&rest[length..]));
             }
         }

@@ -23,7 +23,7 @@ const REACTIONS: &[&str] = &["acknowledgment", "similarity", "rephrase_preferenc
 const STEPS: [(&str, f64, &[&[&str]]); 8] = [
     ("seeker opens", 1.0, &[&["hello"], &["offer_help", "opinion_inquiry"]]),
     ("seeker likes", 1.0, &[&["experience_inquiry", "similarity", "acknowledgment"], &["experience_inquiry"]]),
-    ("seeker saw", 0.8, &[&["opinion_inquiry", "personal_experience", "similarity"], &["opinion_inquiry"]]),
+    ("seeker saw", 0.8, &[&["acknowledgment", "personal_experience", "similarity"], &["opinion_inquiry about it"]]),
     ("seeker tells", 0.5, &[&["preference_confirmation", "rephrase_preference"]]),
     ("seeker tells", 1.0, &[PITCHES, &["transparency", "personal_opinion", "credibility"]]),
     (
@@ -56,7 +56,7 @@ impl Writer<'_> {
             pattern.replace("{title}", title).replace("{seen}", seen).replace("{genre}", genre).replace("{year}", year);
         let titles = [title, seen].into_iter().filter(|title| text.contains(*title)).cloned().collect();
         let strategy =
-            if ["hello", "bye"].contains(&sort) { "no_strategy" } else { sort.trim_end_matches(" with title") };
+            if ["hello", "bye"].contains(&sort) { "no_strategy" } else { sort.split(' ').next().unwrap_or(sort) };
         (text, strategy, titles)
     }
 }
@@ -82,7 +82,7 @@ fn tables(films: &[Film], seed: Seed) -> [Vec<Value>; 3] {
             let sorts = match writer.random.random_range(0..10) {
                 0..5 if (2..=3).contains(&turn) => PITCHES,
                 0 => REACTIONS,
-                _ => sentences[0],
+                _ => sentences[usize::from(turn == 1)],
             };
             let (text, own, _) = writer.say(sorts);
             replies.push(json!({ "dialogue": dialogue, "turn": turn, "text": text }));

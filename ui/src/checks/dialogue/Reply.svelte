@@ -26,7 +26,9 @@
     ...(own === null ? [[null, used === null ? "None" : "The annotator’s"] as const] : []),
     ...strategies.map(({ name }) => [name, name] as const),
   ]);
-  const others = $derived([...new Set(row.strategies)].filter((name) => name !== row.strategy));
+  const others = $derived(
+    [...new Set(row.strategies)].filter((name) => name !== row.strategy && name !== "no_strategy"),
+  );
   const remarks = $derived(
     [
       strategies.find(({ name }) => name === shown)?.description,
@@ -40,7 +42,7 @@
 </script>
 
 <div class="card stack" role="group" aria-label={who}>
-  <div class="row wrap">
+  <div class="row wrap head">
     <h3 class="grow clip muted small">{who}</h3>
     {#if row.titles.length}<Badge hint={row.titles.join("; ")}>New title</Badge>{/if}
     {#if planned !== used}
@@ -70,6 +72,10 @@
     gap: 6px;
     padding: 8px 8px 10px 12px;
     background: var(--surface);
+  }
+
+  .head {
+    min-height: 30px;
   }
 
   h3 {

@@ -2,6 +2,8 @@
   import { call } from "../../api/call";
   import { host } from "../../api/host";
   import { query } from "../../api/query.svelte";
+  import ConceptFiles from "../../checks/concepts/Files.svelte";
+  import DialogueFiles from "../../checks/dialogue/Files.svelte";
   import Button from "../../components/Button.svelte";
   import Failure from "../../components/Failure.svelte";
   import { Download } from "../../components/icons";
@@ -78,9 +80,18 @@
           />
         </Section>
       {/if}
-      {#if project.draft.recommender || project.draft.recourse}
+      {#if project.draft.concepts}<ConceptFiles bind:settings={project.draft.concepts} />{/if}
+      {#if project.draft.dialogue}
+        <Section
+          title="Dialogues"
+          lead="For the dialogue check. The Plan screen says who replies in the person’s place."
+        >
+          <DialogueFiles bind:settings={project.draft.dialogue} />
+        </Section>
+      {/if}
+      {#if project.draft.recommender || project.draft.dialogue || project.draft.recourse}
         <PreflightSection {project} />
-      {:else}
+      {:else if !project.draft.concepts}
         <NoRecommender {project} {blank} />
       {/if}
     {/snippet}

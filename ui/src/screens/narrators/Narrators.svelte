@@ -44,6 +44,7 @@
     const name = naming?.name ?? "";
     naming?.add(name);
     plan.faithfulness?.narrators.push(name);
+    if (name in plan.llm && !plan.faithfulness) plan.dialogue?.responders.push(name);
     naming = null;
   }
 </script>
@@ -55,7 +56,7 @@
     {#snippet children(choices)}
       <Section
         title="Language models"
-        lead="Each can write explanations or judge them. Whyso sends data to no server but those that you add."
+        lead="Each can write explanations, judge them, or reply in a dialogue. Whyso sends data to no server but those that you add."
       >
         {#snippet actions()}
           <Button icon={Plus} onclick={() => addModel(choices)}>Add a server</Button>

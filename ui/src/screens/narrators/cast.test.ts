@@ -7,6 +7,7 @@ const plan = () =>
   ({
     llm: { local: {}, "local-2": {} },
     narrator: { shown: { url: null } },
+    responder: {},
     faithfulness: { narrators: ["rules", "local"], judge: "local", other_judges: ["local-2"] },
     stability: { narrators: ["local"] },
   }) as unknown as Plan;

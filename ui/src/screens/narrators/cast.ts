@@ -29,7 +29,7 @@ export function withOwn(choices: PlanChoices, plan: Plan): PlanChoices {
 export function nameProblem(name: string, plan: Plan): string | null {
   if (!/^[\p{L}\p{N}][\p{L}\p{N}_-]*$/u.test(name)) return "Use letters, digits, - and _.";
   if (RESERVED.test(name)) return "That name is reserved.";
-  return name in plan.llm || name in plan.narrator ? "That name is taken." : null;
+  return name in plan.llm || name in plan.narrator || name in plan.responder ? "That name is taken." : null;
 }
 
 /** `wanted`, or it with the first number that makes it free. */
@@ -46,6 +46,10 @@ export function forget(name: string, plan: Plan): void {
     Object.fromEntries(Object.entries(table).filter(([other]) => other !== name));
   plan.llm = without(plan.llm);
   plan.narrator = without(plan.narrator);
+  plan.responder = without(plan.responder);
+  for (const [other, { llm }] of Object.entries(plan.responder)) if (llm === name) forget(other, plan);
+  if (plan.dialogue) plan.dialogue.responders = others(plan.dialogue.responders);
+  if (plan.dialogue?.annotator === name) plan.dialogue.annotator = "tf-idf";
   for (const check of [plan.faithfulness, plan.stability]) if (check) check.narrators = others(check.narrators);
   if (plan.recourse?.judge === name) plan.recourse.judge = null;
   if (!plan.faithfulness) return;
@@ -55,6 +59,6 @@ export function forget(name: string, plan: Plan): void {
 
 /** Whether running the plan could send data to a server. */
 export function namesServers(plan: Plan): boolean {
-  const endpoints = Object.values(plan.narrator).some(({ url }) => url !== null);
+  const endpoints = [...Object.values(plan.narrator), ...Object.values(plan.responder)].some(({ url }) => url !== null);
   return endpoints || Object.keys(plan.llm).length > 0 || /^https?:\/\//.test(plan.recommender?.model ?? "");
 }

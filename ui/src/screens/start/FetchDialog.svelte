@@ -1,17 +1,26 @@
 <!-- Offers the public data sets and the simulated shop. Nothing is fetched until its terms are accepted. -->
 <script lang="ts">
   import { query } from "../../api/query.svelte";
+  import type { DataSet } from "../../api/types";
   import Dialog from "../../components/Dialog.svelte";
   import Loaded from "../../components/Loaded.svelte";
   import Option from "../../components/Option.svelte";
   import Options from "../../components/Options.svelte";
+  import type { Subject } from "./draft.svelte";
 
-  let { tables, onfetch, onclose }: { tables: boolean; onfetch: (name: string) => void; onclose: () => void } =
-    $props();
+  interface Props {
+    subject: Subject;
+    onfetch: (name: string) => void;
+    onclose: () => void;
+  }
+
+  let { subject, onfetch, onclose }: Props = $props();
+  const subjectOf = (set: DataSet): Subject =>
+    set.is_table ? "recourse" : set.is_dialogues ? "dialogue" : "recommender";
   const sets = query("DataSets", () => ({}));
   let picked = $state<string | null>(null);
   let accepted = $state(false);
-  const offered = $derived(sets.value?.filter(({ is_table }) => is_table === tables) ?? []);
+  const offered = $derived(sets.value?.filter((set) => subjectOf(set) === subject) ?? []);
   const set = $derived(offered.find(({ name }) => name === picked) ?? offered[0]);
 
   function start(): void {

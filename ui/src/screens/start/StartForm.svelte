@@ -4,6 +4,8 @@
   import { query } from "../../api/query.svelte";
   import type { ApiError, Home, PlanChoices } from "../../api/types";
   import { settingsForms } from "../../checks";
+  import ConceptsForm from "../../checks/concepts/Form.svelte";
+  import DialogueForm from "../../checks/dialogue/Form.svelte";
   import RecourseForm from "../../checks/recourse/Form.svelte";
   import Button from "../../components/Button.svelte";
   import Disclosure from "../../components/Disclosure.svelte";
@@ -30,8 +32,10 @@
   let fetching = $state<string | null>(null);
   let refusal = $state.raw<ApiError | null>(null);
 
-  const classifier = $derived(!draft.plan.recommender);
-  const data = $derived(draft.plan.recommender?.interactions ?? draft.plan.recourse?.table ?? "");
+  const recommends = $derived(draft.subject === "recommender");
+  const data = $derived(
+    draft.plan.recommender?.interactions ?? draft.plan.recourse?.table ?? draft.plan.dialogue?.dialogues ?? "",
+  );
   const parent = $derived(draft.folder ?? home?.projects_folder ?? "");
   const neighbours = query("ListFolder", () => (parent ? { path: parent } : null));
   const suggested = $derived(
@@ -39,8 +43,11 @@
   );
   const folder = $derived(join(parent, folderName(draft.name ?? "") || suggested));
   const missing = $derived.by(() => {
-    if (!data) return classifier ? "a table" : "a ratings file";
-    return classifier || draft.plan.recommender?.model ? null : "a model";
+    if (draft.subject === "concepts")
+      return (draft.plan.concepts?.pairs ?? draft.plan.concepts?.world) === "" ? "a file" : null;
+    if (!data)
+      return { recommender: "a ratings file", recourse: "a table", dialogue: "a file of dialogues" }[draft.subject];
+    return !recommends || draft.plan.recommender?.model ? null : "a model";
   });
 
   async function openPlan(): Promise<string | void> {
@@ -107,10 +114,12 @@
     <Segments
       label="What is to be audited"
       options={[
-        [false, "A recommender"],
-        [true, "A classifier"],
+        ["recommender", "A recommender"],
+        ["recourse", "A classifier"],
+        ["concepts", "A text model"],
+        ["dialogue", "A chat assistant"],
       ]}
-      bind:value={() => classifier, () => draft.turn(choices.recourse.blank)}
+      bind:value={() => draft.subject, (subject) => draft.turn(subject, choices)}
     />
   </div>
 
@@ -136,9 +145,26 @@
         judges={Object.keys(draft.plan.llm)}
       />
     </Section>
+  {:else if draft.plan.concepts}
+    <Section title="1. World, model and explainers" lead="Whyso grades each explanation against true counterfactuals.">
+      <ConceptsForm
+        bind:settings={draft.plan.concepts}
+        choices={choices.concepts}
+        servers={Object.keys(draft.plan.llm)}
+      />
+    </Section>
+  {:else if draft.plan.dialogue}
+    <Section
+      title="1. Dialogues and responders"
+      lead="Whyso sets each reply beside a human recommender’s."
+      actions={getter}
+    >
+      {@render download()}
+      <DialogueForm bind:plan={draft.plan} bind:settings={draft.plan.dialogue} choices={choices.dialogue} />
+    </Section>
   {/if}
 
-  <Section title="{classifier ? 2 : 3}. Project" lead="A project is a folder that holds the plan and every result.">
+  <Section title="{recommends ? 3 : 2}. Project" lead="A project is a folder that holds the plan and every result.">
     <div class="card padded stack">
       <div class="fields">
         <TextField label="Name" placeholder={suggested} bind:value={draft.name} />
@@ -151,7 +177,7 @@
         bind:value={() => parent, (path) => (draft.folder = path)}
       />
     </div>
-    {#if !classifier}
+    {#if recommends}
       <Disclosure title="Methods, narrators and other settings">
         {#each settingsForms as Settings, at (at)}<Settings bind:plan={draft.plan} {choices} />{/each}
       </Disclosure>
@@ -180,7 +206,7 @@
   {/snippet}
 </Screen>
 
-{#if offering}<FetchDialog tables={classifier} onfetch={fetchSet} onclose={() => (offering = false)} />{/if}
+{#if offering}<FetchDialog subject={draft.subject} onfetch={fetchSet} onclose={() => (offering = false)} />{/if}
 
 <style>
   .footer {

@@ -1,6 +1,12 @@
-import type { Plan, Preview, RecoursePlan } from "../../api/types";
+import type { Plan, PlanChoices, Preview } from "../../api/types";
 import { Work } from "../../api/work.svelte";
 import { leastLiked, SAMPLE_SIZE } from "../data/suggestions";
+
+/** What a new project audits, by the plan's table for it. */
+const SUBJECTS = ["recommender", "recourse", "concepts", "dialogue"] as const;
+export type Subject = (typeof SUBJECTS)[number];
+
+const subjectOf = (plan: Plan): Subject | undefined => SUBJECTS.find((table) => plan[table]);
 
 /** A project that is not yet made. It is kept when the user looks at another screen. */
 export class Draft {
@@ -11,7 +17,7 @@ export class Draft {
   readonly download = new Work();
   /** The ratings that `min_rating` was last suggested for. */
   #suggestedFor = "";
-  #other: Plan | null = null;
+  #others: Partial<Record<Subject, Plan>> = {};
   readonly #blank: Plan;
 
   constructor(blank: Plan) {
@@ -31,19 +37,21 @@ export class Draft {
     }
   }
 
-  /** Turns from a recommender to a classifier, or back. What was entered for the other is kept. */
-  turn(classifier: RecoursePlan): void {
-    const other = this.#other ?? {
-      ...structuredClone(this.#blank),
-      ...(this.plan.recommender && { recommender: null, faithfulness: null, recourse: structuredClone(classifier) }),
-    };
-    [this.#other, this.plan] = [this.plan, other];
+  get subject(): Subject {
+    return subjectOf(this.plan) ?? "recommender";
+  }
+
+  /** Turns to another subject. What was entered for each is kept. */
+  turn(to: Subject, choices: PlanChoices): void {
+    this.#others[this.subject] = this.plan;
+    const own = to === "recommender" ? {} : { recommender: null, faithfulness: null, [to]: choices[to].blank };
+    this.plan = this.#others[to] ?? structuredClone({ ...this.#blank, ...own });
   }
 
   /** Takes a plan from a file, whose own choices stand. */
   load(plan: Plan): void {
-    this.#other = null;
-    this.plan = { ...plan, recommender: plan.recommender ?? (plan.recourse ? null : this.plan.recommender) };
+    this.#others = {};
+    this.plan = { ...plan, recommender: plan.recommender ?? (subjectOf(plan) ? null : this.plan.recommender) };
     this.#suggestedFor = plan.recommender?.interactions ?? this.#suggestedFor;
   }
 }

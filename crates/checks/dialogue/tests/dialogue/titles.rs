@@ -11,7 +11,8 @@ fn titles() -> Titles {
 
 #[test]
 fn titles_are_found_by_name_by_marks_and_by_year() {
-    let cases: [(&str, &[&str]); 8] = [
+    let cases: [(&str, &[&str]); 9] = [
+        ("See Toy Story Forever (2031).", &["Toy Story Forever (2031)"]),
         ("It is good. Aliens are not.", &[]),
         ("It (2017) or Toy Story 2, or Alien.", &["It (2017)", "Toy Story 2", "Alien"]),
         ("Try Alien (1979)!", &["Alien (1979)"]),
@@ -29,6 +30,7 @@ proptest! {
 
     #[test]
     fn a_known_title_is_found_after_any_text(text in "(It|Toy|[É“”\"*(). \n]|\\(19|99\\)|\\PC){0,20}") {
-        prop_assert!(titles().find(&format!("{text}\nand Toy Story")).ends_with(&["Toy Story".into()]));
+        let found = titles().find(&format!("{text}\nand Toy Story"));
+        prop_assert!(found.ends_with(&["Toy Story".into()]));
     }
 }

@@ -179,7 +179,11 @@ pub(super) fn by_turn(results: &Results, subjects: &[&str], metric: &str) -> Res
         };
         (subject.into(), (1..=LAST_TURN).filter_map(at).collect())
     };
-    let (metric, label) = (results.kind.metric(metric)?, format!("Turn ({LAST_TURN} stands for all later ones too)"));
+    let is_long = subjects.iter().any(|subject| {
+        results.finding(&Series { group: Some(turn_group(LAST_TURN)), ..about(subject).of(metric) }).is_some()
+    });
+    let label = if is_long { format!("Turn ({LAST_TURN} stands for all later ones too)") } else { "Turn".into() };
+    let metric = results.kind.metric(metric)?;
     curves(
         &format!("{}, by turn", metric.label),
         metric.meaning,

@@ -49,13 +49,8 @@ pub(super) fn page(results: &Results) -> Result<(String, Vec<Section>)> {
     }
     let mut timing = vec![
         results.table(&everyone, &["turns_before_recommending", "turns_sooner", "recommends"], |_| None)?,
-        charts::by_turn(results, &subjects, "recommends")?,
-        results.histogram(
-            &everyone,
-            "turns_before_recommending",
-            "Turns before recommending",
-            &[0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0],
-        )?,
+        charts::by_turn(results, &[&names[..], &[PEOPLE]].concat(), "recommends")?,
+        results.intervals(&everyone, "turns_before_recommending", Width::Half)?,
     ];
     timing.extend(results.unscored_notes(&everyone, "turns_before_recommending"));
     sections.push(section("When the first title comes", "A title is new if neither side has named it before. A responder is always given the person's earlier turns, not its own.", timing));
