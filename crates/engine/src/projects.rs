@@ -67,9 +67,7 @@ pub(crate) fn view(store: &Store, jobs: &Jobs) -> Result<ProjectView> {
     Ok(ProjectView {
         path: folder.into(),
         name: paths::file_name(folder),
-        simulated: shown.recommender.as_ref().is_some_and(|table| table.simulated)
-            || shown.dialogue.as_ref().is_some_and(|table| table.simulated)
-            || shown.recourse.as_ref().is_some_and(|table| table.simulated),
+        simulated: shown.is_simulated(),
         plan_toml: plan.clone().relative_to(folder).to_short_toml()?,
         plan_changed: *shown != plan,
         lock: crate::record::lock::view(store, &plan)?,

@@ -1,6 +1,9 @@
 //! What is known of each user, such as an age or a country, for findings by group.
 
-use std::{collections::HashMap, path::Path};
+use std::{
+    collections::{HashMap, HashSet},
+    path::Path,
+};
 
 use whyso_core::Result;
 
@@ -57,9 +60,16 @@ pub fn read_users(path: &Path, options: &ReadOptions, wanted: &[String]) -> Resu
 
     let mut columns = Vec::new();
     for (cells, (name, _)) in cells.into_iter().zip(places) {
+        let words: Vec<(&String, usize)> = (cells.iter().zip(&lines))
+            .filter_map(|(cell, &line)| Some((cell.as_ref().filter(|cell| !looks_like_number(cell))?, line)))
+            .collect();
+        let distinct: HashSet<&String> = cells.iter().flatten().collect();
+        if let Some((word, line)) = words.first().filter(|_| 10 * words.len() < distinct.len()) {
+            let cause = format_args!("has {} on line {line}, among the numbers of {}", quoted(word), quoted(name));
+            return Err(origin.unsettled(cause, "`missing` to include it, if it means that there is no value"));
+        }
         // A postcode's leading zero is part of it.
-        let is_number = |cell: &String| looks_like_number(cell) && !matches!(cell.as_bytes(), [b'0', b'0'..=b'9', ..]);
-        if !cells.iter().flatten().all(is_number) {
+        if !words.is_empty() || distinct.iter().any(|cell| matches!(cell.as_bytes(), [b'0', b'0'..=b'9', ..])) {
             columns.push((name.clone(), Traits::Words(cells)));
             continue;
         }

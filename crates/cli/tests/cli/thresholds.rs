@@ -52,7 +52,10 @@ fn a_threshold_that_matches_nothing_is_not_met() {
 fn doubtful_thresholds_and_groups_are_refused_before_anything_is_written() {
     let desk = Desk::with_films();
     desk.write("strangers.csv", "user,age\nx1,30\nx2,40\n");
+    let ages: String = (1..30).map(|user| format!("{user},{}\n", 20 + user)).collect();
+    desk.write("ages.csv", &format!("user,age\n0,about 30\n{ages}"));
     for (extra, phrase) in [
+        ("[groups]\nby = ['age']\nusers = 'ages.csv'".into(), "on line 2, among the numbers"),
         (threshold("sucess", "at_least = 0.9"), "Did you mean `success`?"),
         (threshold("success", "at_least = 90"), "Write 90% as 0.9"),
         (threshold("success", "at_least = 0.1\nat_most = 0.9"), "either `at_least` or `at_most`"),

@@ -71,6 +71,9 @@ fn whatever_is_changed_in_the_database_is_named() {
     ] {
         altered(&desk, &sql).says(1, phrases);
     }
+    altered(&desk, "UPDATE observations SET value = 0.5 WHERE value = 1 AND position = 3");
+    desk.run(&["report", "copy", "-o", "report.html"]).ok();
+    assert!(desk.read("report.html").contains("have changed since the audit"));
 }
 
 #[test]

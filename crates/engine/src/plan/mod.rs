@@ -97,6 +97,13 @@ impl Plan {
         }
     }
 
+    /// Whether any of the people in its data are made up.
+    pub(crate) fn is_simulated(&self) -> bool {
+        self.recommender.as_ref().is_some_and(|table| table.simulated)
+            || self.dialogue.as_ref().is_some_and(|table| table.simulated)
+            || self.recourse.as_ref().is_some_and(|table| table.simulated)
+    }
+
     /// Every path in the plan, to be read or rewritten.
     pub(crate) fn paths_mut(&mut self) -> Vec<&mut String> {
         let names = crate::checks::cast::judge_names(self);

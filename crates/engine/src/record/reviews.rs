@@ -15,8 +15,8 @@ use crate::{
 const LONGEST_NAME: usize = 200;
 const LONGEST_TEXT: usize = 10_000;
 
-/// The facets that name someone whose scores are opinions.
-const JUDGES: [&str; 2] = ["judge", "annotator"];
+/// A series with this facet holds opinions, not measurements.
+const JUDGE: &str = "judge";
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Act {
@@ -93,7 +93,7 @@ pub(crate) fn of_case(store: &Store, results: &Results, case: &str, lens: &Lens)
                 metric: *metric,
                 conditions: results.conditions(series),
                 value: value.value().copied(),
-                judged: JUDGES.iter().any(|role| series.facet(role).is_some()),
+                judged: series.facet(JUDGE).is_some(),
                 commonness: results.commonness(series, case)?,
             });
         }
@@ -165,7 +165,7 @@ fn figure_of<'a>(results: &'a Results, position: u32, new: &NewReview) -> Result
 }
 
 fn score(results: &Results, series: &Series, unit: Unit, value: Option<f64>) -> Result<f64> {
-    if JUDGES.iter().all(|role| series.facet(role).is_none()) {
+    if series.facet(JUDGE).is_none() {
         let message = format!("`{}` is measured, not judged, so it can't be overridden.", series.metric);
         return Err(usage(message, "Flag the case, or comment on it."));
     }
@@ -196,16 +196,16 @@ impl Results {
         };
         let Outcome::Scored(value) = *own else {
             let alike = sample.iter().filter(|(_, other)| other == own).count();
-            return Ok(format!("{name} is unscored, for the same reason as in {}.", among(alike, sample.len())));
+            return Ok(format!("{name}: unscored, for the same reason as in {}.", among(alike, sample.len())));
         };
         let values = || sample.iter().filter_map(|(_, value)| value.value());
         let (more, less) =
             (values().filter(|&&other| other >= value).count(), values().filter(|&&other| other <= value).count());
         let (shown, all) = (single(value, metric.unit), values().count());
         Ok(match metric.unit {
-            Unit::Rate => format!("{name} is {shown}, as in {}.", among(more + less - all, all)),
-            _ if more <= less => format!("{name} is {shown}. It is that or more in {}.", among(more, all)),
-            _ => format!("{name} is {shown}. It is that or less in {}.", among(less, all)),
+            Unit::Rate => format!("{name}: {shown}, as in {}.", among(more + less - all, all)),
+            _ if more <= less => format!("{name}: {shown}. It is that or more in {}.", among(more, all)),
+            _ => format!("{name}: {shown}. It is that or less in {}.", among(less, all)),
         })
     }
 }

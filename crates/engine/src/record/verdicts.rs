@@ -3,6 +3,8 @@
 //! The 5% risk of a wrong verdict is split evenly among the plan's thresholds, and each one's share
 //! among its subjects and groups. So a check's verdicts never wait on another check.
 
+use std::collections::HashSet;
+
 use whyso_core::{Metric, Result, Series, Summary, Unit};
 use whyso_stats::{FEWEST_CASES, Ruling, Spread, corrected, rule};
 
@@ -83,33 +85,44 @@ impl Results {
             for (group, cases) in [(None, None)].into_iter().chain(slices) {
                 let series = Series { group: group.or(whole.group.as_ref()).cloned(), ..whole.clone() };
                 let usual = self.finding(&series).cloned().unwrap_or_default();
-                let spread = self.spread(whole, metric.unit, cases);
+                let (spread, sources) = self.evidence(whole, metric.unit, cases);
+                // The turns of one dialogue, say, are not each a case of their own.
+                let evidence = Summary { scored: sources.unwrap_or(usual.scored), ..usual.clone() };
                 let why_none = usual.reason.as_deref().unwrap_or("there are no cases");
-                let (ruling, reason) = match usual.scored {
+                let (ruling, reason) = match evidence.scored {
                     _ if !self.part.finished => (Ruling::Inconclusive, Some("the audit is not finished".into())),
                     0 if group.is_none() => (Ruling::NotMet, Some(format!("nothing could be scored, as {why_none}"))),
                     0 => (Ruling::Inconclusive, Some(format!("nothing could be scored, as {why_none}"))),
-                    ..FEWEST_CASES => (Ruling::Inconclusive, Some(format!("under {FEWEST_CASES} cases were scored"))),
+                    ..FEWEST_CASES => {
+                        (Ruling::Inconclusive, Some(format!("under {FEWEST_CASES} independent cases were scored")))
+                    }
                     _ if usual.low.is_none() => (Ruling::Inconclusive, Some("it has no interval".into())),
-                    _ => (rule(&usual, spread, threshold.limit(), comparisons), None),
+                    _ => (rule(&evidence, spread, threshold.limit(), comparisons), None),
                 };
-                rows.push(Ruled { series, summary: corrected(&usual, spread, comparisons), ruling, reason });
+                let summary = Summary { scored: usual.scored, ..corrected(&evidence, spread, comparisons) };
+                rows.push(Ruled { series, summary, ruling, reason });
             }
         }
         Ok(Assessment { number, threshold, metric, comparisons, rows })
     }
 
-    /// What a series' values are like, in the given cases or in all.
-    pub fn spread(&self, series: &Series, unit: Unit, cases: Option<&[u32]>) -> Spread {
-        let sample = self.observations.get(series).into_iter().flatten();
-        let held = sample.filter(|(case, _)| cases.is_none_or(|cases| cases.binary_search(case).is_ok()));
-        let values: Vec<f64> = held.filter_map(|(_, value)| value.value().copied()).collect();
+    /// What a series' values are like, in the given cases or in all, and how many people or texts they
+    /// come from. That is not known of a finding that is derived from other series.
+    pub fn evidence(&self, series: &Series, unit: Unit, cases: Option<&[u32]>) -> (Spread, Option<usize>) {
+        let sample = self.observations.get(series);
+        let held = sample
+            .into_iter()
+            .flatten()
+            .filter(|(case, _)| cases.is_none_or(|cases| cases.binary_search(case).is_ok()));
+        let (sources, values): (HashSet<u32>, Vec<f64>) =
+            held.filter_map(|(case, value)| Some((self.observations.sources[*case as usize], *value.value()?))).unzip();
         let is_share = unit == Unit::Share && values.iter().all(|value| (0.0..=1.0).contains(value));
-        match spread_of(&values) {
+        let spread = match spread_of(&values) {
             _ if unit == Unit::Rate => Spread::Share,
             Spread::Varied if is_share => Spread::Share,
             spread => spread,
-        }
+        };
+        (spread, sample.map(|_| sources.len()))
     }
 }
 

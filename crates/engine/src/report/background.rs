@@ -45,8 +45,8 @@ impl Report<'_> {
             blocks.push(Block::list(&["Name", "Server"], servers));
         }
         let mut seals = Vec::new();
-        for results in &self.checks {
-            let seal = self.store.seal(&results.part)?.map_or("Not finished".into(), |seal| seal.fingerprint());
+        for (results, seal) in self.checks.iter().zip(&self.seals) {
+            let seal = seal.fingerprint.clone().unwrap_or("Not finished".into());
             seals.push(ListRow::of([results.kind.title.into(), count(results.cases.len()), seal]));
         }
         let lead = "As long as nothing has changed, verifying the project gives these same fingerprints.";

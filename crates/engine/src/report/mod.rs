@@ -23,6 +23,21 @@ struct Report<'a> {
     mark: RunMark,
     /// The checks that have any cases.
     checks: Vec<Results>,
+    /// One for each of those.
+    seals: Vec<Sealed>,
+}
+
+struct Sealed {
+    /// Of the results as they are reported. An unfinished check has none.
+    fingerprint: Option<String>,
+    is_broken: bool,
+}
+
+impl Sealed {
+    fn read(store: &Store, results: &Results) -> Result<Self> {
+        let now = results.part.finished.then(|| store.present_seal(&results.part)).transpose()?;
+        Ok(Self { is_broken: store.seal(&results.part)? != now, fingerprint: now.map(|seal| seal.fingerprint()) })
+    }
 }
 
 fn section(title: &str, lead: impl Into<String>, blocks: Vec<Block>) -> Section {
@@ -42,8 +57,9 @@ impl<'a> Report<'a> {
         let run = store.run()?;
         let mark = store.run_marks()?.into_iter().find(|mark| i64::from(mark.number) == run.id);
         let checks = run.parts.iter().filter(|part| part.done > 0).map(|part| Results::load(store, &run, part));
-        let checks = checks.collect::<Result<_>>()?;
-        Ok(Self { store, mark: mark.ok_or_else(|| Error::internal("a run was lost"))?, run, checks })
+        let checks: Vec<Results> = checks.collect::<Result<_>>()?;
+        let seals = checks.iter().map(|results| Sealed::read(store, results)).collect::<Result<_>>()?;
+        Ok(Self { store, mark: mark.ok_or_else(|| Error::internal("a run was lost"))?, run, checks, seals })
     }
 
     fn title(&self) -> String {

@@ -51,13 +51,23 @@ impl Report<'_> {
         }
 
         let mut blocks = vec![self.standing()?];
-        let plan = &self.run.plan;
-        if plan.recommender.as_ref().is_some_and(|table| table.simulated)
-            || plan.recourse.as_ref().is_some_and(|table| table.simulated)
-        {
+        for (results, _) in self.checks.iter().zip(&self.seals).filter(|(_, seal)| seal.is_broken) {
+            let text = format!(
+                "The stored results of {} have changed since the audit. Verify the project.",
+                results.kind.name
+            );
+            blocks.push(note(Verdict::Failed, text));
+        }
+        if !self.mark.intact {
+            blocks.push(note(
+                Verdict::Failed,
+                "The stored plan of this run has changed since the audit. Verify the project.",
+            ));
+        }
+        if self.run.plan.is_simulated() {
             blocks.push(note(
                 Verdict::Warning,
-                "The people in this audit are simulated. It says nothing of any real person.",
+                "This audit's data include simulated people. What it finds of them says nothing of any real person.",
             ));
         }
         for part in self.run.parts.iter().filter(|part| !part.finished) {

@@ -3,6 +3,7 @@
 mod blocks;
 mod cases;
 mod compare;
+mod groups;
 mod lens;
 mod reviews;
 mod runs;

@@ -115,8 +115,12 @@ impl Results {
             let mut verdicts = Vec::new();
             for one in assessments.iter().filter(|_| self.part.finished) {
                 if let Some(row) = one.rows.iter().find(|row| row.series == *series) {
-                    let would =
-                        rule(&after, self.spread(series, metric.unit, None), one.threshold.limit(), one.comparisons);
+                    let would = rule(
+                        &after,
+                        self.evidence(series, metric.unit, None).0,
+                        one.threshold.limit(),
+                        one.comparisons,
+                    );
                     let verb = if would == row.ruling { "stay" } else { "become" };
                     verdicts.push(format!(
                         "Threshold {} would {verb} {} for the whole sample.",

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     api::{Block, CaseLink, Gate, Lens, ListRow, Page, Section, TableRow, Verdict},
     record::verdicts::{Assessment, NO_FINDING, Ruled, badge, name},
-    words::{capital, count, estimate, exactly, some_of},
+    words::{capital, count, estimate, exactly, percent, some_of},
 };
 
 const EVERYONE: &str = "Everyone";
@@ -21,20 +21,18 @@ const WIDEST: usize = 5;
 
 impl Results {
     pub fn verdicts_page(&self, locked: bool) -> Result<Page> {
-        let mut sections = self.threshold_sections()?;
+        let mut page = self.thresholds_page(locked)?;
+        page.sections.extend(self.groups_section()?);
+        Ok(page)
+    }
+
+    fn thresholds_page(&self, locked: bool) -> Result<Page> {
+        let sections = self.threshold_sections()?;
         let lead = match (sections.is_empty(), locked) {
             (true, _) => "The plan sets no threshold for this check.".into(),
-            (false, locked) => format!(
-                "{} {}",
-                if locked {
-                    "These thresholds are locked."
-                } else {
-                    "These thresholds are not locked, so they bind nobody."
-                },
-                Self::RULE
-            ),
+            (false, true) => format!("These thresholds are locked. {}", Self::RULE),
+            (false, false) => format!("These thresholds are not locked. {}", Self::RULE),
         };
-        sections.extend(self.groups_section()?);
         Ok(Page { title: format!("{}: verdicts", self.kind.title), lead, sections })
     }
 
@@ -124,7 +122,12 @@ impl Results {
         let is_whole = |row: &Ruled| assessment.threshold.matches(&row.series);
         if ruling == Ruling::Met {
             let each = if rows.iter().all(is_whole) { "" } else { ", and in each group" };
-            return format!("{verdict} for the whole sample{each}.");
+            let left_out =
+                |row: &Ruled| row.summary.unscored as f64 / (row.summary.scored + row.summary.unscored) as f64;
+            let most = rows.iter().filter(|row| is_whole(row)).map(left_out).fold(0.0, f64::max);
+            let caveat =
+                (most > 0.0).then(|| format!(" That leaves out up to {} of cases, which are unscored.", percent(most)));
+            return format!("{verdict} for the whole sample{each}.{}", caveat.unwrap_or_default());
         }
         // Where a subject fails as a whole, its groups need no naming.
         let alike = || rows.iter().filter(|row| row.ruling == ruling);
@@ -190,7 +193,7 @@ impl Results {
             }
         }
         if !assessments.is_empty() {
-            gate.text = Page { sections: self.threshold_sections()?, ..self.verdicts_page(locked)? }.to_text();
+            gate.text = self.thresholds_page(locked)?.to_text();
         }
         Ok(gate)
     }

@@ -26,8 +26,8 @@
     return `Wrote the report to ${path}. Print it from a browser for a PDF.`;
   }
 
-  const verify = (): unknown =>
-    project.verification.follow(() => call("Verify", { project: project.path, run: project.view.run }));
+  const run = $derived(project.view.is_earlier_run ? project.view.run : null);
+  const verify = (): unknown => project.verification.follow(() => call("Verify", { project: project.path, run }));
 </script>
 
 <Screen title="Report">

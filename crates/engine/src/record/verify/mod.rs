@@ -141,7 +141,13 @@ fn locked_plan(store: &Store) -> Result<Found> {
     let Some(last) = lock::entries(store)?.pop() else { return Ok(skipped("The plan is not locked.")) };
     let detail =
         format!("The record is whole up to {}, with fingerprint {}.", lock::entry_name(last.number), last.hash);
-    let unrun = store.latest_run()?.map(|run| last.entry.terms.changes(&run.plan, &run.inputs)).transpose()?;
+    // An earlier run, when that is what was asked for, may answer to an earlier entry.
+    let is_explained = store.shows_earlier_run() && lock::behind(store, &store.run()?)?.is_some();
+    let unrun = store
+        .latest_run()?
+        .filter(|_| !is_explained)
+        .map(|run| last.entry.terms.changes(&run.plan, &run.inputs))
+        .transpose()?;
     let pending = plan_changes(&last.entry.terms.plan()?, &store.draft()?)?;
     let doubt = |what: &str, changes: &[String], cure| {
         Found(Verdict::Warning, format!("{detail} {what}: {}.", some_of(changes, 6)), Some(cure))
