@@ -299,6 +299,9 @@ async fn serve(engine: &Engine, project: PathBuf, address: SocketAddr) -> Result
                 "Other machines can reach this server, and what they send is not encrypted. On the internet, put it behind HTTPS.",
             );
         }
+        if address.ip().is_unspecified() {
+            tell(&format!("In each link, put this machine's own address in place of {}.", address.ip()));
+        }
         for study in &studies {
             tell(&format!("The link to {}{}:", study.name, if study.open { "" } else { ", which is closed" }));
             show(&format!("http://{address}{}", study.path));

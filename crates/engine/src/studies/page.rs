@@ -147,7 +147,9 @@ impl<'a> Findings<'a> {
             links.push(Some(self.figure(Summary::default(), one.subject.as_ref()).cases));
         }
         if rows.is_empty() {
-            return Ok(vec![table]);
+            let why = self.all.iter().find(|one| one.metric == "corrected").and_then(|one| one.summary.reason.clone());
+            let text = format!("No judge's figure can be corrected yet: {}.", why.unwrap_or_default());
+            return Ok(vec![Block::Note { verdict: Verdict::Neutral, text }]);
         }
         let (axis_label, baseline_label) = ("Share of yes".into(), meaning.baseline.map(Into::into));
         let chart = intervals(&Intervals {

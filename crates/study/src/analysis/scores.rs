@@ -63,7 +63,9 @@ pub(super) fn side_bias(tally: &Tally<'_>) -> Summary {
         let value = tally.asked.form.value(class?).filter(|&value| value != 0.5)?;
         Some((rating.rater.as_str(), Outcome::Scored(f64::from((value > 0.5) != rating.flipped?))))
     });
-    Summary { baseline: Some(0.5), ..tally.share(decided) }
+    let summary = tally.share(decided);
+    let reason = (summary.scored == 0).then(|| "no pair was decided with its sides on record".into());
+    Summary { baseline: Some(0.5), reason, ..summary }
 }
 
 fn of_pairs(tally: &Tally<'_>) -> Vec<StudyFinding> {

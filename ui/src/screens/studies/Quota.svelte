@@ -9,7 +9,7 @@
 <div>
   <p class="figures">
     <strong>{count(study.filled)} of {count(study.slots)}</strong> raters have finished
-    {#if study.in_use}<span class="muted">· {count(study.in_use)} rating now</span>{/if}
+    {#if study.in_use}<span class="muted">· {count(study.in_use)} at work</span>{/if}
   </p>
   <div class="track" aria-hidden="true">
     <span style:width="{(100 * study.filled) / study.slots}%"></span>
