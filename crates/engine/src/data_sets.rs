@@ -38,10 +38,16 @@ pub(crate) enum Origin {
 }
 
 pub(crate) fn named(name: &str) -> Result<Origin> {
-    let published = DATA_SETS.iter().chain(TABLES).chain(CORPORA).find(|source| source.name == name).map(Origin::Published);
+    let published =
+        DATA_SETS.iter().chain(TABLES).chain(CORPORA).find(|source| source.name == name).map(Origin::Published);
     published.or_else(|| SHOPS.iter().find(|shop| shop.name == name).map(Origin::Simulated)).ok_or_else(|| {
-        let names: Vec<&str> =
-            DATA_SETS.iter().chain(TABLES).chain(CORPORA).map(|source| source.name).chain(SHOPS.map(|shop| shop.name)).collect();
+        let names: Vec<&str> = DATA_SETS
+            .iter()
+            .chain(TABLES)
+            .chain(CORPORA)
+            .map(|source| source.name)
+            .chain(SHOPS.map(|shop| shop.name))
+            .collect();
         Error::new(ErrorCode::Usage, format!("There is no data set called \"{name}\"."), suggest(name, &names))
     })
 }
@@ -69,7 +75,8 @@ fn with_dialogue_plan(source: &Source, Fetched { interactions, items }: Fetched)
     let plan = interactions.with_file_name("plan.toml");
     let labelled = if source.name == "inspired" { format!("labelled = {:?}\n", source.items) } else { String::new() };
     if !plan.exists() {
-        let text = format!("seed = 7\n\n[dialogue]\n{labelled}dialogues = {:?}\nresponders = []\n", source.interactions);
+        let text =
+            format!("seed = 7\n\n[dialogue]\n{labelled}dialogues = {:?}\nresponders = []\n", source.interactions);
         paths::write_bytes(&plan, text.as_bytes())?;
     }
     Ok(JobEnd::Fetched { interactions, items, plan: Some(plan) })

@@ -43,6 +43,8 @@ pub struct DataSet {
     pub simulated: bool,
     /// It is a table of people for the recourse check, and the preset of the same name describes it.
     pub is_table: bool,
+    /// It holds conversations, for the dialogue check.
+    pub is_dialogues: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]

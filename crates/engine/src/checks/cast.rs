@@ -2,7 +2,6 @@
 
 use std::{
     collections::BTreeMap,
-    fs,
     path::Path,
     sync::{Arc, atomic::AtomicBool},
 };
@@ -10,7 +9,7 @@ use std::{
 use serde_json::{Value, json};
 use whyso_core::{CallLog, Catalogue, Error, ErrorCode, Fingerprint, Judge, Narrator, Result};
 use whyso_faithfulness::Log;
-use whyso_http::{Budget, HttpNarrator, LlmClient, LlmSettings, NarrateFrom};
+use whyso_http::{Budget, HttpNarrator, HttpResponder, LlmClient, LlmSettings, NarrateFrom};
 use whyso_narrators::{
     BUILT_IN_PROMPTS, Estimate, LlmJudge, LlmNarrator, PLANTED, Prompts, RulesJudge, RulesNarrator, planted,
 };
@@ -62,6 +61,7 @@ pub(crate) struct Cast {
     catalogue: Arc<Catalogue>,
     llms: BTreeMap<String, Llm>,
     endpoints: BTreeMap<String, (String, Arc<HttpNarrator>)>,
+    responders: BTreeMap<String, Arc<HttpResponder>>,
     logs: Vec<(String, Arc<Log>)>,
     pub budget: Arc<Budget>,
 }
@@ -111,7 +111,12 @@ impl Cast {
                 (url.clone(), Arc::new(narrator.narrating_from(plan.narrator[name].narrate_from))),
             );
         }
-        Ok(Self { catalogue, llms, endpoints, logs: Vec::new(), budget })
+        let mut responders = BTreeMap::new();
+        for (name, url) in plan.responder.iter().filter_map(|(name, responder)| Some((name, responder.url.as_ref()?))) {
+            let responder = HttpResponder::new(name, url, calls.clone(), budget.clone(), cancelled.clone())?;
+            responders.insert(name.clone(), Arc::new(responder));
+        }
+        Ok(Self { catalogue, llms, endpoints, responders, logs: Vec::new(), budget })
     }
 
     pub fn narrator(&self, name: &str) -> Result<Arc<dyn Narrator>> {
@@ -149,6 +154,11 @@ impl Cast {
         self.llms.get(name).map(|llm| llm.client.clone()).ok_or_else(|| missing("language model", name))
     }
 
+    /// A responder that is an endpoint.
+    pub fn responder(&self, name: &str) -> Result<Arc<HttpResponder>> {
+        self.responders.get(name).cloned().ok_or_else(|| missing("responder", name))
+    }
+
     pub fn log(&self, name: &str) -> Option<&Arc<Log>> {
         self.logs.iter().find(|(known, _)| known == name).map(|(_, log)| log)
     }
@@ -163,7 +173,11 @@ impl Cast {
     /// The host that a narrator or judge sends data to, if any.
     pub fn host(&self, name: &str) -> Option<String> {
         let endpoint = || self.endpoints.get(name).map(|(_, endpoint)| endpoint.host());
-        self.llms.get(name).map(|llm| llm.settings.host()).or_else(endpoint)
+        self.llms
+            .get(name)
+            .map(|llm| llm.settings.host())
+            .or_else(endpoint)
+            .or_else(|| Some(self.responders.get(name)?.host()))
     }
 
     /// What one narration costs. Nothing, for a narrator that makes no calls.
@@ -184,7 +198,9 @@ impl Cast {
     /// How many cases should be under way at once to keep every server busy.
     pub fn workers(&self) -> usize {
         let calls: usize = self.llms.values().map(|llm| llm.settings.concurrency as usize).sum();
-        (calls + ENDPOINT_CONCURRENCY * self.endpoints.len()).min(256).max(rayon::current_num_threads())
+        (calls + ENDPOINT_CONCURRENCY * (self.endpoints.len() + self.responders.len()))
+            .min(256)
+            .max(rayon::current_num_threads())
     }
 }
 
@@ -198,6 +214,5 @@ fn prompt_texts(settings: &LlmSettings) -> Result<BTreeMap<String, String>> {
 }
 
 pub(crate) fn read_prompt(path: &Path) -> Result<String> {
-    let text = fs::read_to_string(path).map_err(|cause| Error::reading(path, &cause))?;
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+    whyso_tables::read_text(path)
 }

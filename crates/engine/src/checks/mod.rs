@@ -2,6 +2,8 @@
 //! and a line in [`KINDS`].
 
 pub(crate) mod cast;
+pub(crate) mod concepts;
+pub(crate) mod dialogue;
 pub(crate) mod faithfulness;
 pub(crate) mod recourse;
 pub(crate) mod stability;
@@ -19,7 +21,7 @@ use whyso_narrators::Estimate;
 use self::cast::Cast;
 use crate::{api::Section, inputs::Inputs, plan::Plan, runner::Runner, store::NewPart, views::Results};
 
-pub(crate) const KINDS: &[Kind] = &[faithfulness::KIND, stability::KIND, recourse::KIND];
+pub(crate) const KINDS: &[Kind] = &[faithfulness::KIND, stability::KIND, recourse::KIND, concepts::KIND, dialogue::KIND];
 
 /// All that the engine knows of one check.
 pub(crate) struct Kind {

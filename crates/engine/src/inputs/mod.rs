@@ -11,12 +11,12 @@ use std::{
 };
 
 use whyso_core::{
-    Catalogue, Error, ErrorCode, Fingerprint, Histories, NoShelf, Progress, Recommender, Result, Seed, Shelf,
+    Catalogue, Error, ErrorCode, Fingerprint, Histories, NoShelf, Progress, Recommender, Result, Seed, Shelf, limits,
 };
 use whyso_http::HttpRecommender;
-use whyso_onnx::{OnnxRecommender, read_id_map};
+use whyso_onnx::OnnxRecommender;
 use whyso_recommenders::BuiltIn;
-use whyso_tables::{read_interactions, read_items};
+use whyso_tables::{read_id_map, read_interactions, read_items};
 
 pub(crate) use self::{
     coverage::warn_of_rejections,
@@ -28,7 +28,7 @@ use self::{
 };
 use crate::{
     api::DataSummary,
-    checks::recourse::Applicants,
+    checks::{concepts::Material, dialogue::Conversations, recourse::Applicants},
     logs::{self, Logs},
     plan::{Model, Plan, RecommenderPlan},
     store::ProjectShelf,
@@ -44,6 +44,8 @@ pub(crate) enum Source {
 /// In a plan without a `[recommender]`, all that would come from one is empty.
 pub(crate) struct Inputs {
     pub applicants: Option<Applicants>,
+    pub concepts: Option<Material>,
+    pub conversations: Option<Conversations>,
     pub histories: Arc<Histories>,
     /// Aligned with the model's columns.
     pub catalogue: Arc<Catalogue>,
@@ -77,18 +79,31 @@ impl Inputs {
             inputs.files.extend_from_slice(&applicants.files);
             inputs.applicants = Some(applicants);
         }
+        if let Some(table) = &plan.concepts {
+            let material = Material::read(plan, table, progress)?;
+            inputs.files.extend_from_slice(&material.files);
+            inputs.concepts = Some(material);
+        }
+        if let Some(table) = &plan.dialogue {
+            let conversations = Conversations::read(plan, table, inputs.seed, progress)?;
+            inputs.files.extend_from_slice(&conversations.files);
+            inputs.conversations = Some(conversations);
+        }
         Ok(inputs)
     }
 
     /// What the user should read of all that was read.
     pub fn notes(&self) -> impl Iterator<Item = &String> {
         let table = self.applicants.iter().flat_map(|applicants| applicants.notes.iter().chain(&applicants.warnings));
-        self.summary.notes.iter().chain(&self.summary.warnings).chain(table)
+        let table = table.chain(self.concepts.iter().flat_map(|material| &material.notes));
+        self.summary.notes.iter().chain(&self.summary.warnings).chain(table).chain(self.conversations.iter().flat_map(|read| &read.notes))
     }
 
     fn empty(seed: u64) -> Self {
         Self {
             applicants: None,
+            concepts: None,
+            conversations: None,
             histories: Arc::default(),
             catalogue: Arc::default(),
             users: Vec::new(),
@@ -126,6 +141,7 @@ impl Inputs {
             (None, Model::None) => logs::with_shown_items(data.liked_items(table.min_rating, 1), &shown),
             (None, _) => data.liked_items(table.min_rating, table.min_item_users),
         };
+        limits::CATALOGUE.check(ids.len(), format_args!("{} has", table.interactions))?;
         let (histories, coverage) = Histories::gather(&data, table.min_rating, &ids);
         if coverage.covered_rows == 0 {
             return Err(nothing_covered(table, &data, &coverage, &ids));
@@ -161,6 +177,8 @@ impl Inputs {
         }
         Ok(Self {
             applicants: None,
+            concepts: None,
+            conversations: None,
             histories: Arc::new(histories),
             catalogue: Arc::new(catalogue),
             users,
@@ -211,7 +229,7 @@ fn open_model(table: &RecommenderPlan) -> Result<Option<Opened>> {
     Ok(match table.named_model() {
         Model::BuiltIn(_) | Model::None => None,
         Model::File(path) => {
-            let model = OnnxRecommender::open(path, id_map)?;
+            let model = OnnxRecommender::open(path, read_id_map(id_map)?, id_map)?;
             Some(Opened {
                 ids: model.item_ids().to_vec(),
                 description: model.describe(),

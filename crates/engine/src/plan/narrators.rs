@@ -51,7 +51,7 @@ impl Plan {
     }
 
     pub(super) fn validate_servers(&self) -> Result<()> {
-        for name in self.llm.keys().chain(self.narrator.keys()) {
+        for name in self.llm.keys().chain(self.narrator.keys()).chain(self.responder.keys()) {
             let plain =
                 !name.is_empty() && name.chars().all(|letter| letter.is_alphanumeric() || "-_".contains(letter));
             require(plain, format!("\"{name}\" can't be a name."), "Use letters, digits, - and _ alone.")?;

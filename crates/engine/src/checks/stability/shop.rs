@@ -57,6 +57,7 @@ impl Shop {
             megabytes: (self.shoppers as f64 / 150.0).ceil() / 10.0,
             simulated: true,
             is_table: false,
+            is_dialogues: false,
         }
     }
 
