@@ -261,7 +261,7 @@ impl Content {
                 ]
             }
             Self::Dialogues(spoken) => Spoken::counts(spoken).map(|(label, number)| count(label, number)).into(),
-            Self::Table(names, _) => vec![count("Rows", report.accepted), count("Columns", names.len())],
+            Self::Table(..) => vec![count("Rows", report.accepted), count("Columns", report.columns.len())],
         }
     }
 }

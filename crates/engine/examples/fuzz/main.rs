@@ -29,7 +29,8 @@ use whyso_core::{ErrorCode, Fingerprint, Seed};
 
 use crate::{graphs::open, mutate::Mutator};
 
-const TARGETS: &[Target] = &[tables::TARGET, graphs::TARGET, sentences::TARGET, texts::PLANS];
+const TARGETS: &[Target] =
+    &[tables::TARGET, graphs::TARGET, sentences::TARGET, texts::PLANS, texts::WORLDS, tables::DIALOGUES];
 
 /// One input may take this much CPU time, or wait this long.
 const HANG: Duration = Duration::from_secs(10);

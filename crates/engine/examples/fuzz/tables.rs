@@ -7,7 +7,9 @@ use std::{
 };
 
 use flate2::{Compression, write::GzEncoder};
-use whyso_tables::{Kind, ReadOptions, preview, read_id_map, read_table};
+use whyso_tables::{
+    Kind, ReadOptions, preview, read_id_map, read_preferences, read_replies, read_table, read_taxonomy, read_users,
+};
 use zip::{CompressionMethod, ZipArchive, ZipWriter, write::SimpleFileOptions};
 
 use crate::{
@@ -88,7 +90,7 @@ fn zipped(members: Vec<(String, Vec<u8>)>) -> Vec<u8> {
 }
 
 /// Reads the file as each of some kinds.
-pub fn parse_as(kinds: &[Kind], path: &Path) -> String {
+fn parse_as(kinds: &[Kind], path: &Path) -> String {
     let one = |&kind: &Kind| {
         told(preview(path, kind, &ReadOptions::default()), |preview| {
             let report = preview.report;
@@ -106,5 +108,32 @@ pub fn parse_as(kinds: &[Kind], path: &Path) -> String {
 fn parse(path: &Path) -> String {
     let kinds = [Kind::Interactions, Kind::Items, Kind::Explanations, Kind::Labels, Kind::Comparisons];
     let typed = told(read_table(path, &ReadOptions::default(), &[]), |(_, report)| report.notes.concat());
-    parse_as(&kinds, path) + &typed + &told(read_id_map(path), |_| "ids".into())
+    let users = told(read_users(path, &ReadOptions::default(), &["age".into(), "rating".into()]), |_| "users".into());
+    parse_as(&kinds, path) + &typed + &users + &told(read_id_map(path), |_| "ids".into())
 }
+
+pub const DIALOGUES: Target = Target {
+    name: "dialogues",
+    seeds: || {
+        texts(&[
+            "dialog_id\tutt_id\tspeaker\ttext\tmovies\texpert_label\n1\t1\tRECOMMENDER\tTry \"Up\"\tUp (2009);\topinion\n1\t2\tSEEKER\tQUOTATION_MARK\t\t\n",
+            r#"{"id": 1, "messages": [{"role": "user", "content": [{"text": "Hi"}]}, {"role": "assistant", "content": "Up?", "titles": ["Up"]}]}"#,
+            r#"{"conversationId": "7", "initiatorWorkerId": 0, "respondentWorkerId": 1, "movieMentions": {"12": "Up (2009)"}, "messages": [{"senderWorkerId": 1, "text": "@12 or @3?"}]}"#,
+            r#"{"7": {"dialogue_info": {"S1": {"utterance_pos": 1, "role": "seeker", "utterance_text": "@1 <Up>"}, "R1": {"utterance_pos": 2, "role": "recommender", "utterance_text": "Yes", "sub-intent/action": ["REC-S"]}}}}"#,
+            "dialogue,turn,text,strategy,responder,a,b,winner,name,description\n1,1,Try Up,opinion,x,x,y,same,opinion,Says so\n1,2,,,y,y,x,a,other,\n",
+        ])
+    },
+    words: ",~\t~\"~\n~{~}~[~]~:~null~[]~{}~@~@12~<~>~;~role~speaker~system~assistant~seeker~messages~content~text~turn~label~NaN",
+    mutate,
+    parser: || {
+        Box::new(|path, _| {
+            let options = ReadOptions::default();
+            let beside = [
+                read_replies(path, &options, "x").map(|read| read.1),
+                read_preferences(path, &options).map(|read| read.1),
+                read_taxonomy(path).map(|read| read.1),
+            ];
+            parse_as(&[Kind::Dialogues], path) + &beside.map(|report| told(report, |report| report.format)).concat()
+        })
+    },
+};

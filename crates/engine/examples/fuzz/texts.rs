@@ -1,5 +1,7 @@
 //! Files that people write by hand.
 
+use whyso_concepts::{Diagram, World, WorldFile};
+use whyso_core::{Field, Result, Seed, Table};
 use whyso_engine::Plan;
 use whyso_tables::read_text;
 
@@ -19,6 +21,49 @@ pub const PLANS: Target = Target {
         Box::new(|path, _| told(read_text(path).and_then(|text| Plan::from_text(&text, "plan")), |_| "a plan".into()))
     },
 };
+
+pub const WORLDS: Target = Target {
+    name: "worlds",
+    seeds: || {
+        texts(&[
+            SMALL_WORLD,
+            include_str!("../../../../assets/worlds/disease.toml"),
+            "dag {\nbb=\"0,0,1,1\"\na [exposure,pos=\"-1,2\"]\nc [outcome]\na -> b\nc <- { a b }\n}",
+            "/* causes */ strict digraph G { node [shape=box]; subgraph s { a; \"b\" } -> c [dir=forward] // why\n}",
+        ])
+    },
+    words: "\n~ = ~[~]~{~}~,~;~\"~\\~ -> ~ <- ~ <-> ~--~subgraph ~dir=back~outcome~/*~#~a~b~c~\"a=yes\"~0.0~-1.0~[]~\
+            \n[[concept]]\n~values~shares~cuts~noise~weights~phrases",
+    mutate: Mutator::text,
+    parser: || Box::new(|path, _| told(read_text(path).and_then(|text| world(&text)), |words| words)),
+};
+
+/// A graph is fitted to a few rows. Any world that is accepted must be fit to draw people from.
+fn world(text: &str) -> Result<String> {
+    let file = if Diagram::is_one(text) {
+        let fields = ["a", "b", "c"].map(|name| Field { name: name.into(), ..Field::default() }).into();
+        let rows = (0..24).map(|row| [2, 3, 4].map(|levels| f64::from(row % levels)).into()).collect();
+        Diagram::parse(text)?.fit(&Table { fields, rows }, None)?
+    } else {
+        WorldFile::parse(text)?
+    };
+    let world = World::new(file)?;
+    Ok("concept".repeat(world.values(&world.draw(&mut Seed::new(0).random()), None).len()))
+}
+
+const SMALL_WORLD: &str = r#"outcome = "c"
+[[concept]]
+name = "a"
+values = ["no", "yes"]
+shares = [0.4, 0.6]
+phrases = { no = ["It is not."], yes = ["It is."] }
+[[concept]]
+name = "c"
+values = ["low", "middling", "high"]
+cuts = [0.5, 1.5]
+noise = 0.3
+weights = { "a=yes" = 1.2 }
+"#;
 
 const WITH_SERVERS: &str = r#"format = 1
 seed = 7

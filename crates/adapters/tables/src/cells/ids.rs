@@ -21,6 +21,18 @@ fn is_rounded(cell: &str) -> bool {
     cell.to_lowercase().contains("e+") && cell.replace(',', ".").parse::<f64>().is_ok()
 }
 
+/// [`Ids::finish`], for ids that are kept as text. They stay as they are if two would become one.
+pub(crate) fn mend_ids<'a>(all: impl Iterator<Item = &'a mut String>, role: &str, report: &mut Report) {
+    let mut ids = Ids::default();
+    let numbered: Vec<(u32, &mut String)> = all.map(|id| (ids.number(id), id)).collect();
+    let mut noted = Report::default();
+    let (mended, places) = ids.finish(role, &mut noted);
+    if mended.len() == places.len() {
+        numbered.into_iter().for_each(|(number, id)| id.clone_from(&mended[number as usize]));
+        report.notes.extend(noted.notes);
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Ids {
     all: Vec<String>,

@@ -7,7 +7,7 @@ mod labels;
 mod numbers;
 mod times;
 
-pub(crate) use ids::{Ids, checked_id};
+pub(crate) use ids::{Ids, checked_id, mend_ids};
 pub(crate) use labels::{label_column, tidy};
 pub(crate) use numbers::{Numbers, float_text, looks_like_number, whole_number};
 pub(crate) use times::{Times, looks_like_time, time_text};

@@ -7,7 +7,7 @@ use whyso_core::{Result, Utterance};
 use super::titles;
 use crate::{
     Kind, ReadOptions, Report,
-    cells::checked_id,
+    cells::{checked_id, mend_ids},
     front::Table,
     report::{listed, quoted},
     roles::{chosen, key},
@@ -93,6 +93,7 @@ pub fn read_replies(path: &Path, options: &ReadOptions, responder: &str) -> Resu
         ));
         Ok(())
     })?;
+    mend_ids(rows.iter_mut().map(|(_, reply)| &mut reply.dialogue), "dialogue", &mut report);
     if rows.iter().any(|(whose, _)| *whose != rows[0].0) {
         let all = rows.len();
         rows.retain(|(whose, _)| whose == responder);
@@ -103,7 +104,7 @@ pub fn read_replies(path: &Path, options: &ReadOptions, responder: &str) -> Resu
 
 pub fn read_preferences(path: &Path, options: &ReadOptions) -> Result<(Vec<Preference>, Report)> {
     let mut rows = Vec::new();
-    let report =
+    let mut report =
         read(path, options, ([DIALOGUE, TURN, &["a"], &["b"], &["winner"]], 5), |[dialogue, number, a, b, winner]| {
             if a.is_empty() || b.is_empty() || a == b {
                 return Err("it does not name two responders".into());
@@ -118,6 +119,7 @@ pub fn read_preferences(path: &Path, options: &ReadOptions) -> Result<(Vec<Prefe
             rows.push(Preference { dialogue, turn: turn(number)?, responders: [a.into(), b.into()], winner });
             Ok(())
         })?;
+    mend_ids(rows.iter_mut().map(|row| &mut row.dialogue), "dialogue", &mut report);
     Ok((rows, report))
 }
 

@@ -12,13 +12,19 @@ use std::{
 use whyso_core::{Dialogue, Result, Role, Utterance};
 
 pub use self::beside::{MadeReply, Preference, read_preferences, read_replies, read_taxonomy};
-use crate::{Kind, ReadOptions, Report, cells::checked_id, front::Table, report::quoted, roles::key};
+use crate::{
+    Kind, ReadOptions, Report,
+    cells::{checked_id, mend_ids},
+    front::Table,
+    report::quoted,
+    roles::key,
+};
 
 /// Dialogues and their utterances come in file order, unless a column gives the utterances' order.
 pub fn read_dialogues(path: &Path, options: &ReadOptions) -> Result<(Vec<Dialogue>, Report)> {
     let table = Table::open(path, Kind::Dialogues, options)?;
     let mut aside = 0;
-    let (dialogues, mut report) =
+    let (mut dialogues, mut report) =
         match nested::messages_column(&table.names).filter(|_| !options.columns.contains_key("text")) {
             Some(column) => nested::read(table, column, options, &mut aside)?,
             None => read_utterances(table, options, &mut aside)?,
@@ -29,6 +35,7 @@ pub fn read_dialogues(path: &Path, options: &ReadOptions) -> Result<(Vec<Dialogu
         "messages of a system or a tool, or without text, were",
         "left out.",
     );
+    mend_ids(dialogues.iter_mut().map(|dialogue| &mut dialogue.id), "dialogue", &mut report);
     let silent = dialogues.iter().filter(|dialogue| dialogue.said().next().is_none()).count();
     report.count(silent, "dialogue has", "dialogues have", "no recommender turn.");
     Ok((dialogues, report))

@@ -6,8 +6,15 @@ use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed
 
 use crate::*;
 
-const KINDS: [Kind; 6] =
-    [Kind::Interactions, Kind::Items, Kind::Explanations, Kind::Labels, Kind::Comparisons, Kind::Table];
+const KINDS: [Kind; 7] = [
+    Kind::Interactions,
+    Kind::Items,
+    Kind::Explanations,
+    Kind::Labels,
+    Kind::Comparisons,
+    Kind::Dialogues,
+    Kind::Table,
+];
 
 const PIECES: &[&[u8]] = &[
     b",",
@@ -146,5 +153,18 @@ proptest! {
         };
         let (rows, _) = read(format!("id;price\n1;{whole}{decimal}{:02}\n", cents % 100), Kind::Items, &[]);
         prop_assert_eq!(rows[0]["price"].as_f64(), Some(f64::from(cents) / 100.0));
+    }
+}
+
+proptest! {
+    #![proptest_config(config())]
+
+    #[test]
+    fn a_dialogue_is_the_same_as_rows_and_as_messages(said in vec((select(&["user", "assistant"][..]), "[A-Z][a-zé ,\"\n]{0,9}[a-z]"), 1..8)) {
+        let rows: String = said.iter().map(|(role, text)| format!("7,{role},\"{}\"\n", text.replace('"', "\"\""))).collect();
+        let messages = Vec::from_iter(said.iter().map(|(role, text)| json!({ "role": role, "content": text })));
+        let flat = read(format!("dialogue,speaker,text\n{rows}"), Kind::Dialogues, &["missing="]).0;
+        prop_assert_eq!(column(&flat, "text"), json!(Vec::from_iter(said.iter().map(|(_, text)| text))));
+        prop_assert_eq!(flat, read(json!({ "id": 7, "messages": messages }).to_string(), Kind::Dialogues, &[]).0);
     }
 }

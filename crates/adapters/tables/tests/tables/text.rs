@@ -186,3 +186,12 @@ fn levels_that_differ_only_in_their_writing_are_pointed_out() {
         assert_noted(&whyso_tables::read_table(table.path(), &options(&[]), &[]).unwrap().1, "has both");
     }
 }
+
+#[test]
+fn a_dialogue_s_id_from_pandas_joins_with_the_plain_one() {
+    let (rows, _) = read("dialogue,speaker,text\n7.0,user,Hi\n8.0,user,Hello\n", Kind::Dialogues, &[]);
+    assert_eq!(column(&rows, "dialogue"), json!(["7", "8"]));
+    let beside = file("dialogue,turn,text,a,b,winner\n7.0,1.0,Hi,x,y,a\n");
+    assert_eq!(whyso_tables::read_replies(beside.path(), &options(&[]), "x").unwrap().0[0].dialogue, "7");
+    assert_eq!(whyso_tables::read_preferences(beside.path(), &options(&[])).unwrap().0[0].dialogue, "7");
+}

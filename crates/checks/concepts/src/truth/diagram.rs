@@ -155,6 +155,9 @@ impl Diagram {
                 Ok(Vec::new())
             }
             Token::Word(word) if word == "subgraph" => {
+                if depth >= DEEPEST {
+                    return Err(malformed("its subgraphs are nested too deeply"));
+                }
                 tokens.next_if(|token| matches!(token, Token::Word(_)));
                 self.operand(tokens, depth + 1)
             }
