@@ -5,7 +5,7 @@ use ts_rs::TS;
 use whyso_core::{Error, ErrorCode, Result};
 
 const MOST_CONCEPTS: usize = 32;
-const MOST_VALUES: usize = 20;
+pub(crate) const MOST_VALUES: usize = 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[ts(rename = "ConceptNode")]

@@ -75,13 +75,13 @@ pub(crate) const METRICS: &[Metric] = &[
     ),
     score(
         "error_difference",
-        "Error, less the rival's",
+        "Error difference",
         "A method's error distance less its rival's, on the changes that both estimated.",
         Better::Lower,
     ),
     score(
         "order_difference",
-        "Order, less the rival's",
+        "Order difference",
         "A method's order faithfulness less its rival's, on the changes that both estimated.",
         Better::Higher,
     ),

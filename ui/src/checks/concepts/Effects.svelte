@@ -103,6 +103,10 @@
     padding-block: 5px;
   }
 
+  tr > :not(:first-child) {
+    border-left: 1px solid var(--line);
+  }
+
   .method {
     width: 200px;
   }

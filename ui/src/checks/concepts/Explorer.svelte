@@ -95,7 +95,7 @@
       {#if shown}
         <strong>{words(shown.edit.concept)}</strong> goes from {shown.edit.from} to {shown.edit.to}.
         {#each followers as node (node)}
-          <span><strong>{words(nameOf(node))}</strong> follows, from {before(node)} to {after(node)}.</span>{" "}
+          <span><strong>{words(nameOf(node))}</strong> follows, from {before(node)} to {after(node)}.</span>
         {:else}
           Nothing else changes.
         {/each}
@@ -157,6 +157,10 @@
   .foot {
     padding: 9px 16px;
     border-top: 1px solid var(--line);
+  }
+
+  .foot span {
+    margin-right: 0.3em;
   }
 
   strong {

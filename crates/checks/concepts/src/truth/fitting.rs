@@ -41,9 +41,11 @@ pub(super) fn key(name: &str) -> String {
 /// A column's values, each row's place among them, and whether their order is known.
 fn levels(table: &Table, column: usize) -> (Vec<String>, Values, bool) {
     let field = &table.fields[column];
-    let is_missing = |cell: f64| field.is_missing(cell) && key(&field.text(cell)) != "none";
+    // "Medium", "medium" and "medium." are one value.
+    let folded: Vec<String> = field.levels.iter().map(|level| level.trim_end_matches('.').to_lowercase()).collect();
+    let one = |cell: f64| folded.iter().rposition(|level| *level == folded[cell as usize]).map_or(cell, |at| at as f64);
     let cells: Vec<Option<f64>> =
-        table.rows.iter().map(|row| Some(row[column]).filter(|&cell| !is_missing(cell))).collect();
+        table.rows.iter().map(|row| Some(row[column]).filter(|&cell| !field.is_missing(cell)).map(one)).collect();
     let mut sorted: Vec<f64> = cells.iter().flatten().copied().collect();
     sorted.sort_by(f64::total_cmp);
     let mut distinct = sorted.clone();
@@ -57,7 +59,7 @@ fn levels(table: &Table, column: usize) -> (Vec<String>, Values, bool) {
         return ((0..tops.len()).map(name).collect(), cells.iter().map(|cell| cell.map(place)).collect(), true);
     }
     let rung = |cell: &f64| {
-        let text = field.text(*cell).to_lowercase();
+        let text = field.text(*cell).trim_end_matches('.').to_lowercase();
         let number = text.split(|letter: char| !letter.is_ascii_digit()).next().and_then(|digits| digits.parse().ok());
         LADDER.iter().position(|word| *word == text).or(number)
     };
@@ -66,7 +68,11 @@ fn levels(table: &Table, column: usize) -> (Vec<String>, Values, bool) {
         distinct.sort_by_key(rung);
     }
     let places = cells.iter().map(|cell| distinct.iter().position(|known| Some(*known) == *cell)).collect();
-    (distinct.iter().map(|&cell| field.text(cell)).collect(), places, is_ladder || !field.is_category())
+    (
+        distinct.iter().map(|&cell| field.text(cell).trim_end_matches('.').into()).collect(),
+        places,
+        is_ladder || !field.is_category(),
+    )
 }
 
 /// The order of a node's values that its parents bear out best, by reciprocal averaging (Hill 1973).

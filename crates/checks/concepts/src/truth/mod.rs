@@ -6,6 +6,7 @@ mod fitting;
 mod pairs;
 mod person;
 mod renderer;
+mod sheet;
 mod world;
 
 use std::collections::HashSet;
@@ -15,8 +16,9 @@ use whyso_core::{Outcome, Progress, Result, Seed, Shelf};
 pub use self::{
     diagram::Diagram,
     file::{BUILT_IN_WORLDS, ConceptFile, WorldFile},
-    pairs::{Pairs, Sheet},
+    pairs::Pairs,
     person::Simulation,
+    sheet::Sheet,
     world::World,
 };
 use crate::{

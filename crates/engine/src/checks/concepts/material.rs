@@ -43,6 +43,12 @@ fn in_concepts<T>(result: Result<T>) -> Result<T> {
     result.map_err(|error| Error { cure: error.cure.replace("[recourse.read]", "[concepts.read]"), ..error })
 }
 
+/// "food (bad, good); noise (loud, quiet)", in which a stray value stands out.
+fn listed<'a>(concepts: impl Iterator<Item = (&'a String, &'a Vec<String>)>) -> String {
+    let each: Vec<String> = concepts.map(|(name, values)| format!("{name} ({})", values.join(", "))).collect();
+    each.join("; ").replace(char::is_control, " ")
+}
+
 /// CEBaB's three files, if the path is its archive or its folder, and else the one table.
 fn sheets(path: &str, options: &ReadOptions, notes: &mut Vec<String>) -> Result<Vec<Sheet>> {
     let mut sheet = |split: Option<Split>, options: &ReadOptions| {
@@ -72,8 +78,8 @@ fn world_file(table: &ConceptsPlan, notes: &mut Vec<String>) -> Result<WorldFile
     let text = if built_in.is_some() { String::new() } else { read_text(path)? };
     if !Diagram::is_one(&text) {
         if table.table.is_some() || table.outcome.is_some() {
-            let message = format!("{name} has equations and an outcome of its own.");
-            return Err(refuse(message, "Remove `table` and `outcome`, which go with a graph in DAGitty or DOT."));
+            let message = format!("{name} is no graph in DAGitty or DOT, so there are no equations to fit.");
+            return Err(refuse(message, "Remove `table` and `outcome`, or name such a graph."));
         }
         return built_in.map_or_else(|| of(&name, WorldFile::parse(&text)), Ok);
     }
@@ -86,12 +92,14 @@ fn world_file(table: &ConceptsPlan, notes: &mut Vec<String>) -> Result<WorldFile
     })?;
     let (data, report) = in_concepts(read_table(Path::new(rows), &table.read, &[]))?;
     warn_of_rejections(rows, "table", &report, notes);
+    let file = of(&name, diagram.fit(&data, table.outcome.as_deref()))?;
     notes.push(format!(
-        "The equations were fitted to {} rows of {}.",
+        "The equations were fitted to {} rows of {}, with these values in order: {}.",
         count(data.rows.len()),
-        paths::file_name(Path::new(rows))
+        paths::file_name(Path::new(rows)),
+        listed(file.concept.iter().map(|concept| (&concept.name, &concept.values)))
     ));
-    of(&name, diagram.fit(&data, table.outcome.as_deref()))
+    Ok(file)
 }
 
 /// The world or the pairs, with a title.
@@ -99,12 +107,12 @@ pub(super) fn truth(table: &ConceptsPlan, seed: Seed, notes: &mut Vec<String>) -
     if let Some(path) = &table.pairs {
         let (name, sizes) = (paths::file_name(Path::new(path)), [table.training, table.pool, table.texts]);
         let pairs = of(&name, Pairs::new(&sheets(path, &table.read, notes)?, sizes, seed.child("pairs")))?;
-        let concepts: Vec<&str> = pairs.graph.concepts().map(|at| pairs.graph.nodes[at].name.as_str()).collect();
+        let concepts =
+            listed(pairs.graph.concepts().map(|at| &pairs.graph.nodes[at]).map(|node| (&node.name, &node.values)));
         let [training, pool] = [Split::Training, Split::Pool].map(|split| count(pairs.texts(split).len()));
         notes.push(format!(
-            "{name} gives {} test pairs, {pool} texts for the pool and {training} for training. Its concepts are {}.",
+            "{name} gives {} test pairs, {pool} texts for the pool and {training} for training. Its concepts are {concepts}.",
             count(pairs.edits()),
-            concepts.join(", ")
         ));
         notes.extend(pairs.notes.iter().cloned());
         return Ok((name, Truth::Pairs(pairs)));

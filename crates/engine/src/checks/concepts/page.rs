@@ -35,7 +35,7 @@ pub(super) fn page(results: &Results) -> Result<(String, Vec<Section>)> {
 
     let mut sections = vec![summary(results, table, &best.series)?, leaderboard(results, table, &methods)?];
     sections.extend(paired(results, table, &methods)?);
-    sections.extend(setup.as_ref().map(|setup| order(results, setup, &methods)).transpose()?);
+    sections.extend(setup.as_ref().map(|setup| order(results, table, setup, &methods)).transpose()?);
     let parts = ["cosine_distance", "l2_distance", "norm_difference", "ties"];
     let local: Vec<Row> = methods.iter().filter(|row| key(row, "error_distance").is_some()).cloned().collect();
     sections.push(Section {
@@ -51,26 +51,34 @@ pub(super) fn estimate_of(results: &Results, series: &Series) -> Option<f64> {
     results.finding(series)?.estimate
 }
 
-/// Marks the rows that are a vendor's claims or rest on a stand-in.
+/// With a mark if it is a vendor's claim or rests on a stand-in.
+fn marked(table: &ConceptsPlan, method: &str) -> String {
+    match (stand_ins(table).iter().any(|name| name == method), table.claims.contains_key(method)) {
+        (true, _) => format!("{method} (stand-in)"),
+        (_, true) => format!("{method} (claimed)"),
+        _ => method.into(),
+    }
+}
+
 fn named(table: &ConceptsPlan, mut block: Block) -> Block {
     if let Block::Table { rows, .. } = &mut block {
-        for name in rows.iter_mut().flat_map(|row| row.labels.first_mut()) {
-            let is =
-                [(stand_ins(table).contains(name), " (stand-in)"), (table.claims.contains_key(name), " (claimed)")];
-            name.extend(is.into_iter().filter(|(holds, _)| *holds).map(|(_, mark)| mark));
-        }
+        rows.iter_mut().flat_map(|row| &mut row.labels).for_each(|name| *name = marked(table, name));
     }
     block
 }
 
 fn summary(results: &Results, table: &ConceptsPlan, best: &Series) -> Result<Section> {
-    let method = &best.subject;
+    let method = marked(table, &best.subject);
     let unmatched = |baseline: Option<f64>, unit| {
         baseline.map(|value| format!(" With no matching it is {}.", figure(value, unit))).unwrap_or_default()
     };
     let ranked = |series: &Series| {
         results.headline(&series.of(GLOBAL), |value, _| {
-            format!("{} puts {} of the pairs of concepts in their true order.", series.subject, percent(value))
+            format!(
+                "{} puts {} of the pairs of concepts in their true order.",
+                marked(table, &series.subject),
+                percent(value)
+            )
         })
     };
     let mut headlines = vec![
@@ -90,7 +98,7 @@ fn summary(results: &Results, table: &ConceptsPlan, best: &Series) -> Result<Sec
         })?,
         ranked(best)?,
     ];
-    for claim in table.claims.keys().filter(|claim| *claim != method) {
+    for claim in table.claims.keys().filter(|claim| **claim != best.subject) {
         headlines.push(ranked(&Series::about("method", claim))?);
     }
     let mut blocks = vec![Block::Headlines { headlines: headlines.into_iter().flatten().collect() }];
@@ -157,7 +165,7 @@ fn paired(results: &Results, table: &ConceptsPlan, methods: &[Row]) -> Result<Op
     }))
 }
 
-fn order(results: &Results, setup: &Setup, methods: &[Row]) -> Result<Section> {
+fn order(results: &Results, table: &ConceptsPlan, setup: &Setup, methods: &[Row]) -> Result<Section> {
     let of = |series: &Series, concept: &str| Series { group: Some(concept.into()), ..series.of("importance") };
     let truth = Series::about("model", &setup.model);
     let mut concepts: Vec<&str> = setup.graph.concepts().map(|at| setup.graph.nodes[at].name.as_str()).collect();
@@ -181,7 +189,7 @@ fn order(results: &Results, setup: &Setup, methods: &[Row]) -> Result<Section> {
         }));
     }
     let chart = heat_map(&HeatMap {
-        rows: rows.iter().map(|(name, _)| (*name).into()).collect(),
+        rows: rows.iter().map(|(name, _)| marked(table, name)).collect(),
         columns: concepts.iter().map(|&concept| concept.into()).collect(),
         cells,
         diverging: false,

@@ -1,0 +1,6 @@
+mod diagrams;
+mod grades;
+mod isolation;
+mod pairs;
+mod support;
+mod worlds;
