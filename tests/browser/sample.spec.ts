@@ -125,7 +125,7 @@ test("methods and narrators are compared in pairs", async ({ page }) => {
   await page.getByRole("combobox", { name: "Against" }).selectOption("accent");
   await expect(size("smallest")).toHaveText(/^\s*−\d/);
   await page.getByRole("radio", { name: "Narrators" }).check();
-  await expect(page.getByRole("row", { name: "planted-wrong-genre" }).first()).toContainText("worse");
+  await expect(page.getByRole("row", { name: "planted-wrong-genre" }).first()).toContainText(/worse on/i);
 });
 
 test("a table is exported, and a file is replaced only when the user says so", async ({ page, scratch }) => {

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use whyso_core::{Better, Result, Series, Summary};
-use whyso_stats::{Ruling, rule};
+use whyso_core::{Better, Result, Series, Summary, Unit};
+use whyso_stats::{Ruling, Spread, rule};
 
 use super::Results;
 use crate::{
@@ -157,7 +157,9 @@ impl Results {
         let mut figures: Vec<_> =
             failed.filter(|(metric, _)| metric.better != Better::Neither).take(WORST_FIGURES).collect();
         if figures.is_empty() {
-            let all = self.figures_through(&Lens::new());
+            let mut all = self.figures_through(&Lens::new());
+            // Where all cases are alike, none is the worst.
+            all.retain(|(_, series)| self.evidence(series, Unit::Score, None).0 == Spread::Varied);
             let named =
                 |name: &&str| all.iter().find(|(metric, _)| metric.name == *name && metric.better != Better::Neither);
             figures.extend(self.kind.compared.iter().chain(self.kind.columns).find_map(named).copied());
