@@ -137,8 +137,8 @@
 
   @container (width > 600px) {
     .texts,
-    .brief {
-      grid-template-columns: repeat(auto-fit, minmax(110px, 1fr));
+    .options {
+      grid-template-columns: repeat(auto-fit, minmax(40%, 1fr));
     }
 
     .brief {
@@ -146,13 +146,20 @@
       flex-wrap: wrap;
     }
 
-    .brief .choice {
+    .brief .choice:not(.aside) {
       flex: 1 1 0;
-      justify-content: center;
+      flex-direction: column;
+      gap: 4px;
+      padding: 10px 6px;
+      text-align: center;
     }
 
     .brief .aside {
       flex-basis: 100%;
+    }
+
+    .aside {
+      justify-content: center;
     }
   }
 </style>
