@@ -168,7 +168,8 @@ impl<'a> Graded<'a> {
         let pairs: Vec<(usize, usize)> = pairs.filter(|&(one, other)| change(one) < change(other)).collect();
         for (method, estimates) in &self.estimates {
             let series = Series::about("method", method);
-            let parts: [(&str, fn(Distance) -> f64); 4] = [
+            type Part = fn(Distance) -> f64;
+            let parts: [(&str, Part); 4] = [
                 ("error_distance", Distance::error),
                 ("cosine_distance", |distance| distance.cosine),
                 ("l2_distance", |distance| distance.l2),

@@ -2,6 +2,7 @@
 //! goes on beside its destination and is moved there whole, so a failure leaves what was there.
 
 pub(crate) mod child;
+mod encoder;
 mod judge;
 mod narrator;
 mod pairs;
@@ -13,6 +14,7 @@ mod verdict;
 use whyso_core::{Error, ErrorCode, Result};
 
 pub(crate) use self::{
+    encoder::FineTuner,
     judge::train_judge,
     narrator::{read_tuning, tune_narrator},
     pairs::{export_pairs, tunable},

@@ -22,6 +22,7 @@ const FILES: &[(&str, &str)] = files![
     "whyso_trainer/__init__.py",
     "whyso_trainer/__main__.py",
     "whyso_trainer/adapter.py",
+    "whyso_trainer/encoder.py",
     "whyso_trainer/events.py",
     "whyso_trainer/export.py",
     "whyso_trainer/jobs.py",

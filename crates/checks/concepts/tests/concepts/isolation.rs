@@ -77,7 +77,7 @@ fn explainers_see_the_pool_and_the_one_text_that_they_are_asked_about() {
     for case in check.cases() {
         let observed = check.observe(&shared, &case, Seed::new(0)).unwrap();
         let seen = spy.take();
-        assert_eq!(seen.iter().collect::<HashSet<_>>().len(), 1 + 4 * 3, "the text, and four prompts for each change");
+        assert_eq!(seen.iter().filter(|shown| shown.contains("Rewrite")).count(), 4 * 3, "four prompts a change");
         for edit in observed.records.iter().filter(|record| record.table == "edits") {
             let edit: whyso_concepts::EditRow = serde_json::from_str(&edit.json).unwrap();
             let (text, counterfactual) = (edit.text.unwrap(), edit.counterfactual.unwrap());

@@ -38,7 +38,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 60, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
-    fn a_change_reaches_only_descendants_and_no_change_gives_the_same_text(which in 0..3_usize, case in 1..500, pick in 0..99_usize) {
+    fn a_change_reaches_only_descendants_and_no_change_gives_the_same_text(which in 0..3_usize, case in 1..500_usize, pick in 0..99_usize) {
         let truth = simulated(world(BUILT_IN_WORLDS[which].0), [0, 0, 500]);
         let (graph, case, seed) = (truth.graph(), case.to_string(), Seed::new(9));
         let trial = truth.trial(&case, None, seed).unwrap();

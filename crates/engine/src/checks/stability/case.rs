@@ -119,7 +119,7 @@ fn change(variant: &VariantRow) -> String {
 }
 
 /// Both texts, with the words marked that only one has. A text that stands alone has none marked.
-fn diff(old: Option<&str>, new: Option<&str>) -> (Vec<Words>, Vec<Words>) {
+pub(crate) fn diff(old: Option<&str>, new: Option<&str>) -> (Vec<Words>, Vec<Words>) {
     let Some((old, new)) = old.zip(new) else {
         let whole =
             |text: Option<&str>| text.map(|text| Words { text: text.into(), differs: false }).into_iter().collect();

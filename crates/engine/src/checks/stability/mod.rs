@@ -11,7 +11,7 @@ use whyso_narrators::RulesJudge;
 use whyso_stability::{Embedder, HistoryRow, OriginalRow, Reasons, RetellingRow, Settings, Stability, VariantRow};
 use whyso_text::{Encoder, Text, model_files};
 
-pub(crate) use self::case::{case, trial};
+pub(crate) use self::case::{case, diff, trial};
 use super::{Costs, Kind, Setting, Table};
 use crate::{paths, plan::Plan, runner::Runner, store::NewPart, views::Context};
 
