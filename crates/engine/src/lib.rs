@@ -38,7 +38,7 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use whyso_core::{Error, ErrorCode, Result};
-pub use whyso_tables::{Format, Kind, ReadOptions, Report, inspect};
+pub use whyso_tables::{Format, Kind, ReadOptions, Report, inspect, read_text};
 
 use crate::{api::Request, checks::faithfulness::Live, jobs::Jobs, slot::Slot, views::Results};
 pub use crate::{

@@ -40,7 +40,7 @@ pub(crate) fn train_judge(order: &JudgeTraining, progress: &dyn Progress) -> Res
         let message = format!("{} already holds something other than a judge.", destination.display());
         return Err(Error::new(ErrorCode::Usage, message, "Name another folder."));
     }
-    let labels = label_file::read(&order.labels, task, &Plan::default(), progress)?;
+    let labels = label_file::read(&order.labels, &order.read, task, &Plan::default(), progress)?;
     let labels_sha256 = paths::sha256(&order.labels)?;
     let usual = if task == Task::Match { 6000 } else { 2400 };
     let rule_pairs = setting("rule-pairs", order.rule_pairs, usual, 0..=200_000)?;

@@ -1,2 +1,3 @@
+mod parsers;
 mod types;
 mod workbench;
