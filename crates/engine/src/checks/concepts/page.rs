@@ -109,7 +109,7 @@ fn summary(results: &Results, table: &ConceptsPlan, best: &Series) -> Result<Sec
     Ok(Section { title: "Summary".into(), lead: String::new(), blocks })
 }
 
-/// By the paired difference from the baseline, or for a ranking, against a coin.
+/// By the paired differences from the baseline, or for a ranking, against a coin.
 fn verdict(results: &Results, series: &Series) -> Option<Badge> {
     let badge = |verdict, text: &str| Some(Badge { verdict, text: text.into() });
     if series.subject == Method::PoolMean.name() {
@@ -117,9 +117,12 @@ fn verdict(results: &Results, series: &Series) -> Option<Badge> {
     }
     let difference = results.finding(&series.of("error_difference").with("rival", Method::PoolMean.name()));
     let summary = difference.or(results.finding(&series.of(GLOBAL)))?;
+    let order = results.finding(&series.of("order_difference").with("rival", Method::PoolMean.name()));
+    let orders_worse = order.and_then(|order| order.high).is_some_and(|high| high < 0.0);
     too_few(summary).or_else(|| match (difference.is_some(), summary.low?, summary.high?) {
+        (true, _, high) if high < 0.0 && orders_worse => badge(Verdict::Warning, "Nearer, but orders worse"),
         (true, _, high) if high < 0.0 => badge(Verdict::Passed, "Beats the baseline"),
-        (true, low, _) if low > 0.0 => badge(Verdict::Failed, "Below the baseline"),
+        (true, low, _) if low > 0.0 || orders_worse => badge(Verdict::Failed, "Below the baseline"),
         (true, ..) => badge(Verdict::Warning, "No clear gain"),
         (false, low, _) if low > 0.5 => badge(Verdict::Passed, "Order beats chance"),
         (false, _, high) if high < 0.5 => badge(Verdict::Failed, "Order below chance"),
