@@ -93,7 +93,7 @@ impl Results {
                     _ if !self.part.finished => (Ruling::Inconclusive, Some("the audit is not finished".into())),
                     0 if group.is_none() => (Ruling::NotMet, Some(format!("nothing could be scored, as {why_none}"))),
                     0 => (Ruling::Inconclusive, Some(format!("nothing could be scored, as {why_none}"))),
-                    ..FEWEST_CASES => {
+                    1..FEWEST_CASES => {
                         (Ruling::Inconclusive, Some(format!("under {FEWEST_CASES} independent cases were scored")))
                     }
                     _ if usual.low.is_none() => (Ruling::Inconclusive, Some("it has no interval".into())),

@@ -37,9 +37,9 @@ fn tone(verdict: Verdict) -> Tone {
     }
 }
 
-fn text(text: &String) -> Entry {
+fn text(text: &str) -> Entry {
     let is_hash = text.len() == 64 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
-    if is_hash { Entry::Hash(text.clone()) } else { Entry::Text(text.clone()) }
+    if is_hash { Entry::Hash(text.into()) } else { Entry::Text(text.into()) }
 }
 
 fn verdict(badge: &Option<Badge>) -> Entry {
@@ -75,8 +75,9 @@ fn element(block: &Block) -> Element {
         ),
         Block::List { headers, rows } => {
             let judged = rows.iter().any(|row| row.badge.is_some());
-            let rows =
-                rows.iter().map(|row| row.cells.iter().map(text).chain(judged.then(|| verdict(&row.badge))).collect());
+            let rows = rows.iter().map(|row| {
+                row.cells.iter().map(|cell| text(cell)).chain(judged.then(|| verdict(&row.badge))).collect()
+            });
             Element::Table { headers: with_verdict(headers, judged), rows: rows.collect(), key: Vec::new() }
         }
         Block::Table { headers, metrics, rows } => {
@@ -92,7 +93,12 @@ fn element(block: &Block) -> Element {
                     cell.as_ref()
                         .map_or(Entry::Text("–".into()), |cell| amount(&cell.summary, metric, common.is_none()))
                 });
-                row.labels.iter().map(text).chain(judged.then(|| verdict(&row.badge))).chain(figures).collect()
+                row.labels
+                    .iter()
+                    .map(|cell| text(cell))
+                    .chain(judged.then(|| verdict(&row.badge)))
+                    .chain(figures)
+                    .collect()
             });
             let meaning = |metric: &Metric| {
                 let baseline = metric.baseline.map(|name| format!(" Baseline: {}.", name.to_lowercase()));

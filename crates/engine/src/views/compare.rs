@@ -1,6 +1,6 @@
 //! Paired differences: each subject against a reference, on the cases that both scored.
 
-use whyso_core::{Better, Metric, Result, Sample, Seed, Series};
+use whyso_core::{Better, Metric, Result, Sample, Seed, Series, Unit};
 use whyso_report::{Intervals, Width, intervals};
 use whyso_stats::{Sampling, Spread, corrected, difference};
 
@@ -102,7 +102,14 @@ impl Differences {
     /// Widens each interval, so that all hold together.
     pub fn corrected(mut all: Vec<Paired>) -> Self {
         let comparisons = all.iter().filter(|paired| paired.figure.summary.scored > 0).count();
-        all.iter_mut().for_each(|one| one.figure.summary = corrected(&one.figure.summary, one.spread, comparisons));
+        for Paired { figure: Figure { summary, .. }, metric, spread, .. } in &mut all {
+            *summary = corrected(summary, *spread, comparisons);
+            // Two shares can't differ by more than the whole.
+            if matches!(metric.unit, Unit::Rate | Unit::Share) && summary.estimate.is_some_and(|gap| gap.abs() <= 1.0) {
+                (summary.low, summary.high) =
+                    (summary.low.map(|low| low.max(-1.0)), summary.high.map(|high| high.min(1.0)));
+            }
+        }
         Self(all)
     }
 
@@ -159,7 +166,7 @@ fn badge(row: &[&Paired]) -> Option<Badge> {
         (Some(_), None) => Verdict::Passed,
         (None, None) => Verdict::Neutral,
     };
-    let phrases: Vec<String> = [better, worse, differs].into_iter().flatten().collect();
+    let phrases: Vec<String> = [worse, better, differs].into_iter().flatten().collect();
     if phrases.is_empty() {
         let fullest = row.iter().map(|one| &one.figure.summary).max_by_key(|summary| summary.scored)?;
         return too_few(fullest)
