@@ -139,7 +139,8 @@ impl Design {
 }
 
 fn stratify(items: Vec<Item>) -> Vec<Stratum> {
-    let mut strata: Vec<(Vec<String>, BTreeMap<String, Vec<Item>>)> = Vec::new();
+    type BySource = BTreeMap<String, Vec<Item>>;
+    let mut strata: Vec<(Vec<String>, BySource)> = Vec::new();
     for item in items {
         let at = strata.iter().position(|(subjects, _)| *subjects == item.subjects()).unwrap_or_else(|| {
             strata.push((item.subjects().into_iter().map(Into::into).collect(), BTreeMap::new()));

@@ -236,32 +236,21 @@ fn progress(study: &StudyState) -> String {
 }
 
 async fn new(engine: &Engine, arguments: New) -> Result<()> {
-    let New {
-        study: Named { project, name },
-        subjects,
-        method,
-        items,
-        ratings,
-        per_rater,
-        attention_checks,
-        idle_minutes,
-        title,
-        ..
-    } = arguments;
+    let Named { project, name } = arguments.study;
     let consent = match &arguments.consent {
         Some(path) => whyso_engine::read_text(path)?,
         None => StudySettings::default().consent,
     };
     let settings = StudySettings {
         questions: arguments.ask,
-        subjects,
-        method,
-        items,
-        ratings,
-        per_rater,
-        attention_checks,
-        idle_minutes,
-        title,
+        subjects: arguments.subjects,
+        method: arguments.method,
+        items: arguments.items,
+        ratings: arguments.ratings,
+        per_rater: arguments.per_rater,
+        attention_checks: arguments.attention_checks,
+        idle_minutes: arguments.idle_minutes,
+        title: arguments.title,
         consent,
     };
     let margin = arguments.precision / 100.0;
