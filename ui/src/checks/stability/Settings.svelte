@@ -16,11 +16,7 @@
   let { plan = $bindable(), choices }: SettingsProps = $props();
 
   /** A log of explanations is not among them, since it can't be asked again. */
-  const narrators: Choice[] = $derived([
-    ...choices.narrators,
-    ...Object.entries(plan.llm).map(([name, llm]) => ({ name, description: `The language model ${llm?.model}.` })),
-    ...Object.entries(plan.narrator).flatMap(([name, own]) => (own?.url ? [{ name, description: own.url }] : [])),
-  ]);
+  const narrators: Choice[] = $derived(choices.narrators.filter(({ name }) => plan.narrator[name]?.url !== null));
 </script>
 
 <Section
