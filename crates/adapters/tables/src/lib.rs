@@ -25,7 +25,7 @@ mod wording;
 mod write;
 
 pub use comparisons::{Compared, read_comparisons};
-pub use dialogues::{MadeReply, Preference, read_dialogues, read_preferences, read_replies, read_taxonomy};
+pub use dialogues::{MadeReply, Preference, UNORDERED, read_dialogues, read_preferences, read_replies, read_taxonomy};
 pub use explanations::{Shown, read_explanations};
 pub use front::text::read_text;
 pub use id_map::read_id_map;

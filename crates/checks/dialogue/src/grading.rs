@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use rand::seq::{IndexedRandom, SliceRandom};
+use rayon::prelude::*;
 use whyso_core::{Observations, Outcome, Result, Seed, Series, Summary};
 use whyso_stats::{Sampling, percentile_interval, resamples};
 
@@ -20,6 +21,7 @@ use crate::{
 pub(crate) const MOST_ASKED: usize = 200;
 const PAIRS: usize = 20_000;
 const RESAMPLES: usize = 400;
+const MAY_BE_TAUGHT: &str = "the model may have been fine-tuned on these labels";
 
 /// The groups of the pair classifier's findings.
 pub const TRAININGS: [&str; 2] = ["without hard negatives", "with hard negatives"];
@@ -28,6 +30,8 @@ pub const TRAININGS: [&str; 2] = ["without hard negatives", "with hard negatives
 pub(crate) struct Exam<'a> {
     pub said: &'a [Labelled<'a>],
     pub folds: &'a [Fold],
+    /// Whether the annotator may have been taught these, whatever their folds.
+    pub may_be_taught: bool,
 }
 
 impl Exam<'_> {
@@ -75,7 +79,12 @@ pub(crate) fn grade(
     let chances = |at: usize| tagged.get(&at)?.value();
     let drawn = draw(pairs, (0..labels.len()).filter(|&at| labels[at].is_some() && chances(at).is_some()), seed);
     let ranked = drawn.into_iter().filter_map(|(_, a, b)| Some(pair(a, b, dot(chances(a)?, chances(b)?))));
-    put("pair_auc", None, over_pairs(ranked.collect(), auc, Some(0.5), seed));
+    let ranked = over_pairs(ranked.collect(), auc, Some(0.5), seed);
+    put(
+        "pair_auc",
+        None,
+        if pairs.may_be_taught { Summary { reason: Some(MAY_BE_TAUGHT.into()), ..ranked } } else { ranked },
+    );
 
     let read = |said: &Labelled<'_>| Some(lessons.pupil(pairs.folds[said.dialogue])?.classifier.read(&said.features));
     let readings: Vec<Option<Reading>> = pairs.said.iter().map(read).collect();
@@ -109,6 +118,9 @@ pub(crate) fn grade(
 /// What the annotator makes of the exam's utterances, by their places.
 fn annotate(check: &Alignment, lessons: &Lessons, exam: &Exam<'_>, seed: Seed) -> Result<BTreeMap<usize, Chances>> {
     let mut places: Vec<usize> = (0..exam.said.len()).collect();
+    if exam.may_be_taught {
+        return Ok(places.into_iter().map(|at| (at, Outcome::unscored(MAY_BE_TAUGHT))).collect());
+    }
     if let Annotator::Llm(_) = check.annotator {
         places.shuffle(&mut seed.child("asked").random());
         places.truncate(MOST_ASKED);
@@ -180,7 +192,9 @@ fn over_pairs(mut pairs: Vec<Pair>, statistic: Statistic, baseline: Option<f64>,
             &pairs.iter().map(|pair| times[pair.dialogues.0] * times[pair.dialogues.1]).collect::<Vec<f64>>(),
         )
     };
-    let (low, high) = percentile_interval(resamples(&dialogues, RESAMPLES, seed).filter_map(again)).unzip();
+    let drawn: Vec<Vec<&usize>> = resamples(&dialogues, RESAMPLES, seed).collect();
+    let estimates: Vec<f64> = drawn.into_par_iter().filter_map(again).collect();
+    let (low, high) = percentile_interval(estimates.iter().copied()).unzip();
     Summary { estimate: Some(estimate), low, high, baseline, scored: pairs.len(), ..Summary::default() }
 }
 

@@ -133,6 +133,11 @@ impl Alignment {
         })
     }
 
+    /// Labels that are missing, or of another taxonomy, can't show how often the annotator is right.
+    pub(crate) fn is_tested_on_labelled(&self) -> bool {
+        self.taxonomy.known(&self.dialogues) * 2 <= labels(&self.dialogues).count()
+    }
+
     pub(crate) fn learn(&self, seed: Seed, progress: &dyn Progress) -> Result<Lessons> {
         let (numbers, copies) = self.deal(seed.child("folds"));
         let folds: Vec<Fold> = copies.iter().map(|number| number.map(|number| number % FOLDS)).collect();
@@ -140,12 +145,12 @@ impl Alignment {
         let own_folds: Vec<Fold> = numbers.iter().map(|number| Some(number % FOLDS)).collect();
         let other =
             if self.dialogues == self.labelled { None } else { Some(self.labelled_in(&self.dialogues, progress)?) };
+        let may_be_taught = other.is_some() && matches!(self.annotator, Annotator::FineTuned(_));
         let (audited, own) = (
-            grading::Exam { said: other.as_deref().unwrap_or(&labelled), folds: &folds },
-            grading::Exam { said: &labelled, folds: &own_folds },
+            grading::Exam { said: other.as_deref().unwrap_or(&labelled), folds: &folds, may_be_taught: false },
+            grading::Exam { said: &labelled, folds: &own_folds, may_be_taught },
         );
-        // Labels that are missing, or of another taxonomy, can't show how often the annotator is right.
-        let by_own = self.taxonomy.known(&self.dialogues) * 2 <= audited.said.len();
+        let by_own = self.is_tested_on_labelled();
         let needed: BTreeSet<Fold> = folds.iter().chain(own_folds.iter().filter(|_| by_own)).copied().collect();
 
         progress.step("Teaching the annotator", 0, 0)?;

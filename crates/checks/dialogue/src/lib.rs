@@ -21,7 +21,10 @@ mod text;
 mod titles;
 mod validation;
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::HashMap,
+    sync::{Arc, OnceLock},
+};
 
 use whyso_core::{
     Check, Cue, Dialogue, Error, Finding, Metric, Observations, Observed, Progress, Prompt, Result, Seed, Series, Shelf,
@@ -32,12 +35,16 @@ pub use self::{
     grading::TRAININGS,
     responders::{LlmResponder, PLANTED, Recorded, Respondent, SYSTEM_PROMPT},
     rows::{Correction, PEOPLE, Preferred, ReplyRow, TurnRow, case_id, parse_case},
-    summary::{LAST_TURN, USES, confusion_group, turn_group, turns},
+    summary::{CORRECTED, LAST_TURN, USES, confusion_group, turn_group, turns},
     taxonomy::{Strategy, TAXONOMIES, Taxonomy},
     titles::Titles,
     validation::{DECIDED, MEASURES},
 };
-use self::{lessons::Lessons, observing::Moment, scene::Scene};
+use self::{
+    lessons::Lessons,
+    observing::Moment,
+    scene::{Named, Scene},
+};
 
 pub struct Alignment {
     /// What the annotator is taught.
@@ -67,7 +74,8 @@ pub struct Shared {
     later_turns: Vec<(usize, usize)>,
     by_sentence: bool,
     has_labels: bool,
-    marks_titles: bool,
+    /// The titles in each dialogue, found when the first of its cases needs them.
+    named: Vec<OnceLock<Vec<Named>>>,
     /// A turn's seed comes from this one, so that a dialogue's first case makes the very calls that the others do.
     seed: Seed,
 }
@@ -76,7 +84,7 @@ impl Alignment {
     /// All that each responder is asked.
     pub fn cues(&self) -> impl Iterator<Item = Cue<'_>> {
         self.audited.iter().flat_map(|&at| {
-            let scene = Scene::new(self, &self.dialogues[at], true, Seed::new(0));
+            let scene = Scene::new(self, &self.dialogues[at], &[], Seed::new(0));
             (1..=scene.places.len()).map(move |turn| scene.cue(turn))
         })
     }
@@ -86,7 +94,9 @@ impl Alignment {
         let usual = "Have you seen that one? I liked it a lot.";
         let examples: Vec<_> = (0..2 * self.taxonomy.0.len()).map(|at| (usual.into(), at / 2)).collect();
         let replies = self.cues().count() * (1 + self.responders.len());
-        let tests = taxonomy::labels(&self.labelled).count().min(grading::MOST_ASKED);
+        let asked = |dialogues: &[Dialogue]| taxonomy::labels(dialogues).count().min(grading::MOST_ASKED);
+        let on_both = self.is_tested_on_labelled() && self.dialogues != self.labelled;
+        let tests = asked(&self.dialogues) + if on_both { asked(&self.labelled) } else { 0 };
         (
             annotator::prompt(&self.taxonomy, &examples, usual),
             replies * if self.labels_sentences() { 3 } else { 1 } + tests,
@@ -104,7 +114,6 @@ impl Check for Alignment {
         let mut learn = || serde_json::to_vec(&self.learn(seed.child("lessons"), progress)?).map_err(Error::internal);
         let kept = shelf.keep(&format!("dialogue lessons 1 {}", self.teaching), &mut learn)?;
         let numbered = || self.dialogues.iter().enumerate();
-        let mut said = self.dialogues.iter().flat_map(|dialogue| &dialogue.turns).flat_map(|turn| &turn.utterances);
         Ok(Shared {
             lessons: serde_json::from_slice(&kept).map_err(Error::internal)?,
             places: numbered().map(|(at, dialogue)| (dialogue.id.clone(), at)).collect(),
@@ -113,7 +122,7 @@ impl Check for Alignment {
                 .collect(),
             by_sentence: self.labels_sentences(),
             has_labels: self.taxonomy.known(&self.dialogues) > 0,
-            marks_titles: said.any(|said| !said.titles.is_empty()),
+            named: self.dialogues.iter().map(|_| OnceLock::new()).collect(),
             seed: seed.child("dialogues"),
         })
     }
@@ -129,7 +138,8 @@ impl Check for Alignment {
     fn observe(&self, shared: &Shared, case: &str, seed: Seed) -> Result<Observed> {
         let found = parse_case(case).and_then(|(dialogue, turn)| Some((*shared.places.get(dialogue)?, turn)));
         let (at, turn) = found.ok_or_else(|| Error::internal(format!("there is no turn {case}")))?;
-        let scene = Scene::new(self, &self.dialogues[at], shared.marks_titles, shared.seed);
+        let named = shared.named[at].get_or_init(|| Named::by_turn(&self.titles, &self.dialogues[at]));
+        let scene = Scene::new(self, &self.dialogues[at], named, shared.seed);
         let moment = Moment { check: self, shared, pupil: shared.lessons.pupil_for(at), scene, turn };
         let mut observed = if turn == 0 { moment.observe_silence() } else { moment.observe(seed)? };
         if turn <= 1 && self.audited.first() == Some(&at) {

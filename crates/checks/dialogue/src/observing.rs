@@ -5,12 +5,12 @@ use rand::seq::IndexedRandom;
 use whyso_core::{Observed, Outcome, Response, Result, Seed, Series, Utterance};
 
 use crate::{
-    Alignment, Annotator, PEOPLE, ReplyRow, Shared, TurnRow,
+    Alignment, Annotator, PEOPLE, ReplyRow, Respondent, Shared, TurnRow,
     classifier::Reading,
     lessons::Pupil,
     rows::seeker_text,
     scene::Scene,
-    summary::{USES, confusion_group},
+    summary::{CORRECTED, USES, confusion_group},
     tagging::{NO_LABELS, Tags},
     text::{bleu, distinct},
     validation::{self, Scores},
@@ -54,11 +54,10 @@ impl Moment<'_> {
         self.check.taxonomy.place(&own?.strategy).map(Tags::only)
     }
 
-    fn corrected(&self, responder: &str, heard: Heard) -> Heard {
-        match self.correction(responder, &heard.said.text) {
-            Some(tags) => Heard { tags: Outcome::Scored(tags), corrected: true, ..heard },
-            None => heard,
-        }
+    fn corrected(&self, responder: &str, heard: Heard, observed: &mut Observed) -> Heard {
+        let Some(tags) = self.correction(responder, &heard.said.text) else { return heard };
+        observed.observe(&about(responder), CORRECTED, Outcome::Scored(1.0));
+        Heard { tags: Outcome::Scored(tags), corrected: true, ..heard }
     }
 
     fn hear(&self, said: Utterance, labels: Outcome<Tags>) -> Result<Heard> {
@@ -139,20 +138,24 @@ impl Moment<'_> {
         let (turn, dialogue) = (*turn, scene.dialogue);
         let labels: Vec<String> = scene.turn(turn).utterances.iter().filter_map(|said| said.label.clone()).collect();
         let labelled = check.by_labels(labels.iter());
-        let person = self.corrected(PEOPLE, self.hear(scene.person(turn), labelled.clone())?);
-        let (human_strategy, human_strategies) = self.names(&person.tags);
+        let person = self.hear(scene.person(turn), labelled.clone())?;
         let mut observed =
             Observed { title: person.said.text.replace('\n', " "), source: dialogue.id.clone(), ..Observed::default() };
+        let person = self.corrected(PEOPLE, person, &mut observed);
+        let (human_strategy, human_strategies) = self.names(&person.tags);
+        let by_people = matches!(check.annotator, Annotator::People);
         let asked: Vec<usize> = if turn == 1 { (1..=scene.places.len()).collect() } else { vec![turn] };
 
-        let mut scored = vec![(PEOPLE, self.scores(&person, Outcome::Scored(&person)))];
+        let mut scored = Vec::new();
         for (name, respondent) in &check.responders {
             let (series, responses) = (about(name), scene.replies(respondent, &asked)?);
             let Response { said, calls } = responses[0].clone();
+            // By people's labels, a system that gives none would otherwise be scored on its echoes alone.
+            let may_echo = !by_people || matches!(respondent, Respondent::Planted(_));
             let heard = match said {
                 Outcome::Unscored(reason) => Outcome::Unscored(reason),
                 // The person's very words have the person's strategy, and need no second opinion.
-                Outcome::Scored(said) if said.text == person.said.text && said.label.is_none() => {
+                Outcome::Scored(said) if may_echo && said.text == person.said.text && said.label.is_none() => {
                     Outcome::Scored(Heard { said, ..person.clone() })
                 }
                 Outcome::Scored(said) => {
@@ -160,9 +163,8 @@ impl Moment<'_> {
                     Outcome::Scored(self.hear(said, labels)?)
                 }
             };
-            let heard = heard.map(|heard| self.corrected(name, heard));
-            let (scores, tags) =
-                (self.scores(&person, heard.as_ref()), heard.as_ref().and_then(|heard| heard.tags.clone()));
+            let heard = heard.map(|heard| self.corrected(name, heard, &mut observed));
+            let tags = heard.as_ref().and_then(|heard| heard.tags.clone());
             let (strategy, strategies) = self.names(&tags);
             if turn == 1 {
                 self.describe_dialogue(
@@ -171,11 +173,13 @@ impl Moment<'_> {
                     &mut observed,
                 );
             } else {
+                let scores = self.scores(&person, heard.as_ref());
                 scores
                     .against_person()
                     .into_iter()
                     .for_each(|(metric, value)| observed.observe(&series, metric, value.clone()));
-                if self.shared.has_labels && !matches!(check.annotator, Annotator::People) {
+                scored.push((name.as_str(), scores));
+                if self.shared.has_labels && !by_people {
                     let same = both(tags.as_ref(), labelled.as_ref())
                         .map(|(own, label)| f64::from(own.leading == label.leading));
                     observed.observe(&series, "labelled_alignment", same);
@@ -206,7 +210,6 @@ impl Moment<'_> {
                 calls,
             };
             observed.record(ReplyRow::TABLE, &row);
-            scored.push((name, scores));
         }
 
         let titles = self.describe(&about(PEOPLE), Outcome::Scored(&person), &mut observed);
@@ -220,11 +223,10 @@ impl Moment<'_> {
         } else if !check.responders.is_empty() {
             self.floors(&person, seed, &mut observed)?;
         }
-        validation::observe(
-            check.preferences.get(&(dialogue.id.clone(), turn)).map_or(&[], Vec::as_slice),
-            &scored,
-            &mut observed,
-        );
+        if let Some(preferences) = check.preferences.get(&(dialogue.id.clone(), turn)) {
+            scored.push((PEOPLE, self.scores(&person, Outcome::Scored(&person))));
+            validation::observe(preferences, turn, &scored, &mut observed);
+        }
         let place = scene.places[turn - 1];
         let row = TurnRow {
             dialogue: dialogue.id.clone(),

@@ -8,7 +8,7 @@ use whyso_core::{
     Cue, LanguageModel, Message, Outcome, Prompt, Reply, Responder, Response, Result, Role, Seed, Utterance,
 };
 
-use crate::{Titles, titles::identity};
+use crate::Titles;
 
 pub const SYSTEM_PROMPT: &str = include_str!("../../../../assets/prompts/respond.txt");
 /// Where the recommender speaks first, since many servers refuse a chat with no user in it.
@@ -30,9 +30,9 @@ pub enum Respondent {
 }
 
 /// A reply that names a title which has not come up.
-pub(crate) fn at_once(titles: &Titles, named: &[String], seed: Seed) -> Utterance {
+pub(crate) fn at_once(titles: &Titles, was_named: impl Fn(&str) -> bool, seed: Seed) -> Utterance {
     let mut random = seed.random();
-    let fresh = (0..20).filter_map(|_| titles.all.choose(&mut random)).find(|title| !named.contains(&identity(title)));
+    let fresh = (0..20).filter_map(|_| titles.all.choose(&mut random)).find(|title| !was_named(title));
     let title = fresh.cloned().unwrap_or_else(|| format!("Item {}", random.random_range(1000..10_000)));
     Utterance { text: format!("I recommend \"{title}\"."), label: None, titles: vec![title] }
 }

@@ -1,29 +1,46 @@
 //! One dialogue as the responders meet it: each turn's cue, and which titles are new there.
 
+use std::collections::HashSet;
+
 use rand::Rng;
 use whyso_core::{Cue, Dialogue, Message, Outcome, Response, Result, Seed, Turn, Utterance};
 
-use crate::{Alignment, Respondent, responders::at_once, titles::identity};
+use crate::{Alignment, Respondent, Titles, responders::at_once, titles::identity};
+
+/// The titles in one of the people's turns, of either side.
+pub(crate) struct Named {
+    titles: Vec<String>,
+    /// The identities of those, and of any others in its text. None of them is new afterwards.
+    identities: Vec<String>,
+}
+
+impl Named {
+    /// Where a dialogue marks titles, the people's are those. Otherwise they are found as a responder's are.
+    pub fn by_turn(titles: &Titles, dialogue: &Dialogue) -> Vec<Self> {
+        let marked = |turn: &Turn| Vec::from_iter(turn.utterances.iter().flat_map(|said| said.titles.iter().cloned()));
+        let marks_titles = dialogue.turns.iter().any(|turn| !marked(turn).is_empty());
+        let named = |turn: &Turn| {
+            let (marked, found) = (marked(turn), titles.find(&turn.text()));
+            let identities = marked.iter().chain(&found).map(|title| identity(title)).collect();
+            Self { titles: if marks_titles { marked } else { found }, identities }
+        };
+        dialogue.turns.iter().map(named).collect()
+    }
+}
 
 pub(crate) struct Scene<'a> {
     check: &'a Alignment,
     pub dialogue: &'a Dialogue,
     /// Where each of the recommender's turns stands.
     pub places: Vec<usize>,
-    /// The titles of each turn, of either side.
-    titles: Vec<Vec<String>>,
+    /// For each turn of either side. A scene that gives only cues needs none.
+    named: &'a [Named],
     seed: Seed,
 }
 
 impl<'a> Scene<'a> {
-    /// Where a file marks titles, the people's are those. Otherwise they are found as a responder's are.
-    pub fn new(check: &'a Alignment, dialogue: &'a Dialogue, marks_titles: bool, seed: Seed) -> Self {
-        let named = |turn: &Turn| match marks_titles {
-            true => turn.utterances.iter().flat_map(|said| said.titles.clone()).collect(),
-            false => check.titles.find(&turn.text()),
-        };
-        let titles = dialogue.turns.iter().map(named).collect();
-        Self { check, dialogue, places: dialogue.places(), titles, seed: seed.child(&dialogue.id) }
+    pub fn new(check: &'a Alignment, dialogue: &'a Dialogue, named: &'a [Named], seed: Seed) -> Self {
+        Self { check, dialogue, places: dialogue.places(), named, seed: seed.child(&dialogue.id) }
     }
 
     /// Turns count from 1.
@@ -32,7 +49,11 @@ impl<'a> Scene<'a> {
     }
 
     pub fn person(&self, turn: usize) -> Utterance {
-        Utterance { text: self.turn(turn).text(), label: None, titles: self.titles[self.places[turn - 1]].clone() }
+        Utterance {
+            text: self.turn(turn).text(),
+            label: None,
+            titles: self.named[self.places[turn - 1]].titles.clone(),
+        }
     }
 
     /// The last `most` turns of either side before this one.
@@ -41,20 +62,18 @@ impl<'a> Scene<'a> {
         self.dialogue.turns[place.saturating_sub(most)..place].iter().map(Turn::message).collect()
     }
 
-    fn named_before(&self, turn: usize) -> Vec<String> {
-        self.titles[..self.places[turn - 1]].iter().flatten().map(|title| identity(title)).collect()
+    fn was_named(&self, turn: usize, identity: &str) -> bool {
+        self.named[..self.places[turn - 1]].iter().flat_map(|named| &named.identities).any(|named| named == identity)
     }
 
     /// Those of a reply's titles that neither side has named yet.
     pub fn new_titles(&self, turn: usize, said: &Utterance) -> Vec<String> {
-        let mut named = self.named_before(turn);
-        let mut titles = said.titles.clone();
-        titles.retain(|title| {
-            let is_new = !named.contains(&identity(title));
-            named.push(identity(title));
-            is_new
-        });
-        titles
+        let mut own = HashSet::new();
+        let is_new = |title: &&String| {
+            let identity = identity(title);
+            !self.was_named(turn, &identity) && own.insert(identity)
+        };
+        said.titles.iter().filter(is_new).cloned().collect()
     }
 
     pub fn cue(&self, turn: usize) -> Cue<'a> {
@@ -85,7 +104,7 @@ impl<'a> Scene<'a> {
         let seed = self.seed.child(turn.to_string());
         let said = match seed.child("mixture").random().random::<f64>() < share {
             true => self.person(turn),
-            false => at_once(&self.check.titles, &self.named_before(turn), seed.child("title")),
+            false => at_once(&self.check.titles, |title| self.was_named(turn, &identity(title)), seed.child("title")),
         };
         Response { said: Outcome::Scored(said), calls: Vec::new() }
     }

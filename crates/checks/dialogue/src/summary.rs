@@ -11,6 +11,8 @@ use crate::{PEOPLE, classifier::likeliest, metrics::METRICS, validation};
 /// Marks a reply with a 1 in the group of its strategy, and after the first turn also in that of its
 /// cell of the confusion matrix. A reply with no strategy is unscored, in no group.
 pub const USES: &str = "uses";
+/// Marks a reply, or the person's turn, to which one of the plan's corrections applied.
+pub const CORRECTED: &str = "corrected";
 /// Turns from this one on are summed up together.
 pub const LAST_TURN: usize = 10;
 

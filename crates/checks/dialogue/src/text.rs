@@ -6,15 +6,25 @@ use whyso_core::Outcome;
 use whyso_learn::{TfIdf, bleu::smoothed_bleu};
 
 const SHORT_FORMS: [&str; 6] = ["Mr.", "Mrs.", "Ms.", "Dr.", "St.", "vs."];
+/// What may stand around a sentence.
+const WRAPPING: [char; 10] = ['"', '“', '”', '\'', '‘', '’', '(', ')', '*', '_'];
+
+/// A mark inside wrapping may be a title's own, as in `"Mamma Mia!" is fun`, so there the next word decides.
+fn ends_sentence(word: &str, next: Option<&str>) -> bool {
+    let bare = word.trim_matches(WRAPPING);
+    let goes_on = word.ends_with(WRAPPING)
+        && next.is_some_and(|next| next.starts_with(|first: char| first.is_lowercase() || first == '('));
+    bare.ends_with(['.', '!', '?']) && bare.len() != 2 && !SHORT_FORMS.contains(&bare) && !goes_on
+}
 
 /// Splits at line breaks, and at spaces after a sentence's last mark. There is always one at least.
 pub(crate) fn sentences(text: &str) -> Vec<String> {
     let mut all = Vec::new();
     for line in text.lines() {
-        let mut words = Vec::new();
-        for word in line.split_whitespace() {
+        let (mut words, mut rest) = (Vec::new(), line.split_whitespace().peekable());
+        while let Some(word) = rest.next() {
             words.push(word);
-            if word.ends_with(['.', '!', '?']) && word.len() != 2 && !SHORT_FORMS.contains(&word) {
+            if ends_sentence(word, rest.peek().copied()) {
                 all.push(std::mem::take(&mut words).join(" "));
             }
         }

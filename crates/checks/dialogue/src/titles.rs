@@ -53,23 +53,20 @@ fn is_capital(word: &str) -> bool {
     word.starts_with(|letter: char| letter.is_uppercase() || letter.is_ascii_digit())
 }
 
-/// The length of the words in quotation marks or asterisks that `text` begins with, if they look like a title.
-fn enclosed(text: &str) -> Option<usize> {
-    let (open, close) =
-        [("**", "**"), ("*", "*"), ("\"", "\""), ("“", "”")].into_iter().find(|(open, _)| text.starts_with(open))?;
-    let (inside, _) = text[open.len()..].split_once(close)?;
-    let is_title =
-        is_capital(inside) && inside.len() <= LONGEST_TITLE && !inside.contains('\n') && !inside.ends_with([':', ' ']);
-    let mostly_capitals = inside.split(' ').filter(|word| is_capital(word) || SMALL_WORDS.contains(word)).count() * 2
-        > inside.split(' ').count();
-    (is_title && mostly_capitals).then_some(open.len() + inside.len() + close.len())
+/// Without the "1. " of a list.
+fn without_number(text: &str) -> &str {
+    let rest = text.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    rest.strip_prefix(". ").or_else(|| rest.strip_prefix(") ")).filter(|_| rest.len() < text.len()).unwrap_or(text)
 }
 
 /// The length of the capitalised words that `text` begins with, if a year follows them.
 fn dated(text: &str) -> Option<usize> {
+    if !is_capital(text) {
+        return None;
+    }
     let (end, _) = text.char_indices().take(LONGEST_TITLE).find(|&(_, letter)| letter == '(')?;
     let name = text[..end].trim_end();
-    let is_title = is_capital(name) && !name.contains(['\n', '?', '!', ',']) && !name.starts_with("I ");
+    let is_title = !name.contains(['\n', '?', '!', ',']) && !name.starts_with("I ");
     let all_capitals = || name.split_whitespace().all(|word| is_capital(word) || SMALL_WORDS.contains(&word));
     (is_title && year(&text[end..]) > 0 && all_capitals()).then_some(name.len())
 }
@@ -97,6 +94,30 @@ impl Titles {
         self.by_word.get(first_word(text))?.iter().find(stands).map(String::len)
     }
 
+    /// The length of the words in quotation marks or asterisks that `text` begins with, if they look like a title.
+    /// One word alone, as in `**Comedy**`, must be a known title or have its year.
+    fn enclosed(&self, text: &str) -> Option<usize> {
+        let (open, close) = [("**", "**"), ("*", "*"), ("\"", "\""), ("“", "”")]
+            .into_iter()
+            .find(|(open, _)| text.starts_with(open))?;
+        let (inside, after) = text[open.len()..].split_once(close)?;
+        if inside.len() > LONGEST_TITLE || inside.contains('\n') || inside.ends_with([':', ' ']) {
+            return None;
+        }
+        let whole = without_number(inside).trim_end_matches(['.', ',']);
+        let name = without_year(whole);
+        let words = || name.split(' ');
+        let mostly_capitals =
+            words().filter(|word| is_capital(word) || SMALL_WORDS.contains(word)).count() * 2 > words().count();
+        let is_known = || {
+            let names = self.by_word.get(first_word(name));
+            names.is_some_and(|names| names.iter().any(|known| key(known).eq(key(name))))
+        };
+        let is_sure =
+            words().filter(|word| is_capital(word)).count() > 1 || name != whole || year(after) > 0 || is_known();
+        (is_capital(name) && mostly_capitals && is_sure).then_some(text.len() - after.len())
+    }
+
     fn spans(&self, text: &str) -> Vec<Range<usize>> {
         let mut spans: Vec<Range<usize>> = Vec::new();
         for (at, letter) in text.char_indices() {
@@ -112,7 +133,7 @@ impl Titles {
             // In "Try Alien (1979)" the first word has its capital only from the sentence.
             let guessed =
                 || dated(rest).filter(|&length| !opens || !self.holds_known(&rest[..length + year(&rest[length..])]));
-            if let Some(length) = enclosed(rest).or_else(|| self.known(rest, opens).max(guessed())) {
+            if let Some(length) = self.enclosed(rest).or_else(|| self.known(rest, opens).max(guessed())) {
                 spans.push(at..at + length + year(&rest[length..]));
             }
         }
@@ -124,8 +145,10 @@ impl Titles {
     }
 
     pub fn find(&self, text: &str) -> Vec<String> {
-        let bare =
-            |span: Range<usize>| text[span].replace(['"', '“', '”', '*'], "").trim_end_matches(['.', ',']).to_owned();
+        let bare = |span: Range<usize>| {
+            let title = text[span].replace(['"', '“', '”', '*'], "");
+            without_number(&title).trim_end_matches(['.', ',']).to_owned()
+        };
         self.spans(text).into_iter().map(bare).collect()
     }
 

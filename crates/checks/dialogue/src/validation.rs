@@ -36,11 +36,13 @@ fn choices(subject: &str) -> Series {
     Series { subject: subject.into(), metric: "choice".into(), group: None, facets: Default::default() }
 }
 
-pub(crate) fn observe(preferences: &[Preferred], scored: &[(&str, Scores)], observed: &mut Observed) {
+/// The first turn is left out, as it is of alignment itself.
+pub(crate) fn observe(preferences: &[Preferred], turn: usize, scored: &[(&str, Scores)], observed: &mut Observed) {
     for Preferred { responders, winner } in preferences {
         observed.observe(&choices("raters"), "choice", Outcome::Scored(winner.map_or(0.0, |side| [1.0, -1.0][side])));
         for (at, measure) in MEASURES.into_iter().enumerate() {
             let [a, b] = responders.each_ref().map(|name| match scored.iter().find(|(known, _)| known == name) {
+                _ if turn == 1 => Outcome::unscored("the first turn is left out"),
                 Some((_, scores)) => scores.all()[at].clone(),
                 None => Outcome::unscored("a responder of the pair is not in the plan"),
             });

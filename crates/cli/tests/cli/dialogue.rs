@@ -16,7 +16,7 @@ fn estimate(findings: &[Value], subject: &str, metric: &str) -> f64 {
 }
 
 /// Twenty chats in which the person greets, asks twice, names a title and says goodbye.
-fn chats() -> Desk {
+pub fn chats() -> Desk {
     let chat = |id: usize| {
         let turns = [
             ("Hello there.".into(), "no_strategy"),
@@ -41,7 +41,7 @@ fn chats() -> Desk {
     desk
 }
 
-const CHATS: &str = "[dialogue]\ndialogues = 'chats.jsonl'\n";
+pub const CHATS: &str = "[dialogue]\ndialogues = 'chats.jsonl'\n";
 
 #[test]
 fn on_iard_the_annotator_is_good_and_planted_responders_come_out_in_order() {
@@ -140,7 +140,8 @@ fn an_endpoint_is_asked_each_turn_once_and_a_correction_asks_nothing_again() {
             "[[dialogue.corrections]]\ndialogue = '{id}'\nturn = 4\nresponder = 'ours'\nstrategy = 'encouragement'\ntext = '{text}'\n"
         )
     };
-    desk.audit(&(plan + &correction("c1", "Which do you like?") + &correction("c2", "An earlier reply")), "p").ok();
+    desk.audit(&(plan + &correction("c1", "Which do you like?") + &correction("c2", "An earlier reply")), "p")
+        .says(0, &["the plan corrects: 1.", "is not audited: 1."]);
     assert_eq!((matches(), server.calls()), ((21.0, 20.0), 100));
     assert_eq!(desk.table("p", "replies").iter().filter(|row| row["corrected"] == true).count(), 1);
 }
@@ -208,10 +209,20 @@ fn kappa_follows_raters_who_go_by_strategy_and_not_those_who_guess() {
         finding(&desk.table("p", "findings"), &[("subject", subject), ("metric", "kappa")]).clone()
     };
     let found = kappa(&careful, "alignment");
-    assert_eq!(["estimate", "scored", "unscored"].map(|field| number(&found[field])), [1.0, 100.0, 1.0]);
+    assert_eq!(["estimate", "scored", "unscored"].map(|field| number(&found[field])), [1.0, 80.0, 21.0]);
     assert!(number(&kappa(&careful, "bleu")["estimate"]).abs() < 0.01);
     let found = kappa(&guessing, "alignment");
     assert!(number(&found["low"]) < 0.0 && (0.0..0.3).contains(&number(&found["high"])), "{found}");
+}
+
+#[test]
+fn doubts_about_the_files_are_said() {
+    let desk = Desk::new();
+    desk.write("rows.csv", "dialogue,order,speaker,text\na,u1,user,Hi\na,u2,bot,Hello\n");
+    desk.write("old.csv", "dialogue,turn,responder,text\na,1,old,Hi\n");
+    let plan = "[responder.new]\nreplies = 'old.csv'\n[dialogue]\ndialogues = 'rows.csv'\nresponders = ['new']\nannotator = 'people'";
+    desk.audit(plan, "p")
+        .says(0, &["1 dialogue stays in file order", "marked as those of \"old\"", "replies of \"new\" that"]);
 }
 
 #[test]
@@ -221,6 +232,7 @@ fn a_bad_plan_is_refused_before_anything_is_written() {
     for (plan, words) in [
         ("responders = ['planted-mix-5']", "Did you mean"),
         ("annotator = 'tfidf'", "There is no annotator"),
+        ("annotator = 'people'\nresponders = ['planted-mix-50']", "own replies alone"),
         ("taxonomy = 'missing.csv'", "There is no file"),
         ("responders = ['x']\n[responder.x]", "exactly one of"),
         ("responders = ['x']\n[responder.x]\nreplies = 'stray.csv'", "no reply of \"x\""),

@@ -112,6 +112,13 @@ impl DialoguePlan {
         let own = plan.llm.keys().chain(plan.responder.keys()).cloned();
         let names: Vec<String> = own.chain(PLANTED.map(|(name, ..)| name.into())).collect();
         self.responders.iter().try_for_each(|name| known("responder", name, &names))?;
+        for (name, ..) in PLANTED.iter().filter(|(.., share)| 0.0 < *share && *share < 1.0) {
+            require(
+                self.annotator != PEOPLE || !self.responders.iter().any(|responder| responder == name),
+                format!("With `annotator = \"people\"`, {name} would be scored on the person's own replies alone."),
+                "Choose another annotator, or take the planted mixtures out of `responders`.",
+            )?;
+        }
         self.sample.iter().try_for_each(|&count| within("sample", count, 1, 10_000_000))?;
         self.context_turns.iter().try_for_each(|&count| within("context_turns", count, 1, 10_000))?;
         within("reply_tokens", self.reply_tokens as usize, 1, 100_000)

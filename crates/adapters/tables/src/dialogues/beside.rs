@@ -23,6 +23,8 @@ const TURN: Names = &["turn", "turn_id"];
 pub struct MadeReply {
     pub dialogue: String,
     pub turn: usize,
+    /// Whose the file says it is.
+    pub responder: Option<String>,
     /// Its text is empty where the system gave none.
     pub said: Utterance,
 }
@@ -87,19 +89,17 @@ pub fn read_replies(path: &Path, options: &ReadOptions, responder: &str) -> Resu
         }
         let label = (!options.is_missing(label)).then(|| label.into());
         let titles = if options.is_missing(named) { Vec::new() } else { titles(named) };
-        rows.push((
-            whose.to_owned(),
-            MadeReply { dialogue, turn, said: Utterance { text: text.into(), label, titles } },
-        ));
+        let responder = (!whose.is_empty()).then(|| whose.into());
+        rows.push(MadeReply { dialogue, turn, responder, said: Utterance { text: text.into(), label, titles } });
         Ok(())
     })?;
-    mend_ids(rows.iter_mut().map(|(_, reply)| &mut reply.dialogue), "dialogue", &mut report);
-    if rows.iter().any(|(whose, _)| *whose != rows[0].0) {
+    mend_ids(rows.iter_mut().map(|reply| &mut reply.dialogue), "dialogue", &mut report);
+    if rows.iter().any(|reply| reply.responder != rows[0].responder) {
         let all = rows.len();
-        rows.retain(|(whose, _)| whose == responder);
+        rows.retain(|reply| reply.responder.as_deref() == Some(responder));
         report.count(all - rows.len(), "reply is", "replies are", "another responder's.");
     }
-    Ok((rows.into_iter().map(|(_, reply)| reply).collect(), report))
+    Ok((rows, report))
 }
 
 pub fn read_preferences(path: &Path, options: &ReadOptions) -> Result<(Vec<Preference>, Report)> {

@@ -20,6 +20,9 @@ use crate::{
     roles::key,
 };
 
+/// How the note ends that counts the dialogues whose order could not be read.
+pub const UNORDERED: &str = "in file order, since an utterance's `order` is missing or is no number.";
+
 /// Dialogues and their utterances come in file order, unless a column gives the utterances' order.
 pub fn read_dialogues(path: &Path, options: &ReadOptions) -> Result<(Vec<Dialogue>, Report)> {
     let table = Table::open(path, Kind::Dialogues, options)?;
@@ -84,7 +87,7 @@ fn read_utterances(mut table: Table, options: &ReadOptions, aside: &mut usize) -
         unreachable!("the first three roles are required")
     };
     let (mut places, mut all) = (HashMap::new(), Vec::<(String, Vec<Placed>)>::new());
-    let report = table.read(&mut |cells, _| {
+    let mut report = table.read(&mut |cells, _| {
         let id = checked_id(cells[id_at], "dialogue", options)?;
         let side = side(cells[speaker_at])?.filter(|_| !cells[text_at].is_empty());
         let place = *places.entry(id.to_owned()).or_insert_with(|| {
@@ -102,11 +105,17 @@ fn read_utterances(mut table: Table, options: &ReadOptions, aside: &mut usize) -
         all[place].1.extend(side.map(|side| (order, side, utterance)));
         Ok(())
     })?;
+    let unordered = all.iter().filter(|(_, utterances)| order_at.is_some() && !is_ordered(utterances)).count();
+    report.count(unordered, "dialogue stays", "dialogues stay", UNORDERED);
     Ok((all.into_iter().map(|(id, utterances)| in_order(id, utterances)).collect(), report))
 }
 
+fn is_ordered(utterances: &[Placed]) -> bool {
+    utterances.iter().all(|(order, ..)| order.is_some())
+}
+
 fn in_order(id: String, mut utterances: Vec<Placed>) -> Dialogue {
-    if utterances.iter().all(|(order, ..)| order.is_some()) {
+    if is_ordered(&utterances) {
         utterances.sort_by(|a, b| a.0.unwrap_or_default().total_cmp(&b.0.unwrap_or_default()));
     }
     let mut dialogue = Dialogue { id, turns: Vec::new() };

@@ -6,7 +6,7 @@ use regex::{Captures, Regex};
 use serde_json::Value;
 use whyso_core::{Dialogue, Result, Role, Utterance};
 
-use super::{Placed, in_order, side, tidy, titles};
+use super::{Placed, UNORDERED, in_order, is_ordered, side, tidy, titles};
 use crate::{
     ReadOptions, Report,
     cells::checked_id,
@@ -45,10 +45,13 @@ pub(super) fn read(
     };
     let redial = ["initiatorworkerid", "respondentworkerid", "moviementions"].map(|name| column(&table.names, name));
     let (mut dialogues, mut seen) = (Vec::new(), HashSet::new());
-    let mut report = table.read(&mut |cells, _| {
+    // A rejected row keeps its number, so that mending it renumbers no other.
+    let (by_line, mut rows, mut unordered) = (table.is_json_lines(), 0, 0);
+    let mut report = table.read(&mut |cells, line| {
+        rows += 1;
         let id = match id_at.filter(|&at| !cells[at].is_empty()) {
             Some(at) => checked_id(cells[at], "dialogue", options)?.to_owned(),
-            None => (dialogues.len() + 1).to_string(),
+            None => (if by_line { line } else { rows }).to_string(),
         };
         let [seeker, recommender, mentions] = redial.map(|at| at.map_or("", |at| cells[at]));
         let workers = Workers { seeker, recommender, mentions: serde_json::from_str(mentions).unwrap_or_default() };
@@ -62,11 +65,15 @@ pub(super) fn read(
             return Err(format!("an earlier dialogue is also called {}", quoted(&id)));
         }
         *aside += read.iter().filter(|message| message.is_none()).count();
-        dialogues.push(in_order(id, read.into_iter().flatten().collect()));
+        let placed: Vec<Placed> = read.into_iter().flatten().collect();
+        unordered += usize::from(!is_ordered(&placed) && placed.iter().any(|(order, ..)| order.is_some()));
+        dialogues.push(in_order(id, placed));
         Ok(())
     })?;
+    report.count(unordered, "dialogue stays", "dialogues stay", UNORDERED);
     if id_at.is_none() {
-        report.notes.push("The dialogues have no ids, so they are numbered from 1.".into());
+        let unit = if by_line { "line" } else { "row" };
+        report.notes.push(format!("The dialogues have no ids, so they are numbered from 1, by {unit}."));
     }
     Ok((dialogues, report))
 }

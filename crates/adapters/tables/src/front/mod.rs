@@ -84,6 +84,10 @@ impl Table {
         Ok(Self { origin, names, report, layout, body })
     }
 
+    pub fn is_json_lines(&self) -> bool {
+        self.report.format.starts_with("JSON Lines")
+    }
+
     /// The column of each of the kind's roles, in their order.
     pub fn roles(&mut self, options: &ReadOptions) -> Result<Vec<Option<usize>>> {
         let sample = self.layout.header.is_none().then_some(self.layout.sample.as_slice());

@@ -102,3 +102,23 @@ fn replies_preferences_and_taxonomies_reject_what_they_cannot_place() {
     let (rows, report) = read_taxonomy(file("name,description\nask,A question\nAsk,Again\ntell,\n").path()).unwrap();
     assert_eq!((rows.len(), rejected_lines(&report)), (2, vec![3]));
 }
+
+#[test]
+fn a_rejected_dialogue_renumbers_no_other() {
+    let chat = |role: &str| json!({ "messages": [{ "role": role, "content": "Hi" }] }).to_string();
+    let (good, bad) = (chat("assistant"), chat("narrator"));
+    for (text, ids) in [
+        (format!("{good}\n{bad}\n{{cut\n{good}\n"), json!(["1", "4"])),
+        (format!("[{good},{bad},{good}]"), json!(["1", "3"])),
+    ] {
+        assert_eq!(column(&read(text, Kind::Dialogues, &[]).0, "dialogue"), ids);
+    }
+}
+
+#[test]
+fn a_dialogue_whose_order_cannot_be_read_is_counted() {
+    let text = "dialogue,order,speaker,text\na,2,bot,Two\na,,user,One\nb,2,bot,Four\nb,1,user,Three\n";
+    let (rows, report) = read(text, Kind::Dialogues, &[]);
+    assert_eq!(column(&rows, "text"), json!(["Two", "One", "Three", "Four"]));
+    assert_noted(&report, "1 dialogue stays in file order");
+}

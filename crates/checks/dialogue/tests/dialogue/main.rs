@@ -3,6 +3,7 @@
 mod intervals;
 mod teaching;
 mod titles;
+mod turns;
 
 use std::sync::Arc;
 

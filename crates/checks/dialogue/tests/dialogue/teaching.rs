@@ -70,3 +70,26 @@ fn labels_of_another_taxonomy_test_the_pairs_alone() {
     );
     assert_eq!(found(&findings, "hard_pair_accuracy", Some(TRAININGS[1])).estimate, None);
 }
+
+#[test]
+fn a_fine_tuned_model_is_not_tested_on_what_it_may_have_been_taught() {
+    let taught = world(|_, drawn| drawn, |id, label| format!("word{id}{label}"));
+    let mut unlabelled = vec![dialogue(100, [("Well".into(), "ask")])];
+    unlabelled[0].turns[1].utterances[0].label = None;
+    let annotator = Annotator::FineTuned(Box::new(|texts| Ok(vec![vec![1.0, 0.0, 0.0]; texts.len()])));
+    let findings = run(&whyso_dialogue::Alignment { annotator, ..check(taught, unlabelled) });
+    for metric in ["accuracy", "pair_auc"] {
+        let summary = found(&findings, metric, None);
+        assert!(summary.estimate.is_none() && summary.reason.as_ref().unwrap().contains("fine-tuned"), "{summary:?}");
+    }
+}
+
+#[test]
+fn the_estimate_of_calls_counts_both_tests_where_the_labels_differ() {
+    let taught = world(|_, drawn| drawn, |id, _| format!("word{id}"));
+    let calls = |label| {
+        let audited = (0..30).map(|id| dialogue(100 + id, [("Well".into(), label)]));
+        check(taught.clone(), audited.collect()).annotations().1
+    };
+    assert_eq!((calls("ask"), calls("QUESTION")), (30 + 30, 30 + 30 + 200));
+}

@@ -11,16 +11,19 @@ fn titles() -> Titles {
 
 #[test]
 fn titles_are_found_by_name_by_marks_and_by_year() {
-    let cases: [(&str, &[&str]); 9] = [
+    let cases: [(&str, &[&str]); 12] = [
         ("See Toy Story Forever (2031).", &["Toy Story Forever (2031)"]),
         ("It is good. Aliens are not.", &[]),
         ("It (2017) or Toy Story 2, or Alien.", &["It (2017)", "Toy Story 2", "Alien"]),
         ("Try Alien (1979)!", &["Alien (1979)"]),
         ("I liked The Shape of Water (2017).", &["The Shape of Water (2017)"]),
-        ("Watch \"Heat.\" Or **La La Land** (2016)", &["Heat", "La La Land (2016)"]),
+        ("Watch \"It.\" Or **La La Land** (2016)", &["It", "La La Land (2016)"]),
+        ("**1. Genre** Do you prefer **Action** or **Comedy**? Say \"Yes\"", &[]),
+        ("**1. Heat (1995)** and **2. Alien**", &["Heat (1995)", "Alien"]),
+        ("*Heat* (1995), \"Rocky 2\"", &["Heat (1995)", "Rocky 2"]),
         ("You said \"I want something that is fun\" *smiles*", &[]),
         ("**Plot:** a thief (1995)", &[]),
-        ("Déjà “Amélie”", &["Amélie"]),
+        ("Déjà “Amélie Poulain”", &["Amélie Poulain"]),
     ];
     cases.into_iter().for_each(|(text, expected)| assert_eq!(titles().find(text), expected, "{text}"));
 }

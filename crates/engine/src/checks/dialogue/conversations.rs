@@ -8,8 +8,8 @@ use std::{
 
 use rand::seq::SliceRandom;
 use whyso_core::{Dialogue, Error, ErrorCode, Progress, Result, Seed};
-use whyso_dialogue::{PEOPLE, Preferred, Recorded, Taxonomy};
-use whyso_tables::{ReadOptions, Report, read_dialogues, read_preferences, read_replies, read_taxonomy};
+use whyso_dialogue::{PEOPLE, PLANTED, Preferred, Recorded, Taxonomy};
+use whyso_tables::{ReadOptions, Report, UNORDERED, read_dialogues, read_preferences, read_replies, read_taxonomy};
 use whyso_text::model_files;
 
 use crate::{
@@ -81,14 +81,39 @@ impl Conversations {
                 read.files.push(InputFile::hash("annotator", &file)?);
             }
         }
+        read.doubt_tags(table);
+        Ok(read)
+    }
+
+    /// Notes the corrections that can't apply, and the responders that people's labels can't tag.
+    fn doubt_tags(&mut self, table: &DialoguePlan) {
+        let audited = self.audited_ids();
         let idle = table.corrections.iter().filter(|correction| {
             let is_known = correction.responder == PEOPLE || table.responders.contains(&correction.responder);
             !(is_known
-                && read.has(&correction.dialogue, correction.turn)
-                && read.taxonomy.place(&correction.strategy).is_some())
+                && audited.contains(correction.dialogue.as_str())
+                && self.has(&correction.dialogue, correction.turn)
+                && self.taxonomy.place(&correction.strategy).is_some())
         });
-        read.note(idle.count(), "Corrections that name no turn, responder or strategy of this plan are left out");
-        Ok(read)
+        self.note(
+            idle.count(),
+            "Corrections that name no audited turn, responder or strategy of this plan are left out",
+        );
+        let has_labels = |name: &str| match self.recorded.get(name) {
+            Some(recorded) => recorded.0.values().any(|said| said.label.is_some()),
+            None => PLANTED.iter().any(|&(planted, _, share)| planted == name && share > 0.0),
+        };
+        let bare: Vec<&str> = table.responders.iter().map(String::as_str).filter(|name| !has_labels(name)).collect();
+        if table.annotator == PEOPLE && !bare.is_empty() {
+            self.notes.push(format!(
+                "The annotator is \"people\", so replies of {} that come with no strategy have no alignment.",
+                some(bare)
+            ));
+        }
+    }
+
+    fn audited_ids(&self) -> BTreeSet<&str> {
+        self.audited.iter().map(|&at| self.dialogues[at].id.as_str()).collect()
     }
 
     /// The number of cases.
@@ -127,6 +152,8 @@ impl Conversations {
     fn open(&mut self, key: &str, path: &str, options: &ReadOptions) -> Result<Arc<Vec<Dialogue>>> {
         let (dialogues, report) = read_dialogues(Path::new(path), options)?;
         self.keep(key, path, "dialogues", &report)?;
+        let unordered = report.notes.iter().filter(|note| note.ends_with(UNORDERED));
+        self.notes.extend(unordered.map(|note| format!("In {}, {note}", name(path))));
         Ok(Arc::new(dialogues))
     }
 
@@ -207,6 +234,13 @@ impl Conversations {
             ));
         }
         self.note(stray.len(), &format!("Replies in {} that answer no turn of the dialogues are left out", name(path)));
+        if let Some(other) = replies[0].responder.as_deref().filter(|other| *other != responder) {
+            self.notes.push(format!(
+                "The replies in {} are marked as those of {}, and are taken for those of \"{responder}\".",
+                name(path),
+                some([other])
+            ));
+        }
         let labels = replies.iter().filter_map(|reply| reply.said.label.as_deref());
         let unknown: Vec<&str> = labels.filter(|label| self.taxonomy.place(label).is_none()).collect();
         self.note(
@@ -230,7 +264,7 @@ impl Conversations {
                 some(strangers)
             ));
         }
-        let audited: BTreeSet<&str> = self.audited.iter().map(|&at| self.dialogues[at].id.as_str()).collect();
+        let audited = self.audited_ids();
         let (kept, stray): (Vec<_>, Vec<_>) = all
             .into_iter()
             .partition(|row| audited.contains(row.dialogue.as_str()) && self.has(&row.dialogue, row.turn));

@@ -26,7 +26,7 @@ use crate::{
 };
 
 /// Raise this when a change would alter stored results, so that old and new cases are never mixed.
-const REVISION: u32 = 1;
+const REVISION: u32 = 2;
 
 /// About how long a reply is, and a strategy's name, in tokens.
 const REPLY: u32 = 60;
@@ -37,6 +37,7 @@ pub(crate) const KIND: Kind = Kind {
     title: "Dialogue",
     title_label: "The person said",
     metrics: Alignment::METRICS,
+    facets: &["responder", "annotator", "measure"],
     columns: &["alignment", "implicit_alignment", "recommends"],
     compared: &["alignment", "implicit_alignment", "bleu", "recommends", "turns_before_recommending"],
     tables: &[

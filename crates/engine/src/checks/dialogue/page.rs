@@ -96,10 +96,7 @@ fn summary(results: &Results, table: &DialoguePlan) -> Result<Section> {
         headlines.push(results.headline(&annotator("accuracy"), |_, _| verdicts::trust(results, table))?);
     }
     let mut blocks = vec![Block::Headlines { headlines: headlines.into_iter().flatten().collect() }];
-    if !table.corrections.is_empty() {
-        blocks
-            .push(note(Verdict::Neutral, format!("Tags that the plan corrects: {}.", count(table.corrections.len()))));
-    }
+    blocks.extend(verdicts::corrections(results, table));
     Ok(section("Summary", "", blocks))
 }
 
@@ -182,6 +179,7 @@ fn annotation(results: &Results, table: &DialoguePlan) -> Result<Option<Section>
         if let Some(Block::Table { rows, .. }) = blocks.first_mut() {
             rows[0].labels = vec![verdicts::annotator_name(table)];
         }
+        blocks.extend(results.unscored_notes(&own, "accuracy"));
     }
     let trainings = TRAININGS.map(|training| first.sliced("pair classifier", training));
     if trainings.iter().any(|row| estimate_of(results, &row.series.of("pair_accuracy")).is_some()) {

@@ -1,16 +1,16 @@
 //! The dialogue check's findings in plain words.
 
-use std::path::Path;
+use std::{collections::HashSet, path::Path};
 
 use whyso_core::{Series, Summary, Unit};
-use whyso_dialogue::PEOPLE;
+use whyso_dialogue::{CORRECTED, PEOPLE};
 
 use crate::{
-    api::{Badge, Verdict},
+    api::{Badge, Block, Verdict},
     paths,
     plan::DialoguePlan,
     views::{Results, too_few},
-    words::{figure, percent},
+    words::{count, figure, percent},
 };
 
 pub(super) fn about(responder: &str) -> Series {
@@ -34,6 +34,25 @@ pub(super) fn trust(results: &Results, table: &DialoguePlan) -> String {
             format!("The tags come from the {name} annotator, whose held-out accuracy is {}.", percent(accuracy))
         }
         None => format!("The tags come from the {name} annotator, whose accuracy is not known."),
+    }
+}
+
+/// How many of the plan's corrections applied, if it has any.
+pub(super) fn corrections(results: &Results, table: &DialoguePlan) -> Option<Block> {
+    let planned: HashSet<_> = table.corrections.iter().map(|own| (&own.dialogue, own.turn, &own.responder)).collect();
+    let marks = results.observations.series.iter().filter(|(series, _)| series.metric == CORRECTED);
+    let made: usize = marks.map(|(_, sample)| sample.len()).sum();
+    let text = format!("Tags that the plan corrects: {}.", count(made));
+    match planned.len().saturating_sub(made) {
+        _ if planned.is_empty() => None,
+        idle if idle > 0 && results.part.finished => Some(Block::Note {
+            verdict: Verdict::Warning,
+            text: format!(
+                "{text} Corrections that did not apply, since the reply has changed or is not audited: {}.",
+                count(idle)
+            ),
+        }),
+        _ => Some(Block::Note { verdict: Verdict::Neutral, text }),
     }
 }
 
