@@ -27,7 +27,7 @@ pub(crate) fn planned(plan: &Plan) -> Result<Vec<&'static Kind>> {
         return Err(Error::new(
             ErrorCode::BadPlan,
             "The plan names no check.",
-            "Add a [faithfulness] table. It may be empty.",
+            "Add one on the Plan screen, or in a file as a table such as [faithfulness], which may be empty.",
         ));
     }
     Ok(kinds)
@@ -44,7 +44,7 @@ pub(crate) fn estimate(plan: &Plan) -> Result<Vec<ServerCost>> {
 pub(crate) struct Survey {
     /// See [`work_id`].
     pub work: String,
-    pub cases: usize,
+    pub parts: Vec<NewPart>,
 }
 
 /// Accepts or refuses a plan as [`audit`] would, and runs nothing.
@@ -56,7 +56,7 @@ pub(crate) fn survey(plan: &Plan, project: Option<&Path>, job: &Running) -> Resu
     let parts = kinds.iter().map(|kind| (kind.part)(&setting)).collect::<Result<Vec<_>>>()?;
     costs(&setting, &kinds)?.iter().for_each(|cost| job.note(&cost.sentence));
     let work = work_id(plan, &inputs.files, parts.iter().map(|part| &part.fingerprint));
-    Ok(Survey { work, cases: parts.iter().map(|part| part.total).sum() })
+    Ok(Survey { work, parts })
 }
 
 pub(crate) fn audited(store: &Store) -> Result<JobEnd> {
@@ -81,7 +81,8 @@ pub(crate) fn audit_shard(folder: &Path, plan: &Plan, shard: Option<Shard>, job:
     let is_finished = |new: &NewPart| {
         earlier.iter().flat_map(|run| &run.parts).any(|part| part.finished && part.fingerprint == new.fingerprint)
     };
-    let warnings = if parts.iter().all(is_finished) { Vec::new() } else { vet_model(&inputs, job)? };
+    let vets = !parts.iter().all(is_finished) && shard.is_none_or(Shard::is_first);
+    let warnings = if vets { vet_model(&inputs, job)? } else { Vec::new() };
     record::annotate(&mut parts, plan, &inputs, &warnings, job)?;
     for name in plan.unused_narrators() {
         job.note(&format!("No check names [narrator.{name}], so it is not audited. Add \"{name}\" to `narrators`."));

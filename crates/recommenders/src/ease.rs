@@ -58,24 +58,36 @@ fn inverse_gram(
         }
         overlaps[row] += lambda;
     };
-    let mut strips = Vec::new();
-    let mut inverse = Array2::zeros((size, size));
-    for (strip, first) in (0..size).step_by(Symmetric::STRIP).enumerate() {
-        let end = size.min(first + Symmetric::STRIP);
-        let bytes = shelf.keep(&format!("ease-1-size-{size}-lambda-{lambda}-rows-{first}-to-{end}"), &mut || {
-            if strips.is_empty() {
-                strips =
-                    Symmetric::from_rows(size, &fill).inverse(step)?.ok_or_else(|| too_weak(lambda))?.into_strips();
-            }
-            let values = std::mem::take(&mut strips[strip]);
-            Ok(values.iter().flat_map(|&value| ((lambda * value) as f32).to_le_bytes()).collect())
-        })?;
-        let values = floats(&bytes, (end - first) * end)?.collect();
-        let values = Array2::from_shape_vec((end - first, end), values).expect("the length was checked");
-        inverse.slice_mut(s![..end, first..end]).assign(&values.t());
-        inverse.slice_mut(s![first..end, ..end]).assign(&values);
-    }
-    Ok(inverse)
+    let by_strips = || {
+        let mut strips = Vec::new();
+        let mut inverse = Array2::zeros((size, size));
+        for (strip, first) in (0..size).step_by(Symmetric::STRIP).enumerate() {
+            let end = size.min(first + Symmetric::STRIP);
+            let bytes =
+                shelf.keep(&format!("ease-1-size-{size}-lambda-{lambda}-rows-{first}-to-{end}"), &mut || {
+                    if strips.is_empty() {
+                        strips = Symmetric::from_rows(size, &fill)
+                            .inverse(step)?
+                            .ok_or_else(|| too_weak(lambda))?
+                            .into_strips();
+                    }
+                    let values = std::mem::take(&mut strips[strip]);
+                    Ok(values.iter().flat_map(|&value| ((lambda * value) as f32).to_le_bytes()).collect())
+                })?;
+            let values = floats(&bytes, (end - first) * end)?.collect();
+            let values = Array2::from_shape_vec((end - first, end), values).expect("the length was checked");
+            inverse.slice_mut(s![..end, first..end]).assign(&values.t());
+            inverse.slice_mut(s![first..end, ..end]).assign(&values);
+        }
+        Ok(inverse)
+    };
+    // An empty entry around the strips, so that one shard makes them all while the others wait.
+    let mut made = None;
+    shelf.keep(&format!("ease-1-size-{size}-lambda-{lambda}"), &mut || {
+        made = Some(by_strips()?);
+        Ok(Vec::new())
+    })?;
+    made.map_or_else(by_strips, Ok)
 }
 
 /// λP, from `kernel` = λ(XXᵀ + λI)⁻¹.

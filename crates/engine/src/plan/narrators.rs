@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whyso_core::{Error, Result};
-use whyso_http::{NarrateFrom, without_credentials};
+use whyso_http::{LlmSettings, NarrateFrom, without_credentials};
 use whyso_tables::ReadOptions;
 
 use super::{
@@ -34,6 +34,32 @@ pub struct Limits {
 }
 
 impl Plan {
+    /// Without its caps, keys and the pace of its calls, which change no result.
+    pub(crate) fn unpaced(mut self) -> Self {
+        for server in self.llm.values_mut() {
+            let LlmSettings {
+                concurrency,
+                requests_per_minute,
+                timeout_seconds,
+                retries,
+                max_wait_seconds,
+                key_env,
+                ..
+            } = LlmSettings::default();
+            let rest = server.clone();
+            *server = LlmSettings {
+                concurrency,
+                requests_per_minute,
+                timeout_seconds,
+                retries,
+                max_wait_seconds,
+                key_env,
+                ..rest
+            };
+        }
+        Self { limits: Limits::default(), ..self }
+    }
+
     /// The logs that the faithfulness check audits: each one's name, path and settings.
     pub(crate) fn logs(&self) -> impl Iterator<Item = (&String, &String, &ReadOptions)> {
         self.faithfulness.iter().flat_map(|settings| &settings.narrators).filter_map(|name| {

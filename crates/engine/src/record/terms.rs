@@ -5,19 +5,14 @@ use std::{collections::BTreeMap, path::Path};
 use serde::{Deserialize, Serialize};
 use toml::Value;
 use whyso_core::{Error, Result};
-use whyso_http::LlmSettings;
 
-use crate::{
-    inputs::InputFile,
-    paths,
-    plan::{Limits, Plan},
-};
+use crate::{inputs::InputFile, paths, plan::Plan};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Terms {
     /// As TOML.
     plan: String,
-    inputs: Vec<InputFile>,
+    pub inputs: Vec<InputFile>,
 }
 
 /// The plan with its files' bare names.
@@ -39,10 +34,7 @@ fn keys(plan: &Plan) -> Result<BTreeMap<String, String>> {
             value => drop(keys.insert(name, value.to_string())),
         }
     }
-    let (mut plan, usual) = (Plan { limits: Limits::default(), ..without_folders(plan) }, LlmSettings::default());
-    for server in plan.llm.values_mut() {
-        (server.concurrency, server.requests_per_minute) = (usual.concurrency, usual.requests_per_minute);
-    }
+    let plan = without_folders(plan).unpaced();
     let mut keys = BTreeMap::new();
     walk(String::new(), Value::try_from(plan).map_err(Error::internal)?, &mut keys);
     Ok(keys)
@@ -60,6 +52,12 @@ pub(crate) fn plan_changes(old: &Plan, new: &Plan) -> Result<Vec<String>> {
     Ok(changed.chain(added).collect())
 }
 
+/// The file of `others` that stands where `files[at]` does: the second of a key and name answers to the second.
+fn counterpart<'a>(files: &[InputFile], at: usize, others: &'a [InputFile]) -> Option<&'a InputFile> {
+    let is_namesake = |file: &&InputFile| file.is_namesake_of(&files[at]);
+    others.iter().filter(is_namesake).nth(files[..at].iter().filter(is_namesake).count())
+}
+
 impl Terms {
     pub fn new(plan: &Plan, inputs: &[InputFile]) -> Result<Self> {
         Ok(Self { plan: without_folders(plan).to_toml()?, inputs: inputs.into() })
@@ -72,18 +70,22 @@ impl Terms {
     /// How a plan and its inputs differ from these.
     pub fn changes(&self, plan: &Plan, inputs: &[InputFile]) -> Result<Vec<String>> {
         let mut changes = plan_changes(&self.plan()?, plan)?;
-        for file in inputs.iter().filter(|file| !self.inputs.contains(file)) {
-            let was = self.inputs.iter().find(|old| old.key == file.key && old.name == file.name);
-            let short = |file: &InputFile| file.sha256.chars().take(12).collect::<String>();
-            changes.push(match was {
-                Some(was) => {
-                    format!("{} has other contents (SHA-256 {}…, was {}…)", file.name, short(file), short(was))
-                }
-                None => format!("{} is a new input (SHA-256 {}…)", file.name, short(file)),
-            });
+        let short = |file: &InputFile| file.sha256.chars().take(12).collect::<String>();
+        let is_among = |file: &InputFile, all: &[InputFile]| all.iter().any(|other| other.is_copy_of(file));
+        let changed = inputs.iter().enumerate().filter_map(|(at, file)| match counterpart(inputs, at, &self.inputs) {
+            Some(was) => (was != file)
+                .then(|| format!("{} has other contents (SHA-256 {}…, was {}…)", file.name, short(file), short(was))),
+            None => (!is_among(file, &self.inputs))
+                .then(|| format!("{} is a new input (SHA-256 {}…)", file.name, short(file))),
+        });
+        let gone = (self.inputs.iter().enumerate())
+            .filter(|(at, old)| counterpart(&self.inputs, *at, inputs).is_none() && !is_among(old, inputs))
+            .map(|(_, old)| format!("{} is no longer an input", old.name));
+        for change in changed.chain(gone) {
+            if !changes.contains(&change) {
+                changes.push(change);
+            }
         }
-        let gone = self.inputs.iter().filter(|old| inputs.iter().all(|file| file.name != old.name));
-        changes.extend(gone.map(|file| format!("{} is no longer an input", file.name)));
         Ok(changes)
     }
 }

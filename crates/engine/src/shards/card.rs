@@ -11,15 +11,9 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use whyso_core::{Error, ErrorCode, Fingerprint, Result};
-use whyso_http::LlmSettings;
 
 use super::Shard;
-use crate::{
-    inputs::InputFile,
-    paths,
-    plan::{Limits, Plan},
-    store::Store,
-};
+use crate::{inputs::InputFile, paths, plan::Plan, store::Store};
 
 const FILE: &str = "shard.json";
 const REFRESH: Duration = Duration::from_secs(2);
@@ -39,12 +33,11 @@ pub(crate) struct Card {
 /// Names an audit: shards with the same name can be merged. Where the files lie and how fast
 /// servers are asked play no part, since they differ between machines and change no result.
 pub(crate) fn work_id<'a>(plan: &Plan, files: &[InputFile], parts: impl Iterator<Item = &'a String>) -> String {
-    let mut plan = Plan { limits: Limits::default(), ..plan.clone() };
+    let mut plan = plan.clone().unpaced();
     plan.paths_mut().into_iter().for_each(String::clear);
-    let servers: Vec<_> = std::mem::take(&mut plan.llm).values().map(LlmSettings::identity).collect();
     let contents: Vec<_> = files.iter().map(|file| (&file.key, &file.sha256)).collect();
     let parts: Vec<_> = parts.collect();
-    Fingerprint::new("work").with_json(&(env!("CARGO_PKG_VERSION"), plan, servers, contents, parts)).finish()
+    Fingerprint::new("work").with_json(&(env!("CARGO_PKG_VERSION"), plan, contents, parts)).finish()
 }
 
 /// A whole audit, or a merge, in a shard's folder would leave it neither a shard nor a project.

@@ -8,10 +8,10 @@ use std::{
 };
 
 use sha2::{Digest, Sha256};
-use whyso_core::{Error, Result};
+use whyso_core::{Call, Error, Result};
 
 use super::Card;
-use crate::paths;
+use crate::{paths, store::Store};
 
 const FOLDER: &str = ".whyso-shared";
 
@@ -22,9 +22,38 @@ impl Commons {
     /// one a shard makes what it needs itself, from the same inputs and seed.
     pub fn beside(project: &Path) -> Option<Self> {
         Card::read(project).ok()??;
-        let folder = paths::absolute(project).parent()?.join(FOLDER);
-        fs::create_dir_all(&folder).ok()?;
-        have_one_owner(&folder, project).then_some(Self(folder))
+        Self::within(paths::absolute(project).parent()?).filter(|commons| have_one_owner(&commons.0, project))
+    }
+
+    /// For the shards whose folders are in `parent`.
+    pub fn within(parent: &Path) -> Option<Self> {
+        let folder = parent.join(FOLDER);
+        fs::create_dir_all(&folder).ok().map(|()| Self(folder))
+    }
+
+    /// Like [`Self::keep`], and if the making stops at a cap or a dead server, the next shard to try
+    /// finds the calls that were made so far.
+    pub fn keep_with_calls(
+        &self,
+        key: &str,
+        store: &Store,
+        make: &mut dyn FnMut() -> Result<Vec<u8>>,
+    ) -> Result<Vec<u8>> {
+        let path = self.0.join(key).with_extension("calls");
+        self.keep(key, &mut || {
+            let earlier = fs::read(&path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+            let mut calls: Vec<Call> = earlier.unwrap_or_default();
+            store.add_calls(&calls)?;
+            let known = store.last_call()?;
+            let made = make();
+            if made.is_ok() {
+                let _ = fs::remove_file(&path);
+            } else {
+                calls.extend(store.calls_after(known)?);
+                let _ = paths::write_bytes(&path, &serde_json::to_vec(&calls).map_err(Error::internal)?);
+            }
+            made
+        })
     }
 
     /// The bytes kept under `key`. While one shard makes them, the others wait.

@@ -33,7 +33,7 @@ pub(crate) fn merge(project: &Path, folders: &[PathBuf], progress: &dyn Progress
     refuse_shard_folder(project).map_err(|error| Error { cure: cure.into(), ..error })?;
     let shards = whole_set(folders)?;
     let (first, run) = shards[0].open()?;
-    require_agreement(&shards, &run, progress)?;
+    require_agreement(project, &shards, &run, progress)?;
     let parts = run.parts.iter().map(|part| {
         let context = first.context_json(part)?;
         Ok(NewPart {
@@ -53,6 +53,7 @@ pub(crate) fn merge(project: &Path, folders: &[PathBuf], progress: &dyn Progress
         progress.step("Merging shards", done, shards.len() as u64)?;
         let (theirs, run) = shard.open()?;
         let _lock = theirs.lock()?;
+        store.date_from(&merged, &theirs)?;
         store.absorb(&theirs, &merged.parts.iter().zip(&run.parts).collect::<Vec<_>>())?;
     }
     for part in merged.parts.iter().filter(|part| !part.finished) {
@@ -108,10 +109,12 @@ fn difference(folder: &Path, other: &Given<'_>) -> String {
     differing.map_or("their plans or versions differ".into(), |file| format!("they read different {}", file.name))
 }
 
-/// Fails if a shard lacks a case, or worked with another trained model than the rest.
-fn require_agreement(shards: &[Given<'_>], first: &Run, progress: &dyn Progress) -> Result<()> {
+/// Fails if a shard lacks a case, or worked with another trained model than the rest or the project.
+fn require_agreement(project: &Path, shards: &[Given<'_>], first: &Run, progress: &dyn Progress) -> Result<()> {
     let mut stored = vec![0; first.parts.len()];
-    let mut shelved: BTreeMap<String, (Shelved, &Path)> = BTreeMap::new();
+    let own = Store::exists(project).then(|| Store::open(project)?.shelved()).transpose()?;
+    let mut shelved: BTreeMap<String, (Shelved, &Path)> =
+        own.into_iter().flatten().map(|(key, thing)| (key, (thing, project))).collect();
     for (done, shard) in (0..).zip(shards) {
         progress.step("Checking shards", done, shards.len() as u64)?;
         let (store, run) = shard.open()?;
@@ -125,7 +128,11 @@ fn require_agreement(shards: &[Given<'_>], first: &Run, progress: &dyn Progress)
                         shard.folder.display(),
                         thing.name
                     ),
-                    "Keep the shards' folders side by side, where they share what is made, and run these two afresh.",
+                    if *other == project {
+                        "Merge into a new project's folder."
+                    } else {
+                        "Delete those two folders, and run the shards again side by side, where they share what is made."
+                    },
                 ));
             }
             shelved.insert(key, (thing, shard.folder));

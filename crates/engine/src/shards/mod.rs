@@ -34,6 +34,11 @@ pub struct Shard {
 }
 
 impl Shard {
+    /// The first alone tries the model out, and the merge takes its warnings.
+    pub(crate) fn is_first(self) -> bool {
+        self.index == 0
+    }
+
     /// Goes by the case's id alone, so that a user falls to the same shard in every check.
     pub(crate) fn holds(self, case: &str) -> bool {
         Seed::new(0).child("shard").child(case).number() % u64::from(self.count) == u64::from(self.index)

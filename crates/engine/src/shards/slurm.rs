@@ -10,10 +10,10 @@ use std::{
 use serde::{Deserialize, Serialize};
 use whyso_core::{Error, ErrorCode, Progress, Result};
 
-use super::{Card, ranges, refuse_shard_folder, sbatch::Cluster};
+use super::{Card, Commons, ranges, refuse_shard_folder, sbatch::Cluster};
 use crate::{
     api::JobEnd,
-    audit::{Survey, audited, survey},
+    audit::{Survey, audit, audited, survey},
     jobs::Running,
     paths,
     plan::Plan,
@@ -60,7 +60,7 @@ pub(crate) fn on_slurm(
     refuse_shard_folder(project)?;
     let cluster = Cluster::of(project, options);
     let queued = !cluster.queue()?.is_empty;
-    let Survey { work, cases } = survey(plan, (!queued).then_some(project), job)?;
+    let Survey { work, parts } = survey(plan, (!queued).then_some(project), job)?;
     let record = cluster.folder.join("submitted.json");
     let earlier: Option<Submission> = fs::read(&record).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
     let shards = shards.or(earlier.as_ref().map(|earlier| earlier.shards)).unwrap_or(USUAL_SHARDS);
@@ -75,9 +75,21 @@ pub(crate) fn on_slurm(
             ));
         }
         job.note("Following the jobs that were submitted earlier.");
-    } else if is_merged(project, &wanted)? {
-        job.note("The audit is already finished.");
     } else {
+        let store = Store::exists(project).then(|| Store::open(project)).transpose()?;
+        let run = store.as_ref().map(Store::latest_run).transpose()?.flatten();
+        let finished = run.iter().flat_map(|run| &run.parts).filter(|part| part.finished);
+        let kept: Vec<_> =
+            finished.filter(|part| parts.iter().any(|new| new.fingerprint == part.fingerprint)).collect();
+        if kept.len() == parts.len() {
+            return audit(project, plan, job);
+        }
+        for part in kept {
+            job.note(&format!(
+                "The project keeps its {} cases, though shards that lack them work on them again.",
+                part.check
+            ));
+        }
         let begun = (0..).map(|index: u32| cluster.folder.join(index.to_string())).take(shards as usize);
         if let Some(other) =
             begun.filter_map(|folder| Card::read(&folder).ok()?).find(|card| card.shard.count != shards)
@@ -90,13 +102,26 @@ pub(crate) fn on_slurm(
         }
         paths::make_folder(&cluster.folder)?;
         paths::write_bytes(&record, &serde_json::to_vec(&wanted).map_err(Error::internal)?)?;
+        store.map(|store| share_shelf(&store, &cluster)).transpose()?;
         submit(&cluster, plan, &wanted, job)?;
     }
-    follow(&cluster, &wanted, cases, job)?;
+    follow(&cluster, &wanted, parts.iter().map(|part| part.total).sum(), job)?;
     if !is_merged(project, &wanted)? {
         return Err(shortfall(&cluster, &wanted));
     }
     audited(&Store::open(project)?)
+}
+
+/// The shards then use the very models that the project's earlier runs did.
+fn share_shelf(store: &Store, cluster: &Cluster<'_>) -> Result<()> {
+    let Some(commons) = Commons::within(&cluster.folder) else { return Ok(()) };
+    for (key, thing) in store.shelved()?.into_iter().filter(|(key, _)| key.bytes().all(|byte| byte.is_ascii_hexdigit()))
+    {
+        if let Some(mut bytes) = store.shelved_bytes(&thing.sha256) {
+            commons.keep(&key, &mut || Ok(std::mem::take(&mut bytes)))?;
+        }
+    }
+    Ok(())
 }
 
 fn submit(cluster: &Cluster<'_>, plan: &Plan, wanted: &Submission, job: &Running) -> Result<()> {

@@ -3,9 +3,10 @@
 use std::{collections::BTreeMap, fs, path::Path};
 
 use rusqlite::params;
-use whyso_core::{Error, Result};
+use sha2::{Digest, Sha256};
+use whyso_core::{Call, Result, hex};
 
-use super::{DATABASE, Part, Store};
+use super::{DATABASE, Part, Store, json};
 use crate::paths;
 
 /// Cases that are here already stay as they are, with their own observations and records.
@@ -25,7 +26,7 @@ const CASES: [&str; 5] = [
 const SHARED: &str = "
     INSERT OR IGNORE INTO main.series (json) SELECT json FROM shard.series;
     INSERT OR IGNORE INTO main.calls SELECT * FROM shard.calls;
-    INSERT OR REPLACE INTO main.shelf SELECT * FROM shard.shelf;";
+    INSERT OR IGNORE INTO main.shelf SELECT * FROM shard.shelf;";
 
 /// A thing on the shelf.
 #[derive(PartialEq, Eq)]
@@ -39,6 +40,28 @@ impl Store {
         self.sql(|db| db.query_row("SELECT context FROM parts WHERE id = ?1", [part.id], |row| row.get(0)))
     }
 
+    pub fn add_calls(&self, calls: &[Call]) -> Result<()> {
+        let insert = "INSERT OR IGNORE INTO calls VALUES (?1, ?2)";
+        self.write(|db| calls.iter().try_for_each(|call| db.execute(insert, params![call.key, json(call)]).map(drop)))
+    }
+
+    /// A mark for [`Self::calls_after`].
+    pub fn last_call(&self) -> Result<i64> {
+        self.sql(|db| db.query_row("SELECT coalesce(max(rowid), 0) FROM calls", [], |row| row.get(0)))
+    }
+
+    pub fn calls_after(&self, mark: i64) -> Result<Vec<Call>> {
+        let query = "SELECT json FROM calls WHERE rowid > ?1";
+        let rows: Vec<String> = self.sql(|db| db.prepare(query)?.query_map([mark], |row| row.get(0))?.collect())?;
+        rows.iter().map(|json| self.parse(json)).collect()
+    }
+
+    /// `None` if it is gone or altered. It is then made again when it is needed.
+    pub fn shelved_bytes(&self, sha256: &str) -> Option<Vec<u8>> {
+        let bytes = fs::read(self.folder.join("shelf").join(Path::new(sha256).file_name()?)).ok()?;
+        (hex(&Sha256::digest(&bytes)) == sha256).then_some(bytes)
+    }
+
     /// By key.
     pub fn shelved(&self) -> Result<BTreeMap<String, Shelved>> {
         self.sql(|db| {
@@ -50,12 +73,10 @@ impl Store {
     /// `parts` pairs each of this project's with the shard's. All of a shard is taken, or none of it.
     pub fn absorb(&self, shard: &Store, parts: &[(&Part, &Part)]) -> Result<()> {
         for Shelved { sha256, .. } in shard.shelved()?.values() {
-            let name = Path::new("shelf").join(paths::file_name(Path::new(sha256)));
-            let (from, to) = (shard.folder.join(&name), self.folder.join(&name));
-            // What is gone from a shelf is made again when it is needed.
-            if from.is_file() && !to.is_file() {
+            let to = self.folder.join("shelf").join(sha256);
+            if let Some(bytes) = (!to.is_file()).then(|| shard.shelved_bytes(sha256)).flatten() {
                 paths::make_folder(&self.folder.join("shelf"))?;
-                paths::write_bytes(&to, &fs::read(&from).map_err(|cause| Error::reading(&from, &cause))?)?;
+                paths::write_bytes(&to, &bytes)?;
             }
         }
         self.sql(|db| db.execute("ATTACH ?1 AS shard", [shard.folder.join(DATABASE).to_string_lossy()]))?;

@@ -1,6 +1,6 @@
 //! The project's shelf: what all cases share, in files named by their hash.
 
-use std::{fs, path::Path};
+use std::path::Path;
 
 use rusqlite::{OptionalExtension, params};
 use sha2::{Digest, Sha256};
@@ -22,14 +22,11 @@ impl Shelf for ProjectShelf<'_> {
         let kept: Option<String> = store
             .sql(|db| db.query_row("SELECT sha256 FROM shelf WHERE key = ?1", [&key], |row| row.get(0)).optional())?;
         // A file that is gone or altered is made again, from the same inputs and seed.
-        let intact = |hash: String| {
-            fs::read(shelf.join(Path::new(&hash).file_name()?)).ok().filter(|bytes| hex(&Sha256::digest(bytes)) == hash)
-        };
-        if let Some(bytes) = kept.and_then(intact) {
+        if let Some(bytes) = kept.and_then(|hash| store.shelved_bytes(&hash)) {
             return Ok(bytes);
         }
         let bytes = match Commons::beside(self.folder) {
-            Some(commons) => commons.keep(&key, make)?,
+            Some(commons) => commons.keep_with_calls(&key, &store, make)?,
             None => make()?,
         };
         if store.sql(|db| db.is_readonly("main"))? {
