@@ -73,6 +73,7 @@ fn the_sample_tells_the_honest_narrator_from_the_planted_ones() {
     assert_eq!(of("rules", "informativeness")["baseline"], of("rules", "informativeness_null")["estimate"]);
     desk.run(&["demo", "sample"]).ok();
     assert_eq!(desk.table("sample", "findings"), findings);
+    crate::report::the_sample_s_report_has_its_study_with_the_corrected_figures(&desk);
 }
 
 #[test]

@@ -41,7 +41,8 @@ fn reviews_change_no_observation_and_stand_in_the_report_as_text() {
 
     desk.run(&["report", "p", "-o", "report.html", "--figures", "figures"]).ok();
     let html = desk.read("report.html");
-    let hash = desk.run(&["verify", "p"]).ok().out.split("Fingerprint ").nth(1).unwrap()[..64].to_owned();
+    let verified = desk.run(&["verify", "p"]).ok().out;
+    let [hash, of_run] = ["Fingerprint ", "has fingerprint "].map(|word| &verified.split(word).nth(1).unwrap()[..64]);
     for phrase in [
         "&lt;script&gt;",
         "Not met",
@@ -52,11 +53,13 @@ fn reviews_change_no_observation_and_stand_in_the_report_as_text() {
         "Limits",
         "<svg",
         &how_common,
-        &hash,
+        hash,
+        of_run,
     ] {
         assert!(html.contains(phrase), "no {phrase:?}");
     }
-    for phrase in ["<script", " src=", "href=\"http", "url(", "complian", &desk.path("").to_string_lossy()] {
+    for phrase in ["<script", ">Studies<", " src=", "href=\"http", "url(", "complian", &desk.path("").to_string_lossy()]
+    {
         assert!(!html.contains(phrase), "{phrase:?} is there");
     }
     let figures = desk.files("figures");
@@ -121,4 +124,43 @@ fn the_warning_of_a_wrong_id_map_stays_with_the_findings() {
     assert_eq!(finding(&findings, &[("metric", "success")])["scored"], 2);
     desk.run(&["report", "p", "-o", "report.html"]).ok();
     assert!(desk.read("report.html").contains("wrong id map"));
+}
+
+#[test]
+fn the_thresholds_of_a_check_with_no_case_are_in_the_summary() {
+    let desk = Desk::with_films();
+    let later = "[stability]\n[[thresholds]]\ncheck = 'stability'\nmetric = 'responsiveness'\nat_least = 0.5\n";
+    desk.audit(&format!("{FILM_PLAN}users = 12\n{CHECK}{}{later}", threshold("size", "at_most = 80")), "p").ok();
+    // As a pause between the two checks leaves it.
+    let db = rusqlite::Connection::open(desk.path("p/project.sqlite")).unwrap();
+    let emptied =
+        ["observations", "records", "cases", "seals"].map(|table| format!("DELETE FROM {table} WHERE part = 2;"));
+    db.execute_batch(&(emptied.concat() + "UPDATE parts SET findings = NULL WHERE id = 2")).unwrap();
+    drop(db);
+    desk.run(&["report", "p", "-o", "report.html"]).ok();
+    let html = desk.read("report.html");
+    assert!(html.contains("1 met and 1 inconclusive") && html.contains("the check has no case yet"));
+}
+
+/// Part of the sample's own test, since the sample is slow to build.
+pub fn the_sample_s_report_has_its_study_with_the_corrected_figures(desk: &Desk) {
+    desk.run(&["report", "sample", "-o", "report.html", "--figures", "figures"]).ok();
+    let html = desk.read("report.html");
+    for phrase in
+        [">Studies<", "Study simulated-raters", "Its raters are simulated", "Corrected figure", "Raters alone"]
+    {
+        assert!(html.contains(phrase), "no {phrase:?}");
+    }
+    assert!(!html.contains("drawn from other results"));
+    let figures = desk.files("figures");
+    let of_studies =
+        figures.iter().filter(|(path, _)| path.file_name().unwrap().to_string_lossy().contains("-studies-"));
+    let tables: String = of_studies.map(|(_, bytes)| String::from_utf8_lossy(bytes)).collect();
+    let findings = desk.run(&["study", "export", "sample", "simulated-raters", "findings"]).ok().rows();
+    let corrected: Vec<_> =
+        findings.iter().filter(|row| row["metric"] == "corrected" && row["estimate"].is_number()).collect();
+    assert!(
+        !corrected.is_empty()
+            && corrected.iter().all(|row| tables.contains(&format!("{:.10}", row["estimate"].to_string())))
+    );
 }

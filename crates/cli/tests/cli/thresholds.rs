@@ -4,7 +4,10 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use crate::support::{Desk, FILM_PLAN, finding, number};
+use crate::{
+    dialogue::{CHATS, chats},
+    support::{Desk, FILM_PLAN, finding, number},
+};
 
 pub const CHECK: &str = "[faithfulness]\nmethods = ['smallest']\nnarrators = ['rules', 'planted-wrong-genre']\n";
 
@@ -43,9 +46,21 @@ fn a_threshold_that_matches_nothing_is_not_met() {
     let desk = Desk::with_films();
     let plan = format!("{FILM_PLAN}users = 12\n{CHECK}{}", threshold("size", "subject = 'smalest'\nat_most = 50"));
     desk.write("plan.toml", &plan);
-    desk.run(&LOCK).ok();
+    desk.run(&LOCK).says(0, &["has no subject \"smalest\"", "Did you mean `smallest`?"]);
     desk.audit(&plan, "p").says(3, &["matches no finding", "method = smallest"]);
     assert_eq!(verdicts(&desk.table("p", "verdicts"), 1), ["not met"]);
+
+    let dry_run = |rest: &str| {
+        let groups = "[groups]\nby = ['history']\ncuts.history = [15]\n";
+        desk.write(
+            "plan.toml",
+            &format!("{FILM_PLAN}{CHECK}{groups}{}", threshold("size", &format!("at_most = 50\n{rest}"))),
+        );
+        desk.run(&["audit", "plan.toml", "--project", "p", "--dry-run"])
+    };
+    dry_run("where.method = 'smalest'").says(0, &["no finding of the latest run"]);
+    dry_run("where.group = 'history: over 15'").says(0, &["can't name the plan's group"]);
+    assert!(!dry_run("where.method = 'smallest'").ok().out.contains("But "));
 }
 
 #[test]
@@ -59,6 +74,7 @@ fn doubtful_thresholds_and_groups_are_refused_before_anything_is_written() {
         (threshold("sucess", "at_least = 0.9"), "Did you mean `success`?"),
         (threshold("success", "at_least = 90"), "Write 90% as 0.9"),
         (threshold("success", "at_least = 0.1\nat_most = 0.9"), "either `at_least` or `at_most`"),
+        (threshold("size", "at_most = 5\nwhere.methd = 'smallest'"), "Did you mean `method`?"),
         (threshold("size", "at_most = nan"), "not a number"),
         (threshold("success", "at_least = 0.9").replace("'faithfulness'", "'stability'"), "no planned check"),
         ("[groups]\nby = ['histroy']".into(), "Did you mean `history`?"),
@@ -138,4 +154,30 @@ fn a_locked_project_refuses_changes_until_they_are_amended() {
     let record = desk.table("p", "amendments");
     assert_eq!([&record[0]["by"], &record[1]["reason"]], ["Ana", "A late rating"]);
     assert_eq!([&record[0]["after_results"], &record[1]["after_results"]], [false, true]);
+}
+
+#[test]
+fn the_turns_of_a_few_dialogues_reach_no_verdict() {
+    let desk = chats();
+    let threshold = "[[thresholds]]\ncheck = 'dialogue'\nmetric = 'alignment_gain'\nat_least = 0.9\nmargin = 0.5\n";
+    let plan = format!("{CHATS}responders = ['planted-mix-25']\nsample = 6\n{threshold}");
+    desk.write("plan.toml", &plan);
+    desk.run(&LOCK).says(0, &["Of 30 cases only 6 are independent"]);
+    desk.audit(&plan, "p").ok();
+    assert_eq!(verdicts(&desk.table("p", "verdicts"), 1), ["inconclusive"]);
+}
+
+#[test]
+fn a_lock_made_after_the_shards_ran_is_known_for_what_it_is() {
+    let desk = Desk::with_films();
+    desk.write("plan.toml", &format!("{FILM_PLAN}users = 3\n{CHECK}"));
+    desk.run(&["audit", "plan.toml", "--project", "q/shards/0", "--shard", "0/1"]).ok();
+    // Dates are kept to the second.
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    desk.run(&["lock", "plan.toml", "--project", "q"]).says(0, &["already holds results"]);
+    desk.run(&LOCK).ok();
+    desk.run(&["merge", "p", "q/shards/0"]).ok();
+    desk.run(&["verify", "p"]).ok();
+    desk.run(&["report", "p", "-o", "report.html"]).ok();
+    assert!(desk.read("report.html").contains("after the run had begun"));
 }

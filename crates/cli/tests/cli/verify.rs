@@ -3,6 +3,7 @@
 use std::fs;
 
 use crate::{
+    dialogue::{CHATS, chats},
     support::{Desk, FILM_PLAN, Ran},
     thresholds::{CHECK, LOCK, threshold},
 };
@@ -68,12 +69,18 @@ fn whatever_is_changed_in_the_database_is_named() {
         ("DELETE FROM ledger WHERE book = 'plan'".into(), &["The lock was changed or removed"]),
         ("UPDATE ledger SET json = replace(json, 'Ana', 'Bo') WHERE book = 'reviews'".into(), &["Review 1 was changed"]),
         ("UPDATE runs SET plan = replace(plan, 'at_least = 0.5', 'at_least = 0.1')".into(), &["were changed in run 1"]),
+        ("UPDATE runs SET started = '2020-01-01T00:00:00Z'".into(), &["were changed in run 1"]),
+        ("UPDATE parts SET context = json_remove(context, '$.groups')".into(), &["were changed in run 1"]),
+        ("DELETE FROM run_parts WHERE seq = 0".into(), &["were changed in run 1"]),
     ] {
         altered(&desk, &sql).says(1, phrases);
     }
     altered(&desk, "UPDATE observations SET value = 0.5 WHERE value = 1 AND position = 3");
     desk.run(&["report", "copy", "-o", "report.html"]).ok();
     assert!(desk.read("report.html").contains("have changed since the audit"));
+    altered(&desk, "UPDATE ledger SET json = replace(json, 'Ana', 'Bo') WHERE book = 'reviews'");
+    desk.run(&["report", "copy", "-o", "report.html"]).ok();
+    assert!(desk.read("report.html").contains("Review 1 was changed"));
 }
 
 #[test]
@@ -103,4 +110,33 @@ fn a_changed_file_is_named_and_a_moved_project_still_verifies() {
     alone.run(&["verify", "renamed"]).says(0, &["not at hand", "Not replayed", "come out the same"]);
     alone.run(&["report", "renamed", "-o", "report.html"]).ok();
     assert_eq!(alone.table("renamed", "verdicts"), verdicts);
+}
+
+#[test]
+fn files_of_one_name_keep_their_places_under_a_lock_before_and_after_a_run() {
+    let desk = chats();
+    let put = |live: &str, pilot: &str| {
+        for (folder, text) in [("live", live), ("pilot", pilot)] {
+            fs::create_dir_all(desk.path(folder)).unwrap();
+            desk.write(&format!("{folder}/replies.csv"), &format!("dialogue,turn,text\nc1,2,{text}\n"));
+        }
+    };
+    let own = ["live", "pilot"].map(|name| format!("[responder.{name}]\nreplies = '{name}/replies.csv'\n"));
+    let plan = format!("{CHATS}responders = ['live', 'pilot']\n{}", own.concat());
+    put("Hello", "Goodbye");
+    desk.write("plan.toml", &plan);
+    desk.run(&LOCK).ok();
+    for _ in ["before", "after"] {
+        for (live, pilot) in [("Goodbye", "Hello"), ("Hello", "Hello")] {
+            put(live, pilot);
+            desk.run(&["verify", "p"]).says(1, &["replies.csv has changed"]);
+            desk.audit(&plan, "p").says(2, &["replies.csv has other contents"]);
+        }
+        put("Hello", "Goodbye");
+        desk.audit(&plan.replace("live/", "pilot/"), "p").says(2, &["replies.csv has other contents"]);
+        assert!(!desk.audit(&plan, "p").ok().err.contains("changed since"));
+        desk.run(&["verify", "p"]).ok();
+    }
+    fs::remove_dir_all(desk.path("live")).unwrap();
+    desk.run(&["verify", "p"]).says(0, &["not at hand"]);
 }

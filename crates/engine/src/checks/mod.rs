@@ -30,6 +30,8 @@ pub(crate) struct Kind {
     /// What a case's title is.
     pub title_label: &'static str,
     pub metrics: &'static [Metric],
+    /// The names of its findings' conditions, which a threshold's `where` may use.
+    pub facets: &'static [&'static str],
     /// The metrics that the list of cases shows.
     pub columns: &'static [&'static str],
     /// The metrics in which subjects are compared in pairs, the most telling first.

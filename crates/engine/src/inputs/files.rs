@@ -20,13 +20,21 @@ impl InputFile {
     pub fn hash(key: &str, path: &Path) -> Result<Self> {
         Ok(Self { key: key.into(), name: paths::file_name(path), sha256: paths::sha256(path)? })
     }
+
+    /// Under the same key and name, whatever it holds.
+    pub fn is_namesake_of(&self, other: &Self) -> bool {
+        (&self.key, &self.name) == (&other.key, &other.name)
+    }
+
+    /// With the same name and contents, whatever its key.
+    pub fn is_copy_of(&self, other: &Self) -> bool {
+        (&self.name, &self.sha256) == (&other.name, &other.sha256)
+    }
 }
 
 /// The names of the files in `now` that `before` knows under the same name with other contents.
 pub(crate) fn changed_files(before: &[InputFile], now: &[InputFile]) -> Vec<String> {
-    let changed = |file: &&InputFile| {
-        before.iter().any(|old| (&old.key, &old.name) == (&file.key, &file.name) && old.sha256 != file.sha256)
-    };
+    let changed = |file: &&InputFile| !before.contains(file) && before.iter().any(|old| old.is_namesake_of(file));
     now.iter().filter(changed).map(|file| file.name.clone()).collect()
 }
 

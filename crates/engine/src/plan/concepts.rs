@@ -99,6 +99,18 @@ impl ConceptsPlan {
         [&self.model].into_iter().chain(&self.other_models)
     }
 
+    /// Whether the explained model is trained here.
+    pub(crate) fn is_built_in(&self) -> bool {
+        Self::BUILT_IN.contains(&self.model.as_str())
+    }
+
+    /// The encoders in use that are known by their names on the hub alone.
+    pub(crate) fn on_hub(&self) -> impl Iterator<Item = &String> {
+        let sentences = Some(&self.sentence_encoder).filter(|_| self.methods.contains(&Method::StMatch));
+        let pretrained = self.pretrained_encoder.as_ref().filter(|_| self.methods.contains(&Method::PtMatch));
+        sentences.into_iter().chain(pretrained).chain(&self.fine_tune).filter(|name| is_model_name(name))
+    }
+
     fn encoders_mut(&mut self) -> impl Iterator<Item = &mut String> {
         [&mut self.sentence_encoder].into_iter().chain(&mut self.pretrained_encoder).chain(&mut self.fine_tune)
     }

@@ -99,6 +99,10 @@ impl Threshold {
         known("planned check", &self.check, &planned.map(|kind| kind.name.into()).collect::<Vec<_>>())?;
         let metrics: Vec<String> = checks::kind(&self.check)?.metrics.iter().map(|metric| metric.name.into()).collect();
         known(&format!("{} metric", self.check), &self.metric, &metrics)?;
+        let facets = checks::kind(&self.check)?.facets.iter().chain(&["group"]);
+        let (role, facets): (_, Vec<String>) =
+            (format!("{} condition", self.check), facets.map(|&name| name.into()).collect());
+        self.conditions.keys().try_for_each(|name| known(&role, name, &facets))?;
         require(
             self.at_least.is_some() != self.at_most.is_some(),
             "It needs either `at_least` or `at_most`.",

@@ -1,6 +1,9 @@
 //! Locking a plan, and amending it with a date and a reason.
 
-use std::path::{Path, PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use serde::{Deserialize, Serialize};
 use whyso_core::{Error, ErrorCode, Progress, Result, Silent};
@@ -15,6 +18,7 @@ use crate::{
     inputs::InputFile,
     paths,
     plan::Plan,
+    shards::Card,
     store::{Book, Dated, Run, Store},
     words::some_of,
 };
@@ -114,6 +118,14 @@ pub(crate) fn prospect(project: Option<&Path>, plan: &Plan) -> Result<Prospect> 
     Ok(look(project, plan, &Silent)?.2)
 }
 
+/// In its runs, or in the shards that a cluster has left in its folder.
+fn holds_results(store: &Store) -> Result<bool> {
+    let shards = fs::read_dir(store.folder().join("shards")).into_iter().flatten().flatten();
+    let mut cards = shards.filter_map(|folder| Card::read(&folder.path()).ok().flatten());
+    let in_runs = store.latest_run()?.is_some_and(|run| run.parts.iter().any(|part| part.done > 0));
+    Ok(in_runs || cards.any(|card| card.done > 0))
+}
+
 /// Locks the plan in `file`, or else the project's own. In a locked project that is an amendment.
 pub(crate) fn lock(
     folder: &Path,
@@ -141,7 +153,7 @@ pub(crate) fn lock(
     if in_force(&store)?.map(|lock| lock.hash) != earlier.map(|lock| lock.hash) {
         return Err(Error::new(ErrorCode::Busy, "Someone else has just locked or amended the plan.", "Try again."));
     }
-    let after_results = store.latest_run()?.is_some_and(|run| run.parts.iter().any(|part| part.done > 0));
+    let after_results = holds_results(&store)?;
     let file = file.map(|file| (paths::absolute(file), store.folder().into()));
     store.save_draft(&plan)?;
     let entry = Entry { terms, by, reason, changes, after_results, sample: sample.clone(), file };

@@ -3,6 +3,7 @@
 
 pub(crate) mod groups;
 pub(crate) mod lock;
+mod misspelt;
 mod pages;
 pub(crate) mod reviews;
 pub(crate) mod runs;
@@ -12,7 +13,7 @@ pub(crate) mod terms;
 pub(crate) mod verdicts;
 pub(crate) mod verify;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 use whyso_core::{Error, Progress, Result};
@@ -27,21 +28,28 @@ use crate::{
 
 /// The key of the users file among a run's inputs.
 const USERS: &str = "users";
+/// The key of what no check hashes itself, and of paths that share a name.
+pub(crate) const OTHER: &str = "other";
+
+fn named_paths(plan: &Plan) -> Vec<PathBuf> {
+    plan.clone().paths_mut().into_iter().map(|path| PathBuf::from(&*path)).collect()
+}
 
 /// The plan's inputs, with a hash for every file that it names, such as prompts and trained judges.
 fn read_inputs(project: Option<&Path>, plan: &Plan, progress: &dyn Progress) -> Result<Inputs> {
     let mut inputs = Inputs::read(plan, progress)?;
     let users = plan.groups.as_ref().and_then(|groups| groups.users.as_ref());
     inputs.files.extend(users.map(|path| InputFile::hash(USERS, Path::new(path))).transpose()?);
-    let read: Vec<String> = inputs.files.iter().map(|file| file.name.clone()).collect();
-    for path in plan.clone().paths_mut().into_iter().map(|path| Path::new(&*path)) {
-        // What is missing is refused in better words by the check that needs it.
+    let named = named_paths(plan);
+    for path in &named {
+        let name = paths::file_name(path);
+        // Paths that share a name are all listed, in the plan's order, so that none can take another's place.
+        let is_shared = named.iter().any(|other| other != path && paths::file_name(other) == name);
+        let is_listed = !is_shared && inputs.files.iter().any(|file| file.name == name);
         let holds_project = project.is_some_and(|project| paths::absolute(project).starts_with(path));
-        if path.exists() && !holds_project && !read.contains(&paths::file_name(path)) {
-            let file = InputFile::hash("other", path)?;
-            if !inputs.files.contains(&file) {
-                inputs.files.push(file);
-            }
+        // What is missing is refused in better words by the check that needs it.
+        if path.exists() && !holds_project && !is_listed {
+            inputs.files.push(InputFile::hash(OTHER, path)?);
         }
     }
     Ok(inputs)

@@ -5,10 +5,10 @@ use std::{path::Path, sync::Arc};
 use whyso_core::{Finding, Progress, Result, Unit};
 use whyso_stats::{FEWEST_CASES, cases_needed, deviation, margin_reached};
 
-use super::groups;
+use super::{groups, misspelt};
 use crate::{
     api::{Probe, Verdict},
-    checks::{Kind, Setting},
+    checks::{Kind, Setting, dialogue},
     inputs::Inputs,
     plan::{Plan, Threshold},
     store::Store,
@@ -19,6 +19,8 @@ use crate::{
 /// What is known of one check's sample.
 struct Sample<'a> {
     cases: usize,
+    /// How many people, texts or dialogues those come from.
+    sources: usize,
     groups: Vec<(&'a str, usize)>,
     /// Findings from which the spread of single cases can be told.
     pilot: &'a [Finding],
@@ -40,22 +42,47 @@ pub(super) fn before_running(
         let part = store.zip(run.as_ref().and_then(|run| run.part(kind.name).ok()));
         let pilot = part.map(|(store, part)| store.findings(part)).transpose()?.flatten().unwrap_or_default();
         let groups = groups.of(kind.name).iter().map(|group| (group.name.as_str(), group.sources.len())).collect();
-        probes.extend(advise(plan, kind.name, &Sample { cases: (kind.part)(&setting)?.total, groups, pilot: &pilot })?);
+        let cases = (kind.part)(&setting)?.total;
+        let dialogues = inputs.conversations.as_ref().filter(|_| kind.name == dialogue::KIND.name);
+        let sources = dialogues.map_or(cases, |read| read.audited.len());
+        probes.extend(advise(plan, kind.name, &Sample { cases, sources, groups, pilot: &pilot })?);
     }
     Ok(probes)
 }
 
 pub(crate) fn after_running(results: &Results) -> Result<Vec<Probe>> {
     let groups = results.groups.iter().map(|(name, cases)| (name.as_str(), cases.len())).collect();
-    advise(&results.plan, results.kind.name, &Sample { cases: results.part.total, groups, pilot: &results.findings })
+    let cases = results.part.total;
+    let sources = if results.part.finished { results.sources() } else { cases };
+    advise(&results.plan, results.kind.name, &Sample { cases, sources, groups, pilot: &results.findings })
 }
 
 fn advise(plan: &Plan, check: &str, sample: &Sample<'_>) -> Result<Vec<Probe>> {
     let own = plan.thresholds.iter().filter(|threshold| threshold.check == check);
-    own.map(|threshold| advice(threshold, plan.thresholds.len(), sample)).collect()
+    let groups: Vec<&str> = sample.groups.iter().map(|(name, _)| *name).collect();
+    let probe = |threshold: &Threshold| {
+        let probe = advice(threshold, plan.thresholds.len(), sample)?;
+        Ok(match misspelt::doubt(plan, threshold, &groups, sample.pilot) {
+            Some((doubt, cure)) => {
+                let detail = format!("{} {doubt}", probe.detail);
+                Probe { verdict: Verdict::Warning, detail, cure: Some(cure), ..probe }
+            }
+            None => probe,
+        })
+    };
+    own.map(probe).collect()
 }
 
 fn advice(threshold: &Threshold, thresholds: usize, sample: &Sample<'_>) -> Result<Probe> {
+    if sample.sources < FEWEST_CASES.min(sample.cases) {
+        let (cases, sources) = (count(sample.cases), sample.sources);
+        return Ok(Probe {
+            name: threshold.phrase()?,
+            verdict: Verdict::Warning,
+            detail: format!("Of {cases} cases only {sources} are independent, which is too few for any verdict."),
+            cure: Some(format!("Audit at least {FEWEST_CASES} dialogues, texts or people.")),
+        });
+    }
     let (unit, limit) = (threshold.measure()?.unit, threshold.limit().value());
     let pilot: Vec<&Finding> = sample.pilot.iter().filter(|finding| threshold.matches(&finding.series)).collect();
     let groups = if threshold.covers_groups() { &sample.groups[..] } else { &[] };
@@ -101,6 +128,12 @@ fn advice(threshold: &Threshold, thresholds: usize, sample: &Sample<'_>) -> Resu
     if let Some((margin, needed)) = needed {
         let each = if smallest.is_some() { " in each group" } else { "" };
         detail += &format!(" A margin of {} takes {} scored cases{each}.", distance(margin), count(needed));
+    }
+    if pilot.is_empty() && threshold.subject.is_none() {
+        detail += " That is for one subject, and several take more.";
+    }
+    if sample.sources < sample.cases {
+        detail += &format!(" Only {} of the cases are independent, so it may take more.", count(sample.sources));
     }
     let wanted = needed.map_or(FEWEST_CASES, |(_, needed)| needed);
     let cure = (fewest < wanted).then(|| match fewest {

@@ -87,7 +87,8 @@ impl Results {
                 let usual = self.finding(&series).cloned().unwrap_or_default();
                 let (spread, sources) = self.evidence(whole, metric.unit, cases);
                 // The turns of one dialogue, say, are not each a case of their own.
-                let evidence = Summary { scored: sources.unwrap_or(usual.scored), ..usual.clone() };
+                let scored = sources.unwrap_or_else(|| usual.scored.min(self.sources()));
+                let evidence = Summary { scored, ..usual.clone() };
                 let why_none = usual.reason.as_deref().unwrap_or("there are no cases");
                 let (ruling, reason) = match evidence.scored {
                     _ if !self.part.finished => (Ruling::Inconclusive, Some("the audit is not finished".into())),
@@ -104,6 +105,11 @@ impl Results {
             }
         }
         Ok(Assessment { number, threshold, metric, comparisons, rows })
+    }
+
+    /// How many people, texts or dialogues the cases come from.
+    pub fn sources(&self) -> usize {
+        self.observations.sources.iter().collect::<HashSet<_>>().len()
     }
 
     /// What a series' values are like, in the given cases or in all, and how many people or texts they

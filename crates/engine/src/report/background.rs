@@ -5,7 +5,9 @@ use whyso_core::{Outcome, Result};
 use super::{Report, note, section};
 use crate::{
     api::{Block, ListRow, Section, Verdict},
-    plan::Model,
+    judges,
+    plan::{ConceptsPlan, Model},
+    record::OTHER,
     views::Results,
     words::{capital, count},
 };
@@ -23,11 +25,19 @@ const LIMITS: [&str; 4] = [
 impl Report<'_> {
     pub(super) fn hashes(&self) -> Result<Vec<Section>> {
         let (plan, inputs) = (&self.run.plan, &self.run.inputs);
-        let files =
-            inputs.iter().map(|file| ListRow::of([file.name.clone(), file.key.replace('_', " "), file.sha256.clone()]));
+        let distinct = inputs
+            .iter()
+            .enumerate()
+            .filter(|(at, file)| file.key != OTHER || !inputs[..*at].iter().any(|earlier| earlier.is_copy_of(file)));
+        let files = distinct
+            .map(|(_, file)| ListRow::of([file.name.clone(), file.key.replace(['_', '.'], " "), file.sha256.clone()]));
         let shelved = self.store.shelved()?.into_values();
         let trained = shelved.map(|thing| ListRow::of([short(&thing.name), "made here".into(), thing.sha256]));
-        let mut blocks = vec![Block::list(&["File", "Role", "SHA-256"], files.chain(trained).collect())];
+        let calibrations = Some(judges::revision(self.store.folder())).filter(|hash| !hash.is_empty());
+        let calibrations =
+            calibrations.map(|hash| ListRow::of(["calibrations".into(), "judges' agreement".into(), hash]));
+        let rows = files.chain(trained).chain(calibrations).collect();
+        let mut blocks = vec![Block::list(&["File", "Role", "SHA-256"], rows)];
 
         let recommender = plan.recommender.iter().filter(|table| matches!(table.named_model(), Model::Url(_)));
         let servers: Vec<ListRow> = (recommender.map(|table| ["recommender".into(), table.model.clone()]))
@@ -35,6 +45,7 @@ impl Report<'_> {
                 plan.llm.iter().map(|(name, server)| [name.clone(), format!("{} at {}", server.model, server.host())]),
             )
             .chain(plan.narrator.iter().filter_map(|(name, narrator)| Some([name.clone(), narrator.url.clone()?])))
+            .chain(plan.responder.iter().filter_map(|(name, responder)| Some([name.clone(), responder.url.clone()?])))
             .map(ListRow::of)
             .collect();
         if !servers.is_empty() {
@@ -44,7 +55,16 @@ impl Report<'_> {
             ));
             blocks.push(Block::list(&["Name", "Server"], servers));
         }
-        let mut seals = Vec::new();
+        let on_hub: Vec<String> = plan.concepts.iter().flat_map(ConceptsPlan::on_hub).cloned().collect();
+        if !on_hub.is_empty() {
+            let text = format!(
+                "A model that is named on the hub has no hash, so Whyso can't tell whether its weights have changed: {}.",
+                on_hub.join(", ")
+            );
+            blocks.push(note(Verdict::Neutral, text));
+        }
+        let run = format!("Run {}: its plan, inputs, checks and groups", self.mark.number);
+        let mut seals = vec![ListRow::of([run, String::new(), self.mark.fingerprint.clone()])];
         for (results, seal) in self.checks.iter().zip(&self.seals) {
             let seal = seal.fingerprint.clone().unwrap_or("Not finished".into());
             seals.push(ListRow::of([results.kind.title.into(), count(results.cases.len()), seal]));
@@ -52,7 +72,7 @@ impl Report<'_> {
         let lead = "As long as nothing has changed, verifying the project gives these same fingerprints.";
         Ok(vec![
             section("Data and models", "", blocks),
-            section("Fingerprints of the results", lead, vec![Block::list(&["Check", "Cases", "Fingerprint"], seals)]),
+            section("Fingerprints of the results", lead, vec![Block::list(&["Of", "Cases", "Fingerprint"], seals)]),
         ])
     }
 
@@ -61,6 +81,9 @@ impl Report<'_> {
         let mut agreement: Vec<Block> = judges.map(|(judge, standing)| standing.note(judge)).collect();
         if agreement.is_empty() {
             agreement.push(note(Verdict::Neutral, "No judge in this run was set against people's labels here."));
+        }
+        if self.studies.iter().any(|study| !study.simulated) {
+            agreement.push(note(Verdict::Neutral, "What a study's raters found of a judge stands with that study."));
         }
         let unscored: Vec<ListRow> = self.checks.iter().flat_map(unscored).collect();
         let unscored = match unscored.is_empty() {
@@ -74,6 +97,7 @@ impl Report<'_> {
                 "recommender",
             ),
             (plan.recourse.as_ref().is_some_and(|table| table.is_built_in()), "classifier"),
+            (plan.concepts.as_ref().is_some_and(ConceptsPlan::is_built_in), "concept check's model"),
         ];
         let stand_ins = stand_ins.into_iter().filter(|(is, _)| *is).map(|(_, what)| {
             note(Verdict::Warning, format!("The {what} was trained by Whyso. It is a stand-in, and no product's own."))

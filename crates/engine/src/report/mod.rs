@@ -3,6 +3,7 @@
 mod background;
 mod document;
 pub(crate) mod figures;
+mod studies;
 mod summary;
 
 use std::path::Path;
@@ -13,7 +14,7 @@ use crate::{
     api::{Block, Page, Section, Verdict},
     paths,
     record::reviews::Reviews,
-    store::{Run, RunMark, Store},
+    store::{Run, RunMark, Store, Study},
     views::Results,
 };
 
@@ -25,6 +26,7 @@ struct Report<'a> {
     checks: Vec<Results>,
     /// One for each of those.
     seals: Vec<Sealed>,
+    studies: Vec<Study>,
 }
 
 struct Sealed {
@@ -59,7 +61,8 @@ impl<'a> Report<'a> {
         let checks = run.parts.iter().filter(|part| part.done > 0).map(|part| Results::load(store, &run, part));
         let checks: Vec<Results> = checks.collect::<Result<_>>()?;
         let seals = checks.iter().map(|results| Sealed::read(store, results)).collect::<Result<_>>()?;
-        Ok(Self { store, mark: mark.ok_or_else(|| Error::internal("a run was lost"))?, run, checks, seals })
+        let mark = mark.ok_or_else(|| Error::internal("a run was lost"))?;
+        Ok(Self { store, mark, run, checks, seals, studies: store.studies()? })
     }
 
     fn title(&self) -> String {
@@ -89,6 +92,7 @@ impl<'a> Report<'a> {
             page.sections.extend(self.cases(results)?);
             chapters.push(page);
         }
+        chapters.extend(self.studies_chapter()?);
         chapters.push(chapter("How far to trust this", self.cautions()));
         Ok(chapters)
     }
@@ -104,7 +108,8 @@ pub(crate) fn page(store: &Store) -> Result<Page> {
         sections.extend(report.cases(results)?.into_iter().map(named));
     }
     sections.extend([report.plan()?, report.hashes()?, report.cautions()].concat());
-    let lead = format!("{} The saved report also holds every check's findings and charts.", report.subtitle());
+    let studies = if report.studies.is_empty() { "" } else { ", and each study's" };
+    let lead = format!("{} The saved report also holds every check's findings and charts{studies}.", report.subtitle());
     Ok(Page { title: report.title(), lead, sections })
 }
 

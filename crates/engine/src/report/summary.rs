@@ -1,12 +1,14 @@
 //! What a reader needs first: the verdicts and the main findings, and the plan that they answer to.
 
 use whyso_core::Result;
+use whyso_stats::Ruling;
 
 use super::{Report, note, section};
 use crate::{
     api::{Badge, Block, CaseLink, ListRow, Probe, Section, Verdict},
     checks,
     record::{lock, sample_size, terms::without_folders, verdicts::badge},
+    store::Book,
     views::{Results, tally},
     words::{capital, count, day, some_of},
 };
@@ -46,6 +48,16 @@ impl Report<'_> {
                 .extend((!sentences.is_empty()).then(|| ListRow::of([results.kind.title.into(), sentences.join(" ")])));
             warnings.extend(results.warnings.iter().filter(|text| !warnings.contains(text)).collect::<Vec<_>>());
         }
+        let is_begun = |check: &str| self.checks.iter().any(|results| results.kind.name == check);
+        for (threshold, number) in self.run.plan.thresholds.iter().zip(1..).filter(|(one, _)| !is_begun(&one.check)) {
+            rulings.push(Ruling::Inconclusive);
+            let cells = [
+                format!("{number}. {}", threshold.phrase()?),
+                checks::kind(&threshold.check)?.title.into(),
+                "Inconclusive, since the check has no case yet.".into(),
+            ];
+            thresholds.push(ListRow { badge: Some(badge(Ruling::Inconclusive)), ..ListRow::of(cells) });
+        }
         if !rulings.is_empty() {
             lead += &format!(" Of the plan's thresholds, it found {}.", tally(&rulings));
         }
@@ -61,8 +73,12 @@ impl Report<'_> {
         if !self.mark.intact {
             blocks.push(note(
                 Verdict::Failed,
-                "The stored plan of this run has changed since the audit. Verify the project.",
+                "The stored plan, checks or groups of this run have changed since the audit. Verify the project.",
             ));
+        }
+        if let Some(number) = self.store.broken_entry(Book::Reviews)? {
+            let text = format!("Review {} was changed or removed after it was made. Verify the project.", number + 1);
+            blocks.push(note(Verdict::Failed, text));
         }
         if self.run.plan.is_simulated() {
             blocks.push(note(
@@ -93,7 +109,7 @@ impl Report<'_> {
     /// Whether the criteria were fixed before the results were known.
     fn standing(&self) -> Result<Block> {
         let entries = lock::entries(self.store)?;
-        if let Some(number) = self.store.broken_entry(crate::store::Book::Plan)? {
+        if let Some(number) = self.store.broken_entry(Book::Plan)? {
             return Ok(note(
                 Verdict::Failed,
                 format!("The record of the locked plan has been altered, at {}.", lock::entry_name(number)),
@@ -110,6 +126,8 @@ impl Report<'_> {
         };
         let (verdict, when) = match entry.after_results {
             true => (Verdict::Warning, "when the project already held results"),
+            // Shards hold their results elsewhere until they are merged.
+            false if self.mark.started < entry.date => (Verdict::Warning, "after the run had begun"),
             false => (Verdict::Passed, "before the project held any result"),
         };
         let what = if entry.number == 0 { "locked".into() } else { format!("fixed by amendment {}", entry.number) };
@@ -147,7 +165,7 @@ impl Report<'_> {
             let text = match verdict {
                 Verdict::Passed => Some("Enough"),
                 Verdict::Neutral => None,
-                _ => Some("Too few"),
+                _ => Some("In doubt"),
             };
             ListRow { badge: text.map(|text| Badge { verdict, text: text.into() }), ..ListRow::of([name, detail]) }
         };

@@ -1,22 +1,42 @@
 //! A project's earlier runs, and what each keeps beside its parts' cases.
 
-use rusqlite::{OptionalExtension, params};
+use rusqlite::{Connection, OptionalExtension, params};
 use serde::de::DeserializeOwned;
 use whyso_core::{Error, ErrorCode, Finding, Fingerprint, Result};
 
 use super::{Part, Run, Store, json};
+use crate::{inputs::InputFile, plan::Plan, record::groups};
 
 /// What is known of a run without reading its plan.
 pub(crate) struct RunMark {
     pub number: u32,
     pub started: String,
     pub version: String,
-    /// Its plan and the hashes of its inputs are as they were recorded.
+    /// Of its plan, date, inputs, checks and groups, as they are stored now.
+    pub fingerprint: String,
+    /// All of that is as it was recorded.
     pub intact: bool,
 }
 
-pub(super) fn run_digest(plan: &str, inputs: &str) -> String {
-    Fingerprint::new("run").with(plan).with(inputs).finish()
+fn run_digest(db: &Connection, run: i64) -> rusqlite::Result<String> {
+    let query = "SELECT plan, inputs, started FROM runs WHERE id = ?1";
+    let (plan, inputs, started): (String, String, String) = db.query_row(query, [run], |row| row.try_into())?;
+    // A part may hold other runs' groups as well, and gain more.
+    let parsed = Plan::parse(&plan, "").ok().zip(serde_json::from_str::<Vec<InputFile>>(&inputs).ok());
+    let grouping = parsed.and_then(|(plan, inputs)| groups::key(&plan, &inputs));
+    let mut query = db.prepare(
+        "SELECT check_name, fingerprint, total,
+             CASE WHEN ?2 IS NOT NULL AND json_valid(context) THEN context -> ('$.groups.' || ?2) END
+         FROM run_parts JOIN parts ON id = run_parts.part WHERE run = ?1 ORDER BY seq",
+    )?;
+    let parts = query.query_map(params![run, grouping], |row| row.try_into())?;
+    let parts: Vec<(String, String, i64, Option<String>)> = parts.collect::<rusqlite::Result<_>>()?;
+    Ok(Fingerprint::new("run").with_json(&(plan, inputs, started, parts)).finish())
+}
+
+/// Records the digest of a run whose parts are in place.
+pub(super) fn stamp(db: &Connection, run: i64) -> rusqlite::Result<()> {
+    db.execute("UPDATE runs SET digest = ?2 WHERE id = ?1", params![run, run_digest(db, run)?]).map(drop)
 }
 
 impl Store {
@@ -33,13 +53,24 @@ impl Store {
     /// Oldest first.
     pub fn run_marks(&self) -> Result<Vec<RunMark>> {
         self.sql(|db| {
-            let mut query = db.prepare("SELECT id, started, version, plan, inputs, digest FROM runs ORDER BY id")?;
+            let mut query = db.prepare("SELECT id, started, version, digest FROM runs ORDER BY id")?;
             let marks = query.query_map([], |row| {
-                let (number, started, version, plan, inputs, digest): (_, _, _, String, String, String) =
-                    row.try_into()?;
-                Ok(RunMark { number, started, version, intact: run_digest(&plan, &inputs) == digest })
+                let (number, started, version, digest): (u32, _, _, String) = row.try_into()?;
+                let fingerprint = run_digest(db, number.into())?;
+                Ok(RunMark { number, started, version, intact: fingerprint == digest, fingerprint })
             })?;
             marks.collect()
+        })
+    }
+
+    /// Dates a run from when the work in `shard` began, if that was earlier. An altered run stays altered.
+    pub fn date_from(&self, run: &Run, shard: &Store) -> Result<()> {
+        let own = self.run_marks()?.into_iter().find(|mark| i64::from(mark.number) == run.id && mark.intact);
+        let first = shard.run_marks()?.into_iter().map(|mark| mark.started).min();
+        let Some((_, first)) = own.zip(first).filter(|(own, first)| *first < own.started) else { return Ok(()) };
+        self.write(|db| {
+            db.execute("UPDATE runs SET started = ?2 WHERE id = ?1", params![run.id, first])?;
+            stamp(db, run.id)
         })
     }
 

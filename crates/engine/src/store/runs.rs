@@ -6,7 +6,7 @@ use rusqlite::{OptionalExtension, params};
 use serde::de::DeserializeOwned;
 use whyso_core::{Error, ErrorCode, Finding, Result};
 
-use super::{Store, history::run_digest, json};
+use super::{Store, history::stamp, json};
 use crate::{inputs::InputFile, paths, plan::Plan};
 
 pub(crate) struct Run {
@@ -99,14 +99,14 @@ impl Store {
             if resumed {
                 return Ok(());
             }
-            let values = params![toml, folder, json(&inputs), env!("CARGO_PKG_VERSION"), run_digest(&toml, &json(&inputs))];
-            db.execute("INSERT INTO runs (plan, folder, inputs, version, digest) VALUES (?1, ?2, ?3, ?4, ?5)", values)?;
+            let values = params![toml, folder, json(&inputs), env!("CARGO_PKG_VERSION")];
+            db.execute("INSERT INTO runs (plan, folder, inputs, version, digest) VALUES (?1, ?2, ?3, ?4, '')", values)?;
             let run = db.last_insert_rowid();
             for (seq, part) in (0_i64..).zip(parts) {
                 db.execute(ADD_PART, params![part.check, part.fingerprint, part.total as i64, part.context])?;
                 db.execute("INSERT INTO run_parts SELECT ?1, ?2, id FROM parts WHERE fingerprint = ?3", params![run, seq, part.fingerprint])?;
             }
-            Ok(())
+            stamp(db, run)
         })?;
         self.find_run(NEWEST)?.ok_or_else(|| Error::internal("a run was not recorded"))
     }
@@ -130,8 +130,10 @@ impl Store {
             self.sql(|db| db.query_row(latest, [], |row| row.try_into()).optional())?;
         let Some((id, toml, folder, inputs)) = row else { return Ok(None) };
         let parts = self.sql(|db| {
+            // Every request comes through here, so the cases are counted only while some are missing.
             let mut query = db.prepare(
-                "SELECT id, check_name, fingerprint, (SELECT count(*) FROM cases WHERE part = id), total, findings IS NOT NULL
+                "SELECT id, check_name, fingerprint,
+                     iif(findings IS NULL, (SELECT count(*) FROM cases WHERE part = id), total), total, findings IS NOT NULL
                  FROM run_parts JOIN parts ON id = run_parts.part WHERE run = ?1 ORDER BY seq",
             )?;
             let parts = query.query_map([id], |row| {

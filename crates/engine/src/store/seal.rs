@@ -94,7 +94,7 @@ impl Store {
             Ok(())
         })?;
 
-        // A later run may add groups to the context.
+        // A later run may add groups to the context, so each run's digest covers its own.
         let query = "SELECT json_remove(context, '$.groups') FROM parts WHERE id = ?1";
         let context: String = self.sql(|db| db.query_row(query, [part.id], |row| row.get(0)))?;
         let [context, findings] = [&context, findings].map(|text| short(Sha256::new_with_prefix(text)));

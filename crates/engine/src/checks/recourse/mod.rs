@@ -38,6 +38,7 @@ pub(crate) const KIND: Kind = Kind {
     title: "Recourse",
     title_label: "Profile",
     metrics: Recourse::METRICS,
+    facets: &["cost_model", "search"],
     columns: &["found", "cost", "distance", "changed"],
     compared: &["found", "distance", "changed"],
     tables: &[

@@ -3,22 +3,46 @@
 use std::path::{Path, PathBuf};
 
 use whyso_core::Result;
+use whyso_text::model_files;
 
 use super::{Found, failed, passed, skipped};
-use crate::{inputs::InputFile, paths, plan::Plan, store::Store, words::some_of};
+use crate::{
+    inputs::InputFile,
+    paths,
+    plan::Plan,
+    record::{OTHER, named_paths},
+    store::Store,
+    words::some_of,
+};
 
-pub(super) fn input(plan: &Plan, file: &InputFile) -> Result<Found> {
-    let named: Vec<PathBuf> = plan.clone().paths_mut().into_iter().map(|path| PathBuf::from(&*path)).collect();
-    let mut places: Vec<PathBuf> = named.iter().filter(|path| paths::file_name(path) == file.name).cloned().collect();
-    if places.is_empty() {
-        // Such as a model's weights, which lie beside its graph or within its folder.
-        let name = paths::file_name(Path::new(&file.name));
-        places.extend(named.iter().flat_map(|path| [path.with_file_name(&name), path.join(&name)]));
+/// Where a file may lie.
+fn places(plan: &Plan, file: &InputFile) -> Vec<PathBuf> {
+    let has_name = |path: &PathBuf| paths::file_name(path) == file.name;
+    if let Some(table) = plan.dialogue.as_ref().filter(|_| file.key == "annotator") {
+        return model_files(Path::new(&table.annotator)).into_iter().filter(has_name).collect();
+    }
+    let named = named_paths(plan);
+    if named.iter().any(has_name) {
+        return named.into_iter().filter(has_name).collect();
+    }
+    // Such as a model's weights, which lie beside its graph or within its folder.
+    let name = paths::file_name(Path::new(&file.name));
+    named.iter().flat_map(|path| [path.with_file_name(&name), path.join(&name)]).collect()
+}
+
+/// Checks `files[at]`. The rest tell it from files of the same name.
+pub(super) fn input(plan: &Plan, files: &[InputFile], at: usize) -> Result<Found> {
+    let (file, mut places) = (&files[at], places(plan, &files[at]));
+    let namesakes = |files: &[InputFile]| files.iter().filter(|other| other.is_namesake_of(file)).count();
+    let has_own_place = file.key == OTHER && namesakes(files) == places.len();
+    if has_own_place {
+        places = vec![places.swap_remove(namesakes(&files[..at]))];
     }
     let mut other = None;
     for path in places.iter().filter(|path| path.exists()) {
         match paths::sha256(path)? {
             hash if hash == file.sha256 => return Ok(passed(format!("Its SHA-256 is still {hash}."))),
+            hash if !has_own_place && files.iter().any(|known| known.name == file.name && known.sha256 == hash) => {}
             hash => other = other.or(Some((path, hash))),
         }
     }

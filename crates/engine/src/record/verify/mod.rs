@@ -64,7 +64,8 @@ impl Probes {
 pub(crate) fn verify(store: Store, progress: &dyn Progress) -> Result<JobEnd> {
     let (store, mut probes) = (store.snapshot()?, Probes::default());
     progress.step("Checking the record", 0, 0)?;
-    if probes.add("Locked plan", locked_plan(&store))? {
+    let lock_is_whole = probes.add("Locked plan", locked_plan(&store))?;
+    if lock_is_whole {
         probes.add("Plan file", plan_file(&store))?;
     }
     probes.add("Reviews", reviews(&store))?;
@@ -73,16 +74,27 @@ pub(crate) fn verify(store: Store, progress: &dyn Progress) -> Result<JobEnd> {
         marks.iter().filter(|run| !run.intact).map(|run| format!("run {}", run.number)).collect();
     let plans = match &altered[..] {
         [] if marks.is_empty() => skipped("No audit has been run yet."),
-        [] => passed("Each run's plan and list of inputs is as it was recorded."),
-        _ => failed(format!("The plan or the inputs' hashes were changed in {}.", some_of(&altered, 6)), RESTORE),
+        [] => {
+            let shown = store.run()?.id;
+            let own = marks.iter().filter(|mark| i64::from(mark.number) == shown);
+            let own: String = own.map(|mark| format!(" Run {shown} has fingerprint {}.", mark.fingerprint)).collect();
+            passed(format!("Each run's plan, date, inputs, checks and groups are as they were recorded.{own}"))
+        }
+        _ => {
+            let runs = some_of(&altered, 6);
+            failed(format!("The plan, date, inputs' hashes, checks or groups were changed in {runs}."), RESTORE)
+        }
     };
     let shown = if probes.add("Runs", Ok(plans))? { store.latest_run()? } else { store.latest_run().unwrap_or(None) };
-    let Some(run) = shown else { return Ok(JobEnd::Verified { probes: probes.0 }) };
 
     progress.step("Hashing the inputs", 0, 0)?;
+    if lock_is_whole && !store.shows_earlier_run() {
+        locked_inputs(&store, shown.as_ref(), &mut probes)?;
+    }
+    let Some(run) = shown else { return Ok(JobEnd::Verified { probes: probes.0 }) };
     let mut at_hand = probes.add("Trained models", files::shelf(&store))?;
-    for file in &run.inputs {
-        at_hand &= probes.add(format!("Input {}", file.name), files::input(&run.plan, file))?;
+    for (at, file) in run.inputs.iter().enumerate() {
+        at_hand &= probes.add(format!("Input {}", file.name), files::input(&run.plan, &run.inputs, at))?;
     }
     let mut seen = HashSet::new();
     let earlier = marks.iter().rev().filter(|mark| mark.intact).map(|mark| store.numbered_run(mark.number));
@@ -106,6 +118,16 @@ pub(crate) fn verify(store: Store, progress: &dyn Progress) -> Result<JobEnd> {
         }
     }
     Ok(JobEnd::Verified { probes: probes.0 })
+}
+
+/// The files that the lock fixes and the run, if there is one, has not used.
+fn locked_inputs(store: &Store, run: Option<&Run>, probes: &mut Probes) -> Result<()> {
+    let Some(last) = lock::entries(store)?.pop() else { return Ok(()) };
+    let (plan, locked) = (store.draft()?, &last.entry.terms.inputs);
+    for (at, file) in locked.iter().enumerate().filter(|(_, file)| run.is_none_or(|run| !run.inputs.contains(file))) {
+        probes.add(format!("Locked input {}", file.name), files::input(&plan, locked, at))?;
+    }
+    Ok(())
 }
 
 type Replayer = fn(&Store, &Run, &Part, &dyn Progress) -> Result<Replay>;
