@@ -1,11 +1,9 @@
 // How long a what-if edit takes, from the request to the reply, through `whyso serve`.
 
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 
 import { audit, movieLens } from "../lib/audits.mjs";
+import { serving } from "../lib/serving.mjs";
 
 const TARGET_MS = 50;
 const USERS = 40;
@@ -13,18 +11,7 @@ const EDITS = 5;
 
 /** @param {import("../bench.mjs").Context} context */
 export default async function ({ shared, whyso, scratch }) {
-  const server = spawn(whyso, ["serve"], { stdio: ["ignore", "pipe", "ignore"] });
-  try {
-    const [line] = await once(createInterface(server.stdout), "line");
-    const [origin, token] = line.split("#token=");
-    /** @type {(type: string, args: object) => Promise<any>} */
-    const ask = async (type, args) => {
-      const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
-      const reply = await fetch(`${origin}api`, { method: "POST", headers, body: JSON.stringify({ type, args }) });
-      if (!reply.ok) throw new Error(await reply.text());
-      return reply.json();
-    };
-
+  await serving(whyso, async (ask) => {
     for (const name of ["vae.onnx", "ease"]) {
       const project = join(scratch, name);
       audit(whyso, project, `${movieLens(shared, name)}users = ${USERS}\n[faithfulness]\n`);
@@ -50,7 +37,5 @@ export default async function ({ shared, whyso, scratch }) {
       );
       console.log(`  opening the first case loads the model, in ${loading.toFixed(0)} ms`);
     }
-  } finally {
-    server.kill();
-  }
+  });
 }

@@ -1,8 +1,8 @@
 //! Searches, filters, sorts and pages a check's cases.
 
-use std::cmp::Ordering;
+use std::{cmp::Ordering, sync::Arc};
 
-use whyso_core::{Metric, Outcome, Result, Series};
+use whyso_core::{Metric, Outcome, Result, Sample, Series};
 
 use super::{
     Results,
@@ -17,6 +17,18 @@ type Column<'a> = Vec<Option<&'a Outcome<f64>>>;
 
 fn number(column: &Column<'_>, case: usize) -> Option<f64> {
     column[case]?.value().copied()
+}
+
+fn cell(sample: &Sample, case: usize) -> CaseCell {
+    let found = sample.binary_search_by_key(&case, |(case, _)| *case as usize).ok().map(|at| &sample[at].1);
+    CaseCell { value: found.and_then(Outcome::value).copied(), reason: found.and_then(Outcome::reason).map(Into::into) }
+}
+
+/// Works out each case's key once, and keeps the order of equals.
+fn sorted<K>(cases: Vec<usize>, key: impl Fn(usize) -> K, order: impl Fn(&K, &K) -> Ordering) -> Vec<usize> {
+    let mut keyed: Vec<(K, usize)> = cases.into_iter().map(|case| (key(case), case)).collect();
+    keyed.sort_by(|a, b| order(&a.0, &b.0));
+    keyed.into_iter().map(|(_, case)| case).collect()
 }
 
 /// Ids that are numbers sort as numbers.
@@ -40,20 +52,14 @@ impl Results {
             .filter(|metric| self.kind.columns.contains(&metric.name) || asked(metric.name))
             .copied()
             .collect();
-        let values = columns.iter().map(|metric| self.column(&lens, metric.name)).collect::<Result<Vec<_>>>()?;
+        let values: Vec<_> = columns.iter().filter_map(|metric| self.through(&lens, metric.name)).collect();
         let texts = self.texts_through(&lens);
         let rows = matching.iter().skip(offset).take(limit.min(LARGEST_PAGE)).map(|&case| CaseRow {
             case: self.cases[case].name.clone(),
             title: self.cases[case].title.clone(),
             text: texts.get(case).cloned().flatten(),
             marks: Vec::new(),
-            cells: values
-                .iter()
-                .map(|column| CaseCell {
-                    value: number(column, case),
-                    reason: column[case].and_then(Outcome::reason).map(Into::into),
-                })
-                .collect(),
+            cells: values.iter().map(|(_, sample)| cell(sample, case)).collect(),
         });
         Ok(CasePage {
             case_label: self.case_label(),
@@ -89,6 +95,18 @@ impl Results {
         self.texts.iter().find(|(facets, _)| admits(lens, facets)).map_or(&[], |(_, texts)| texts)
     }
 
+    /// Each case's id, title and text in lower case. They are kept, since a search is typed letter by letter.
+    fn searched_through(&self, lens: &Lens) -> Result<Arc<Vec<String>>> {
+        self.searched.get(&format!("{lens:?}"), || {
+            let texts = self.texts_through(lens);
+            let words = self.cases.iter().enumerate().map(|(at, case)| {
+                let text = texts.get(at).and_then(Option::as_deref).unwrap_or_default();
+                [&case.name, &case.title, text].join("\n").to_lowercase()
+            });
+            Ok(words.collect())
+        })
+    }
+
     fn column(&self, lens: &Lens, metric: &str) -> Result<Column<'_>> {
         let mut column = vec![None; self.cases.len()];
         for (case, value) in
@@ -117,29 +135,26 @@ impl Results {
                 }
             }
         }
-        let (search, texts) = (query.search.to_lowercase(), self.texts_through(lens));
-        if !search.trim().is_empty() {
-            cases.retain(|&case| {
-                let text = texts.get(case).and_then(Option::as_deref).unwrap_or_default();
-                let all = [&self.cases[case].name, &self.cases[case].title, text].join("\n").to_lowercase();
-                search.split_whitespace().all(|word| all.contains(word))
-            });
+        let search = query.search.to_lowercase();
+        let words: Vec<&str> = search.split_whitespace().collect();
+        if !words.is_empty() {
+            let searched = self.searched_through(lens)?;
+            cases.retain(|&case| words.iter().all(|word| searched[case].contains(word)));
         }
         if let Some(CaseSort { by, descending }) = &query.sort {
             let turn = |order: Ordering| if *descending { order.reverse() } else { order };
-            match by.as_str() {
-                "case" => {
-                    cases.sort_by(|&a, &b| turn(id_order(&self.cases[a].name).cmp(&id_order(&self.cases[b].name))))
-                }
-                "title" => cases.sort_by(|&a, &b| turn(self.cases[a].title.cmp(&self.cases[b].title))),
+            cases = match by.as_str() {
+                "case" => sorted(cases, |case| id_order(&self.cases[case].name), |a, b| turn(a.cmp(b))),
+                "title" => sorted(cases, |case| self.cases[case].title.as_str(), |a, b| turn(a.cmp(b))),
                 metric => {
                     let column = self.column(lens, metric)?;
-                    cases.sort_by(|&a, &b| match (number(&column, a), number(&column, b)) {
-                        (Some(a), Some(b)) => turn(a.total_cmp(&b)),
+                    let order = |a: &Option<f64>, b: &Option<f64>| match (a, b) {
+                        (Some(a), Some(b)) => turn(a.total_cmp(b)),
                         (a, b) => b.is_some().cmp(&a.is_some()),
-                    });
+                    };
+                    sorted(cases, |case| number(&column, case), order)
                 }
-            }
+            };
         }
         Ok(cases)
     }

@@ -28,6 +28,7 @@ use crate::{
     judges::Standings,
     plan::Plan,
     runner::summary_seed,
+    slot::Slot,
     store::{Part, Run, Store, StoredCase},
     words::{capital, count},
 };
@@ -81,6 +82,8 @@ pub(crate) struct Results {
     pub shared: Option<Value>,
     /// For each set of conditions, the text of each case.
     texts: Vec<(Facets, Vec<Option<String>>)>,
+    /// What the latest search of the cases looked through.
+    searched: Slot<Vec<String>>,
     columns: HashMap<String, Item>,
 }
 
@@ -105,6 +108,7 @@ impl Results {
             warnings: crate::record::warnings(store, part)?,
             shared: store.records(part, "shared", 0)?.pop(),
             texts: Vec::new(),
+            searched: Slot::default(),
             columns,
         };
         results.texts = results.read_texts(store)?;

@@ -1,0 +1,96 @@
+// How often each check's headline interval holds the truth, and how its honest and planted systems are judged.
+// Each population is audited once, and the example `bench-coverage` then audits samples of its observations.
+
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+
+import { audit, printTable } from "../lib/audits.mjs";
+import { populations } from "../lib/populations.mjs";
+
+const AUDITS = 1000;
+
+/** @typedef {{check: string, size: number, limit: number | null, at_least: boolean, comparisons: number}} Terms */
+
+/** The sample plan's sizes and limits, and the number of comparisons that it corrects each verdict for. */
+const faithfulness = { check: "faithfulness", size: 200, limit: 0.1, at_least: true, comparisons: 54 };
+const stability = { check: "stability", size: 200, limit: 0.5, at_least: true, comparisons: 54 };
+const recourse = { check: "recourse", size: 80, limit: 0.8, at_least: true, comparisons: 18 };
+const concepts = { check: "concepts", size: 50, limit: 0.25, at_least: false, comparisons: 6 };
+const dialogue = { check: "dialogue", size: 30, limit: 0.25, at_least: true, comparisons: 6 };
+
+/** @type {[population: string, terms: Terms, metric: string, subjects: string[]][]} */
+const HEADLINES = [
+  ["viewers", faithfulness, "informativeness_gain", ["rules", "planted-wrong-genre", "planted-same-for-all"]],
+  ["viewers", stability, "responsiveness", ["rules", "planted-latest-event", "planted-same-for-all"]],
+  ["shoppers", stability, "responsiveness", ["rules"]],
+  // The sample sets no limit on these two. Chance moves `planted-at-random`, so only its gain shows the fault.
+  ["viewers", stability, "responsiveness_gain", ["planted-at-random"]],
+  ["viewers", { ...stability, limit: null, at_least: false }, "drop", ["rules"]],
+  ["applicants", recourse, "found", ["l1"]],
+  ["frozen-debts", recourse, "found", ["l1"]],
+  ["texts", concepts, "error_distance", ["propagate", "planted-vendor"]],
+  // The check's default size.
+  ["texts", { ...concepts, size: 350 }, "error_distance", ["propagate", "planted-vendor"]],
+  ["dialogues", dialogue, "alignment", ["simulated-assistant", "planted-recommends-at-once"]],
+];
+
+/**
+ * Exported observations, as the example reads them.
+ * @param {any[]} rows
+ */
+function bySource(rows) {
+  /** @type {[Map<string, number>, Map<string, Record<string, [number, number | null][]>>]} */
+  const [places, sources] = [new Map(), new Map()];
+  for (const row of rows) {
+    const series = JSON.stringify({ ...row, check: undefined, case: undefined, value: undefined, reason: undefined });
+    const place = places.get(series) ?? places.size;
+    places.set(series, place);
+    // A dialogue's cases are called DIALOGUE:TURN.
+    const [source] = row.case.split(":");
+    const cases = sources.get(source) ?? {};
+    (cases[row.case] ??= []).push([place, row.value]);
+    sources.set(source, cases);
+  }
+  return {
+    series: [...places.keys()].map((series) => JSON.parse(series)),
+    sources: [...sources.values()].map((cases) => Object.values(cases)),
+  };
+}
+
+/** @param {import("../bench.mjs").Context} context */
+export default function ({ whyso, example, scratch }) {
+  const [program, sample] = [example("bench-coverage"), join(scratch, "sample")];
+  execFileSync(whyso, ["demo", sample], { stdio: "ignore" });
+  execFileSync(whyso, ["data", "get", "shop-1000", "-o", sample], { stdio: "ignore" });
+  const observed = new Map();
+  for (const [name, plan] of Object.entries(populations(sample))) {
+    observed.set(name, audit(whyso, join(sample, name), `seed = 7\n${plan}`)("observations"));
+  }
+
+  const table = [["Finding", "System", "Drawn", "Truth", "Covered", "Limit", "Met", "Not met", "Not met at the truth"]];
+  for (const [name, terms, metric, subjects] of HEADLINES) {
+    for (const subject of subjects) {
+      // Only the concept check's finding is made from its slices, which are the kinds of change.
+      const needed = (/** @type {any} */ row) =>
+        row.check === terms.check &&
+        row.metric === metric &&
+        row.subject === subject &&
+        (row.group === null || row.check === "concepts");
+      const population = bySource(observed.get(name).filter(needed));
+      const input = JSON.stringify({ ...terms, ...population, audits: AUDITS });
+      const tally = JSON.parse(execFileSync(program, { input, encoding: "utf8" }));
+      const share = (/** @type {string} */ count) => `${((100 * tally[count]) / AUDITS).toFixed(1)}%`;
+      const limit = `${terms.at_least ? "≥" : "≤"} ${terms.limit}`;
+      table.push([
+        `${terms.check}, \`${metric}\``,
+        `\`${subject}\`, ${name}`,
+        `${terms.size} of ${population.sources.length}`,
+        tally.truth.toFixed(3),
+        share("covered"),
+        ...(terms.limit === null ? ["", "", ""] : [limit, share("met"), share("not_met")]),
+        share("not_met_at_truth"),
+      ]);
+    }
+  }
+  printTable(table);
+}
