@@ -151,7 +151,10 @@ test("an organiser makes a study, runs it as a kiosk, and calibrates the judge o
   await button(page, "Next participant").click();
   await button(page, "I agree, begin").click();
   await question(page, 1);
+  await button(page, "I am someone else").click();
+  await expect(button(page, "I agree, begin")).toBeVisible();
   await button(page, "Leave the kiosk").click();
+  await inspect(page, "kiosk");
   for (const pin of ["1111", "1234"]) {
     await page.getByLabel("PIN").pressSequentially(pin);
     await button(page, "Leave").click();
@@ -176,7 +179,7 @@ test("the sample's study is called simulated, and corrects the judge's figures",
   await go(page, "Studies");
   await page.getByRole("link", { name: "simulated-raters" }).click();
   await expect(page.getByText("No person took part").first()).toBeVisible();
-  await expect(page.getByText("Not counted: failed most attention checks")).toHaveCount(1);
+  await expect(page.getByText("Not counted: failed attention checks")).toHaveCount(1);
   await expect(button(page, "Kiosk")).toHaveCount(0);
   await inspect(page, "sample-study");
   await page.getByRole("row", { name: "planted-wrong-genre" }).first().getByRole("link").first().click();

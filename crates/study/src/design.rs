@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use whyso_core::{Error, ErrorCode, Result, Seed};
+use whyso_core::{Error, ErrorCode, Fingerprint, Result, Seed};
 use whyso_stats::JudgeMean;
 
 use crate::{Form, Item, Pool, Question, Turn, schedule::deal};
@@ -56,10 +56,12 @@ impl Default for Settings {
 }
 
 impl Settings {
+    pub const MOST_ITEMS: usize = 2000;
+
     pub fn validate(&self) -> Result<()> {
         let refuse = |message: String, cure: &str| Err(Error::new(ErrorCode::Usage, message, cure));
         let ranges = [
-            ("items", self.items, 1..=2000),
+            ("items", self.items, 1..=Self::MOST_ITEMS),
             ("ratings an item", self.ratings, 1..=200),
             ("items a rater", self.per_rater, 1..=1000),
             ("attention checks", self.attention_checks, 0..=10),
@@ -124,7 +126,10 @@ impl Design {
                 // These were made as one connected graph, which sampling would break.
                 (Vec::new(), pool.items)
             };
-            let named = |(item, number)| Item { id: format!("{}-{number}", question.name()), ..item };
+            let named = |(item, number): (Item, usize)| {
+                let hash = Fingerprint::new("item").with_json(&(question, &item.context, &item.sides)).finish();
+                Item { id: format!("{}-{number}-{}", question.name(), &hash[..6]), ..item }
+            };
             items.extend(drawn.into_iter().zip(1..).map(named));
             asked.push(Asked { question, form, estimates });
         }

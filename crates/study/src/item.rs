@@ -10,7 +10,8 @@ use crate::{Alternative, Question};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Item {
-    /// Such as "fit-17". It is given when the item is drawn.
+    /// Such as "fit-17-3fa90c", given when the item is drawn. It ends in a hash of the texts, so that
+    /// another study's answers are not taken for this one's.
     pub id: String,
     pub question: Question,
     /// The person, text or dialogue that it comes from. Items of one source are not independent.

@@ -31,7 +31,7 @@ pub fn prompt(screen: &Screen, repeat: usize) -> Prompt {
     }
 }
 
-/// The place of the option with which the reply opens, or else of the only one that it names.
+/// The place of the one option that the reply names.
 pub fn read_reply(screen: &Screen, reply: &str) -> Outcome<usize> {
     let words = |text: &str| {
         let text = text.to_lowercase().replace(['\'', '’'], "").replace("cannot", "cant");
@@ -40,14 +40,17 @@ pub fn read_reply(screen: &Screen, reply: &str) -> Outcome<usize> {
             text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
         )
     };
+    // "No" is the answer only where it ends a clause, and not in "no doubt" or "no way to tell".
+    let ends_clause = |c: char| !c.is_alphanumeric() && !" -'’".contains(c);
+    let says_no = reply.replace(" -", ".").split(ends_clause).any(|clause| words(clause).ends_with(" no "));
     let reply = words(reply);
     let reply = reply.strip_prefix(" answer").unwrap_or(&reply);
     let names: Vec<String> = screen.options.iter().map(|option| words(&option.label)).collect();
     let among = |wanted: &dyn Fn(&str) -> bool| (0..names.len()).filter(|&at| wanted(&names[at])).collect::<Vec<_>>();
-    let only = |found: Vec<usize>| (found.len() == 1).then(|| found[0]);
-    let opening = among(&|name| reply.starts_with(name)).into_iter().max_by_key(|&at| names[at].len());
-    // "No" inside a sentence is seldom the answer no. A bare "A" will do for "A is better".
-    let named = || only(among(&|name| name != " no " && reply.contains(name)));
-    let begun = || only(among(&|name| name.starts_with(reply)));
-    Outcome::from_option(opening.or_else(named).or_else(begun), "the reply names no single option")
+    let is_said = |name: &str| if name == " no " { says_no } else { reply.contains(name) };
+    let is_part = |name: &str| names.iter().any(|longer| longer != name && longer.contains(name) && is_said(longer));
+    let named = among(&|name| is_said(name) && !is_part(name));
+    // A bare "A" will do for "A is better".
+    let found = if named.is_empty() { among(&|name| name.starts_with(reply)) } else { named };
+    Outcome::from_option((found.len() == 1).then(|| found[0]), "the reply names no single option")
 }

@@ -73,14 +73,19 @@ fn arrange(design: &Design, mut ratings: Vec<Turn>, random: &mut Random) -> Vec<
     let checks = design.settings.attention_checks;
     let after: Vec<usize> =
         (0..checks).map(|check| (check * ratings.len() + random.random_range(0..ratings.len())) / checks).collect();
-    let mut turns = Vec::new();
+    let (mut turns, mut used) = (Vec::new(), Vec::new());
     for (at, &turn) in ratings.iter().enumerate() {
         if at == 0 || question(&ratings[at - 1]) != question(&turn) {
             turns.push(Turn { purpose: Purpose::Practice, flipped: false, ..turn });
         }
         turns.push(turn);
         for _ in after.iter().filter(|&&place| place == at) {
-            let wanted = random.random_range(0..design.form(question(&turn)).classes());
+            // No place is wanted again before all have been, or one key held down could pass every check.
+            let classes = design.form(question(&turn)).classes();
+            let drawn = random.random_range(0..classes);
+            let uses = |place: &usize| used.iter().filter(|&earlier| earlier == place).count();
+            let wanted = (drawn..classes).chain(0..drawn).min_by_key(uses).unwrap_or(drawn);
+            used.push(wanted);
             turns.push(Turn { purpose: Purpose::Attention(wanted), flipped: false, ..turn });
         }
     }

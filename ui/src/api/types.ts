@@ -93,8 +93,8 @@ export interface Api {
   StudyFindings: { args: { project: string, study: string }, reply: Page };
   /** The same, without charts, for a terminal. */
   StudyText: { args: { project: string, study: string }, reply: string };
-  /** Opens or closes a study, or excludes or deletes. */
-  ChangeStudy: { args: { project: string, study: string, change: StudyChange }, reply: null };
+  /** Opens or closes a study, or excludes or deletes. Gives notes for the organiser. */
+  ChangeStudy: { args: { project: string, study: string, change: StudyChange }, reply: Array<string> };
   /** A participant's request, from the kiosk. */
   VisitStudy: { args: { project: string, study: string, visit: StudyVisit }, reply: Sitting };
   /** Has one of a plan's language models take a study. Ends with `written`. */

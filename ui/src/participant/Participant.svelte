@@ -49,10 +49,13 @@
     <p>There are {stage.steps} questions, among them some for practice and some that check you are reading.</p>
     <div class="row wrap">
       <button type="button" class="action main" onclick={() => session.act({ kind: "join" })}>I agree, begin</button>
-      <button type="button" class="action" onclick={() => (declined = true)}>I do not agree</button>
+      <!-- A request to join that is under way may yet be stored. -->
+      <button type="button" class="action" disabled={session.pending !== null} onclick={() => (declined = true)}>
+        I do not agree
+      </button>
     </div>
   {:else if stage.kind === "rating"}
-    <Rating {session} {stage} />
+    <Rating {session} {stage} {onnext} />
   {:else if stage.kind === "finished"}
     <h2 tabindex="-1" {@attach announce}>Thank you. Your answers are stored.</h2>
     <p class="card code"><span class="minor">Your completion code</span><strong>{stage.code}</strong></p>
@@ -118,6 +121,10 @@
     border-radius: var(--radius-large);
     background: var(--raised);
     font-weight: 500;
+  }
+
+  .action:disabled {
+    opacity: 0.5;
   }
 
   .participant :global(.main) {

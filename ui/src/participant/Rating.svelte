@@ -5,7 +5,14 @@
   import Question from "./Question.svelte";
   import type { Session } from "./session.svelte";
 
-  let { session, stage }: { session: Session; stage: StudyStage & { kind: "rating" } } = $props();
+  interface Props {
+    session: Session;
+    stage: StudyStage & { kind: "rating" };
+    /** Where one device serves many people, this readies it for the next. */
+    onnext?: (() => void) | undefined;
+  }
+
+  let { session, stage, onnext }: Props = $props();
   let keys = $state(true);
   let leaving = $state(false);
 
@@ -31,7 +38,8 @@
 {#if leaving}
   <h2 tabindex="-1" {@attach announce}>Stop taking part?</h2>
   <p>
-    Your answers will be deleted, and you will get no completion code. To take a break instead, just come back later.
+    Your answers will be deleted, and you will get no completion code.
+    {#if !onnext}To take a break instead, just come back later.{/if}
   </p>
   <div class="row wrap">
     <button type="button" class="action main" onclick={() => (leaving = false)}>Go on with the study</button>
@@ -82,6 +90,7 @@
       {#if keys}<kbd aria-hidden="true">U</kbd>{/if}Undo
     </button>
     <label class="row grow"><input type="checkbox" bind:checked={keys} />Answer by keys</label>
+    {#if onnext}<button type="button" onclick={onnext}>I am someone else</button>{/if}
     <button type="button" onclick={() => (leaving = true)}>Stop taking part</button>
   </div>
 {/if}

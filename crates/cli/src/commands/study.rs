@@ -168,7 +168,8 @@ fn question() -> impl TypedValueParser<Value = StudyQuestion> {
 
 pub async fn study(engine: &Engine, command: Study) -> Result<()> {
     let change = async |Named { project, name }: &Named, change| {
-        engine.ask::<()>(Request::ChangeStudy { project: project.clone(), study: name.clone(), change }).await
+        let request = Request::ChangeStudy { project: project.clone(), study: name.clone(), change };
+        engine.ask::<Vec<String>>(request).await.map(|notes| notes.iter().for_each(|note| tell(note)))
     };
     match command {
         Study::New(arguments) => new(engine, arguments).await?,
@@ -199,7 +200,7 @@ pub async fn study(engine: &Engine, command: Study) -> Result<()> {
         }
         Study::Delete { study, rater, .. } => {
             change(&study, rater.map_or(StudyChange::Delete, |rater| StudyChange::DeleteRater { rater })).await?;
-            tell("Deleted. Files that were exported earlier are not changed.");
+            tell("Deleted. Exported files, trained judges and the results of earlier runs are not changed.");
         }
         Study::Ask { study: Named { project, name: study }, llm, samples, plan: plan_file } => {
             watch(

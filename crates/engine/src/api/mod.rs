@@ -159,8 +159,8 @@ requests! {
     StudyFindings { project: PathBuf, study: String } -> Page;
     /// The same, without charts, for a terminal.
     StudyText { project: PathBuf, study: String } -> String;
-    /// Opens or closes a study, or excludes or deletes.
-    ChangeStudy { project: PathBuf, study: String, change: StudyChange } -> ();
+    /// Opens or closes a study, or excludes or deletes. Gives notes for the organiser.
+    ChangeStudy { project: PathBuf, study: String, change: StudyChange } -> Vec<String>;
     /// A participant's request, from the kiosk.
     VisitStudy { project: PathBuf, study: String, visit: Visit } -> Sitting;
     /// Has one of a plan's language models take a study. Ends with `written`.

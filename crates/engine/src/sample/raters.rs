@@ -51,7 +51,8 @@ fn choose(design: &Design, turn: Turn, careless: bool, random: &mut Random) -> u
     let (classes, verdict) =
         (design.form(item.question).classes(), item.verdicts.values().next().copied().unwrap_or(0.5));
     // Each item has a truth of its own, on which raters mostly agree.
-    let dice: f64 = Seed::new(0).child(&item.id).random().random();
+    let (numbered, _hash) = item.id.rsplit_once('-').unwrap_or_default();
+    let dice: f64 = Seed::new(0).child(numbered).random().random();
     let class = match (turn.purpose, item.question) {
         (Purpose::Attention(wanted), _) => return (wanted + usize::from(careless)) % classes,
         _ if careless || random.random_bool(SLIPS) => return random.random_range(0..=classes),

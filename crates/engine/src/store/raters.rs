@@ -127,11 +127,17 @@ impl Store {
     }
 
     /// Notes a request of the rater's own, with the state that it leaves them in.
-    pub fn note_visit(&self, rater: &Rater, token: &str) -> Result<()> {
-        let update = "UPDATE raters SET token = ?2, turn = ?3, seen = iif(finished, seen, unixepoch()), finished = ?4,
-            excluded = ?5 WHERE id = ?1";
-        let values = params![rater.id, token, rater.turn, rater.finished, rater.excluded];
+    pub fn note_visit(&self, rater: &Rater) -> Result<()> {
+        let update =
+            "UPDATE raters SET turn = ?2, seen = iif(finished, seen, unixepoch()), finished = ?3, excluded = ?4
+            WHERE id = ?1";
+        let values = params![rater.id, rater.turn, rater.finished, rater.excluded];
         self.sql(|db| db.prepare_cached(update)?.execute(values).map(drop))
+    }
+
+    /// Moves the rater to another browser.
+    pub fn set_token(&self, rater: &Rater, token: &str) -> Result<()> {
+        self.sql(|db| db.execute("UPDATE raters SET token = ?2 WHERE id = ?1", params![rater.id, token]).map(drop))
     }
 
     pub fn exclude(&self, rater: &Rater, reason: Option<&str>) -> Result<()> {

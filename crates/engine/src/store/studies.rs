@@ -1,5 +1,7 @@
 //! Studies, and the transactions that people's answers need: unlike a case, one can't be computed again.
 
+use std::time::Duration;
+
 use rusqlite::{OptionalExtension, Row, params};
 use whyso_core::{Error, ErrorCode, Result};
 use whyso_study::Design;
@@ -38,9 +40,15 @@ impl Study {
 }
 
 impl Store {
+    /// How long someone who deletes may be kept waiting for readers.
+    pub const SCRUB_PATIENCE: Duration = Duration::from_secs(2);
+
     /// From now on a commit waits for the disk, and what is deleted is overwritten.
     pub fn durable(self) -> Result<Self> {
-        self.sql(|db| db.execute_batch("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON"))?;
+        // Savepoints keep their pages in memory, and not in a temporary file.
+        let pragmas =
+            "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY";
+        self.sql(|db| db.execute_batch(pragmas))?;
         Ok(self)
     }
 
@@ -50,8 +58,9 @@ impl Store {
             true => ["BEGIN IMMEDIATE", "COMMIT", "ROLLBACK"],
             false => ["SAVEPOINT part", "RELEASE part", "ROLLBACK TO part; RELEASE part"],
         };
-        self.sql(|db| db.execute_batch(begin))?;
-        let done = crate::jobs::guarded(work).and_then(|value| self.sql(|db| db.execute_batch(commit)).map(|()| value));
+        let run = |statement| self.sql(|db| db.prepare_cached(statement)?.execute([]).map(drop));
+        run(begin)?;
+        let done = crate::jobs::guarded(work).and_then(|value| run(commit).map(|()| value));
         if done.is_err() && !self.db.is_autocommit() {
             self.sql(|db| db.execute_batch(undo))?;
         }
@@ -63,9 +72,28 @@ impl Store {
         !self.db.is_autocommit()
     }
 
-    /// Empties the write-ahead log, which would go on holding what was deleted.
-    pub fn scrub(&self) -> Result<()> {
-        self.sql(|db| db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(())))
+    /// How many rows this connection has changed.
+    pub fn changes(&self) -> u64 {
+        self.db.total_changes()
+    }
+
+    /// Empties the write-ahead log, which would go on holding what was deleted. False if a reader
+    /// still needs the log after `patience`.
+    pub fn scrub(&self, patience: Duration) -> Result<bool> {
+        self.sql(|db| {
+            let usual: u32 = db.pragma_query_value(None, "busy_timeout", |row| row.get(0))?;
+            db.busy_timeout(patience)?;
+            let busy = db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get::<_, bool>(0));
+            db.busy_timeout(Duration::from_millis(usual.into()))?;
+            Ok(!busy?)
+        })
+    }
+
+    /// For work that began before its transaction. A deleted study's id may have gone to a new one.
+    pub fn require_study(&self, study: &Study) -> Result<()> {
+        let message = format!("The study \"{}\" was deleted in the meantime.", study.name);
+        let gone = Error::new(ErrorCode::NotFound, message, "Nothing was stored. Choose a study that exists.");
+        self.study_by_key(&study.key)?.map(drop).ok_or(gone)
     }
 
     /// Oldest first.

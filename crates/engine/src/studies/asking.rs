@@ -60,6 +60,7 @@ pub(crate) fn ask_model(
         }
     }
     store.atomically(|| {
+        store.require_study(&study)?;
         let earlier = store.raters(&study)?.into_iter().filter(|rater| rater.model.as_deref() == Some(llm));
         earlier.into_iter().try_for_each(|rater| store.delete_rater(&rater))?;
         answers.iter().zip(1..).try_for_each(|(answers, number)| {

@@ -17,6 +17,7 @@ use crate::{
 };
 
 const NEEDED: [&str; 3] = ["rater", "item", "answer"];
+const UNCOUNTED: &str = "not counted in the imported file";
 
 /// Gives the number of answers. All are taken or none, and taking a file twice changes nothing.
 pub(crate) fn import(store: &Store, name: &str, path: &Path) -> Result<usize> {
@@ -24,8 +25,21 @@ pub(crate) fn import(store: &Store, name: &str, path: &Path) -> Result<usize> {
     require_real(&study)?;
     let raters = read(&store.design(&study)?, path)?;
     store.atomically(|| {
+        store.require_study(&study)?;
+        let mut is_of_use = false;
         for (id, answers) in &raters {
             let known = store.rater(&study, By::OutsideId, id)?;
+            // An exclusion follows the other copy of the study, unless the organiser made it here.
+            if let Some(rater) = known.as_ref().filter(|rater| rater.slot.is_none()) {
+                is_of_use = true;
+                if rater.excluded.as_deref().is_none_or(|reason| reason == UNCOUNTED) {
+                    store.exclude(rater, answers.is_empty().then_some(UNCOUNTED))?;
+                }
+            }
+            if answers.is_empty() {
+                continue;
+            }
+            is_of_use = true;
             if store.rater(&study, By::Name, id)?.is_some() || known.as_ref().is_some_and(|rater| rater.slot.is_some())
             {
                 let message = format!("\"{id}\" is one of this study's own raters, whose answers it has already.");
@@ -41,11 +55,15 @@ pub(crate) fn import(store: &Store, name: &str, path: &Path) -> Result<usize> {
             };
             store.put_answers(&known.map_or_else(new, Ok)?, &answers.values().cloned().collect::<Vec<_>>())?;
         }
+        if !is_of_use {
+            let message = format!("{} holds no answers that count.", paths::file_name(path));
+            return Err(Error::new(ErrorCode::BadFile, message, "Choose another file."));
+        }
         Ok(raters.values().map(BTreeMap::len).sum())
     })
 }
 
-/// Each rater's answers, by item.
+/// Each rater's answers, by item. One whose rows are all uncounted has none.
 fn read(design: &Design, path: &Path) -> Result<BTreeMap<String, BTreeMap<usize, Answer>>> {
     let (file, mut lines) = (paths::file_name(path), Vec::new());
     let fault = |what: String, cure: &str| Error::new(ErrorCode::BadFile, format!("{file} {what}."), cure);
@@ -70,6 +88,7 @@ fn read(design: &Design, path: &Path) -> Result<BTreeMap<String, BTreeMap<usize,
         let cell = |name: &str| column(name).and_then(|name| row.get(name)?.as_str()).unwrap_or_default().trim();
         // So that another copy of the study's `answers` can be imported as it is.
         if flag(cell("counted")) == Some(false) {
+            raters.entry(cell("rater").into()).or_default();
             continue;
         }
         let bad = |what: String, cure: &str| {
@@ -79,7 +98,12 @@ fn read(design: &Design, path: &Path) -> Result<BTreeMap<String, BTreeMap<usize,
         if rater.is_empty() {
             return Err(bad("no rater".into(), "Name one in every row."));
         }
-        let unknown = || bad(format!("the unknown item \"{id}\""), "Use the ids of the study's exported items.");
+        let unknown = || {
+            bad(
+                format!("the unknown item \"{id}\""),
+                "Use the ids of this study's exported items. Another study's items are other texts.",
+            )
+        };
         let item = *places.get(id.to_lowercase().as_str()).ok_or_else(unknown)?;
         let form = design.form(design.items[item].question);
         let answer = spelt(form, given).ok_or_else(|| {
@@ -95,9 +119,6 @@ fn read(design: &Design, path: &Path) -> Result<BTreeMap<String, BTreeMap<usize,
         {
             return Err(bad(format!("a second, different answer of \"{rater}\" to {id}"), "Keep one of them."));
         }
-    }
-    if raters.is_empty() {
-        return Err(fault("holds no answers that count".into(), "Choose another file."));
     }
     Ok(raters)
 }

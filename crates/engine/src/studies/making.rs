@@ -1,8 +1,10 @@
 //! Draws a study from the latest run, to be looked at or kept.
 
+use std::collections::{BTreeMap, HashSet};
+
 use rand::{TryRngCore, rngs::OsRng};
 use whyso_core::{Error, ErrorCode, Result, Seed, hex};
-use whyso_study::{Design, Settings, precision};
+use whyso_study::{Design, Question, Settings, precision};
 
 use super::pools::{self, Source};
 use crate::{
@@ -12,11 +14,16 @@ use crate::{
     words::count,
 };
 
+/// Intervals from fewer sources than this are rough, and no judge's figure is corrected.
+const FEWEST_SOURCES: usize = 10;
+
 struct Drawn {
     design: Design,
     fingerprints: Vec<String>,
     subjects: Vec<String>,
     methods: Vec<String>,
+    /// The most items that every question could have.
+    most_items: usize,
 }
 
 fn usage(message: String, cure: impl Into<String>) -> Error {
@@ -64,7 +71,35 @@ fn draw(store: &Store, name: &str, mut settings: Settings) -> Result<Drawn> {
         let known: Vec<&str> = subjects.iter().map(String::as_str).collect();
         return Err(usage(format!("These questions have no subject called \"{unknown}\"."), suggest(unknown, &known)));
     }
-    Ok(Drawn { design: Design::draw(settings, pools, seed), fingerprints, subjects, methods })
+    let sampled = pools.iter().filter(|(question, _)| question.has_subjects());
+    let most_items = sampled.map(|(_, pool)| pool.items.len()).fold(Settings::MOST_ITEMS, usize::min);
+    Ok(Drawn { design: Design::draw(settings, pools, seed), fingerprints, subjects, methods, most_items })
+}
+
+/// The planned precision counts items, but intervals resample their sources.
+fn shared_sources(design: &Design, question: Question) -> Option<String> {
+    let mut by_subject = BTreeMap::<&str, Vec<&str>>::new();
+    for item in design.items.iter().filter(|item| item.question == question && question.has_subjects()) {
+        item.subjects().into_iter().for_each(|subject| by_subject.entry(subject).or_default().push(&item.source));
+    }
+    let sizes = by_subject.iter().map(|(subject, all)| (all.iter().collect::<HashSet<_>>().len(), all.len(), subject));
+    let (sources, items, subject) = sizes.filter(|&(sources, items, _)| sources < items.max(FEWEST_SOURCES)).min()?;
+    let kind = match question.check() {
+        "dialogue" => "dialogues",
+        "concepts" => "texts",
+        _ => "users",
+    };
+    let mut note =
+        format!("For {}, the items of {subject} come from only {sources} of the run's {kind}.", question.name());
+    if sources < items {
+        note += " Items that share one are not independent, so intervals may be wider than planned.";
+    }
+    if sources < FEWEST_SOURCES
+        && design.asked.iter().any(|asked| asked.question == question && !asked.estimates.is_empty())
+    {
+        note += &format!(" Correcting a judge's figure takes {FEWEST_SOURCES}.");
+    }
+    Some(note)
 }
 
 /// `margin` is the wanted half-width of a share's interval.
@@ -73,13 +108,19 @@ pub(crate) fn preview(store: &Store, name: &str, settings: Settings, margin: f64
         let message = format!("A precision of {} points can't be planned for.", margin * 100.0);
         return Err(usage(message, "Choose from 0.5 to 50."));
     }
-    let Drawn { design, subjects, methods, .. } = draw(store, name, settings)?;
+    let Drawn { design, subjects, methods, most_items, .. } = draw(store, name, settings)?;
     let mut notes = Vec::new();
     for question in &design.settings.questions {
         let items = design.items.iter().filter(|item| item.question == *question).count();
         if items < design.settings.items {
             notes.push(format!("The run has only {} items for \"{}\"", count(items), question.wording()));
         }
+        notes.extend(shared_sources(&design, *question));
+    }
+    let precision = precision(&design, margin);
+    if precision.items_needed > most_items {
+        let most = count(most_items);
+        notes.push(format!("That precision is out of reach: this study can have at most {most} items a question."));
     }
     if design.settings.ratings == 1 {
         notes.push("With one rating an item, the raters' agreement can't be measured.".into());
@@ -87,7 +128,7 @@ pub(crate) fn preview(store: &Store, name: &str, settings: Settings, margin: f64
     Ok(StudyPreview {
         items: design.items.len(),
         raters: design.slots.len(),
-        precision: precision(&design, margin),
+        precision,
         subjects,
         methods,
         screens: design.slots[0].iter().map(|&turn| design.screen(turn)).collect(),

@@ -73,7 +73,7 @@ const METRICS: &[(&str, &str, Unit, Better, &str)] = &[
         "Can't tell",
         Share,
         Lower,
-        "How often raters could not tell. Those answers enter no other figure.",
+        "How often raters could not tell. Those answers are no ratings, and a corrected figure fills them in from the judge.",
     ),
     ("accuracy", "Agrees with raters", Share, Higher, "How often it gives the answer that most raters gave."),
     ("cohen_kappa", "Cohen's kappa", Score, Higher, "That agreement beyond chance: 1 is perfect, and 0 is none."),
@@ -85,13 +85,6 @@ const METRICS: &[(&str, &str, Unit, Better, &str)] = &[
         "How much more often a sample gives a rater's answer than another rater does. It is 0 for a model that answers as they do.",
     ),
     ("yes_difference", "Yes less raters'", Share, Neither, "How much more often the model says yes than raters do."),
-    (
-        "match_p",
-        "Wilcoxon's p",
-        Score,
-        Neither,
-        "The chance of so lopsided a match if the model answered as raters do.",
-    ),
     (
         "paper_agreement",
         "Items that pass",

@@ -55,6 +55,7 @@ impl Record {
                 item: answer.item as usize,
                 flipped: answer.flipped,
                 answer: answer.answer.clone(),
+                imported: rater.slot.is_none(),
             }));
         }
         ratings

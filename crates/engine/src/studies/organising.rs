@@ -99,9 +99,10 @@ pub(super) fn require_real(study: &Study) -> Result<()> {
     Ok(())
 }
 
-pub(crate) fn change(store: &Store, name: &str, change: StudyChange) -> Result<()> {
+/// Gives what the organiser should know of it.
+pub(crate) fn change(store: &Store, name: &str, change: StudyChange) -> Result<Vec<String>> {
     let deletes = matches!(change, StudyChange::Delete | StudyChange::DeleteRater { .. });
-    store.atomically(|| {
+    let removed = store.atomically(|| {
         let study = store.study(name)?;
         let find = |rater: &str| {
             let found = store.rater(&study, By::Name, rater)?.or(store.rater(&study, By::OutsideId, rater)?);
@@ -124,7 +125,21 @@ pub(crate) fn change(store: &Store, name: &str, change: StudyChange) -> Result<(
             StudyChange::Exclude { rater, reason } => store.exclude(&find(&rater)?, reason.as_deref()),
             StudyChange::DeleteRater { rater } => store.delete_rater(&find(&rater)?),
             StudyChange::Delete => store.delete_study(&study),
-        }
+        }?;
+        if deletes { tables::remove_labels(store.folder(), name) } else { Ok(Vec::new()) }
     })?;
-    if deletes { store.scrub() } else { Ok(()) }
+    let mut notes = Vec::new();
+    if !removed.is_empty() {
+        let files = removed.join(", ");
+        notes.push(format!(
+            "The study's files of answers went too ({files}). A plan that names one needs it put in again."
+        ));
+    }
+    if deletes && !store.scrub(Store::SCRUB_PATIENCE)? {
+        notes.push(
+            "Another program is reading the project, so its files hold traces of what was deleted until every program has closed it."
+                .into(),
+        );
+    }
+    Ok(notes)
 }

@@ -15,6 +15,8 @@ use crate::{
 
 /// How many items are listed for a language model. The table `versus` has them all.
 const WIDEST_GAPS: usize = 8;
+/// From this share of a sample without a rating, its corrected figure comes with a warning.
+const MANY_UNRATED: f64 = 0.1;
 
 /// Each study of a project, with its corrected figures.
 pub fn study_pages(project: &Path) -> Result<Vec<Page>> {
@@ -160,7 +162,7 @@ impl<'a> Findings<'a> {
             reference: None,
             width: Width::Full,
         })?;
-        Ok(vec![
+        let mut blocks = vec![
             Block::Chart {
                 title: "The judge's figure, corrected".into(),
                 caption: meaning.meaning.into(),
@@ -168,13 +170,27 @@ impl<'a> Findings<'a> {
                 links,
             },
             table,
-        ])
+        ];
+        blocks.extend(self.unrated());
+        Ok(blocks)
+    }
+
+    fn unrated(&self) -> Option<Block> {
+        let share = |summary: &Summary| summary.unscored as f64 / (summary.scored + summary.unscored) as f64;
+        let corrected = self.all.iter().filter(|one| one.metric == "corrected" && one.summary.estimate.is_some());
+        let worst = corrected.max_by(|a, b| share(&a.summary).total_cmp(&share(&b.summary)))?;
+        let text = format!(
+            "For {}, {} of the sample has no rating: {}. Such cases are filled in from the judge, as if it erred on them as it does on the others.",
+            worst.subject.as_ref()?,
+            percent(share(&worst.summary)),
+            worst.summary.reason.as_ref()?
+        );
+        (share(&worst.summary) >= MANY_UNRATED).then_some(Block::Note { verdict: Verdict::Warning, text })
     }
 
     fn versus(&self, items: &[ItemVersus]) -> Option<Section> {
         let of_models = |names: &[&str]| self.table(names, "Model", |one| one.judge.is_some());
-        let mut blocks =
-            vec![of_models(&["match_difference", "yes_difference", "match_p", "side_bias", "unreadable"])?];
+        let mut blocks = vec![of_models(&["match_difference", "yes_difference", "side_bias", "unreadable"])?];
         blocks.extend(of_models(&["paper_agreement", "uncertainty_correlation", "samples_kappa"]));
         let mut own: Vec<&ItemVersus> = items.iter().filter(|item| item.question == self.question).collect();
         own.sort_by(|a, b| b.difference.abs().total_cmp(&a.difference.abs()));

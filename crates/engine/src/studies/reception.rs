@@ -6,8 +6,9 @@
 use std::{
     collections::{HashMap, hash_map::Entry},
     path::Path,
-    sync::mpsc,
+    sync::mpsc::{self, RecvTimeoutError},
     thread,
+    time::{Duration, Instant},
 };
 
 use tokio::sync::oneshot;
@@ -23,6 +24,8 @@ use crate::{
 /// The most requests that may wait, and that one transaction holds.
 const QUEUE: usize = 4096;
 const BATCH: usize = 256;
+/// Between attempts to empty the log, while a reader is in the way.
+const SCRUB_PAUSE: Duration = Duration::from_secs(1);
 
 struct Ticket {
     key: String,
@@ -36,12 +39,7 @@ pub struct Reception(mpsc::SyncSender<Ticket>);
 impl Reception {
     pub fn open(project: &Path) -> Result<Self> {
         let (store, (sender, waiting)) = (Store::open(project)?.durable()?, mpsc::sync_channel(QUEUE));
-        thread::spawn(move || {
-            let mut designs = HashMap::new();
-            while let Ok(first) = waiting.recv() {
-                answer(&store, &mut designs, [first].into_iter().chain(waiting.try_iter()).take(BATCH).collect());
-            }
-        });
+        thread::spawn(move || attend(&store, &waiting));
         Ok(Self(sender))
     }
 
@@ -54,7 +52,29 @@ impl Reception {
     }
 }
 
-fn answer(store: &Store, designs: &mut HashMap<String, Design>, tickets: Vec<Ticket>) {
+fn attend(store: &Store, waiting: &mpsc::Receiver<Ticket>) {
+    // It is due at once, since the last server may have been stopped just after a withdrawal.
+    let (mut designs, mut scrub_due) = (HashMap::new(), Some(Instant::now()));
+    loop {
+        if scrub_due.is_some_and(|due| due <= Instant::now()) {
+            // It waits for no reader, since every rater would wait with it.
+            let is_done = store.scrub(Duration::ZERO).unwrap_or(false);
+            scrub_due = (!is_done).then(|| Instant::now() + SCRUB_PAUSE);
+        }
+        let tickets = match waiting.recv_timeout(SCRUB_PAUSE) {
+            Ok(first) => [first].into_iter().chain(waiting.try_iter()).take(BATCH).collect(),
+            Err(RecvTimeoutError::Timeout) => continue,
+            Err(RecvTimeoutError::Disconnected) => return,
+        };
+        if answer(store, &mut designs, tickets) {
+            scrub_due.get_or_insert_with(Instant::now);
+        }
+    }
+}
+
+/// Gives whether a rater was deleted.
+fn answer(store: &Store, designs: &mut HashMap<String, Design>, tickets: Vec<Ticket>) -> bool {
+    let mut deleted = false;
     let mut one = |Ticket { key, visit, .. }: &Ticket| {
         let missing =
             || Error::new(ErrorCode::NotFound, "There is no study at this link.", "Check that the link is whole.");
@@ -63,7 +83,10 @@ fn answer(store: &Store, designs: &mut HashMap<String, Design>, tickets: Vec<Tic
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(place) => place.insert(store.design(&study)?),
         };
-        receive(store, &study, design, visit)
+        let before = store.changes();
+        receive(store, &study, design, visit).inspect(|sitting| {
+            deleted |= matches!(sitting.stage, Stage::Withdrawn) && store.changes() > before;
+        })
     };
     let outcome = store.atomically(|| {
         let mut replies = Vec::new();
@@ -77,11 +100,8 @@ fn answer(store: &Store, designs: &mut HashMap<String, Design>, tickets: Vec<Tic
     });
     let replies = outcome.unwrap_or_else(|error| vec![Err(error); tickets.len()]);
     for (ticket, reply) in tickets.into_iter().zip(replies) {
-        let reply = match reply {
-            Ok(sitting @ Sitting { stage: Stage::Withdrawn, .. }) => store.scrub().map(|()| sitting),
-            other => other,
-        };
         // A participant who has gone will ask again.
         let _ = ticket.reply.send(reply);
     }
+    deleted
 }

@@ -12,7 +12,7 @@ use crate::{
 };
 
 const PROLIFIC_RETURN: &str = "https://app.prolific.com/submissions/complete?cc=";
-const INATTENTIVE: &str = "failed most attention checks";
+const INATTENTIVE: &str = "failed attention checks";
 /// As many hexadecimal digits as make 128 bits.
 const SHORTEST_TOKEN: usize = 32;
 
@@ -23,7 +23,8 @@ pub(crate) fn visit(project: &Path, name: &str, visit: &Visit) -> Result<Sitting
     let design = store.design(&study)?;
     let sitting = store.atomically(|| receive(&store, &study, &design, visit))?;
     if let Stage::Withdrawn = sitting.stage {
-        store.scrub()?;
+        // If a reader is in the way, the log goes when the last one closes the project.
+        store.scrub(Store::SCRUB_PATIENCE)?;
     }
     Ok(sitting)
 }
@@ -70,7 +71,7 @@ impl Desk<'_> {
         {
             // Other researchers know a participant's id, but only the participant has this session's.
             return match session.is_some() && *session == rater.outside_session {
-                true => self.serve(rater),
+                true => store.set_token(&rater, &self.token).and_then(|()| self.serve(rater)),
                 false => unavailable(
                     "This Prolific ID has taken part already. To go on, use the browser in which you began.",
                 ),
@@ -125,15 +126,15 @@ impl Desk<'_> {
             }
             Action::Finish if !rater.finished && rater.answers as usize == turns.len() => {
                 rater.finished = true;
-                rater.excluded =
-                    rater.excluded.take().or((rater.checks_failed > rater.checks_passed).then(|| INATTENTIVE.into()));
+                let is_inattentive = rater.checks_failed >= rater.checks_passed.max(1);
+                rater.excluded = rater.excluded.take().or(is_inattentive.then(|| INATTENTIVE.into()));
             }
             Action::Withdraw if !rater.finished => {
                 return store.delete_rater(&rater).map(|()| (Stage::Withdrawn, false));
             }
             _ => {}
         }
-        store.note_visit(&rater, &self.token)?;
+        store.note_visit(&rater)?;
         Ok((self.stage(&rater), overtaken))
     }
 

@@ -1,6 +1,7 @@
 //! A study's tables. Only `raters` holds ids from outside.
 
 use std::{
+    fs,
     io::Write,
     path::{Path, PathBuf},
 };
@@ -19,6 +20,9 @@ use crate::{
     plan::suggest,
     store::{Rater, Store},
 };
+
+/// The project's folder of labels.
+const KEPT: &str = "studies";
 
 const OWN: [(&str, &[&str]); 5] = [
     ("answers", &["rater", "item", "question", "answer", "counted"]),
@@ -76,10 +80,26 @@ pub(crate) fn keep_labels(project: &Path, name: &str, table: &str) -> Result<Pat
         let cure = "Only raters who have finished count, and an even split gives no label.";
         return Err(Error::new(ErrorCode::Usage, "The study has no answers to pass on yet.", cure));
     }
-    let (folder, hash) = (paths::absolute(project).join("studies"), Fingerprint::new("labels").with(&bytes).finish());
+    let (folder, hash) = (paths::absolute(project).join(KEPT), Fingerprint::new("labels").with(&bytes).finish());
     let path = folder.join(format!("{name}-{table}-{}.jsonl", &hash[..8]));
     paths::make_folder(&folder)?;
     paths::write_bytes(&path, &bytes).map(|()| path)
+}
+
+/// Removes all that [`keep_labels`] wrote for a study, and gives the files' names.
+pub(super) fn remove_labels(project: &Path, name: &str) -> Result<Vec<String>> {
+    let mut removed = Vec::new();
+    for path in fs::read_dir(project.join(KEPT)).into_iter().flatten().flatten().map(|entry| entry.path()) {
+        let file = paths::file_name(&path);
+        let Some((stem, hash)) = file.strip_suffix(".jsonl").and_then(|rest| rest.rsplit_once('-')) else { continue };
+        let is_hash = hash.len() == 8 && hash.chars().all(|c| c.is_ascii_hexdigit());
+        if is_hash && LABEL_TABLES.iter().any(|(table, ..)| stem == format!("{name}-{table}")) {
+            fs::remove_file(&path).map_err(|cause| Error::writing(&path, &cause))?;
+            removed.push(file);
+        }
+    }
+    removed.sort();
+    Ok(removed)
 }
 
 fn own_rows(record: &Record, table: &str) -> Vec<Value> {

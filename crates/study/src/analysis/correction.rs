@@ -3,25 +3,47 @@
 use whyso_core::Summary;
 use whyso_stats::{JudgeMean, prediction_powered};
 
-use super::{StudyFinding, Tally, mean};
+use super::{Row, StudyFinding, Tally, mean, scores::UNTOLD};
 use crate::JudgeEstimate;
+
+const HAND_PICKED: &str = "imported answers cover only some of the items, which may be no random sample";
 
 pub(super) fn findings(tally: &Tally<'_>) -> Vec<StudyFinding> {
     let (sources, mut findings) = (tally.by_source(), Vec::new());
     for JudgeEstimate { judge, subject, mean: judged, variance } in &tally.asked.estimates {
-        let mut rated = Vec::new();
+        let is_own = |row: &Row<'_>| row.item.sides[0].subject == *subject && row.item.verdicts.contains_key(judge);
+        let has_imports = |row: &Row<'_>| row.ratings.iter().any(|(rating, _)| rating.imported);
+        // A slot is a random part of the items. What was imported is known to be random only if it is all of them.
+        let takes_imports = tally.rows.iter().filter(|row| is_own(row)).all(has_imports);
+        let people = |row: &Row<'_>| {
+            let taken = row.ratings.iter().filter(|(rating, _)| takes_imports || !rating.imported);
+            mean(taken.filter_map(|(_, class)| tally.asked.form.value((*class)?)))
+        };
+        let (mut rated, mut untold, mut picked) = (Vec::new(), 0, 0);
         for rows in &sources {
-            let own = rows.iter().filter(|row| row.item.sides[0].subject == *subject);
-            let (people, verdicts): (Vec<f64>, Vec<f64>) =
-                own.filter_map(|row| Some((row.mean?, *row.item.verdicts.get(judge)?))).unzip();
-            rated.extend(mean(people).zip(mean(verdicts)));
+            let own: Vec<&Row<'_>> = rows.iter().copied().filter(|row| is_own(row)).collect();
+            let (told, verdicts): (Vec<f64>, Vec<f64>) =
+                own.iter().filter_map(|row| Some((people(row)?, row.item.verdicts[judge]))).unzip();
+            match mean(told).zip(mean(verdicts)) {
+                Some(pair) => rated.push(pair),
+                None if own.iter().any(|row| row.mean.is_some()) => picked += 1,
+                None => untold += usize::from(!own.is_empty()),
+            }
         }
+        let counted = |summary: Summary| {
+            let reason = match summary.reason.clone() {
+                _ if picked > untold => Some(HAND_PICKED.into()),
+                None if untold > 0 => Some(UNTOLD.into()),
+                reason => reason,
+            };
+            Summary { unscored: untold + picked, reason, ..summary }
+        };
         let corrected = prediction_powered(&rated, JudgeMean { mean: *judged, variance: *variance });
         // Without verdicts to lean on, the same interval is that of people's ratings alone.
         let unaided: Vec<(f64, f64)> = rated.iter().map(|&(people, _)| (people, 0.0)).collect();
         let alone = Summary { baseline: None, ..prediction_powered(&unaided, JudgeMean { mean: 0.0, variance: 0.0 }) };
-        findings.push(tally.finding("corrected", Some(subject), Some(judge), corrected));
-        findings.push(tally.finding("people_alone", Some(subject), Some(judge), alone));
+        findings.push(tally.finding("corrected", Some(subject), Some(judge), counted(corrected)));
+        findings.push(tally.finding("people_alone", Some(subject), Some(judge), counted(alone)));
     }
     findings
 }

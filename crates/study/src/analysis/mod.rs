@@ -24,6 +24,8 @@ pub struct Rating {
     pub flipped: Option<bool>,
     /// Unscored where a language model's reply could not be read.
     pub answer: Outcome<String>,
+    /// The rater was dealt no slot, so their items may have been chosen by hand.
+    pub imported: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

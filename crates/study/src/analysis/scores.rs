@@ -11,7 +11,7 @@ use crate::{CANNOT_TELL, Form};
 const RESAMPLES: usize = 400;
 /// It keeps the strength of a subject that never lost finite, and is nothing beside a few dozen ratings.
 const PENALTY: f64 = 0.1;
-const UNTOLD: &str = "its raters could not tell";
+pub(super) const UNTOLD: &str = "its raters could not tell";
 
 pub(super) fn findings(tally: &Tally<'_>) -> Vec<StudyFinding> {
     let (form, mut findings) = (&tally.asked.form, Vec::new());

@@ -4,7 +4,7 @@
 
 use serde::Serialize;
 use whyso_core::{Outcome, Summary};
-use whyso_stats::{SignedRanks, chi_square, correlation_p, fisher_exact, holm, pearson, share_difference};
+use whyso_stats::{chi_square, correlation_p, fisher_exact, holm, pearson, share_difference};
 
 use super::{Analysis, Row, Tally, agreement, point, scores};
 use crate::{Form, Question};
@@ -73,8 +73,7 @@ fn match_difference(people: &Row<'_>, samples: &Row<'_>) -> Outcome<f64> {
     let gain = |(&theirs, &its): (&usize, &usize)| {
         theirs as f64 / raters * (its as f64 / drawn - (theirs as f64 - 1.0) / (raters - 1.0))
     };
-    // Rounded, so that equal fractions tie when they are ranked.
-    Outcome::Scored((people.counts.iter().zip(&samples.counts).map(gain).sum::<f64>() * 1e12).round() / 1e12)
+    Outcome::Scored(people.counts.iter().zip(&samples.counts).map(gain).sum())
 }
 
 fn entropy(row: &Row<'_>) -> f64 {
@@ -92,7 +91,6 @@ pub(super) fn compare(model: &str, people: &Tally<'_>, samples: &Tally<'_>, anal
 
     let sources = || both.iter().map(|(row, _)| row.item.source.as_str());
     let matches: Vec<Outcome<f64>> = both.iter().map(|(people, samples)| match_difference(people, samples)).collect();
-    let ranks = SignedRanks::of(matches.iter().filter_map(Outcome::value).copied());
     let (theirs, its): (Vec<f64>, Vec<f64>) = both.iter().map(|(a, b)| (entropy(a), entropy(b))).unzip();
     let (correlation, constant) = (pearson(&theirs, &its), "one side is equally sure of every item");
     let unread = samples.ratings().map(|(row, rating, _)| {
@@ -101,7 +99,6 @@ pub(super) fn compare(model: &str, people: &Tally<'_>, samples: &Tally<'_>, anal
     let against_none = |summary| Summary { baseline: Some(0.0), ..summary };
     let mut figures = vec![
         ("match_difference", against_none(people.mean(sources().zip(matches)))),
-        ("match_p", point(ranks.test().map(|p| p.two_sided), ranks.count(), "no item shows a difference")),
         ("paper_agreement", people.share(sources().zip(items.iter().map(|item| Outcome::Scored(item.agrees.into()))))),
         ("uncertainty_correlation", point(correlation, both.len(), constant)),
         ("uncertainty_p", point(correlation.and_then(|r| correlation_p(r, both.len())), both.len(), constant)),

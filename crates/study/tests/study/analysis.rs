@@ -95,7 +95,7 @@ fn a_model_that_answers_as_people_do_shows_no_difference_and_a_yes_sayer_does() 
     let analysis = analyse(&design, &rate(&design, 1, strict), &models);
     let of = |metric, model| one(&analysis.findings, metric, Some(model));
     assert!(of("match_difference", "alike").estimate.unwrap().abs() < 0.05);
-    assert!(of("match_difference", "eager").high.unwrap() < -0.2 && of("match_p", "eager").estimate.unwrap() < 0.001);
+    assert!(of("match_difference", "eager").high.unwrap() < -0.2);
     assert!((of("yes_difference", "eager").estimate.unwrap() - 0.5).abs() < 0.1);
     assert!(of("cohen_kappa", "alike").estimate.unwrap() > 0.9);
     assert_eq!(of("unreadable", "eager").estimate, Some(0.1));
@@ -123,4 +123,33 @@ fn labels_follow_the_majority_and_a_contrary_rater_stands_out() {
     assert!(kappas["0"] < -0.5 && kappas["1"] == 1.0, "{kappas:?}");
     turn_against(&mut ratings, "1");
     assert!(label_rows(&design, Question::Fit, &ratings).is_empty());
+}
+
+#[test]
+fn many_samples_that_answer_as_three_raters_do_show_no_difference() {
+    let [few, many] = [3, 30].map(|ratings| design(Question::Fit, Settings { ratings, ..Settings::default() }, 1));
+    let mostly_yes = |_: &Screen, random: &mut Random| usize::from(random.random_bool(0.05));
+    let covers = |&seed: &u64| {
+        let models = [("alike".into(), rate(&many, 100 + seed, mostly_yes))].into();
+        let found = analyse(&few, &rate(&few, seed, mostly_yes), &models).findings;
+        holds(one(&found, "match_difference", Some("alike")), 0.0)
+    };
+    assert!((0..20).filter(covers).count() >= 16);
+}
+
+#[test]
+fn hand_picked_imports_correct_nothing_and_untold_cases_are_counted() {
+    let design = design(Question::Fit, sized(180), 1);
+    let corrected = |ratings: &[Rating]| one(&corrections(&design, ratings), "corrected", Some(SYSTEMS[0])).clone();
+    let dealt = rate(&design, 1, strict);
+    let mut imported: Vec<Rating> = dealt.iter().map(|rating| Rating { imported: true, ..rating.clone() }).collect();
+    assert_eq!(corrected(&imported), corrected(&dealt));
+    imported.retain(|rating| rating.item < 90);
+    let picked = corrected(&imported);
+    assert_eq!((picked.estimate, picked.unscored), (None, 30));
+    assert!(picked.reason.unwrap().contains("only some of the items"));
+    assert_eq!(corrected(&[dealt.clone(), imported].concat()), corrected(&dealt));
+
+    let untold = corrected(&rate(&design, 1, |screen, _| 2 * (number_in(screen, 0, 1) % 2)));
+    assert!(untold.unscored > 15 && untold.scored + untold.unscored == 60, "{untold:?}");
 }

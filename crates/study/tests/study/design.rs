@@ -94,16 +94,31 @@ fn a_reply_counts_only_if_it_names_one_option() {
         let design = design(question, Settings::default(), 1);
         read_reply(&design.screen(design.slots[0][0]), reply).value().copied()
     };
-    for (reply, place) in
-        [("Yes.", 0), ("**No**, it does not", 1), ("Answer: no", 1), ("I cannot tell", 2), ("Can’t tell", 2)]
-    {
+    for (reply, place) in [
+        ("Yes.", 0),
+        ("Yes, no doubt", 0),
+        ("**No**, it does not", 1),
+        ("Answer: no", 1),
+        ("I cannot tell", 2),
+        ("Can’t tell", 2),
+    ] {
         assert_eq!(read(Question::Fit, reply), Some(place), "{reply}");
     }
     for (reply, place) in [("A", 0), ("- B is better", 2), ("I think they are about the same.", 1)] {
         assert_eq!(read(Question::Better, reply), Some(place), "{reply}");
     }
-    for reply in ["", "Nothing fits", "There is no doubt of it"] {
+    for reply in ["", "Nothing fits", "There is no doubt of it", "Yes or no?", "No way to tell", "No, I can't tell"] {
         assert_eq!(read(Question::Fit, reply), None, "{reply}");
     }
-    assert_eq!(read(Question::Better, "Either A is better or B is better"), None);
+    for reply in ["Either A is better or B is better", "- A is better\n- About the same\n- B is better"] {
+        assert_eq!(read(Question::Better, reply), None, "{reply}");
+    }
+}
+
+#[test]
+fn no_one_key_passes_both_attention_checks() {
+    for slot in design(Question::Fit, Settings { ratings: 10, ..Settings::default() }, 1).slots {
+        let checks: Vec<_> = slot.iter().filter(|turn| matches!(turn.purpose, Purpose::Attention(_))).collect();
+        assert_ne!(checks[0].purpose, checks[1].purpose);
+    }
 }

@@ -51,7 +51,13 @@ fn rate(design: &Design, seed: u64, choose: impl Fn(&Screen, &mut Random) -> usi
         for &turn in slot.iter().filter(|turn| turn.purpose == Purpose::Rating) {
             let answer = design.answer(turn, choose(&design.screen(turn), &mut random)).unwrap();
             let (rater, flipped) = (rater.to_string(), Some(turn.flipped));
-            ratings.push(Rating { rater, item: turn.item, flipped, answer: Outcome::Scored(answer.into()) });
+            ratings.push(Rating {
+                rater,
+                item: turn.item,
+                flipped,
+                answer: Outcome::Scored(answer.into()),
+                imported: false,
+            });
         }
     }
     ratings

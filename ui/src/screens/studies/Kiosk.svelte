@@ -8,6 +8,8 @@
   import { kiosk, type Booth } from "./booth.svelte";
   import PinField from "./PinField.svelte";
 
+  const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
   let { booth }: { booth: Booth } = $props();
   let leaving = $state(false);
   let pin = $state("");
@@ -16,6 +18,12 @@
   const session = $derived.by(() => {
     const { project, study, token } = booth;
     return new Session((action) => call("VisitStudy", { project, study, visit: { token, prolific: null, action } }));
+  });
+
+  $effect(() => {
+    if (session.sitting?.stage.kind !== "rating") return;
+    const timer = setTimeout(() => kiosk.turnTo(booth), Math.min(60_000 * booth.idleMinutes, LONGEST_TIMER_MS));
+    return () => clearTimeout(timer);
   });
 
   function onsubmit(): void {

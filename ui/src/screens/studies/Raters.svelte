@@ -123,7 +123,11 @@
   </Dialog>
 {:else if dialog}
   <Dialog title="Delete {dialog.rater}?" action="Delete for good" {onsubmit} {onclose}>
-    <p>Their answers and ids are erased from the project, so pay them first. Files exported earlier are not changed.</p>
+    <p>Their answers and ids are erased from the project, so pay them first.</p>
+    <p class="muted">
+      The files that “Use the answers” made go too, so a plan that names one needs it put in again. Exported files,
+      trained judges and the results of earlier runs are not changed.
+    </p>
   </Dialog>
 {/if}
 

@@ -36,9 +36,10 @@
 
   function onchange(change: StudyChange): Promise<void> {
     return toast.report(async () => {
-      await call("ChangeStudy", { ...named, change });
+      const notes = await call("ChangeStudy", { ...named, change });
       if (change.kind === "delete") project.replace({ screen: "studies" });
       else answer.reload();
+      return notes.join(" ") || undefined;
     });
   }
 
@@ -59,7 +60,7 @@
   {#if study}
     <Button kind="quiet" onclick={() => (dialog = "delete")}>Delete…</Button>
     {#if !study.simulated}<Button onclick={() => toast.report(importAnswers)}>Import…</Button>{/if}
-    <Button icon={Download} onclick={() => (dialog = "export")}>Export</Button>
+    <Button icon={Download} onclick={() => (dialog = "export")}>Export…</Button>
     {#if !study.simulated}
       <Button kind="primary" icon={Monitor} disabled={!study.open} onclick={() => (dialog = "kiosk")}>Kiosk</Button>
     {/if}
@@ -91,7 +92,8 @@
           title="Run as a kiosk"
           action="Start"
           ready={pin.length >= 4}
-          onsubmit={() => kiosk.turnTo({ ...named, pin })}
+          onsubmit={() =>
+            kiosk.turnTo(answer.value ? { ...named, pin, idleMinutes: answer.value.settings.idle_minutes } : null)}
           {onclose}
         >
           <p class="muted">This window will show the study and nothing else, to one participant after another.</p>

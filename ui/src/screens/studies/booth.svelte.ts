@@ -6,6 +6,8 @@ export interface Booth {
   project: string;
   study: string;
   pin: string;
+  /** After so long without an answer, it is readied for the next participant. */
+  idleMinutes: number;
   /** That of the participant who is at the machine. */
   token: string;
 }

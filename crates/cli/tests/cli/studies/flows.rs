@@ -4,8 +4,9 @@ use serde_json::{Value, json};
 
 use super::{Served, audited, by_genre};
 use crate::{
+    dialogue::{CHATS, chats},
     server::Server,
-    support::{Desk, number},
+    support::{Desk, finding, number},
 };
 
 /// Imports the answers of two simulated raters, who agree.
@@ -43,6 +44,21 @@ fn ratings_correct_the_judge_calibrate_it_and_test_a_model() {
         desk.run(&["calibrate", "match.csv", "--task", "match", "--judge", "rules", "--plan", "plan.toml"]).ok().rows();
     let accuracy = calibration.iter().find(|row| row["metric"] == "accuracy").unwrap();
     assert!((number(&accuracy["estimate"]) - number(&of(&findings, "accuracy", "rules")["estimate"])).abs() < 1e-9);
+
+    desk.run(&[
+        "train",
+        "judge",
+        "match.csv",
+        "--task",
+        "match",
+        "--head",
+        "tf-idf",
+        "--rule-pairs",
+        "0",
+        "-o",
+        "mine",
+    ])
+    .says(0, &["Held-out accuracy"]);
 
     let reply = |request: &Value| if request.to_string().contains("Horror") { "Hard to say" } else { "Yes." };
     let model = Server::start(move |request| {
@@ -82,6 +98,21 @@ fn comparisons_teach_a_cost_model() {
 }
 
 #[test]
+fn preferences_go_back_into_the_dialogue_check() {
+    let (desk, plan) =
+        (chats(), format!("{CHATS}responders = ['planted-own-replies', 'planted-recommends-at-once']\n"));
+    desk.audit(&plan, "p").ok();
+    desk.study("new p s --ask better_reply --items 40").ok();
+    // These raters dislike being sold to at once.
+    answer_all(&desk, |item| if item["subject_a"] == "planted-recommends-at-once" { "b" } else { "a" }.into());
+    desk.study("export p s preferences -o preferences.csv").says(0, &["80 rows"]);
+    desk.audit(&format!("{plan}preferences = 'preferences.csv'"), "p").ok();
+    let findings = desk.table("p", "findings");
+    let kappa = finding(&findings, &[("subject", "alignment"), ("metric", "kappa")]);
+    assert!(number(&kappa["scored"]) >= 20.0 && number(&kappa["estimate"]) > 0.0, "{kappa}");
+}
+
+#[test]
 fn bad_input_is_refused_and_changes_nothing() {
     let desk = audited();
     for (words, cause) in [
@@ -98,29 +129,51 @@ fn bad_input_is_refused_and_changes_nothing() {
     }
     let preview = desk.study("new p s --ask fit --items 6 --dry-run").says(0, &["3 raters", "would take --items"]);
     assert_eq!(preview.rows().len(), 9);
+    desk.study("new p s --ask fit --items 6 --precision 1 --dry-run")
+        .says(0, &["only 3 of the run's users", "out of reach"]);
     desk.study("new p s --ask fit --items 6").ok();
     desk.study("new p s --ask fit").says(2, &["already"]);
     desk.study("set p s --code https://x").says(2, &["just the code"]);
     desk.study("export p s comparisons").says(2, &["no table"]);
     desk.study("export p s answers -o p/project.sqlite").says(2, &["part of the project"]);
     desk.study("exclude p s nobody").says(2, &["no rater"]);
+    let items = desk.study_rows("s", "items");
+    let write = |name: &str, text: &str| {
+        let [first, second] = [0, 1].map(|at| items[at]["item"].as_str().unwrap());
+        desk.write(name, &text.replace("FIRST", first).replace("SECOND", second));
+    };
     for (rows, cause) in [
-        ("ann,fit-9,yes", "unknown item \"fit-9\" in row 2"),
-        ("ann,fit-2,maybe", "one of: yes, no, cannot_tell"),
-        ("ann,fit-1,no", "second, different answer"),
-        (",fit-2,no", "no rater"),
+        ("ann,fit-2,yes", "unknown item \"fit-2\" in row 2"),
+        ("ann,SECOND,maybe", "one of: yes, no, cannot_tell"),
+        ("ann,FIRST,no", "second, different answer"),
+        (",SECOND,no", "no rater"),
     ] {
-        desk.write("bad.csv", &format!("rater,item,answer\nann,fit-1,yes\n{rows}\n"));
+        write("bad.csv", &format!("rater,item,answer\nann,FIRST,yes\n{rows}\n"));
         desk.study("import p s bad.csv").says(2, &[cause, "Nothing was imported"]);
     }
     assert!(desk.study_rows("s", "answers").is_empty());
 
-    desk.write("good.csv", "Rater;Item;Answer\nann;fit-1;TRUE\nann;fit-2;Can't tell\nbo;fit-1;0\n");
+    write("good.csv", "Rater;Item;Answer\nann;FIRST;TRUE\nann;SECOND;Can't tell\nbo;FIRST;0\n");
     (0..2).for_each(|_| drop(desk.study("import p s good.csv").says(0, &["3 answers"])));
     let answers = desk.study_rows("s", "answers");
     assert_eq!(answers.iter().map(|row| &row["answer"]).collect::<Vec<_>>(), ["yes", "cannot_tell", "no"]);
     desk.study("export p s answers -o own.csv").ok();
     desk.study("import p s own.csv").says(2, &["own raters"]);
+    desk.study("new p other --ask fit --items 6").ok();
+    desk.study("import p other own.csv").says(2, &["unknown item", "Another study"]);
+    desk.study("delete p other --all").ok();
+
+    for (counted, excluded) in [(false, json!("not counted in the imported file")), (true, Value::Null)] {
+        write("again.csv", &format!("rater,item,answer,counted\nbo,FIRST,no,{counted}\n"));
+        desk.study("import p s again.csv").ok();
+        assert_eq!(desk.study_rows("s", "raters")[1]["excluded"], excluded);
+    }
+
+    std::fs::create_dir(desk.path("p/studies")).unwrap();
+    let kept = ["p/studies/s-match-0123abcd.jsonl", "p/studies/s-2-match-0123abcd.jsonl"];
+    kept.iter().for_each(|file| desk.write(file, "{}"));
+    desk.study("delete p s bo").says(0, &["s-match-0123abcd.jsonl", "put in again"]);
+    assert_eq!(kept.map(|file| desk.path(file).exists()), [false, true]);
     desk.study("delete p s --all").ok();
     desk.study("show p").says(0, &["no study"]);
 }

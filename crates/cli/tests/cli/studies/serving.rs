@@ -1,3 +1,5 @@
+use std::{thread, time::Duration};
+
 use serde_json::{Value, json};
 
 use super::{Served, audited, by_genre};
@@ -68,7 +70,7 @@ fn slots_are_given_out_again_and_exclusion_is_apart_from_payment() {
     let column = |name: &str| json!(raters.iter().map(|row| &row[name]).collect::<Vec<_>>());
     assert_eq!(column("status"), json!(["abandoned", "finished", "finished", "finished"]));
     assert_eq!(column("pay"), json!([false, true, true, true]));
-    assert_eq!(column("excluded"), json!([null, "failed most attention checks", null, null]));
+    assert_eq!(column("excluded"), json!([null, "failed attention checks", null, null]));
     desk.study("show p s").says(0, &["2 of 2 slots", "8 ratings by 2 raters", "leaving out 1"]);
     desk.study("exclude p s 5f0c0ffee0ddba11 --undo").ok();
     desk.study("show p s").says(0, &["12 ratings by 3 raters"]);
@@ -114,4 +116,33 @@ fn the_server_offers_nothing_but_the_study_and_has_limits() {
     assert_eq!(second.send("withdraw")["kind"], "withdrawn");
     assert_eq!(desk.study_rows("s", "raters").len(), 1);
     assert!(desk.study_rows("other", "raters").is_empty());
+}
+
+#[test]
+fn a_reader_delays_only_the_scrubbing_and_one_key_throughout_is_left_out() {
+    let desk = audited();
+    desk.study("new p s --ask fit --items 2").ok();
+    let served = Served::start(&desk);
+    let leaver = super::Rater { prolific: json!({ "participant": "5f0c0ffee0ddba11" }), ..served.rater(1) };
+    leaver.send("join");
+    let reader = rusqlite::Connection::open(desk.path("p/project.sqlite")).unwrap();
+    reader.execute_batch("BEGIN").unwrap();
+    assert_eq!(reader.query_row("SELECT count(*) FROM raters", [], |row| row.get::<_, u32>(0)).unwrap(), 1);
+    assert_eq!(leaver.send("withdraw")["kind"], "withdrawn");
+
+    let hasty = served.rater(2);
+    let mut stage = hasty.send("join");
+    while stage["screen"].is_object() {
+        stage = hasty.answer(&stage, 0)["stage"].clone();
+    }
+    let name = hasty.send("finish")["pseudonym"].as_str().unwrap().to_owned();
+    assert_eq!(desk.study_rows("s", "raters")[0]["excluded"], "failed attention checks");
+    desk.study(&format!("delete p s {name}")).says(0, &["hold traces"]);
+
+    drop(reader);
+    let is_scrubbed = |_| {
+        thread::sleep(Duration::from_millis(200));
+        !desk.files("p").values().any(|bytes| bytes.windows(16).any(|part| part == b"5f0c0ffee0ddba11"))
+    };
+    assert!((0..100).any(is_scrubbed));
 }
