@@ -151,7 +151,7 @@ pub fn the_sample_s_report_has_its_study_with_the_corrected_figures(desk: &Desk)
     {
         assert!(html.contains(phrase), "no {phrase:?}");
     }
-    assert!(!html.contains("drawn from other results"));
+    assert!(!html.contains("drawn from other results") && html.contains("model was trained by Whyso"));
     let figures = desk.files("figures");
     let of_studies =
         figures.iter().filter(|(path, _)| path.file_name().unwrap().to_string_lossy().contains("-studies-"));

@@ -37,7 +37,7 @@ pub(crate) const KIND: Kind = Kind {
     title: "Dialogue",
     title_label: "The person said",
     metrics: Alignment::METRICS,
-    facets: &["responder", "annotator", "measure"],
+    facets: &["responder", "measure"],
     columns: &["alignment", "implicit_alignment", "recommends"],
     compared: &["alignment", "implicit_alignment", "bleu", "recommends", "turns_before_recommending"],
     tables: &[
