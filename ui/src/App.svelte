@@ -4,13 +4,16 @@
   import { chooser } from "./api/chooser.svelte";
   import { host } from "./api/host";
   import Tooltip from "./components/Tooltip.svelte";
+  import { checkOf } from "./routes";
   import Start from "./screens/start/Start.svelte";
   import Kiosk from "./screens/studies/Kiosk.svelte";
   import { kiosk } from "./screens/studies/booth.svelte";
   import Welcome from "./screens/welcome/Welcome.svelte";
-  import { commands, showProject } from "./shell/commands.svelte";
+  import { commands, palette, showProject } from "./shell/commands.svelte";
   import FileChooser from "./shell/FileChooser.svelte";
-  import { hasUnsavedEdits } from "./shell/project.svelte";
+  import { historyStep } from "./shell/keys";
+  import Palette from "./shell/Palette.svelte";
+  import { openedProject } from "./shell/project.svelte";
   import ProjectLoader from "./shell/ProjectLoader.svelte";
   import { router } from "./shell/router.svelte";
   import { theme } from "./shell/theme.svelte";
@@ -27,9 +30,20 @@
     const project = await host.launchProject();
     if (project && route.screen === "welcome") showProject(project);
   });
+
+  /** A kiosk's participant has none of these ways into the workbench. */
+  function navigate(event: KeyboardEvent | MouseEvent): void {
+    if (kiosk.booth || (!palette.open && document.querySelector("dialog[open]"))) return;
+    const step = historyStep(event);
+    const summons = event instanceof KeyboardEvent && (event.ctrlKey || event.metaKey) && event.key === "k";
+    if (summons) palette.open = !palette.open;
+    else if (step) history.go(step);
+    else return;
+    event.preventDefault();
+  }
 </script>
 
-<svelte:window onbeforeunload={(event) => hasUnsavedEdits() && event.preventDefault()} />
+<svelte:window onkeydown={navigate} onmouseup={navigate} />
 
 {#if kiosk.booth}
   <Kiosk booth={kiosk.booth} />
@@ -43,6 +57,13 @@
 
 {#if chooser.request}
   {#key chooser.request}<FileChooser request={chooser.request} />{/key}
+{/if}
+{#if palette.open}
+  <Palette
+    project={"project" in route ? openedProject(route.project) : undefined}
+    check={checkOf(route) ?? ""}
+    onclose={() => (palette.open = false)}
+  />
 {/if}
 <Toast />
 <Tooltip />

@@ -29,6 +29,10 @@ export function allCases(check: string): CaseQuery {
   return { check, lens: {}, search: "", sort: null, filters: [] };
 }
 
+export function checkOf(route: Route): string | undefined {
+  return "query" in route ? route.query.check : "check" in route ? route.check : undefined;
+}
+
 function writeFilter(filter: CaseFilter): string {
   return `${filter.metric}:${filter.kind === "unscored" ? "unscored" : `${filter.min ?? ""}~${filter.max ?? ""}`}`;
 }

@@ -17,7 +17,7 @@ function takeToken(): boolean {
   const token = /^#token=([^&]+)/.exec(location.hash)?.[1];
   if (!token) return false;
   sessionStorage.setItem(TOKEN, token);
-  history.replaceState(null, "", `${location.pathname}#/`);
+  history.replaceState(history.state, "", `${location.pathname}#/`);
   return true;
 }
 

@@ -3,6 +3,7 @@
   import type { Snippet } from "svelte";
 
   import Button from "./Button.svelte";
+  import { modal } from "./modal";
 
   interface Props {
     title: string;
@@ -17,12 +18,6 @@
 
   let { title, action, ready = true, wide, onsubmit, onclose, children }: Props = $props();
   const id = $props.id();
-
-  function modal(dialog: HTMLDialogElement): () => void {
-    const opener = document.activeElement;
-    dialog.showModal();
-    return () => opener instanceof HTMLElement && opener.focus();
-  }
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();
@@ -42,25 +37,8 @@
 </dialog>
 
 <style>
-  dialog {
-    width: 460px;
-    max-height: 86vh;
-    margin: 10vh auto auto;
-    padding: 18px 20px;
-    scroll-padding-bottom: 70px;
-    border: 1px solid var(--line-strong);
-    border-radius: 12px;
-    background: var(--surface);
-    box-shadow: var(--shadow-large);
-    color: inherit;
-  }
-
   .wide {
     width: 640px;
-  }
-
-  dialog::backdrop {
-    background: var(--scrim, rgb(0 0 0 / 40%));
   }
 
   .buttons {

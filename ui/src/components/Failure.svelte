@@ -5,6 +5,7 @@
   import { X } from "./icons";
   import Notice from "./Notice.svelte";
   import Sentence from "./Sentence.svelte";
+  import { inWindow } from "./wording";
 
   let { error, retry, dismiss }: { error: ApiError; retry?: () => unknown; dismiss?: () => unknown } = $props();
   const stopped = $derived(error.code === "cancelled" || error.code === "paused");
@@ -12,7 +13,7 @@
 
 <Notice verdict={stopped ? "neutral" : "failed"} urgent>
   <p class="cause"><Sentence text={error.message} /></p>
-  <p><Sentence text={error.cure} /></p>
+  <p><Sentence text={inWindow(error.cure)} /></p>
   {#snippet actions()}
     {#if retry}<Button onclick={retry}>{stopped ? "Resume" : "Try again"}</Button>{/if}
     {#if dismiss}<Button kind="quiet" icon={X} label="Dismiss" onclick={dismiss} />{/if}

@@ -31,9 +31,13 @@
     display: grid;
     grid-template-columns: auto 1fr;
     align-content: start;
-    align-items: center;
+    align-items: start;
     column-gap: 9px;
     cursor: pointer;
+  }
+
+  input {
+    margin-top: 2px;
   }
 
   .name {

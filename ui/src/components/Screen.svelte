@@ -10,11 +10,13 @@
     layout?: "form" | "page" | "full";
     beside?: Snippet;
     tools?: Snippet;
+    /** Stays in view at the left of the body. */
+    aside?: Snippet;
     footer?: Snippet;
     children: Snippet;
   }
 
-  let { title, parent, layout = "page", beside, tools, footer, children }: Props = $props();
+  let { title, parent, layout = "page", beside, tools, aside, footer, children }: Props = $props();
 
   /** A new screen is announced, and the keyboard starts from its top, unless it is in use elsewhere. */
   function arrive(heading: HTMLElement): void {
@@ -34,7 +36,10 @@
     <span class="grow"></span>
     {@render tools?.()}
   </header>
-  <div class="scroll body"><div class={layout}>{@render children()}</div></div>
+  <div class="middle">
+    {@render aside?.()}
+    <div class="scroll grow"><div class={layout}>{@render children()}</div></div>
+  </div>
   {@render footer?.()}
 </div>
 
@@ -66,8 +71,10 @@
     color: var(--ink);
   }
 
-  .body {
+  .middle {
+    display: flex;
     flex: 1;
+    min-height: 0;
   }
 
   .form,

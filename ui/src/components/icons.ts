@@ -2,6 +2,7 @@
 
 export type { LucideIcon as Icon } from "@lucide/svelte";
 export { default as ArrowDown } from "@lucide/svelte/icons/arrow-down";
+export { default as ArrowLeft } from "@lucide/svelte/icons/arrow-left";
 export { default as ArrowRight } from "@lucide/svelte/icons/arrow-right";
 export { default as ArrowUp } from "@lucide/svelte/icons/arrow-up";
 export { default as ChartNoAxesColumn } from "@lucide/svelte/icons/chart-no-axes-column";

@@ -1,43 +1,28 @@
 <script lang="ts">
   import Button from "../components/Button.svelte";
-  import {
-    ChartNoAxesColumn,
-    Database,
-    FileText,
-    List,
-    MessageSquareQuote,
-    Scale,
-    SlidersHorizontal,
-    Users,
-  } from "../components/icons";
+  import { ArrowLeft, ArrowRight, Search } from "../components/icons";
   import { tip } from "../components/tip.svelte";
   import { count } from "../format";
-  import { allCases, type Place } from "../routes";
+  import { checkOf, type Place } from "../routes";
+  import { palette } from "./commands.svelte";
+  import { COMMAND_KEY } from "./keys";
   import Logo from "./Logo.svelte";
+  import { destinations, forCheck } from "./places";
   import type { Project } from "./project.svelte";
+  import { router } from "./router.svelte";
   import Simulated from "./Simulated.svelte";
   import ThemeSwitch from "./ThemeSwitch.svelte";
 
   let { project, place, check }: { project: Project; place: Place; check: string } = $props();
 
-  const FINDINGS_TABS = ["verdicts", "compare", "runs", "reviews"];
-  const cases = $derived(project.check(check)?.done);
-  const query = $derived(place.screen === "case" ? place.query : allCases(check));
-  const links = $derived([
-    { name: "Findings", icon: ChartNoAxesColumn, to: { screen: "findings", check }, also: FINDINGS_TABS },
-    { name: "Cases", icon: List, to: { screen: "cases", query, page: 0 }, also: ["case"], note: cases && count(cases) },
-    { name: "Data", icon: Database, to: { screen: "data" } },
-    { name: "Narrators", icon: MessageSquareQuote, to: { screen: "narrators" } },
-    { name: "Judges", icon: Scale, to: { screen: "judges" } },
-    {
-      name: "Plan",
-      icon: SlidersHorizontal,
-      to: { screen: "plan" },
-      note: project.edited ? "Unsaved" : project.view.lock && "Locked",
-    },
-    { name: "Studies", icon: Users, to: { screen: "studies" }, also: "study" },
-    { name: "Report", icon: FileText, to: { screen: "report" } },
-  ] satisfies { to: Place; [key: string]: unknown }[]);
+  const links = $derived(destinations(check, place.screen === "case" ? place.query : undefined));
+  const notes: Record<string, string | undefined> = $derived.by(() => {
+    const cases = project.check(check)?.done;
+    return {
+      Cases: cases ? count(cases) : undefined,
+      Plan: project.edited ? "Unsaved" : project.view.lock ? "Locked" : undefined,
+    };
+  });
 </script>
 
 <nav aria-label="Project">
@@ -48,21 +33,50 @@
     </div>
     <Simulated {project} />
   </div>
+  <div class="row ways">
+    <Button kind="quiet" icon={ArrowLeft} label="Go back" disabled={!router.hasBack} onclick={() => history.back()} />
+    <Button
+      kind="quiet"
+      icon={ArrowRight}
+      label="Go forward"
+      disabled={!router.hasForward}
+      onclick={() => history.forward()}
+    />
+    <span class="grow"></span>
+    <Button kind="quiet" icon={Search} label="Go to or do" onclick={() => (palette.open = true)}>
+      <kbd>{COMMAND_KEY} K</kbd>
+    </Button>
+  </div>
   <ul>
-    {#each links as { name, icon: Glyph, to, also, note } (name)}
+    {#each links as { name, icon: Glyph, to, within = [] } (name)}
       <li>
         <a
           class="row"
           href={project.link(to)}
-          aria-current={[to.screen, also].flat().includes(place.screen) ? "page" : null}
+          aria-current={[to.screen, ...within].includes(place.screen) ? "page" : null}
         >
           <Glyph size={15} aria-hidden="true" />
           <span class="grow">{name}</span>
-          {#if note}<span class="muted small figures">{note}</span>{/if}
+          {#if notes[name]}<span class="muted small figures">{notes[name]}</span>{/if}
         </a>
       </li>
     {/each}
   </ul>
+  {#if project.view.checks.length > 1}
+    <div class="checks">
+      <p class="muted small">Checks</p>
+      <ul>
+        {#each project.view.checks as { check: name, title } (name)}
+          {const here = $derived(name === check && checkOf(place) !== undefined)}
+          <li>
+            <a class="row" href={project.link(forCheck(place, name))} aria-current={here ? "true" : null}>
+              <span class="dot"></span>{title}
+            </a>
+          </li>
+        {/each}
+      </ul>
+    </div>
+  {/if}
   <div class="row foot">
     <Button kind="quiet" href="#/">Projects</Button>
     <ThemeSwitch />
@@ -75,6 +89,7 @@
     flex-direction: column;
     gap: 14px;
     padding: 22px 10px 10px;
+    overflow-y: auto;
   }
 
   .project {
@@ -91,7 +106,6 @@
 
   ul {
     display: flex;
-    flex: 1;
     flex-direction: column;
     gap: 2px;
   }
@@ -110,12 +124,38 @@
   }
 
   [aria-current] {
-    background: var(--pressed);
     color: var(--ink);
+  }
+
+  [aria-current="page"] {
+    background: var(--pressed);
+  }
+
+  .checks p {
+    padding: 4px 10px;
+  }
+
+  .dot {
+    width: 7px;
+    height: 7px;
+    margin: 4px;
+    border: 1px solid;
+    border-radius: 50%;
+  }
+
+  [aria-current] .dot {
+    border-color: var(--chart-accent);
+    background: var(--chart-accent);
+  }
+
+  .ways {
+    gap: 0;
+    margin: -4px 0 -8px;
   }
 
   .foot {
     justify-content: space-between;
+    margin-top: auto;
   }
 
   @media (width < 720px) {
@@ -132,6 +172,10 @@
     ul {
       flex-basis: 100%;
       order: 1;
+    }
+
+    .checks {
+      display: none;
     }
   }
 </style>

@@ -13,14 +13,19 @@
   import NewStudy from "../screens/studies/NewStudy.svelte";
   import Studies from "../screens/studies/Studies.svelte";
   import Study from "../screens/studies/Study.svelte";
-  import type { Place } from "../routes";
+  import { checkOf, type Place } from "../routes";
   import AuditBar from "./AuditBar.svelte";
+  import { keepDraft } from "./drafts";
   import EarlierRun from "./EarlierRun.svelte";
   import type { Project } from "./project.svelte";
   import Sidebar from "./Sidebar.svelte";
 
   let { project, place }: { project: Project; place: Place } = $props();
-  const check = $derived(project.check("query" in place ? place.query.check : "check" in place ? place.check : ""));
+  /** The check last looked at stays chosen across screens that have none. */
+  let last = "";
+  const check = $derived(project.check((last = checkOf(place) ?? last)));
+
+  $effect(() => keepDraft(project.view, project.edited ? project.draft : null));
 </script>
 
 <div class="workbench">

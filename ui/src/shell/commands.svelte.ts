@@ -7,6 +7,7 @@ import { router } from "./router.svelte";
 import { toast } from "./notices.svelte";
 
 export const sample = new Work();
+export const palette = $state({ open: false });
 
 export function showProject(project: string): void {
   router.go({ screen: "findings", project, check: "" });

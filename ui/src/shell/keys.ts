@@ -11,3 +11,12 @@ export function moveFocus(elements: Iterable<HTMLElement>, step: number): void {
   const at = all.findIndex((element) => element === document.activeElement);
   all[at < 0 ? 0 : Math.max(0, Math.min(all.length - 1, at + step))]?.focus();
 }
+
+export const COMMAND_KEY = /Mac/.test(navigator.userAgent) ? "⌘" : "Ctrl";
+
+/** −1 or 1 for the keys and mouse buttons that go back and forward in a browser, and otherwise 0. */
+export function historyStep(event: KeyboardEvent | MouseEvent): number {
+  if (!(event instanceof KeyboardEvent)) return { 3: -1, 4: 1 }[event.button] ?? 0;
+  if (COMMAND_KEY === "⌘") return (event.metaKey && { "[": -1, "]": 1 }[event.key]) || 0;
+  return (event.altKey && { ArrowLeft: -1, ArrowRight: 1 }[event.key]) || 0;
+}

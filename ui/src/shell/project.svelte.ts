@@ -6,11 +6,12 @@ import { Work } from "../api/work.svelte";
 import { address, type Place } from "../routes";
 import { PreflightRun } from "../screens/data/preflight.svelte";
 import { namesServers } from "../screens/narrators/cast";
+import { keptDraft } from "./drafts";
 import { router } from "./router.svelte";
 
 const REFRESH_MS = 3000;
 
-/** An open project. It is kept while the window lives, and with it any unsaved edits and running work. */
+/** An open project. It is kept while the window lives, and with it any running work. */
 export class Project {
   view: ProjectView;
   /** The plan as the forms have it. */
@@ -28,7 +29,7 @@ export class Project {
 
   constructor(view: ProjectView) {
     this.view = $state.raw(view);
-    this.draft = $state(structuredClone(view.plan));
+    this.draft = $state(keptDraft(view) ?? structuredClone(view.plan));
   }
 
   get path(): string {
@@ -143,6 +144,4 @@ export function adopt(view: ProjectView): Project {
   return project;
 }
 
-export function hasUnsavedEdits(): boolean {
-  return [...opened.values()].some((project) => project.edited);
-}
+export const openedProject = (path: string): Project | undefined => opened.get(path);

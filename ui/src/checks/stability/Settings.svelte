@@ -2,12 +2,10 @@
 <script lang="ts">
   import type { SettingsProps } from "..";
   import type { Choice } from "../../api/types";
-  import Button from "../../components/Button.svelte";
   import Disclosure from "../../components/Disclosure.svelte";
   import NumberField from "../../components/NumberField.svelte";
   import Option from "../../components/Option.svelte";
   import PathField from "../../components/PathField.svelte";
-  import Section from "../../components/Section.svelte";
   import Select from "../../components/Select.svelte";
   import Ticks from "../Ticks.svelte";
   import { toggled } from "../toggled";
@@ -19,83 +17,70 @@
   const narrators: Choice[] = $derived(choices.narrators.filter(({ name }) => plan.narrator[name]?.url !== null));
 </script>
 
-<Section
-  title="Stability"
-  lead="Does the explanation hold under noise? Changes each history a little, asks again, and compares the texts."
->
-  {#snippet actions()}
-    {#if plan.stability}<Button kind="quiet" onclick={() => (plan.stability = null)}>Remove stability</Button>{/if}
-  {/snippet}
-  {#if plan.stability}
-    {const settings = $derived(plan.stability)}
-    {const changes = $derived(settings.kinds.length * settings.levels.length * settings.repeats)}
-    <div class="card padded stack">
-      <Ticks
-        label="Narrators to test"
-        hint="Each explains the same recommendation with and without noise."
-        choices={narrators}
-        bind:ticked={settings.narrators}
-      />
-      <Ticks
-        label="Kinds of noise"
-        hint="Each is tried at every level that is ticked."
-        choices={choices.noise_kinds}
-        bind:ticked={settings.kinds}
-      />
-      <fieldset class="row wrap levels" aria-label="Levels of noise">
-        {#each choices.blank_stability.levels as level (level)}
-          <Option
-            label="Level {level}"
-            checked={settings.levels.includes(level)}
-            onchange={(on) => (settings.levels = toggled(settings.levels, level, on).sort())}
-          />
-        {/each}
-      </fieldset>
-      <Disclosure title="Repeats, scoring and removal sets">
-        <div class="fields">
-          <NumberField label="Repeats" hint="How often each change is drawn." min={1} bind:value={settings.repeats} />
-          <Select
-            label="Scoring"
-            hint="The paper and its code define the score differently."
-            options={[
-              ["paper", "As in the paper"],
-              ["released", "As in its released code"],
-            ]}
-            bind:value={settings.preset}
-          />
-          <Select
-            label="Method for the causes"
-            options={choices.methods.map(({ name }) => [name, name])}
-            bind:value={settings.method}
-          />
-          <Select
-            label="Rule for the causes"
-            options={choices.rules.map(({ name }) => [name, name])}
-            bind:value={settings.rule}
-          />
-          <NumberField
-            label="Top picks to stay in"
-            hint="Outside these, the recommendation has moved."
-            min={1}
-            bind:value={settings.top_k}
-          />
-        </div>
-        <PathField
-          label="Embedding model"
-          kind="folder"
-          hint="Optional. The folder of a sentence encoder in ONNX, to compare texts by their meaning too."
-          bind:value={settings.embedding_model}
+{#if plan.stability}
+  {const settings = $derived(plan.stability)}
+  {const changes = $derived(settings.kinds.length * settings.levels.length * settings.repeats)}
+  <div class="card padded stack">
+    <Ticks
+      label="Narrators to test"
+      hint="Each explains the same recommendation with and without noise."
+      choices={narrators}
+      bind:ticked={settings.narrators}
+    />
+    <Ticks
+      label="Kinds of noise"
+      hint="Each is tried at every level that is ticked."
+      choices={choices.noise_kinds}
+      bind:ticked={settings.kinds}
+    />
+    <fieldset class="row wrap levels" aria-label="Levels of noise">
+      {#each choices.blank_stability.levels as level (level)}
+        <Option
+          label="Level {level}"
+          checked={settings.levels.includes(level)}
+          onchange={(on) => (settings.levels = toggled(settings.levels, level, on).sort())}
         />
-      </Disclosure>
-      <p class="muted small">{counted(changes, "change")} to each history, each a fresh call to each narrator.</p>
-    </div>
-  {:else}
-    <div class="card padded row">
-      <p class="grow muted">This check is not in the plan.</p>
-      <Button onclick={() => (plan.stability = structuredClone(choices.blank_stability))}>Add stability</Button>
-    </div>
-  {/if}
-</Section>
+      {/each}
+    </fieldset>
+    <Disclosure title="Repeats, scoring and removal sets">
+      <div class="fields">
+        <NumberField label="Repeats" hint="How often each change is drawn." min={1} bind:value={settings.repeats} />
+        <Select
+          label="Scoring"
+          hint="The paper and its code define the score differently."
+          options={[
+            ["paper", "As in the paper"],
+            ["released", "As in its released code"],
+          ]}
+          bind:value={settings.preset}
+        />
+        <Select
+          label="Method for the causes"
+          options={choices.methods.map(({ name }) => [name, name])}
+          bind:value={settings.method}
+        />
+        <Select
+          label="Rule for the causes"
+          options={choices.rules.map(({ name }) => [name, name])}
+          bind:value={settings.rule}
+        />
+        <NumberField
+          label="Top picks to stay in"
+          hint="Outside these, the recommendation has moved."
+          min={1}
+          bind:value={settings.top_k}
+        />
+      </div>
+      <PathField
+        label="Embedding model"
+        kind="folder"
+        hint="Optional. The folder of a sentence encoder in ONNX, to compare texts by their meaning too."
+        bind:value={settings.embedding_model}
+      />
+    </Disclosure>
+    <p class="muted small">{counted(changes, "change")} to each history, each a fresh call to each narrator.</p>
+  </div>
+{/if}
 
 <style>
   .stack {

@@ -7,12 +7,14 @@
 
   interface Props {
     list: CasePage;
+    /** The heading of the cases' words. */
+    words?: string;
     sort: CaseSort | null;
     onsort: (sort: CaseSort | null) => void;
     link: (id: string) => string;
   }
 
-  let { list, sort, onsort, link }: Props = $props();
+  let { list, words = "Explanation", sort, onsort, link }: Props = $props();
   const worded = $derived(list.rows.some((row) => row.text !== null));
 
   /** Rising, then falling, then the plan's order again. */
@@ -41,7 +43,7 @@
     <tr>
       {@render heading("case", list.case_label)}
       {@render heading("title", list.title_label)}
-      {#if worded}<th scope="col">Explanation</th>{/if}
+      {#if worded}<th scope="col">{words}</th>{/if}
       {#each list.columns as metric (metric.name)}
         {@render heading(metric.name, metric.label, meaning(metric))}
       {/each}

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { query as ask } from "../../api/query.svelte";
   import type { CaseQuery } from "../../api/types";
+  import { checks } from "../../checks";
   import Button from "../../components/Button.svelte";
   import Empty from "../../components/Empty.svelte";
   import { ArrowDown, ArrowUp, ChevronLeft, ChevronRight, ListFilter, Search } from "../../components/icons";
@@ -120,6 +121,7 @@
         {#if list.matching}
           <CaseTable
             {list}
+            words={checks.find(({ name }) => name === query.check)?.words}
             sort={query.sort}
             onsort={(sort) => change({ sort })}
             link={(id) => project.link({ screen: "case", query, case: id })}

@@ -5,8 +5,9 @@
   import ConceptFiles from "../../checks/concepts/Files.svelte";
   import DialogueFiles from "../../checks/dialogue/Files.svelte";
   import Button from "../../components/Button.svelte";
+  import Empty from "../../components/Empty.svelte";
   import Failure from "../../components/Failure.svelte";
-  import { Download } from "../../components/icons";
+  import { Database, Download } from "../../components/icons";
   import Loaded from "../../components/Loaded.svelte";
   import Notice from "../../components/Notice.svelte";
   import Progress from "../../components/Progress.svelte";
@@ -16,7 +17,6 @@
   import { toast } from "../../shell/notices.svelte";
   import type { Project } from "../../shell/project.svelte";
   import Simulated from "../../shell/Simulated.svelte";
-  import NoRecommender from "../plan/NoRecommender.svelte";
   import SaveBar from "../plan/SaveBar.svelte";
   import FileCard from "./FileCard.svelte";
   import Files from "./Files.svelte";
@@ -39,7 +39,7 @@
   {#snippet footer()}<SaveBar {project} />{/snippet}
 
   <Loaded answer={choices} waiting="Reading the plan…">
-    {#snippet children({ models, blank })}
+    {#snippet children({ models })}
       {#if project.draft.recommender}
         <Section title="Ratings and items" lead="The files as Whyso reads them. They stay where they are.">
           <Files bind:recommender={project.draft.recommender} />
@@ -92,7 +92,9 @@
       {#if project.draft.recommender || project.draft.dialogue || project.draft.recourse}
         <PreflightSection {project} />
       {:else if !project.draft.concepts}
-        <NoRecommender {project} {blank} />
+        <Empty icon={Database} title="No data yet" text="Add a check to the plan, and its files show here.">
+          <Button kind="primary" href={project.link({ screen: "plan" })}>Go to the plan</Button>
+        </Empty>
       {/if}
     {/snippet}
   </Loaded>

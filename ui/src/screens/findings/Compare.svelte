@@ -22,6 +22,7 @@
     { revision: () => project.revision },
   );
 
+  const plural = (role: string): string => capitalised(role.replaceAll("_", " ")) + (role.endsWith("h") ? "es" : "s");
   const compare = (role: string): void => project.replace({ ...place, role, reference: null, lens: {} });
 
   // With one method and several narrators, it is the narrators that can be compared.
@@ -34,7 +35,10 @@
 <Loaded answer={comparison} waiting="Pairing the cases…" lines={8}>
   {#snippet children({ roles, subjects, reference, lenses, page })}
     {#if reference === null}
-      <Empty title="Nothing to compare" text="A comparison needs two methods, or two narrators, run on the same cases.">
+      <Empty
+        title="Nothing to compare"
+        text="A comparison needs two of a kind, such as narrators, run on the same cases."
+      >
         <Button href={project.link({ screen: "plan" })}>Add one to the plan</Button>
       </Empty>
     {:else}
@@ -48,7 +52,7 @@
           {#if roles.length > 1}
             <Segments
               label="What to compare"
-              options={roles.map((role) => [role, `${capitalised(role)}s`])}
+              options={roles.map((role) => [role, plural(role)])}
               bind:value={() => place.role, compare}
             />
           {/if}

@@ -6,6 +6,7 @@
   import Screen from "../../components/Screen.svelte";
   import { count, counted } from "../../format";
   import type { Place } from "../../routes";
+  import { findingsTabs, forCheck } from "../../shell/places";
   import type { Project } from "../../shell/project.svelte";
 
   import CheckPicker from "./CheckPicker.svelte";
@@ -23,21 +24,7 @@
 
   let { project, place, check }: Props = $props();
   let exporting = $state(false);
-  const tabs: [string, Place][] = $derived([
-    ["Overview", { screen: "findings", check: check.check }],
-    ["Verdicts", { screen: "verdicts", check: check.check }],
-    ["Compare", { screen: "compare", check: check.check, role: "method", reference: null, lens: {} }],
-    ["Runs", { screen: "runs", check: check.check, other: null, run: null, figure: 0 }],
-    ["Reviews", { screen: "reviews", check: check.check }],
-  ]);
-
-  /** Another check opens on the same tab, unless its conditions would mean nothing there. */
-  const pick = (check: string): void =>
-    project.go(
-      place.screen === "compare"
-        ? { screen: "findings", check }
-        : { ...place, check, ...(place.screen === "runs" && { figure: 0 }) },
-    );
+  const tabs = $derived(findingsTabs(check.check));
 </script>
 
 {#key place.screen + check.check}
@@ -50,7 +37,7 @@
       </nav>
     {/snippet}
     {#snippet tools()}
-      <CheckPicker {project} check={check.check} onpick={pick} />
+      <CheckPicker {project} check={check.check} onpick={(check) => project.go(forCheck(place, check))} />
       <Button icon={Download} onclick={() => (exporting = true)}>Export…</Button>
     {/snippet}
 

@@ -41,10 +41,6 @@
 </div>
 
 <style>
-  .card {
-    overflow: auto hidden;
-  }
-
   tbody :is(th, td) {
     vertical-align: top;
   }

@@ -3,6 +3,7 @@
   import type { Snippet } from "svelte";
 
   import type { CaseLink, CaseQuery, Page, PageName } from "../../api/types";
+  import Button from "../../components/Button.svelte";
   import Notice from "../../components/Notice.svelte";
   import Plot from "../../components/Plot.svelte";
   import Section from "../../components/Section.svelte";
@@ -74,6 +75,12 @@
               />
             </figure>
           </Saveable>
+        {:else if name?.kind === "findings" && block.text.startsWith("Thresholds:")}
+          {const verdicts = $derived(project.link({ screen: "verdicts", check: name.check }))}
+          <Notice verdict={block.verdict}>
+            {block.text}
+            {#snippet actions()}<Button href={verdicts}>See which</Button>{/snippet}
+          </Notice>
         {:else}
           <Notice verdict={block.verdict}><Sentence text={block.text} /></Notice>
         {/if}

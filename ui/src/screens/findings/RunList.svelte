@@ -45,10 +45,6 @@
 </div>
 
 <style>
-  .card {
-    overflow: auto hidden;
-  }
-
   td:not(.changes) {
     white-space: nowrap;
   }

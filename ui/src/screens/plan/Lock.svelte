@@ -28,7 +28,7 @@
     </Button>
   {/snippet}
   {#if lock}
-    <ol class="card" aria-label="Lock and amendments">
+    <ol class="card ruled" aria-label="Lock and amendments">
       {#each lock.entries as { number, date, by, reason, changes, after_results } (number)}
         <li>
           <strong>{number ? `Amendment ${number}` : "Locked"}</strong>
@@ -54,10 +54,6 @@
   li {
     padding: 8px 16px;
     overflow-wrap: anywhere;
-  }
-
-  li + li {
-    border-top: 1px solid var(--line);
   }
 
   strong {

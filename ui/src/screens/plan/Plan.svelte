@@ -2,7 +2,8 @@
   import { call } from "../../api/call";
   import { host } from "../../api/host";
   import { query } from "../../api/query.svelte";
-  import { settingsForms } from "../../checks";
+  import { checks, needsRecommender } from "../../checks";
+  import CheckSection from "../../checks/CheckSection.svelte";
   import Button from "../../components/Button.svelte";
   import { Download, Play } from "../../components/icons";
   import Loaded from "../../components/Loaded.svelte";
@@ -15,7 +16,7 @@
   import { withOwn } from "../narrators/cast";
   import Groups from "./Groups.svelte";
   import Lock from "./Lock.svelte";
-  import NoRecommender from "./NoRecommender.svelte";
+  import Outline from "./Outline.svelte";
   import RecommenderForm from "./RecommenderForm.svelte";
   import SaveBar from "./SaveBar.svelte";
   import Thresholds from "./Thresholds.svelte";
@@ -41,13 +42,17 @@
       </Button>
     {/if}
   {/snippet}
+  {#snippet aside()}<Outline {project} />{/snippet}
   {#snippet footer()}<SaveBar {project} />{/snippet}
 
   <Loaded answer={choices} waiting="Reading the plan…">
     {#snippet children(choices)}
       <Lock {project} />
 
-      <Section title="Sample" lead="Who is audited. The same seed gives the same results.">
+      <Section
+        title="Sample"
+        lead="Who is audited. The seed serves every check, and the same one gives the same results."
+      >
         <div class="card padded fields">
           {#if project.draft.recommender}<UsersField bind:users={project.draft.recommender.users} />{/if}
           <NumberField label="Seed" min={0} bind:value={project.draft.seed} />
@@ -57,17 +62,19 @@
       <Thresholds bind:plan={project.draft} project={project.path} checks={choices.metrics} />
       <Groups bind:plan={project.draft} />
 
-      {#each settingsForms as Settings, at (at)}<Settings
-          bind:plan={project.draft}
-          choices={withOwn(choices, project.draft)}
-        />{/each}
+      {#each checks as check (check.name)}
+        <CheckSection {check} bind:plan={project.draft} choices={withOwn(choices, project.draft)} />
+      {/each}
 
       {#if project.draft.recommender}
-        <Section title="Data and model" lead="The Data screen previews these files, and corrects how they are read.">
+        <Section title="Recommender" lead="For faithfulness and stability. The Data screen previews these files.">
+          {#snippet actions()}
+            {#if !needsRecommender(project.draft)}
+              <Button kind="quiet" onclick={() => (project.draft.recommender = null)}>Remove the recommender</Button>
+            {/if}
+          {/snippet}
           <RecommenderForm bind:recommender={project.draft.recommender} models={choices.models} />
         </Section>
-      {:else}
-        <NoRecommender {project} blank={choices.blank} />
       {/if}
 
       <Section

@@ -37,7 +37,7 @@
     </Button>
   {/snippet}
   {#if plan.thresholds.length}
-    <ol class="card" aria-label="Thresholds">
+    <ol class="card ruled" aria-label="Thresholds">
       {#each plan.thresholds as threshold, at (at)}
         {const metric = $derived(
           checks.find(({ check }) => check === threshold.check)?.metrics.find(({ name }) => name === threshold.metric),
@@ -87,10 +87,6 @@
   li {
     padding: 8px 8px 8px 16px;
     overflow-wrap: anywhere;
-  }
-
-  li + li {
-    border-top: 1px solid var(--line);
   }
 
   strong {

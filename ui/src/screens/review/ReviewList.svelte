@@ -8,7 +8,7 @@
   let { reviews, withdraws = $bindable() }: { reviews: Review[]; withdraws: number | null } = $props();
 </script>
 
-<ul class="card" aria-label="Earlier reviews">
+<ul class="card ruled" aria-label="Earlier reviews">
   {#each reviews as { number, kind, by, date, reason, detail, withdrawn } (number)}
     {const { icon: Glyph, name } = $derived(KINDS[kind])}
     <li>
@@ -34,10 +34,6 @@
   li {
     padding: 6px 6px 8px 12px;
     overflow-wrap: anywhere;
-  }
-
-  li + li {
-    border-top: 1px solid var(--line);
   }
 
   p {

@@ -2,11 +2,11 @@
 <script lang="ts">
   import { query } from "../../api/query.svelte";
   import type { DataSet } from "../../api/types";
+  import type { Subject } from "../../checks";
   import Dialog from "../../components/Dialog.svelte";
   import Loaded from "../../components/Loaded.svelte";
   import Option from "../../components/Option.svelte";
   import Options from "../../components/Options.svelte";
-  import type { Subject } from "./draft.svelte";
 
   interface Props {
     subject: Subject;

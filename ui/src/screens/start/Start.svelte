@@ -9,7 +9,7 @@
   let draft = $state.raw<ReturnType<typeof currentDraft> | null>(null);
 
   $effect(() => {
-    if (choices.value) draft = currentDraft(choices.value.blank);
+    if (choices.value) draft = currentDraft(choices.value);
   });
 </script>
 

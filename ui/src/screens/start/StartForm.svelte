@@ -3,28 +3,27 @@
   import { host } from "../../api/host";
   import { query } from "../../api/query.svelte";
   import type { ApiError, Home, PlanChoices } from "../../api/types";
-  import { settingsForms } from "../../checks";
-  import ConceptsForm from "../../checks/concepts/Form.svelte";
-  import DialogueForm from "../../checks/dialogue/Form.svelte";
-  import RecourseForm from "../../checks/recourse/Form.svelte";
+  import { checks, include, needsRecommender } from "../../checks";
   import Button from "../../components/Button.svelte";
   import Disclosure from "../../components/Disclosure.svelte";
   import Failure from "../../components/Failure.svelte";
   import { Download, FileText, Play } from "../../components/icons";
+  import Option from "../../components/Option.svelte";
   import PathField from "../../components/PathField.svelte";
   import Progress from "../../components/Progress.svelte";
   import Screen from "../../components/Screen.svelte";
   import Section from "../../components/Section.svelte";
-  import Segments from "../../components/Segments.svelte";
   import TextField from "../../components/TextField.svelte";
   import { folderName, join, split, unusedName } from "../../paths";
   import { toast } from "../../shell/notices.svelte";
   import { adopt } from "../../shell/project.svelte";
   import Files from "../data/Files.svelte";
   import ModelCard from "../data/ModelCard.svelte";
+  import { withOwn } from "../narrators/cast";
   import UsersField from "../plan/UsersField.svelte";
   import { forgetDraft, type Draft } from "./draft.svelte";
   import FetchDialog from "./FetchDialog.svelte";
+  import Subjects from "./Subjects.svelte";
 
   let { draft, choices, home }: { draft: Draft; choices: PlanChoices; home: Home | null } = $props();
   let offering = $state(false);
@@ -32,6 +31,12 @@
   let fetching = $state<string | null>(null);
   let refusal = $state.raw<ApiError | null>(null);
 
+  const FIRST_STEP: Record<string, string> = {
+    recourse: "People and model",
+    concepts: "World, model and explainers",
+    dialogue: "Dialogues and responders",
+  };
+  const offered = $derived(checks.filter(({ subject }) => subject === draft.subject));
   const recommends = $derived(draft.subject === "recommender");
   const data = $derived(
     draft.plan.recommender?.interactions ?? draft.plan.recourse?.table ?? draft.plan.dialogue?.dialogues ?? "",
@@ -47,6 +52,7 @@
       return (draft.plan.concepts?.pairs ?? draft.plan.concepts?.world) === "" ? "a file" : null;
     if (!data)
       return { recommender: "a ratings file", recourse: "a table", dialogue: "a file of dialogues" }[draft.subject];
+    if (recommends && !needsRecommender(draft.plan)) return "a check";
     return !recommends || draft.plan.recommender?.model ? null : "a model";
   });
 
@@ -109,19 +115,9 @@
     <Button icon={FileText} onclick={() => toast.report(openPlan)}>Open a plan file…</Button>
   {/snippet}
 
-  <div class="row">
-    <span class="muted">What is to be audited?</span>
-    <Segments
-      label="What is to be audited"
-      options={[
-        ["recommender", "A recommender"],
-        ["recourse", "A classifier"],
-        ["concepts", "A text model"],
-        ["dialogue", "A chat assistant"],
-      ]}
-      bind:value={() => draft.subject, (subject) => draft.turn(subject, choices)}
-    />
-  </div>
+  <Section title="What is to be audited?" lead="Other checks can join the project later, on its Plan screen.">
+    <Subjects bind:value={() => draft.subject, (subject) => draft.turn(subject, choices)} />
+  </Section>
 
   {#if draft.plan.recommender}
     <Section title="1. Ratings and items" lead="Your files stay where they are, on this machine." actions={getter}>
@@ -132,39 +128,38 @@
     <Section title="2. Model" lead="The recommender whose picks are to be explained.">
       <ModelCard bind:plan={draft.plan} models={choices.models} />
     </Section>
-  {:else if draft.plan.recourse}
-    <Section
-      title="1. People and model"
-      lead="Whyso finds what those whom it refuses could do about it."
-      actions={getter}
-    >
-      {@render download()}
-      <RecourseForm
-        bind:settings={draft.plan.recourse}
-        choices={choices.recourse}
-        judges={Object.keys(draft.plan.llm)}
-      />
+
+    <Section title="3. Checks">
+      {#each offered as check (check.name)}
+        <Option
+          label={check.title}
+          description="{check.question} {check.how}"
+          checked={Boolean(draft.plan[check.name])}
+          onchange={(wanted) => include(draft.plan, check, choices, wanted)}
+        />
+        {#if draft.plan[check.name]}
+          <div class="settings">
+            <Disclosure title="Settings for {check.name}">
+              <check.Settings bind:plan={draft.plan} choices={withOwn(choices, draft.plan)} />
+            </Disclosure>
+          </div>
+        {/if}
+      {/each}
     </Section>
-  {:else if draft.plan.concepts}
-    <Section title="1. World, model and explainers" lead="Whyso grades each explanation against true counterfactuals.">
-      <ConceptsForm
-        bind:settings={draft.plan.concepts}
-        choices={choices.concepts}
-        servers={Object.keys(draft.plan.llm)}
-      />
-    </Section>
-  {:else if draft.plan.dialogue}
-    <Section
-      title="1. Dialogues and responders"
-      lead="Whyso sets each reply beside a human recommender’s."
-      actions={getter}
-    >
-      {@render download()}
-      <DialogueForm bind:plan={draft.plan} bind:settings={draft.plan.dialogue} choices={choices.dialogue} />
-    </Section>
+  {:else}
+    {#each offered as check (check.name)}
+      <Section
+        title="1. {FIRST_STEP[draft.subject]}"
+        lead="{check.question} {check.how}"
+        actions={check.name === "concepts" ? undefined : getter}
+      >
+        {@render download()}
+        <check.Settings bind:plan={draft.plan} {choices} />
+      </Section>
+    {/each}
   {/if}
 
-  <Section title="{recommends ? 3 : 2}. Project" lead="A project is a folder that holds the plan and every result.">
+  <Section title="{recommends ? 4 : 2}. Project" lead="A project is a folder that holds the plan and every result.">
     <div class="card padded stack">
       <div class="fields">
         <TextField label="Name" placeholder={suggested} bind:value={draft.name} />
@@ -177,11 +172,6 @@
         bind:value={() => parent, (path) => (draft.folder = path)}
       />
     </div>
-    {#if recommends}
-      <Disclosure title="Methods, narrators and other settings">
-        {#each settingsForms as Settings, at (at)}<Settings bind:plan={draft.plan} {choices} />{/each}
-      </Disclosure>
-    {/if}
   </Section>
 
   {#snippet footer()}
@@ -209,6 +199,10 @@
 {#if offering}<FetchDialog subject={draft.subject} onfetch={fetchSet} onclose={() => (offering = false)} />{/if}
 
 <style>
+  .settings {
+    margin: -6px 0 0 22px;
+  }
+
   .footer {
     border-top: 1px solid var(--line);
     background: var(--subtle);

@@ -1,10 +1,8 @@
 import type { Plan, PlanChoices, Preview } from "../../api/types";
 import { Work } from "../../api/work.svelte";
+import { checks, include, SUBJECTS, type Check, type Subject } from "../../checks";
+import { router } from "../../shell/router.svelte";
 import { leastLiked, SAMPLE_SIZE } from "../data/suggestions";
-
-/** What a new project audits, by the plan's table for it. */
-const SUBJECTS = ["recommender", "recourse", "concepts", "dialogue"] as const;
-export type Subject = (typeof SUBJECTS)[number];
 
 const subjectOf = (plan: Plan): Subject | undefined => SUBJECTS.find((table) => plan[table]);
 
@@ -57,9 +55,22 @@ export class Draft {
 }
 
 let current: Draft | null = null;
+let asked: Check | null = null;
 
-export function currentDraft(blank: Plan): Draft {
-  return (current ??= new Draft(blank));
+/** Opens the start screen with this check alone. */
+export function startWith(check: Check): void {
+  asked = check;
+  router.go({ screen: "start" });
+}
+
+export function currentDraft(choices: PlanChoices): Draft {
+  current ??= new Draft(choices.blank);
+  if (asked) {
+    current.turn(asked.subject, choices);
+    for (const check of checks) include(current.plan, check, choices, check === asked);
+    asked = null;
+  }
+  return current;
 }
 
 export function forgetDraft(): void {

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { query } from "../../api/query.svelte";
+  import { checks } from "../../checks";
   import Failure from "../../components/Failure.svelte";
   import { FileText, FlaskConical, FolderOpen } from "../../components/icons";
   import Loaded from "../../components/Loaded.svelte";
@@ -7,6 +8,7 @@
   import { commands, sample } from "../../shell/commands.svelte";
   import Logo from "../../shell/Logo.svelte";
   import ThemeSwitch from "../../shell/ThemeSwitch.svelte";
+  import { startWith } from "../start/draft.svelte";
   import Recent from "./Recent.svelte";
 
   const home = query("Home", () => ({}));
@@ -15,13 +17,13 @@
       command: "sample",
       icon: FlaskConical,
       title: "Open the sample",
-      text: "Well-known films, simulated viewers and a few planted faults. Works offline.",
+      text: "All five checks, on simulated people and with planted faults. Works offline.",
     },
     {
       command: "new",
       icon: FileText,
       title: "Start from my files",
-      text: "Bring ratings and a recommender, or fetch MovieLens and train one here.",
+      text: "Bring a recommender, classifier, text model or chat logs, or fetch public data.",
     },
     { command: "open", icon: FolderOpen, title: "Open a project", text: "Go on with an audit that is in a folder." },
   ] as const;
@@ -34,7 +36,7 @@
     <header>
       <Logo size={52} />
       <h1>Whyso</h1>
-      <p class="muted">Test whether the explanations that an AI system gives are true.</p>
+      <p class="muted">Test the explanations that an AI system gives.</p>
     </header>
 
     <div class="stack">
@@ -58,6 +60,18 @@
         <Failure error={sample.error} retry={commands.sample} dismiss={() => sample.clear()} />
       {/if}
     </div>
+
+    <section class="stack" aria-labelledby="checks">
+      <h2 id="checks" class="muted">Or start from a question</h2>
+      <div class="checks">
+        {#each checks as check (check.name)}
+          <button class="card" onclick={() => startWith(check)}>
+            <strong>{check.title}</strong>
+            <span class="muted small">{check.question}</span>
+          </button>
+        {/each}
+      </div>
+    </section>
 
     <section class="stack" aria-labelledby="recent">
       <h2 id="recent" class="muted">Recent projects</h2>
@@ -83,11 +97,11 @@
     display: flex;
     flex: 1;
     flex-direction: column;
-    gap: 36px;
+    gap: 32px;
     width: 100%;
     max-width: 780px;
     margin: 0 auto;
-    padding: 13vh 24px 24px;
+    padding: 9vh 24px 24px;
   }
 
   h1 {
@@ -128,6 +142,21 @@
 
   strong {
     font-size: 14px;
+  }
+
+  .checks {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(130px, 1fr));
+    gap: 8px;
+  }
+
+  .checks button {
+    padding: 10px 12px;
+    box-shadow: none;
+  }
+
+  .checks strong {
+    font-size: inherit;
   }
 
   .glyph {
