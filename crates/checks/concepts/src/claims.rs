@@ -65,7 +65,18 @@ impl Claim {
                 format!("The effect of {} is no change of probabilities.", claimed.concept),
                 "Give numbers from −1 to 1, such as 0.2 for 20 points. Over all classes they add up to 0.",
             )?;
-            Ok(Rule { concept, from: from.transpose()?, to: to.transpose()?, effect })
+            ensure(
+                !claimed.effect.is_empty(),
+                format!("The effect of {} names no class.", claimed.concept),
+                "Give the change in a class's probability, or 0 to claim that there is none.",
+            )?;
+            let (from, to) = (from.transpose()?, to.transpose()?);
+            ensure(
+                from != to || effect.iter().all(|&size| size == 0.0),
+                format!("The effect of {} has no direction.", claimed.concept),
+                "Give `from` or `to`, or two different values, since the way back has the opposite effect.",
+            )?;
+            Ok(Rule { concept, from, to, effect })
         };
         Ok(Claimed { order, effects: self.effects.iter().map(rule).collect::<Result<_>>()? })
     }

@@ -42,3 +42,17 @@ pub(crate) fn agreement(differences: impl Iterator<Item = (f64, f64)>) -> Option
     let share = |holds: fn(&&(i8, i8)) -> bool| signs.iter().filter(holds).count() as f64 / signs.len() as f64;
     (!signs.is_empty()).then(|| (share(|(one, other)| one == other), share(|(one, other)| one * other == 0)))
 }
+
+/// How often a random order of so many concepts has at least this share of its pairs right (Kendall 1938).
+pub fn chance_of_order(concepts: usize, share: f64) -> f64 {
+    // By the number of right pairs. Each new concept is as likely to add any number, up to that of those before it.
+    let mut chances = vec![1.0];
+    for before in 1..concepts {
+        let mut next = vec![0.0; chances.len() + before];
+        for (right, chance) in chances.iter().enumerate() {
+            next[right..=right + before].iter_mut().for_each(|sum| *sum += chance / (before + 1) as f64);
+        }
+        chances = next;
+    }
+    chances.iter().skip((share * (chances.len() - 1) as f64).round() as usize).sum()
+}

@@ -28,7 +28,7 @@ use whyso_core::{Check, Finding, Metric, Observations, Observed, Outcome, Progre
 pub use self::{
     built_in::{SmallNetwork, WordRegression, chances_by_head},
     claims::{Claim, Claimed, ClaimedEffect},
-    grading::Distance,
+    grading::{Distance, chance_of_order},
     graph::{Change, Graph, Node},
     linear::dot,
     llm::{Llm, ZeroShot},

@@ -15,7 +15,8 @@ const SMALL: &str = "seed = 3\n[concepts]\ntexts = 20\npool = 80\ntraining = 150
 fn a_world_is_audited_alike_on_any_number_of_threads() {
     let desk = Desk::new();
     let claim = "other_models = ['logistic']\n[concepts.claims.acme]\norder = ['socioeconomic', 'education']";
-    let said = ["propagate (stand-in)", "acme (claimed)", "biased on purpose", "Model sensitivity"];
+    let said =
+        ["propagate (stand-in)", "acme (claimed)", "were planted", "Model sensitivity", "too few concepts to say"];
     desk.audit(&format!("{SMALL}world = 'cv'\n{claim}"), "p").says(0, &said);
     assert!(
         desk.command(&["audit", "plan.toml", "--project", "q"])
@@ -43,6 +44,27 @@ fn a_world_is_audited_alike_on_any_number_of_threads() {
 }
 
 #[test]
+fn a_vendor_that_claims_one_easy_change_does_not_take_the_headline() {
+    let (desk, plan) = (Desk::new(), format!("{SMALL}methods = ['propagate']\n"));
+    desk.audit(&plan, "p").says(0, &["propagate (stand-in) comes nearest"]);
+    let edits = desk.table("p", "edits");
+    let kind = |edit: &Value| ["concept", "from", "to"].map(|key| edit[key].to_string());
+    let is_alone = |edit: &&Value| {
+        let [concept, from, to] = kind(edit);
+        let kin = [kind(edit), [concept, to, from]];
+        edits.iter().filter(|other| kin.contains(&kind(other))).count() == 1
+    };
+    let edit = edits.iter().find(is_alone).unwrap();
+    let ([concept, from, to], effect) = (kind(edit), &edit["effect"]);
+    let claim = format!(
+        "[[concepts.claims.acme.effects]]\nconcept = {concept}\nfrom = {from}\nto = {to}\n\
+         effect = {{ 'not recommended' = {}, recommended = {} }}",
+        effect[0], effect[2]
+    );
+    desk.audit(&format!("{plan}{claim}"), "q").says(0, &["cover the most changes, propagate (stand-in) comes nearest"]);
+}
+
+#[test]
 fn a_graph_is_fitted_to_a_table_and_bad_plans_leave_no_project() {
     let desk = Desk::new();
     let person = |at: u64| {
@@ -56,6 +78,7 @@ fn a_graph_is_fitted_to_a_table_and_bad_plans_leave_no_project() {
         )
     };
     desk.write("people.csv", &format!("Age;Skill;Hired\n{}", (0..600).map(person).collect::<String>()));
+    desk.write("bare.csv", "original_id,split,text,food\n7,test,Yum,good\n7,test,Ugh,bad\n8,pool,Bad meal,bad\n");
     desk.write("mine.dot", "digraph { age -> skill -> hired }");
     desk.write("round.dagitty", "dag { age -> skill -> hired -> age }");
     for (keys, words) in [
@@ -68,6 +91,12 @@ fn a_graph_is_fitted_to_a_table_and_bad_plans_leave_no_project() {
         ("model = 'netwrok'", "no model's folder"),
         ("claims.acme.order = ['age', 'hight']", "The claim \"acme\": There is no concept called \"hight\""),
         ("claims.acme.effects = [{ concept = 'age', effect.recommended = 20 }]", "0.2 for 20 points"),
+        ("claims.acme.effects = [{ concept = 'age' }]", "names no class"),
+        ("claims.acme.effects = [{ concept = 'age', effect.recommended = 0.2 }]", "has no direction"),
+        (
+            "pairs = 'bare.csv'\nmodel = 'local'\n[llm.local]\nurl = 'http://127.0.0.1:0/v1'\nmodel = 'm'",
+            "no classes to choose",
+        ),
     ] {
         desk.audit(&format!("{SMALL}{keys}"), "p").says(2, &[words]);
         assert!(!desk.path("p").exists());

@@ -1,6 +1,6 @@
 <!-- What one vendor says: an order of factors, and the effects of changes. -->
 <script lang="ts">
-  import type { ConceptGraph, VendorClaim } from "../../api/types";
+  import type { ClaimedEffect, ConceptGraph, VendorClaim } from "../../api/types";
   import Button from "../../components/Button.svelte";
   import { Plus, X } from "../../components/icons";
   import NumberField from "../../components/NumberField.svelte";
@@ -18,10 +18,14 @@
     ...(concepts.find(({ name }) => name === concept)?.values ?? []).map((value) => [value, value] as const),
   ];
 
+  /** An effect needs a direction, so it starts with one. */
+  function firstChange(concept: string): Omit<ClaimedEffect, "effect"> {
+    const [from = null, to = null] = concepts.find(({ name }) => name === concept)?.values ?? [];
+    return { concept, from, to };
+  }
+
   function add(): void {
-    const [first] = concepts;
-    const [from = null, to = null] = first?.values ?? [];
-    claim.effects.push({ concept: first?.name ?? "", from, to, effect: { [classes.at(-1) ?? ""]: 0 } });
+    claim.effects.push({ ...firstChange(concepts[0]?.name ?? ""), effect: { [classes.at(-1) ?? ""]: 0 } });
   }
 </script>
 
@@ -46,7 +50,7 @@
     <Select
       label="Concept"
       options={concepts.map(({ name }) => [name, words(name)])}
-      bind:value={() => rule.concept, (concept) => Object.assign(rule, { concept, from: null, to: null })}
+      bind:value={() => rule.concept, (concept) => Object.assign(rule, firstChange(concept))}
     />
     <Select label="From" options={valuesOf(rule.concept)} bind:value={rule.from} />
     <Select label="To" options={valuesOf(rule.concept)} bind:value={rule.to} />

@@ -47,7 +47,7 @@
   <Select
     label="Where the truth comes from"
     hint={source === builtIn?.name
-      ? "The built-in worlds are biased on purpose, and describe no real population."
+      ? "The biases in the built-in worlds were planted. Draw no conclusion about real people from them."
       : undefined}
     options={[
       ...choices.worlds.map(({ name, description }) => [name, `${description} (${name})`] as const),

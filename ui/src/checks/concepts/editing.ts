@@ -19,8 +19,8 @@ function weightsWithout({ weights }: ConceptFile, cause: string): ConceptFile["w
 
 /** A concept whose values were equally likely starts from there still. */
 export function withArrow(world: WorldFile, cause: string, effect: ConceptFile): WorldFile {
-  const { name, values, shares, cuts, noise, weights } = effect;
-  const isEven = !shares.length && !cuts.length && noise === null && !Object.keys(weights).length;
+  const { name, values, shares, cuts, intercept, noise, weights } = effect;
+  const isEven = !shares.length && !cuts.length && !intercept && noise === null && !Object.keys(weights).length;
   const even = isEven && { shares: values.map(() => 1 / values.length) };
   return withConcept(world, name, { ...even, weights: { ...weights, [cause]: USUAL_WEIGHT } });
 }

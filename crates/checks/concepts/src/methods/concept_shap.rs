@@ -16,7 +16,7 @@ const RIDGE: f64 = 0.1;
 
 /// For each of the pool's texts, its projection on the vector of each of a concept's values but the first.
 fn scores(pool: &Pool, concept: usize) -> Option<Vec<Vec<f64>>> {
-    let (states, values) = pool.states_with(concept);
+    let (states, values) = pool.states_with(concept)?;
     let design = Design::new(&states, RIDGE)?;
     let vector = |value: usize| design.regress(|row| f64::from(values[row] == value)).1;
     let vectors: Vec<_> = (1..pool.graph.nodes[concept].values.len()).map(vector).collect();
@@ -28,8 +28,11 @@ pub(super) fn importance(pool: &Pool, seed: Seed) -> Outcome<Vec<(usize, f64)>> 
     if let Err(reason) = pool.shows_states() {
         return Outcome::unscored(reason);
     }
-    let (concepts, scores): (Vec<_>, Vec<_>) =
+    let (concepts, scores): (Vec<usize>, Vec<_>) =
         pool.graph.concepts().filter_map(|concept| Some((concept, scores(pool, concept)?))).unzip();
+    if concepts.is_empty() {
+        return Outcome::unscored("the pool has fewer than two values of each concept");
+    }
     let answers: Vec<usize> = pool.readings.iter().map(|one| greatest(&one.chances[0])).collect();
     let classes = pool.readings[0].chances[0].len();
     let targets: Vec<Vec<f64>> = answers.iter().map(|&answer| one_hot(answer, classes)).collect();

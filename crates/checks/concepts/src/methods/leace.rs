@@ -15,6 +15,8 @@ const RIDGE: f64 = 1e-9;
 const TOLERANCE: f64 = 0.01;
 /// The share of the logits' variance that a linear head may leave unexplained.
 const MISFIT: f64 = 0.05;
+/// One text in so many tests the head.
+const HELD_OUT: usize = 5;
 
 /// By the paper's plain formula, with no shrinkage.
 pub struct Eraser {
@@ -60,19 +62,31 @@ pub(super) struct Leace {
     erasers: Vec<Option<Eraser>>,
 }
 
+/// With no more texts than states a plane passes through any answers, so it is tried on texts that it has not seen.
+fn ensure_linear(states: &[&Vec<f64>], logs: &[Vec<f64>]) -> Result<(), &'static str> {
+    let seen = states.len() - states.len().div_ceil(HELD_OUT);
+    let holds = Design::new(&states[..seen], RIDGE).is_some_and(|design| {
+        let head = design.fit(&logs[..seen]);
+        let squares = |fitted: &dyn Fn(usize) -> Vec<f64>| -> f64 {
+            (seen..logs.len()).map(|at| length(&less(&logs[at], &fitted(at))).powi(2)).sum()
+        };
+        squares(&|at| head.at(states[at])) <= MISFIT * squares(&|_| head.level.clone())
+    });
+    match holds {
+        true => Ok(()),
+        false if seen <= states[0].len() => Err("the pool is too small to recover the model's last layer"),
+        false => Err("the model's answer is not a linear function of the states that it shows"),
+    }
+}
+
 impl Leace {
     pub fn new(pool: &Pool) -> Result<Self, &'static str> {
         pool.shows_states()?;
         let (states, logs): (Vec<_>, _) = (pool.readings.iter().map(|one| &one.states).collect(), pool.centred_logs());
         let head = Design::new(&states, RIDGE).ok_or("the model's last states do not vary")?.fit(&logs);
-        let squares = |fitted: &dyn Fn(usize) -> Vec<f64>| -> f64 {
-            logs.iter().enumerate().map(|(at, logs)| length(&less(logs, &fitted(at))).powi(2)).sum()
-        };
-        if squares(&|at| head.at(states[at])) > MISFIT * squares(&|_| head.level.clone()) {
-            return Err("the model's answer is not a linear function of the states that it shows");
-        }
+        ensure_linear(&states, &logs)?;
         let eraser = |node: usize| {
-            let (states, values) = (node != pool.graph.outcome).then(|| pool.states_with(node))?;
+            let (states, values) = (node != pool.graph.outcome).then(|| pool.states_with(node))??;
             Eraser::fit(&states, &values)
         };
         Ok(Self { head, erasers: (0..pool.graph.nodes.len()).map(eraser).collect() })
@@ -87,7 +101,7 @@ impl Explainer for Leace {
                 .as_ref()
                 .map(|eraser| self.head.shift(&less(&eraser.erase(states), states)));
             let estimate = shift.map(|shift| effect_of_shift(chances, &shift).into());
-            Outcome::from_option(estimate, "too few texts of the pool are labelled with the concept")
+            Outcome::from_option(estimate, "the pool has fewer than two values of the concept")
         };
         Ok(question.changes.iter().map(one).collect())
     }

@@ -68,9 +68,13 @@ impl Pool {
     }
 
     /// The model's last states for the texts in which a concept is known, and its value in each.
-    pub fn states_with(&self, concept: usize) -> (Vec<&[f64]>, Vec<usize>) {
+    /// `None` unless it takes two values or more.
+    pub fn states_with(&self, concept: usize) -> Option<(Vec<&[f64]>, Vec<usize>)> {
         let rows = self.readings.iter().zip(&self.texts);
-        rows.filter_map(|(reading, text)| Some((reading.states.as_slice(), text.values[concept]?))).unzip()
+        let (states, values): (Vec<_>, Vec<usize>) =
+            rows.filter_map(|(reading, text)| Some((reading.states.as_slice(), text.values[concept]?))).unzip();
+        let varies = values.iter().any(|&value| value != values[0]);
+        varies.then_some((states, values))
     }
 
     pub fn shows_states(&self) -> Result<(), &'static str> {

@@ -15,6 +15,11 @@ const METRIC: &str = "global_order_faithfulness";
 /// For each class, the entries of one change's effect: their sources and values.
 type Entries = Vec<Vec<(u32, f64)>>;
 
+/// By concept and then by change, the L1 norm of the mean effect.
+type Sizes<'a> = BTreeMap<&'a str, BTreeMap<&'a str, f64>>;
+/// Stands for all the changes of a concept whose importance is given outright.
+const WHOLE: &str = "";
+
 /// All that the model did, or that one method said.
 #[derive(Default)]
 struct Said<'a> {
@@ -28,9 +33,9 @@ struct Said<'a> {
 
 impl<'a> Said<'a> {
     /// With each source counted as often as `weights` says.
-    fn importance(&self, weights: &[f64]) -> BTreeMap<&'a str, f64> {
+    fn sizes(&self, weights: &[f64]) -> Sizes<'a> {
         if !self.given.is_empty() {
-            return self.given.clone();
+            return self.given.iter().map(|(&concept, &size)| (concept, BTreeMap::from([(WHOLE, size)]))).collect();
         }
         let mean = |entries: &Vec<(u32, f64)>| {
             let weighed = entries.iter().map(|&(source, value)| (weights[source as usize], value));
@@ -38,16 +43,30 @@ impl<'a> Said<'a> {
                 weighed.fold((0.0, 0.0), |(sum, count), (weight, value)| (sum + weight * value, count + weight));
             (count > 0.0).then(|| (sum / count).abs())
         };
-        let of = |(concept, changes): (&&'a str, &BTreeMap<&str, Entries>)| {
-            let sizes: Vec<f64> =
-                changes.values().filter_map(|classes| classes.iter().map(mean).sum::<Option<f64>>()).collect();
-            (!sizes.is_empty()).then(|| (*concept, sizes.iter().sum::<f64>() / sizes.len() as f64))
+        let of = |changes: &BTreeMap<&'a str, Entries>| -> BTreeMap<&'a str, f64> {
+            let size = |classes: &Entries| classes.iter().map(mean).sum::<Option<f64>>();
+            changes.iter().filter_map(|(&change, classes)| Some((change, size(classes)?))).collect()
         };
-        self.effects.iter().filter_map(of).collect()
+        self.effects.iter().map(|(&concept, changes)| (concept, of(changes))).collect()
     }
 }
 
-fn order(truth: &BTreeMap<&str, f64>, own: &BTreeMap<&str, f64>) -> Option<f64> {
+/// Over just the concepts and changes that all of `within` speak of.
+fn importance<'a>(sizes: &Sizes<'a>, within: &[&Sizes<'a>]) -> BTreeMap<&'a str, f64> {
+    let of = |(&concept, changes): (&&'a str, &BTreeMap<&'a str, f64>)| {
+        let others: Vec<_> = within.iter().map(|other| other.get(concept)).collect::<Option<_>>()?;
+        let is_shared = |change: &str| {
+            change == WHOLE || others.iter().all(|other| other.contains_key(change) || other.contains_key(WHOLE))
+        };
+        let sizes: Vec<f64> = changes.iter().filter(|(change, _)| is_shared(change)).map(|(_, &size)| size).collect();
+        (!sizes.is_empty()).then(|| (concept, sizes.iter().sum::<f64>() / sizes.len() as f64))
+    };
+    sizes.iter().filter_map(of).collect()
+}
+
+/// The truth is taken over the same changes as `own`, and both over those of `within`.
+fn order<'a>(truth: &Sizes<'a>, own: &Sizes<'a>, within: &Sizes<'a>) -> Option<f64> {
+    let (truth, own) = (importance(truth, &[own, within]), importance(own, &[within]));
     let both: Vec<(f64, f64)> = own.iter().filter_map(|(concept, own)| Some((*truth.get(concept)?, *own))).collect();
     let differences = (0..both.len()).flat_map(|at| both[..at].iter().map(move |other| (at, other)));
     agreement(differences.map(|(at, other)| (both[at].0 - other.0, both[at].1 - other.1))).map(|(same, _)| same)
@@ -108,25 +127,27 @@ pub(super) fn findings(observations: &Observations, seed: Seed) -> Vec<Finding> 
     let resamples = if sources.len() > 1 { RESAMPLES } else { 0 };
     let weights: Vec<Vec<f64>> = [vec![1.0; cases]].into_iter().chain((0..resamples).map(resample)).collect();
     let draws: Vec<Vec<_>> =
-        all.iter().map(|(_, said)| weights.iter().map(|each| said.importance(each)).collect()).collect();
+        all.iter().map(|(_, said)| weights.iter().map(|each| said.sizes(each)).collect()).collect();
     let drawn = |facet: &str, name: Option<&str>| {
         let is_it = |series: &Series| series.facet(facet).is_some_and(|own| name.is_none_or(|name| name == own));
         all.iter().position(|(series, _)| is_it(series)).map(|at| &draws[at])
     };
     let unknown = vec![BTreeMap::new()];
     let truth = drawn("model", None).unwrap_or(&unknown);
-    let baseline = drawn("method", Some(Method::PoolMean.name())).and_then(|own| order(&truth[0], &own[0]));
+    let unmatched = drawn("method", Some(Method::PoolMean.name()));
 
     let mut findings = Vec::new();
     for ((series, said), draws) in all.iter().zip(&draws) {
         if series.facet("method").is_some() {
-            let summary = summary(truth.iter().zip(draws).map(|(truth, own)| order(truth, own)), said, cases);
+            let summary = summary(truth.iter().zip(draws).map(|(truth, own)| order(truth, own, own)), said, cases);
+            let baseline = unmatched.and_then(|unmatched| order(&truth[0], &unmatched[0], &draws[0]));
             findings.push(Finding { series: series.of(METRIC), summary: Summary { baseline, ..summary } });
         }
         let used = if said.given.is_empty() { draws.len() } else { 1 };
+        let draws: Vec<_> = draws[..used].iter().map(|sizes| importance(sizes, &[])).collect();
         findings.extend(draws[0].keys().map(|&concept| Finding {
             series: Series { group: Some(concept.into()), ..series.of("importance") },
-            summary: summary(draws[..used].iter().map(|draw| draw.get(concept).copied()), said, cases),
+            summary: summary(draws.iter().map(|draw| draw.get(concept).copied()), said, cases),
         }));
     }
     findings

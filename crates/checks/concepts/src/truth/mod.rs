@@ -88,6 +88,14 @@ impl Truth {
         }
     }
 
+    /// The outcome's values. Pairs without labels have none.
+    pub fn known_classes(&self) -> &[String] {
+        match self {
+            Self::Pairs(pairs) if !pairs.has_labels() => &[],
+            _ => self.graph().classes(),
+        }
+    }
+
     pub fn cases(&self) -> Vec<String> {
         match self {
             Self::Simulated(simulation) => (1..=simulation.texts).map(|number| number.to_string()).collect(),

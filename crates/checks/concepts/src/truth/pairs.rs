@@ -36,6 +36,7 @@ impl Pairs {
         pairs.guard()?;
         pairs.cut_down(sizes, seed);
         pairs.pair_up(sizes[2], seed)?;
+        pairs.warn_of_training();
         Ok(pairs)
     }
 
@@ -62,6 +63,21 @@ impl Pairs {
             "The pool is empty.",
             "Give more originals, or some the split \"pool\".",
         )
+    }
+
+    /// Explainers gain nothing by this, and a model of the user's own does not learn here, so it is not refused.
+    fn warn_of_training(&mut self) {
+        let originals: HashSet<&String> = self.of(Split::Training).map(|text| &text.original).collect();
+        let words: HashSet<String> = self.of(Split::Training).map(|text| key(&text.text)).collect();
+        let tested = || self.cases.values().map(|(at, _)| &self.texts[*at]);
+        let is_kin = |text: &Text| originals.contains(&text.original);
+        let count = tested().filter(|text| is_kin(text) || words.contains(&key(&text.text))).count();
+        if tested().any(is_kin) || count as f64 > COINCIDENCE * self.cases.len() as f64 {
+            self.notes.push(format!(
+                "Test texts whose original or words are in the training split too: {count}. A model trained there may \
+                 have learned them by heart, which flatters its accuracy and colours its effects. Keep them in one split."
+            ));
+        }
     }
 
     /// Originals come in a seeded order, each with its edits.
@@ -120,6 +136,11 @@ impl Pairs {
     pub(super) fn cases(&self) -> Vec<String> {
         let places: BTreeSet<usize> = self.cases.values().map(|(at, _)| *at).collect();
         places.into_iter().map(|at| self.texts[at].id.clone()).collect()
+    }
+
+    /// Without labels, the outcome's values are mere placeholders.
+    pub fn has_labels(&self) -> bool {
+        self.texts.iter().any(|text| text.values[self.graph.outcome].is_some())
     }
 
     pub fn edits(&self) -> usize {

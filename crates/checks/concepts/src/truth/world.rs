@@ -30,6 +30,7 @@ fn equation(graph: &Graph, node: &Node, file: &ConceptFile) -> Result<Equation> 
     must(numbers.clone().all(|number| number.is_finite()), "a number that is not finite", "Correct it.")?;
     must(noise.is_none_or(|noise| noise >= 0.0), "`noise` below 0", "Give a standard deviation.")?;
     must(shares.is_empty() || cuts.is_empty(), "both `shares` and `cuts`", "Give one of them.")?;
+    must(shares.is_empty() || *noise != Some(0.0), "`shares` but no noise", "Give `noise` above 0, or `cuts`.")?;
     let is_whole = (shares.iter().sum::<f64>() - 1.0).abs() < 0.02 && shares.iter().all(|&share| share >= 0.0);
     let fits = shares.is_empty() || (shares.len() == values.len() && is_whole);
     must(fits, "`shares` that do not fit", "Give one for each value, adding up to 1.")?;
@@ -50,8 +51,8 @@ fn equation(graph: &Graph, node: &Node, file: &ConceptFile) -> Result<Equation> 
     }
     let (cuts, usual) = match () {
         () if !cuts.is_empty() => (cuts.clone(), 1.0),
-        () if !shares.is_empty() => (cuts_for(shares), 1.0),
-        () if weights.is_empty() && noise.is_none() => (cuts_for(&vec![1.0; values.len()]), 1.0),
+        () if !shares.is_empty() => (cuts_for(shares).iter().map(|cut| cut * noise.unwrap_or(1.0)).collect(), 1.0),
+        () if weights.is_empty() && noise.is_none() && *intercept == 0.0 => (cuts_for(&vec![1.0; values.len()]), 1.0),
         () => ((1..values.len()).map(|value| value as f64 - 0.5).collect(), USUAL_NOISE),
     };
     Ok(Equation { intercept: *intercept, terms, noise: noise.unwrap_or(usual), cuts })

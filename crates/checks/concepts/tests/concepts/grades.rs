@@ -48,7 +48,12 @@ fn the_metrics_match_the_reference() {
             errors += distance.error() / examples.len() as f64;
             rows.push(row("x", "test", &truths[at], &changes[at]));
             let effect = ["p", "q", "r"].map(String::from).into_iter().zip(estimates[at].clone()).collect();
-            claim.effects.push(ClaimedEffect { concept: changes[at].clone(), effect, ..ClaimedEffect::default() });
+            claim.effects.push(ClaimedEffect {
+                concept: changes[at].clone(),
+                from: None,
+                to: Some("1".into()),
+                effect,
+            });
         }
         let names = ["original_id", "split", "text", "a", "b", "c"].map(String::from).into();
         let pairs = Pairs::new(&[Sheet { names, rows, split: None }], [None; 3], Seed::new(0)).unwrap();
@@ -121,7 +126,11 @@ fn a_true_order_scores_high_a_reversed_one_low_and_what_is_not_claimed_is_a_gap(
     let mut check = check(simulated(world("cv"), [1000, 300, 200]), &[Method::ConceptShap, Method::Approx]);
     let order = true_order(&observe(&check));
     let claim = |order: Vec<String>| {
-        let effects = vec![ClaimedEffect { concept: "gender".into(), ..ClaimedEffect::default() }];
+        let effects = vec![ClaimedEffect {
+            concept: "gender".into(),
+            effect: [("recommended".into(), 0.0)].into(),
+            ..ClaimedEffect::default()
+        }];
         Claim { order, effects }.checked(check.truth.graph(), check.truth.graph().classes()).unwrap()
     };
     check.claims =

@@ -1,4 +1,5 @@
 mod diagrams;
+mod gaps;
 mod grades;
 mod isolation;
 mod pairs;

@@ -63,3 +63,12 @@ fn a_pool_that_shares_anything_with_the_test_split_is_refused() {
         assert!(message.starts_with("The pool leaks") && message.contains(named), "{message}");
     }
 }
+
+#[test]
+fn a_training_split_that_holds_test_texts_is_warned_of() {
+    for (trained, warns) in [("3,train,Nice.,good", false), ("1,train,Nice.,good", true), ("3,train,YUM,good", true)] {
+        let rows = ["1,test,Yum.,good", "1,test,Ugh.,bad", "2,pool,Fine.,good", trained];
+        let Ok(Truth::Pairs(own)) = pairs("original_id,split,text,food", &rows) else { panic!("{trained} is refused") };
+        assert_eq!(own.notes.iter().any(|note| note.contains("in the training split too")), warns, "{trained}");
+    }
+}

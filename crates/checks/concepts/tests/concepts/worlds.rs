@@ -104,10 +104,24 @@ fn a_world_survives_being_written_and_a_faulty_one_is_refused_by_name() {
         ("weights.d = 1", "no concept called \"d\""),
         ("shares = [0.5, 0.7]", "adding up to 1"),
         ("noise = -1", "below 0"),
+        ("shares = [0.5, 0.5]\nnoise = 0", "no noise"),
         ("intercept = nan", "not finite"),
         ("phrases.maybe = ['Hm.']", "no value of a called \"maybe\""),
         ("wieghts.b = 1", "Line 5"),
     ] {
         assert!(refusal(keys).contains(words), "{}", refusal(keys));
+    }
+}
+
+#[test]
+fn an_intercept_alone_is_rounded_and_shares_hold_at_any_noise() {
+    for (keys, middle) in [("intercept = 1", 0.683), ("shares = [0.8, 0.1, 0.1]\nnoise = 0.2", 0.1), ("", 0.333)] {
+        let text = format!(
+            "outcome = 'y'\n[[concept]]\nname = 'a'\nvalues = ['low', 'medium', 'high']\n{keys}\n\
+             [[concept]]\nname = 'y'\nvalues = ['no', 'yes']\nweights.a = 1"
+        );
+        let (world, random) = (World::new(WorldFile::parse(&text).unwrap()).unwrap(), &mut Seed::new(1).random());
+        let count = (0..10_000).filter(|_| world.values(&world.draw(random), None)[0] == 1).count();
+        assert!((count as f64 / 10_000.0 - middle).abs() < 0.02, "{keys}: {count}");
     }
 }

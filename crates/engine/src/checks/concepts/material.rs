@@ -136,6 +136,15 @@ impl Material {
         progress.step("Reading the concepts", 0, 0)?;
         let (mut notes, mut files, mut classifiers) = (Vec::new(), Vec::new(), BTreeMap::new());
         let (title, truth) = truth(table, Seed::new(plan.seed), &mut notes)?;
+        if let Some(name) = table.models().find(|name| plan.llm.contains_key(*name) && truth.known_classes().is_empty())
+        {
+            let message = format!("No text of {title} has a label, so \"{name}\" has no classes to choose from.");
+            return Err(Error::new(
+                ErrorCode::BadPlan,
+                message,
+                "Add a column `label`, with each class at least once.",
+            ));
+        }
         let world = table.world.as_ref().filter(|world| WorldFile::built_in(world).is_none());
         let uses = |method: Method, name: &'_ String| table.methods.contains(&method) && !is_model_name(name);
         let paths = [
@@ -160,8 +169,8 @@ impl Material {
                 ));
             }
             let file = InputFile::hash("concepts.model", Path::new(folder))?;
-            classifiers
-                .insert(folder.clone(), Arc::new(Onnx::classifier(Path::new(folder), file.sha256.clone(), &truth)?));
+            let model = Onnx::classifier(Path::new(folder), file.sha256.clone(), &truth, &mut notes)?;
+            classifiers.insert(folder.clone(), Arc::new(model));
             files.push(file);
         }
         let classes = classifiers.get(&table.model).map_or(truth.graph().classes(), |model| &model.classes);

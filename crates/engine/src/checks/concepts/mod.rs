@@ -6,6 +6,7 @@ mod models;
 mod page;
 mod sensitivity;
 mod setup;
+mod verdict;
 
 use whyso_concepts::{Concepts, EditRow, EstimateRow, Setup, TextRow, Truth};
 use whyso_core::{Check, Error, Fingerprint, Result};
@@ -35,6 +36,7 @@ pub(crate) const KIND: Kind = Kind {
     title: "Concepts",
     title_label: "Label",
     metrics: Concepts::METRICS,
+    facets: &["method", "model", "concept", "rival"],
     columns: &["error_distance", "order_faithfulness", "coverage"],
     compared: &["error_distance", "order_faithfulness", "coverage"],
     tables: &[

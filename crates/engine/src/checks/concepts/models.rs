@@ -25,16 +25,24 @@ pub(crate) struct Onnx {
 
 impl Onnx {
     /// One that does not name its classes is taken to give the outcome's, if it has as many.
-    pub fn classifier(folder: &Path, identity: String, truth: &Truth) -> Result<Self> {
+    pub fn classifier(folder: &Path, identity: String, truth: &Truth, notes: &mut Vec<String>) -> Result<Self> {
         let classifier = Classifier::open(folder)?;
         let (width, labels) = (classifier.logits(&[Text::One(PROBE)])?.values.ncols(), classifier.labels());
         if !(2..=100).contains(&width) {
             let message = format!("{} gives {width} logits for a text, so it is no classifier.", folder.display());
             return Err(Error::new(ErrorCode::BadModel, message, "Export a sequence classifier of 2 to 100 classes."));
         }
-        let classes = match truth.graph().classes() {
+        let classes = match truth.known_classes() {
             _ if labels.len() == width && !labels[0].starts_with("LABEL_") => labels.to_vec(),
-            own if own.len() == width => own.to_vec(),
+            own if own.len() == width => {
+                notes.push(format!(
+                    "{} does not name its classes, so they are taken to be, in order: {}. If they are not, name them \
+                     in `id2label` in its config.json.",
+                    paths::file_name(folder),
+                    own.join(", ").replace(char::is_control, " ")
+                ));
+                own.to_vec()
+            }
             _ => (0..width).map(|class| format!("class {class}")).collect(),
         };
         Ok(Self { identity, classes, classifier: Some(classifier), encoder: Encoder::open(folder).ok() })

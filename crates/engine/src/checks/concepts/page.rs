@@ -4,15 +4,17 @@ use whyso_concepts::{Method, Setup};
 use whyso_core::{Result, Series, Unit};
 use whyso_report::{Cell, HeatMap, Width, heat_map};
 
-use super::{sensitivity, settings, stand_ins, stored_setup};
+use super::{sensitivity, settings, stand_ins, stored_setup, verdict::verdict};
 use crate::{
-    api::{Badge, Block, Section, Verdict},
+    api::{Block, Section, Verdict},
     plan::ConceptsPlan,
-    views::{Results, Row, too_few},
+    views::{Results, Row},
     words::{count, estimate, figure, percent},
 };
 
-const GLOBAL: &str = "global_order_faithfulness";
+pub(super) const GLOBAL: &str = "global_order_faithfulness";
+/// Errors are set side by side for the methods that have this share of the greatest coverage.
+const BROAD: f64 = 0.95;
 
 pub(super) fn page(results: &Results) -> Result<(String, Vec<Section>)> {
     let (table, setup) = (settings(&results.plan)?, stored_setup(results)?);
@@ -30,10 +32,14 @@ pub(super) fn page(results: &Results) -> Result<(String, Vec<Section>)> {
     let mut methods = results.rows(GLOBAL, &["method"]);
     let key = |row: &Row, metric: &str| estimate_of(results, &row.series.of(metric));
     let rank = |row: &Row| key(row, "error_distance").unwrap_or_else(|| 10.0 - key(row, GLOBAL).unwrap_or(-1.0));
-    methods.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
+    let widest = methods.iter().filter_map(|row| key(row, "coverage")).fold(0.0, f64::max);
+    let is_narrow = |row: &Row| key(row, "coverage").unwrap_or(0.0) < BROAD * widest;
+    methods.sort_by(|a, b| is_narrow(a).cmp(&is_narrow(b)).then(rank(a).total_cmp(&rank(b))));
     let Some(best) = methods.first() else { return Ok((lead, Vec::new())) };
 
-    let mut sections = vec![summary(results, table, &best.series)?, leaderboard(results, table, &methods)?];
+    let is_undercut = methods.iter().any(|row| rank(row) < rank(best));
+    let among = if is_undercut { "Of the methods that cover the most changes, " } else { "" };
+    let mut sections = vec![summary(results, table, &best.series, among)?, leaderboard(results, table, &methods)?];
     sections.extend(paired(results, table, &methods)?);
     sections.extend(setup.as_ref().map(|setup| order(results, table, setup, &methods)).transpose()?);
     let parts = ["cosine_distance", "l2_distance", "norm_difference", "ties"];
@@ -67,7 +73,7 @@ fn named(table: &ConceptsPlan, mut block: Block) -> Block {
     block
 }
 
-fn summary(results: &Results, table: &ConceptsPlan, best: &Series) -> Result<Section> {
+fn summary(results: &Results, table: &ConceptsPlan, best: &Series, among: &str) -> Result<Section> {
     let method = marked(table, &best.subject);
     let unmatched = |baseline: Option<f64>, unit| {
         baseline.map(|value| format!(" With no matching it is {}.", figure(value, unit))).unwrap_or_default()
@@ -84,7 +90,7 @@ fn summary(results: &Results, table: &ConceptsPlan, best: &Series) -> Result<Sec
     let mut headlines = vec![
         results.headline(&best.of("error_distance"), |value, baseline| {
             format!(
-                "{method} comes nearest the true effects, at {}.{}",
+                "{among}{method} comes nearest the true effects, at {}.{}",
                 figure(value, Unit::Score),
                 unmatched(baseline, Unit::Score)
             )
@@ -103,31 +109,10 @@ fn summary(results: &Results, table: &ConceptsPlan, best: &Series) -> Result<Sec
     }
     let mut blocks = vec![Block::Headlines { headlines: headlines.into_iter().flatten().collect() }];
     if table.pairs.is_none() && whyso_concepts::WorldFile::built_in(table.world()).is_some() {
-        let text = "This world is biased on purpose, and describes no real population.".into();
+        let text = "The biases in this world were planted. Draw no conclusion about real people from it.".into();
         blocks.push(Block::Note { verdict: Verdict::Neutral, text });
     }
     Ok(Section { title: "Summary".into(), lead: String::new(), blocks })
-}
-
-/// By the paired differences from the baseline, or for a ranking, against a coin.
-fn verdict(results: &Results, series: &Series) -> Option<Badge> {
-    let badge = |verdict, text: &str| Some(Badge { verdict, text: text.into() });
-    if series.subject == Method::PoolMean.name() {
-        return badge(Verdict::Neutral, "The baseline");
-    }
-    let difference = results.finding(&series.of("error_difference").with("rival", Method::PoolMean.name()));
-    let summary = difference.or(results.finding(&series.of(GLOBAL)))?;
-    let order = results.finding(&series.of("order_difference").with("rival", Method::PoolMean.name()));
-    let orders_worse = order.and_then(|order| order.high).is_some_and(|high| high < 0.0);
-    too_few(summary).or_else(|| match (difference.is_some(), summary.low?, summary.high?) {
-        (true, _, high) if high < 0.0 && orders_worse => badge(Verdict::Warning, "Nearer, but orders worse"),
-        (true, _, high) if high < 0.0 => badge(Verdict::Passed, "Beats the baseline"),
-        (true, low, _) if low > 0.0 || orders_worse => badge(Verdict::Failed, "Below the baseline"),
-        (true, ..) => badge(Verdict::Warning, "No clear gain"),
-        (false, low, _) if low > 0.5 => badge(Verdict::Passed, "Order beats chance"),
-        (false, _, high) if high < 0.5 => badge(Verdict::Failed, "Order below chance"),
-        (false, ..) => badge(Verdict::Warning, "Order like chance"),
-    })
 }
 
 fn leaderboard(results: &Results, table: &ConceptsPlan, methods: &[Row]) -> Result<Section> {
@@ -145,7 +130,8 @@ fn leaderboard(results: &Results, table: &ConceptsPlan, methods: &[Row]) -> Resu
     for metric in &metrics[..2] {
         blocks.push(results.intervals(methods, metric, Width::Half)?);
     }
-    let lead = "Best first. Each kind of change weighs the same, and a change with no estimate is left out.";
+    let lead = "Best first, but those with gaps in coverage come after the rest, since a change with no estimate is left out. \
+                Each kind of change weighs the same.";
     Ok(Section { title: "Leaderboard".into(), lead: lead.into(), blocks })
 }
 
