@@ -28,14 +28,12 @@ pub enum Command {
         folder: PathBuf,
     },
     /// Run a plan, or resume it
-    #[command(
-        after_help = "Examples:
+    #[command(after_help = "Examples:
   whyso audit plan.toml --project my-audit
   whyso audit plan.toml --project shards/0 --shard 0/4
   whyso audit plan.toml --project my-audit --slurm --shards 32 -- --partition=cpu --time=2:00:00
 
-Ctrl-C pauses; the same command resumes."
-    )]
+Ctrl-C pauses; the same command resumes.")]
     Audit {
         #[arg(value_name = "PLAN.toml")]
         plan: PathBuf,
@@ -73,7 +71,9 @@ Ctrl-C pauses; the same command resumes."
   whyso lock plan.toml --project my-audit --reason \"The pilot showed that 200 users are too few\"")]
     Lock(record::Lock),
     /// Flag, comment on or pin a case, or override a judge's score
-    #[command(after_help = "Example: whyso review my-audit faithfulness 414 --flag --by Ana --reason \"Names the wrong genre\"")]
+    #[command(
+        after_help = "Example: whyso review my-audit faithfulness 414 --flag --by Ana --reason \"Names the wrong genre\""
+    )]
     Review(record::Review),
     /// Compare two runs, or two systems' projects, case by case
     #[command(after_help = "Examples:\n  whyso compare my-audit\n  whyso compare new-system old-system -o cases.csv")]
@@ -89,7 +89,7 @@ Ctrl-C pauses; the same command resumes."
     Export {
         #[arg(value_name = "DIR")]
         project: PathBuf,
-        /// findings, observations, verdicts, reviews, amendments, runs, removals, narratives, grades, recommendations or calls
+        /// findings, observations, verdicts, reviews, amendments, runs, removals, narratives, recourses, or another table of a check
         table: String,
         /// An earlier run, as the table `runs` numbers them
         #[arg(long, value_name = "N")]

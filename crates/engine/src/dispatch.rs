@@ -11,8 +11,7 @@ use crate::{
     api::{FileColumns, JobEnd, Reply, Request},
     audit::{audit, estimate},
     checks::{
-        concepts,
-        dialogue,
+        concepts, dialogue,
         faithfulness::{self, Live},
         recourse::{self, Applicants},
         stability,
@@ -24,12 +23,11 @@ use crate::{
     paths,
     plan::Plan,
     preflight::preflight,
-    projects, recent, sample, servers,
+    projects, recent,
     record::{lock, reviews, runs, verify},
-    report,
+    report, sample, servers,
     store::Store,
-    studies,
-    training,
+    studies, training,
     views::Results,
 };
 

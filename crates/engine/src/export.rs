@@ -40,9 +40,17 @@ pub struct Exported {
 pub(crate) fn tables(run: &Run) -> Vec<String> {
     let own = KINDS.iter().filter(|kind| run.part(kind.name).is_ok()).flat_map(|kind| kind.tables);
     let asks_responders = run.plan.responder.values().any(|responder| responder.url.is_some());
-    let calls = (!run.plan.llm.is_empty() || asks_responders || run.plan.narrator.values().any(|narrator| narrator.url.is_some()))
-        .then_some(&CALLS);
-    [&FINDINGS, &OBSERVATIONS].into_iter().chain(own).chain(calls).chain(record::tables::TABLES).map(|table| table.name.into()).collect()
+    let calls = (!run.plan.llm.is_empty()
+        || asks_responders
+        || run.plan.narrator.values().any(|narrator| narrator.url.is_some()))
+    .then_some(&CALLS);
+    [&FINDINGS, &OBSERVATIONS]
+        .into_iter()
+        .chain(own)
+        .chain(calls)
+        .chain(record::tables::TABLES)
+        .map(|table| table.name.into())
+        .collect()
 }
 
 /// Fails if writing to `path` would destroy part of the project, or one of its inputs.
@@ -72,8 +80,11 @@ pub fn export(project: &Path, run: Option<u32>, name: &str, format: Format, out:
 }
 
 fn stream(store: Store, name: &str, format: Format, out: &mut dyn Write) -> Result<Exported> {
-    let all: Vec<&Table> =
-        [&FINDINGS, &OBSERVATIONS, &CALLS].into_iter().chain(KINDS.iter().flat_map(|kind| kind.tables)).chain(record::tables::TABLES).collect();
+    let all: Vec<&Table> = [&FINDINGS, &OBSERVATIONS, &CALLS]
+        .into_iter()
+        .chain(KINDS.iter().flat_map(|kind| kind.tables))
+        .chain(record::tables::TABLES)
+        .collect();
     let table = all.iter().find(|table| table.name == name).ok_or_else(|| {
         let names: Vec<&str> = all.iter().map(|table| table.name).collect();
         Error::new(ErrorCode::Usage, format!("There is no table called \"{name}\"."), suggest(name, &names))

@@ -46,7 +46,7 @@ pub use crate::{
     judges::calibration_findings,
     plan::Plan,
     shards::{MOST_SHARDS, Shard},
-    studies::{Reception, export_study, export_study_to_file, study_pages},
+    studies::{Reception, export_study, export_study_to_file},
 };
 
 /// Call this first in `main`, before any thread exists: it turns ONNX Runtime's telemetry off.

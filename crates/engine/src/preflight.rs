@@ -54,7 +54,8 @@ pub(crate) fn preflight(plan: &Plan, project: Option<&Path>, progress: &dyn Prog
         inputs => inputs?,
     };
     let dialogues = inputs.conversations.iter().map(Conversations::probe).collect();
-    let servers = [inputs.applicants.iter().map(table_probe).collect(), dialogues, server_probes(plan, progress)?].concat();
+    let servers =
+        [inputs.applicants.iter().map(table_probe).collect(), dialogues, server_probes(plan, progress)?].concat();
     if plan.recommender.is_none() {
         return Ok(Preflight { probes: servers, access: Vec::new(), recall: None });
     }
@@ -96,7 +97,8 @@ pub(crate) fn vet_model(inputs: &Inputs, progress: &dyn Progress) -> Result<Vec<
         return Err(Error::new(ErrorCode::BadModel, repeats.detail, repeats.cure.unwrap_or_default()));
     }
     let warning = |Probe { name, detail, cure, .. }: Probe| Some(format!("{name}: {detail} {}", cure?));
-    let warnings: Vec<String> = [moves, recall(inputs, model.as_ref(), &NoShelf, progress)?.0].into_iter().filter_map(warning).collect();
+    let warnings: Vec<String> =
+        [moves, recall(inputs, model.as_ref(), &NoShelf, progress)?.0].into_iter().filter_map(warning).collect();
     warnings.iter().for_each(|warning| progress.note(&format!("Warning. {warning}")));
     Ok(warnings)
 }

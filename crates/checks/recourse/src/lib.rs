@@ -82,7 +82,8 @@ impl Check for Recourse {
     /// The shelf must belong to this table, judge and settings.
     fn prepare(&self, shelf: &dyn Shelf, seed: Seed, progress: &dyn Progress) -> Result<Shared> {
         let mut learn = || serde_json::to_vec(&self.learn(seed, progress)?).map_err(Error::internal);
-        let lessons = serde_json::from_slice(&shelf.keep("recourse-lessons-1", &mut learn)?).map_err(Error::internal)?;
+        let lessons =
+            serde_json::from_slice(&shelf.keep("recourse-lessons-1", &mut learn)?).map_err(Error::internal)?;
         let precedents = match self.searches.contains(&Search::KeaneSmyth) {
             true => Precedents::gather(
                 &self.table,

@@ -26,7 +26,8 @@ pub async fn run(command: Command) -> Result<ExitCode> {
     let engine = Engine::new();
     match command {
         Command::Demo { folder } => return gated(&engine, Request::Demo { folder: Some(folder) }).await,
-        Command::Audit { plan: path, dry_run: true, project, .. } | Command::Audit { plan: path, project: project @ None, .. } => {
+        Command::Audit { plan: path, dry_run: true, project, .. }
+        | Command::Audit { plan: path, project: project @ None, .. } => {
             let plan: whyso_engine::Plan = engine.ask(Request::ReadPlan { path }).await?;
             if !plan.thresholds.is_empty() {
                 let prospect: Prospect = engine.ask(Request::Prospect { project, plan: plan.clone() }).await?;

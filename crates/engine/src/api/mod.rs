@@ -27,8 +27,8 @@ use whyso_report::Chart;
 use whyso_tables::{Kind, Preview, ReadOptions};
 
 pub use self::{
-    cases::*, concepts::*, data::*, dialogue::*, faithfulness::*, jobs::*, judges::*, pages::*, projects::*, record::*, recourse::*, servers::*,
-    stability::*, studies::*, typescript::typescript,
+    cases::*, concepts::*, data::*, dialogue::*, faithfulness::*, jobs::*, judges::*, pages::*, projects::*, record::*,
+    recourse::*, servers::*, stability::*, studies::*, typescript::typescript,
 };
 use crate::plan::{ConceptsPlan, Plan, RecoursePlan};
 

@@ -21,7 +21,8 @@ use whyso_narrators::Estimate;
 use self::cast::Cast;
 use crate::{api::Section, inputs::Inputs, plan::Plan, runner::Runner, store::NewPart, views::Results};
 
-pub(crate) const KINDS: &[Kind] = &[faithfulness::KIND, stability::KIND, recourse::KIND, concepts::KIND, dialogue::KIND];
+pub(crate) const KINDS: &[Kind] =
+    &[faithfulness::KIND, stability::KIND, recourse::KIND, concepts::KIND, dialogue::KIND];
 
 /// All that the engine knows of one check.
 pub(crate) struct Kind {

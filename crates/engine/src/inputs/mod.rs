@@ -96,7 +96,12 @@ impl Inputs {
     pub fn notes(&self) -> impl Iterator<Item = &String> {
         let table = self.applicants.iter().flat_map(|applicants| applicants.notes.iter().chain(&applicants.warnings));
         let table = table.chain(self.concepts.iter().flat_map(|material| &material.notes));
-        self.summary.notes.iter().chain(&self.summary.warnings).chain(table).chain(self.conversations.iter().flat_map(|read| &read.notes))
+        self.summary
+            .notes
+            .iter()
+            .chain(&self.summary.warnings)
+            .chain(table)
+            .chain(self.conversations.iter().flat_map(|read| &read.notes))
     }
 
     fn empty(seed: u64) -> Self {

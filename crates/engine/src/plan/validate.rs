@@ -89,7 +89,7 @@ impl Plan {
         require(
             self.recommender()?.named_model() != Model::None,
             "The stability check needs a model, to know what is recommended.",
-            "Give a `model`, or take [stability] out of the plan.",
+            "Give a `model`, or take the stability check out of the plan.",
         )?;
         let lists = [
             ("narrators", settings.narrators.len()),
@@ -100,7 +100,7 @@ impl Plan {
             require(
                 length > 0,
                 format!("`{key}` of [stability] is empty."),
-                "Name at least one, or leave the key out.",
+                "Choose at least one. A plan file can also leave the key out.",
             )?;
         }
         each_once("narrators", settings.narrators.iter().map(String::as_str))?;
@@ -109,7 +109,7 @@ impl Plan {
             require(
                 self.narrator.get(name).is_none_or(|narrator| narrator.explanations.is_none()),
                 format!("\"{name}\" is a log of explanations, so it can't be asked about a changed history."),
-                "Take it out of [stability], or give the `url` of the system that wrote it.",
+                "Take it out of the stability check, or give the `url` of the system that wrote it.",
             )?;
         }
         each_once("kinds", settings.kinds.iter().map(|kind| kind.name()))?;

@@ -104,7 +104,10 @@ impl Store {
             let run = db.last_insert_rowid();
             for (seq, part) in (0_i64..).zip(parts) {
                 db.execute(ADD_PART, params![part.check, part.fingerprint, part.total as i64, part.context])?;
-                db.execute("INSERT INTO run_parts SELECT ?1, ?2, id FROM parts WHERE fingerprint = ?3", params![run, seq, part.fingerprint])?;
+                db.execute(
+                    "INSERT INTO run_parts SELECT ?1, ?2, id FROM parts WHERE fingerprint = ?3",
+                    params![run, seq, part.fingerprint],
+                )?;
             }
             stamp(db, run)
         })?;

@@ -26,7 +26,6 @@ pub(crate) use self::{
     tables::keep_labels,
 };
 pub use self::{
-    page::study_pages,
     reception::Reception,
     tables::{export_study, export_study_to_file},
 };

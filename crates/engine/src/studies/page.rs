@@ -18,12 +18,6 @@ const WIDEST_GAPS: usize = 8;
 /// From this share of a sample without a rating, its corrected figure comes with a warning.
 const MANY_UNRATED: f64 = 0.1;
 
-/// Each study of a project, with its corrected figures.
-pub fn study_pages(project: &Path) -> Result<Vec<Page>> {
-    let store = Store::open(project)?.snapshot()?;
-    store.studies()?.iter().map(|study| page(&store, &study.name)).collect()
-}
-
 impl Record {
     /// "24 simulated raters".
     fn who(&self) -> String {

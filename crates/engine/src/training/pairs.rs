@@ -210,7 +210,7 @@ fn chosen_narrator(plan: &Plan, named: Option<&str>) -> Result<String> {
         (None, &[only]) => return Ok(only.into()),
         (_, []) => (
             "No language model wrote from removal sets in this project's latest run.".into(),
-            "Add an [llm.NAME] to the plan's narrators, and run it.".into(),
+            "Add a language model to the plan's narrators, and run it.".into(),
         ),
         (Some(name), _) => (format!("\"{name}\" is not a narrator that can be tuned."), suggest(name, &names)),
         (None, _) => ("Several narrators can be tuned.".into(), format!("Name one of {}.", names.join(", "))),

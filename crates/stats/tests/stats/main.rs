@@ -1,9 +1,9 @@
 mod agreement;
 mod correction;
 mod pairwise;
-mod thresholds;
 mod reference;
 mod simulation;
+mod thresholds;
 
 use proptest::prelude::*;
 use rand::Rng;

@@ -149,6 +149,8 @@ fn a_corpus_of_plain_files_is_kept_only_with_its_checksum() {
     assert!(names(folder.path()).is_empty());
 
     let served = bytes.clone();
-    let files = fetch(Mock::new(move |seen| if seen.path.ends_with(".json") { reply(200, &served[..]) } else { reply(404, "") }));
+    let files = fetch(Mock::new(
+        move |seen| if seen.path.ends_with(".json") { reply(200, &served[..]) } else { reply(404, "") },
+    ));
     assert!(fs::read(files.unwrap().interactions).unwrap() == bytes);
 }
