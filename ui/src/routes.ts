@@ -29,7 +29,7 @@ export function allCases(check: string): CaseQuery {
   return { check, lens: {}, search: "", sort: null, filters: [] };
 }
 
-export function checkOf(route: Route): string | undefined {
+export function checkOf(route: Route | Place): string | undefined {
   return "query" in route ? route.query.check : "check" in route ? route.check : undefined;
 }
 

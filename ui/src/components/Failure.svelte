@@ -8,12 +8,13 @@
   import { inWindow } from "./wording";
 
   let { error, retry, dismiss }: { error: ApiError; retry?: () => unknown; dismiss?: () => unknown } = $props();
+  const { message, cure } = $derived(inWindow(error));
   const stopped = $derived(error.code === "cancelled" || error.code === "paused");
 </script>
 
 <Notice verdict={stopped ? "neutral" : "failed"} urgent>
-  <p class="cause"><Sentence text={error.message} /></p>
-  <p><Sentence text={inWindow(error.cure)} /></p>
+  <p class="cause"><Sentence text={message} /></p>
+  <p><Sentence text={cure} /></p>
   {#snippet actions()}
     {#if retry}<Button onclick={retry}>{stopped ? "Resume" : "Try again"}</Button>{/if}
     {#if dismiss}<Button kind="quiet" icon={X} label="Dismiss" onclick={dismiss} />{/if}
