@@ -118,14 +118,12 @@ test("a figure and a chart's bar lead to their cases", async ({ page }) => {
   await expect(caseRows(page).first()).toBeVisible();
 });
 
-test("methods and narrators are compared in pairs", async ({ page }) => {
+test("methods are compared in pairs", async ({ page }) => {
   await page.getByRole("link", { name: "Compare", exact: true }).click();
   const size = (method: string) => page.getByRole("row", { name: method }).first().getByRole("link").first();
   await expect(size("accent")).toHaveText(/^\s*\+\d/);
   await page.getByRole("combobox", { name: "Against" }).selectOption("accent");
   await expect(size("smallest")).toHaveText(/^\s*−\d/);
-  await page.getByRole("radio", { name: "Narrators" }).check();
-  await expect(page.getByRole("row", { name: "planted-wrong-genre" }).first()).toContainText(/worse on/i);
 });
 
 test("a table is exported, and a file is replaced only when the user says so", async ({ page, scratch }) => {

@@ -30,6 +30,9 @@ test("the screens before a project", async ({ page, scratch }) => {
 test("the screens of a project", async ({ page }) => {
   await openSample(page);
   await inspect(page, "findings");
+  await button(page, "Export…").click();
+  await inspect(page, "export");
+  await page.keyboard.press("Escape");
   await page.getByRole("link", { name: "Compare", exact: true }).click();
   await expect(page.getByRole("combobox", { name: "Against" })).toBeVisible();
   await inspect(page, "compare");
@@ -44,12 +47,14 @@ test("the screens of a project", async ({ page }) => {
   await expect(page.getByText("that you unticked")).toBeVisible();
   await inspect(page, "case");
 
+  await go(page, "Studies");
+  await inspect(page, "studies");
   await go(page, "Data");
   await button(page, "Run the preflight").click();
   await expect(region(page, "Preflight")).toContainText("Repeatability", LONG);
   await inspect(page, "data");
   await go(page, "Plan");
-  await page.getByRole("checkbox", { name: "shap" }).check();
+  await page.getByRole("checkbox", { name: "shap", exact: true }).check();
   await inspect(page, "plan");
   await button(page, "Discard").click();
 });
