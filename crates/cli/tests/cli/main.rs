@@ -6,6 +6,7 @@ mod calibrate;
 mod concepts;
 mod dialogue;
 mod five;
+mod formats;
 mod forms;
 mod kills;
 mod language_models;

@@ -1,7 +1,5 @@
 //! Lays a study's findings out in the blocks that every check uses.
 
-use std::path::Path;
-
 use whyso_core::{Result, Summary};
 use whyso_report::{Axis, IntervalRow, Intervals, Width, intervals};
 use whyso_study::{ItemVersus, Question, StudyFinding, corrections};

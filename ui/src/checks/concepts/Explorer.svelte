@@ -100,7 +100,9 @@
           Nothing else changes.
         {/each}
       {/if}
-      {view.simulated ? "The person is simulated, and their luck is held fixed." : "A person made this edit."}
+      {view.simulated
+        ? "The person is simulated, and their luck is held fixed. The world is a model, and its biases say nothing of real people."
+        : "A person made this edit."}
       {#if view.simulated && view.servers.length}Changes outside the audit call {view.servers.join(" and ")}.{/if}
     </p>
   </div>
