@@ -49,11 +49,11 @@ struct Kept(Mutex<HashMap<String, Vec<u8>>>);
 
 impl Shelf for Kept {
     fn keep(&self, name: &str, make: &mut dyn FnMut() -> Result<Vec<u8>>) -> Result<Vec<u8>> {
-        let mut kept = self.0.lock().unwrap();
-        if !kept.contains_key(name) {
-            kept.insert(name.into(), make()?);
-        }
-        Ok(kept[name].clone())
+        // Unlocked meanwhile, since making one thing may shelve others.
+        let kept = self.0.lock().unwrap().get(name).cloned();
+        let bytes = kept.map_or_else(make, Ok)?;
+        self.0.lock().unwrap().insert(name.into(), bytes.clone());
+        Ok(bytes)
     }
 }
 
