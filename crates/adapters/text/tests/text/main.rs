@@ -121,5 +121,5 @@ fn what_is_not_the_right_model_is_refused_with_the_reason() {
     fs::write(folder.path().join("tokenizer.json"), "{").unwrap();
     refusal(folder.path(), "tokenizer.json cannot be used");
     fs::copy(MINI.join("tokenizer.json"), folder.path().join("tokenizer.json")).unwrap();
-    refusal(folder.path(), "cannot load");
+    refusal(folder.path(), "damaged or cut short");
 }
