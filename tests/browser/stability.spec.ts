@@ -40,7 +40,9 @@ test("a cell of the heat map leads to a case with both histories and the words t
 test("narrators are compared in pairs", async ({ page }) => {
   await openStability(page);
   await page.getByRole("link", { name: "Compare" }).click();
-  await expect(page.getByRole("row", { name: /planted-latest-event/ }).first()).toContainText("Worse on responsiveness");
+  await expect(page.getByRole("row", { name: /planted-latest-event/ }).first()).toContainText(
+    "Worse on responsiveness",
+  );
   await inspect(page, "compare");
 });
 
