@@ -32,10 +32,7 @@ export default async function launch({ desktop: build }) {
     try {
       await desktop.start();
       const first = await timed("a first launch, to the welcome screen", () => open([], "button", "Open the sample"));
-      await timed("from a click to the sample's findings", async () => {
-        await first.click("button", "Open the sample");
-        await first.find("h1", "Findings");
-      });
+      await timed("from a click to the sample's findings", () => first.openSample());
       await first.close();
       const sample = `${desktop.env.WHYSO_HOME}/Sample`;
       await (

@@ -49,7 +49,7 @@ test("the Debian package", { skip: skip || (!onPath("dpkg-deb") && "dpkg-deb is 
   t.after(() => desktop.close());
   await desktop.start();
   const page = await desktop.openWindow([], join(prefix, "bin/whyso-desktop"));
-  await page.click("button", "Open the sample");
+  await page.openSample();
   await page.find('[role="img"] > svg');
   await page.screenshot("installed-sample");
   await page.click("a", "Projects");

@@ -123,10 +123,10 @@ class Window {
   }
 
   /** Waits for an element that matches `selector` and holds `text`. */
-  find(selector, text = "") {
+  find(selector, text = "", patience = PATIENCE) {
     const search = (selector, text) =>
       [...document.querySelectorAll(selector)].find((element) => element.textContent.includes(text));
-    return until(`${selector} ${text}`, () => this.evaluate(search, selector, text));
+    return until(`${selector} ${text}`, () => this.evaluate(search, selector, text), patience);
   }
 
   /** Clicks with the pointer, as soon as the element is there and nothing covers it. */
@@ -136,6 +136,12 @@ class Window {
       await this.send("POST", `element/${element[ELEMENT]}/click`, {});
       return true;
     });
+  }
+
+  /** Its audit may be slow, in a development build on a busy machine. */
+  async openSample() {
+    await this.click("button", "Open the sample");
+    await this.find("h1", "Findings", 4 * PATIENCE);
   }
 
   /** Types into the field with this label, and leaves it. */

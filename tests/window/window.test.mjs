@@ -42,8 +42,7 @@ describe("the desktop window", { skip: process.platform !== "linux" && "WebKitWe
     inWindow([], async (page) => {
       await page.find("h1", "Whyso");
       await page.screenshot("welcome");
-      await page.click("button", "Open the sample");
-      await page.find("h1", "Findings");
+      await page.openSample();
       await page.find(CHART);
       await page.screenshot("findings");
 
@@ -71,8 +70,7 @@ describe("the desktop window", { skip: process.platform !== "linux" && "WebKitWe
   test("opens the project that it is started with, and colours charts from the page", async () => {
     let folder;
     await inWindow([], async (page) => {
-      await page.click("button", "Open the sample");
-      await page.find("h1", "Findings");
+      await page.openSample();
       folder = await page.evaluate(() => new URLSearchParams(location.hash.split("?")[1]).get("project"));
     });
     await inWindow([relative(process.cwd(), folder)], async (page) => {
