@@ -13,7 +13,6 @@ const IN_THE_PAGES = [
   "@lucide/svelte",
   "@tauri-apps/api",
   "@tauri-apps/plugin-dialog",
-  "clsx",
   "svelte",
 ];
 
