@@ -18,8 +18,9 @@ use polars_arrow::{
     datatypes::{ArrowDataType, ArrowSchema, TimeUnit},
     types::NativeType,
 };
-use polars_parquet::read::{
-    BasicDecompressor, FileMetadata, PageReader, column_iter_to_arrays, infer_schema, read_metadata,
+use polars_parquet::{
+    parquet::page::CompressedPage,
+    read::{BasicDecompressor, FileMetadata, PageReader, column_iter_to_arrays, infer_schema, read_metadata},
 };
 use serde_json::Value;
 use whyso_core::{Error, Result, limits};
@@ -130,6 +131,17 @@ fn check_sizes(about: &FileMetadata, origin: &Origin) -> Result<()> {
     Ok(())
 }
 
+/// The decoder takes room for as many values as a page claims, and ends the process if there is none.
+fn check_pages(mut pages: PageReader, values: i64) -> PolarsResult<()> {
+    pages.read_dict()?;
+    for page in pages {
+        if matches!(page?, CompressedPage::Data(page) if page.num_values() as u64 > values.unsigned_abs()) {
+            return Err(PolarsError::ComputeError("a page claims more values than its column has".into()));
+        }
+    }
+    Ok(())
+}
+
 impl Opened {
     fn names(&self) -> Vec<String> {
         let own = self.schema.iter_names().map(|name| name.to_string());
@@ -146,8 +158,10 @@ impl Opened {
                 let (range, mut bytes) = (leaf.byte_range(), Vec::new());
                 self.bytes.seek(SeekFrom::Start(range.start))?;
                 self.bytes.by_ref().take(range.end - range.start).read_to_end(&mut bytes)?;
-                let reader = PageReader::new(Cursor::new(bytes.into()), leaf, Vec::new(), usize::MAX);
-                pages.push(BasicDecompressor::new(reader, Vec::new()));
+                let bytes = Cursor::new(bytes.into());
+                let reader = || PageReader::new(Clone::clone(&bytes), leaf, Vec::new(), usize::MAX);
+                check_pages(reader(), leaf.num_values())?;
+                pages.push(BasicDecompressor::new(reader(), Vec::new()));
                 types.push(&leaf.descriptor().descriptor.primitive_type);
             }
             let (arrays, _) = column_iter_to_arrays(pages, types, field.clone(), None)?;

@@ -74,6 +74,12 @@ fn parquet_in_the_types_of_other_writers() {
 }
 
 #[test]
+fn a_parquet_page_of_negative_length_is_refused() {
+    let refusal = read_path(&fixture("page-of-negative-length.parquet"), Table, &[]).err().unwrap();
+    assert!(refusal.message.contains("claims more values"), "{refusal}");
+}
+
+#[test]
 fn a_parquet_folder_takes_columns_from_its_partitions() {
     let folder = tempfile::tempdir().unwrap();
     let write = |name: &str, row: Value| {
