@@ -20,6 +20,9 @@ use crate::{
     session::{Port, Session, floats, phrase, tensor},
 };
 
+/// Only a damaged file claims more.
+const MOST_CLASSES: usize = 1_000_000;
+
 pub struct OnnxClassifier {
     session: Session,
     inputs: Vec<(Port, Vec<Slot>)>,
@@ -49,6 +52,9 @@ impl OnnxClassifier {
         let output = outputs.min_by_key(|port| (Some(&port.name) != zipped, !port.name.contains("prob")));
         let output = output
             .ok_or_else(|| unfit(path, "gives no probabilities", "Export a classifier that has predict_proba."))?;
+        if let Some(width) = output.width().filter(|&width| width > MOST_CLASSES) {
+            return Err(unfit(path, &format!("claims to have {width} classes"), "Export or copy the model again."));
+        }
         let labels = labels(&file.graph)
             .unwrap_or_else(|| (0..output.width().unwrap_or(2).max(2)).map(|at| at.to_string()).collect());
         let inputs = ports.into_iter().zip(slots).collect();

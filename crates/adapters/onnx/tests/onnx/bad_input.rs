@@ -155,3 +155,15 @@ fn no_runtime() {
         assert!(report.contains("ok. 1 passed"), "{report}");
     }
 }
+
+#[test]
+fn a_classifier_that_claims_countless_classes_is_refused() {
+    // Reshaping to a shape that is worked out at run time leaves ONNX Runtime nothing to check the claim by.
+    let sketch =
+        Sketch::new(FLOAT, &[ANY, N], &[ANY, 1 << 40]).nodes("s = Cast x to=7; f = Squeeze s; y = Reshape x f");
+    assert!(sketch.open().is_err());
+    let fields = (0..N).map(|at| whyso_core::Field { name: format!("f{at}"), ..Default::default() }).collect();
+    let table = whyso_core::Table { fields, rows: Vec::new() };
+    let opened = whyso_onnx::OnnxClassifier::open(&sketch.path("model.onnx"), &table, &Default::default());
+    assert_refused(opened, ErrorCode::BadModel, "classes");
+}
