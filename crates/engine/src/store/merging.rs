@@ -36,10 +36,6 @@ pub(crate) struct Shelved {
 }
 
 impl Store {
-    pub fn context_json(&self, part: &Part) -> Result<String> {
-        self.sql(|db| db.query_row("SELECT context FROM parts WHERE id = ?1", [part.id], |row| row.get(0)))
-    }
-
     pub fn add_calls(&self, calls: &[Call]) -> Result<()> {
         let insert = "INSERT OR IGNORE INTO calls VALUES (?1, ?2)";
         self.write(|db| calls.iter().try_for_each(|call| db.execute(insert, params![call.key, json(call)]).map(drop)))

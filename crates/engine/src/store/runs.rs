@@ -155,10 +155,12 @@ impl Store {
         })
     }
 
+    pub fn context_json(&self, part: &Part) -> Result<String> {
+        self.sql(|db| db.query_row("SELECT context FROM parts WHERE id = ?1", [part.id], |row| row.get(0)))
+    }
+
     pub fn context<T: DeserializeOwned>(&self, part: &Part) -> Result<T> {
-        let json: String =
-            self.sql(|db| db.query_row("SELECT context FROM parts WHERE id = ?1", [part.id], |row| row.get(0)))?;
-        self.parse(&json)
+        self.parse(&self.context_json(part)?)
     }
 
     /// Stores the findings, and seals them with all that they were made from.
