@@ -45,15 +45,16 @@ impl Logistic {
     fn descend(&self, rows: &[SparseRow], labels: &[usize], penalty: f64, tolerance: f64) -> Self {
         let classes = self.classes;
         let objective = |weights: &Array1<f64>| {
-            let model = Self { classes, weights: weights.to_vec() };
-            let mut gradient: Vec<f64> = model.weights.iter().map(|weight| penalty * weight).collect();
+            let weights = weights.as_slice().expect("an owned array lies in order");
+            let mut gradient: Vec<f64> = weights.iter().map(|weight| penalty * weight).collect();
             gradient[..classes].fill(0.0);
-            let mut loss = model.weights[classes..].iter().map(|weight| penalty / 2.0 * weight * weight).sum::<f64>();
+            let mut loss = weights[classes..].iter().map(|weight| penalty / 2.0 * weight * weight).sum::<f64>();
+            let mut errors = vec![0.0; classes];
             for (row, &label) in rows.iter().zip(labels) {
-                let mut errors = model.probabilities(row);
+                predict(weights, row, &mut errors);
                 loss -= errors[label].max(f64::MIN_POSITIVE).ln();
                 errors[label] -= 1.0;
-                for (start, value) in model.places(row) {
+                for (start, value) in places(row, classes) {
                     gradient[start..].iter_mut().zip(&errors).for_each(|(sum, error)| *sum += value * error);
                 }
             }
@@ -65,42 +66,51 @@ impl Logistic {
 
     /// One for each class. Columns beyond those fitted are ignored.
     pub fn probabilities(&self, row: &SparseRow) -> Vec<f64> {
-        let mut logits = vec![0.0; self.classes];
-        for (start, value) in self.places(row) {
-            let weights = self.weights.get(start..).unwrap_or_default();
-            logits.iter_mut().zip(weights).for_each(|(logit, weight)| *logit += value * weight);
-        }
-        let greatest = logits.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-        logits.iter_mut().for_each(|logit| *logit = (*logit - greatest).exp());
-        let total: f64 = logits.iter().sum();
-        logits.into_iter().map(|odds| odds / total).collect()
+        let mut probabilities = vec![0.0; self.classes];
+        predict(&self.weights, row, &mut probabilities);
+        probabilities
     }
+}
 
-    /// Where each of a row's values, the intercept's 1 first, has its weights.
-    fn places(&self, row: &SparseRow) -> impl Iterator<Item = (usize, f64)> {
-        let columns = row.iter().map(|&(column, value)| ((column as usize + 1) * self.classes, f64::from(value)));
-        [(0, 1.0)].into_iter().chain(columns)
+/// Writes each class's probability.
+fn predict(weights: &[f64], row: &SparseRow, classes: &mut [f64]) {
+    classes.fill(0.0);
+    for (start, value) in places(row, classes.len()) {
+        let weights = weights.get(start..).unwrap_or_default();
+        classes.iter_mut().zip(weights).for_each(|(logit, weight)| *logit += value * weight);
     }
+    let greatest = classes.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    classes.iter_mut().for_each(|logit| *logit = (*logit - greatest).exp());
+    let total: f64 = classes.iter().sum();
+    classes.iter_mut().for_each(|odds| *odds /= total);
+}
+
+/// Where each of a row's values, the intercept's 1 first, has its weights.
+fn places(row: &SparseRow, classes: usize) -> impl Iterator<Item = (usize, f64)> {
+    let columns = row.iter().map(move |&(column, value)| ((column as usize + 1) * classes, f64::from(value)));
+    [(0, 1.0)].into_iter().chain(columns)
 }
 
 fn minimise(objective: impl Fn(&Array1<f64>) -> (f64, Array1<f64>), mut at: Array1<f64>, slack: f64) -> Array1<f64> {
     let (mut loss, mut gradient) = objective(&at);
-    // Recent steps, newest first, each with the change in the gradient that it brought.
-    let mut recent = VecDeque::<(Array1<f64>, Array1<f64>)>::new();
+    // Recent steps, newest first, each with the change in the gradient that it brought, and their product.
+    let mut recent = VecDeque::<(Array1<f64>, Array1<f64>, f64)>::new();
     for _ in 0..MOST_STEPS {
         if gradient.iter().all(|slope| slope.abs() <= slack) {
             break;
         }
         let (mut direction, mut shares) = (-&gradient, Vec::new());
-        for (step, change) in &recent {
-            let share = step.dot(&direction) / step.dot(change);
+        for (step, change, curvature) in &recent {
+            let share = step.dot(&direction) / curvature;
             direction.scaled_add(-share, change);
             shares.push(share);
         }
-        let first_scale = 1.0 / gradient.dot(&gradient).sqrt();
-        direction *= recent.front().map_or(first_scale, |(step, change)| step.dot(change) / change.dot(change));
-        for ((step, change), share) in recent.iter().zip(shares).rev() {
-            let back = change.dot(&direction) / step.dot(change);
+        direction *= match recent.front() {
+            Some((_, change, curvature)) => curvature / change.dot(change),
+            None => 1.0 / gradient.dot(&gradient).sqrt(),
+        };
+        for ((step, change, curvature), share) in recent.iter().zip(shares).rev() {
+            let back = change.dot(&direction) / curvature;
             direction.scaled_add(share - back, step);
         }
         let lower = (0..40).find_map(|halvings| {
@@ -111,8 +121,9 @@ fn minimise(objective: impl Fn(&Array1<f64>) -> (f64, Array1<f64>), mut at: Arra
         let Some((step, next, slopes)) = lower else { break };
         at += &step;
         let change = &slopes - &gradient;
-        if step.dot(&change) > 0.0 {
-            recent.push_front((step, change));
+        let curvature = step.dot(&change);
+        if curvature > 0.0 {
+            recent.push_front((step, change, curvature));
             recent.truncate(REMEMBERED);
         }
         (loss, gradient) = (next, slopes);
