@@ -5,7 +5,7 @@ mod sequences;
 use std::path::{Path, PathBuf};
 
 use ndarray::{Array2, ArrayView2, Axis};
-use whyso_core::{DenseNetwork, Error, ErrorCode, Item, Recommender, Result, Structure};
+use whyso_core::{DenseNetwork, Error, ErrorCode, Item, Recommender, Result, Structure, limits};
 
 use crate::{
     file::ModelFile,
@@ -36,6 +36,9 @@ impl OnnxRecommender {
         let file = ModelFile::read(model)?;
         let session = Session::open(&file)?;
         let signature = Signature::read(&session, model, &ids, item_ids)?;
+        let scores = signature.batch.unwrap_or(1).saturating_mul(signature.columns * 4);
+        let fits = limits::WHOLE.check(scores, format_args!("One batch of {} takes", model.display()));
+        fits.map_err(|error| Error { cure: "Export it with a batch size that may vary.".into(), ..error })?;
         if let Some(padding) = signature.padding {
             ids.remove(padding);
         }
@@ -145,7 +148,7 @@ impl OnnxRecommender {
         if given != *columns {
             return Err(self.signature.wrong_length(&self.files[0], &self.ids_path, given));
         }
-        if table.is_empty() || (if shape.len() == 1 { 1 } else { shape[0] }) != filled {
+        if table.is_empty() || (if shape.len() <= 1 { 1 } else { shape[0] }) != filled {
             let cure = "Export it so that it gives one row of scores for each history.";
             return Err(self.faulty(format!("gave scores of shape {shape:?} for {filled} histories"), cure));
         }

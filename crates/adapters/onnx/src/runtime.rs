@@ -44,6 +44,16 @@ impl Runtime {
         found.ok_or_else(|| missing(format!("ONNX models need ONNX Runtime, and its library {library} was not found.")))
     }
 
+    /// Like [`Self::find`], and fails unless the library can be loaded.
+    pub fn load() -> Result<PathBuf> {
+        Self::environment().and_then(|_| Self::find())
+    }
+
+    /// Whether the user has named the library, so that no other is looked for.
+    pub fn is_named() -> bool {
+        env::var_os(VARIABLE).is_some_and(|named| !named.is_empty())
+    }
+
     /// A failure is not remembered, so that an open window works once the library is installed.
     pub(crate) fn environment() -> Result<Environment> {
         static LOADED: Mutex<Option<Environment>> = Mutex::new(None);
@@ -64,7 +74,8 @@ impl Runtime {
 }
 
 fn missing(message: String) -> Error {
-    Error::new(ErrorCode::NoRuntime, message, CURE)
+    let unset = if Runtime::is_named() { "Correct WHYSO_ONNXRUNTIME, or unset it. " } else { "" };
+    Error::new(ErrorCode::NoRuntime, message, format!("{unset}{CURE}"))
 }
 
 fn folders() -> Vec<PathBuf> {

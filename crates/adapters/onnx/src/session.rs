@@ -132,7 +132,10 @@ impl Session {
         })?;
         // Whyso has to fill each input to its fixed size, however little it has to ask.
         for port in session.inputs().into_iter().filter_map(|(_, port)| port) {
-            let bytes = port.shape.iter().flatten().fold(8, |bytes: usize, &length| bytes.saturating_mul(length));
+            // Only batches of floats are cut to fit a catalogue. Any other length that varies may reach 256.
+            let varying = |axis: usize| if axis == 0 && port.element == TensorElementType::Float32 { 1 } else { 256 };
+            let lengths = port.shape.iter().enumerate().map(|(axis, length)| length.unwrap_or(varying(axis)));
+            let bytes = lengths.fold(8, usize::saturating_mul);
             let fits =
                 limits::WHOLE.check(bytes, format_args!("The input {:?} of {} takes", port.name, path.display()));
             fits.map_err(|error| Error { cure: "Export it with a batch size that may vary.".into(), ..error })?;

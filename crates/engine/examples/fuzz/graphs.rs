@@ -23,7 +23,7 @@ pub const TARGET: Target = Target {
     parser: || Box::new(|path, _| parse(path)),
 };
 
-const NUMBERS: [i64; 14] = [-2, -1, 0, 1, 2, 3, 4, 6, 7, 9, N, N + 1, 1 << 40, i64::MAX];
+const NUMBERS: [i64; 15] = [-2, -1, 0, 1, 2, 3, 4, 6, 7, 9, N, N + 1, 1 << 30, 1 << 40, i64::MAX];
 
 fn seeds() -> Vec<Vec<u8>> {
     let dense = |nodes: &str| {

@@ -30,7 +30,8 @@ pub const TARGET: Target = Target {
 
 fn seeds() -> Vec<Vec<u8>> {
     let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("../adapters/tables/tests/tables/fixtures");
-    let binary = ["typed.parquet", "spark.parquet", "workbook.xlsx"].map(|name| fs::read(fixtures.join(name)).unwrap());
+    let binary = ["typed.parquet", "spark.parquet", "encodings.parquet", "workbook.xlsx"]
+        .map(|name| fs::read(fixtures.join(name)).unwrap());
     let plain = texts(&[
         "userId,movieId,rating,timestamp\n1,0870,4.5,1584180000\n1,870,3,1583321400000\n2,12,,20200314\n",
         "1::10::5::978300760\n2::11::3::978302109\n",

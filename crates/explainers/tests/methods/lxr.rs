@@ -4,6 +4,7 @@ use ndarray::Array2;
 use rand::seq::IteratorRandom;
 use whyso_core::{ErrorCode, Item, NoShelf, Progress, Result, Seed, Shelf, Silent};
 use whyso_explainers::{Explainers, Goal, Method};
+use whyso_testing::Cancelled;
 
 use crate::models::{Access, Model, histories};
 
@@ -52,18 +53,6 @@ impl Shelf for OneThing {
         let mut kept = self.0.lock().unwrap();
         let bytes = kept.take().map_or_else(make, Ok)?;
         Ok(kept.insert(bytes).clone())
-    }
-}
-
-struct Cancelled;
-
-impl Progress for Cancelled {
-    fn report(&self, _: &str, _: u64, _: u64) {}
-
-    fn note(&self, _: &str) {}
-
-    fn is_cancelled(&self) -> bool {
-        true
     }
 }
 

@@ -5,10 +5,11 @@ use std::{collections::HashMap, sync::Arc, sync::Mutex};
 use ndarray::{Array1, Array2};
 use rand::Rng;
 use whyso_core::{
-    ErrorCode, Event, Histories, History, Item, NoShelf, Progress, Recommender, Result, Seed, Shelf, Silent, Structure,
+    ErrorCode, Event, Histories, History, Item, NoShelf, Recommender, Result, Seed, Shelf, Silent, Structure,
 };
 use whyso_learn::least_squares;
 use whyso_recommenders::{BuiltIn, held_out_recall, probe_recall};
+use whyso_testing::Cancelled;
 
 const ALL: [BuiltIn; 3] = [
     BuiltIn::Ease { lambda: 20.0 },
@@ -54,18 +55,6 @@ impl Shelf for Kept {
         let bytes = kept.map_or_else(make, Ok)?;
         self.0.lock().unwrap().insert(name.into(), bytes.clone());
         Ok(bytes)
-    }
-}
-
-struct Cancelled;
-
-impl Progress for Cancelled {
-    fn report(&self, _: &str, _: u64, _: u64) {}
-
-    fn note(&self, _: &str) {}
-
-    fn is_cancelled(&self) -> bool {
-        true
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Cursor};
 
-use calamine::{Data, OdsError, Range, Reader, SheetVisible, XlsbError, XlsxError};
+use calamine::{Cell, Data, DataRef, OdsError, Range, Reader, SheetVisible, Sheets, XlsbError, XlsxError};
 use whyso_core::{Error, Result, limits};
 use zip::ZipArchive;
 
@@ -18,6 +18,9 @@ use crate::{
     report::{Origin, listed, quoted},
     roles,
 };
+
+/// A sheet that spans more cells than this must fill one in a hundred.
+const SPARSE_FROM: u64 = 5_000_000;
 
 pub(super) fn open(
     bytes: Vec<u8>,
@@ -36,7 +39,7 @@ pub(super) fn open(
     for sheet in &all {
         let wanted = options.sheet.as_ref().map(|name| name.to_lowercase() == sheet.name.to_lowercase());
         if wanted.unwrap_or(sheet.visible == SheetVisible::Visible && sheet.typ == calamine::SheetType::WorkSheet) {
-            let range = guarded(origin, || book.worksheet_range(&sheet.name).map_err(|cause| failure(cause, origin)))?;
+            let range = guarded(origin, || cells_of(&mut book, &sheet.name, origin))?;
             let rows = records(&range, options.skip.unwrap_or(0));
             if !rows.is_empty() || wanted.is_some() {
                 sheets.push((&sheet.name, rows));
@@ -74,10 +77,41 @@ fn check_unpacked_size(bytes: &[u8], origin: &Origin) -> Result<()> {
     Ok(())
 }
 
+/// A range has room for every cell from its first to its last, and a copy of a shared string for
+/// each use. In the commonest format both are weighed first.
+fn cells_of(book: &mut Sheets<Cursor<&[u8]>>, sheet: &str, origin: &Origin) -> Result<Range<Data>> {
+    let Sheets::Xlsx(book) = book else { return book.worksheet_range(sheet).map_err(|cause| failure(cause, origin)) };
+    let mut reader = match book.worksheet_cells_reader(sheet) {
+        Err(XlsxError::NotAWorksheet(_)) => return Ok(Range::empty()),
+        reader => reader.map_err(|cause| origin.damaged(cause))?,
+    };
+    let (mut cells, mut text) = (Vec::new(), 0);
+    while let Some(cell) = reader.next_cell().map_err(|cause| origin.damaged(cause))? {
+        match cell.get_value() {
+            DataRef::Empty => continue,
+            DataRef::SharedString(shared) => text += shared.len(),
+            _ => {}
+        }
+        limits::WHOLE.check(text, format_args!("{} unpacks to", origin.name))?;
+        cells.push(Cell::new(cell.get_position(), Data::from(cell.get_value().clone())));
+    }
+    let extent = |along: fn((u32, u32)) -> u32| {
+        let places = || cells.iter().map(|cell| u64::from(along(cell.get_position())));
+        places().max().zip(places().min()).map_or(0, |(last, first)| last - first + 1)
+    };
+    let (rows, columns) = (extent(|place| place.0), extent(|place| place.1));
+    let span = rows.saturating_mul(columns);
+    limits::SHEET.check(span, format_args!("{} has a sheet that spans", origin.name))?;
+    if span > SPARSE_FROM && span / 100 > cells.len() as u64 {
+        let cause = format_args!("has a sheet of {rows} rows and {columns} columns that is nearly empty");
+        return Err(origin.fault(cause, limits::SHEET.cure));
+    }
+    Range::from_sparse(cells).map_err(|cause| origin.damaged(cause))
+}
+
 fn failure(cause: calamine::Error, origin: &Origin) -> Error {
     match cause {
-        calamine::Error::Xlsx(XlsxError::CellLimitExceeded { .. })
-        | calamine::Error::Xlsb(XlsbError::CellLimitExceeded { .. })
+        calamine::Error::Xlsb(XlsbError::CellLimitExceeded { .. })
         | calamine::Error::Ods(OdsError::CellLimitExceeded { .. }) => {
             limits::SHEET.refusal(format_args!("{} has a sheet that spans", origin.name))
         }

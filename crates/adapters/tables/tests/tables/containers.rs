@@ -74,6 +74,40 @@ fn parquet_in_the_types_of_other_writers() {
 }
 
 #[test]
+fn parquet_s_rarer_types_and_encodings_keep_their_values() {
+    let (rows, _) = read_path(&fixture("encodings.parquet"), Table, &[]).unwrap();
+    for name in ["narrow", "wide"] {
+        assert_eq!(column(&rows, name), json!(["4.05", "-0.5", "100", "0"]));
+    }
+    for name in ["prefixed", "lengths", "category"] {
+        assert_eq!(column(&rows, name), json!(["drama", "dramedy", null, "drama"]));
+    }
+    assert_eq!(column(&rows, "seen"), json!(["true", "false", "true", null]));
+    assert_eq!([&rows[0]["half"], &rows[0]["uuid"]], ["4.5", "00010203-0405-0607-0809-0a0b0c0d0e0f"]);
+    assert_eq!(column(&rows, "count"), json!(["7", "8", "10", "-3"]));
+}
+
+/// A claim that got past the checks would end the test's process.
+#[test]
+fn no_byte_of_a_parquet_file_can_claim_all_memory() {
+    let sound = std::fs::read(fixture("encodings.parquet")).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut refusals) = (folder.path().join("damaged.parquet"), String::new());
+    for at in 4..sound.len() - 8 {
+        // The other sign of a number, and a number or a list's length of 2^31 - 1.
+        for damage in [&[sound[at] ^ 1][..], &[0xFC, 0xFF, 0xFF, 0xFF, 0x07], &[0xFC, 0xFF, 0xFF, 0xFF, 0xFF, 0x07]] {
+            let mut bytes = sound.clone();
+            bytes[at..at + damage.len()].copy_from_slice(damage);
+            std::fs::write(&path, bytes).unwrap();
+            refusals.extend(read_path(&path, Table, &[]).err().map(|refusal| refusal.message));
+        }
+    }
+    for claim in ["footer claims more", "negative size", "claims more values", "claims more text"] {
+        assert!(refusals.contains(claim), "{claim}");
+    }
+}
+
+#[test]
 fn a_parquet_page_of_negative_length_is_refused() {
     let refusal = read_path(&fixture("page-of-negative-length.parquet"), Table, &[]).err().unwrap();
     assert!(refusal.message.contains("claims more values"), "{refusal}");

@@ -52,14 +52,18 @@ fn width_and_depth_have_limits() {
 
 #[test]
 fn a_sheet_with_a_far_stray_cell_is_refused() {
-    let mut book = zip::ZipArchive::new(fs::File::open(fixture("workbook.xlsx")).unwrap()).unwrap();
-    let stray = "<row r=\"1000000\"><c r=\"XFD1000000\"><v>1</v></c></row></sheetData>";
-    let count = book.len();
-    let member = |at| {
-        let entry = book.by_index(at).unwrap();
-        (entry.name().unwrap().to_string(), std::io::read_to_string(entry).unwrap().replace("</sheetData>", stray))
+    let refusal_at = |row: u32| {
+        let mut book = zip::ZipArchive::new(fs::File::open(fixture("workbook.xlsx")).unwrap()).unwrap();
+        let stray = format!("<row r=\"{row}\"><c r=\"XFD{row}\"><v>1</v></c></row></sheetData>");
+        let count = book.len();
+        let member = |at| {
+            let entry = book.by_index(at).unwrap();
+            (entry.name().unwrap().to_string(), std::io::read_to_string(entry).unwrap().replace("</sheetData>", &stray))
+        };
+        let members: Vec<(String, String)> = (0..count).map(member).collect();
+        let members: Vec<(&str, &str)> = members.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect();
+        refusal(zipped(&members, CompressionMethod::STORE), Kind::Items, &[])
     };
-    let members: Vec<(String, String)> = (0..count).map(member).collect();
-    let members: Vec<(&str, &str)> = members.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect();
-    assert_past(refusal(zipped(&members, CompressionMethod::STORE), Kind::Items, &[]), limits::SHEET);
+    assert!(refusal_at(5_000).message.contains("16384 columns that is nearly empty"));
+    assert_past(refusal_at(1_000_000), limits::SHEET);
 }

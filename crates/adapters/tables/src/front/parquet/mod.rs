@@ -3,7 +3,11 @@
 //! This uses polars' Arrow layer: its data frames hold times, decimals and small integers only with
 //! features that lengthen every build, and each cell becomes text anyway.
 
+mod cells;
+mod claims;
+
 use std::{
+    collections::HashSet,
     fs::File,
     io::{Cursor, Read, Seek, SeekFrom},
     path::{Path, PathBuf},
@@ -11,25 +15,23 @@ use std::{
 
 use polars::prelude::{PolarsError, PolarsResult};
 use polars_arrow::{
-    array::{
-        Array, BinaryViewArray, DictionaryArray, DictionaryKey, ListArray, PrimitiveArray, StructArray, Utf8ViewArray,
-        get_value_display,
-    },
-    datatypes::{ArrowDataType, ArrowSchema, TimeUnit},
-    types::NativeType,
+    array::Array,
+    datatypes::{ArrowDataType, ArrowSchema},
 };
 use polars_parquet::{
-    parquet::page::CompressedPage,
-    read::{BasicDecompressor, FileMetadata, PageReader, column_iter_to_arrays, infer_schema, read_metadata},
+    parquet::schema::types::{ParquetType, PrimitiveLogicalType},
+    read::{
+        BasicDecompressor, FileMetadata, PageReader, column_iter_to_arrays, read_metadata,
+        schema::parquet_to_arrow_schema,
+    },
 };
-use serde_json::Value;
-use whyso_core::{Error, Result, limits};
+use whyso_core::{Error, Result};
 
+use self::cells::text;
 use super::{Record, Records, guard};
 use crate::{
     Report,
-    cells::{float_text, time_text},
-    report::{Origin, counted, listed},
+    report::{Origin, counted, listed, quoted},
 };
 
 pub(super) enum Part {
@@ -69,9 +71,15 @@ impl Part {
             }
             Self::Unpacked(bytes) => (Box::new(bytes), Vec::new()),
         };
+        claims::check_footer(&mut bytes, origin)?;
         let about = guarded(origin, || read_metadata(&mut bytes))?;
-        check_sizes(&about, origin)?;
-        let schema = guarded(origin, || infer_schema(&about))?;
+        claims::check_sizes(&about, origin)?;
+        let schema = guarded(origin, || Ok(schema(about.schema().fields())))?;
+        let mut names = HashSet::new();
+        if let Some(twice) = about.schema().fields().iter().find(|field| !names.insert(field.name())) {
+            let cause = format_args!("has two columns called {}", quoted(twice.name()));
+            return Err(origin.fault(cause, "Rename one of them, and save it again."));
+        }
         fixed.retain(|(name, _)| !schema.contains(name));
         Ok(Opened { bytes, about, schema, fixed })
     }
@@ -110,36 +118,21 @@ pub(super) fn open(parts: Vec<Part>, origin: &Origin, report: &mut Report) -> Re
     Ok((names, Box::new(std::iter::from_fn(move || next().transpose()))))
 }
 
-fn guarded<T>(origin: &Origin, decode: impl FnOnce() -> PolarsResult<T>) -> Result<T> {
-    guard::guarded(origin, || decode().map_err(|cause| origin.damaged(cause)))
-}
-
-/// A few bytes can stand for any number of equal cells, so sizes are checked before a row group is decoded.
-fn check_sizes(about: &FileMetadata, origin: &Origin) -> Result<()> {
-    let name = &origin.name;
-    let rows = about.row_groups.iter().fold(0usize, |rows, group| rows.saturating_add(group.num_rows()));
-    limits::ROWS.check(rows, format_args!("{name} has"))?;
-    let depth = about.schema().columns().iter().map(|leaf| leaf.path_in_schema.len()).max();
-    limits::NESTING.check(depth.unwrap_or(0), format_args!("{name} nests"))?;
-    for group in &about.row_groups {
-        let sizes = group.parquet_columns().iter().map(|leaf| {
-            let values = leaf.num_values().unsigned_abs().max(group.num_rows() as u64);
-            values.saturating_mul(8).max(leaf.uncompressed_size().unsigned_abs())
-        });
-        limits::WHOLE.check(sizes.fold(0, u64::saturating_add), format_args!("{name} has a row group of"))?;
-    }
-    Ok(())
-}
-
-/// The decoder takes room for as many values as a page claims, and ends the process if there is none.
-fn check_pages(mut pages: PageReader, values: i64) -> PolarsResult<()> {
-    pages.read_dict()?;
-    for page in pages {
-        if matches!(page?, CompressedPage::Data(page) if page.num_values() as u64 > values.unsigned_abs()) {
-            return Err(PolarsError::ComputeError("a page claims more values than its column has".into()));
+/// The Arrow schema that some writers embed is not used, since it could claim other widths.
+fn schema(fields: &[ParquetType]) -> ArrowSchema {
+    let mut schema = parquet_to_arrow_schema(fields);
+    for field in fields {
+        // polars would leave these as pairs of bytes.
+        if matches!(field, ParquetType::PrimitiveType(leaf) if leaf.logical_type == Some(PrimitiveLogicalType::Float16))
+        {
+            schema.get_mut(field.name()).into_iter().for_each(|field| field.dtype = ArrowDataType::Float16);
         }
     }
-    Ok(())
+    schema
+}
+
+fn guarded<T>(origin: &Origin, decode: impl FnOnce() -> PolarsResult<T>) -> Result<T> {
+    guard::guarded(origin, || decode().map_err(|cause| origin.damaged(cause)))
 }
 
 impl Opened {
@@ -158,9 +151,10 @@ impl Opened {
                 let (range, mut bytes) = (leaf.byte_range(), Vec::new());
                 self.bytes.seek(SeekFrom::Start(range.start))?;
                 self.bytes.by_ref().take(range.end - range.start).read_to_end(&mut bytes)?;
+                claims::check_pages(&bytes, leaf)?;
                 let bytes = Cursor::new(bytes.into());
                 let reader = || PageReader::new(Clone::clone(&bytes), leaf, Vec::new(), usize::MAX);
-                check_pages(reader(), leaf.num_values())?;
+                claims::check_lengths(BasicDecompressor::new(reader(), Vec::new()))?;
                 pages.push(BasicDecompressor::new(reader(), Vec::new()));
                 types.push(&leaf.descriptor().descriptor.primitive_type);
             }
@@ -171,73 +165,4 @@ impl Opened {
         columns.extend(self.fixed.iter().map(|(_, value)| Box::new(std::iter::repeat(value.clone())) as Texts));
         Ok(columns)
     }
-}
-
-fn text(array: &dyn Array, at: usize) -> String {
-    match cell(array, at) {
-        Value::Null => String::new(),
-        Value::String(text) => text,
-        nested => nested.to_string(),
-    }
-}
-
-/// Null, text, or lists and objects of these.
-fn cell(array: &dyn Array, at: usize) -> Value {
-    fn number<T: NativeType>(array: &dyn Array, at: usize) -> Option<T> {
-        Some(array.as_any().downcast_ref::<PrimitiveArray<T>>()?.value(at))
-    }
-    fn entry<K: DictionaryKey>(array: &dyn Array, at: usize) -> Option<Value> {
-        let dictionary = array.as_any().downcast_ref::<DictionaryArray<K>>()?;
-        Some(cell(dictionary.values().as_ref(), dictionary.key_value(at)))
-    }
-    if array.is_null(at) {
-        return Value::Null;
-    }
-    let any = array.as_any();
-    let special: Option<Value> = match array.dtype() {
-        ArrowDataType::Utf8View => any.downcast_ref::<Utf8ViewArray>().map(|texts| texts.value(at).into()),
-        // Older writers do not mark their text as text.
-        ArrowDataType::BinaryView => {
-            any.downcast_ref::<BinaryViewArray>().and_then(|bytes| Some(str::from_utf8(bytes.value(at)).ok()?.into()))
-        }
-        ArrowDataType::Dictionary(..) => {
-            let by_key = [
-                entry::<u8>,
-                entry::<u16>,
-                entry::<u32>,
-                entry::<u64>,
-                entry::<i8>,
-                entry::<i16>,
-                entry::<i32>,
-                entry::<i64>,
-            ];
-            by_key.iter().find_map(|entry| entry(array, at))
-        }
-        ArrowDataType::Int64 => number::<i64>(array, at).map(|whole| whole.to_string().into()),
-        ArrowDataType::Float64 => number(array, at).map(|float| float_text(float, 2f64.powi(53)).into()),
-        ArrowDataType::Float32 => number::<f32>(array, at).map(|float| float.to_string().into()),
-        ArrowDataType::Timestamp(unit, _) => number::<i64>(array, at).map(|count| {
-            let millis = match unit {
-                TimeUnit::Second => count.saturating_mul(1_000),
-                TimeUnit::Millisecond => count,
-                TimeUnit::Microsecond => count.div_euclid(1_000),
-                TimeUnit::Nanosecond => count.div_euclid(1_000_000),
-            };
-            time_text(millis).into()
-        }),
-        ArrowDataType::LargeList(_) => any.downcast_ref::<ListArray<i64>>().map(|lists| {
-            let list = lists.value(at);
-            (0..list.len()).map(|at| cell(list.as_ref(), at)).collect()
-        }),
-        ArrowDataType::Struct(fields) => any.downcast_ref::<StructArray>().map(|structs| {
-            let named = fields.iter().zip(structs.values());
-            named.map(|(field, values)| (field.name.as_str(), cell(values.as_ref(), at))).collect()
-        }),
-        _ => None,
-    };
-    special.unwrap_or_else(|| {
-        let mut text = String::new();
-        get_value_display(array, "")(&mut text, at).expect("a string takes any text");
-        text.into()
-    })
 }
