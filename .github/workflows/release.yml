@@ -23,6 +23,8 @@ jobs:
     runs-on: ${{ matrix.os }}
     container: ${{ matrix.container }}
     timeout-minutes: 120
+    # The untested systems must not hold the Debian package back.
+    continue-on-error: ${{ matrix.name != 'debian' }}
     defaults:
       run:
         shell: bash

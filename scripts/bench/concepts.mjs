@@ -14,7 +14,7 @@ function print(findings) {
   const row = (/** @type {string} */ subject) => METRICS.map((metric) => figure(findings, { subject, metric }));
   printTable([["Method", ...METRICS], ...METHODS.map((subject) => [subject, ...row(subject)])]);
   const against = (/** @type {string} */ rival) =>
-    ["error_difference", "order_difference"].map((metric) => figure(findings, { subject: "propagate", metric, rival }));
+    ["error_difference", "order_difference"].map((metric) => figure(findings, { subject: "propagate", metric, versus: rival }));
   console.log();
   printTable([
     ["propagate less", "Error", "Order"],

@@ -26,8 +26,8 @@ const HEADLINES = [
   // The sample sets no limit on these two. Chance moves `planted-at-random`, so only its gain shows the fault.
   ["viewers", stability, "responsiveness_gain", ["planted-at-random"]],
   ["viewers", { ...stability, limit: null, at_least: false }, "drop", ["rules"]],
-  ["applicants", recourse, "found", ["l1"]],
-  ["frozen-debts", recourse, "found", ["l1"]],
+  ["applicants", recourse, "success", ["l1"]],
+  ["frozen-debts", recourse, "success", ["l1"]],
   ["texts", concepts, "error_distance", ["propagate", "planted-vendor"]],
   // The check's default size.
   ["texts", { ...concepts, size: 350 }, "error_distance", ["propagate", "planted-vendor"]],

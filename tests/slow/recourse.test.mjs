@@ -50,7 +50,7 @@ reasoning = false
   assert.equal(comparisons.length, PAIRS);
   assert.ok(comparisons.every(({ calls }) => new Set(calls).size === 2));
   assert.ok(comparisons.filter(({ harder }) => harder !== null).length > PAIRS / 2);
-  assert.ok(table("recourses").every(({ status, chance }) => status === "found" && chance > 0.5));
+  assert.ok(table("recourses").every((row) => row.status === "found" && row.chance_after > 0.5));
   for (const metric of ["ties", "flips"]) context.diagnostic(`${metric}: ${figure(findings, { metric })}`);
   for (const subject of ["l1", "additive"])
     context.diagnostic(`held-out accuracy of ${subject}: ${figure(findings, { subject, metric: "accuracy" })}`);

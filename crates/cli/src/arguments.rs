@@ -110,7 +110,7 @@ Ctrl-C pauses; the same command resumes.")]
         /// Settle how the file is read, as in --set separator=';' or --set columns.user=uid
         #[arg(long = "set", value_name = "KEY=VALUE")]
         settings: Vec<String>,
-        /// Read the file as this plan would, and say how much of it the plan's model covers
+        /// Read interactions or items as this plan would, and say how much of them its model covers
         #[arg(long, value_name = "PLAN.toml")]
         plan: Option<PathBuf>,
     },

@@ -15,7 +15,7 @@ use crate::{
     record,
     runner::Runner,
     servers::costs,
-    shards::{Card, Shard, refuse_shard_folder, work_id},
+    shards::{Card, Commons, Shard, refuse_shard_folder, work_id},
     store::{NewPart, Store},
     words::count,
 };
@@ -100,6 +100,7 @@ pub(crate) fn audit_shard(folder: &Path, plan: &Plan, shard: Option<Shard>, job:
     }
     let work = || work_id(plan, &inputs.files, parts.iter().map(|part| &part.fingerprint));
     let card = shard.map(|shard| Card::claim(folder, shard, work())).transpose()?;
+    Commons::beside(folder).map(|commons| commons.take_calls(&store)).transpose()?;
     let run = store.begin_run(plan, &inputs.files, &parts)?;
     let unfinished: Vec<_> = kinds.iter().zip(&run.parts).filter(|(_, part)| !part.finished).collect();
     if unfinished.is_empty() {

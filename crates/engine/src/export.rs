@@ -18,14 +18,14 @@ use crate::{
 
 type Row = Map<String, Value>;
 
-const FINDINGS: Table = Table {
-    name: "findings",
-    fields: &["check", "subject", "metric", "estimate", "low", "high", "baseline", "scored", "unscored", "group"],
-};
-const OBSERVATIONS: Table =
-    Table { name: "observations", fields: &["check", "case", "subject", "metric", "value", "reason"] };
+const FINDINGS: Table =
+    Table { name: "findings", fields: "check subject metric estimate low high baseline scored unscored group reason" };
+const OBSERVATIONS: Table = Table { name: "observations", fields: "check case subject metric value reason group" };
 
-const CALLS: Table = Table { name: "calls", fields: &["key", "server", "host", "request", "reply"] };
+const CALLS: Table = Table {
+    name: "calls",
+    fields: "key server host repeat request status reply model prompt_tokens reply_tokens text reason log_probs",
+};
 
 /// JSON Lines are written this many rows at a time, so that a large table is never held whole.
 const CHUNK: usize = 4096;
@@ -89,10 +89,10 @@ fn stream(store: Store, name: &str, format: Format, out: &mut dyn Write) -> Resu
         let names: Vec<&str> = all.iter().map(|table| table.name).collect();
         Error::new(ErrorCode::Usage, format!("There is no table called \"{name}\"."), suggest(name, &names))
     })?;
-    let store = store.snapshot()?;
+    let (store, fields): (_, Vec<&str>) = (store.snapshot()?, table.fields.split(' ').collect());
     if let Some(rows) = record::tables::rows(&store, name)? {
         let exported = Exported { rows: rows.len(), warnings: Vec::new() };
-        return write_rows(table.fields, rows, format, out).map(|()| exported);
+        return write_rows(&fields, rows, format, out).map(|()| exported);
     }
     let run = store.run()?;
     let (mut held, mut rows) = (Vec::new(), 0);
@@ -100,11 +100,11 @@ fn stream(store: Store, name: &str, format: Format, out: &mut dyn Write) -> Resu
         held.push(row);
         rows += 1;
         if format == Format::Jsonl && held.len() == CHUNK {
-            write_rows(table.fields, std::mem::take(&mut held), format, out)?;
+            write_rows(&fields, std::mem::take(&mut held), format, out)?;
         }
         Ok(())
     })?;
-    write_rows(table.fields, held, format, out)?;
+    write_rows(&fields, held, format, out)?;
     let unfinished = run.parts.iter().filter(|part| !part.finished);
     let warnings = unfinished.map(|part| {
         format!(
@@ -158,7 +158,9 @@ fn each_row(store: &Store, run: &Run, table: &str, visit: &mut dyn FnMut(Row) ->
             }
         } else if table == OBSERVATIONS.name {
             store.each_case(part, |case, observations| {
-                observations.into_iter().try_for_each(|(series, value)| {
+                // A metric such as `accuracy.low` is no case's own, but carries part of a finding.
+                let mut own = observations.into_iter().filter(|(series, _)| !series.metric.contains('.'));
+                own.try_for_each(|(series, value)| {
                     let fields = json!({
                         "check": check, "case": case.name, "subject": series.subject, "metric": series.metric,
                         "value": value.value(), "reason": value.reason(), "group": series.group,

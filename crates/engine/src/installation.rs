@@ -15,7 +15,7 @@ use crate::{
 const PINS: &str = include_str!("../../../scripts/requirements.txt");
 const NOTICES: [&str; 3] = ["LICENSE", "ThirdPartyNotices.txt", "Privacy.md"];
 
-/// Looks only at files and the PATH. No server is asked.
+/// No server is asked.
 pub(crate) fn probes() -> Vec<Probe> {
     let optional = |name, found: Option<&str>, serves: &str, cure: &str| match found {
         Some(program) => probe(name, Verdict::Passed, format!("Found {program}, for {serves}."), None),
@@ -61,8 +61,9 @@ fn home_probe() -> Probe {
 
 /// Takes the library and its notices out of Microsoft's Python wheel. pip knows the user's mirror and proxy.
 pub(crate) fn fetch_runtime(progress: &dyn Progress) -> Result<JobEnd> {
-    if let Ok(library) = Runtime::find() {
-        return Ok(JobEnd::Written { files: vec![library] });
+    let present = Runtime::load();
+    if present.is_ok() || Runtime::is_named() {
+        return present.map(|library| JobEnd::Written { files: vec![library] });
     }
     let pin = PINS.lines().find(|line| line.starts_with("onnxruntime==")).expect("it is pinned");
     let folder = paths::home().join("onnxruntime");

@@ -30,7 +30,7 @@ pub(crate) fn export_model(
         let cure = "Only ease, item-knn and vae, which are trained here, can be exported.";
         return Err(Error::new(ErrorCode::Unsupported, "The plan names no built-in model.", cure));
     }
-    let shelf = inputs.shelf(project);
+    let shelf = inputs.shelf(project, progress);
     let model = inputs.model(shelf.as_ref(), progress)?;
     let (probe, _) = recall(&inputs, model.as_ref(), shelf.as_ref(), progress)?;
     progress.note(&format!("{}: {}", probe.name, probe.detail));

@@ -36,10 +36,10 @@ fn failed(name: &str, error: Error) -> Probe {
     probe(name, Verdict::Failed, error.message, Some(&error.cure))
 }
 
-/// Whether ONNX Runtime can be found.
+/// Whether ONNX Runtime can be found and loaded.
 pub(crate) fn runtime_probe() -> Probe {
     const NAME: &str = "ONNX Runtime";
-    Runtime::find().map_or_else(
+    Runtime::load().map_or_else(
         |error| failed(NAME, error),
         |path| probe(NAME, Verdict::Passed, format!("Found at {}.", path.display()), None),
     )
@@ -68,7 +68,7 @@ pub(crate) fn preflight(plan: &Plan, project: Option<&Path>, progress: &dyn Prog
         );
         return Ok(Preflight { probes: [vec![data], servers].concat(), access: access(None, false), recall: None });
     }
-    let shelf = inputs.shelf(project);
+    let shelf = inputs.shelf(project, progress);
     let model = inputs.model(shelf.as_ref(), progress)?;
 
     let summary = &inputs.summary;

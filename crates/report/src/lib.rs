@@ -56,6 +56,8 @@ pub enum Axis {
     Count,
     /// Shares, where 1 is shown as 100%. Starts at zero.
     Percent,
+    /// Differences between shares, where 0.01 is shown as 1. Covers zero.
+    Points,
     /// Any number. Covers just the data.
     #[default]
     Score,

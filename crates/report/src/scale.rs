@@ -24,7 +24,7 @@ impl Scale {
             step = step.round().max(1.0);
         }
         let (first, last) = ((low / step + 1e-6).floor() as i64, (high / step - 1e-6).ceil() as i64);
-        let shown_step = if axis == Axis::Percent { step * 100.0 } else { step };
+        let shown_step = if matches!(axis, Axis::Percent | Axis::Points) { step * 100.0 } else { step };
         let decimals = (-shown_step.log10() - 1e-6).ceil().max(0.0) as usize;
         let ticks = (first..=last).map(|n| n as f64 * step).map(|at| (at, written(axis, at, decimals))).collect();
         Self { low: first as f64 * step, high: last as f64 * step, logarithmic: false, ticks }
@@ -80,7 +80,7 @@ pub fn figure(axis: Axis, value: f64) -> String {
 pub fn alike(axis: Axis, values: impl Iterator<Item = f64>) -> impl Fn(f64) -> String {
     let digits = match axis {
         Axis::Score => values.map(f64::abs).reduce(f64::max).map(|largest| decimals(axis, largest)),
-        Axis::Percent | Axis::Count => values.map(|value| decimals(axis, value)).max(),
+        Axis::Percent | Axis::Points | Axis::Count => values.map(|value| decimals(axis, value)).max(),
     };
     move |value| written(axis, value, digits.unwrap_or_default())
 }
@@ -89,7 +89,7 @@ fn decimals(axis: Axis, value: f64) -> usize {
     let size = value.abs();
     match axis {
         // Only nothing reads as 0%, and only everything as 100%.
-        Axis::Percent => usize::from((size > 0.0 && size < 0.0995) || (0.995..1.0).contains(&size)),
+        Axis::Percent | Axis::Points => usize::from((size > 0.0 && size < 0.0995) || (0.995..1.0).contains(&size)),
         Axis::Count => usize::from(value.fract() != 0.0 && size < 100.0),
         Axis::Score if size >= 100.0 => 0,
         Axis::Score if size > 0.0 && size < 0.1 => (1.0 - size.log10().floor()).min(6.0) as usize,
@@ -98,7 +98,11 @@ fn decimals(axis: Axis, value: f64) -> usize {
 }
 
 fn written(axis: Axis, value: f64, decimals: usize) -> String {
-    let (value, unit) = if axis == Axis::Percent { (value * 100.0, "%") } else { (value, "") };
+    let (value, unit) = match axis {
+        Axis::Percent => (value * 100.0, "%"),
+        Axis::Points => (value * 100.0, ""),
+        Axis::Count | Axis::Score => (value, ""),
+    };
     let mut digits = format!("{:.decimals$}", value.abs());
     let sign = if value < 0.0 && digits.contains(|digit| ('1'..='9').contains(&digit)) { "−" } else { "" };
     if value.abs() >= 1e9 {

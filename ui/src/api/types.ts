@@ -242,7 +242,7 @@ export type Badge = { verdict: Verdict, text: string, };
 
 export type Better = "higher" | "lower" | "neither";
 
-export type Block = { "kind": "headlines", headlines: Array<Headline>, } | { "kind": "table", headers: Array<string>, metrics: Array<Metric>, rows: Array<TableRow>, } | { "kind": "chart", title: string, caption: string, chart: Chart, links: Array<CaseQuery | null>, } | { "kind": "list", headers: Array<string>, rows: Array<ListRow>, } | { "kind": "code", text: string, } | { "kind": "note", verdict: Verdict, text: string, };
+export type Block = { "kind": "headlines", headlines: Array<Headline>, } | { "kind": "table", headers: Array<string>, metrics: Array<Metric>, rows: Array<TableRow>, } | { "kind": "chart", title: string, caption: string, chart: Chart, links: Array<CaseQuery | null>, } | { "kind": "list", headers: Array<string>, rows: Array<ListRow>, } | { "kind": "code", text: string, } | { "kind": "note", verdict: Verdict, text: string, } | { "kind": "thresholds", verdict: Verdict, text: string, };
 
 export type Calibration = { task: JudgeTask,
 /**
@@ -1750,7 +1750,7 @@ repeats: number, preset: Preset,
 /**
  * The folder of a sentence encoder in ONNX, for comparing texts by their meaning too.
  */
-embedding_model: string | null,
+sentence_encoder: string | null,
 /**
  * How removal sets are found. This and the next three are as in `[faithfulness]`.
  */

@@ -75,18 +75,18 @@ impl Recourse {
         let plain = (!judged.duels.is_empty()).then(|| accuracy(CostModel::L1));
         for (done, &model) in (0..).zip(&self.costs) {
             progress.step("Fitting cost models", done, self.costs.len() as u64)?;
-            let (cost, name) = (Cost::fit(model, table, space, &judged.changes, &judged.duels, seed), model.name());
+            let cost = Cost::fit(model, table, space, &judged.changes, &judged.duels, seed);
+            let own = Series::about("cost_model", model.name());
             if let Some(plain) = &plain {
-                findings
-                    .push((series(name, "accuracy", None), Summary { baseline: plain.estimate, ..accuracy(model) }));
+                findings.push((own.of("accuracy"), Summary { baseline: plain.estimate, ..accuracy(model) }));
             }
             let metrics = ["by_feature", "by_start", "by_person", "by_protected"];
             for (metric, value) in metrics.into_iter().zip(probes.principles(&cost)) {
-                findings.push((series(name, metric, None), Sampling::independent(seed).mean(&vec![(0, value)])));
+                findings.push((own.of(metric), Sampling::independent(seed).mean(&vec![(0, value)])));
             }
             for wish in &self.wishes {
                 let granted = Sampling::independent(seed).rate(&wish.granted(&probes, &cost)?);
-                findings.push((series(name, "wish", Some(&wish.sentence(space)?)), granted));
+                findings.push((Series { group: Some(wish.sentence(space)?), ..own.of("wish") }, granted));
             }
             costs.push(cost);
         }

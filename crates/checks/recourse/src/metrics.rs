@@ -6,7 +6,7 @@ const PLAIN: Option<&str> = Some("Plain distance as the cost");
 
 pub(crate) const METRICS: &[Metric] = &[
     Metric {
-        name: "found",
+        name: "success",
         label: "Has recourse",
         meaning: "How often a legal change was found that wins the wanted decision.",
         baseline: PLAIN,
@@ -38,7 +38,7 @@ pub(crate) const METRICS: &[Metric] = &[
         better: Better::Lower,
     },
     Metric {
-        name: "proved",
+        name: "optimal",
         label: "Proved least",
         meaning: "How often no change on the grid of steps can cost less than the one found.",
         baseline: None,
@@ -46,7 +46,7 @@ pub(crate) const METRICS: &[Metric] = &[
         better: Better::Higher,
     },
     Metric {
-        name: "impossible",
+        name: "none_exists",
         label: "None exists",
         meaning: "How often every change on the grid of steps was tried, and none wins.",
         baseline: None,

@@ -89,14 +89,14 @@ impl Recourse {
         let series = Series::about("cost_model", cost.model().name()).with("search", search.name());
         for group in groups {
             let series = Series { group: group.clone(), ..series.clone() };
-            observed.observe(&series, "found", is(Status::Found));
+            observed.observe(&series, "success", is(Status::Found));
             observed.observe(&series, "cost", price.clone());
             observed.observe(&series, "distance", distance.clone());
         }
         observed.observe(&series, "changed", of_target(&|target| space.moves(person, target).count() as f64));
         if search == Search::Cheapest {
-            observed.observe(&series, "proved", of_target(&|_| optimal.into()));
-            observed.observe(&series, "impossible", is(Status::NoneExists));
+            observed.observe(&series, "optimal", of_target(&|_| optimal.into()));
+            observed.observe(&series, "none_exists", is(Status::NoneExists));
         }
         for (at, feature) in space.features.iter().enumerate() {
             let series = Series { group: Some(use_of(space, feature)), ..series.clone() };
@@ -119,7 +119,7 @@ impl Recourse {
             optimal,
             distance: distance.value().copied(),
             chance_before: Some(self.decision.rule_on(person)?.chance).filter(|chance| !chance.is_nan()),
-            chance: after.map(|ruling| ruling.chance),
+            chance_after: after.map(|ruling| ruling.chance),
             text: found.map(|target| sentence(space, person, target)),
             reason: target.reason().map(Into::into),
         };

@@ -32,7 +32,7 @@ pub struct RecourseRow {
     pub distance: Option<f64>,
     /// The probability of the wanted outcome, before and after the change.
     pub chance_before: Option<f64>,
-    pub chance: Option<f64>,
+    pub chance_after: Option<f64>,
     pub text: Option<String>,
     pub reason: Option<String>,
 }

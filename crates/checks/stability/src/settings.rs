@@ -18,7 +18,7 @@ pub struct Settings {
     pub repeats: usize,
     pub preset: Preset,
     /// The folder of a sentence encoder in ONNX, for comparing texts by their meaning too.
-    pub embedding_model: Option<String>,
+    pub sentence_encoder: Option<String>,
     /// How removal sets are found. This and the next three are as in `[faithfulness]`.
     pub method: Method,
     pub rule: Rule,
@@ -34,7 +34,7 @@ impl Default for Settings {
             levels: LEVELS.into(),
             repeats: 3,
             preset: Preset::Paper,
-            embedding_model: None,
+            sentence_encoder: None,
             method: Method::Smallest,
             rule: Rule::Strict,
             top_k: 5,

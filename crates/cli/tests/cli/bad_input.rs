@@ -85,6 +85,10 @@ fn without_onnx_runtime_the_cure_is_named_and_built_in_models_still_work() {
     for library in ["missing.so", "not-a-library.so"] {
         run(&data.plan(), library).says(2, &["ONNX Runtime", "--fetch-runtime"]);
         assert!(!desk.path("p").exists());
+        for doctor in [&["doctor"][..], &["doctor", "--fetch-runtime"]] {
+            Ran::from(desk.command(doctor).env("WHYSO_ONNXRUNTIME", desk.path(library)).output().unwrap())
+                .says(2, &["or unset it"]);
+        }
     }
     run(FILM_PLAN, "missing.so").ok();
 }

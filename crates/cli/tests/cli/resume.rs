@@ -115,6 +115,20 @@ fn a_changed_input_is_noticed_and_the_earlier_cases_are_kept() {
 }
 
 #[test]
+fn an_input_that_changes_while_it_is_read_is_refused() {
+    let desk = Desk::with_films();
+    let (path, longer) = (desk.path("ratings.csv"), desk.read("ratings.csv") + "0,1,5,7\n");
+    let server = Server::start(move |_| {
+        fs::write(&path, &longer).unwrap();
+        (200, json!({ "scores": [[0.1, 0.2, 0.3]] }))
+    });
+    desk.write("ids.txt", "0\n1\n2\n");
+    let plan = format!("{FILM_PLAN}model = '{}'\nitem_ids = 'ids.txt'\n[faithfulness]", server.url);
+    desk.audit(&plan, "p").says(2, &["ratings.csv changed while it was being read"]);
+    assert!(!desk.path("p").exists());
+}
+
+#[test]
 fn a_moved_project_exports_without_its_inputs() {
     let desk = Desk::with_films();
     desk.audit(&format!("{FILM_PLAN}users = 5\n[faithfulness]"), "p").ok();

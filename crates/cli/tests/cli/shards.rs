@@ -2,9 +2,14 @@
 
 use std::{
     fs,
-    process::Stdio,
-    sync::{Arc, Mutex},
-    time::Instant,
+    io::{BufRead, BufReader},
+    process::{Command, Stdio},
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
+    },
+    thread::sleep,
+    time::{Duration, Instant},
 };
 
 use serde_json::json;
@@ -173,6 +178,79 @@ fn a_cost_model_is_learned_once_for_all_shards() {
     shard("1").ok();
     shard("0").ok();
     assert_eq!(server.calls(), 3 * once);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_shard_that_waits_for_another_says_so_and_can_be_paused() {
+    let desk = five::desk();
+    desk.write("plan.toml", five::RECOURSE);
+    run_shards(&desk, "s", 1);
+    fs::remove_dir_all(desk.path("s/0")).unwrap();
+    let shared = desk.files("s/.whyso-shared").into_keys().map(|path| fs::File::open(path).unwrap());
+    let _held: Vec<_> = shared.inspect(|file| file.lock().unwrap()).collect();
+    let mut shard = desk.command(&["audit", "plan.toml", "--project", "s/0", "--shard", "0/1"]);
+    let mut shard = shard.stderr(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(shard.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(lines.any(|line| line.starts_with("Waiting for the shard")));
+    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", shard.id())]).status().unwrap().success());
+    assert!(lines.any(|line| line.starts_with("paused:")));
+    assert_eq!(shard.wait().unwrap().code(), Some(4));
+}
+
+#[test]
+fn the_calls_behind_a_cost_model_outlive_a_killed_shard() {
+    let (asked, released) = (AtomicUsize::new(0), Arc::new(AtomicBool::new(false)));
+    let gate = released.clone();
+    let server = Server::start(move |request| {
+        let stalls = asked.fetch_add(1, Relaxed) >= 20;
+        (0..3000).take_while(|_| stalls && !gate.load(Relaxed)).for_each(|_| sleep(Duration::from_millis(20)));
+        saying(["A", "B"][request.to_string().len() % 2])
+    });
+    let desk = five::desk();
+    let llm = format!("[llm.judge]\nurl = '{}/v1'\nmodel = 'm'\n", server.url);
+    desk.write("plan.toml", &format!("{}judge = 'judge'\npairs = 30\ncosts = ['additive']\n{llm}", five::RECOURSE));
+    let mut first = desk.command(&["audit", "plan.toml", "--project", "s/0", "--shard", "0/2"]).spawn().unwrap();
+    let logged = || {
+        let logs = desk.files("s/.whyso-shared").into_values();
+        logs.map(|bytes| bytes.iter().filter(|&&byte| byte == b'\n').count()).sum::<usize>() >= 20
+    };
+    let was_logged = (0..500).inspect(|_| sleep(Duration::from_millis(100))).any(|_| logged());
+    first.kill().and_then(|()| first.wait()).unwrap();
+    released.store(true, Relaxed);
+    assert!(was_logged);
+    desk.run(&["audit", "plan.toml", "--project", "s/1", "--shard", "1/2"]).says(0, &["reused 20 stored replies"]);
+}
+
+/// With stand-ins for Slurm's commands, which take jobs and run none.
+#[cfg(unix)]
+#[test]
+fn slurm_s_shards_reuse_the_project_s_calls_and_their_logs_are_quoted() {
+    use std::os::unix::fs::symlink;
+    let (desk, server) = (Desk::with_films(), Server::start(|_| saying("Because you watched Western films")));
+    desk.audit(&narrating(&server, "[limits]\ncalls = 7"), "p").says(4, &["cap on calls"]);
+    desk.audit(&narrating(&server, ""), "whole").ok();
+    let whole = server.calls() - 7;
+
+    let script = "mkdir bin; printf '#!/bin/sh\necho \"$@\" >> asked' > bin/squeue; \
+                  printf '#!/bin/sh\necho 1' > bin/sbatch; chmod +x bin/*";
+    assert!(Command::new("sh").args(["-c", script]).current_dir(desk.path(".")).status().unwrap().success());
+    let slurm = |project: &str, options: &[&str]| {
+        let mut command = desk.command(&["audit", "plan.toml", "--project", project, "--slurm", "--shards", "1", "--"]);
+        Ran::from(command.args(options).env("PATH", desk.path("bin")).output().unwrap())
+    };
+    slurm("p", &["--clusters=other"]).says(2, &["SLURM_CLUSTERS"]);
+    slurm("p", &[]).says(4, &["Submitted shard 0 of 1", "it gave no reason"]);
+    desk.write("p/shards/logs/0.log", "Reading the data\nerror: ratings.csv is missing.\nCheck the path.\n");
+    symlink(desk.path("p"), desk.path("link")).unwrap();
+    slurm("link", &[]).says(4, &["ends: error: ratings.csv is missing. Check the path."]);
+    let asked = desk.read("asked");
+    assert!(asked.lines().all(|line| Some(line) == asked.lines().next()), "one project has one job name: {asked}");
+
+    let before = server.calls();
+    merge(&desk, "p", &run_shards(&desk, "p/shards", 1)).ok();
+    assert_eq!(server.calls() - before, whole - 7);
+    assert_eq!(desk.exports("p"), desk.exports("whole"));
 }
 
 #[test]

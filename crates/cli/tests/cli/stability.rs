@@ -133,7 +133,7 @@ fn a_bad_table_is_refused_before_a_project_is_made() {
         ("repeats = 0", "`repeats` is 0"),
         ("narrators = ['nobody']", "no narrator called"),
         ("narrators = ['log']\n[narrator.log]\nexplanations = 'log.csv'", "can't be asked about a changed history"),
-        ("embedding_model = '.'", "not a text model"),
+        ("sentence_encoder = '.'", "not a text model"),
     ] {
         desk.audit(&format!("{FILM_PLAN}[stability]\n{table}"), "p").says(2, &[said]);
         assert!(!desk.path("p").exists());

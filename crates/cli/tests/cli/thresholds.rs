@@ -32,7 +32,7 @@ fn only_a_locked_threshold_that_is_not_met_gives_status_3() {
     let ran = desk.audit(&planted, "p").says(3, &["Inconclusive: Set found at least 99%"]);
     assert!(!(ran.out + &ran.err).to_lowercase().contains("complian"));
     let rows = desk.table("p", "verdicts");
-    assert_eq!([1, 2, 3].map(|number| verdicts(&rows, number)), [["met"], ["inconclusive"], ["not met"]]);
+    assert_eq!([1, 2, 3].map(|number| verdicts(&rows, number)), [["met"], ["inconclusive"], ["not_met"]]);
     let usual = finding(&desk.table("p", "findings"), &[("metric", "success")])["low"].clone();
     assert!(number(&rows[1]["low"]) < number(&usual) && rows[1]["comparisons"] == 3 && rows[1]["locked"] == true);
 
@@ -48,7 +48,7 @@ fn a_threshold_that_matches_nothing_is_not_met() {
     desk.write("plan.toml", &plan);
     desk.run(&LOCK).says(0, &["has no subject \"smalest\"", "Did you mean `smallest`?"]);
     desk.audit(&plan, "p").says(3, &["matches no finding", "method = smallest"]);
-    assert_eq!(verdicts(&desk.table("p", "verdicts"), 1), ["not met"]);
+    assert_eq!(verdicts(&desk.table("p", "verdicts"), 1), ["not_met"]);
 
     let dry_run = |rest: &str| {
         let groups = "[groups]\nby = ['history']\ncuts.history = [15]\n";
@@ -180,4 +180,12 @@ fn a_lock_made_after_the_shards_ran_is_known_for_what_it_is() {
     desk.run(&["verify", "p"]).ok();
     desk.run(&["report", "p", "-o", "report.html"]).ok();
     assert!(desk.read("report.html").contains("after the run had begun"));
+
+    // The folder's first run was a pilot, and says nothing of when another plan's began.
+    desk.write("plan.toml", &desk.read("plan.toml").replace("seed = 3", "seed = 4"));
+    desk.run(&["lock", "plan.toml", "--project", "real"]).ok();
+    desk.run(&["audit", "plan.toml", "--project", "q/shards/0", "--shard", "0/1"]).ok();
+    desk.run(&["merge", "real", "q/shards/0"]).ok();
+    desk.run(&["report", "real", "-o", "report.html"]).ok();
+    assert!(!desk.read("report.html").contains("after the run had begun"));
 }

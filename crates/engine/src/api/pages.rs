@@ -55,6 +55,11 @@ pub enum Block {
         verdict: Verdict,
         text: String,
     },
+    /// A note that sums up a check's verdicts, and so leads to them.
+    Thresholds {
+        verdict: Verdict,
+        text: String,
+    },
 }
 
 #[derive(Clone, Debug, Serialize, TS)]

@@ -58,7 +58,8 @@ pub(crate) type Costs = Vec<(String, Estimate)>;
 /// One of a check's own tables, with the fields that every row has.
 pub(crate) struct Table {
     pub name: &'static str,
-    pub fields: &'static [&'static str],
+    /// What every row has, in order, with spaces between.
+    pub fields: &'static str,
 }
 
 pub(crate) fn kind(name: &str) -> Result<&'static Kind> {
@@ -103,7 +104,7 @@ impl<'a> Setting<'a> {
         cancelled: Arc<AtomicBool>,
     ) -> Result<Self> {
         let cast = Cast::new(plan, inputs, project, cancelled)?;
-        Ok(Self { plan, inputs, cast, shelf: inputs.shelf(Some(project)), progress, model: OnceCell::new() })
+        Ok(Self { plan, inputs, cast, shelf: inputs.shelf(Some(project), progress), progress, model: OnceCell::new() })
     }
 
     /// The recommender, trained once however many checks need it, and not at all if none does.

@@ -202,9 +202,9 @@ impl Inputs {
     }
 
     /// Where things trained on these inputs are kept, if there is a project to keep them.
-    pub fn shelf<'a>(&'a self, project: Option<&'a Path>) -> Box<dyn Shelf + 'a> {
+    pub fn shelf<'a>(&'a self, project: Option<&'a Path>, progress: &'a dyn Progress) -> Box<dyn Shelf + 'a> {
         match project {
-            Some(folder) => Box::new(ProjectShelf { folder, scope: &self.fingerprint }),
+            Some(folder) => Box::new(ProjectShelf { folder, scope: &self.fingerprint, progress }),
             None => Box::new(NoShelf),
         }
     }

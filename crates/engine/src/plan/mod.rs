@@ -114,7 +114,7 @@ impl Plan {
         paths.extend(self.responder.values_mut().filter_map(|responder| responder.replies.as_mut()));
         paths.extend(self.llm.values_mut().flat_map(LlmSettings::paths_mut));
         paths.extend(self.narrator.values_mut().filter_map(|narrator| narrator.explanations.as_mut()));
-        paths.extend(self.stability.as_mut().and_then(|settings| settings.embedding_model.as_mut()));
+        paths.extend(self.stability.as_mut().and_then(|settings| settings.sentence_encoder.as_mut()));
         paths.extend(self.groups.as_mut().and_then(|groups| groups.users.as_mut()));
         let judges =
             self.faithfulness.iter_mut().flat_map(|table| table.other_judges.iter_mut().chain([&mut table.judge]));

@@ -13,10 +13,13 @@ pub(crate) mod terms;
 pub(crate) mod verdicts;
 pub(crate) mod verify;
 
-use std::path::{Path, PathBuf};
+use std::{
+    fs::Metadata,
+    path::{Path, PathBuf},
+};
 
 use serde_json::{Map, Value, json};
-use whyso_core::{Error, Progress, Result};
+use whyso_core::{Error, ErrorCode, Progress, Result};
 
 use self::groups::Population;
 use crate::{
@@ -37,10 +40,13 @@ fn named_paths(plan: &Plan) -> Vec<PathBuf> {
 
 /// The plan's inputs, with a hash for every file that it names, such as prompts and trained judges.
 fn read_inputs(project: Option<&Path>, plan: &Plan, progress: &dyn Progress) -> Result<Inputs> {
+    let named = named_paths(plan);
+    let stamp =
+        |path: &PathBuf| path.metadata().ok().filter(Metadata::is_file).map(|is| (is.len(), is.modified().ok()));
+    let stamps: Vec<_> = named.iter().map(stamp).collect();
     let mut inputs = Inputs::read(plan, progress)?;
     let users = plan.groups.as_ref().and_then(|groups| groups.users.as_ref());
     inputs.files.extend(users.map(|path| InputFile::hash(USERS, Path::new(path))).transpose()?);
-    let named = named_paths(plan);
     for path in &named {
         let name = paths::file_name(path);
         // Paths that share a name are all listed, in the plan's order, so that none can take another's place.
@@ -48,9 +54,18 @@ fn read_inputs(project: Option<&Path>, plan: &Plan, progress: &dyn Progress) -> 
         let is_listed = !is_shared && inputs.files.iter().any(|file| file.name == name);
         let holds_project = project.is_some_and(|project| paths::absolute(project).starts_with(path));
         // What is missing is refused in better words by the check that needs it.
-        if path.exists() && !holds_project && !is_listed {
-            inputs.files.push(InputFile::hash(OTHER, path)?);
+        if path.exists() && !holds_project && !(is_listed && path.is_dir()) {
+            let file = InputFile::hash(OTHER, path)?;
+            // What is listed under its name may be another file, from inside a model.
+            if is_shared || !inputs.files.iter().any(|listed| listed.is_copy_of(&file)) {
+                inputs.files.push(file);
+            }
         }
+    }
+    // Otherwise the results of one file would be filed under the hash of another.
+    if let Some((path, _)) = named.iter().zip(stamps).find(|(path, before)| stamp(path) != *before) {
+        let message = format!("{} changed while it was being read.", path.display());
+        return Err(Error::new(ErrorCode::BadFile, message, "Wait until it has been written, and run this again."));
     }
     Ok(inputs)
 }

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 use whyso_core::{Result, Series};
+use whyso_stats::Ruling;
 
 use super::{
     lock,
@@ -14,47 +15,14 @@ use crate::{checks::Table, export::with_facets, store::Store, views::Results};
 pub(crate) const TABLES: &[Table] = &[
     Table {
         name: "verdicts",
-        fields: &[
-            "threshold",
-            "check",
-            "metric",
-            "subject",
-            "group",
-            "at_least",
-            "at_most",
-            "verdict",
-            "estimate",
-            "low",
-            "high",
-            "scored",
-            "unscored",
-            "comparisons",
-            "locked",
-            "reason",
-        ],
+        fields: "threshold check metric subject group at_least at_most verdict estimate low high scored unscored comparisons locked reason",
     },
     Table {
         name: "reviews",
-        fields: &[
-            "review",
-            "date",
-            "by",
-            "kind",
-            "check",
-            "case",
-            "reason",
-            "metric",
-            "original",
-            "value",
-            "withdraws",
-            "withdrawn",
-        ],
+        fields: "review date by kind check case reason metric original value withdraws withdrawn",
     },
-    Table {
-        name: "amendments",
-        fields: &["amendment", "date", "by", "reason", "changes", "after_results", "fingerprint"],
-    },
-    Table { name: "runs", fields: &["run", "checks", "cases", "finished", "changes"] },
+    Table { name: "amendments", fields: "amendment date by reason changes after_results fingerprint" },
+    Table { name: "runs", fields: "run checks cases finished changes" },
 ];
 
 /// The rows of one of [`TABLES`], and `None` for any other table.
@@ -73,7 +41,7 @@ pub(crate) fn rows(store: &Store, table: &str) -> Result<Option<Vec<Map<String, 
                     let common = json!({
                         "threshold": assessment.number, "check": threshold.check, "metric": threshold.metric,
                         "subject": threshold.subject, "at_least": threshold.at_least, "at_most": threshold.at_most,
-                        "verdict": verdicts::name(results.ruling(&assessment)), "scored": 0, "unscored": 0,
+                        "verdict": word(results.ruling(&assessment)), "scored": 0, "unscored": 0,
                         "comparisons": assessment.comparisons, "locked": locked, "reason": NO_FINDING,
                     });
                     if assessment.rows.is_empty() {
@@ -82,7 +50,7 @@ pub(crate) fn rows(store: &Store, table: &str) -> Result<Option<Vec<Map<String, 
                     for verdicts::Ruled { series, summary, ruling, reason } in &assessment.rows {
                         let mut fields = with_facets(common.clone(), &plain);
                         let own = json!({
-                            "subject": series.subject, "group": series.group, "verdict": verdicts::name(*ruling),
+                            "subject": series.subject, "group": series.group, "verdict": word(*ruling),
                             "estimate": summary.estimate, "low": summary.low, "high": summary.high,
                             "scored": summary.scored, "unscored": summary.unscored, "reason": reason,
                         });
@@ -128,4 +96,9 @@ pub(crate) fn rows(store: &Store, table: &str) -> Result<Option<Vec<Map<String, 
         _ => return Ok(None),
     }
     Ok(Some(rows))
+}
+
+/// Spelt like the statuses of other tables.
+fn word(ruling: Ruling) -> String {
+    verdicts::name(ruling).replace(' ', "_")
 }

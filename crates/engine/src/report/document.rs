@@ -62,7 +62,9 @@ fn element(block: &Block) -> Element {
         headers.iter().cloned().chain(judged.then(|| "Verdict".into())).collect::<Vec<_>>()
     };
     match block {
-        Block::Note { verdict, text } => Element::Note(tone(*verdict), text.clone()),
+        Block::Note { verdict, text } | Block::Thresholds { verdict, text } => {
+            Element::Note(tone(*verdict), text.clone())
+        }
         Block::Code { text } => Element::Code(text.clone()),
         Block::Chart { title, caption, chart, .. } => {
             Element::Chart { title: title.clone(), caption: on_paper(caption), chart: chart.clone() }

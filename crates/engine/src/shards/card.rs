@@ -1,22 +1,15 @@
 //! `shard.json`, which says what a shard's folder holds and how far it has got. Other machines
 //! read this and never the shard's database, which only its own process may have open.
 
-use std::{
-    fs, io,
-    path::Path,
-    sync::mpsc::{self, RecvTimeoutError},
-    thread,
-    time::Duration,
-};
+use std::{fs, io, path::Path};
 
 use serde::{Deserialize, Serialize};
 use whyso_core::{Error, ErrorCode, Fingerprint, Result};
 
-use super::Shard;
+use super::{Shard, meanwhile};
 use crate::{inputs::InputFile, paths, plan::Plan, store::Store};
 
 const FILE: &str = "shard.json";
-const REFRESH: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Card {
@@ -87,21 +80,16 @@ impl Card {
 
     /// Does the shard's work, and keeps the card true meanwhile.
     pub fn kept_during(mut self, folder: &Path, work: impl FnOnce() -> Result<()>) -> Result<()> {
-        let ended = thread::scope(|scope| {
-            let (working, ticks) = mpsc::channel::<()>();
-            let mut card = self.clone();
-            scope.spawn(move || {
-                while ticks.recv_timeout(REFRESH) == Err(RecvTimeoutError::Timeout) {
-                    // A count that can't be shown is no reason to stop the work.
-                    let _ = card.refresh(folder);
-                }
-            });
-            let ended = work();
-            drop(working);
-            ended
-        });
+        let mut card = self.clone();
+        // A count that can't be shown is no reason to stop the work.
+        let ended = meanwhile(move || drop(card.refresh(folder)), work);
         (self.finished, self.error) = (ended.is_ok(), ended.clone().err());
         ended.and(self.refresh(folder))
+    }
+
+    /// So that an earlier failure is not taken for the next one.
+    pub fn forget_error(self, folder: &Path) -> Result<()> {
+        Self { error: None, ..self }.write(folder)
     }
 
     fn refresh(&mut self, folder: &Path) -> Result<()> {

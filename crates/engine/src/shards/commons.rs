@@ -2,18 +2,21 @@
 //! files, which unlike a database are safe on a network disk.
 
 use std::{
-    fs::{self, File},
+    fs::{self, File, TryLockError},
     io::{self, Write},
     path::{Path, PathBuf},
+    thread,
+    time::Duration,
 };
 
 use sha2::{Digest, Sha256};
-use whyso_core::{Call, Error, Result};
+use whyso_core::{Call, Error, Progress, Result};
 
-use super::Card;
+use super::{Card, meanwhile};
 use crate::{paths, store::Store};
 
 const FOLDER: &str = ".whyso-shared";
+const OFFERED: &str = "project.calls";
 
 pub(crate) struct Commons(PathBuf);
 
@@ -31,38 +34,56 @@ impl Commons {
         fs::create_dir_all(&folder).ok().map(|()| Self(folder))
     }
 
-    /// Like [`Self::keep`], and if the making stops at a cap or a dead server, the next shard to try
-    /// finds the calls that were made so far.
+    /// Lets the shards use a project's calls, rather than make them again.
+    pub fn offer_calls(&self, project: &Store) -> Result<()> {
+        let path = self.0.join(OFFERED);
+        let _ = fs::remove_file(&path);
+        log_calls(&path, project, &mut 0)
+    }
+
+    pub fn take_calls(&self, shard: &Store) -> Result<()> {
+        shard.add_calls(&logged_calls(&self.0.join(OFFERED)))
+    }
+
+    /// Like [`Self::keep`], and if the making is stopped or killed, the next shard to try finds the
+    /// calls that were made so far.
     pub fn keep_with_calls(
         &self,
         key: &str,
         store: &Store,
+        progress: &dyn Progress,
         make: &mut dyn FnMut() -> Result<Vec<u8>>,
     ) -> Result<Vec<u8>> {
-        let path = self.0.join(key).with_extension("calls");
-        self.keep(key, &mut || {
-            let earlier = fs::read(&path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
-            let mut calls: Vec<Call> = earlier.unwrap_or_default();
-            store.add_calls(&calls)?;
-            let known = store.last_call()?;
-            let made = make();
+        let (path, folder) = (self.0.join(key).with_extension("calls"), store.folder());
+        self.keep(key, progress, &mut || {
+            store.add_calls(&logged_calls(&path))?;
+            let mut mark = store.last_call()?;
+            let mut log = || drop(Store::open(folder).and_then(|store| log_calls(&path, &store, &mut mark)));
+            let made = meanwhile(&mut log, &mut *make);
             if made.is_ok() {
-                let _ = fs::remove_file(&path);
+                drop(fs::remove_file(&path))
             } else {
-                calls.extend(store.calls_after(known)?);
-                let _ = paths::write_bytes(&path, &serde_json::to_vec(&calls).map_err(Error::internal)?);
+                log()
             }
             made
         })
     }
 
     /// The bytes kept under `key`. While one shard makes them, the others wait.
-    pub fn keep(&self, key: &str, make: &mut dyn FnMut() -> Result<Vec<u8>>) -> Result<Vec<u8>> {
+    pub fn keep(
+        &self,
+        key: &str,
+        progress: &dyn Progress,
+        make: &mut dyn FnMut() -> Result<Vec<u8>>,
+    ) -> Result<Vec<u8>> {
         let path = self.0.join(key);
         let failed = |cause: io::Error| Error::writing(&path, &cause);
-        // Some network disks have no locks. There the work may be done twice, and the first result stands.
+        // Some network disks' locks hold within one machine only. There the work may be done twice, and the first result stands.
         let turn = File::create(path.with_extension("lock")).map_err(failed)?;
-        let _ = turn.lock();
+        while let Err(TryLockError::WouldBlock) = turn.try_lock() {
+            progress.step("Waiting for the shard that makes what all share", 0, 0)?;
+            thread::sleep(Duration::from_millis(100));
+        }
         if let Some(bytes) = intact(&path) {
             return Ok(bytes);
         }
@@ -76,6 +97,26 @@ impl Commons {
             Err(refused) => intact(&path).ok_or_else(|| failed(refused.error)),
         }
     }
+}
+
+/// Appends the calls after `mark`, each on a line that it begins itself, in case the last was cut off.
+fn log_calls(path: &Path, store: &Store, mark: &mut i64) -> Result<()> {
+    let (last, mut lines) = (store.last_call()?, Vec::new());
+    for call in store.calls_after(*mark)? {
+        lines.push(b'\n');
+        serde_json::to_writer(&mut lines, &call).map_err(Error::internal)?;
+    }
+    if !lines.is_empty() {
+        let file = File::options().create(true).append(true).open(path);
+        file.and_then(|mut file| file.write_all(&lines)).map_err(|cause| Error::writing(path, &cause))?;
+    }
+    *mark = last;
+    Ok(())
+}
+
+fn logged_calls(path: &Path) -> Vec<Call> {
+    let lines = fs::read(path).unwrap_or_default();
+    lines.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect()
 }
 
 /// A file holds the bytes and then their hash.

@@ -7,7 +7,13 @@ mod merge;
 mod sbatch;
 mod slurm;
 
-use std::{fmt, str::FromStr};
+use std::{
+    fmt,
+    str::FromStr,
+    sync::mpsc::{self, RecvTimeoutError},
+    thread,
+    time::Duration,
+};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -102,4 +108,17 @@ fn ranges(numbers: &[u32]) -> String {
         _ => run[0].to_string(),
     });
     runs.collect::<Vec<_>>().join(",")
+}
+
+/// Does `work`, while another thread calls `tick` every two seconds.
+fn meanwhile<T>(mut tick: impl FnMut() + Send, work: impl FnOnce() -> T) -> T {
+    thread::scope(|scope| {
+        let (_working, ticks) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            while ticks.recv_timeout(Duration::from_secs(2)) == Err(RecvTimeoutError::Timeout) {
+                tick();
+            }
+        });
+        work()
+    })
 }

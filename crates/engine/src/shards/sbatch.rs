@@ -31,15 +31,27 @@ pub(super) struct Cluster<'a> {
 pub(super) struct Queue {
     pub running: usize,
     pub waiting: usize,
+    /// Why a shard waits, in Slurm's word.
+    pub reason: Option<String>,
     pub merging: bool,
     pub is_empty: bool,
 }
 
 impl<'a> Cluster<'a> {
     /// `options` are the user's own, for `sbatch`.
-    pub fn of(project: &Path, options: &'a [String]) -> Self {
-        let id = Fingerprint::new("slurm").with(project.as_os_str().as_encoded_bytes()).finish();
-        Self { folder: project.join("shards"), name: format!("whyso-{}", &id[..12]), options }
+    pub fn of(project: &Path, options: &'a [String]) -> Result<Self> {
+        if options.iter().any(|option| option.starts_with("-M") || option.split('=').next() == Some("--clusters")) {
+            return Err(Error::new(
+                ErrorCode::Usage,
+                "With `--clusters`, Whyso would look for its jobs on another cluster than theirs.",
+                "Name the cluster in the variable SLURM_CLUSTERS instead, which both sbatch and squeue heed.",
+            ));
+        }
+        // However the project is reached, its jobs have one name.
+        let real = |known: &Path| Some(known.canonicalize().ok()?.join(project.strip_prefix(known).ok()?));
+        let real: PathBuf = project.ancestors().find_map(real).unwrap_or_else(|| project.into()).components().collect();
+        let id = Fingerprint::new("slurm").with(real.as_os_str().as_encoded_bytes()).finish();
+        Ok(Self { folder: project.join("shards"), name: format!("whyso-{}", &id[..12]), options })
     }
 
     pub fn cancel_command(&self) -> String {
@@ -82,12 +94,16 @@ impl<'a> Cluster<'a> {
             squeue.env_remove(variable);
         }
         let listed =
-            ask(squeue.args(["--me", "--all", "--array", "--noheader", "--format=%K %T", "--name", &self.name]))?;
+            ask(squeue.args(["--me", "--all", "--array", "--noheader", "--format=%K %T %r", "--name", &self.name]))?;
         let mut queue = Queue { is_empty: listed.is_empty(), ..Queue::default() };
-        for (task, state) in listed.lines().filter_map(|line| line.trim().split_once(' ')) {
+        for (task, rest) in listed.lines().filter_map(|line| line.trim().split_once(' ')) {
+            let (state, reason) = rest.split_once(' ').unwrap_or((rest, "None"));
             match (task.parse::<u32>().is_ok(), state == "RUNNING") {
                 (true, true) => queue.running += 1,
-                (true, false) => queue.waiting += 1,
+                (true, false) => {
+                    queue.waiting += 1;
+                    queue.reason = queue.reason.or((reason != "None").then(|| reason.into()));
+                }
                 (false, running) => queue.merging |= running,
             }
         }

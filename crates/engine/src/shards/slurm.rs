@@ -18,7 +18,6 @@ use crate::{
     paths,
     plan::Plan,
     store::Store,
-    training::child::last_words,
     words::count,
 };
 
@@ -58,7 +57,7 @@ pub(crate) fn on_slurm(
     job: &Running,
 ) -> Result<JobEnd> {
     refuse_shard_folder(project)?;
-    let cluster = Cluster::of(project, options);
+    let cluster = Cluster::of(project, options)?;
     let queued = !cluster.queue()?.is_empty;
     let Survey { work, parts } = survey(plan, (!queued).then_some(project), job)?;
     let record = cluster.folder.join("submitted.json");
@@ -78,10 +77,9 @@ pub(crate) fn on_slurm(
     } else {
         let store = Store::exists(project).then(|| Store::open(project)).transpose()?;
         let run = store.as_ref().map(Store::latest_run).transpose()?.flatten();
-        let finished = run.iter().flat_map(|run| &run.parts).filter(|part| part.finished);
-        let kept: Vec<_> =
-            finished.filter(|part| parts.iter().any(|new| new.fingerprint == part.fingerprint)).collect();
-        if kept.len() == parts.len() {
+        let begun = run.iter().flat_map(|run| &run.parts).filter(|part| part.finished || part.done > 0);
+        let kept: Vec<_> = begun.filter(|part| parts.iter().any(|new| new.fingerprint == part.fingerprint)).collect();
+        if kept.len() == parts.len() && kept.iter().all(|part| part.finished) {
             return audit(project, plan, job);
         }
         for part in kept {
@@ -102,7 +100,7 @@ pub(crate) fn on_slurm(
         }
         paths::make_folder(&cluster.folder)?;
         paths::write_bytes(&record, &serde_json::to_vec(&wanted).map_err(Error::internal)?)?;
-        store.map(|store| share_shelf(&store, &cluster)).transpose()?;
+        store.map(|store| share(&store, &cluster, job)).transpose()?;
         submit(&cluster, plan, &wanted, job)?;
     }
     follow(&cluster, &wanted, parts.iter().map(|part| part.total).sum(), job)?;
@@ -112,16 +110,16 @@ pub(crate) fn on_slurm(
     audited(&Store::open(project)?)
 }
 
-/// The shards then use the very models that the project's earlier runs did.
-fn share_shelf(store: &Store, cluster: &Cluster<'_>) -> Result<()> {
+/// The shards then use the very models and replies that the project's earlier runs did.
+fn share(store: &Store, cluster: &Cluster<'_>, job: &Running) -> Result<()> {
     let Some(commons) = Commons::within(&cluster.folder) else { return Ok(()) };
     for (key, thing) in store.shelved()?.into_iter().filter(|(key, _)| key.bytes().all(|byte| byte.is_ascii_hexdigit()))
     {
         if let Some(mut bytes) = store.shelved_bytes(&thing.sha256) {
-            commons.keep(&key, &mut || Ok(std::mem::take(&mut bytes)))?;
+            commons.keep(&key, job, &mut || Ok(std::mem::take(&mut bytes)))?;
         }
     }
-    Ok(())
+    commons.offer_calls(store)
 }
 
 fn submit(cluster: &Cluster<'_>, plan: &Plan, wanted: &Submission, job: &Running) -> Result<()> {
@@ -129,6 +127,9 @@ fn submit(cluster: &Cluster<'_>, plan: &Plan, wanted: &Submission, job: &Running
     let copy = cluster.folder.join("plan.toml");
     paths::write_bytes(&copy, plan.to_toml()?.as_bytes())?;
     let missing = wanted.missing(cluster);
+    for folder in missing.iter().map(|index| cluster.folder.join(index.to_string())) {
+        Card::read(&folder).ok().flatten().map(|card| card.forget_error(&folder)).transpose()?;
+    }
     let array = (!missing.is_empty()).then(|| cluster.submit_shards(&copy, &missing, wanted.shards)).transpose()?;
     if let Some(id) = &array {
         job.note(&format!("Submitted {} of {} as job {id}.", named(&missing), wanted.shards));
@@ -146,7 +147,9 @@ fn follow(cluster: &Cluster<'_>, wanted: &Submission, cases: usize, job: &Runnin
             Ok(queue) if queue.merging => job.report("Merging on Slurm", 0, 0),
             Ok(queue) => {
                 let done: usize = wanted.cards(cluster).iter().flatten().map(|card| card.done).sum();
-                let stage = format!("On Slurm, {} running and {} waiting", count(queue.running), count(queue.waiting));
+                let why = queue.reason.map(|reason| format!(" ({reason})")).unwrap_or_default();
+                let stage =
+                    format!("On Slurm, {} running and {} waiting{why}", count(queue.running), count(queue.waiting));
                 job.report(&stage, done as u64, cases as u64);
                 failures = 0;
             }
@@ -179,7 +182,7 @@ fn shortfall(cluster: &Cluster<'_>, wanted: &Submission) -> Error {
     let missing = wanted.missing(cluster);
     let Some(&first) = missing.first() else {
         let log = cluster.log("merge");
-        let message = format!("Every shard is done, but the merge is not. Its log ends: {}.", last_words(&log));
+        let message = format!("Every shard is done, but the merge is not. Its log ends: {}.", ending(&log));
         return Error::new(
             ErrorCode::Paused,
             message,
@@ -190,13 +193,22 @@ fn shortfall(cluster: &Cluster<'_>, wanted: &Submission) -> Error {
     let error = wanted.cards(cluster).swap_remove(first as usize).and_then(|card| card.error);
     let (code, why) = match error.filter(|error| error.code != ErrorCode::Cancelled) {
         Some(error) => (error.code, format!("Shard {first} says: {error}")),
-        None => (ErrorCode::Paused, format!("The log of shard {first} ends: {}.", last_words(&log))),
+        None => (ErrorCode::Paused, format!("The log of shard {first} ends: {}.", ending(&log))),
     };
     Error::new(
         code,
         format!("Slurm ended without finishing {}. {why}", named(&missing)),
         format!("See {}. The same command submits only what is missing.", log.display()),
     )
+}
+
+/// A log's last three lines: Whyso's message and cure, and before them any word of Slurm's own.
+fn ending(log: &Path) -> String {
+    let text = String::from_utf8_lossy(&fs::read(log).unwrap_or_default()).into_owned();
+    let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let last = &lines[lines.len().saturating_sub(3)..];
+    let from = last.iter().position(|line| line.contains("error:") || line.starts_with("paused:")).unwrap_or(0);
+    if last.is_empty() { "it gave no reason".into() } else { last[from..].join(" ").trim_end_matches('.').into() }
 }
 
 fn named(shards: &[u32]) -> String {

@@ -51,4 +51,20 @@ impl Store {
     pub fn call_keys(&self) -> Result<Vec<String>> {
         self.sql(|db| db.prepare("SELECT key FROM calls ORDER BY key")?.query_map([], |row| row.get(0))?.collect())
     }
+
+    pub fn add_calls(&self, calls: &[Call]) -> Result<()> {
+        let insert = "INSERT OR IGNORE INTO calls VALUES (?1, ?2)";
+        self.write(|db| calls.iter().try_for_each(|call| db.execute(insert, params![call.key, json(call)]).map(drop)))
+    }
+
+    /// A mark for [`Self::calls_after`].
+    pub fn last_call(&self) -> Result<i64> {
+        self.sql(|db| db.query_row("SELECT coalesce(max(rowid), 0) FROM calls", [], |row| row.get(0)))
+    }
+
+    pub fn calls_after(&self, mark: i64) -> Result<Vec<Call>> {
+        let query = "SELECT json FROM calls WHERE rowid > ?1";
+        let rows: Vec<String> = self.sql(|db| db.prepare(query)?.query_map([mark], |row| row.get(0))?.collect())?;
+        rows.iter().map(|json| self.parse(json)).collect()
+    }
 }

@@ -66,7 +66,10 @@ impl Store {
     /// Dates a run from when the work in `shard` began, if that was earlier. An altered run stays altered.
     pub fn date_from(&self, run: &Run, shard: &Store) -> Result<()> {
         let own = self.run_marks()?.into_iter().find(|mark| i64::from(mark.number) == run.id && mark.intact);
-        let first = shard.run_marks()?.into_iter().map(|mark| mark.started).min();
+        // The folder may also hold runs of other plans, which share no part with its newest.
+        let query = "SELECT min(started) FROM runs JOIN run_parts ON run = id
+                     WHERE part IN (SELECT part FROM run_parts WHERE run = (SELECT max(id) FROM runs))";
+        let first: Option<String> = shard.sql(|db| db.query_row(query, [], |row| row.get(0)))?;
         let Some((_, first)) = own.zip(first).filter(|(own, first)| *first < own.started) else { return Ok(()) };
         self.write(|db| {
             db.execute("UPDATE runs SET started = ?2 WHERE id = ?1", params![run.id, first])?;

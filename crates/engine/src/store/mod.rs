@@ -26,10 +26,9 @@ pub(crate) use self::{
     cases::StoredCase,
     history::RunMark,
     ledger::{Book, Dated},
-    merging::Shelved,
     raters::{Answer, By, Rater},
     runs::{NewPart, Part, Run},
-    shelf::ProjectShelf,
+    shelf::{ProjectShelf, Shelved},
     studies::Study,
 };
 use crate::paths;
@@ -147,7 +146,10 @@ impl Store {
                 let message = format!("Another Whyso is running an audit in {}.", self.folder.display());
                 Err(Error::new(ErrorCode::Busy, message, "Wait for it to end, or stop it."))
             }
-            Err(TryLockError::Error(cause)) => Err(Error::writing(&path, &cause)),
+            Err(TryLockError::Error(cause)) => {
+                let message = format!("{} can't be locked: {cause}.", path.display());
+                Err(Error::new(ErrorCode::Storage, message, "Keep the project on a disk that has file locks."))
+            }
         }
     }
 

@@ -1,10 +1,10 @@
 //! The project's shelf: what all cases share, in files named by their hash.
 
-use std::path::Path;
+use std::{collections::BTreeMap, fs, path::Path};
 
 use rusqlite::{OptionalExtension, params};
 use sha2::{Digest, Sha256};
-use whyso_core::{Fingerprint, Result, Shelf, hex};
+use whyso_core::{Fingerprint, Progress, Result, Shelf, hex};
 
 use super::Store;
 use crate::{paths, shards::Commons};
@@ -13,6 +13,7 @@ pub(crate) struct ProjectShelf<'a> {
     pub folder: &'a Path,
     /// The fingerprint of the inputs and the seed that these things are made from.
     pub scope: &'a str,
+    pub progress: &'a dyn Progress,
 }
 
 impl Shelf for ProjectShelf<'_> {
@@ -26,7 +27,7 @@ impl Shelf for ProjectShelf<'_> {
             return Ok(bytes);
         }
         let bytes = match Commons::beside(self.folder) {
-            Some(commons) => commons.keep_with_calls(&key, &store, make)?,
+            Some(commons) => commons.keep_with_calls(&key, &store, self.progress, make)?,
             None => make()?,
         };
         if store.sql(|db| db.is_readonly("main"))? {
@@ -37,5 +38,28 @@ impl Shelf for ProjectShelf<'_> {
         paths::write_bytes(&shelf.join(&hash), &bytes)?;
         store.write(|db| db.execute("INSERT OR REPLACE INTO shelf VALUES (?1, ?2, ?3)", params![key, name, hash]))?;
         Ok(bytes)
+    }
+}
+
+/// A thing on the shelf.
+#[derive(PartialEq, Eq)]
+pub(crate) struct Shelved {
+    pub name: String,
+    pub sha256: String,
+}
+
+impl Store {
+    /// `None` if it is gone or altered. It is then made again when it is needed.
+    pub fn shelved_bytes(&self, sha256: &str) -> Option<Vec<u8>> {
+        let bytes = fs::read(self.folder.join("shelf").join(Path::new(sha256).file_name()?)).ok()?;
+        (hex(&Sha256::digest(&bytes)) == sha256).then_some(bytes)
+    }
+
+    /// By key.
+    pub fn shelved(&self) -> Result<BTreeMap<String, Shelved>> {
+        self.sql(|db| {
+            let mut query = db.prepare("SELECT key, name, sha256 FROM shelf")?;
+            query.query_map([], |row| Ok((row.get(0)?, Shelved { name: row.get(1)?, sha256: row.get(2)? })))?.collect()
+        })
     }
 }

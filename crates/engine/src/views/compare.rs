@@ -1,7 +1,7 @@
 //! Paired differences: each subject against a reference, on the cases that both scored.
 
 use whyso_core::{Better, Metric, Result, Sample, Seed, Series, Unit};
-use whyso_report::{Intervals, Width, intervals};
+use whyso_report::{Axis, IntervalRow, Intervals, Width, intervals};
 use whyso_stats::{Sampling, Spread, corrected, difference};
 
 use super::{
@@ -12,7 +12,7 @@ use crate::{
     api::{Badge, Block, Comparison, Figure, Lens, Page, Section, TableRow, Verdict},
     record::verdicts::spread_of,
     runner::summary_seed,
-    words::{capital, count},
+    words::{capital, count, estimate},
 };
 
 /// A table holds this many metrics at most, to fit the window.
@@ -177,13 +177,17 @@ fn badge(row: &[&Paired]) -> Option<Badge> {
 
 fn chart(column: &[Paired], reference: &str) -> Result<Block> {
     let metric = &column[0].metric;
-    let mark =
-        |one: &Paired| (interval_row(one.label.clone(), &one.figure.summary, metric), Some(one.figure.cases.clone()));
+    let in_points = axis(metric.unit) == Axis::Percent;
+    let mark = |Paired { label, figure: Figure { summary, cases }, .. }: &Paired| {
+        let gap = estimate(summary, metric.unit).replacen('%', " points", 1).replace('%', "");
+        let tooltip = format!("{label}: {gap}, from {} cases.", count(summary.scored));
+        (IntervalRow { tooltip, ..interval_row(label.clone(), summary, metric) }, Some(cases.clone()))
+    };
     let (rows, links) = column.iter().map(mark).unzip();
     let chart = intervals(&Intervals {
         rows,
-        axis: axis(metric.unit),
-        axis_label: format!("Difference from {reference}"),
+        axis: if in_points { Axis::Points } else { axis(metric.unit) },
+        axis_label: format!("Difference from {reference}{}", if in_points { ", in points" } else { "" }),
         baseline_label: None,
         reference: Some(0.0),
         width: Width::Half,

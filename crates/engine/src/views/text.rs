@@ -26,7 +26,7 @@ impl Page {
                     Block::Table { metrics, rows, .. } => {
                         lines.extend(rows.iter().flat_map(|row| row_lines(metrics, row)))
                     }
-                    Block::Note { text, .. } => lines.push(format!("  {text}")),
+                    Block::Note { text, .. } | Block::Thresholds { text, .. } => lines.push(format!("  {text}")),
                     Block::List { headers, rows } => lines.extend(columns(headers, rows)),
                     Block::Code { text } => lines.push(text.clone()),
                     Block::Chart { .. } => {}

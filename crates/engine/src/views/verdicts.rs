@@ -175,7 +175,7 @@ impl Results {
     pub(super) fn thresholds_note(&self) -> Result<Option<Block>> {
         let rulings: Vec<Ruling> = self.assess()?.iter().map(|assessment| self.ruling(assessment)).collect();
         let worst = rulings.iter().max().filter(|_| self.part.finished);
-        Ok(worst.map(|&worst| Block::Note {
+        Ok(worst.map(|&worst| Block::Thresholds {
             verdict: badge(worst).verdict,
             text: format!("Thresholds: {}.", tally(&rulings)),
         }))

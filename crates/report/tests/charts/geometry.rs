@@ -36,6 +36,7 @@ fn figures_keep_the_digits_that_matter() {
     let cases = [
         (Axis::Percent, 0.998, "99.8%"),
         (Axis::Percent, 0.004, "0.4%"),
+        (Axis::Points, 0.123, "12"),
         (Axis::Count, 12345.0, "12,345"),
         (Axis::Count, 3.46, "3.5"),
         (Axis::Score, -0.0123, "−0.012"),

@@ -75,7 +75,7 @@
         label="Embedding model"
         kind="folder"
         hint="Optional. The folder of a sentence encoder in ONNX, to compare texts by their meaning too."
-        bind:value={settings.embedding_model}
+        bind:value={settings.sentence_encoder}
       />
     </Disclosure>
     <p class="muted small">{counted(changes, "change")} to each history, each a fresh call to each narrator.</p>

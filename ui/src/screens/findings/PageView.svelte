@@ -75,7 +75,7 @@
               />
             </figure>
           </Saveable>
-        {:else if name?.kind === "findings" && block.text.startsWith("Thresholds:")}
+        {:else if block.kind === "thresholds" && name?.kind === "findings"}
           {const verdicts = $derived(project.link({ screen: "verdicts", check: name.check }))}
           <Notice verdict={block.verdict}>
             {block.text}

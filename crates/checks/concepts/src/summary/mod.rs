@@ -63,7 +63,7 @@ pub(crate) fn summarise(observations: &Observations, seed: Seed) -> Vec<Finding>
                 &difference(sample, theirs),
                 both.map(|(own, other)| own.paired(&other, |own, other| own - other)),
             );
-            findings.push(Finding { series: series.of(name).with("rival", rival), summary });
+            findings.push(Finding { series: series.of(name).with("versus", rival), summary });
         }
     }
     findings.extend(global::findings(observations, seed));

@@ -95,7 +95,7 @@ fn propagate_beats_matching_on_every_world_at_the_published_sizes() {
         let findings =
             findings(&check(simulated(world(name), [1500, 500, 350]), &[Method::Propagate, Method::FtMatch]));
         let own =
-            findings.iter().filter(|one| one.series.subject == "propagate" && one.series.facet("rival").is_some());
+            findings.iter().filter(|one| one.series.subject == "propagate" && one.series.facet("versus").is_some());
         let wins = own.map(|one| match one.series.metric.as_str() {
             "error_difference" => one.summary.high.unwrap() < 0.0,
             _ => one.summary.low.unwrap() > 0.0,

@@ -136,9 +136,9 @@ fn leaderboard(results: &Results, table: &ConceptsPlan, methods: &[Row]) -> Resu
 }
 
 fn paired(results: &Results, table: &ConceptsPlan, methods: &[Row]) -> Result<Option<Section>> {
-    let mut rows = results.rows("error_difference", &["method", "rival"]);
+    let mut rows = results.rows("error_difference", &["method", "versus"]);
     let place = |row: &Row| methods.iter().position(|method| method.series.subject == row.series.subject);
-    rows.sort_by_key(|row| (row.series.facet("rival") != Some(Method::FtMatch.name()), place(row)));
+    rows.sort_by_key(|row| (row.series.facet("versus") != Some(Method::FtMatch.name()), place(row)));
     let mut block = named(table, results.table(&rows, &["error_difference", "order_difference"], |_| None)?);
     if let Block::Table { rows: shown, .. } = &mut block {
         for (row, shown) in rows.iter().zip(shown) {

@@ -27,9 +27,9 @@ pub(super) fn verdict(results: &Results, series: &Series) -> Option<Badge> {
     if series.subject == Method::PoolMean.name() {
         return badge(Verdict::Neutral, "The baseline");
     }
-    let difference = results.finding(&series.of("error_difference").with("rival", Method::PoolMean.name()));
+    let difference = results.finding(&series.of("error_difference").with("versus", Method::PoolMean.name()));
     let summary = difference.or(results.finding(&series.of(GLOBAL)))?;
-    let order = results.finding(&series.of("order_difference").with("rival", Method::PoolMean.name()));
+    let order = results.finding(&series.of("order_difference").with("versus", Method::PoolMean.name()));
     let orders_worse = order.and_then(|order| order.high).is_some_and(|high| high < 0.0);
     // The interval says how sure the true order is. Whether a guess could match it depends on the number of concepts.
     let ranked = ranked(results, series);

@@ -43,19 +43,12 @@ pub(crate) const KIND: Kind = Kind {
     tables: &[
         Table {
             name: ReplyRow::TABLE,
-            fields: &[
-                "dialogue",
-                "turn",
-                "responder",
-                "status",
-                "text",
-                "strategy",
-                "human_text",
-                "human_strategy",
-                "context",
-            ],
+            fields: "dialogue turn responder status text strategy human_text human_strategy context reason strategies corrected titles calls",
         },
-        Table { name: TurnRow::TABLE, fields: &["dialogue", "turn", "seeker", "text", "strategy", "labels"] },
+        Table {
+            name: TurnRow::TABLE,
+            fields: "dialogue turn seeker text strategy labels closing reason strategies corrected titles",
+        },
     ],
     texts: ReplyRow::TABLE,
     is_planned: |plan| plan.dialogue.is_some(),

@@ -40,7 +40,7 @@ impl Live {
     pub fn load(store: &Store, run: &Run) -> Result<Self> {
         let inputs = Inputs::of_recommender(&run.plan, &Silent)?;
         inputs.require_same_as(&run.inputs)?;
-        let model = inputs.model(inputs.shelf(Some(store.folder())).as_ref(), &Silent)?;
+        let model = inputs.model(inputs.shelf(Some(store.folder()), &Silent).as_ref(), &Silent)?;
         let (goal, seed) = (settings(&run.plan)?.goal(), inputs.seed);
         let explainers =
             Explainers::prepare(model.clone(), inputs.histories.clone(), &[], goal, &NoShelf, seed, &Silent)?;

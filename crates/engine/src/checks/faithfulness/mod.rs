@@ -50,11 +50,17 @@ pub(crate) const KIND: Kind = Kind {
     tables: &[
         Table {
             name: RemovalRow::TABLE,
-            fields: &["user", "method", "rule", "target", "status", "removed", "optimal"],
+            fields: "user method rule target status removed optimal bound reason rank_after queries top",
         },
-        Table { name: NarrativeRow::TABLE, fields: &["user", "method", "narrator", "status", "text"] },
-        Table { name: GradeRow::TABLE, fields: &["user", "method", "narrator", "judge", "fits"] },
-        Table { name: RecommendationRow::TABLE, fields: &["user", "target", "top"] },
+        Table {
+            name: NarrativeRow::TABLE,
+            fields: "user method narrator status text reason target causes others calls",
+        },
+        Table {
+            name: GradeRow::TABLE,
+            fields: "user method narrator judge fits misses fluency grammar length illustrativeness naturalness specificity calls",
+        },
+        Table { name: RecommendationRow::TABLE, fields: "user target top rank reason history ratings times" },
     ],
     texts: NarrativeRow::TABLE,
     is_planned: |plan| plan.faithfulness.is_some(),

@@ -44,7 +44,7 @@ pub(crate) fn case(store: &Store, results: &Results, case: &str) -> Result<Recou
         let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), Into::into);
         let changes: Vec<_> = row.changes.iter().map(|(name, value)| (name.clone(), text(value))).collect();
         let target = space.target(&person, &changes).map_err(Error::internal)?;
-        let change = row.cost.map(|_| tried(&learned, &person, &target, row.chance, true));
+        let change = row.cost.map(|_| tried(&learned, &person, &target, row.chance_after, true));
         let RecourseRow { search, cost_model, status, reason, optimal, .. } = row;
         recourses.push(RecourseView { search, cost_model, status, reason, optimal, change });
         targets.push(target);

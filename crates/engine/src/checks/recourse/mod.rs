@@ -39,14 +39,14 @@ pub(crate) const KIND: Kind = Kind {
     title_label: "Profile",
     metrics: Recourse::METRICS,
     facets: &["cost_model", "search"],
-    columns: &["found", "cost", "distance", "changed"],
-    compared: &["found", "distance", "changed"],
+    columns: &["success", "cost", "distance", "changed"],
+    compared: &["success", "distance", "changed"],
     tables: &[
         Table {
             name: RecourseRow::TABLE,
-            fields: &["row", "search", "cost_model", "status", "changes", "cost", "optimal"],
+            fields: "row search cost_model status changes cost optimal distance chance_before chance_after text reason",
         },
-        Table { name: ComparisonRow::TABLE, fields: &["row_a", "changes_a", "row_b", "changes_b", "harder"] },
+        Table { name: ComparisonRow::TABLE, fields: "row_a changes_a row_b changes_b harder flipped reason calls" },
     ],
     texts: RecourseRow::TABLE,
     is_planned: |plan| plan.recourse.is_some(),
@@ -113,7 +113,8 @@ fn part(setting: &Setting<'_>) -> Result<NewPart> {
 }
 
 fn run(setting: &Setting<'_>, runner: Runner<'_>) -> Result<()> {
-    let shelf = ProjectShelf { folder: runner.store.folder(), scope: &runner.part.fingerprint };
+    let shelf =
+        ProjectShelf { folder: runner.store.folder(), scope: &runner.part.fingerprint, progress: runner.progress };
     Runner { shelf: &shelf, ..runner }.run(&assemble(setting)?)
 }
 

@@ -27,18 +27,18 @@ pub(super) fn page(results: &Results) -> Result<(String, Vec<Section>)> {
         count(results.cases.len()),
         results.people(),
     );
-    let (Some(learned), rows) = (learned(results)?, results.rows("found", &["cost_model", "search"])) else {
+    let (Some(learned), rows) = (learned(results)?, results.rows("success", &["cost_model", "search"])) else {
         return Ok((lead, Vec::new()));
     };
     let (model, search) = (best_model(results, plan), plan.searches[0].name());
     let series = Series::about("cost_model", model.name()).with("search", search);
-    let metrics = ["found", "proved", "cost", "distance", "changed"];
+    let metrics = ["success", "optimal", "cost", "distance", "changed"];
     let mut blocks = vec![charts::uses(results, &learned, search)?, results.table(&rows, &metrics, |_| None)?];
     blocks.extend(results.unscored_notes(&rows, "cost"));
     let about = "Every recourse was put to the model again, and keeps to the plan's limits. Each cost model has units of its own, so compare costs only within one.";
     let mut sections = vec![summary(results, &learned, &series)?, section("Recourses", about, blocks)];
     if let Some(table) =
-        table(results, &["Group"], &grouped(results, "found", &series), &["found", "cost", "distance"])?
+        table(results, &["Group"], &grouped(results, "success", &series), &["success", "cost", "distance"])?
     {
         let lead =
             format!("Under the {} cost and the {search} search. Small groups have wide intervals.", model.name());
@@ -53,8 +53,8 @@ pub(super) fn page(results: &Results) -> Result<(String, Vec<Section>)> {
 }
 
 /// A finding about no one person.
-fn whole(subject: &str, metric: &str) -> Series {
-    Series { subject: subject.into(), metric: metric.into(), group: None, facets: Default::default() }
+fn of_cost(model: &str, metric: &str) -> Series {
+    Series::about("cost_model", model).of(metric)
 }
 
 fn estimate_of(results: &Results, series: &Series) -> Option<f64> {
@@ -63,7 +63,7 @@ fn estimate_of(results: &Results, series: &Series) -> Option<f64> {
 
 /// The one that agrees best with the judge, or else the first.
 fn best_model(results: &Results, plan: &RecoursePlan) -> CostModel {
-    let accuracy = |model: &&CostModel| estimate_of(results, &whole(model.name(), "accuracy")).unwrap_or(0.0);
+    let accuracy = |model: &&CostModel| estimate_of(results, &of_cost(model.name(), "accuracy")).unwrap_or(0.0);
     *plan.costs.iter().rev().max_by(|a, b| accuracy(a).total_cmp(&accuracy(b))).unwrap_or(&CostModel::L1)
 }
 
@@ -87,11 +87,11 @@ fn table(
     let metrics = measured.map(|name| results.kind.metric(name).copied()).collect::<Result<Vec<_>>>()?;
     let figure = |series: Series| {
         let mut cases = results.cases_of(&series);
-        if series.facets.is_empty() {
+        if series.facet("search").is_none() {
             (cases.sort, cases.lens) = (None, [("cost_model".into(), series.subject.clone())].into());
         } else {
             // Only a group's own members have a value under its lens.
-            cases.filters.push(CaseFilter::Range { metric: "found".into(), min: Some(0.0), max: None });
+            cases.filters.push(CaseFilter::Range { metric: "success".into(), min: Some(0.0), max: None });
         }
         Some(Figure { summary: results.finding(&series)?.clone(), cases })
     };
@@ -122,7 +122,7 @@ fn summary(results: &Results, learned: &Learned, series: &Series) -> Result<Sect
         .map(|feature| (feature, Series { group: Some(use_of(space, feature)), ..series.of("uses") }));
     let share = |series: &Series| estimate_of(results, series).unwrap_or(0.0);
     let mut headlines = vec![
-        results.headline(&series.of("found"), |value, _| {
+        results.headline(&series.of("success"), |value, _| {
             format!("For {} of refused people, a legal change was found that wins the decision.", percent(value))
         })?,
         results.headline(&series.of("changed"), |value, _| {
@@ -138,7 +138,7 @@ fn summary(results: &Results, learned: &Learned, series: &Series) -> Result<Sect
             )
         })?);
     }
-    let mut accuracy = results.headline(&whole(&series.subject, "accuracy"), |value, _| {
+    let mut accuracy = results.headline(&of_cost(&series.subject, "accuracy"), |value, _| {
         format!("For people it has not seen, this cost picks the judge's harder change {} of the time.", percent(value))
     })?;
     accuracy.iter_mut().for_each(|headline| headline.figure.cases = results.cases_of(&series.of("cost")));
@@ -149,7 +149,7 @@ fn summary(results: &Results, learned: &Learned, series: &Series) -> Result<Sect
 
 fn cost_models(results: &Results, plan: &RecoursePlan, learned: &Learned) -> Result<Section> {
     let models: Vec<_> =
-        plan.costs.iter().map(|model| (vec![model.name().to_owned()], whole(model.name(), ""))).collect();
+        plan.costs.iter().map(|model| (vec![model.name().to_owned()], of_cost(model.name(), ""))).collect();
     let wishes = models.iter().flat_map(|(name, series)| {
         grouped(results, "wish", series).into_iter().map(|(wish, series)| ([wish, name.clone()].concat(), series))
     });
@@ -175,7 +175,7 @@ fn cost_models(results: &Results, plan: &RecoursePlan, learned: &Learned) -> Res
 
 fn judge(results: &Results, plan: &RecoursePlan) -> Result<Option<Section>> {
     let Some(name) = &plan.judge else { return Ok(None) };
-    let series = whole(name, "flips");
+    let series = Series { subject: name.clone(), metric: "flips".into(), group: None, facets: Default::default() };
     let mut blocks =
         Vec::from_iter(table(results, &["Judge"], &[(vec![name.clone()], series.clone())], &["ties", "flips"])?);
     if let Some(Summary { unscored: unscored @ 1.., reason: Some(reason), .. }) = results.finding(&series) {

@@ -30,11 +30,14 @@ pub(crate) const KIND: Kind = Kind {
     tables: &[
         Table {
             name: RetellingRow::TABLE,
-            fields: &["user", "narrator", "purpose", "kind", "level", "repeat", "status", "text", "robustness"],
+            fields: "user narrator purpose kind level repeat status text robustness reason same_reason same_prompt",
         },
-        Table { name: VariantRow::TABLE, fields: &["user", "purpose", "kind", "level", "repeat", "rank", "causes"] },
-        Table { name: OriginalRow::TABLE, fields: &["user", "narrator", "status", "text"] },
-        Table { name: HistoryRow::TABLE, fields: &["user", "target", "history", "causes"] },
+        Table {
+            name: VariantRow::TABLE,
+            fields: "user purpose kind level repeat rank causes change places items reason fields",
+        },
+        Table { name: OriginalRow::TABLE, fields: "user narrator status text reason unrelated_user unrelated_text" },
+        Table { name: HistoryRow::TABLE, fields: "user target history causes reason ratings times" },
     ],
     texts: OriginalRow::TABLE,
     is_planned: |plan| plan.stability.is_some(),
@@ -55,9 +58,9 @@ fn part(setting: &Setting<'_>) -> Result<NewPart> {
     let cast: Vec<_> = settings.narrators.iter().map(|name| setting.cast.identity(name)).collect();
     // Opening the encoder refuses a bad one before the project is touched. Its contents count, not its place.
     encoder(settings)?;
-    let files = settings.embedding_model.iter().flat_map(|folder| model_files(Path::new(folder)));
+    let files = settings.sentence_encoder.iter().flat_map(|folder| model_files(Path::new(folder)));
     let encoder = files.map(|file| paths::sha256(&file)).collect::<Result<Vec<_>>>()?;
-    let settings = Settings { embedding_model: None, ..settings.clone() };
+    let settings = Settings { sentence_encoder: None, ..settings.clone() };
     let fingerprint = Fingerprint::new(KIND.name)
         .with_json(&(REVISION, settings, &inputs.fingerprint, &inputs.users, cast, encoder))
         .with(&context);
@@ -86,7 +89,7 @@ fn run(setting: &Setting<'_>, runner: Runner<'_>) -> Result<()> {
 }
 
 fn encoder(settings: &Settings) -> Result<Option<Box<dyn Embedder>>> {
-    let Some(folder) = &settings.embedding_model else { return Ok(None) };
+    let Some(folder) = &settings.sentence_encoder else { return Ok(None) };
     Ok(Some(Box::new(ByEncoder(Encoder::open(Path::new(folder))?))))
 }
 
