@@ -152,10 +152,13 @@ fn caps_and_rates_are_divided_and_a_paused_shard_is_not_merged() {
     assert_eq!(desk.table("p", "calls").len(), desk.table("whole", "calls").len());
 }
 
+fn at_random(request: &serde_json::Value) -> (u16, serde_json::Value) {
+    saying(["A", "B"][whyso_core::Seed::new(0).child(request.to_string()).number() as usize % 2])
+}
+
 #[test]
 fn a_cost_model_is_learned_once_for_all_shards() {
-    let dice = |request: &serde_json::Value| whyso_core::Seed::new(0).child(request.to_string()).number();
-    let server = Server::start(move |request| saying(["A", "B"][dice(request) as usize % 2]));
+    let server = Server::start(at_random);
     let desk = five::desk();
     let llm = format!("[llm.judge]\nurl = '{}/v1'\nmodel = 'm'\n", server.url);
     let learning = "judge = 'judge'\nreasoning = false\npairs = 30\ncosts = ['additive']\n";
@@ -205,7 +208,7 @@ fn the_calls_behind_a_cost_model_outlive_a_killed_shard() {
     let server = Server::start(move |request| {
         let stalls = asked.fetch_add(1, Relaxed) >= 20;
         (0..3000).take_while(|_| stalls && !gate.load(Relaxed)).for_each(|_| sleep(Duration::from_millis(20)));
-        saying(["A", "B"][request.to_string().len() % 2])
+        at_random(request)
     });
     let desk = five::desk();
     let llm = format!("[llm.judge]\nurl = '{}/v1'\nmodel = 'm'\n", server.url);
