@@ -112,7 +112,7 @@ impl<'a> Probe<'a> {
                     dense.logits(&dense.pass(batch.map(|removed| self.encode(dense, removed)).collect()))
                 }
                 (None, Structure::ItemToItem(weights)) => {
-                    batch.flat_map(|removed| self.subtract(weights, removed)).collect()
+                    batch.map(|removed| self.subtract(weights, removed)).collect::<Vec<_>>().concat()
                 }
                 (None, _) => {
                     let kept: Vec<Vec<Item>> = batch.map(|removed| self.recommendation.without(removed)).collect();

@@ -72,7 +72,11 @@ fn inverse_gram(
                             .into_strips();
                     }
                     let values = std::mem::take(&mut strips[strip]);
-                    Ok(values.iter().flat_map(|&value| ((lambda * value) as f32).to_le_bytes()).collect())
+                    Ok(values
+                        .iter()
+                        .map(|&value| ((lambda * value) as f32).to_le_bytes())
+                        .collect::<Vec<_>>()
+                        .into_flattened())
                 })?;
             let values = floats(&bytes, (end - first) * end)?.collect();
             let values = Array2::from_shape_vec((end - first, end), values).expect("the length was checked");

@@ -2,7 +2,7 @@
 //! sources. A mean is such a ratio, and so is the ratio of two paired means. Set sizes are skewed,
 //! where plain percentiles cover too seldom.
 
-use rand::RngCore;
+use rand::Rng;
 use whyso_core::Seed;
 
 use crate::{CONFIDENCE, normal_cdf, normal_quantile, wilson};
@@ -29,11 +29,12 @@ pub(crate) fn interval(parts: &[Part], seed: Seed) -> (f64, f64) {
         return unanimous(estimate, parts.len());
     }
     let mut random = seed.random();
-    let count = parts.len() as u64;
+    let (count, mut dice) = (parts.len() as u64, vec![0u32; parts.len()]);
     let mut draws: Vec<f64> = (0..RESAMPLES)
         .map(|_| {
-            let (above, below) =
-                total((0..count).map(|_| parts[((u64::from(random.next_u32()) * count) >> 32) as usize]));
+            // With no call to the generator among the additions, the sums stay in registers.
+            random.fill(&mut dice[..]);
+            let (above, below) = total(dice.iter().map(|&die| parts[((u64::from(die) * count) >> 32) as usize]));
             above / below
         })
         .collect();
