@@ -96,7 +96,8 @@ pub(crate) fn fetch_runtime(progress: &dyn Progress) -> Result<JobEnd> {
     for (from, to) in notices.into_iter().chain([(found, library.clone())]) {
         fs::rename(from, &to).map_err(|cause| Error::writing(&to, &cause))?;
     }
-    Ok(JobEnd::Written { files: vec![library] })
+    // A broken library that is looked for earlier would still be the one that is used.
+    Runtime::load().map(|_| JobEnd::Written { files: vec![library] })
 }
 
 /// A Python's own pip, or where it has none, that of an environment made in `scratch`.

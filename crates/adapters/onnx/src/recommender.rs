@@ -104,8 +104,8 @@ impl OnnxRecommender {
 
     /// Rows in one run, when each has `steps` inputs.
     fn batch(&self, steps: usize) -> usize {
-        let steps = if self.signature.output.shape.len() == 3 { steps } else { 1 };
-        self.signature.batch.unwrap_or((BATCH_SCORES / (self.signature.columns * steps)).clamp(1, BATCH_ROWS))
+        let scores = self.signature.columns * if self.signature.output.shape.len() == 3 { steps } else { 1 };
+        self.signature.batch.unwrap_or((BATCH_SCORES / scores.max(steps)).clamp(1, BATCH_ROWS))
     }
 
     fn score_multi_hot(&self, histories: &[&[Item]], scores: &mut Vec<f32>) -> Result<()> {

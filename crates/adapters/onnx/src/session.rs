@@ -132,8 +132,8 @@ impl Session {
         })?;
         // Whyso has to fill each input to its fixed size, however little it has to ask.
         for port in session.inputs().into_iter().filter_map(|(_, port)| port) {
-            // Only batches of floats are cut to fit a catalogue. Any other length that varies may reach 256.
-            let varying = |axis: usize| if axis == 0 && port.element == TensorElementType::Float32 { 1 } else { 256 };
+            // A batch that may vary is cut to fit. Any other length that varies is taken to reach 256.
+            let varying = |axis: usize| if axis == 0 { 1 } else { 256 };
             let lengths = port.shape.iter().enumerate().map(|(axis, length)| length.unwrap_or(varying(axis)));
             let bytes = lengths.fold(8, usize::saturating_mul);
             let fits =

@@ -14,12 +14,14 @@ pub(crate) mod verdicts;
 pub(crate) mod verify;
 
 use std::{
-    fs::Metadata,
+    collections::BTreeSet,
+    fs::{self, Metadata},
     path::{Path, PathBuf},
+    time::SystemTime,
 };
 
 use serde_json::{Map, Value, json};
-use whyso_core::{Error, ErrorCode, Progress, Result};
+use whyso_core::{Error, ErrorCode, Progress, Result, limits};
 
 use self::groups::Population;
 use crate::{
@@ -38,12 +40,22 @@ fn named_paths(plan: &Plan) -> Vec<PathBuf> {
     plan.clone().paths_mut().into_iter().map(|path| PathBuf::from(&*path)).collect()
 }
 
+/// The length and date of a file, or of each that is in a folder.
+fn stamps(path: &Path, depth: u64) -> BTreeSet<(u64, Option<SystemTime>)> {
+    match fs::read_dir(path) {
+        Ok(inside) if limits::FOLDERS.allows(depth) => {
+            inside.flatten().flat_map(|entry| stamps(&entry.path(), depth + 1)).collect()
+        }
+        _ => path.metadata().into_iter().filter(Metadata::is_file).map(|is| (is.len(), is.modified().ok())).collect(),
+    }
+}
+
 /// The plan's inputs, with a hash for every file that it names, such as prompts and trained judges.
 fn read_inputs(project: Option<&Path>, plan: &Plan, progress: &dyn Progress) -> Result<Inputs> {
     let named = named_paths(plan);
-    let stamp =
-        |path: &PathBuf| path.metadata().ok().filter(Metadata::is_file).map(|is| (is.len(), is.modified().ok()));
-    let stamps: Vec<_> = named.iter().map(stamp).collect();
+    let holds_project = |path: &Path| project.is_some_and(|project| paths::absolute(project).starts_with(path));
+    let stamp = |path: &PathBuf| (!holds_project(path)).then(|| stamps(path, 0));
+    let before: Vec<_> = named.iter().map(stamp).collect();
     let mut inputs = Inputs::read(plan, progress)?;
     let users = plan.groups.as_ref().and_then(|groups| groups.users.as_ref());
     inputs.files.extend(users.map(|path| InputFile::hash(USERS, Path::new(path))).transpose()?);
@@ -51,19 +63,20 @@ fn read_inputs(project: Option<&Path>, plan: &Plan, progress: &dyn Progress) -> 
         let name = paths::file_name(path);
         // Paths that share a name are all listed, in the plan's order, so that none can take another's place.
         let is_shared = named.iter().any(|other| other != path && paths::file_name(other) == name);
-        let is_listed = !is_shared && inputs.files.iter().any(|file| file.name == name);
-        let holds_project = project.is_some_and(|project| paths::absolute(project).starts_with(path));
+        // What is listed under its name may be another file, from inside a model.
+        let is_own =
+            |file: &InputFile| file.name == name && !["model", "classifier", "annotator"].contains(&&*file.key);
+        let is_listed = !is_shared && inputs.files.iter().any(is_own);
         // What is missing is refused in better words by the check that needs it.
-        if path.exists() && !holds_project && !(is_listed && path.is_dir()) {
+        if path.exists() && !holds_project(path) && !is_listed {
             let file = InputFile::hash(OTHER, path)?;
-            // What is listed under its name may be another file, from inside a model.
             if is_shared || !inputs.files.iter().any(|listed| listed.is_copy_of(&file)) {
                 inputs.files.push(file);
             }
         }
     }
     // Otherwise the results of one file would be filed under the hash of another.
-    if let Some((path, _)) = named.iter().zip(stamps).find(|(path, before)| stamp(path) != *before) {
+    if let Some((path, _)) = named.iter().zip(before).find(|(path, before)| stamp(path) != *before) {
         let message = format!("{} changed while it was being read.", path.display());
         return Err(Error::new(ErrorCode::BadFile, message, "Wait until it has been written, and run this again."));
     }

@@ -24,15 +24,19 @@ use crate::{
 /// The project's folder of labels.
 const KEPT: &str = "studies";
 
-const OWN: [(&str, &[&str]); 5] = [
-    ("answers", &["rater", "item", "question", "answer", "counted"]),
-    ("items", &["item", "question", "wording", "context", "text_a", "text_b", "answers"]),
-    ("raters", &["rater", "status", "pay", "excluded", "outside_id"]),
+/// Each with its fields.
+const OWN: [(&str, &str); 5] = [
+    ("answers", "rater item question answer counted step purpose passed flipped milliseconds model reason"),
+    ("items", "item question wording context text_a text_b answers subject_a subject_b source verdicts"),
     (
-        "findings",
-        &["question", "metric", "subject", "judge", "estimate", "low", "high", "baseline", "scored", "unscored"],
+        "raters",
+        "rater status pay excluded outside_id prolific_study prolific_session answers checks_passed checks_failed seconds",
     ),
-    ("versus", &["model", "question", "item", "answer", "people", "samples", "difference", "low", "high", "p"]),
+    ("findings", "question metric subject judge estimate low high baseline scored unscored reason"),
+    (
+        "versus",
+        "model question item answer people samples people_count samples_count difference low high p p_exact p_adjusted agrees",
+    ),
 ];
 
 pub(super) fn names(design: &Design) -> Vec<&'static str> {
@@ -51,10 +55,15 @@ pub fn export_study(project: &Path, name: &str, table: &str, format: Format, out
         ));
     }
     let (fields, mut rows): (_, Vec<Map<String, Value>>) = match LABEL_TABLES.iter().find(|known| known.0 == table) {
-        Some(&(_, question, fields)) => (fields, label_rows(&record.design, question, &record.ratings(Rater::counts))),
+        Some(&(_, question, fields)) => {
+            (fields.to_vec(), label_rows(&record.design, question, &record.ratings(Rater::counts)))
+        }
         None => {
             let objects = own_rows(&record, table).into_iter().filter_map(|row| row.as_object().cloned());
-            (OWN.iter().find(|known| known.0 == table).map_or(&[][..], |known| known.1), objects.collect())
+            (
+                OWN.iter().find(|known| known.0 == table).map_or_else(Vec::new, |known| known.1.split(' ').collect()),
+                objects.collect(),
+            )
         }
     };
     let mut warnings = Vec::new();
@@ -63,7 +72,7 @@ pub fn export_study(project: &Path, name: &str, table: &str, format: Format, out
         warnings.push("This study's raters are simulated.".into());
     }
     let exported = Exported { rows: rows.len(), warnings };
-    write_rows(fields, rows, format, out).map(|()| exported)
+    write_rows(&fields, rows, format, out).map(|()| exported)
 }
 
 /// Writes a table to `path`, whole or not at all.

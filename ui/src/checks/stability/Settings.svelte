@@ -72,7 +72,7 @@
         />
       </div>
       <PathField
-        label="Embedding model"
+        label="Sentence encoder"
         kind="folder"
         hint="Optional. The folder of a sentence encoder in ONNX, to compare texts by their meaning too."
         bind:value={settings.sentence_encoder}

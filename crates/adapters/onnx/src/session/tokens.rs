@@ -12,6 +12,8 @@ const IDS: &str = "input_ids";
 const MASK: &str = "attention_mask";
 const TYPES: &str = "token_type_ids";
 const POSITIONS: &str = "position_ids";
+/// Every text is padded to a fixed length, if the model has one.
+const MOST_TOKENS: usize = 1 << 20;
 
 /// Each row's token ids and segment ids. Short rows are filled with `padding`, and masked.
 pub struct TokenBatch<'a> {
@@ -45,6 +47,9 @@ impl TokenModel {
         let inputs = session.inputs().into_iter().map(input).collect::<Result<Vec<_>>>()?;
         if !inputs.iter().any(|port| port.name == IDS) {
             return Err(unfit(format!("it has no input {IDS}")));
+        }
+        if let Some(width) = inputs.iter().filter_map(Port::width).find(|&width| width > MOST_TOKENS) {
+            return Err(unfit(format!("it takes only texts of {width} tokens")));
         }
         let all = session.outputs();
         let output = outputs.iter().find_map(|name| all.iter().find(|port| port.name == *name && port.is_float()));

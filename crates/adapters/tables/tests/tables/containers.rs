@@ -76,7 +76,7 @@ fn parquet_in_the_types_of_other_writers() {
 #[test]
 fn parquet_s_rarer_types_and_encodings_keep_their_values() {
     let (rows, _) = read_path(&fixture("encodings.parquet"), Table, &[]).unwrap();
-    for name in ["narrow", "wide"] {
+    for name in ["narrow", "wide", "widest"] {
         assert_eq!(column(&rows, name), json!(["4.05", "-0.5", "100", "0"]));
     }
     for name in ["prefixed", "lengths", "category"] {

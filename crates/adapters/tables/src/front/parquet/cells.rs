@@ -6,7 +6,7 @@ use polars_arrow::{
         get_value_display,
     },
     datatypes::{ArrowDataType, TimeUnit},
-    types::NativeType,
+    types::{NativeType, i256},
 };
 use serde_json::Value;
 use whyso_core::hex;
@@ -39,7 +39,10 @@ fn cell(array: &dyn Array, at: usize) -> Value {
         ArrowDataType::FixedSizeBinary(16) => any
             .downcast_ref::<FixedSizeBinaryArray>()
             .map(|uuids| [0..4, 4..6, 6..8, 8..10, 10..16].map(|part| hex(&uuids.value(at)[part])).join("-").into()),
-        ArrowDataType::Decimal(_, scale) => number(array, at).map(|units| decimal_text(units, *scale).into()),
+        ArrowDataType::Decimal(_, scale) => number::<i128>(array, at).map(|units| decimal(&units.to_string(), *scale)),
+        ArrowDataType::Decimal256(_, scale) => {
+            number::<i256>(array, at).map(|units| decimal(&units.0.to_string(), *scale))
+        }
         ArrowDataType::Int64 => number::<i64>(array, at).map(|whole| whole.to_string().into()),
         ArrowDataType::Float64 => number(array, at).map(|float| float_text(float, 2f64.powi(53)).into()),
         ArrowDataType::Float32 => number::<f32>(array, at).map(|float| float.to_string().into()),
@@ -70,11 +73,13 @@ fn cell(array: &dyn Array, at: usize) -> Value {
 }
 
 /// polars' own display drops the zeros after the point, and would give 4.5 for 4.05.
-fn decimal_text(units: i128, scale: usize) -> String {
-    let Some(one) = u32::try_from(scale).ok().and_then(|scale| 10u128.checked_pow(scale)) else {
-        return format!("{units}e-{scale}");
-    };
-    let (sign, size) = (if units < 0 { "-" } else { "" }, units.unsigned_abs());
-    let text = format!("{sign}{}.{:0scale$}", size / one, size % one);
+fn decimal(units: &str, scale: usize) -> Value {
+    // No sound file has more places than 256 bits have digits.
+    if scale > 77 {
+        return format!("{units}e-{scale}").into();
+    }
+    let (sign, digits) = units.split_at(usize::from(units.starts_with('-')));
+    let mut text = format!("{sign}{digits:0>width$}", width = scale + 1);
+    text.insert(text.len() - scale, '.');
     text.trim_end_matches('0').trim_end_matches('.').into()
 }

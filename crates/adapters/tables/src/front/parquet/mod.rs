@@ -7,6 +7,7 @@ mod cells;
 mod claims;
 
 use std::{
+    cell::LazyCell,
     collections::HashSet,
     fs::File,
     io::{Cursor, Read, Seek, SeekFrom},
@@ -19,9 +20,9 @@ use polars_arrow::{
     datatypes::{ArrowDataType, ArrowSchema},
 };
 use polars_parquet::{
-    parquet::schema::types::{ParquetType, PrimitiveLogicalType},
+    parquet::schema::types::{ParquetType, PhysicalType, PrimitiveLogicalType},
     read::{
-        BasicDecompressor, FileMetadata, PageReader, column_iter_to_arrays, read_metadata,
+        BasicDecompressor, FileMetadata, PageReader, column_iter_to_arrays, infer_schema, read_metadata,
         schema::parquet_to_arrow_schema,
     },
 };
@@ -74,7 +75,7 @@ impl Part {
         claims::check_footer(&mut bytes, origin)?;
         let about = guarded(origin, || read_metadata(&mut bytes))?;
         claims::check_sizes(&about, origin)?;
-        let schema = guarded(origin, || Ok(schema(about.schema().fields())))?;
+        let schema = guarded(origin, || Ok(schema(&about)))?;
         let mut names = HashSet::new();
         if let Some(twice) = about.schema().fields().iter().find(|field| !names.insert(field.name())) {
             let cause = format_args!("has two columns called {}", quoted(twice.name()));
@@ -118,14 +119,28 @@ pub(super) fn open(parts: Vec<Part>, origin: &Origin, report: &mut Report) -> Re
     Ok((names, Box::new(std::iter::from_fn(move || next().transpose()))))
 }
 
-/// The Arrow schema that some writers embed is not used, since it could claim other widths.
-fn schema(fields: &[ParquetType]) -> ArrowSchema {
+/// From Parquet's own types. The Arrow schema that some writers embed could claim other widths, so it
+/// only settles what 16 plain bytes mean.
+fn schema(about: &FileMetadata) -> ArrowSchema {
+    let (fields, embedded) = (about.schema().fields(), LazyCell::new(|| infer_schema(about).ok()));
     let mut schema = parquet_to_arrow_schema(fields);
     for field in fields {
-        // polars would leave these as pairs of bytes.
-        if matches!(field, ParquetType::PrimitiveType(leaf) if leaf.logical_type == Some(PrimitiveLogicalType::Float16))
-        {
-            schema.get_mut(field.name()).into_iter().for_each(|field| field.dtype = ArrowDataType::Float16);
+        let (ParquetType::PrimitiveType(leaf), Some(column)) = (field, schema.get_mut(field.name())) else { continue };
+        let PhysicalType::FixedLenByteArray(width) = leaf.physical_type else { continue };
+        match (&column.dtype, leaf.logical_type) {
+            (&ArrowDataType::Decimal(digits, scale), _) if width > 16 => {
+                column.dtype = ArrowDataType::Decimal256(digits, scale);
+            }
+            (ArrowDataType::FixedSizeBinary(2), Some(PrimitiveLogicalType::Float16)) => {
+                column.dtype = ArrowDataType::Float16;
+            }
+            (ArrowDataType::FixedSizeBinary(16), None) => {
+                let meant = embedded.as_ref().and_then(|schema| schema.get(field.name())).map(|meant| &meant.dtype);
+                if let Some(whole @ (ArrowDataType::Int128 | ArrowDataType::UInt128)) = meant {
+                    column.dtype = whole.clone();
+                }
+            }
+            _ => {}
         }
     }
     schema
