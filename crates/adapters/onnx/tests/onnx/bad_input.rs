@@ -53,8 +53,10 @@ fn missing_and_damaged_models() {
         fs::write(sketch.path("bad.onnx"), bytes).unwrap();
         assert_refused(open("bad.onnx", "ids.txt"), ErrorCode::BadModel, words);
     }
-    let vast = Sketch::new(FLOAT, &[1 << 40, N], &[ANY, N]).nodes("y = Identity x");
-    assert_refused(vast.open(), ErrorCode::BadFile, "more than 2 GB");
+    for input in [[1 << 40, N], [1 << 27, ANY]] {
+        let vast = Sketch::new(FLOAT, &input, &[ANY, N]).nodes("y = Identity x");
+        assert_refused(vast.open(), ErrorCode::BadFile, "more than 2 GB");
+    }
     assert_refused(Sketch::multi_hot().nodes("y = Invented x").open(), ErrorCode::BadModel, "Invented");
     assert_refused(Sketch::multi_hot().nodes("a = Add x y; y = Relu a").open(), ErrorCode::BadModel, "cannot load");
 }
