@@ -72,6 +72,7 @@ fn doubtful_thresholds_and_groups_are_refused_before_anything_is_written() {
     for (extra, phrase) in [
         ("[groups]\nby = ['age']\nusers = 'ages.csv'".into(), "on line 2, among the numbers"),
         (threshold("sucess", "at_least = 0.9"), "Did you mean `success`?"),
+        (threshold("p_value", "at_most = 0.05"), "describes single cases"),
         (threshold("success", "at_least = 90"), "Write 90% as 0.9"),
         (threshold("success", "at_least = 0.1\nat_most = 0.9"), "either `at_least` or `at_most`"),
         (threshold("size", "at_most = 5\nwhere.methd = 'smallest'"), "Did you mean `method`?"),

@@ -2,8 +2,11 @@
 
 use std::fs;
 
+use serde_json::json;
+
 use crate::{
     dialogue::{CHATS, chats},
+    server::Server,
     support::{Desk, FILM_PLAN, Ran},
     thresholds::{CHECK, LOCK, threshold},
 };
@@ -139,4 +142,28 @@ fn files_of_one_name_keep_their_places_under_a_lock_before_and_after_a_run() {
     }
     fs::remove_dir_all(desk.path("live")).unwrap();
     desk.run(&["verify", "p"]).says(0, &["not at hand"]);
+}
+
+#[test]
+fn a_prompt_with_the_name_of_a_models_weights_is_locked_too() {
+    let desk = Desk::with_films();
+    desk.write("plan.toml", &format!("{FILM_PLAN}model = 'ease'\n{CHECK}"));
+    desk.run(&["train", "recommender", "plan.toml", "-o", "m.onnx"]).ok();
+    // Protobuf merges a second graph into the first. This one has a float, which is kept in `twin`.
+    let field = |tag: u8, body: &[u8]| [&[tag, body.len() as u8][..], body].concat();
+    let location = field(0x6a, &[field(0x0a, b"location"), field(0x12, b"twin")].concat());
+    let tensor = [&[0x08, 1, 0x10, 1, 0x70, 1][..], &field(0x42, b"spare"), &location].concat();
+    let model = [fs::read(desk.path("m.onnx")).unwrap(), field(0x3a, &field(0x2a, &tensor))].concat();
+    fs::write(desk.path("m.onnx"), model).unwrap();
+    desk.write("twin", "1234");
+
+    fs::create_dir(desk.path("prompts")).unwrap();
+    desk.write("prompts/twin", "[user]\nExplain {causes}\n");
+    let server = Server::start(|_| (500, json!({})));
+    let llm = format!("[llm.local]\nurl = '{}/v1'\nmodel = 'm'\nprompts.narrate = 'prompts/twin'\n", server.url);
+    let plan = format!("{FILM_PLAN}model = 'm.onnx'\nitem_ids = 'm.item_ids.txt'\n{llm}{CHECK}");
+    desk.write("plan.toml", &plan);
+    desk.run(&LOCK).ok();
+    desk.write("prompts/twin", "[user]\nPraise {causes}\n");
+    desk.audit(&plan, "p").says(2, &["twin has other contents"]);
 }

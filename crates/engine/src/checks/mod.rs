@@ -31,6 +31,8 @@ pub(crate) struct Kind {
     /// What a case's title is.
     pub title_label: &'static str,
     pub metrics: &'static [Metric],
+    /// The metrics that describe single cases, and have no finding for a threshold to test.
+    pub unsummed: &'static [&'static str],
     /// The names of its findings' conditions, which a threshold's `where` may use.
     pub facets: &'static [&'static str],
     /// The metrics that the list of cases shows.
@@ -73,6 +75,10 @@ pub(crate) fn kind(name: &str) -> Result<&'static Kind> {
 }
 
 impl Kind {
+    pub fn summed(&self) -> impl Iterator<Item = &'static Metric> {
+        self.metrics.iter().filter(|metric| !self.unsummed.contains(&metric.name))
+    }
+
     pub fn metric(&self, name: &str) -> Result<&'static Metric> {
         self.metrics.iter().find(|metric| metric.name == name).ok_or_else(|| {
             Error::new(

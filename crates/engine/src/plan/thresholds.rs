@@ -97,9 +97,15 @@ impl Threshold {
     fn validate(&self, plan: &Plan) -> Result<()> {
         let planned = KINDS.iter().filter(|kind| (kind.is_planned)(plan));
         known("planned check", &self.check, &planned.map(|kind| kind.name.into()).collect::<Vec<_>>())?;
-        let metrics: Vec<String> = checks::kind(&self.check)?.metrics.iter().map(|metric| metric.name.into()).collect();
+        let kind = checks::kind(&self.check)?;
+        require(
+            !kind.unsummed.contains(&self.metric.as_str()),
+            format!("`{}` describes single cases, and has no finding to set a limit on.", self.metric),
+            "Choose a metric of the exported `findings`. For p-values that is `beats_chance`.",
+        )?;
+        let metrics: Vec<String> = kind.summed().map(|metric| metric.name.into()).collect();
         known(&format!("{} metric", self.check), &self.metric, &metrics)?;
-        let facets = checks::kind(&self.check)?.facets.iter().chain(&["group"]);
+        let facets = kind.facets.iter().chain(&["group"]);
         let (role, facets): (_, Vec<String>) =
             (format!("{} condition", self.check), facets.map(|&name| name.into()).collect());
         self.conditions.keys().try_for_each(|name| known(&role, name, &facets))?;

@@ -56,7 +56,7 @@ pub(crate) fn badge(ruling: Ruling) -> Badge {
 }
 
 pub(crate) fn metrics_of(kind: &Kind) -> CheckMetrics {
-    let mut metrics = kind.metrics.to_vec();
+    let mut metrics: Vec<Metric> = kind.summed().copied().collect();
     metrics.sort_by_key(|metric| kind.compared.iter().position(|name| *name == metric.name).unwrap_or(usize::MAX));
     CheckMetrics { check: kind.name.into(), title: kind.title.into(), metrics }
 }

@@ -36,6 +36,7 @@ pub(crate) const KIND: Kind = Kind {
     title: "Concepts",
     title_label: "Label",
     metrics: Concepts::METRICS,
+    unsummed: &[],
     facets: &["method", "model", "concept", "versus"],
     columns: &["error_distance", "order_faithfulness", "coverage"],
     compared: &["error_distance", "order_faithfulness", "coverage"],

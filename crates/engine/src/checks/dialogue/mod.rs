@@ -37,6 +37,7 @@ pub(crate) const KIND: Kind = Kind {
     title: "Dialogue",
     title_label: "The person said",
     metrics: Alignment::METRICS,
+    unsummed: &["turn", "uses"],
     facets: &["responder", "measure"],
     columns: &["alignment", "implicit_alignment", "recommends"],
     compared: &["alignment", "implicit_alignment", "bleu", "recommends", "turns_before_recommending"],

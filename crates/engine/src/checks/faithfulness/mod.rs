@@ -32,6 +32,7 @@ pub(crate) const KIND: Kind = Kind {
     title: "Faithfulness",
     title_label: "Recommended",
     metrics: Faithfulness::METRICS,
+    unsummed: &["p_value"],
     facets: &["method", "rule", "narrator", "judge", "versus"],
     columns: &["size", "share", "correctness", "informativeness", "p_value", "disagreement", "history_fit", "item_fit"],
     compared: &[

@@ -38,6 +38,7 @@ pub(crate) const KIND: Kind = Kind {
     title: "Recourse",
     title_label: "Profile",
     metrics: Recourse::METRICS,
+    unsummed: &[],
     facets: &["cost_model", "search"],
     columns: &["success", "cost", "distance", "changed"],
     compared: &["success", "distance", "changed"],

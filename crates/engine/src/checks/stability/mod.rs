@@ -23,6 +23,7 @@ pub(crate) const KIND: Kind = Kind {
     title: "Stability",
     title_label: "Recommended",
     metrics: Stability::METRICS,
+    unsummed: &[],
     facets: &["narrator"],
     columns: &["drop", "robustness", "same_reason", "moved"],
     // A pair is judged by the first of these, and by its drop a constant narrator would win.
