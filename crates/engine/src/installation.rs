@@ -97,7 +97,8 @@ pub(crate) fn fetch_runtime(progress: &dyn Progress) -> Result<JobEnd> {
         fs::rename(from, &to).map_err(|cause| Error::writing(&to, &cause))?;
     }
     // A broken library that is looked for earlier would still be the one that is used.
-    Runtime::load().map(|_| JobEnd::Written { files: vec![library] })
+    let cure = format!("Delete that file, or set WHYSO_ONNXRUNTIME to the one just fetched: {}", library.display());
+    Runtime::load().map_err(|error| Error { cure, ..error }).map(|_| JobEnd::Written { files: vec![library] })
 }
 
 /// A Python's own pip, or where it has none, that of an environment made in `scratch`.

@@ -5,6 +5,7 @@
 
 mod cells;
 mod claims;
+mod embedded;
 
 use std::{
     cell::LazyCell,
@@ -22,7 +23,7 @@ use polars_arrow::{
 use polars_parquet::{
     parquet::schema::types::{ParquetType, PhysicalType, PrimitiveLogicalType},
     read::{
-        BasicDecompressor, FileMetadata, PageReader, column_iter_to_arrays, infer_schema, read_metadata,
+        BasicDecompressor, FileMetadata, PageReader, column_iter_to_arrays, read_metadata,
         schema::parquet_to_arrow_schema,
     },
 };
@@ -122,9 +123,9 @@ pub(super) fn open(parts: Vec<Part>, origin: &Origin, report: &mut Report) -> Re
 /// From Parquet's own types. The Arrow schema that some writers embed could claim other widths, so it
 /// only settles what 16 plain bytes mean.
 fn schema(about: &FileMetadata) -> ArrowSchema {
-    let (fields, embedded) = (about.schema().fields(), LazyCell::new(|| infer_schema(about).ok()));
+    let (fields, wide) = (about.schema().fields(), LazyCell::new(|| embedded::wide_integers(about)));
     let mut schema = parquet_to_arrow_schema(fields);
-    for field in fields {
+    for (at, field) in fields.iter().enumerate() {
         let (ParquetType::PrimitiveType(leaf), Some(column)) = (field, schema.get_mut(field.name())) else { continue };
         let PhysicalType::FixedLenByteArray(width) = leaf.physical_type else { continue };
         match (&column.dtype, leaf.logical_type) {
@@ -135,8 +136,7 @@ fn schema(about: &FileMetadata) -> ArrowSchema {
                 column.dtype = ArrowDataType::Float16;
             }
             (ArrowDataType::FixedSizeBinary(16), None) => {
-                let meant = embedded.as_ref().and_then(|schema| schema.get(field.name())).map(|meant| &meant.dtype);
-                if let Some(whole @ (ArrowDataType::Int128 | ArrowDataType::UInt128)) = meant {
+                if let Some(Some(whole)) = wide.as_ref().and_then(|wide| wide.get(at)) {
                     column.dtype = whole.clone();
                 }
             }
