@@ -29,7 +29,7 @@
   title="Preflight"
   lead={project.draft.recommender
     ? "Tries the model out: its shapes, its ids, and whether an edit of a history moves it."
-    : "Puts every row of the table to the classifier."}
+    : "Tries the plan’s files, classifier and servers, where it has them, before an audit."}
 >
   {#snippet actions()}
     <Button icon={Stethoscope} disabled={work.running} onclick={start}>Run the preflight</Button>
