@@ -3,11 +3,13 @@
 //!
 //! Internal to Whyso: no crate is published, and any item may change.
 
+mod bounds;
 mod carried;
 mod catalogue;
 mod check;
 mod dialogue;
 mod error;
+mod finding;
 mod hash;
 mod history;
 mod language;
@@ -21,15 +23,17 @@ mod seed;
 mod shelf;
 mod table;
 
+pub use bounds::{Bounded, Bounds};
 pub use catalogue::{Attribute, AttributeKind, Catalogue, Entry, Value, Wording};
 pub use check::{Better, Check, Metric, Observed, Record, Unit};
 pub use dialogue::{Cue, Dialogue, Responder, Response, Turn, Utterance};
 pub use error::{Error, ErrorCode, Result};
+pub use finding::{End, Extreme, Finding, Range, Summary};
 pub use hash::{Fingerprint, hex};
 pub use history::{Coverage, Event, Histories, History, Interaction, Interactions, Item};
 pub use language::{Call, CallLog, Completion, Grading, LanguageModel, Message, Prompt, Reply, Role, TokenLogProb};
 pub use narration::{Brief, Judge, Judged, Narration, Narrator, Quality};
-pub use observation::{Facets, Finding, Observation, Observations, Sample, Series, Summary};
+pub use observation::{Facets, Observation, Observations, Sample, Series};
 pub use outcome::Outcome;
 pub use progress::{Progress, Silent};
 pub use recommender::{Activation, DenseLayer, DenseNetwork, Normalise, Output, Recommender, Structure};

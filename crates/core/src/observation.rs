@@ -1,4 +1,4 @@
-//! Observations of single cases, and the findings that sum them up.
+//! Observations of single cases.
 
 use std::{
     borrow::Borrow,
@@ -6,7 +6,6 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 
 use crate::Outcome;
 
@@ -81,23 +80,4 @@ impl Observations {
     pub fn get(&self, wanted: &Series) -> Option<&Sample> {
         self.places.get(wanted).map(|&place| &self.series[place].1)
     }
-}
-
-/// An estimate with its 95% interval. Without a scored case there is none, and `reason` says why.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Finding {
-    pub series: Series,
-    pub summary: Summary,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
-pub struct Summary {
-    pub estimate: Option<f64>,
-    pub low: Option<f64>,
-    pub high: Option<f64>,
-    pub baseline: Option<f64>,
-    pub scored: usize,
-    pub unscored: usize,
-    /// The commonest reason among the unscored.
-    pub reason: Option<String>,
 }

@@ -98,7 +98,7 @@ impl Explainers {
         let probe = self.probe(recommendation);
         let follow = |ranking| match ranking {
             Outcome::Scored(ranking) => probe.remove_in_order(ranking),
-            Outcome::Unscored(reason) => Ok(Removal::unscored(reason)),
+            Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => Ok(Removal::unscored(reason)),
         };
         let removal = match method {
             Method::Smallest => least::search(&probe, smallest::search)?,

@@ -49,7 +49,9 @@ impl Judge for RulesJudge {
         let vocabulary = &self.reader.vocabulary;
         let claim = match self.reader.read(text) {
             Outcome::Scored(claim) => claim,
-            Outcome::Unscored(reason) => return Ok(vec![without_calls(Outcome::Unscored(reason)); items.len()]),
+            Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => {
+                return Ok(vec![without_calls(Outcome::Unscored(reason)); items.len()]);
+            }
         };
         let needed = claim.attributes(vocabulary);
         // Scoring an item that fails on the attributes it does have would count its misses and never its hits.

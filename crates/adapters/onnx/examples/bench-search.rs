@@ -47,7 +47,9 @@ fn run(model: &Arc<OnnxRecommender>, users: &[(u64, Vec<Item>)], method: Method,
             Outcome::Scored(recommendation) => {
                 answers.push((user, recommendation.target, explainers.explain(method, &recommendation, seed)?));
             }
-            Outcome::Unscored(reason) => return Err(format!("user {user}: {reason}").into()),
+            Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => {
+                return Err(format!("user {user}: {reason}").into());
+            }
         }
     }
     let milliseconds = 1000.0 * started.elapsed().as_secs_f64() / users.len() as f64;

@@ -101,7 +101,7 @@ impl Concepts {
                 Outcome::Scored(values) => values
                     .into_iter()
                     .for_each(|(at, value)| observed.observe(&of(at), "importance", Outcome::Scored(value))),
-                Outcome::Unscored(reason) => self
+                Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => self
                     .truth
                     .graph()
                     .concepts()

@@ -153,7 +153,7 @@ impl Moment<'_> {
             // By people's labels, a system that gives none would otherwise be scored on its echoes alone.
             let may_echo = !by_people || matches!(respondent, Respondent::Planted(_));
             let heard = match said {
-                Outcome::Unscored(reason) => Outcome::Unscored(reason),
+                Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => Outcome::Unscored(reason),
                 // The person's very words have the person's strategy, and need no second opinion.
                 Outcome::Scored(said) if may_echo && said.text == person.said.text && said.label.is_none() => {
                     Outcome::Scored(Heard { said, ..person.clone() })

@@ -75,6 +75,7 @@ pub(crate) fn findings(observations: &Observations, seed: Seed) -> Vec<Finding> 
             scored: pairs.len(),
             unscored: reasons.len(),
             reason: reason.map(Into::into),
+            ..Summary::default()
         };
         Finding {
             series: Series { group: group.map(Into::into), ..Series::about("measure", measure).of("kappa") },

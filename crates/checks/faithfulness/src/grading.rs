@@ -31,7 +31,7 @@ impl Fits {
                     fits.calls.extend(judged.calls);
                 }
             }
-            Outcome::Unscored(reason) => {
+            Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => {
                 fits.scores.extend(items.iter().map(|&item| (item, Outcome::unscored(reason))))
             }
         }

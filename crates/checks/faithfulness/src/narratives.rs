@@ -44,7 +44,7 @@ pub(crate) fn observe(
                     briefs.iter().zip(narrations).map(|(brief, narration)| Told { brief, narration }).collect(),
                 )
             }
-            Outcome::Unscored(reason) => Outcome::unscored(reason),
+            Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => Outcome::unscored(reason),
         };
         let real = told.as_ref().map(|told| &told[0]);
         let text = real.clone().and_then(|real| real.narration.text.clone());

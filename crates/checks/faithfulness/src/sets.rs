@@ -28,7 +28,7 @@ pub(crate) fn observe(case: &Case<'_>, method: Method, observed: &mut Observed) 
     let seed = case.seed.child(method.name());
     let removal = match &case.recommendation {
         Outcome::Scored(recommendation) => case.explainers.explain(method, recommendation, seed)?,
-        Outcome::Unscored(reason) => Removal::unscored(reason),
+        Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => Removal::unscored(reason),
     };
     let why_unscored = || removal.reason.clone().unwrap_or_else(|| "the method could not run".into());
     let (searched, set) = match removal.status {

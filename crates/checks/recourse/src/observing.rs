@@ -78,7 +78,7 @@ impl Recourse {
             Outcome::Scored(Answer::NotFound) => {
                 (Status::NotFound, Outcome::unscored("the search found no change that wins"))
             }
-            Outcome::Unscored(reason) => (Status::Unscored, Outcome::unscored(reason)),
+            Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => (Status::Unscored, Outcome::unscored(reason)),
         };
         let optimal = matches!(answer, Outcome::Scored(Answer::Found { optimal: true, .. }));
         let of_target = |value: &dyn Fn(&[f64]) -> f64| target.as_ref().map(|target| value(target));

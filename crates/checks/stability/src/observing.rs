@@ -189,7 +189,7 @@ fn mean(values: impl Iterator<Item = Outcome<f64>>) -> Outcome<f64> {
     for value in values {
         match value {
             Outcome::Scored(value) => (sum, count) = (sum + value, count + 1.0),
-            Outcome::Unscored(reason) => *reasons.entry(reason).or_default() += 1,
+            Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => *reasons.entry(reason).or_default() += 1,
         }
     }
     let commonest = reasons.iter().max_by_key(|&(_, count)| count).map_or("nothing was asked", |(reason, _)| reason);

@@ -95,7 +95,9 @@ impl<'a> Case<'a> {
     fn changed(&self, trial: Trial, edit: Outcome<Edit>, known: &mut Known) -> Result<Scene> {
         let (target, edit) = match self.target.clone().and_then(|target| edit.map(|edit| (target, edit))) {
             Outcome::Scored(both) => both,
-            Outcome::Unscored(reason) => return Ok(Scene { trial, staged: Outcome::Unscored(reason) }),
+            Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => {
+                return Ok(Scene { trial, staged: Outcome::Unscored(reason) });
+            }
         };
         let history = edit.apply(&self.history.events);
         let items = self.shared.as_searched(history.events.iter().map(|event| event.item).collect());
@@ -169,7 +171,7 @@ fn causes(
 ) -> Result<Outcome<Vec<Item>>> {
     let recommendation = match recommendation {
         Outcome::Scored(recommendation) => recommendation,
-        Outcome::Unscored(reason) => return Ok(Outcome::unscored(reason)),
+        Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => return Ok(Outcome::unscored(reason)),
     };
     let removal = shared.explainers.explain(check.settings.method, recommendation, seed.child("search"))?;
     Ok(match removal.status {

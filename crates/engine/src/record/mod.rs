@@ -36,6 +36,10 @@ const USERS: &str = "users";
 /// The key of what no check hashes itself, and of paths that share a name.
 pub(crate) const OTHER: &str = "other";
 
+/// Results that name no edition of the rule for verdicts were made under the first, which left
+/// unscored cases out.
+const VERDICT_RULE: u32 = 2;
+
 fn named_paths(plan: &Plan) -> Vec<PathBuf> {
     plan.clone().paths_mut().into_iter().map(|path| PathBuf::from(&*path)).collect()
 }
@@ -110,6 +114,7 @@ pub(crate) fn annotate(
             Some(Population::Applicants) => inputs.applicants.iter().flat_map(|table| &table.warnings).collect(),
             None => Vec::new(),
         };
+        context.insert("verdict_rule".into(), json!(VERDICT_RULE));
         context.insert("input_warnings".into(), json!(warnings));
         if let Some(key) = groups::key(plan, &inputs.files) {
             context.insert("groups".into(), json!({ key: groups.of(part.check) }));
@@ -122,4 +127,9 @@ pub(crate) fn annotate(
 /// The warnings that [`annotate`] kept.
 pub(crate) fn warnings(store: &Store, part: &crate::store::Part) -> Result<Vec<String>> {
     store.context_at(part, "$.input_warnings")
+}
+
+/// Whether a part was observed and summed up under an older rule, so that today's can't be applied to it.
+pub(crate) fn is_of_older_rule(store: &Store, part: &crate::store::Part) -> Result<bool> {
+    Ok(store.context_at::<u32>(part, "$.verdict_rule")? < VERDICT_RULE)
 }

@@ -35,7 +35,8 @@ impl Store {
             let mut add_series = db.prepare_cached(
                 "INSERT INTO series (json) VALUES (?1) ON CONFLICT DO UPDATE SET json = json RETURNING id",
             )?;
-            let mut add_observation = db.prepare_cached("INSERT INTO observations VALUES (?1, ?2, ?3, ?4, ?5, ?6)")?;
+            let mut add_observation =
+                db.prepare_cached("INSERT INTO observations VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)")?;
             let mut add_record = db.prepare_cached("INSERT INTO records VALUES (?1, ?2, ?3, ?4, ?5)")?;
             for (position, name, observed) in cases {
                 add_case.execute(params![part.id, position, name, observed.source, observed.title])?;
@@ -46,7 +47,15 @@ impl Store {
                             .entry(series.clone())
                             .or_insert(add_series.query_row([json(series)], |row| row.get(0))?),
                     };
-                    add_observation.execute(params![part.id, position, seq, id, value.value(), value.reason()])?;
+                    add_observation.execute(params![
+                        part.id,
+                        position,
+                        seq,
+                        id,
+                        value.value(),
+                        value.reason(),
+                        value.applies()
+                    ])?;
                 }
                 for (seq, record) in (0_i64..).zip(&observed.records) {
                     add_record.execute(params![part.id, record.table, position, seq, record.json])?;
@@ -78,12 +87,13 @@ impl Store {
         for case in cases {
             let observations = self.sql(|db| {
                 let mut query = db.prepare_cached(
-                    "SELECT series, value, reason FROM observations WHERE part = ?1 AND position = ?2 ORDER BY seq",
+                    "SELECT series, value, reason, applies FROM observations WHERE part = ?1 AND position = ?2 ORDER BY seq",
                 )?;
                 let observations = query.query_map(params![part.id, case.position], |row| {
-                    let (id, value, reason): (i64, Option<f64>, Option<String>) = row.try_into()?;
+                    let (id, value, reason, applies): (i64, Option<f64>, Option<String>, bool) = row.try_into()?;
                     let series = series.get(&id).ok_or(rusqlite::Error::QueryReturnedNoRows)?;
-                    Ok((series, value.map_or_else(|| Outcome::Unscored(reason.unwrap_or_default()), Outcome::Scored)))
+                    let lacking = if applies { Outcome::Unscored } else { Outcome::NotApplicable };
+Ok((series, value.map_or_else(|| lacking(reason.unwrap_or_default()), Outcome::Scored)))
                 })?;
                 observations.collect()
             })?;

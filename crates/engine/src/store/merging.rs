@@ -12,7 +12,7 @@ const CASES: [&str; 5] = [
      EXCEPT SELECT position FROM main.cases WHERE part = ?1",
     "INSERT INTO main.cases SELECT ?1, position, name, source, title FROM shard.cases
      WHERE part = ?2 AND position IN arriving",
-    "INSERT INTO main.observations SELECT ?1, position, seq, ours.id, value, reason FROM shard.observations
+    "INSERT INTO main.observations SELECT ?1, position, seq, ours.id, value, reason, applies FROM shard.observations
      JOIN shard.series theirs ON theirs.id = series JOIN main.series ours USING (json)
      WHERE part = ?2 AND position IN arriving",
     "INSERT INTO main.records SELECT ?1, table_name, position, seq, json FROM shard.records

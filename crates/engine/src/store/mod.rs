@@ -39,7 +39,8 @@ const DATABASE: &str = "project.sqlite";
 const APPLICATION_ID: i32 = 0x5768_7973;
 
 /// Step n takes a database from format n to n + 1. A released step never changes.
-const MIGRATIONS: &[&str] = &[concat!(include_str!("schema.sql"), include_str!("studies.sql"))];
+const MIGRATIONS: &[&str] =
+    &[concat!(include_str!("schema.sql"), include_str!("studies.sql")), include_str!("format-2.sql")];
 
 /// One connection, for one thread. Opening is cheap, so each request opens its own.
 pub(crate) struct Store {

@@ -71,15 +71,17 @@ impl Store {
             let name = Sha256::digest(&json).into();
             series.insert(id, (json, name, None));
         }
-        let query = "SELECT position, series, value, reason FROM observations WHERE part = ?1 ORDER BY position, seq";
+        let query =
+            "SELECT position, series, value, reason, applies FROM observations WHERE part = ?1 ORDER BY position, seq";
         let mut bytes = Vec::new();
         self.scan(part, query, |row| {
-            let (position, id, value, reason): (u32, i64, Option<f64>, Option<String>) = row.try_into()?;
+            let (position, id, value, reason, applies): (u32, i64, Option<f64>, Option<String>, bool) =
+                row.try_into()?;
             let (_, name, hash) = series.entry(id).or_default();
             bytes.clear();
             bytes.extend_from_slice(name);
             bytes.extend_from_slice(&position.to_le_bytes());
-            bytes.push(value.is_some().into());
+            bytes.push(u8::from(value.is_some()) + 2 * u8::from(!applies));
             bytes.extend_from_slice(&value.unwrap_or_default().to_le_bytes());
             bytes.extend_from_slice(reason.unwrap_or_default().as_bytes());
             feed(hash.get_or_insert_default(), &bytes);

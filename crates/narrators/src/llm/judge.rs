@@ -158,7 +158,7 @@ fn all(mut outcomes: impl Iterator<Item = Outcome<f64>>) -> Outcome<Vec<f64>> {
             values.push(value);
             Ok(values)
         }
-        Outcome::Unscored(reason) => Err(reason),
+        Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => Err(reason),
     });
     values.map_or_else(Outcome::Unscored, Outcome::Scored)
 }

@@ -172,7 +172,7 @@ fn the_judge_reads_every_sentence_as_it_was_meant() {
                         prop_assert!(text.split(' ').count() <= 4 + 8, "{text}");
                         prop_assert_eq!(Some(fitting(&judge, &text, &all)), narrator.meant(&brief), "{}", text);
                     }
-                    Outcome::Unscored(why) => {
+                    Outcome::Unscored(why) | Outcome::NotApplicable(why) => {
                         prop_assert!(brief.causes.iter().all(|&item| !catalogue[item].has_attributes()), "{why}");
                     }
                 }

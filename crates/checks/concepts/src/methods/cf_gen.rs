@@ -55,7 +55,7 @@ impl Explainer for Editor {
     fn explain(&self, question: &Question<'_>, _: &Guess, _: Seed) -> Result<Estimates> {
         let prompts: Vec<_> = question.changes.iter().map(|&change| self.prompt(question.text, change)).collect();
         let estimate = |edit: Outcome<String>| match edit {
-            Outcome::Unscored(reason) => Ok(Outcome::Unscored(reason)),
+            Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => Ok(Outcome::Unscored(reason)),
             Outcome::Scored(edit) => Ok(read_one(&*self.model, &edit)?.map(|reading| Estimate {
                 effect: less(&reading.chances[0], &question.reading.chances[0]),
                 evidence: Some(edit),

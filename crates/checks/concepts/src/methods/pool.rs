@@ -35,7 +35,7 @@ fn read_all(
 pub(super) fn certain(reading: Outcome<Reading>) -> Result<Reading> {
     match reading {
         Outcome::Scored(reading) => Ok(reading),
-        Outcome::Unscored(reason) => {
+        Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => {
             Err(Error::new(ErrorCode::BadModel, format!("An encoder failed, as {reason}."), "Choose another encoder."))
         }
     }

@@ -112,7 +112,7 @@ fn summary(mut draws: impl Iterator<Item = Option<f64>>, said: &Said<'_>, cases:
     let (low, high) = (end(0.025).map(|low| low.min(estimate)), end(0.975).map(|high| high.max(estimate)));
     let unscored = cases - said.cases.len();
     let reason = said.reason.filter(|_| unscored > 0).map(Into::into);
-    Summary { estimate: Some(estimate), low, high, baseline: None, scored: said.cases.len(), unscored, reason }
+    Summary { estimate: Some(estimate), low, high, scored: said.cases.len(), unscored, reason, ..Summary::default() }
 }
 
 pub(super) fn findings(observations: &Observations, seed: Seed) -> Vec<Finding> {

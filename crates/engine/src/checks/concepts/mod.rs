@@ -25,7 +25,7 @@ use crate::{
 };
 
 /// Raise this when a change would alter stored results, so that old and new cases are never mixed.
-const REVISION: u32 = 2;
+const REVISION: u32 = 3;
 
 /// About how many tokens a concept takes in a text, and how many go with a request about one.
 const TOKENS_A_CONCEPT: f64 = 18.0;

@@ -26,7 +26,7 @@ use crate::{
 };
 
 /// Raise this when a change would alter stored results, so that old and new cases are never mixed.
-const REVISION: u32 = 2;
+const REVISION: u32 = 3;
 
 /// About how long a reply is, and a strategy's name, in tokens.
 const REPLY: u32 = 60;

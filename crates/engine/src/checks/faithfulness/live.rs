@@ -116,7 +116,7 @@ impl Live {
         };
         match recommendation {
             Outcome::Scored(recommendation) => Ok(recommendation),
-            Outcome::Unscored(reason) => Err(Error::new(
+            Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => Err(Error::new(
                 ErrorCode::Unsupported,
                 format!("This case can't be edited: {reason}."),
                 "Choose another case.",

@@ -25,7 +25,7 @@ use crate::{
 };
 
 /// Raise this when a change would alter stored results, so that old and new cases are never mixed.
-const REVISION: u32 = 1;
+const REVISION: u32 = 2;
 
 pub(crate) const KIND: Kind = Kind {
     name: Faithfulness::NAME,

@@ -62,7 +62,9 @@ impl Live {
         let mut rewritten = Rewritten::default();
         let recommendation = match explainers.recommend(&history.items())? {
             Outcome::Scored(recommendation) => recommendation,
-            Outcome::Unscored(reason) => return Ok(Rewritten { reason: Some(reason), ..rewritten }),
+            Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => {
+                return Ok(Rewritten { reason: Some(reason), ..rewritten });
+            }
         };
         rewritten.target = Some(ItemView::of(&self.catalogue, recommendation.target));
         let removal = explainers.explain(Method::Smallest, &recommendation, seed)?;

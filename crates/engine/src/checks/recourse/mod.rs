@@ -28,7 +28,7 @@ use crate::{
 };
 
 /// Raise this when a change would alter stored results, so that old and new cases are never mixed.
-const REVISION: u32 = 2;
+const REVISION: u32 = 3;
 
 /// About how long a judge's reasons are, in tokens.
 const REASONS: f64 = 150.0;

@@ -16,7 +16,7 @@ use super::{Costs, Kind, Setting, Table};
 use crate::{paths, plan::Plan, runner::Runner, store::NewPart, views::Context};
 
 /// Raise this when a change would alter stored results, so that old and new cases are never mixed.
-const REVISION: u32 = 1;
+const REVISION: u32 = 2;
 
 pub(crate) const KIND: Kind = Kind {
     name: Stability::NAME,

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use whyso_core::{Finding, Result, Seed, Series, Summary};
+use whyso_core::{End, Finding, Result, Seed, Series, Summary};
 
-use super::{Found, RESTORE, failed, passed};
+use super::{Found, RESTORE, failed, passed, skipped};
 use crate::{
     api::Verdict,
     runner::summary_seed,
@@ -67,17 +67,23 @@ pub(super) fn observations(store: &Store, part: &Part) -> Result<Found> {
 }
 
 fn same(a: &Summary, b: &Summary) -> bool {
-    let numbers = |one: &Summary| [one.estimate, one.low, one.high, one.baseline];
+    let numbers = |one: &Summary| {
+        let ends = [one.clone(), one.at(End::Least), one.at(End::Most)];
+        let ends = ends.into_iter().flat_map(|end| [end.estimate, end.low, end.high]);
+        ends.chain([one.baseline, one.range.map(|range| range.unscored)]).map(|end| end.filter(|end| end.is_finite()))
+    };
     let close = |(a, b): (Option<f64>, Option<f64>)| match a.zip(b) {
         Some((a, b)) => (a - b).abs() <= ROUNDING * a.abs().max(1.0),
-        // JSON has no room for what is not finite.
-        None => a.or(b).is_none_or(|value| !value.is_finite()),
+        None => a == b,
     };
-    (a.scored, a.unscored, &a.reason) == (b.scored, b.unscored, &b.reason)
-        && numbers(a).into_iter().zip(numbers(b)).all(close)
+    (a.scored, a.unscored, a.not_applicable, &a.reason) == (b.scored, b.unscored, b.not_applicable, &b.reason)
+        && numbers(a).zip(numbers(b)).all(close)
 }
 
 pub(super) fn findings(store: &Store, run: &Run, part: &Part) -> Result<Found> {
+    if crate::record::is_of_older_rule(store, part)? {
+        return Ok(skipped("They were summed up under an older rule, so they are checked by their digest alone."));
+    }
     let results = Results::load(store, run, part)?;
     let mut again =
         (results.kind.summarise)(&results.observations, summary_seed(Seed::new(run.plan.seed), &part.check));
