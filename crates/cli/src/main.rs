@@ -14,6 +14,7 @@ const FAILED: u8 = 1;
 const WRONG_INPUT: u8 = 2;
 const NOT_MET: u8 = 3;
 const PAUSED: u8 = 4;
+const INCONCLUSIVE: u8 = 5;
 
 fn main() -> ExitCode {
     whyso_engine::start_process();

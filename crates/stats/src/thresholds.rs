@@ -2,8 +2,9 @@
 //!
 //! Each 95% interval is widened until all of them together hold 95% of the time (Bonferroni). A limit
 //! is met if the whole widened interval lies on its right side, and not met if all of it lies beyond.
+//! Both go by the figure with all that is unscored at its worst, so silence never betters a verdict.
 
-use whyso_core::Summary;
+use whyso_core::{End, Summary};
 
 use crate::{CONFIDENCE, bootstrap::widened, normal_quantile};
 
@@ -23,6 +24,21 @@ impl Limit {
     pub fn value(self) -> f64 {
         let (Self::AtLeast(value) | Self::AtMost(value)) = self;
         value
+    }
+
+    /// The end at which an unscored case does most harm.
+    pub fn worst(self) -> End {
+        match self {
+            Self::AtLeast(_) => End::Least,
+            Self::AtMost(_) => End::Most,
+        }
+    }
+
+    pub fn admits(self, value: f64) -> bool {
+        match self {
+            Self::AtLeast(least) => value >= least,
+            Self::AtMost(most) => value <= most,
+        }
     }
 }
 
@@ -51,7 +67,7 @@ fn reach(comparisons: usize) -> f64 {
 
 /// `summary` with its interval widened to be one among `comparisons`.
 pub fn corrected(summary: &Summary, spread: Spread, comparisons: usize) -> Summary {
-    let Some(estimate) = summary.estimate else { return summary.clone() };
+    let Some(estimate) = summary.estimate.filter(|estimate| estimate.is_finite()) else { return summary.clone() };
     let (usual, wanted, cases) = (reach(1), reach(comparisons), summary.scored.max(2) as f64);
     let end = |end: f64| match spread {
         Spread::Unanimous => estimate + (end - estimate) * (wanted / usual).powi(2),
@@ -70,16 +86,14 @@ pub fn corrected(summary: &Summary, spread: Spread, comparisons: usize) -> Summa
 /// The verdict on one of `comparisons` findings, given with its usual 95% interval.
 pub fn rule(summary: &Summary, spread: Spread, limit: Limit, comparisons: usize) -> Ruling {
     let Summary { low: Some(low), high: Some(high), scored: FEWEST_CASES.., .. } =
-        corrected(summary, spread, comparisons)
+        corrected(&summary.at(limit.worst()), spread, comparisons)
     else {
         return Ruling::Inconclusive;
     };
-    match limit {
-        _ if low == high => Ruling::Inconclusive,
-        Limit::AtLeast(least) if low >= least => Ruling::Met,
-        Limit::AtLeast(least) if high < least => Ruling::NotMet,
-        Limit::AtMost(most) if high <= most => Ruling::Met,
-        Limit::AtMost(most) if low > most => Ruling::NotMet,
+    match (limit.admits(low), limit.admits(high)) {
+        _ if low == high && low.is_finite() => Ruling::Inconclusive,
+        (true, true) => Ruling::Met,
+        (false, false) => Ruling::NotMet,
         _ => Ruling::Inconclusive,
     }
 }

@@ -25,7 +25,8 @@ use crate::{
 pub async fn run(command: Command) -> Result<ExitCode> {
     let engine = Engine::new();
     match command {
-        Command::Demo { folder } => return gated(&engine, Request::Demo { folder: Some(folder) }).await,
+        // The sample is faulty on purpose, so its verdicts are no failure.
+        Command::Demo { folder } => _ = gated(&engine, Request::Demo { folder: Some(folder) }).await?,
         Command::Audit { plan: path, dry_run: true, project, .. }
         | Command::Audit { plan: path, project: project @ None, .. } => {
             let plan: whyso_engine::Plan = engine.ask(Request::ReadPlan { path }).await?;

@@ -16,7 +16,7 @@ use whyso_engine::{
 
 use super::{doctor::show_probes, tables::format_of};
 use crate::{
-    FAILED, NOT_MET,
+    FAILED, INCONCLUSIVE, NOT_MET,
     terminal::{show, tell},
     watch::watch,
 };
@@ -140,22 +140,18 @@ pub async fn lock(engine: &Engine, Lock { plan, project, reason, by }: Lock) -> 
     Ok(())
 }
 
-/// Sums up the verdicts of an audit's checks. Only a locked threshold can fail it.
+/// Sums up the verdicts of an audit's checks, and gives its exit status.
 pub fn conclude(gates: &[Gate]) -> ExitCode {
     let all = |pick: fn(&Gate) -> &Vec<String>| gates.iter().flat_map(pick).cloned().collect::<Vec<_>>();
     let (not_met, inconclusive) = (all(|gate| &gate.not_met), all(|gate| &gate.inconclusive));
     if !inconclusive.is_empty() {
         tell(&format!("Inconclusive: {}.", some_of(&inconclusive, 10)));
     }
-    if not_met.is_empty() {
-        return ExitCode::SUCCESS;
-    }
-    tell(&format!("Not met: {}.", some_of(&not_met, 10)));
-    if gates.iter().any(|gate| gate.locked) {
+    if !not_met.is_empty() {
+        tell(&format!("Not met: {}.", some_of(&not_met, 10)));
         return NOT_MET.into();
     }
-    tell("The plan is not locked, so this does not set the exit status. See `whyso lock --help`.");
-    ExitCode::SUCCESS
+    if inconclusive.is_empty() { ExitCode::SUCCESS } else { INCONCLUSIVE.into() }
 }
 
 pub async fn report(engine: &Engine, Report { shown, output, figures }: Report) -> Result<()> {

@@ -3,6 +3,7 @@
 mod audit;
 mod bad_input;
 mod calibrate;
+mod cheats;
 mod concepts;
 mod dialogue;
 mod five;

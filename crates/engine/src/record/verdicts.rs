@@ -87,20 +87,22 @@ impl Results {
                 let usual = self.finding(&series).cloned().unwrap_or_default();
                 let (spread, sources) = self.evidence(whole, metric.unit, cases);
                 // The turns of one dialogue, say, are not each a case of their own.
-                let scored = sources.unwrap_or_else(|| usual.scored.min(self.sources()));
-                let evidence = Summary { scored, ..usual.clone() };
+                let scored = sources.unwrap_or_else(|| (usual.scored + usual.unscored).min(self.sources()));
+                let evidence = Summary { scored, ..usual.at(threshold.limit().worst()) };
                 let why_none = usual.reason.as_deref().unwrap_or("there are no cases");
                 let (ruling, reason) = match evidence.scored {
                     _ if !self.part.finished => (Ruling::Inconclusive, Some("the audit is not finished".into())),
-                    0 if group.is_none() => (Ruling::NotMet, Some(format!("nothing could be scored, as {why_none}"))),
+                    _ if group.is_none() && usual.scored == 0 => {
+                        (Ruling::NotMet, Some(format!("nothing could be scored, as {why_none}")))
+                    }
                     0 => (Ruling::Inconclusive, Some(format!("nothing could be scored, as {why_none}"))),
                     1..FEWEST_CASES => {
                         (Ruling::Inconclusive, Some(format!("under {FEWEST_CASES} independent cases were scored")))
                     }
-                    _ if usual.low.is_none() => (Ruling::Inconclusive, Some("it has no interval".into())),
+                    _ if evidence.low.is_none() => (Ruling::Inconclusive, Some("it has no interval".into())),
                     _ => (rule(&evidence, spread, threshold.limit(), comparisons), None),
                 };
-                let summary = Summary { scored: usual.scored, ..corrected(&evidence, spread, comparisons) };
+                let summary = corrected(&usual, spread, comparisons);
                 rows.push(Ruled { series, summary, ruling, reason });
             }
         }
@@ -120,8 +122,9 @@ impl Results {
             .into_iter()
             .flatten()
             .filter(|(case, _)| cases.is_none_or(|cases| cases.binary_search(case).is_ok()));
-        let (sources, values): (HashSet<u32>, Vec<f64>) =
-            held.filter_map(|(case, value)| Some((self.observations.sources[*case as usize], *value.value()?))).unzip();
+        let held = held.filter(|(_, value)| value.applies());
+        let sources: HashSet<u32> = held.clone().map(|(case, _)| self.observations.sources[*case as usize]).collect();
+        let values: Vec<f64> = held.filter_map(|(_, value)| value.value().copied()).collect();
         let is_share = unit == Unit::Share && values.iter().all(|value| (0.0..=1.0).contains(value));
         let spread = match spread_of(&values) {
             _ if unit == Unit::Rate => Spread::Share,
