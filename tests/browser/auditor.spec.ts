@@ -120,6 +120,15 @@ test("an auditor locks a plan, reviews a case, amends, compares, reports and ver
   await expect(region(page, "Summary")).toContainText("before the project held any result");
   await button(page, "Verify").click();
   await expect(region(page, "Verification")).toContainText("Nothing that could be checked has changed", LONG);
+  const held = page.getByRole("textbox", { name: "Fingerprint to verify against" });
+  await held.fill("0".repeat(64));
+  await held.press("Enter");
+  await expect(region(page, "Verification")).toContainText("No lock, amendment, finished run or study", LONG);
+  await held.fill(/[0-9a-f]{64}/.exec(await region(page, "Fingerprints of the results").innerText())?.[0] ?? "");
+  await held.press("Enter");
+  await expect(region(page, "Verification")).toContainText("Your fingerprint matches. It is that of run 1.", LONG);
+  await inspect(page, "report-fingerprint");
+  await held.clear();
   appendFileSync(files.ratings, "1::2::5::978300999\n");
   await button(page, "Verify").click();
   await expect(region(page, "Verification")).toContainText("ratings.dat has changed", LONG);

@@ -82,8 +82,8 @@ Ctrl-C pauses; the same command resumes.")]
     #[command(after_help = "Example: whyso report my-audit -o report.html")]
     Report(record::Report),
     /// Check a project against its own record, offline, and name whatever changed
-    #[command(after_help = "Example: whyso verify my-audit")]
-    Verify(record::Shown),
+    #[command(after_help = "Examples:\n  whyso verify my-audit\n  whyso verify my-audit --fingerprint HEX")]
+    Verify(record::Verify),
     /// Write a table of a project's latest run
     #[command(after_help = "Example: whyso export my-audit findings --format csv -o findings.csv")]
     Export {

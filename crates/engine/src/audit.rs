@@ -60,7 +60,10 @@ pub(crate) fn survey(plan: &Plan, project: Option<&Path>, job: &Running) -> Resu
 }
 
 pub(crate) fn audited(store: &Store) -> Result<JobEnd> {
-    Ok(JobEnd::Audited { project: store.folder().into(), checks: check_states(&store.run()?)? })
+    let run = store.run()?;
+    run.parts.iter().try_for_each(|part| store.require_sealed(part))?;
+    let fingerprint = store.run_fingerprint(&run)?;
+    Ok(JobEnd::Audited { project: store.folder().into(), checks: check_states(&run)?, fingerprint })
 }
 
 /// `plan` has absolute paths.

@@ -204,7 +204,10 @@ pub(crate) fn answer(engine: &Engine, request: Request) -> Result<Value> {
         WriteReport { project, path, figures } => {
             report::write(&engine.open(&project)?.snapshot()?, &path, figures.as_deref())?
         },
-        Verify { project, run } => jobs.start(None, move |job| verify::verify(Store::open(&project)?.showing(run)?, job))?,
+        Verify { project, run, fingerprint } => {
+            let held = fingerprint.as_deref().map(verify::fingerprint::read).transpose()?;
+            jobs.start(None, move |job| verify::verify(Store::open(&project)?.showing(run)?, held.as_deref(), job))?
+        },
 
         FaithfulnessCase { project, case } => {
             let (store, results) = engine.results(&project, faithfulness::KIND.name)?;

@@ -90,6 +90,7 @@ fn stream(store: Store, name: &str, format: Format, out: &mut dyn Write) -> Resu
         Error::new(ErrorCode::Usage, format!("There is no table called \"{name}\"."), suggest(name, &names))
     })?;
     let (store, fields): (_, Vec<&str>) = (store.snapshot()?, table.fields.split(' ').collect());
+    store.require_record()?;
     if let Some(rows) = record::tables::rows(&store, name)? {
         let exported = Exported { rows: rows.len(), warnings: Vec::new() };
         return write_rows(&fields, rows, format, out).map(|()| exported);

@@ -144,7 +144,7 @@ export interface Api {
   /** Writes the shown run's report, and into a folder its charts and tables. Gives the number of those. */
   WriteReport: { args: { project: string, path: string, figures: string | null }, reply: number };
   /** Checks a project against its own record, offline. Ends with `verified`. */
-  Verify: { args: { project: string, run: number | null }, reply: Job };
+  Verify: { args: { project: string, run: number | null, fingerprint: string | null }, reply: Job };
   /** All that is stored of one viewer. It needs neither the data files nor the model. */
   FaithfulnessCase: { args: { project: string, case: string }, reply: FaithfulnessCase };
   /** The effect of each item of the history, in its order. This and the next two need the model. */
@@ -697,6 +697,8 @@ export type ErrorCode = "usage" | "missing_file" | "bad_file" | "bad_plan" | "ba
  */
 export type EventMark = "added" | "moved" | "replaced" | "no_rating" | "no_time" | "no_category";
 
+export type Extreme = { estimate: number, low: number | null, high: number | null, };
+
 export type Fact = { label: string, value: string, };
 
 export type FaithfulnessCase = { case: string,
@@ -902,7 +904,11 @@ notes: Array<string>,
  */
 end: JobEnd | null, };
 
-export type JobEnd = { "kind": "audited", project: string, checks: Array<CheckState>, } | { "kind": "preflight", preflight: Preflight, } | { "kind": "locked", amendment: Amendment,
+export type JobEnd = { "kind": "audited", project: string, checks: Array<CheckState>,
+/**
+ * Of the run with its results, once it is finished.
+ */
+fingerprint: string | null, } | { "kind": "preflight", preflight: Preflight, } | { "kind": "locked", amendment: Amendment,
 /**
  * False if just this was locked already.
  */
@@ -1375,6 +1381,19 @@ export type Purpose = "original" | "repeat" | "responsiveness" | "variant";
  * The six criteria of linguistic quality, each from 0 to 1.
  */
 export type Quality = { fluency: number, grammar: number, length: number, illustrativeness: number, naturalness: number, specificity: number, };
+
+/**
+ * Where a figure would lie had everything been scored.
+ */
+export type Range = {
+/**
+ * The share that is unscored, counting parts of cases.
+ */
+unscored: number,
+/**
+ * With all that is unscored at its least, and at its most. Null where the metric has no such end.
+ */
+least: Extreme | null, most: Extreme | null, };
 
 export type RaterStatus = "rating" | "abandoned" | "finished" | "imported";
 
@@ -1916,9 +1935,13 @@ token: string, prolific: Prolific | null, action: StudyAction, };
 
 export type Summary = { estimate: number | null, low: number | null, high: number | null, baseline: number | null, scored: number, unscored: number,
 /**
- * The commonest reason among the unscored.
+ * The commonest reason among the unscored, or else among the cases to which it does not apply.
  */
-reason: string | null, };
+reason: string | null, not_applicable: number,
+/**
+ * Null where all was scored.
+ */
+range: Range | null, };
 
 export type TableColumn = { name: string,
 /**

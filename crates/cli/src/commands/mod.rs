@@ -94,7 +94,9 @@ pub async fn run(command: Command) -> Result<ExitCode> {
 
 /// Runs an audit, and shows its findings and verdicts.
 async fn gated(engine: &Engine, start: Request) -> Result<ExitCode> {
-    let JobEnd::Audited { project, checks } = watch(engine, start).await? else { return Ok(ExitCode::SUCCESS) };
+    let JobEnd::Audited { project, checks, fingerprint } = watch(engine, start).await? else {
+        return Ok(ExitCode::SUCCESS);
+    };
     let mut gates: Vec<Gate> = Vec::new();
     for CheckState { check, .. } in checks {
         let text: String = engine.ask(Request::FindingsText { project: project.clone(), check: check.clone() }).await?;
@@ -102,6 +104,7 @@ async fn gated(engine: &Engine, start: Request) -> Result<ExitCode> {
         gates.push(engine.ask(Request::Gate { project: project.clone(), check }).await?);
     }
     gates.iter().filter(|gate| !gate.text.is_empty()).for_each(|gate| show(&format!("{}\n", gate.text)));
+    fingerprint.iter().for_each(|fingerprint| show(&format!("Fingerprint {fingerprint}")));
     tell(&format!("Saved in {}. Open it in the window, or see `whyso export --help`.", project.display()));
     Ok(record::conclude(&gates))
 }

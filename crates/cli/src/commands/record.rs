@@ -47,6 +47,15 @@ pub struct Shown {
 }
 
 #[derive(Args)]
+pub struct Verify {
+    #[command(flatten)]
+    shown: Shown,
+    /// A fingerprint that you kept: the lock's, or a finished run's. The project must bear it
+    #[arg(long, value_name = "HEX")]
+    fingerprint: Option<String>,
+}
+
+#[derive(Args)]
 pub struct Report {
     #[command(flatten)]
     shown: Shown,
@@ -165,9 +174,9 @@ pub async fn report(engine: &Engine, Report { shown, output, figures }: Report) 
     Ok(())
 }
 
-pub async fn verify(engine: &Engine, shown: Shown) -> Result<ExitCode> {
-    let JobEnd::Verified { probes } = watch(engine, Request::Verify { project: shown.project, run: shown.run }).await?
-    else {
+pub async fn verify(engine: &Engine, Verify { shown, fingerprint }: Verify) -> Result<ExitCode> {
+    let start = Request::Verify { project: shown.project, run: shown.run, fingerprint };
+    let JobEnd::Verified { probes } = watch(engine, start).await? else {
         return Err(Error::internal("a verification ended as something else"));
     };
     show_probes(&probes);

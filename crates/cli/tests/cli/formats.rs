@@ -17,10 +17,16 @@ fn copy(from: &Path, to: &Path) {
     }
 }
 
-#[test]
-fn a_project_of_format_1_opens_whole() {
+/// With the project in `project`.
+pub fn of_format_1() -> Desk {
     let desk = Desk::new();
     copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1"), &desk.path("."));
+    desk
+}
+
+#[test]
+fn a_project_of_format_1_opens_whole() {
+    let desk = of_format_1();
     let exports: Vec<Value> = serde_json::from_str(&desk.read("exports.json")).unwrap();
     assert!(exports.len() > 10);
     for export in exports {

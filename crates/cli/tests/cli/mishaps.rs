@@ -47,6 +47,14 @@ mod disks {
 
     use crate::support::{Desk, FILM_PLAN, Ran};
 
+    /// The superuser has to give up the right to write anywhere.
+    const BOUND: &str =
+        "[ $(id -u) = 0 ] && bound='setpriv --bounding-set=-dac_override --inh-caps=-dac_override'; exec $bound";
+
+    fn set_mode(path: &std::path::Path, mode: u32) {
+        fs::set_permissions(path, Permissions::from_mode(mode)).unwrap();
+    }
+
     /// Runs `whyso` at the end of a shell's command line.
     fn run_under(desk: &Desk, start: &str, args: &[&str]) -> Ran {
         let mut shell = Command::new("sh");
@@ -85,15 +93,51 @@ mod disks {
         let (desk, project) = (Desk::with_films(), "100% ré?ad #only");
         desk.audit(&format!("{FILM_PLAN}users = 5\n[faithfulness]"), project).ok();
         let (findings, files) = (desk.table(project, "findings"), desk.files(project));
-        let set_mode = |path: &std::path::Path, mode| fs::set_permissions(path, Permissions::from_mode(mode)).unwrap();
         files.keys().for_each(|file| set_mode(file, 0o444));
         set_mode(&desk.path(project), 0o555);
-        // The superuser has to give up the right to write anywhere.
-        let bound =
-            "[ $(id -u) = 0 ] && bound='setpriv --bounding-set=-dac_override --inh-caps=-dac_override'; exec $bound";
-        assert_eq!(run_under(&desk, bound, &["export", project, "findings"]).ok().rows(), findings);
-        run_under(&desk, bound, &["audit", "plan.toml", "--project", project]).says(1, &["you may write there"]);
+        assert_eq!(run_under(&desk, BOUND, &["export", project, "findings"]).ok().rows(), findings);
+        run_under(&desk, BOUND, &["audit", "plan.toml", "--project", project]).says(1, &["you may write there"]);
         assert_eq!(desk.files(project), files);
         set_mode(&desk.path(project), 0o755);
+    }
+
+    #[test]
+    fn a_read_only_project_of_format_1_reads_and_verifies_as_a_migrated_one() {
+        let desk = crate::formats::of_format_1();
+        desk.copy("project", "migrated");
+        let files = desk.files("project");
+        files.keys().for_each(|file| set_mode(file, 0o444));
+        set_mode(&desk.path("project"), 0o555);
+        let run = |args: &[&str]| run_under(&desk, BOUND, args);
+        for table in ["findings", "verdicts", "narratives"] {
+            assert_eq!(run(&["export", "project", table]).ok().rows(), desk.table("migrated", table));
+        }
+        assert_eq!(run(&["verify", "project"]).ok().out, desk.run(&["verify", "migrated"]).ok().out);
+        run(&["report", "project", "-o", "report.html"]).ok();
+        run(&["review", "project", "faithfulness", "4", "--flag", "--by", "Ana", "--reason", "Odd"])
+            .says(1, &["you may write there"]);
+        assert_eq!(desk.files("project"), files);
+        set_mode(&desk.path("project"), 0o755);
+    }
+
+    /// A link where the shared memory's file should be stands in for a disk that can't share it.
+    #[test]
+    fn where_a_write_ahead_log_cannot_work_the_project_does_without() {
+        let desk = Desk::with_films();
+        let plan = |users: u32| format!("{FILM_PLAN}users = {users}\n[faithfulness]\n[groups]\nby = ['history']");
+        desk.audit(&plan(5), "moved").ok();
+        desk.audit(&plan(8), "local").ok();
+        fs::create_dir(desk.path("new")).unwrap();
+        for project in ["new", "moved"] {
+            std::os::unix::fs::symlink("nowhere/at-all", desk.path(project).join("project.sqlite-shm")).unwrap();
+            desk.audit(&plan(8), project).ok();
+            assert_eq!(desk.exports(project), desk.exports("local"));
+            let user = desk.table(project, "removals")[0]["user"].as_str().unwrap().to_owned();
+            desk.run(&["review", project, "faithfulness", &user, "--flag", "--by", "Ana", "--reason", "Odd"]).ok();
+            desk.run(&["verify", project]).says(0, &["The model confirms all"]);
+        }
+        // The header's byte 18 is 2 with a log, and 1 without.
+        let mode = |project: &str| fs::read(desk.path(project).join("project.sqlite")).unwrap()[18];
+        assert_eq!([mode("local"), mode("new"), mode("moved")], [2, 1, 1]);
     }
 }

@@ -129,14 +129,15 @@ fn the_warning_of_a_wrong_id_map_stays_with_the_findings() {
 #[test]
 fn the_thresholds_of_a_check_with_no_case_are_in_the_summary() {
     let desk = Desk::with_films();
-    let later = "[stability]\n[[thresholds]]\ncheck = 'stability'\nmetric = 'responsiveness'\nat_least = 0.5\n";
-    desk.audit(&format!("{FILM_PLAN}users = 12\n{CHECK}{}{later}", threshold("size", "at_most = 80")), "p").ok();
-    // As a pause between the two checks leaves it.
-    let db = rusqlite::Connection::open(desk.path("p/project.sqlite")).unwrap();
-    let emptied =
-        ["observations", "records", "cases", "seals"].map(|table| format!("DELETE FROM {table} WHERE part = 2;"));
-    db.execute_batch(&(emptied.concat() + "UPDATE parts SET findings = NULL WHERE id = 2")).unwrap();
-    drop(db);
+    // The cap on calls pauses the audit between the two checks.
+    let server = crate::server::Server::start(|_| (200, serde_json::json!({ "text": "Because" })));
+    let later = format!(
+        "[limits]\ncalls = 1\n[narrator.shop]\nurl = '{}'\n[stability]\nnarrators = ['shop']\n\
+         [[thresholds]]\ncheck = 'stability'\nmetric = 'responsiveness'\nat_least = 0.5\n",
+        server.url
+    );
+    desk.audit(&format!("{FILM_PLAN}users = 12\n{CHECK}{}{later}", threshold("size", "at_most = 80")), "p")
+        .says(4, &[]);
     desk.run(&["report", "p", "-o", "report.html"]).ok();
     let html = desk.read("report.html");
     assert!(html.contains("1 met and 1 inconclusive") && html.contains("the check has no case yet"));

@@ -93,7 +93,8 @@ fn anything_but_a_whole_set_is_refused_and_nothing_is_written() {
     }
     let open = |folder: &str| rusqlite::Connection::open(desk.path(folder).join("project.sqlite")).unwrap();
     for folder in ["whole", "s/0", "s/2"] {
-        open(folder).execute("INSERT INTO shelf VALUES ('key', 'a model', ?1)", [folder]).unwrap();
+        let seal = whyso_core::Fingerprint::new("shelved").with_json(&["key", "a model", folder]).finish();
+        open(folder).execute("INSERT INTO shelf VALUES ('key', 'a model', ?1, ?2)", [folder, &seal[..32]]).unwrap();
     }
     merge(&desk, "whole", &["s/0", "s/1", "s/2"]).says(2, &["each made their own", "new project"]);
     let database = open("s/2");
@@ -101,7 +102,7 @@ fn anything_but_a_whole_set_is_refused_and_nothing_is_written() {
     database
         .execute_batch("DELETE FROM shelf; DELETE FROM records; DELETE FROM observations; DELETE FROM cases")
         .unwrap();
-    merge(&desk, "p", &["s/0", "s/1", "s/2"]).says(2, &["of faithfulness's 9 cases"]);
+    merge(&desk, "p", &["s/0", "s/1", "s/2"]).says(2, &["Shard 2/3", "has been altered"]);
     assert!(!desk.path("p").exists());
 
     merge(&desk, "s/0", &["s/1", "s/2"]).says(2, &["Name the project first"]);

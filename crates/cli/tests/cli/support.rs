@@ -111,6 +111,29 @@ impl Desk {
             .into()
     }
 
+    /// Changes a project's database behind Whyso's back.
+    #[track_caller]
+    pub fn alter(&self, project: &str, sql: &str) {
+        let db = rusqlite::Connection::open(self.path(project).join("project.sqlite")).unwrap();
+        db.execute_batch(&format!("PRAGMA foreign_keys = OFF; {sql}")).unwrap();
+        assert!(db.total_changes() > 0, "{sql}");
+    }
+
+    pub fn copy(&self, folder: &str, to: &str) {
+        let _ = fs::remove_dir_all(self.path(to));
+        for (path, bytes) in self.files(folder) {
+            let copy = self.path(to).join(path.strip_prefix(self.path(folder)).unwrap());
+            fs::create_dir_all(copy.parent().unwrap()).unwrap();
+            fs::write(copy, bytes).unwrap();
+        }
+    }
+
+    #[track_caller]
+    pub fn altered_copy(&self, project: &str, to: &str, sql: &str) {
+        self.copy(project, to);
+        self.alter(to, sql);
+    }
+
     /// Every file under a folder, with its bytes.
     pub fn files(&self, folder: &str) -> BTreeMap<PathBuf, Vec<u8>> {
         fn walk(path: &Path, files: &mut BTreeMap<PathBuf, Vec<u8>>) {

@@ -32,15 +32,7 @@ fn audited() -> Desk {
 
 /// Verifies a copy of the project whose database was changed by `sql`.
 fn altered(desk: &Desk, sql: &str) -> Ran {
-    let _ = fs::remove_dir_all(desk.path("copy"));
-    for (path, bytes) in desk.files("p") {
-        let copy = desk.path("copy").join(path.strip_prefix(desk.path("p")).unwrap());
-        fs::create_dir_all(copy.parent().unwrap()).unwrap();
-        fs::write(copy, bytes).unwrap();
-    }
-    let db = rusqlite::Connection::open(desk.path("copy/project.sqlite")).unwrap();
-    assert!(db.execute(sql, []).unwrap() > 0, "{sql}");
-    drop(db);
+    desk.altered_copy("p", "copy", sql);
     desk.run(&["verify", "copy"])
 }
 
@@ -79,11 +71,9 @@ fn whatever_is_changed_in_the_database_is_named() {
         altered(&desk, &sql).says(1, phrases);
     }
     altered(&desk, "UPDATE observations SET value = 0.5 WHERE value = 1 AND position = 3");
-    desk.run(&["report", "copy", "-o", "report.html"]).ok();
-    assert!(desk.read("report.html").contains("have changed since the audit"));
+    desk.run(&["report", "copy", "-o", "report.html"]).says(2, &["have changed since the audit"]);
     altered(&desk, "UPDATE ledger SET json = replace(json, 'Ana', 'Bo') WHERE book = 'reviews'");
-    desk.run(&["report", "copy", "-o", "report.html"]).ok();
-    assert!(desk.read("report.html").contains("Review 1 was changed"));
+    desk.run(&["report", "copy", "-o", "report.html"]).says(2, &["Review 1 was changed"]);
 }
 
 #[test]

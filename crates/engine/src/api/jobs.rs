@@ -29,6 +29,8 @@ pub enum JobEnd {
     Audited {
         project: PathBuf,
         checks: Vec<CheckState>,
+        /// Of the run with its results, once it is finished.
+        fingerprint: Option<String>,
     },
     Preflight {
         preflight: Preflight,

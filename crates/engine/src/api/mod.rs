@@ -212,7 +212,7 @@ requests! {
     /// Writes the shown run's report, and into a folder its charts and tables. Gives the number of those.
     WriteReport { project: PathBuf, path: PathBuf, figures: Option<PathBuf> } -> usize;
     /// Checks a project against its own record, offline. Ends with `verified`.
-    Verify { project: PathBuf, run: Option<u32> } -> Job;
+    Verify { project: PathBuf, run: Option<u32>, fingerprint: Option<String> } -> Job;
 
     /// All that is stored of one viewer. It needs neither the data files nor the model.
     FaithfulnessCase { project: PathBuf, case: String } -> FaithfulnessCase;

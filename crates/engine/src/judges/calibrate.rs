@@ -82,7 +82,7 @@ pub(crate) fn calibrate(
         }
     }
     if let Some(store) = &store {
-        standing.keep(store.folder(), &calibration)?;
+        standing.keep(store, &calibration)?;
     }
     Ok(JobEnd::Calibrated { judge: label(name), calibration: Box::new(calibration) })
 }

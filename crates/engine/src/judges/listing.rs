@@ -32,6 +32,7 @@ pub(crate) fn list(store: &Store) -> Result<JudgesView> {
     }
     let view = |name: String| {
         let (trained, fault) = trained(&plan, &name).map_or_else(|error| (None, Some(error)), |found| (found, None));
+        let fault = fault.or_else(|| store.require_calibrations().err());
         let mut standing = standing(&cast, &name, trained.as_ref());
         if fault.is_none() {
             standing.add_kept(project);

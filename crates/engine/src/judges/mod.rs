@@ -95,7 +95,7 @@ impl CallLog for Recollection {
     fn get(&self, key: &str) -> Result<Option<Call>> {
         let made = self.made.lock().unwrap_or_else(PoisonError::into_inner).get(key).cloned();
         match &self.project {
-            Some(store) if made.is_none() => store.lock().unwrap_or_else(PoisonError::into_inner).call(key),
+            Some(store) if made.is_none() => store.lock().unwrap_or_else(PoisonError::into_inner).reusable_call(key),
             _ => Ok(made),
         }
     }

@@ -15,10 +15,11 @@ use whyso_judges::{Calibration, Task};
 use crate::{
     api::{Block, Verdict},
     paths,
+    store::Store,
     words::{count, estimate, figure},
 };
 
-const FOLDER: &str = "calibrations";
+const FOLDER: &str = Store::CALIBRATIONS;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Standing {
@@ -41,10 +42,9 @@ impl Standing {
         project.join(FOLDER).join(format!("{identity}-{}.json", task.name()))
     }
 
-    pub fn keep(&self, project: &Path, calibration: &Calibration) -> Result<()> {
-        paths::make_folder(&project.join(FOLDER))?;
+    pub fn keep(&self, store: &Store, calibration: &Calibration) -> Result<()> {
         let json = serde_json::to_vec_pretty(calibration).map_err(Error::internal)?;
-        paths::write_bytes(&self.path(project, calibration.task), &json)
+        store.keep_calibration(&self.path(store.folder(), calibration.task), &json)
     }
 
     /// The project's calibrations take the place of the card's, being of the user's own choosing.

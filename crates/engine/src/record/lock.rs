@@ -61,10 +61,7 @@ pub(crate) fn entries(store: &Store) -> Result<Vec<Dated<Entry>>> {
 
 /// The entry that is in force. Fails if the record has been altered.
 fn in_force(store: &Store) -> Result<Option<Dated<Entry>>> {
-    if let Some(number) = store.broken_entry(Book::Plan)? {
-        let message = format!("The record of the locked plan has been altered, at {}.", entry_name(number));
-        return Err(Error::new(ErrorCode::BadProject, message, "Restore the project from a copy."));
-    }
+    store.require_record()?;
     Ok(entries(store)?.pop())
 }
 
@@ -82,14 +79,23 @@ pub(crate) fn require_agreed(store: &Store, plan: &Plan, inputs: &[InputFile]) -
     if changes.is_empty() { Ok(()) } else { Err(refusal(&changes)) }
 }
 
-/// The first entry that fixes just this run's plan and inputs.
+/// The entry that a run was begun under, or else the first that fixes just its plan and inputs.
 pub(crate) fn behind(store: &Store, run: &Run) -> Result<Option<Dated<Entry>>> {
-    for lock in entries(store)? {
+    let (named, others): (Vec<_>, Vec<_>) =
+        entries(store)?.into_iter().partition(|lock| run.lock.as_ref() == Some(&lock.hash));
+    for lock in named.into_iter().chain(others) {
         if lock.entry.terms.changes(&run.plan, &run.inputs)?.is_empty() {
             return Ok(Some(lock));
         }
     }
     Ok(None)
+}
+
+/// Whether a run, or one of its shards, had begun when an entry was made.
+pub(crate) fn began_before(store: &Store, run: &Run, entry: &Dated<Entry>) -> Result<bool> {
+    let is_dated_earlier =
+        store.run_marks()?.iter().any(|mark| i64::from(mark.number) == run.id && mark.started < entry.date);
+    Ok(is_dated_earlier || (run.lock.is_none() && entry.entry.after_results))
 }
 
 pub(crate) fn view(store: &Store, draft: &Plan) -> Result<Option<LockView>> {

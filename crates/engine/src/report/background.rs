@@ -63,13 +63,20 @@ impl Report<'_> {
             );
             blocks.push(note(Verdict::Neutral, text));
         }
-        let run = format!("Run {}: its plan, inputs, checks and groups", self.mark.number);
-        let mut seals = vec![ListRow::of([run, String::new(), self.mark.fingerprint.clone()])];
-        for (results, seal) in self.checks.iter().zip(&self.seals) {
-            let seal = seal.fingerprint.clone().unwrap_or("Not finished".into());
-            seals.push(ListRow::of([results.kind.title.into(), count(results.cases.len()), seal]));
+        let row = |of: String, cases: String, fingerprint: Option<String>| {
+            ListRow::of([of, cases, fingerprint.unwrap_or("Not finished".into())])
+        };
+        let run = format!("Run {}, with all its results", self.mark.number);
+        let mut seals = vec![row(run, String::new(), self.store.run_fingerprint(&self.run)?)];
+        for results in &self.checks {
+            let seal = self.store.seal(&results.part)?.map(|seal| seal.fingerprint());
+            seals.push(row(results.kind.title.into(), count(results.cases.len()), seal));
         }
-        let lead = "As long as nothing has changed, verifying the project gives these same fingerprints.";
+        for study in &self.studies {
+            let answers = self.store.answers_fingerprint(study)?;
+            seals.push(row(format!("Answers in the study {}", study.name), String::new(), Some(answers)));
+        }
+        let lead = "Verifying the project with one of these shows whether what it stands for has changed since.";
         Ok(vec![
             section("Data and models", "", blocks),
             section("Fingerprints of the results", lead, vec![Block::list(&["Of", "Cases", "Fingerprint"], seals)]),

@@ -24,22 +24,7 @@ struct Report<'a> {
     mark: RunMark,
     /// The checks that have any cases.
     checks: Vec<Results>,
-    /// One for each of those.
-    seals: Vec<Sealed>,
     studies: Vec<Study>,
-}
-
-struct Sealed {
-    /// Of the results as they are reported. An unfinished check has none.
-    fingerprint: Option<String>,
-    is_broken: bool,
-}
-
-impl Sealed {
-    fn read(store: &Store, results: &Results) -> Result<Self> {
-        let now = results.part.finished.then(|| store.present_seal(&results.part)).transpose()?;
-        Ok(Self { is_broken: store.seal(&results.part)? != now, fingerprint: now.map(|seal| seal.fingerprint()) })
-    }
 }
 
 fn section(title: &str, lead: impl Into<String>, blocks: Vec<Block>) -> Section {
@@ -58,11 +43,11 @@ impl<'a> Report<'a> {
     fn read(store: &'a Store) -> Result<Self> {
         let run = store.run()?;
         let mark = store.run_marks()?.into_iter().find(|mark| i64::from(mark.number) == run.id);
+        run.parts.iter().try_for_each(|part| store.require_sealed(part))?;
         let checks = run.parts.iter().filter(|part| part.done > 0).map(|part| Results::load(store, &run, part));
         let checks: Vec<Results> = checks.collect::<Result<_>>()?;
-        let seals = checks.iter().map(|results| Sealed::read(store, results)).collect::<Result<_>>()?;
         let mark = mark.ok_or_else(|| Error::internal("a run was lost"))?;
-        Ok(Self { store, mark, run, checks, seals, studies: store.studies()? })
+        Ok(Self { store, mark, run, checks, studies: store.studies()? })
     }
 
     fn title(&self) -> String {

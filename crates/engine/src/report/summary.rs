@@ -8,7 +8,6 @@ use crate::{
     api::{Badge, Block, CaseLink, ListRow, Probe, Section, Verdict},
     checks,
     record::{lock, sample_size, terms::without_folders, verdicts::badge},
-    store::Book,
     views::{Results, tally},
     words::{capital, count, day, some_of},
 };
@@ -63,23 +62,6 @@ impl Report<'_> {
         }
 
         let mut blocks = vec![self.standing()?];
-        for (results, _) in self.checks.iter().zip(&self.seals).filter(|(_, seal)| seal.is_broken) {
-            let text = format!(
-                "The stored results of {} have changed since the audit. Verify the project.",
-                results.kind.name
-            );
-            blocks.push(note(Verdict::Failed, text));
-        }
-        if !self.mark.intact {
-            blocks.push(note(
-                Verdict::Failed,
-                "The stored plan, checks or groups of this run have changed since the audit. Verify the project.",
-            ));
-        }
-        if let Some(number) = self.store.broken_entry(Book::Reviews)? {
-            let text = format!("Review {} was changed or removed after it was made. Verify the project.", number + 1);
-            blocks.push(note(Verdict::Failed, text));
-        }
         if self.run.plan.is_simulated() {
             blocks.push(note(
                 Verdict::Warning,
@@ -109,12 +91,6 @@ impl Report<'_> {
     /// Whether the criteria were fixed before the results were known.
     fn standing(&self) -> Result<Block> {
         let entries = lock::entries(self.store)?;
-        if let Some(number) = self.store.broken_entry(Book::Plan)? {
-            return Ok(note(
-                Verdict::Failed,
-                format!("The record of the locked plan has been altered, at {}.", lock::entry_name(number)),
-            ));
-        }
         let Some(entry) = lock::behind(self.store, &self.run)?.map(|entry| entry.amendment()) else {
             let text = match entries.is_empty() {
                 true => {

@@ -52,9 +52,7 @@ pub(crate) fn demo(folder: &Path, job: &Running) -> Result<JobEnd> {
     let store = Store::exists(folder).then(|| Store::open(folder)).transpose()?;
     let run = store.as_ref().map(Store::latest_run).transpose()?.flatten();
     match run {
-        Some(run) if run.parts.iter().all(|part| part.finished) => {
-            Ok(JobEnd::Audited { project: folder.into(), checks: crate::projects::check_states(&run)? })
-        }
+        Some(run) if run.parts.iter().all(|part| part.finished) => crate::audit::audited(&Store::open(folder)?),
         run => {
             let (own, plan) = (Plan::read(&plan)?, run.map(|run| run.plan));
             let end = audit(folder, plan.as_ref().unwrap_or(&own), job)?;

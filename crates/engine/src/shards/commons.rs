@@ -10,10 +10,13 @@ use std::{
 };
 
 use sha2::{Digest, Sha256};
-use whyso_core::{Call, Error, Progress, Result};
+use whyso_core::{Error, Progress, Result};
 
 use super::{Card, meanwhile};
-use crate::{paths, store::Store};
+use crate::{
+    paths,
+    store::{SealedCall, Store},
+};
 
 const FOLDER: &str = ".whyso-shared";
 const OFFERED: &str = "project.calls";
@@ -102,10 +105,10 @@ impl Commons {
 /// Appends the calls after `mark`, each on a line that it begins itself, in case the last was cut off.
 fn log_calls(path: &Path, store: &Store, mark: &mut i64) -> Result<()> {
     let (last, mut lines) = (store.last_call()?, Vec::new());
-    for call in store.calls_after(*mark)? {
+    store.each_call_after(*mark, |call| {
         lines.push(b'\n');
-        serde_json::to_writer(&mut lines, &call).map_err(Error::internal)?;
-    }
+        serde_json::to_writer(&mut lines, &call).map_err(Error::internal)
+    })?;
     if !lines.is_empty() {
         let file = File::options().create(true).append(true).open(path);
         file.and_then(|mut file| file.write_all(&lines)).map_err(|cause| Error::writing(path, &cause))?;
@@ -114,9 +117,14 @@ fn log_calls(path: &Path, store: &Store, mark: &mut i64) -> Result<()> {
     Ok(())
 }
 
-fn logged_calls(path: &Path) -> Vec<Call> {
+/// One that was cut off or altered is left out, and so is made again.
+fn logged_calls(path: &Path) -> Vec<SealedCall> {
     let lines = fs::read(path).unwrap_or_default();
-    lines.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect()
+    lines
+        .split(|&byte| byte == b'\n')
+        .filter_map(|line| serde_json::from_slice(line).ok())
+        .filter(SealedCall::is_whole)
+        .collect()
 }
 
 /// A file holds the bytes and then their hash.

@@ -14,7 +14,7 @@ use crate::{
     checks::kind,
     paths,
     runner::sum_up,
-    store::{NewPart, Run, Shelved, Store},
+    store::{NewPart, Run, Shelved, Store, two_models},
     words::count,
 };
 
@@ -109,15 +109,23 @@ fn difference(folder: &Path, other: &Given<'_>) -> String {
     differing.map_or("their plans or versions differ".into(), |file| format!("they read different {}", file.name))
 }
 
-/// Fails if a shard lacks a case, or worked with another trained model than the rest or the project.
+/// Fails if a shard was altered, lacks a case, or worked with another model than the rest or the project.
 fn require_agreement(project: &Path, shards: &[Given<'_>], first: &Run, progress: &dyn Progress) -> Result<()> {
     let mut stored = vec![0; first.parts.len()];
-    let own = Store::exists(project).then(|| Store::open(project)?.shelved()).transpose()?;
+    let own = Store::exists(project).then(|| Store::open(project)).transpose()?;
+    let mut answering = own.as_ref().map(Store::answering_models).transpose()?.unwrap_or_default();
+    let own = own.as_ref().map(Store::shelved).transpose()?;
     let mut shelved: BTreeMap<String, (Shelved, &Path)> =
         own.into_iter().flatten().map(|(key, thing)| (key, (thing, project))).collect();
     for (done, shard) in (0..).zip(shards) {
         progress.step("Checking shards", done, shards.len() as u64)?;
         let (store, run) = shard.open()?;
+        require_whole(&store, &run).map_err(|error| shard.blamed(error))?;
+        for (asked, model) in store.answering_models()? {
+            if let Some(first) = answering.insert(asked.clone(), model.clone()).filter(|first| *first != model) {
+                return Err(shard.blamed(two_models(&asked, &first, &model)));
+            }
+        }
         stored.iter_mut().zip(&run.parts).for_each(|(sum, part)| *sum += part.done);
         for (key, thing) in store.shelved()? {
             if let Some((_, other)) = shelved.get(&key).filter(|(known, _)| *known != thing) {
@@ -144,7 +152,23 @@ fn require_agreement(project: &Path, shards: &[Given<'_>], first: &Run, progress
     })
 }
 
+fn require_whole(store: &Store, run: &Run) -> Result<()> {
+    run.parts.iter().try_for_each(|part| store.require_sealed(part).and_then(|()| part.require_resumable()))?;
+    store.check_calls().map(drop)
+}
+
 impl Given<'_> {
+    fn blamed(&self, error: Error) -> Error {
+        let message =
+            format!("Shard {}, in {}, can't be merged. {}", self.card.shard, self.folder.display(), error.message);
+        match error.code {
+            ErrorCode::BadProject | ErrorCode::BadModel => {
+                Error::new(error.code, message, "Delete that shard's folder, and run the shard again.")
+            }
+            _ => error,
+        }
+    }
+
     fn open(&self) -> Result<(Store, Run)> {
         let store = Store::open(self.folder)?;
         let run = store.newest_run()?.filter(|run| run.work_id() == self.card.work).ok_or_else(|| {

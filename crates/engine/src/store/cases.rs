@@ -3,17 +3,24 @@
 
 use std::collections::{HashMap, HashSet};
 
-use rusqlite::{OptionalExtension, params};
+use rusqlite::{Connection, OptionalExtension, params};
 use serde::de::DeserializeOwned;
+use sha2::{Digest, Sha256};
 use whyso_core::{Error, ErrorCode, Observations, Observed, Outcome, Result, Series};
 
-use super::{Part, Store, json};
+use super::{Part, Store, json, seal::CaseDigest, tallies::Tally};
 
 pub(crate) struct StoredCase {
     pub position: u32,
     pub name: String,
     pub source: String,
     pub title: String,
+}
+
+/// `seals` go by the cases' positions.
+pub(super) fn put_seals(db: &Connection, part: &Part, seals: &[(u32, String)]) -> rusqlite::Result<()> {
+    let mut update = db.prepare_cached("UPDATE cases SET seal = ?3 WHERE part = ?1 AND position = ?2")?;
+    seals.iter().try_for_each(|(position, seal)| update.execute(params![part.id, position, seal]).map(drop))
 }
 
 impl Store {
@@ -23,45 +30,49 @@ impl Store {
         })
     }
 
-    /// `known` remembers the rows of series from one call to the next. After an error it is stale.
+    /// Seals each case as it is stored. `known` remembers the row and the digest of each series from one
+    /// call to the next. After an error it is stale.
     pub fn save_cases(
         &self,
         part: &Part,
         cases: &[(u32, &str, Observed)],
-        known: &mut HashMap<Series, i64>,
+        known: &mut HashMap<Series, (i64, [u8; 32])>,
     ) -> Result<()> {
         self.write(|db| {
-            let mut add_case = db.prepare_cached("INSERT INTO cases VALUES (?1, ?2, ?3, ?4, ?5)")?;
+            let mut add_case = db.prepare_cached("INSERT INTO cases VALUES (?1, ?2, ?3, ?4, ?5, '')")?;
             let mut add_series = db.prepare_cached(
                 "INSERT INTO series (json) VALUES (?1) ON CONFLICT DO UPDATE SET json = json RETURNING id",
             )?;
             let mut add_observation =
                 db.prepare_cached("INSERT INTO observations VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)")?;
             let mut add_record = db.prepare_cached("INSERT INTO records VALUES (?1, ?2, ?3, ?4, ?5)")?;
+            let mut seals = Vec::new();
             for (position, name, observed) in cases {
                 add_case.execute(params![part.id, position, name, observed.source, observed.title])?;
-                for (seq, (series, value)) in (0_i64..).zip(&observed.observations) {
-                    let id = match known.get(series) {
-                        Some(&id) => id,
-                        None => *known
-                            .entry(series.clone())
-                            .or_insert(add_series.query_row([json(series)], |row| row.get(0))?),
+                let mut digest = CaseDigest::new(*position, name, &observed.source, &observed.title);
+                for (seq, (series, outcome)) in (0_i64..).zip(&observed.observations) {
+                    let (id, series) = match known.get(series) {
+                        Some(&row) => row,
+                        None => {
+                            let json = json(series);
+                            let row = (add_series.query_row([&json], |row| row.get(0))?, Sha256::digest(&json).into());
+                            *known.entry(series.clone()).or_insert(row)
+                        }
                     };
-                    add_observation.execute(params![
-                        part.id,
-                        position,
-                        seq,
-                        id,
-                        value.value(),
-                        value.reason(),
-                        value.applies()
-                    ])?;
+                    // SQLite may not give the sign of a zero back.
+                    let value = outcome.value().map(|value| value + 0.0);
+                    let (reason, applies) = (outcome.reason(), outcome.applies());
+                    add_observation.execute(params![part.id, position, seq, id, value, reason, applies])?;
+                    digest.observe(&series, value, reason, applies);
                 }
                 for (seq, record) in (0_i64..).zip(&observed.records) {
                     add_record.execute(params![part.id, record.table, position, seq, record.json])?;
+                    digest.record(record.table, &record.json);
                 }
+                seals.push((*position, digest.seal(part)));
             }
-            Ok(())
+            put_seals(db, part, &seals)?;
+            Tally(&part.fingerprint).add(db, seals.iter().map(|(_, seal)| seal))
         })
     }
 
@@ -71,6 +82,7 @@ impl Store {
         part: &Part,
         mut visit: impl FnMut(StoredCase, Vec<(&Series, Outcome<f64>)>) -> Result<()>,
     ) -> Result<()> {
+        self.require_sealed(part)?;
         let cases: Vec<StoredCase> = self.sql(|db| {
             let mut query =
                 db.prepare("SELECT position, name, source, title FROM cases WHERE part = ?1 ORDER BY position")?;
@@ -120,6 +132,7 @@ Ok((series, value.map_or_else(|| lacking(reason.unwrap_or_default()), Outcome::S
         table: &str,
         mut visit: impl FnMut(u32, T) -> Result<()>,
     ) -> Result<()> {
+        self.require_sealed(part)?;
         let mut query = self
             .db
             .prepare("SELECT position, json FROM records WHERE part = ?1 AND table_name = ?2 ORDER BY position, seq")

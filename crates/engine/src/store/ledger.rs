@@ -5,13 +5,14 @@ use rusqlite::{OptionalExtension, params};
 use serde::{Serialize, de::DeserializeOwned};
 use whyso_core::{Fingerprint, Result};
 
-use super::{Store, json};
+use super::{Store, json, tallies::Tally};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Book {
     /// The lock, then its amendments.
     Plan,
     Reviews,
+    DeletedStudies,
 }
 
 #[derive(Clone)]
@@ -31,7 +32,12 @@ impl Book {
         match self {
             Self::Plan => "plan",
             Self::Reviews => "reviews",
+            Self::DeletedStudies => "deleted studies",
         }
+    }
+
+    fn tally(self) -> Tally<'static> {
+        Tally(self.name())
     }
 }
 
@@ -48,7 +54,7 @@ impl Store {
     /// Gives the entry's number.
     pub fn append(&self, book: Book, entry: &impl Serialize) -> Result<usize> {
         let json = json(entry);
-        self.write(|db| {
+        let append = |db: &rusqlite::Connection| {
             let date: String = db.query_row("SELECT strftime('%Y-%m-%dT%H:%M:%SZ')", [], |row| row.get(0))?;
             let (before, number) = head(db, book)?;
             let hash = link(&before, &date, &json);
@@ -60,8 +66,22 @@ impl Store {
                 "INSERT OR REPLACE INTO ledger_heads VALUES (?1, ?2, ?3)",
                 params![book.name(), hash, number + 1],
             )?;
+            book.tally().add(db, [hash])?;
             Ok(number as usize)
+        };
+        self.atomically(|| self.sql(append))
+    }
+
+    pub(super) fn adopt_books(&self) -> Result<()> {
+        [Book::Plan, Book::Reviews, Book::DeletedStudies].into_iter().try_for_each(|book| {
+            let lines = self.lines(book)?;
+            self.sql(|db| book.tally().open(db, lines.iter().map(|line| &line.3)))
         })
+    }
+
+    /// The hash of each entry.
+    pub(super) fn hashes(&self, book: Book) -> Result<Vec<String>> {
+        Ok(self.lines(book)?.into_iter().map(|line| line.3).collect())
     }
 
     fn lines(&self, book: Book) -> Result<Vec<Line>> {
@@ -80,14 +100,20 @@ impl Store {
 
     /// The number of the first entry that was changed or removed.
     pub fn broken_entry(&self, book: Book) -> Result<Option<usize>> {
-        let (lines, mut before) = (self.lines(book)?, "");
-        for (at, (number, date, json, hash)) in lines.iter().enumerate() {
-            if *number as usize != at || link(before, date, json) != *hash {
-                return Ok(Some(at));
+        self.at_once(|| {
+            let (lines, mut before) = (self.lines(book)?, "");
+            for (at, (number, date, json, hash)) in lines.iter().enumerate() {
+                if *number as usize != at || link(before, date, json) != *hash {
+                    return Ok(Some(at));
+                }
+                before = hash;
             }
-            before = hash;
-        }
-        let (last, entries) = self.sql(|db| head(db, book))?;
-        Ok((last != before).then(|| lines.len().min(entries.saturating_sub(1) as usize)))
+            let (last, entries) = self.sql(|db| head(db, book))?;
+            if last != before || entries as usize != lines.len() {
+                return Ok(Some(lines.len().min(entries.saturating_sub(1) as usize)));
+            }
+            let is_tallied = self.sql(|db| book.tally().matches(db, lines.iter().map(|line| &line.3)))?;
+            Ok((!is_tallied).then_some(lines.len()))
+        })
     }
 }

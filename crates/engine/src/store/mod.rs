@@ -1,18 +1,24 @@
 //! A project on disk: a folder with one versioned SQLite database, and a shelf of large files.
 
+mod calibrations;
 mod calls;
 mod cases;
 mod history;
 mod ledger;
 mod merging;
+mod migration;
+mod opening;
 mod raters;
-mod read_only;
 mod runs;
 mod seal;
 mod shelf;
 mod studies;
+mod study_seals;
+mod tallies;
 
 use std::{
+    cell::RefCell,
+    collections::HashSet,
     fs::{File, TryLockError},
     path::{Path, PathBuf},
 };
@@ -22,14 +28,16 @@ use serde::de::DeserializeOwned;
 use whyso_core::{Error, ErrorCode, Result};
 
 pub(crate) use self::{
-    calls::ProjectCalls,
+    calls::{ProjectCalls, SealedCall, two_models},
     cases::StoredCase,
     history::RunMark,
     ledger::{Book, Dated},
     raters::{Answer, By, Rater},
     runs::{NewPart, Part, Run},
+    seal::Inspection,
     shelf::{ProjectShelf, Shelved},
     studies::Study,
+    study_seals::DeletedStudy,
 };
 use crate::paths;
 
@@ -42,12 +50,20 @@ const APPLICATION_ID: i32 = 0x5768_7973;
 const MIGRATIONS: &[&str] =
     &[concat!(include_str!("schema.sql"), include_str!("studies.sql")), include_str!("format-2.sql")];
 
+const FORMAT: u32 = MIGRATIONS.len() as u32;
+
+pub(crate) const RESTORE: &str = "Restore the project from a copy, or run its plan again into a new folder.";
+
 /// One connection, for one thread. Opening is cheap, so each request opens its own.
 pub(crate) struct Store {
     folder: PathBuf,
     db: Connection,
     /// The run to show in place of the latest.
     shown: Option<u32>,
+    /// Results whose seal is broken are refused to all but [`Self::as_found`].
+    is_guarded: bool,
+    /// The parts that this connection has found to be as they were sealed.
+    whole_parts: RefCell<HashSet<i64>>,
 }
 
 /// Held by the one process that may audit a project. The system frees it if that process dies.
@@ -89,9 +105,13 @@ impl Store {
         Self::connect(folder, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)
     }
 
+    fn of(folder: PathBuf, db: Connection) -> Self {
+        Self { folder, db, shown: None, is_guarded: true, whole_parts: RefCell::default() }
+    }
+
     fn connect(folder: PathBuf, flags: OpenFlags) -> Result<Self> {
-        let db = read_only::open(&folder.join(DATABASE), flags);
-        let store = Self { db: db.map_err(|cause| failure(&folder, &cause))?, folder, shown: None };
+        let db = opening::open(&folder.join(DATABASE), flags).map_err(|cause| failure(&folder, &cause))?;
+        let store = Self::of(folder, db);
         let (application, format, tables): (i32, u32, u32) = store.sql(|db| {
             let query =
                 "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version";
@@ -102,11 +122,9 @@ impl Store {
             let message = format!("{DATABASE} in {shown} belongs to another program.");
             return Err(Error::new(ErrorCode::BadProject, message, "Choose another folder."));
         }
-        if format as usize > MIGRATIONS.len() {
-            let message = format!(
-                "The project in {shown} has format {format}, and this version of Whyso reads up to {}.",
-                MIGRATIONS.len()
-            );
+        if format > FORMAT {
+            let message =
+                format!("The project in {shown} has format {format}, and this version of Whyso reads up to {FORMAT}.");
             return Err(Error::new(
                 ErrorCode::BadProject,
                 message,
@@ -115,23 +133,19 @@ impl Store {
         }
         // With a write-ahead log a commit survives a killed process without waiting for the disk.
         store.sql(|db| {
-            db.execute_batch("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA trusted_schema = OFF")
+            db.pragma_update(None, "synchronous", if opening::has_log(db)? { "NORMAL" } else { "FULL" })?;
+            db.execute_batch("PRAGMA foreign_keys = ON; PRAGMA trusted_schema = OFF")
         })?;
-        if (format as usize) < MIGRATIONS.len() {
-            store.migrate()?;
-        }
-        Ok(store)
+        if format < FORMAT { store.migrated(format) } else { Ok(store) }
     }
 
-    fn migrate(&self) -> Result<()> {
-        self.sql(|db| db.pragma_update(None, "journal_mode", "WAL"))?;
-        self.write(|db| {
-            // Asked again, since another process may have got here first.
-            let format: u32 = db.pragma_query_value(None, "user_version", |row| row.get(0))?;
-            MIGRATIONS.iter().skip(format as usize).try_for_each(|step| db.execute_batch(step))?;
-            db.pragma_update(None, "application_id", APPLICATION_ID)?;
-            db.pragma_update(None, "user_version", MIGRATIONS.len() as u32)
-        })
+    /// For verifying, which reads altered results in order to say what was altered.
+    pub fn as_found(self) -> Self {
+        Self { is_guarded: false, ..self }
+    }
+
+    fn is_read_only(&self) -> Result<bool> {
+        self.sql(|db| Ok(db.is_readonly("main")? || db.pragma_query_value(None, "query_only", |row| row.get(0))?))
     }
 
     pub fn folder(&self) -> &Path {
@@ -154,10 +168,17 @@ impl Store {
         }
     }
 
-    /// Makes every later read see the database as it is now, whatever a running audit adds.
+    /// Makes every later read see the database as it is now, whatever a running audit adds. Without a
+    /// write-ahead log that would stop the audit, so there each read sees what has been stored by then.
     pub fn snapshot(self) -> Result<Self> {
-        self.sql(|db| db.execute_batch("BEGIN"))?;
+        self.sql(|db| if opening::has_log(db)? { db.execute_batch("BEGIN") } else { Ok(()) })?;
         Ok(self)
+    }
+
+    /// Makes all the reads of `work` see the database at one moment.
+    fn at_once<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let _reading = self.sql(|db| db.is_autocommit().then(|| self.db.unchecked_transaction()).transpose())?;
+        work()
     }
 
     fn sql<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
@@ -188,12 +209,26 @@ fn damaged(folder: &Path, cause: &dyn std::error::Error) -> Error {
     Error::new(ErrorCode::BadProject, message, "Restore it from a copy, or run its plan again into a new folder.")
 }
 
+fn altered(what: &str) -> Error {
+    Error::new(ErrorCode::BadProject, format!("The project's record has been altered. {what}."), RESTORE)
+}
+
 fn failure(folder: &Path, cause: &rusqlite::Error) -> Error {
     use rusqlite::ErrorCode::{
-        CannotOpen, DatabaseBusy, DatabaseLocked, DiskFull, PermissionDenied, ReadOnly, SystemIoFailure,
+        CannotOpen, DatabaseBusy, DatabaseLocked, DiskFull, FileLockingProtocolFailed, PermissionDenied, ReadOnly,
+        SystemIoFailure,
     };
     let shown = folder.display();
+    let is_of_locks = cause.sqlite_error().is_some_and(|fault| {
+        let of_locks = [rusqlite::ffi::SQLITE_IOERR_LOCK, rusqlite::ffi::SQLITE_IOERR_RDLOCK];
+        fault.code == FileLockingProtocolFailed || of_locks.contains(&fault.extended_code.get())
+    });
     match cause.sqlite_error_code() {
+        _ if is_of_locks => Error::new(
+            ErrorCode::Storage,
+            format!("The disk that holds {shown} refused to lock the project: {cause}."),
+            "Keep the project on a disk that has file locks, such as Lustre mounted with `flock`. It is unharmed.",
+        ),
         Some(DatabaseBusy | DatabaseLocked) => Error::new(
             ErrorCode::Busy,
             format!("Another program is holding the project in {shown}."),

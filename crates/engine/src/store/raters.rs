@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use rusqlite::{OptionalExtension, Row, params};
+use rusqlite::{Connection, OptionalExtension, Row, params};
 use whyso_core::{Outcome, Result};
 
-use super::{Store, Study};
+use super::{Store, Study, study_seals::seal_rater};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Rater {
@@ -66,6 +66,13 @@ fn rater(row: &Row<'_>) -> rusqlite::Result<Rater> {
     })
 }
 
+fn put_answer(db: &Connection, rater: &Rater, answer: &Answer) -> rusqlite::Result<()> {
+    let Answer { step, item, practice, passed, flipped, answer, millis } = answer;
+    let values = params![rater.id, step, item, practice, passed, flipped, answer.value(), answer.reason(), millis];
+    let insert = "INSERT OR REPLACE INTO answers VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)";
+    db.prepare_cached(insert)?.execute(values).map(drop)
+}
+
 /// A column by which one rater can be found.
 #[derive(Clone, Copy)]
 pub(crate) enum By {
@@ -123,7 +130,11 @@ impl Store {
         let insert =
             "INSERT INTO raters (study, name, token, model, outside_id, outside_study, outside_session, slot, finished)
             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)";
-        Ok(Rater { id: self.sql(|db| db.prepare_cached(insert)?.insert(values))?, ..rater })
+        let id = self.atomically(|| {
+            let id = self.sql(|db| db.prepare_cached(insert)?.insert(values))?;
+            self.sql(|db| seal_rater(db, id)).map(|()| id)
+        })?;
+        Ok(Rater { id, ..rater })
     }
 
     /// Notes a request of the rater's own, with the state that it leaves them in.
@@ -132,7 +143,7 @@ impl Store {
             "UPDATE raters SET turn = ?2, seen = iif(finished, seen, unixepoch()), finished = ?3, excluded = ?4
             WHERE id = ?1";
         let values = params![rater.id, rater.turn, rater.finished, rater.excluded];
-        self.sql(|db| db.prepare_cached(update)?.execute(values).map(drop))
+        self.changing(rater, |db| db.prepare_cached(update)?.execute(values).map(drop))
     }
 
     /// Moves the rater to another browser.
@@ -141,31 +152,27 @@ impl Store {
     }
 
     pub fn exclude(&self, rater: &Rater, reason: Option<&str>) -> Result<()> {
-        self.sql(|db| db.execute("UPDATE raters SET excluded = ?2 WHERE id = ?1", params![rater.id, reason]).map(drop))
+        self.changing(rater, |db| {
+            db.execute("UPDATE raters SET excluded = ?2 WHERE id = ?1", params![rater.id, reason]).map(drop)
+        })
     }
 
     /// For answers that were not given on the participant's page.
     pub fn put_answers(&self, rater: &Rater, answers: &[Answer]) -> Result<()> {
-        answers.iter().try_for_each(|answer| self.put_answer(rater, answer))?;
-        self.sql(|db| db.execute("UPDATE raters SET turn = turn + 1 WHERE id = ?1", [rater.id]).map(drop))
-    }
-
-    /// With their answers.
-    pub fn delete_rater(&self, rater: &Rater) -> Result<()> {
-        self.sql(|db| db.execute("DELETE FROM raters WHERE id = ?1", [rater.id]).map(drop))
+        self.changing(rater, |db| {
+            answers.iter().try_for_each(|answer| put_answer(db, rater, answer))?;
+            db.execute("UPDATE raters SET turn = turn + 1 WHERE id = ?1", [rater.id]).map(drop)
+        })
     }
 
     /// It takes the place of any answer at the same step.
     pub fn put_answer(&self, rater: &Rater, answer: &Answer) -> Result<()> {
-        let Answer { step, item, practice, passed, flipped, answer, millis } = answer;
-        let values = params![rater.id, step, item, practice, passed, flipped, answer.value(), answer.reason(), millis];
-        let insert = "INSERT OR REPLACE INTO answers VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)";
-        self.sql(|db| db.prepare_cached(insert)?.execute(values).map(drop))
+        self.changing(rater, |db| put_answer(db, rater, answer))
     }
 
     pub fn delete_answer(&self, rater: &Rater, step: u32) -> Result<()> {
         let delete = "DELETE FROM answers WHERE rater = ?1 AND step = ?2";
-        self.sql(|db| db.prepare_cached(delete)?.execute(params![rater.id, step]).map(drop))
+        self.changing(rater, |db| db.prepare_cached(delete)?.execute(params![rater.id, step]).map(drop))
     }
 
     /// In order of step.

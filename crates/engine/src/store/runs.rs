@@ -2,11 +2,17 @@
 
 use std::path::Path;
 
-use rusqlite::{OptionalExtension, params};
+use rusqlite::{OptionalExtension, Params, params};
 use serde::de::DeserializeOwned;
 use whyso_core::{Error, ErrorCode, Finding, Result};
 
-use super::{Store, history::stamp, json};
+use super::{
+    Book, FORMAT, Store,
+    history::{close_finished_runs, stamp},
+    json,
+    seal::outset,
+    tallies::Tally,
+};
 use crate::{inputs::InputFile, paths, plan::Plan};
 
 pub(crate) struct Run {
@@ -14,6 +20,8 @@ pub(crate) struct Run {
     pub plan: Plan,
     pub inputs: Vec<InputFile>,
     pub parts: Vec<Part>,
+    /// The hash of the lock or amendment that was in force when it began.
+    pub lock: Option<String>,
 }
 
 /// One check's share of a run.
@@ -25,6 +33,8 @@ pub(crate) struct Part {
     pub done: usize,
     pub total: usize,
     pub finished: bool,
+    /// It is of format 1, where nothing was sealed before the part was finished.
+    pub was_unsealed: bool,
 }
 
 pub(crate) struct NewPart {
@@ -39,9 +49,9 @@ const NEWEST: &str = "id DESC";
 const SAVE_DRAFT: &str = "INSERT OR REPLACE INTO draft VALUES (1, ?1, ?2)";
 
 /// A known part keeps its context, and learns of the new run's groups.
-const ADD_PART: &str = "INSERT INTO parts (check_name, fingerprint, total, context) VALUES (?1, ?2, ?3, ?4)
+const ADD_PART: &str = "INSERT INTO parts (check_name, fingerprint, total, context, format) VALUES (?1, ?2, ?3, ?4, ?5)
     ON CONFLICT DO UPDATE SET context =
-        json_set(context, '$.groups', json_patch(excluded.context -> '$.groups', coalesce(context -> '$.groups', '{}')))
+        json_set(context, '$.groups', json_patch(coalesce(context -> '$.groups', '{}'), excluded.context -> '$.groups'))
     WHERE excluded.context -> '$.groups' IS NOT NULL";
 
 impl Run {
@@ -57,6 +67,18 @@ impl Run {
                 format!("Add [{check}] to the plan and run it."),
             )
         })
+    }
+}
+
+impl Part {
+    /// Fails for a part that was left unfinished in format 1.
+    pub fn require_resumable(&self) -> Result<()> {
+        if self.was_unsealed && !self.finished {
+            let message =
+                format!("These {} cases were not sealed as they were stored, so they can't be built on.", self.check);
+            return Err(Error::new(ErrorCode::BadProject, message, "Run the plan again into a new folder."));
+        }
+        Ok(())
     }
 }
 
@@ -85,9 +107,17 @@ impl Store {
         Ok(plan)
     }
 
-    /// Records a run, and makes its plan the draft. Parts that are already known keep their cases.
+    /// Records a run, and makes its plan the draft. Parts that are already known keep their cases,
+    /// which like the stored calls must be as they were sealed.
     pub fn begin_run(&self, plan: &Plan, inputs: &[InputFile], parts: &[NewPart]) -> Result<Run> {
         crate::record::lock::require_agreed(self, plan, inputs)?;
+        self.check_calls()?;
+        let mut known = Vec::new();
+        for new in parts {
+            known.extend(self.parts("WHERE fingerprint = ?1", [&new.fingerprint])?);
+        }
+        known.iter().try_for_each(|part| self.require_sealed(part).and_then(|()| part.require_resumable()))?;
+        let lock = self.hashes(Book::Plan)?.pop();
         let resumed = self.find_run(NEWEST)?.is_some_and(|run| {
             run.plan == *plan
                 && run.inputs == inputs
@@ -99,17 +129,22 @@ impl Store {
             if resumed {
                 return Ok(());
             }
-            let values = params![toml, folder, json(&inputs), env!("CARGO_PKG_VERSION")];
-            db.execute("INSERT INTO runs (plan, folder, inputs, version, digest) VALUES (?1, ?2, ?3, ?4, '')", values)?;
+            let insert =
+                "INSERT INTO runs (plan, folder, inputs, version, lock, digest) VALUES (?1, ?2, ?3, ?4, ?5, '')";
+            db.execute(insert, params![toml, folder, json(&inputs), env!("CARGO_PKG_VERSION"), lock])?;
             let run = db.last_insert_rowid();
             for (seq, part) in (0_i64..).zip(parts) {
-                db.execute(ADD_PART, params![part.check, part.fingerprint, part.total as i64, part.context])?;
+                db.execute(ADD_PART, params![part.check, part.fingerprint, part.total as i64, part.context, FORMAT])?;
+                if known.iter().all(|known| known.fingerprint != part.fingerprint) {
+                    Tally(&part.fingerprint).open(db, [outset(db, db.last_insert_rowid())?.1])?;
+                }
                 db.execute(
                     "INSERT INTO run_parts SELECT ?1, ?2, id FROM parts WHERE fingerprint = ?3",
                     params![run, seq, part.fingerprint],
                 )?;
             }
-            stamp(db, run)
+            stamp(db, run)?;
+            close_finished_runs(db)
         })?;
         self.find_run(NEWEST)?.ok_or_else(|| Error::internal("a run was not recorded"))
     }
@@ -128,24 +163,30 @@ impl Store {
     }
 
     pub(super) fn find_run(&self, order: &str) -> Result<Option<Run>> {
-        let latest = &format!("SELECT id, plan, folder, inputs FROM runs ORDER BY {order} LIMIT 1");
-        let row: Option<(i64, String, String, String)> =
+        let latest = &format!("SELECT id, plan, folder, inputs, lock FROM runs ORDER BY {order} LIMIT 1");
+        let row: Option<(i64, String, String, String, Option<String>)> =
             self.sql(|db| db.query_row(latest, [], |row| row.try_into()).optional())?;
-        let Some((id, toml, folder, inputs)) = row else { return Ok(None) };
-        let parts = self.sql(|db| {
+        let Some((id, toml, folder, inputs, lock)) = row else { return Ok(None) };
+        let parts = self.parts("JOIN run_parts ON id = run_parts.part WHERE run = ?1 ORDER BY seq", [id])?;
+        Ok(Some(Run { id, plan: self.stored_plan(&toml, &folder)?, inputs: self.parse(&inputs)?, parts, lock }))
+    }
+
+    pub(super) fn parts(&self, clause: &str, values: impl Params) -> Result<Vec<Part>> {
+        self.sql(|db| {
             // Every request comes through here, so the cases are counted only while some are missing.
-            let mut query = db.prepare(
+            let mut query = db.prepare(&format!(
                 "SELECT id, check_name, fingerprint,
-                     iif(findings IS NULL, (SELECT count(*) FROM cases WHERE part = id), total), total, findings IS NOT NULL
-                 FROM run_parts JOIN parts ON id = run_parts.part WHERE run = ?1 ORDER BY seq",
-            )?;
-            let parts = query.query_map([id], |row| {
-                let (id, check, fingerprint, done, total, finished): (_, _, _, u32, u32, _) = row.try_into()?;
-                Ok(Part { id, check, fingerprint, done: done as usize, total: total as usize, finished })
+                     iif(findings IS NULL, (SELECT count(*) FROM cases WHERE cases.part = id), total), total,
+                     findings IS NOT NULL, format = 1
+                 FROM parts {clause}"
+            ))?;
+            let parts = query.query_map(values, |row| {
+                let (id, check, fingerprint, done, total, finished, was_unsealed): (_, _, _, u32, u32, _, _) =
+                    row.try_into()?;
+                Ok(Part { id, check, fingerprint, done: done as usize, total: total as usize, finished, was_unsealed })
             })?;
             parts.collect()
-        })?;
-        Ok(Some(Run { id, plan: self.stored_plan(&toml, &folder)?, inputs: self.parse(&inputs)?, parts }))
+        })
     }
 
     /// The latest run, where there must be one.
@@ -163,20 +204,13 @@ impl Store {
         self.parse(&self.context_json(part)?)
     }
 
-    /// Stores the findings, and seals them with all that they were made from.
-    pub fn finish(&self, part: &Part, findings: &[Finding]) -> Result<()> {
-        let findings = json(&findings);
-        let seal = json(&self.seal_with(part, &findings)?);
-        self.write(|db| {
-            db.execute("INSERT INTO seals VALUES (?1, ?2) ON CONFLICT DO NOTHING", params![part.id, seal])?;
-            db.execute("UPDATE parts SET findings = ?2 WHERE id = ?1", params![part.id, findings]).map(drop)
-        })
+    pub(super) fn findings_json(&self, part: &Part) -> Result<Option<String>> {
+        self.sql(|db| db.query_row("SELECT findings FROM parts WHERE id = ?1", [part.id], |row| row.get(0)))
     }
 
     /// `None` until the part is finished.
     pub fn findings(&self, part: &Part) -> Result<Option<Vec<Finding>>> {
-        let json: Option<String> =
-            self.sql(|db| db.query_row("SELECT findings FROM parts WHERE id = ?1", [part.id], |row| row.get(0)))?;
-        json.map(|json| self.parse(&json)).transpose()
+        self.require_sealed(part)?;
+        self.findings_json(part)?.map(|json| self.parse(&json)).transpose()
     }
 }

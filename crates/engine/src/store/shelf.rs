@@ -2,11 +2,11 @@
 
 use std::{collections::BTreeMap, fs, path::Path};
 
-use rusqlite::{OptionalExtension, params};
+use rusqlite::params;
 use sha2::{Digest, Sha256};
 use whyso_core::{Fingerprint, Progress, Result, Shelf, hex};
 
-use super::Store;
+use super::{Store, altered, tallies::seal_of};
 use crate::{paths, shards::Commons};
 
 pub(crate) struct ProjectShelf<'a> {
@@ -20,25 +20,29 @@ impl Shelf for ProjectShelf<'_> {
     fn keep(&self, name: &str, make: &mut dyn FnMut() -> Result<Vec<u8>>) -> Result<Vec<u8>> {
         let (store, shelf) = (Store::open(self.folder)?, self.folder.join("shelf"));
         let key = Fingerprint::new("shelf").with(self.scope).with(name).finish();
-        let kept: Option<String> = store
-            .sql(|db| db.query_row("SELECT sha256 FROM shelf WHERE key = ?1", [&key], |row| row.get(0)).optional())?;
+        let kept = store.shelved()?.remove(&key);
         // A file that is gone or altered is made again, from the same inputs and seed.
-        if let Some(bytes) = kept.and_then(|hash| store.shelved_bytes(&hash)) {
+        if let Some(bytes) = kept.and_then(|thing| store.shelved_bytes(&thing.sha256)) {
             return Ok(bytes);
         }
         let bytes = match Commons::beside(self.folder) {
             Some(commons) => commons.keep_with_calls(&key, &store, self.progress, make)?,
             None => make()?,
         };
-        if store.sql(|db| db.is_readonly("main"))? {
+        if store.is_read_only()? {
             return Ok(bytes);
         }
         let hash = hex(&Sha256::digest(&bytes));
         paths::make_folder(&shelf)?;
         paths::write_bytes(&shelf.join(&hash), &bytes)?;
-        store.write(|db| db.execute("INSERT OR REPLACE INTO shelf VALUES (?1, ?2, ?3)", params![key, name, hash]))?;
+        let values = params![key, name, hash, seal(&key, name, &hash)];
+        store.write(|db| db.execute("INSERT OR REPLACE INTO shelf VALUES (?1, ?2, ?3, ?4)", values))?;
         Ok(bytes)
     }
+}
+
+fn seal(key: &str, name: &str, sha256: &str) -> String {
+    seal_of("shelved", &[key, name, sha256])
 }
 
 /// A thing on the shelf.
@@ -55,11 +59,28 @@ impl Store {
         (hex(&Sha256::digest(&bytes)) == sha256).then_some(bytes)
     }
 
-    /// By key.
-    pub fn shelved(&self) -> Result<BTreeMap<String, Shelved>> {
+    /// Each thing's key, name, hash and seal.
+    fn shelf_rows(&self) -> Result<Vec<(String, String, String, String)>> {
         self.sql(|db| {
-            let mut query = db.prepare("SELECT key, name, sha256 FROM shelf")?;
-            query.query_map([], |row| Ok((row.get(0)?, Shelved { name: row.get(1)?, sha256: row.get(2)? })))?.collect()
+            db.prepare("SELECT key, name, sha256, seal FROM shelf")?.query_map([], |row| row.try_into())?.collect()
+        })
+    }
+
+    /// By key. Fails if one thing was put in another's place.
+    pub fn shelved(&self) -> Result<BTreeMap<String, Shelved>> {
+        let thing = |(key, name, sha256, sealed): (String, String, String, String)| match seal(&key, &name, &sha256)
+            == sealed
+        {
+            true => Ok((key, Shelved { name, sha256 })),
+            false => Err(altered(&format!("The shelf's entry for \"{name}\" was changed"))),
+        };
+        self.shelf_rows()?.into_iter().map(thing).collect()
+    }
+
+    pub(super) fn adopt_shelf(&self) -> Result<()> {
+        self.shelf_rows()?.into_iter().try_for_each(|(key, name, sha256, _)| {
+            let values = params![key, seal(&key, &name, &sha256)];
+            self.sql(|db| db.execute("UPDATE shelf SET seal = ?2 WHERE key = ?1", values).map(drop))
         })
     }
 }

@@ -6,7 +6,7 @@ use rusqlite::{OptionalExtension, Row, params};
 use whyso_core::{Error, ErrorCode, Result};
 use whyso_study::Design;
 
-use super::{Store, json};
+use super::{FORMAT, Store, json};
 use crate::plan::suggest;
 
 /// All of a study but its design.
@@ -121,17 +121,17 @@ impl Store {
 
     pub fn add_study(&self, study: &Study, design: &Design) -> Result<Study> {
         let Study { name, key, simulated, open, code, parts, .. } = study;
-        let values = params![name, key, simulated, open, code, parts, json(design)];
-        self.sql(|db| db.execute("INSERT INTO studies VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7)", values))?;
-        self.study(name)
+        let insert = "INSERT INTO studies (name, key, simulated, open, code, parts, design, format)
+            VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)";
+        self.atomically(|| {
+            self.sql(|db| db.execute(insert, params![name, key, simulated, open, code, parts, json(design), FORMAT]))?;
+            let study = self.study(name)?;
+            self.seal_study(&study).map(|()| study)
+        })
     }
 
     pub fn update_study(&self, study: &Study, open: bool, code: &str) -> Result<()> {
         let values = params![study.id, open, code];
         self.sql(|db| db.execute("UPDATE studies SET open = ?2, code = ?3 WHERE id = ?1", values).map(drop))
-    }
-
-    pub fn delete_study(&self, study: &Study) -> Result<()> {
-        self.sql(|db| db.execute("DELETE FROM studies WHERE id = ?1", [study.id]).map(drop))
     }
 }

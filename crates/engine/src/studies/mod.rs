@@ -41,6 +41,7 @@ struct Record {
 impl Record {
     fn load(store: &Store, name: &str) -> Result<Self> {
         let study = store.study(name)?;
+        store.answers_fingerprint(&study)?;
         let with_answers = |rater: Rater| store.answers(&rater).map(|answers| (rater, answers));
         let raters = store.raters(&study)?.into_iter().map(with_answers).collect::<Result<_>>()?;
         Ok(Self { design: store.design(&study)?, study, raters })

@@ -58,6 +58,7 @@ impl Context {
     /// With the calibrations that the project has gained since.
     pub fn load(store: &Store, part: &Part) -> Result<Self> {
         let mut context: Self = store.context(part)?;
+        (!context.judges.is_empty()).then(|| store.require_calibrations()).transpose()?;
         context.judges.values_mut().for_each(|standing| standing.add_kept(store.folder()));
         Ok(context)
     }

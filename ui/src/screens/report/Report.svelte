@@ -14,6 +14,7 @@
 
   let { project }: { project: Project } = $props();
   let saving = $state(false);
+  let held = $state("");
   const name = { kind: "report" } as const;
   const report = query("Page", () => ({ project: project.path, page: name }), { revision: () => project.revision });
 
@@ -27,11 +28,21 @@
   }
 
   const run = $derived(project.view.is_earlier_run ? project.view.run : null);
-  const verify = (): unknown => project.verification.follow(() => call("Verify", { project: project.path, run }));
+  const verify = (): unknown =>
+    project.verification.follow(() => call("Verify", { project: project.path, run, fingerprint: held.trim() || null }));
 </script>
 
 <Screen title="Report">
   {#snippet tools()}
+    <input
+      type="text"
+      aria-label="Fingerprint to verify against"
+      placeholder="A fingerprint you kept (optional)"
+      spellcheck="false"
+      autocomplete="off"
+      bind:value={held}
+      onkeydown={({ key }) => key === "Enter" && !project.verification.running && verify()}
+    />
     <Button
       icon={ShieldCheck}
       hint="Check that no result, file or locked plan has changed"
@@ -50,3 +61,9 @@
     {#snippet children(page)}<PageView {project} {page} {name} />{/snippet}
   </Loaded>
 </Screen>
+
+<style>
+  input {
+    width: 260px;
+  }
+</style>

@@ -13,6 +13,7 @@
   const probes = $derived(work.job?.end?.kind === "verified" ? work.job.end.probes : null);
   const having = (...verdicts: string[]): NonNullable<typeof probes> =>
     (probes ?? []).filter(({ verdict }) => verdicts.includes(verdict));
+  const held = $derived(having("passed").find(({ name }) => name === "Your fingerprint"));
   const failed = $derived(having("failed"));
   const troubles = $derived([...failed, ...having("warning")]);
 
@@ -22,7 +23,7 @@
 {#if work.running || work.error || probes}
   <Section
     title="Verification"
-    lead="Findings are recomputed, stored results and files are checked against their hashes, and the models are asked again."
+    lead="Findings are recomputed, stored results, calls, answers and files are checked against their hashes, and the models are asked again."
   >
     {#snippet actions()}
       {#if !work.running}<Button kind="quiet" onclick={() => work.clear()}>Dismiss</Button>{/if}
@@ -36,6 +37,7 @@
         {failed.length
           ? `Verification failed in ${counted(failed.length, "place")}.`
           : "Nothing that could be checked has changed."}
+        {#if held}Your fingerprint matches. {held.detail}{/if}
       </Notice>
       {#if troubles.length}<Probes label="What changed" probes={troubles} />{/if}
       <Disclosure

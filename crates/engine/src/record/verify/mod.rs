@@ -1,6 +1,8 @@
 //! Checks a project against its own record, offline, and names whatever changed.
 
+mod evidence;
 mod files;
+pub(crate) mod fingerprint;
 mod results;
 
 use std::{collections::HashSet, path::Path};
@@ -12,11 +14,9 @@ use crate::{
     api::{JobEnd, Probe, Verdict},
     checks::{self, faithfulness, recourse},
     plan::Plan,
-    store::{Book, Part, Run, Store},
-    words::{capital, count, some_of},
+    store::{Book, Part, RESTORE, Run, Store},
+    words::{count, some_of},
 };
-
-const RESTORE: &str = "Restore the project from a copy, or run its plan again into a new folder.";
 
 /// What asking the model again came to.
 pub(crate) enum Replay {
@@ -61,42 +61,36 @@ impl Probes {
 }
 
 /// Stored results are checked in every run. Files are checked and models asked for the run that is shown.
-pub(crate) fn verify(store: Store, progress: &dyn Progress) -> Result<JobEnd> {
-    let (store, mut probes) = (store.snapshot()?, Probes::default());
-    progress.step("Checking the record", 0, 0)?;
-    let lock_is_whole = probes.add("Locked plan", locked_plan(&store))?;
-    if lock_is_whole {
-        probes.add("Plan file", plan_file(&store))?;
+pub(crate) fn verify(store: Store, held: Option<&str>, progress: &dyn Progress) -> Result<JobEnd> {
+    let (store, mut probes) = (store.as_found().snapshot()?, Probes::default());
+    examine(&store, &mut probes, progress)?;
+    if let Some(held) = held {
+        let is_whole = probes.0.iter().all(|probe| probe.verdict != Verdict::Failed);
+        probes.add("Your fingerprint", fingerprint::find(&store, held, is_whole))?;
     }
-    probes.add("Reviews", reviews(&store))?;
-    let marks = store.run_marks()?;
-    let altered: Vec<String> =
-        marks.iter().filter(|run| !run.intact).map(|run| format!("run {}", run.number)).collect();
-    let plans = match &altered[..] {
-        [] if marks.is_empty() => skipped("No audit has been run yet."),
-        [] => {
-            let shown = store.run()?.id;
-            let own = marks.iter().filter(|mark| i64::from(mark.number) == shown);
-            let own: String = own.map(|mark| format!(" Run {shown} has fingerprint {}.", mark.fingerprint)).collect();
-            passed(format!("Each run's plan, date, inputs, checks and groups are as they were recorded.{own}"))
-        }
-        _ => {
-            let runs = some_of(&altered, 6);
-            failed(format!("The plan, date, inputs' hashes, checks or groups were changed in {runs}."), RESTORE)
-        }
-    };
-    let shown = if probes.add("Runs", Ok(plans))? { store.latest_run()? } else { store.latest_run().unwrap_or(None) };
+    Ok(JobEnd::Verified { probes: probes.0 })
+}
+
+fn examine(store: &Store, probes: &mut Probes, progress: &dyn Progress) -> Result<()> {
+    progress.step("Checking the record", 0, 0)?;
+    let lock_is_whole = probes.add("Locked plan", locked_plan(store))?;
+    if lock_is_whole {
+        probes.add("Plan file", plan_file(store))?;
+    }
+    probes.add("Reviews", reviews(store))?;
+    let shown = if probes.add("Runs", runs(store))? { store.latest_run()? } else { store.latest_run().unwrap_or(None) };
+    evidence::add_to(probes, store)?;
 
     progress.step("Hashing the inputs", 0, 0)?;
     if lock_is_whole && !store.shows_earlier_run() {
-        locked_inputs(&store, shown.as_ref(), &mut probes)?;
+        locked_inputs(store, shown.as_ref(), probes)?;
     }
-    let Some(run) = shown else { return Ok(JobEnd::Verified { probes: probes.0 }) };
-    let mut at_hand = probes.add("Trained models", files::shelf(&store))?;
+    let Some(run) = shown else { return Ok(()) };
+    let mut at_hand = probes.add("Trained models", files::shelf(store))?;
     for (at, file) in run.inputs.iter().enumerate() {
         at_hand &= probes.add(format!("Input {}", file.name), files::input(&run.plan, &run.inputs, at))?;
     }
-    let mut seen = HashSet::new();
+    let (marks, mut seen) = (store.run_marks()?, HashSet::new());
     let earlier = marks.iter().rev().filter(|mark| mark.intact).map(|mark| store.numbered_run(mark.number));
     for (other, at) in [Ok(store.run()?)].into_iter().chain(earlier).zip(0..) {
         let other = other?;
@@ -104,20 +98,28 @@ pub(crate) fn verify(store: Store, progress: &dyn Progress) -> Result<JobEnd> {
             let title = checks::kind(&part.check)?.title;
             let name = if at == 0 { title.into() } else { format!("{title} of run {}", other.id) };
             progress.step(&format!("Recomputing {}", part.check), 0, 0)?;
-            probes.add(format!("{name}, observations"), results::observations(&store, part))?;
+            probes.add(format!("{name}, observations"), results::observations(store, part))?;
             if part.finished {
-                probes.add(format!("{name}, findings"), results::findings(&store, &other, part))?;
+                probes.add(format!("{name}, findings"), results::findings(store, &other, part))?;
             }
             if let Some((what, replay)) = replayer(part).filter(|_| at == 0) {
                 let replay = match at_hand {
-                    true => replay(&store, &run, part, progress),
+                    true => replay(store, &run, part, progress),
                     false => Ok(Replay::Skipped("an input or a trained model has changed")),
                 };
                 probes.add(format!("{name}, {what}"), replayed(what, replay))?;
             }
         }
     }
-    Ok(JobEnd::Verified { probes: probes.0 })
+    Ok(())
+}
+
+fn runs(store: &Store) -> Result<Found> {
+    store.check_runs()?;
+    let Some(run) = store.latest_run()? else { return Ok(skipped("No audit has been run yet.")) };
+    let own = store.run_fingerprint(&run)?.map(|own| format!(" Run {} was sealed with fingerprint {own}.", run.id));
+    let own = own.unwrap_or_default();
+    Ok(passed(format!("Each run's plan, date, lock, inputs, checks and groups are as they were recorded.{own}")))
 }
 
 /// The files that the lock fixes and the run, if there is one, has not used.
@@ -157,9 +159,7 @@ fn replayed(what: &str, replay: Result<Replay>) -> Result<Found> {
 }
 
 fn locked_plan(store: &Store) -> Result<Found> {
-    if let Some(number) = store.broken_entry(Book::Plan)? {
-        return Ok(failed(format!("{} was changed or removed.", capital(&lock::entry_name(number))), RESTORE));
-    }
+    store.check_lock()?;
     let Some(last) = lock::entries(store)?.pop() else { return Ok(skipped("The plan is not locked.")) };
     let detail =
         format!("The record is whole up to {}, with fingerprint {}.", lock::entry_name(last.number), last.hash);
@@ -200,9 +200,9 @@ fn plan_file(store: &Store) -> Result<Found> {
 }
 
 fn reviews(store: &Store) -> Result<Found> {
-    Ok(match (store.broken_entry(Book::Reviews)?, store.entries::<serde::de::IgnoredAny>(Book::Reviews)?.pop()) {
-        (Some(number), _) => failed(format!("Review {} was changed or removed.", number + 1), RESTORE),
-        (None, Some(last)) => passed(format!("The record is whole up to review {}.", count(last.number + 1))),
-        (None, None) => skipped("Nobody has reviewed a case."),
+    store.check_reviews()?;
+    Ok(match store.entries::<serde::de::IgnoredAny>(Book::Reviews)?.pop() {
+        Some(last) => passed(format!("The record is whole up to review {}.", count(last.number + 1))),
+        None => skipped("Nobody has reviewed a case."),
     })
 }

@@ -8,7 +8,7 @@ use super::{Found, RESTORE, failed, passed, skipped};
 use crate::{
     api::Verdict,
     runner::summary_seed,
-    store::{Part, Run, Store},
+    store::{Inspection, Part, Run, Store},
     views::Results,
     words::{capital, count, some_of},
 };
@@ -32,16 +32,20 @@ fn cases(names: &[String]) -> String {
 }
 
 pub(super) fn observations(store: &Store, part: &Part) -> Result<Found> {
-    let sealed = match (store.seal(part)?, part.finished) {
-        (Some(sealed), _) => sealed,
-        (None, true) => return Ok(failed("The digests of its observations are gone.", RESTORE)),
-        (None, false) => {
-            let detail =
-                format!("It stopped at {} of {} cases, so it has no digests yet.", count(part.done), count(part.total));
-            return Ok(Found(Verdict::Warning, detail, None));
-        }
+    let Inspection { now, sealed, has_findings, changed_cases, is_tallied, .. } = store.inspect(part)?;
+    let Some(sealed) = sealed else {
+        let stopped = format!("It stopped at {} of {} cases", count(part.done), count(part.total));
+        return Ok(match &changed_cases[..] {
+            _ if has_findings => failed("The digests of its observations are gone.", RESTORE),
+            [_, ..] => failed(format!("Changed since being stored: {}.", cases(&changed_cases)), RESTORE),
+            [] if !is_tallied => failed("Cases, findings or seals were taken out, or its notes were changed.", RESTORE),
+            [] if part.was_unsealed => {
+                Found(Verdict::Warning, format!("{stopped}, in a format that sealed only finished checks."), None)
+            }
+            [] => Found(Verdict::Warning, format!("{stopped}. Those are as they were stored."), None),
+        });
     };
-    let (now, mut changes) = (store.present_seal(part)?, Vec::new());
+    let mut changes = Vec::new();
     let (in_cases, in_series) = (differing(&sealed.cases, &now.cases), differing(&sealed.series, &now.series));
     let series: Vec<String> = in_series
         .iter()
@@ -60,6 +64,10 @@ pub(super) fn observations(store: &Store, part: &Part) -> Result<Found> {
     }
     changes.extend((sealed.context != now.context).then(|| "the catalogue or notes kept with the cases".into()));
     changes.extend((sealed.findings != now.findings).then(|| "the stored findings".into()));
+    changes.extend((!store.are_group_findings_whole(part)?).then(|| "the groups' findings".into()));
+    if changes.is_empty() && !(is_tallied && changed_cases.is_empty()) {
+        changes.push("the seals of its cases".into());
+    }
     Ok(match &changes[..] {
         [] => passed(format!("All {} cases match their digests. Fingerprint {}.", count(part.done), now.fingerprint())),
         _ => failed(format!("Changed since the audit: {}.", changes.join("; ")), RESTORE),
