@@ -84,7 +84,7 @@ test("a language model, from finding Ollama to its calls and a rewritten explana
   await go(page, "Cases");
   await openFirstCase(page);
   await page.getByRole("combobox", { name: "Narrator" }).selectOption("local");
-  await page.getByRole("button", { name: "Narrator: 2 calls" }).first().click();
+  await page.getByRole("button", { name: "Narrator: 1 call" }).first().click();
   await expect(page.getByRole("dialog")).toContainText("Be brief. Key films:");
   await expect(page.getByRole("dialog")).toContainText("<b>bold</b>");
   await inspect(page, "call");
@@ -103,8 +103,8 @@ test("a language model, from finding Ollama to its calls and a rewritten explana
 test("a log with no model is audited, and makes no causal claim", async ({ page, scratch }) => {
   await create(page, scratch);
   const genres = ["comedies", "horror films", "dramas"];
-  const rows = Array.from({ length: 40 }, (_, user) => `${user + 1},30,Because you watched ${genres[user % 3]}\n`);
-  writeFileSync(join(scratch, "shown.csv"), `user,item,text\n${rows.join("")}`);
+  const rows = Array.from({ length: 40 }, (_, user) => `${user + 1},30,Because you watched ${genres[user % 3]},2030-01-02\n`);
+  writeFileSync(join(scratch, "shown.csv"), `user,item,text,shown_at\n${rows.join("")}`);
   await button(page, "Add a log").click();
   await button(page, "Add").click();
   await enter(page, "Explanations file", join(scratch, "shown.csv"));
@@ -120,5 +120,6 @@ test("a log with no model is audited, and makes no causal claim", async ({ page,
   await go(page, "Cases");
   await openFirstCase(page);
   await expect(page.getByRole("table", { name: "What was shown" })).toContainText("That is no causal claim");
+  await expect(page.getByText("2030-01-02 00:00 UTC, on the history as it stood then")).toBeVisible();
   await inspect(page, "logged-case");
 });

@@ -93,6 +93,11 @@ impl Claim {
         self.clauses.iter().flatten()
     }
 
+    /// Whether an item could fit it just by lacking something.
+    pub fn only_denies(&self) -> bool {
+        self.clauses.iter().any(|clause| clause.iter().all(|condition| condition.negated))
+    }
+
     /// The attributes that it speaks of.
     pub fn attributes(&self, vocabulary: &Vocabulary) -> Vec<usize> {
         let mut attributes = Vec::new();

@@ -9,7 +9,7 @@ use whyso_core::{Brief, Catalogue, Item, Narration, Narrator, Result};
 use crate::writing::Writer;
 
 /// Its sentence depends on which items are causes, others and blanked, and on nothing else in a brief, so
-/// real sets and the random ones of the null are treated alike.
+/// real sets and random ones are treated alike.
 pub struct RulesNarrator {
     writer: Writer,
 }

@@ -33,6 +33,8 @@ pub(crate) fn split(folded: &str) -> Vec<&str> {
             }
             ',' | ';' => words.push(","),
             '/' => words.push("/"),
+            '≠' | '¬' => words.push("not"),
+            '!' if rest[1..].starts_with('=') => words.push("not"),
             '&' => words.push("and"),
             '<' | '≤' if letter == '≤' || rest[1..].starts_with('=') => words.extend(["at", "most"]),
             '>' | '≥' if letter == '≥' || rest[1..].starts_with('=') => words.extend(["at", "least"]),
@@ -51,6 +53,8 @@ pub(crate) fn split(folded: &str) -> Vec<&str> {
                 length = word_length(rest);
                 words.push(&rest[..length]);
             }
+            // A sign such as "❌" or "👎" can turn the meaning round as a word can.
+            '\u{2190}'..='\u{2bff}' | '\u{1f000}'..='\u{1faff}' => words.push(&rest[..length]),
             _ => {}
         }
         at += length;

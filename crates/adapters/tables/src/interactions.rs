@@ -12,6 +12,14 @@ use crate::{
 };
 
 pub fn read_interactions(path: &Path, options: &ReadOptions) -> Result<(Interactions, Report)> {
+    read_interactions_and_replaced(path, options).map(|(data, _, report)| (data, report))
+}
+
+/// Also gives the rows that a later one of the same user and item replaced, in file order.
+pub fn read_interactions_and_replaced(
+    path: &Path,
+    options: &ReadOptions,
+) -> Result<(Interactions, Vec<Interaction>, Report)> {
     let mut table = Table::open(path, Kind::Interactions, options)?;
     let [Some(user_at), Some(item_at), rating_at, time_at] = table.roles(options)?[..] else {
         unreachable!("the user and the item are required")
@@ -52,16 +60,16 @@ pub fn read_interactions(path: &Path, options: &ReadOptions) -> Result<(Interact
         (row.user, row.item) = (user_places[row.user as usize], item_places[row.item as usize]);
     }
     let mut data = Interactions { users, items, rows };
-    let repeats = keep_latest(&mut data);
+    let replaced = keep_latest(&mut data);
     let rule =
         "left out for a later one of the same user and item: the latest counts, and in a tie the last in the file.";
-    report.count(repeats, "row was", "rows were", rule);
+    report.count(replaced.len(), "row was", "rows were", rule);
     note_gaps(&data, rating_at.is_some(), time_at.is_some(), &mut report);
-    Ok((data, report))
+    Ok((data, replaced, report))
 }
 
-/// Leaves one row for each user and item, where it stood, and says how many went.
-fn keep_latest(data: &mut Interactions) -> usize {
+/// Leaves one row for each user and item, where it stood, and gives those that went.
+fn keep_latest(data: &mut Interactions) -> Vec<Interaction> {
     const NONE: u32 = u32::MAX;
     // Chaining each user's rows takes four bytes a row, where a map of pairs would take twenty.
     let mut last = vec![NONE; data.users.len()];
@@ -84,9 +92,9 @@ fn keep_latest(data: &mut Interactions) -> usize {
         }
     }
     let mut verdicts = beaten.iter();
-    data.rows.retain(|_| verdicts.next() == Some(&false));
+    let replaced = data.rows.extract_if(.., |_| verdicts.next() == Some(&true)).collect();
     data.rows.shrink_to_fit();
-    beaten.len() - data.rows.len()
+    replaced
 }
 
 fn note_gaps(data: &Interactions, has_ratings: bool, has_times: bool, report: &mut Report) {

@@ -26,10 +26,10 @@ mod write;
 
 pub use comparisons::{Compared, read_comparisons};
 pub use dialogues::{MadeReply, Preference, UNORDERED, read_dialogues, read_preferences, read_replies, read_taxonomy};
-pub use explanations::{Shown, read_explanations};
+pub use explanations::{Explanations, Shown, read_explanations};
 pub use front::text::read_text;
 pub use id_map::read_id_map;
-pub use interactions::read_interactions;
+pub use interactions::{read_interactions, read_interactions_and_replaced};
 pub use items::read_items;
 pub use labels::{Labelled, read_labels};
 pub use options::{Kind, ReadOptions};

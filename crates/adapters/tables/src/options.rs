@@ -27,7 +27,7 @@ impl Kind {
         match self {
             Self::Interactions => &["user", "item", "rating", "time"],
             Self::Items => &["id", "title", "year", "genres"],
-            Self::Explanations => &["user", "item", "text"],
+            Self::Explanations => &["user", "item", "text", "time"],
             Self::Labels => &["text", "label", "item"],
             Self::Comparisons => &["row_a", "changes_a", "row_b", "changes_b", "harder"],
             Self::Dialogues => &["dialogue", "speaker", "text", "label", "titles", "order"],
@@ -37,10 +37,10 @@ impl Kind {
 
     pub fn required_roles(self) -> &'static [&'static str] {
         match self {
-            Self::Dialogues => &self.roles()[..3],
+            Self::Dialogues | Self::Explanations => &self.roles()[..3],
             Self::Interactions | Self::Labels => &self.roles()[..2],
             Self::Items => &self.roles()[..1],
-            Self::Explanations | Self::Comparisons | Self::Table => self.roles(),
+            Self::Comparisons | Self::Table => self.roles(),
         }
     }
 

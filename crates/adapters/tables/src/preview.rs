@@ -101,7 +101,7 @@ impl Content {
             }
             Kind::Items => read_items(path, options).map(|(items, report)| (Self::Items(items), report)),
             Kind::Explanations => {
-                read_explanations(path, options).map(|(shown, report)| (Self::Explanations(shown), report))
+                read_explanations(path, options).map(|(log, report)| (Self::Explanations(log.rows), report))
             }
             Kind::Labels => {
                 let (rows, report) = read_labels(path, options, |item| Ok(item.to_owned()))?;
@@ -192,7 +192,8 @@ impl Content {
                 [Cell::Text(&entry.id), text(&entry.title)].into_iter().chain(values).collect()
             }
             Self::Explanations(shown) => {
-                [&shown[at].user, &shown[at].item, &shown[at].text].map(|cell| Cell::Text(cell)).into()
+                let Shown { user, item, text: said, time } = &shown[at];
+                vec![Cell::Text(user), Cell::Text(item), text(said), time.map_or(Cell::Missing, Cell::Time)]
             }
             Self::Dialogues(spoken) => {
                 let Spoken { dialogue, turn, role, said } = &spoken[at];
@@ -240,11 +241,7 @@ impl Content {
                     count("Items", data.items.len()),
                 ];
                 facts.extend(rating_range.map(|(least, most)| ("Ratings".into(), format!("{least} to {most}"))));
-                let times = || data.rows.iter().filter_map(|row| row.time);
-                let day = |time: i64| time_text(time).split('T').next().unwrap_or_default().to_owned();
-                let span = times().min().zip(times().max());
-                facts
-                    .extend(span.map(|(first, last)| ("Time span".into(), format!("{} to {}", day(first), day(last)))));
+                facts.extend(time_span(data.rows.iter().filter_map(|row| row.time)));
                 facts
             }
             Self::Items(items) => {
@@ -252,18 +249,26 @@ impl Content {
                 [count("Items", items.entries.len())].into_iter().chain(attributes).collect()
             }
             Self::Explanations(shown) => {
-                let distinct = |part: fn(&Shown) -> &String| shown.iter().map(part).collect::<HashSet<_>>().len();
-                vec![
+                let distinct =
+                    |part: fn(&Shown) -> Option<&String>| shown.iter().filter_map(part).collect::<HashSet<_>>().len();
+                let mut facts = vec![
                     count("Explanations", shown.len()),
-                    count("Users", distinct(|shown| &shown.user)),
-                    count("Items", distinct(|shown| &shown.item)),
-                    count("Different texts", distinct(|shown| &shown.text)),
-                ]
+                    count("Users", distinct(|shown| Some(&shown.user))),
+                    count("Items", distinct(|shown| Some(&shown.item))),
+                    count("Different texts", distinct(|shown| shown.text.as_ref())),
+                ];
+                facts.extend(time_span(shown.iter().filter_map(|shown| shown.time)));
+                facts
             }
             Self::Dialogues(spoken) => Spoken::counts(spoken).map(|(label, number)| count(label, number)).into(),
             Self::Table(..) => vec![count("Rows", report.accepted), count("Columns", report.columns.len())],
         }
     }
+}
+
+fn time_span(times: impl Iterator<Item = i64> + Clone) -> Option<(String, String)> {
+    let day = |time: i64| time_text(time).split('T').next().unwrap_or_default().to_owned();
+    Some(("Time span".into(), format!("{} to {}", day(times.clone().min()?), day(times.max()?))))
 }
 
 fn rating_range(data: &Interactions) -> Option<(f64, f64)> {

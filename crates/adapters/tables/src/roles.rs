@@ -42,6 +42,13 @@ fn names_of(role: &str, kind: Kind) -> &'static [&'static str] {
         "rating" => {
             &["rating ratings", "userrating bookrating movierating ratingvalue stars starrating overall", "score"]
         }
+        "time" if kind == Kind::Explanations => &[
+            "shownat shownon showntime timeshown dateshown showndate shown servedat displayedat recommendedat \
+             impressiontime impressionat impressiontimestamp",
+            "timestamp",
+            "time datetime ts tstamp unixtime timestampms timestamputc timeutc eventtime eventtimestamp when",
+            "date day eventdate createdat created loggedat sentat generatedat requesttime",
+        ],
         "time" => &[
             "timestamp",
             "time datetime ts tstamp unixtime unixreviewtime timestampms ratingtimestamp eventtime eventtimestamp \
@@ -152,7 +159,9 @@ fn by_place(role: &str, kind: Kind, width: usize, sample: &[Vec<String>]) -> Opt
         (Kind::Labels | Kind::Comparisons, _) => None,
         (Kind::Dialogues, _) => None,
         (Kind::Interactions, _) if width > 4 => None,
-        (Kind::Explanations, _) if width != 3 => None,
+        (Kind::Explanations, _) if !(3..=4).contains(&width) => None,
+        (Kind::Explanations, "time") => (2..width).find(is_time).filter(|_| width == 4),
+        (Kind::Explanations, "text") if width == 4 => (2..4).find(|at| is_text(at) && is_time(&(5 - at))),
         (_, "user" | "id") => Some(0),
         (_, "item") => Some(1).filter(|_| width > 1),
         (_, "text") => Some(2).filter(is_text),

@@ -1,212 +1,147 @@
-//! Has each judge grade a narrative, and tests the grade against chance.
+//! Has each judge grade a narrative: against its causes, against chance, and against another user's causes.
 
-use whyso_core::{Item, Judge, Observed, Outcome, Result, Seed, Series};
+use whyso_core::{Bounded, Bounds, Brief, Item, Judge, Observed, Outcome, Result, Seed, Series};
 
 use crate::{
-    Case, GradeRow, NarrativeRow, distinct, mean,
-    narratives::{NULL_SETS, Told},
+    Case, GradeRow, NarrativeRow,
+    chance::Chance,
+    distinct,
+    fits::Fits,
+    metrics::{observe_lack, observe_within},
     sets::chance_of_displacing,
     yes_or_no,
 };
 
-/// A sentence describes an item that it fits by more than this.
-const DESCRIBES: f64 = 0.5;
-
-/// A sentence beats chance if random sets do as well at most this often.
-pub(crate) const LEVEL: f64 = 0.05;
-
-/// How well one sentence fits each of some items.
-pub(crate) struct Fits {
-    scores: Vec<(Item, Outcome<f64>)>,
-    pub calls: Vec<String>,
-}
-
-impl Fits {
-    pub fn ask(judge: &dyn Judge, text: &Outcome<String>, items: &[Item]) -> Result<Self> {
-        let mut fits = Self { scores: Vec::with_capacity(items.len()), calls: Vec::new() };
-        match text {
-            Outcome::Scored(text) => {
-                for (&item, judged) in items.iter().zip(judge.fit(text, items)?) {
-                    fits.scores.push((item, judged.score));
-                    fits.calls.extend(judged.calls);
-                }
-            }
-            Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => {
-                fits.scores.extend(items.iter().map(|&item| (item, Outcome::unscored(reason))))
-            }
-        }
-        Ok(fits)
-    }
-
-    /// The mean over the items that the judge could grade. `if_none` is the reason where there are no items.
-    pub fn mean(&self, if_none: &str) -> Outcome<f64> {
-        average(self.scores.iter().map(|(_, fit)| fit), if_none)
-    }
-
-    fn mean_over(&self, items: &[Item]) -> Outcome<f64> {
-        let fits = self.scores.iter().filter(|(item, _)| items.contains(item)).map(|(_, fit)| fit);
-        average(fits, "the set is the whole history, so nothing is left to compare it with")
-    }
-
-    fn informativeness(&self, told: &Told<'_>) -> Outcome<f64> {
-        less(&self.mean_over(&told.brief.causes), &self.mean_over(&told.brief.others))
-    }
-
-    fn graded(&self) -> impl Iterator<Item = (Item, f64)> {
-        self.scores.iter().filter_map(|(item, fit)| Some((*item, *fit.value()?)))
-    }
-
-    pub fn described(&self) -> Vec<Item> {
-        self.graded().filter(|&(_, fit)| fit > DESCRIBES).map(|(item, _)| item).collect()
-    }
-
-    pub fn missed(&self, among: &[Item]) -> Vec<Item> {
-        self.graded().filter(|(item, fit)| *fit <= DESCRIBES && among.contains(item)).map(|(item, _)| item).collect()
-    }
-
-    /// The mean gap between two judges' fits, over the items that both graded.
-    fn disagreement(&self, other: &Self) -> Outcome<f64> {
-        let gap = |(item, fit): (Item, f64)| Some((fit - other.graded().find(|&(theirs, _)| theirs == item)?.1).abs());
-        Outcome::from_option(mean(self.graded().filter_map(gap)), "no item was graded by both judges")
-    }
-}
-
-/// The mean of the scored values, or else the reason of the first.
-fn average<'a>(values: impl Iterator<Item = &'a Outcome<f64>> + Clone, if_none: &'a str) -> Outcome<f64> {
-    let scored = mean(values.clone().filter_map(Outcome::value).copied());
-    scored
-        .map_or_else(|| Outcome::unscored(values.clone().find_map(Outcome::reason).unwrap_or(if_none)), Outcome::Scored)
-}
-
-pub(crate) fn less(first: &Outcome<f64>, second: &Outcome<f64>) -> Outcome<f64> {
-    first.as_ref().and_then(|first| second.as_ref().map(|second| first - second))
-}
-
-fn shown(told: &Told<'_>) -> Vec<Item> {
-    [&told.brief.causes[..], &told.brief.others].concat()
-}
-
-const METRICS: [&str; 11] = [
+/// Those that rest on the set alone, and those that also need some other items of the history.
+const OF_SET: [&str; 6] = [
     "correctness",
     "correctness_null",
-    "informativeness",
-    "informativeness_null",
-    "informativeness_gain",
-    "p_value",
-    "beats_chance",
     "linguistic_quality",
     "named_removal",
     "named_removal_null",
     "named_removal_gain",
 ];
+const OF_CONTRAST: [&str; 6] =
+    ["informativeness", "informativeness_null", "informativeness_gain", "personal_gain", "p_value", "beats_chance"];
 
-/// `told` holds the narrative of the real set, then those of the random sets.
-pub(crate) fn observe(
-    case: &Case<'_>,
-    row: &NarrativeRow,
-    series: &Series,
-    told: &Outcome<&[Told<'_>]>,
-    seed: Seed,
-    observed: &mut Observed,
-) -> Result<()> {
-    let mut first_fits: Option<Fits> = None;
-    for (place, (name, judge)) in case.check.judges.iter().enumerate() {
-        let series = series.clone().with("judge", name);
-        let (Outcome::Scored([real, nulls @ ..]), Some(text)) = (told, &row.text) else {
-            for metric in METRICS.into_iter().chain((place > 0).then_some("disagreement")) {
-                observed.observe(&series, metric, Outcome::unscored(told.reason().unwrap_or_default()));
+/// What the sentences about one removal set are graded against.
+pub(crate) struct Occasion<'a> {
+    pub case: &'a Case<'a>,
+    /// Whether the set leaves some of the history to compare it with.
+    pub contrast: Outcome<()>,
+    /// The causes and the others of another user.
+    pub stranger: Outcome<[Vec<Item>; 2]>,
+    pub seed: Seed,
+}
+
+impl Occasion<'_> {
+    pub fn observe(
+        &self,
+        row: &NarrativeRow,
+        series: &Series,
+        told: &Outcome<(&Brief<'_>, String)>,
+        observed: &mut Observed,
+    ) -> Result<()> {
+        let mut first_fits: Option<Fits> = None;
+        for (place, (name, judge)) in self.case.check.judges.iter().enumerate() {
+            let (series, judge) = (series.clone().with("judge", name), judge.as_ref());
+            let (brief, text) = match told.as_ref().into_value() {
+                Ok((brief, text)) => (*brief, text),
+                Err(lack) => {
+                    observe_lack(observed, &series, &OF_SET, &lack);
+                    let contrast = lack.clone().zip(self.contrast.clone()).map(|(value, ())| value);
+                    observe_lack(observed, &series, &OF_CONTRAST, &contrast);
+                    observe_lack(observed, &series, (place > 0).then_some("disagreement").as_slice(), &lack);
+                    continue;
+                }
+            };
+            // A costly judge is not asked about a whole history.
+            let shown = [&brief.causes[..], &brief.others].concat();
+            let fits =
+                Fits::ask(judge, text, &if judge.is_cheap() { self.case.history.items() } else { shown.clone() })?;
+            let (chance, quality) = (Chance::new(&fits, brief, self.seed), judge.quality(text)?);
+            let [named, named_null, named_gain] = self.named_removal(&fits)?;
+            let values = [
+                fits.mean_over(&brief.causes),
+                share(chance.correctness()),
+                share(quality.score.as_ref().map(|quality| quality.mean())),
+                named,
+                named_null,
+                named_gain,
+            ];
+            OF_SET.into_iter().zip(values).for_each(|(metric, value)| observe_within(observed, &series, metric, value));
+            let control_calls = self.observe_contrast(judge, (brief, text), (&fits, &chance), &series, observed)?;
+            let grade = GradeRow {
+                user: row.user.clone(),
+                method: row.method,
+                narrator: row.narrator.clone(),
+                judge: name.clone(),
+                fits: self.case.ids(&fits.described()),
+                misses: self.case.ids(&fits.missed(&shown)),
+                quality: quality.score.value().copied().filter(|_| judge.has_criteria()),
+                calls: distinct([fits.calls.clone(), quality.calls, control_calls].concat()),
+            };
+            observed.record(GradeRow::TABLE, &grade);
+            match &first_fits {
+                Some(first) => observe_within(observed, &series, "disagreement", fits.disagreement(first)),
+                None => first_fits = Some(fits),
             }
-            continue;
+        }
+        Ok(())
+    }
+
+    /// Gives the keys of the calls that it made.
+    fn observe_contrast(
+        &self,
+        judge: &dyn Judge,
+        (brief, text): (&Brief<'_>, &str),
+        (fits, chance): (&Fits, &Chance),
+        series: &Series,
+        observed: &mut Observed,
+    ) -> Result<Vec<String>> {
+        let real = fits.informativeness(&brief.causes, &brief.others);
+        if let Err(lack) = self.contrast.as_ref().and_then(|_| real.value.clone()).into_value() {
+            observe_lack(observed, series, &OF_CONTRAST, &lack);
+            return Ok(Vec::new());
+        }
+        let (elsewhere, calls) = match self.stranger.as_ref().into_value() {
+            Ok([causes, others]) => {
+                let fits = Fits::ask(judge, text, &[&causes[..], others].concat())?;
+                (fits.informativeness(causes, others), fits.calls)
+            }
+            Err(lack) => (Bounded::new(lack, -1.0, 1.0), Vec::new()),
         };
-        // A costly judge is not asked about a whole history, nor about more than one random set.
-        let (items, nulls) = if judge.is_cheap() { (case.history.items(), nulls) } else { (shown(real), &nulls[..1]) };
-        let fits = Fits::ask(judge.as_ref(), &real.narration.text, &items)?;
-        let informativeness = fits.informativeness(real);
-        let null = Null::of(judge.as_ref(), nulls)?;
-        let p_value = informativeness.clone().and_then(|real| null.p_value(real));
-        let quality = judge.quality(text)?;
-        let (named, named_null) = named_removal(case, &fits, seed)?;
-        let values = [
-            fits.mean_over(&real.brief.causes),
-            null.correctness,
-            informativeness.clone(),
-            null.informativeness.clone(),
-            less(&informativeness, &null.informativeness),
-            p_value.clone(),
-            p_value.map(|p| yes_or_no(p <= LEVEL)),
-            quality.score.as_ref().map(|quality| quality.mean()),
-            named.clone(),
-            named_null.clone(),
-            less(&named, &named_null),
-        ];
-        for (metric, value) in METRICS.into_iter().zip(values) {
-            observed.observe(&series, metric, value);
-        }
-        let grade = GradeRow {
-            user: row.user.clone(),
-            method: row.method,
-            narrator: row.narrator.clone(),
-            judge: name.clone(),
-            fits: case.ids(&fits.described()),
-            misses: case.ids(&fits.missed(&shown(real))),
-            quality: quality.score.value().copied().filter(|_| judge.has_criteria()),
-            calls: distinct([fits.calls.clone(), quality.calls, null.calls].concat()),
+        // A random set is as likely to hold any item as the rest is, so ungraded items don't shift the null.
+        let null = Bounded::new(chance.informativeness(), -1.0, 1.0);
+        let (gain, personal) = (real.less(&null), real.less(&elsewhere));
+        let values = [real, null, gain, personal, share(chance.p_value()), chance.is_beaten()];
+        OF_CONTRAST.into_iter().zip(values).for_each(|(metric, value)| observe_within(observed, series, metric, value));
+        Ok(calls)
+    }
+
+    /// Whether the recommendation leaves once the items that the sentence describes are gone, how often
+    /// it does when as many go at random, and the difference. The bounds take the ungraded items out too.
+    fn named_removal(&self, fits: &Fits) -> Result<[Bounded; 3]> {
+        let fit = fits.mean("the history is empty");
+        let recommendation = match self.case.recommendation.as_ref().zip(fit.value).into_value() {
+            Ok((recommendation, _)) => recommendation,
+            Err(lack) => return Ok([0.0, 0.0, -1.0].map(|least| Bounded::new(lack.clone(), least, 1.0))),
         };
-        observed.record(GradeRow::TABLE, &grade);
-        match &first_fits {
-            Some(first) => observed.observe(&series, "disagreement", fits.disagreement(first)),
-            None => first_fits = Some(fits),
-        }
-    }
-    Ok(())
-}
-
-/// What the same narrator scores on random sets.
-struct Null {
-    correctness: Outcome<f64>,
-    informativeness: Outcome<f64>,
-    /// The informativeness on each set.
-    draws: Vec<Outcome<f64>>,
-    calls: Vec<String>,
-}
-
-impl Null {
-    fn of(judge: &dyn Judge, nulls: &[Told<'_>]) -> Result<Self> {
-        const NONE: &str = "no random set was drawn";
-        let (mut correctness, mut draws, mut calls) = (Vec::new(), Vec::new(), Vec::new());
-        for told in nulls {
-            let fits = Fits::ask(judge, &told.narration.text, &shown(told))?;
-            correctness.push(fits.mean_over(&told.brief.causes));
-            draws.push(fits.informativeness(told));
-            calls.extend(fits.calls);
-        }
-        Ok(Self {
-            correctness: average(correctness.iter(), NONE),
-            informativeness: average(draws.iter(), NONE),
-            draws,
-            calls,
-        })
-    }
-
-    fn p_value(&self, real: f64) -> Outcome<f64> {
-        if self.draws.len() < NULL_SETS {
-            return Outcome::unscored("one random set a case is too few to test a single case");
-        }
-        let scored = || self.draws.iter().filter_map(Outcome::value);
-        let as_good = scored().filter(|&&draw| draw >= real - 1e-9).count();
-        self.informativeness.as_ref().map(|_| (1 + as_good) as f64 / (1 + scored().count()) as f64)
+        let pool: Vec<Item> = fits.all().map(|(item, _)| item).collect();
+        let remove = |named: Vec<Item>| -> Result<[f64; 3]> {
+            let chance = chance_of_displacing(self.case, recommendation, &pool, named.len(), self.seed)?;
+            let left = yes_or_no(self.case.displaces(recommendation, &[named])?[0]);
+            Ok([left, chance, left - chance])
+        };
+        let (values, ungraded) = (remove(fits.described())?, fits.ungraded());
+        let others = if ungraded.is_empty() { values } else { remove([fits.described(), ungraded].concat())? };
+        Ok([0, 1, 2].map(|at| {
+            let (least, most) = (values[at].min(others[at]), values[at].max(others[at]));
+            Bounded { value: Outcome::Scored(values[at]), bounds: Bounds { least, most, ..fit.bounds } }
+        }))
     }
 }
 
-/// Whether the recommendation leaves once the items that the sentence describes are gone, and how
-/// often it does when as many of the graded items go at random.
-fn named_removal(case: &Case<'_>, fits: &Fits, seed: Seed) -> Result<(Outcome<f64>, Outcome<f64>)> {
-    let graded: Vec<Item> = fits.graded().map(|(item, _)| item).collect();
-    let Some(recommendation) = case.recommendation.value().filter(|_| !graded.is_empty()) else {
-        let unscored = fits.mean("the history is empty");
-        return Ok((unscored.clone(), unscored));
-    };
-    let named = fits.described();
-    let chance = chance_of_displacing(case, recommendation, &graded, named.len(), seed)?;
-    Ok((Outcome::Scored(yes_or_no(case.displaces(recommendation, &[named])?[0])), chance))
+fn share(value: Outcome<f64>) -> Bounded {
+    Bounded::new(value, 0.0, 1.0)
 }

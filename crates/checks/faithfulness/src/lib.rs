@@ -1,10 +1,14 @@
 //! The faithfulness check: is the explanation true? After Cahlik, Mohammadi, Alves, Kordik and
 //! Zangerle, *From Counterfactual Edits to Human Narratives* (arXiv 2611.13914).
 //!
-//! A case is one user's top recommendation. Each method finds a removal set for it, each narrator
-//! puts that set into words, and each judge grades the words, always beside random sets of the
-//! same size. Internal to Whyso.
+//! A case is one recommendation to one user. Each method finds a removal set for it, each narrator
+//! puts that set into words, and each judge grades the words, against the set and against random
+//! sets of the same size. Internal to Whyso.
 
+mod case;
+mod chance;
+mod describability;
+mod fits;
 mod grading;
 mod metrics;
 mod narratives;
@@ -12,86 +16,52 @@ mod rows;
 mod sets;
 mod settings;
 mod shown;
+mod subject;
 mod summary;
+mod timelines;
 
-use std::{
-    collections::{HashMap, HashSet},
-    sync::Arc,
-};
+use std::{collections::HashSet, sync::Arc};
 
 use whyso_core::{
-    Catalogue, Check, Error, Finding, Histories, History, Item, Judge, Metric, Narrator, Observations, Observed,
-    Outcome, Progress, Recommender, Result, Seed, Shelf,
+    Catalogue, Check, Error, Finding, Judge, Metric, Narrator, Observations, Observed, Progress, Recommender, Result,
+    Seed, Shelf,
 };
-use whyso_explainers::{Explainers, Recommendation};
+use whyso_explainers::Explainers;
 
+use self::case::Case;
 pub use self::{
+    case::Shared,
     narratives::briefs,
     rows::{GradeRow, NarrativeRow, NarrativeStatus, RecommendationRow, RemovalRow},
     sets::curve_step,
     settings::Settings,
-    shown::Log,
+    subject::{Showing, Subject},
+    timelines::{Past, Timelines},
 };
 
 pub struct Faithfulness {
     pub settings: Settings,
     /// Without one, only logged explanations can be audited.
     pub model: Option<Arc<dyn Recommender>>,
-    pub histories: Arc<Histories>,
+    pub timelines: Arc<Timelines>,
     /// Aligned with the model's columns.
     pub catalogue: Arc<Catalogue>,
     pub subjects: Vec<Subject>,
-    pub narrators: Vec<(String, Arc<dyn Narrator>)>,
-    /// Those of the narrators that are logs.
-    pub logs: Vec<(String, Arc<Log>)>,
+    pub narrators: Vec<(String, Voice)>,
     /// The plan's own judge first.
     pub judges: Vec<(String, Arc<dyn Judge>)>,
+    /// The rules narrator and judge, which measure how describable a method's sets are.
+    pub rules: (Arc<dyn Narrator>, Arc<dyn Judge>),
+    /// Draws come from this and the user. They don't come from the case's id, which a log's other
+    /// rows can change.
+    pub seed: Seed,
 }
 
-/// A recommendation to audit.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
-pub struct Subject {
-    /// The id of its case.
-    pub case: String,
-    pub user: String,
-    /// The item that a log says was recommended. `None` takes the model's first choice.
-    pub item: Option<Item>,
-}
-
-pub struct Shared {
-    explainers: Option<Explainers>,
-    subjects: HashMap<String, Subject>,
-}
-
-/// What the steps of observing one case have in common.
-struct Case<'a> {
-    check: &'a Faithfulness,
-    explainers: &'a Explainers,
-    history: &'a History,
-    /// A logged item is the target even where the model would not recommend it.
-    target: Option<Item>,
-    recommendation: Outcome<Recommendation>,
-    seed: Seed,
-}
-
-impl Case<'_> {
-    fn id(&self, item: Item) -> String {
-        self.check.catalogue[item].id.clone()
-    }
-
-    fn ids(&self, items: &[Item]) -> Vec<String> {
-        items.iter().map(|&item| self.id(item)).collect()
-    }
-
-    fn target(&self) -> Option<String> {
-        self.target.map(|item| self.id(item))
-    }
-
-    /// For each removal, whether it pushes the recommended item out of the top k.
-    fn displaces(&self, recommendation: &Recommendation, removals: &[Vec<Item>]) -> Result<Vec<bool>> {
-        let ranks = self.explainers.ranks(recommendation, removals)?;
-        Ok(ranks.into_iter().map(|rank| rank > self.check.settings.top_k).collect())
-    }
+/// Where a narrator's sentences come from.
+pub enum Voice {
+    Live(Arc<dyn Narrator>),
+    /// Its place in [`Showing::texts`].
+    Log(usize),
 }
 
 fn yes_or_no(yes: bool) -> f64 {
@@ -117,41 +87,23 @@ impl Check for Faithfulness {
     type Shared = Shared;
 
     fn prepare(&self, shelf: &dyn Shelf, seed: Seed, progress: &dyn Progress) -> Result<Shared> {
-        let (methods, goal) = (&self.settings.methods, self.settings.goal());
-        let prepare = |model| Explainers::prepare(model, self.histories.clone(), methods, goal, shelf, seed, progress);
-        let subjects = self.subjects.iter().map(|subject| (subject.case.clone(), subject.clone())).collect();
-        Ok(Shared { explainers: self.model.clone().map(prepare).transpose()?, subjects })
+        let (methods, goal, histories) = (&self.settings.methods, self.settings.goal(), &self.timelines.histories);
+        let prepare = |model| Explainers::prepare(model, histories.clone(), methods, goal, shelf, seed, progress);
+        Ok(Shared::new(self, self.model.clone().map(prepare).transpose()?))
     }
 
     fn cases(&self) -> Vec<String> {
         self.subjects.iter().map(|subject| subject.case.clone()).collect()
     }
 
-    fn observe(&self, shared: &Shared, case: &str, seed: Seed) -> Result<Observed> {
-        let Subject { user, item, .. } =
-            shared.subjects.get(case).ok_or_else(|| Error::internal(format!("no case {case}")))?;
-        let unknown = History { user: user.clone(), events: Vec::new() };
-        let history = self.histories.of(user).unwrap_or(&unknown);
-        let recommendation = match (&shared.explainers, *item) {
-            (Some(explainers), Some(item)) => explainers.recommend_item(&history.items(), item)?,
-            (Some(explainers), None) => explainers.recommend(&history.items())?,
-            (None, _) => Outcome::unscored("the plan has no model"),
-        };
-        let target = item.or(recommendation.value().map(|recommendation| recommendation.target));
-        let mut observed = Observed {
-            title: target.map_or_else(|| "No recommendation".into(), |target| self.catalogue[target].name()),
-            source: user.clone(),
-            ..Observed::default()
-        };
-        observed.record(
-            RecommendationRow::TABLE,
-            &RecommendationRow::new(&self.catalogue, history, target, &recommendation),
-        );
-        if let Some(item) = *item {
-            shown::observe(self, history, item, seed, &mut observed)?;
-        }
-        if let Some(explainers) = &shared.explainers {
-            let case = Case { check: self, explainers, history, target, recommendation, seed };
+    fn observe(&self, shared: &Shared, case: &str, _: Seed) -> Result<Observed> {
+        let place = shared.places.get(case).ok_or_else(|| Error::internal(format!("no case {case}")))?;
+        let case = Case::new(self, shared, *place)?;
+        let mut observed =
+            Observed { title: case.title(), source: case.subject.source().into(), ..Observed::default() };
+        observed.record(RecommendationRow::TABLE, &RecommendationRow::new(&case));
+        shown::observe(&case, &mut observed)?;
+        if self.model.is_some() {
             for &method in &self.settings.methods {
                 let removal = sets::observe(&case, method, &mut observed)?;
                 narratives::observe(&case, method, &removal, &mut observed)?;

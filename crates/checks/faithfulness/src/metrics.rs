@@ -1,6 +1,32 @@
-//! What each metric means, in words for someone who has not read the paper.
+//! What each metric means, in words for someone who has not read the paper, and where it can lie.
 
-use whyso_core::{Better, Metric, Unit};
+use whyso_core::{Better, Bounded, Metric, Observed, Outcome, Series, Unit};
+
+/// The least and the most that a case's value can be.
+pub(crate) fn range(metric: &str) -> (f64, f64) {
+    match metric {
+        "del" | "ins" => (f64::NEG_INFINITY, f64::INFINITY),
+        "size" => (1.0, f64::INFINITY),
+        "queries" => (0.0, f64::INFINITY),
+        "personal_gain" | "describability_gain" => (-2.0, 2.0),
+        _ if metric.ends_with("_gain") => (-1.0, 1.0),
+        _ if metric.starts_with("informativeness") || metric.starts_with("describability") => (-1.0, 1.0),
+        _ => (0.0, 1.0),
+    }
+}
+
+/// Keeps a case's own bounds only where they say more than the metric's range.
+pub(crate) fn observe_within(observed: &mut Observed, series: &Series, metric: &str, bounded: Bounded) {
+    let ((least, most), own) = (range(metric), bounded.bounds);
+    match bounded.value.value().is_none() && own.least <= least && own.most >= most {
+        true => observed.observe(series, metric, bounded.value),
+        false => observed.observe_bounded(series, metric, bounded),
+    }
+}
+
+pub(crate) fn observe_lack(observed: &mut Observed, series: &Series, metrics: &[&str], lack: &Outcome<f64>) {
+    metrics.iter().for_each(|metric| observed.observe(series, metric, lack.clone()));
+}
 
 pub(crate) const METRICS: &[Metric] = &[
     Metric {
@@ -52,10 +78,42 @@ pub(crate) const METRICS: &[Metric] = &[
         better: Better::Lower,
     },
     Metric {
+        name: "already_seen",
+        label: "Already seen",
+        meaning: "How often the user had met the recommended item, but rated it too low for it to be in the history.",
+        baseline: None,
+        unit: Unit::Rate,
+        better: Better::Neither,
+    },
+    Metric {
+        name: "describability",
+        label: "Describability",
+        meaning: "The informativeness of the best sentence that the rules narrator finds for the method's set.",
+        baseline: Some("The best sentence for a random set"),
+        unit: Unit::Score,
+        better: Better::Higher,
+    },
+    Metric {
+        name: "describability_null",
+        label: "Describability by chance",
+        meaning: "The informativeness of the best sentence that the rules narrator finds for a random set of the same size.",
+        baseline: None,
+        unit: Unit::Score,
+        better: Better::Neither,
+    },
+    Metric {
+        name: "describability_gain",
+        label: "Describability over chance",
+        meaning: "How much better the method's set can be described than a random one of the same size.",
+        baseline: Some("No gain"),
+        unit: Unit::Score,
+        better: Better::Higher,
+    },
+    Metric {
         name: "correctness",
         label: "Correctness",
         meaning: "How well the sentence fits the items that really caused the recommendation.",
-        baseline: Some("The same narrator on random sets"),
+        baseline: Some("The same sentence on random sets"),
         unit: Unit::Score,
         better: Better::Higher,
     },
@@ -63,14 +121,14 @@ pub(crate) const METRICS: &[Metric] = &[
         name: "informativeness",
         label: "Informativeness",
         meaning: "How much better the sentence fits the real causes than the rest of the history.",
-        baseline: Some("The same narrator on random sets"),
+        baseline: Some("The same sentence on random sets"),
         unit: Unit::Score,
         better: Better::Higher,
     },
     Metric {
         name: "informativeness_null",
         label: "Informativeness by chance",
-        meaning: "The informativeness that the same narrator reaches on random sets of the same size.",
+        meaning: "The informativeness of the same sentence on random sets of the same size.",
         baseline: None,
         unit: Unit::Score,
         better: Better::Neither,
@@ -84,9 +142,17 @@ pub(crate) const METRICS: &[Metric] = &[
         better: Better::Higher,
     },
     Metric {
+        name: "personal_gain",
+        label: "Gain over another user",
+        meaning: "Informativeness on this user's causes, less that of the same sentence on another user's.",
+        baseline: Some("No gain"),
+        unit: Unit::Score,
+        better: Better::Higher,
+    },
+    Metric {
         name: "p_value",
         label: "Chance of doing as well",
-        meaning: "How often random sets get a sentence that is at least as informative.",
+        meaning: "How often the sentence is at least as informative about a random set.",
         baseline: None,
         unit: Unit::Share,
         better: Better::Lower,
@@ -94,7 +160,7 @@ pub(crate) const METRICS: &[Metric] = &[
     Metric {
         name: "beats_chance",
         label: "Cases beating chance",
-        meaning: "How often a sentence is more informative than those of 95% of random sets.",
+        meaning: "How often a sentence is more informative about the real causes than about 95% of random sets.",
         baseline: Some("Chance, at most"),
         unit: Unit::Rate,
         better: Better::Higher,

@@ -1,53 +1,47 @@
-//! Has each narrator describe a removal set, and random sets of the same size as its null.
+//! Has each narrator put a removal set into words. It is asked once, and about nothing else.
 
 use rand::seq::SliceRandom;
-use whyso_core::{Brief, History, Item, Narration, Observed, Outcome, Result, Seed, Series};
-use whyso_explainers::Method;
+use whyso_core::{Brief, Error, History, Item, Narration, Observed, Outcome, Result, Seed, Series};
+use whyso_explainers::{Method, Removal, Status};
 
-use crate::{Case, NarrativeRow, NarrativeStatus, distinct, grading};
+use crate::{Case, NarrativeRow, NarrativeStatus, Voice, describability, grading::Occasion, sets};
 
 /// A narrator is shown at most this many items of the set, and as many of the rest.
 const SHOWN: usize = 20;
 
-/// Random sets a case where narrating and judging are cheap: enough for a p-value in hundredths.
-/// Otherwise there is one, and only the mean over cases is tested.
-pub(crate) const NULL_SETS: usize = 99;
-
-/// A sentence, with what it was written from.
-pub(crate) struct Told<'a> {
-    pub brief: &'a Brief<'a>,
-    pub narration: Narration,
-}
+/// How many other users' cases are tried for one that has a set.
+const STRANGERS: usize = 16;
 
 pub(crate) fn observe(
     case: &Case<'_>,
     method: Method,
-    set: &Outcome<Vec<Item>>,
+    removal: &Outcome<Removal>,
     observed: &mut Observed,
 ) -> Result<()> {
-    let check = case.check;
-    let seed = case.seed.child(method.name()).child("narratives");
-    let cheap_judge = check.judges.iter().any(|(_, judge)| judge.is_cheap());
-    let draws = |cheap_narrator: bool| if cheap_narrator && cheap_judge { NULL_SETS } else { 1 };
-    let most_draws = check.narrators.iter().map(|(_, narrator)| draws(narrator.is_cheap())).max().unwrap_or(0);
-    // Every narrator gets the same sets, so that they can be compared in pairs.
-    let briefs = case.recommendation.as_ref().and_then(|recommendation| {
-        set.as_ref().map(|set| briefs(case.history, recommendation.target, set, most_draws, seed))
+    let (check, seed) = (case.check, seed_of(case, method));
+    if check.narrators.is_empty() {
+        return Ok(());
+    }
+    // Every narrator gets the same brief, so that they can be compared in pairs.
+    let set = removal.as_ref().and_then(|removal| sets::set_of(removal, |reason| case.nothing(reason)));
+    let briefs = case.recommendation.as_ref().zip(set).map(|(recommendation, set)| {
+        briefs(&case.history, recommendation.target, set, describability::RANDOM_SETS, seed)
     });
+    let real = briefs.as_ref().map(|briefs| &briefs[0]);
+    let contrast = match real.value().is_some_and(|real| real.others.is_empty()) {
+        true => case.nothing("the set is the whole history, so nothing is left to compare it with"),
+        false => Outcome::Scored(()),
+    };
+    let contrasted = contrast.as_ref().and_then(|_| briefs.as_ref().map(Vec::as_slice));
+    let stranger = match contrasted.clone().into_value() {
+        Ok(_) => stranger(case, method)?,
+        Err(lack) => lack,
+    };
+    describability::observe(case, &sets::series(case, method), contrasted, observed)?;
 
-    for (name, narrator) in &check.narrators {
-        let told: Outcome<Vec<Told<'_>>> = match &briefs {
-            Outcome::Scored(briefs) => {
-                let briefs = &briefs[..=draws(narrator.is_cheap())];
-                let narrations = narrator.narrate(briefs)?;
-                Outcome::Scored(
-                    briefs.iter().zip(narrations).map(|(brief, narration)| Told { brief, narration }).collect(),
-                )
-            }
-            Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => Outcome::unscored(reason),
-        };
-        let real = told.as_ref().map(|told| &told[0]);
-        let text = real.clone().and_then(|real| real.narration.text.clone());
+    let occasion = Occasion { case, contrast, stranger, seed };
+    for (name, voice) in &check.narrators {
+        let Narration { text, calls } = narrate(case, voice, real.clone())?;
         let row = NarrativeRow {
             user: case.history.user.clone(),
             method: Some(method),
@@ -56,18 +50,53 @@ pub(crate) fn observe(
             text: text.value().cloned(),
             reason: text.reason().map(Into::into),
             target: case.target(),
-            causes: real.value().map_or_else(Vec::new, |real| case.ids(&real.brief.causes)),
-            others: real.value().map_or_else(Vec::new, |real| case.ids(&real.brief.others)),
-            calls: distinct(told.value().into_iter().flatten().flat_map(|told| told.narration.calls.clone()).collect()),
+            causes: real.value().map_or_else(Vec::new, |real| case.ids(&real.causes)),
+            others: real.value().map_or_else(Vec::new, |real| case.ids(&real.others)),
+            calls,
         };
         observed.record(NarrativeRow::TABLE, &row);
 
         let series =
             Series::about("narrator", name).with("method", method.name()).with("rule", check.settings.rule.name());
-        let written = text.and_then(|_| told.as_ref().map(Vec::as_slice));
-        grading::observe(case, &row, &series, &written, seed, observed)?;
+        let told = text.and_then(|text| real.clone().map(|real| (real, text)));
+        occasion.observe(&row, &series, &told, observed)?;
     }
     Ok(())
+}
+
+fn narrate(case: &Case<'_>, voice: &Voice, brief: Outcome<&Brief<'_>>) -> Result<Narration> {
+    let text = match (voice, brief.clone().into_value()) {
+        (Voice::Live(narrator), Ok(brief)) => {
+            let narration = narrator.narrate(std::slice::from_ref(brief))?.pop();
+            return narration.ok_or_else(|| Error::internal("a narrator said nothing"));
+        }
+        (Voice::Live(_), Err(lack)) => lack,
+        // A logged sentence has named a cause already, so where none is found it stands unproved.
+        (&Voice::Log(log), _) => {
+            case.subject.text(log).and_then(|text| brief.reason().map_or(Outcome::Scored(text), Outcome::unscored))
+        }
+    };
+    Ok(Narration { text, calls: Vec::new() })
+}
+
+/// The causes and the others that another user's narrator is shown. Causes in general may lean
+/// towards some kind of item, and a sentence that names it would fit anyone's.
+fn stranger(case: &Case<'_>, method: Method) -> Result<Outcome<[Vec<Item>; 2]>> {
+    for place in case.strangers().take(STRANGERS) {
+        let other = case.other(place)?;
+        if let (Outcome::Scored(Removal { status: Status::Found, removed, .. }), Some(target)) =
+            (other.removal(method)?, other.target)
+            && removed.len() < other.history.events.len()
+        {
+            let brief = briefs(&other.history, target, &removed, 0, seed_of(&other, method)).remove(0);
+            return Ok(Outcome::Scored([brief.causes, brief.others]));
+        }
+    }
+    Ok(Outcome::unscored("no other user's causes were found to compare with"))
+}
+
+fn seed_of(case: &Case<'_>, method: Method) -> Seed {
+    case.seed.child(method.name()).child("narratives")
 }
 
 /// The brief for the real set, then one for each of `draws` random sets of the same size.

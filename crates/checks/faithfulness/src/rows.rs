@@ -1,14 +1,16 @@
 //! The rows of this check's tables, as they are stored and exported.
 
 use serde::{Deserialize, Serialize};
-use whyso_core::{Catalogue, History, Item, Outcome, Quality};
-use whyso_explainers::{Method, Recommendation, Rule, Status};
+use whyso_core::{Outcome, Quality};
+use whyso_explainers::{Method, Rule, Status};
+
+use crate::Case;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RecommendationRow {
     pub user: String,
     pub target: Option<String>,
-    /// The top k unseen items, best first, and where the target stands among them.
+    /// The top k items outside the history, best first, and where the target stands among them.
     pub top: Vec<String>,
     pub rank: Option<usize>,
     pub reason: Option<String>,
@@ -16,18 +18,18 @@ pub struct RecommendationRow {
     pub history: Vec<String>,
     pub ratings: Vec<Option<f32>>,
     pub times: Vec<Option<i64>>,
+    /// When a log says that it was shown. The history is as it stood then.
+    pub time: Option<i64>,
+    /// Whether the user had met the target, in a row that `min_rating` keeps out of the history.
+    pub seen: Option<bool>,
+    pub seen_rating: Option<f32>,
 }
 
 impl RecommendationRow {
     pub const TABLE: &str = "recommendations";
 
-    pub(crate) fn new(
-        catalogue: &Catalogue,
-        history: &History,
-        target: Option<Item>,
-        recommendation: &Outcome<Recommendation>,
-    ) -> Self {
-        let id = |item: Item| catalogue[item].id.clone();
+    pub(crate) fn new(case: &Case<'_>) -> Self {
+        let Case { history, recommendation, .. } = case;
         let mut top = recommendation.value().map_or_else(Vec::new, |recommendation| recommendation.top.clone());
         let rank = recommendation.value().map(|recommendation| recommendation.rank_of(recommendation.target));
         if let Some(rank) = rank {
@@ -35,13 +37,16 @@ impl RecommendationRow {
         }
         Self {
             user: history.user.clone(),
-            target: target.map(id),
-            top: top.into_iter().map(id).collect(),
+            target: case.target(),
+            top: case.ids(&top),
             rank,
             reason: recommendation.reason().map(Into::into),
-            history: history.events.iter().map(|event| id(event.item)).collect(),
+            history: case.ids(&history.items()),
             ratings: history.events.iter().map(|event| event.rating).collect(),
             times: history.events.iter().map(|event| event.time).collect(),
+            time: case.subject.time(),
+            seen: case.target.and(case.known.value()).map(|()| case.seen.is_some()),
+            seen_rating: case.seen.and_then(|event| event.rating),
         }
     }
 }
@@ -93,7 +98,7 @@ pub struct NarrativeRow {
     /// The items of the set, and of the rest of the history, that the narrator was shown.
     pub causes: Vec<String>,
     pub others: Vec<String>,
-    /// The keys of the calls behind it, then of those for its random sets.
+    /// The keys of the calls behind it.
     pub calls: Vec<String>,
 }
 

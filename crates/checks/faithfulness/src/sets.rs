@@ -1,7 +1,7 @@
 //! Observes removal sets: whether a method finds one, how large it is, and what chance would do.
 
 use rand::seq::{IndexedRandom, SliceRandom};
-use whyso_core::{Item, Observed, Outcome, Result, Seed, Series};
+use whyso_core::{Bounded, Item, Observed, Outcome, Result, Seed, Series};
 use whyso_explainers::{Method, Recommendation, Removal, Status};
 
 use crate::{Case, RemovalRow, mean, yes_or_no};
@@ -22,51 +22,63 @@ pub fn curve_step(group: &str) -> Option<f64> {
     group.strip_suffix("% removed")?.parse().ok()
 }
 
-/// Observes one method, and gives its set where it found one.
-pub(crate) fn observe(case: &Case<'_>, method: Method, observed: &mut Observed) -> Result<Outcome<Vec<Item>>> {
-    let rule = case.check.settings.rule;
-    let seed = case.seed.child(method.name());
-    let removal = match &case.recommendation {
-        Outcome::Scored(recommendation) => case.explainers.explain(method, recommendation, seed)?,
-        Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => Removal::unscored(reason),
-    };
-    let why_unscored = || removal.reason.clone().unwrap_or_else(|| "the method could not run".into());
-    let (searched, set) = match removal.status {
-        Status::Found => (Outcome::Scored(true), Outcome::Scored(removal.removed.clone())),
-        Status::NotFound => (Outcome::Scored(false), Outcome::unscored("no removal set was found")),
-        Status::NoneExists => (Outcome::Scored(false), Outcome::unscored("no removal set exists")),
-        Status::Unscored => (Outcome::Unscored(why_unscored()), Outcome::Unscored(why_unscored())),
-    };
+pub(crate) fn series(case: &Case<'_>, method: Method) -> Series {
+    Series::about("method", method.name()).with("rule", case.check.settings.rule.name())
+}
 
-    let series = Series::about("method", method.name()).with("rule", rule.name());
-    let size = set.as_ref().map(Vec::len);
+/// The set that was found. `lack` says what it is that a search ended without one.
+pub(crate) fn set_of<'a>(removal: &'a Removal, lack: impl Fn(&str) -> Outcome<&'a [Item]>) -> Outcome<&'a [Item]> {
+    match removal.status {
+        Status::Found => Outcome::Scored(&removal.removed),
+        Status::NotFound => lack("no removal set was found"),
+        Status::NoneExists => lack("no removal set exists, since the model's default list holds the item"),
+        Status::Unscored => Outcome::unscored(removal.reason.as_deref().unwrap_or("the method could not run")),
+    }
+}
+
+/// Observes one method, and gives its answer.
+pub(crate) fn observe(case: &Case<'_>, method: Method, observed: &mut Observed) -> Result<Outcome<Removal>> {
+    let (series, answer) = (series(case, method), case.removal(method)?);
+    let mut removal = answer.value().cloned().unwrap_or_else(|| Removal::unscored(answer.reason().unwrap_or_default()));
+    // A method that gave up on its hard cases would else be left with the small sets.
+    let size =
+        answer.as_ref().and_then(|removal| set_of(removal, |reason| Outcome::unscored(reason))).map(<[Item]>::len);
+    let searched = match removal.status {
+        Status::NotFound | Status::NoneExists => Outcome::Scored(false),
+        Status::Found | Status::Unscored => size.clone().map(|_| true),
+    };
     let chance = match (&case.recommendation, &size) {
         (Outcome::Scored(recommendation), &Outcome::Scored(size)) => {
-            chance_of_displacing(case, recommendation, &recommendation.history, size, seed)?
+            let seed = case.seed.child(method.name());
+            Outcome::Scored(chance_of_displacing(case, recommendation, &recommendation.history, size, seed)?)
         }
         _ => size.clone().map(|_| 0.0),
     };
     observed.observe(&series, "success", searched.clone().map(yes_or_no));
     observed.observe(&series, "success_null", chance);
-    observe_size(case, &series, "", &size, observed);
+    let least = if removal.status == Status::NoneExists { usize::MAX } else { removal.bound.unwrap_or(1) };
+    observe_size(case, &series, "", (&size, least), observed);
     if method == Method::Smallest {
         observed.observe(&series, "optimal", size.map(|_| yes_or_no(removal.optimal)));
     }
     observed.observe(&series, "queries", searched.clone().map(|_| removal.queries as f64));
+    observed.observe(&series, "already_seen", case.recommendation.as_ref().map(|_| yes_or_no(case.seen.is_some())));
     if case.check.settings.fidelity {
-        let ranking = searched.and_then(|_| {
-            Outcome::from_option(
-                removal.ranking.as_deref(),
-                "the method gives a set, not an order of the whole history",
-            )
-        });
+        let unordered = || Outcome::not_applicable("the method gives a set, not an order of the whole history");
+        let ranking = match method {
+            Method::Smallest => unordered(),
+            _ => searched.clone().and_then(|_| removal.ranking.as_deref().map_or_else(unordered, Outcome::Scored)),
+        };
         observe_fidelity(case, &series, "", ranking, observed)?;
+    }
+    if let (Outcome::Scored(false), Some(recommendation)) = (searched, case.recommendation.value()) {
+        removal.reason = by_default(case, recommendation, removal.status)?;
     }
 
     let row = RemovalRow {
         user: case.history.user.clone(),
         method,
-        rule,
+        rule: case.check.settings.rule,
         target: case.target(),
         status: removal.status,
         removed: case.ids(&removal.removed),
@@ -78,7 +90,22 @@ pub(crate) fn observe(case: &Case<'_>, method: Method, observed: &mut Observed) 
         top: case.recommendation.value().map_or_else(Vec::new, |recommendation| case.ids(&recommendation.top)),
     };
     observed.record(RemovalRow::TABLE, &row);
-    Ok(set)
+    Ok(answer)
+}
+
+/// Says so where the item stays even without any history, as it does wherever no set exists.
+fn by_default(case: &Case<'_>, recommendation: &Recommendation, status: Status) -> Result<Option<String>> {
+    let everything = std::slice::from_ref(&recommendation.history);
+    let Some(model) = &case.check.model else { return Ok(None) };
+    if status != Status::NoneExists && case.displaces(recommendation, everything)?[0] {
+        return Ok(None);
+    }
+    let scores = model.score(&[&[]])?;
+    let why = match scores.iter().all(|score| Some(score) == scores.first()) {
+        true => "it scores all items alike, and none passes this one".to_owned(),
+        false => format!("it puts this item in the top {} too", case.check.settings.top_k),
+    };
+    Ok(Some(format!("the model's default list explains it: for an empty history {why}")))
 }
 
 /// How often removing `size` items of `pool`, chosen at random, displaces the recommendation.
@@ -88,12 +115,12 @@ pub(crate) fn chance_of_displacing(
     pool: &[Item],
     size: usize,
     seed: Seed,
-) -> Result<Outcome<f64>> {
+) -> Result<f64> {
     let mut random = seed.child("random sets").random();
     let sets: Vec<Vec<Item>> =
         (0..RANDOM_SETS).map(|_| pool.choose_multiple(&mut random, size).copied().collect()).collect();
     let displaced = case.displaces(recommendation, &sets)?;
-    Ok(Outcome::from_option(mean(displaced.into_iter().map(yes_or_no)), "no random set was drawn"))
+    Ok(displaced.into_iter().map(yes_or_no).sum::<f64>() / RANDOM_SETS as f64)
 }
 
 /// The baseline of every method: remove the history in a random order until the item leaves.
@@ -104,7 +131,7 @@ pub(crate) fn observe_random_order(case: &Case<'_>, observed: &mut Observed) -> 
     let series = random_series(case.check.settings.rule.name());
     // Leaving out the cases where chance never succeeds would make it look better than any method.
     let size = Outcome::Scored(shortest_prefix(case, recommendation, &order)?.unwrap_or(order.len()));
-    observe_size(case, &series, "_null", &size, observed);
+    observe_size(case, &series, "_null", (&size, 1), observed);
     if case.check.settings.fidelity {
         observe_fidelity(case, &series, "_null", Outcome::Scored(&order), observed)?;
     }
@@ -130,14 +157,22 @@ fn shortest_prefix(case: &Case<'_>, recommendation: &Recommendation, order: &[It
     Ok(shortest)
 }
 
-fn observe_size(case: &Case<'_>, series: &Series, suffix: &str, size: &Outcome<usize>, observed: &mut Observed) {
-    let length = case.history.events.len() as f64;
+/// A set that was not found has at least `least` items, and at most the whole history.
+fn observe_size(
+    case: &Case<'_>,
+    series: &Series,
+    suffix: &str,
+    (size, least): (&Outcome<usize>, usize),
+    observed: &mut Observed,
+) {
+    let most = case.most_removed();
     let mut observe = |metric: &str, value: &dyn Fn(usize) -> f64| {
-        observed.observe(series, &format!("{metric}{suffix}"), size.clone().map(value))
+        let bounded = Bounded::new(size.clone().map(value), value(least.min(most)), value(most));
+        observed.observe_bounded(series, &format!("{metric}{suffix}"), bounded)
     };
     observe("size", &|size| size as f64);
-    observe("share", &|size| size as f64 / length);
-    observe("simple", &|size| yes_or_no(size < SIMPLE));
+    observe("share", &|size| size as f64 / most as f64);
+    observed.observe(series, &format!("simple{suffix}"), size.clone().map(|size| yes_or_no(size < SIMPLE)));
 }
 
 fn observe_fidelity(
@@ -147,17 +182,14 @@ fn observe_fidelity(
     ranking: Outcome<&[Item]>,
     observed: &mut Observed,
 ) -> Result<()> {
-    let (Some(recommendation), Some(order)) = (case.recommendation.value(), ranking.value()) else {
-        for metric in CURVES {
-            observed.observe(
-                series,
-                &format!("{metric}{suffix}"),
-                Outcome::unscored(ranking.reason().unwrap_or_default()),
-            );
+    let (recommendation, order) = match case.recommendation.as_ref().zip(ranking).into_value() {
+        Ok(both) => both,
+        Err(lack) => {
+            CURVES.iter().for_each(|metric| observed.observe(series, &format!("{metric}{suffix}"), lack.clone()));
+            return Ok(());
         }
-        return Ok(());
     };
-    let curves = case.explainers.fidelity(recommendation, order)?;
+    let curves = case.explainers()?.fidelity(recommendation, order)?;
     for (metric, curve) in CURVES.into_iter().zip([curves.pos, curves.neg, curves.del, curves.ins, curves.ndcg]) {
         let metric = format!("{metric}{suffix}");
         observed.observe(series, &metric, Outcome::from_option(mean(curve), "the curve is empty"));

@@ -1,13 +1,23 @@
 //! Sums observations up as findings. The baseline of a metric `m` is the mean of `m_null` over the
 //! same cases.
 
-use whyso_core::{Finding, Observations, Sample, Seed, Series, Summary, Unit};
+use std::collections::BTreeMap;
+
+use whyso_core::{End, Finding, Metric, Observations, Outcome, Sample, Seed, Series, Summary, Unit};
 use whyso_stats::{Sampling, difference, where_scored};
 
-use crate::{grading::LEVEL, metrics::METRICS, sets::random_series};
+use crate::{
+    chance::LEVEL,
+    mean,
+    metrics::{METRICS, range},
+    sets::random_series,
+};
 
 pub(crate) fn summarise(observations: &Observations, seed: Seed) -> Vec<Finding> {
     let sampling = Sampling::of(observations, seed);
+    let mut cases = BTreeMap::<u32, usize>::new();
+    observations.sources.iter().for_each(|&source| *cases.entry(source).or_default() += 1);
+    let is_uneven = cases.values().min() != cases.values().max();
     let mut findings = Vec::new();
     for (series, sample) in &observations.series {
         // A mean of p-values says nothing; `beats_chance` sums them up.
@@ -15,13 +25,22 @@ pub(crate) fn summarise(observations: &Observations, seed: Seed) -> Vec<Finding>
         else {
             continue;
         };
-        let summary = match (metric.unit, metric.name) {
-            (Unit::Rate, _) => sampling.rate(sample),
-            (_, "del" | "ins") => sampling.mean(sample),
-            (Unit::Count, name) => sampling.bounded(sample, f64::from(name == "size"), f64::INFINITY),
-            (_, name) if name.ends_with("_gain") || name.starts_with("informativeness") => sampling.mean(sample),
-            _ => sampling.bounded(sample, 0.0, 1.0),
-        };
+        let mut summary = sum_up(sampling.about(series), metric, sample);
+        if is_uneven {
+            let by_user =
+                |sample: &Sample| sum_up(Sampling::independent(seed), metric, &user_means(observations, sample));
+            // A log could else drown most users' false sentences in many true ones to a few.
+            widen([&mut summary.low, &mut summary.high], &by_user(sample));
+            let (least, most) = range(metric.name);
+            let ends = summary.range.iter_mut().flat_map(|range| [&mut range.least, &mut range.most]);
+            for (extreme, end) in ends.zip([End::Least, End::Most]) {
+                if let Some((extreme, filled)) =
+                    extreme.as_mut().zip(sampling.about(series).filled(sample, least, most, end))
+                {
+                    widen([&mut extreme.low, &mut extreme.high], &by_user(&filled));
+                }
+            }
+        }
         findings.push(Finding {
             series: series.clone(),
             summary: Summary { baseline: baseline(observations, series, sample), ..summary },
@@ -29,6 +48,26 @@ pub(crate) fn summarise(observations: &Observations, seed: Seed) -> Vec<Finding>
     }
     findings.extend(against_first_method(observations, sampling));
     findings
+}
+
+fn sum_up(sampling: Sampling<'_>, metric: &Metric, sample: &Sample) -> Summary {
+    let (least, most) = range(metric.name);
+    if metric.unit == Unit::Rate { sampling.rate(sample) } else { sampling.bounded(sample, least, most) }
+}
+
+/// The mean of each user's scored cases.
+fn user_means(observations: &Observations, sample: &Sample) -> Sample {
+    let mut by_user = BTreeMap::<u32, Vec<f64>>::new();
+    for (case, value) in sample {
+        by_user.entry(observations.sources[*case as usize]).or_default().extend(value.value());
+    }
+    by_user.into_iter().filter_map(|(user, values)| Some((user, Outcome::Scored(mean(values)?)))).collect()
+}
+
+/// Stretches an interval to take in another.
+fn widen([low, high]: [&mut Option<f64>; 2], other: &Summary) {
+    *low = low.zip(other.low).map(|(own, other)| own.min(other));
+    *high = high.zip(other.high).map(|(own, other)| own.max(other));
 }
 
 fn baseline(observations: &Observations, series: &Series, sample: &Sample) -> Option<f64> {
@@ -57,7 +96,7 @@ fn against_first_method(observations: &Observations, sampling: Sampling<'_>) -> 
             findings.push(Finding { series, summary: Summary { baseline: Some(baseline), ..summary } });
         };
         if let Some((own, first)) = successes(series).zip(successes(first)) {
-            add("success_difference", sampling.mean(&difference(own, first)), 0.0);
+            add("success_difference", sampling.bounded(&difference(own, first), -1.0, 1.0), 0.0);
         }
         add("size_difference", sampling.mean(&difference(sizes, first_sizes)), 0.0);
         add("size_ratio", sampling.ratio(sizes, first_sizes), 1.0);

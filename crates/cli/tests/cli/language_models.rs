@@ -41,13 +41,13 @@ fn calls_are_announced_kept_and_never_made_twice() {
     let (desk, server) = (Desk::with_films(), Server::start(chat));
     desk.write("plan.toml", &plan(&server, "", ""));
     let announced =
-        format!("{} (local, on this machine) will get up to about 60 calls", &server.url["http://".len()..]);
+        format!("{} (local, on this machine) will get up to about 30 calls", &server.url["http://".len()..]);
     desk.run(&["audit", "plan.toml", "--project", "p", "--dry-run"]).says(0, &[&announced]);
     assert!(server.calls() == 0 && !desk.path("p").exists());
 
     desk.audit(&plan(&server, "", ""), "p").says(0, &[&announced, "local: beats chance"]);
     let (made, calls) = (server.calls(), desk.table("p", "calls"));
-    assert!(made > 40 && made <= 60 && calls.len() == made);
+    assert!(made > 20 && made <= 30 && calls.len() == made);
     assert!(server.asked().iter().all(|(request, _)| !request.to_string().contains("Film ")), "titles are withheld");
     for narrative in desk.table("p", "narratives").iter().filter(|row| row["status"] == "written") {
         let call = calls.iter().find(|call| call["key"] == narrative["calls"][0]).unwrap();

@@ -18,6 +18,11 @@ pub struct FaithfulnessCase {
     pub history: Vec<HistoryItem>,
     /// The recommended item: the model's first choice, or the one that a log names.
     pub target: Option<ItemView>,
+    /// When a log says that it was shown, in milliseconds since 1970. The history is as it stood then.
+    pub time: Option<f64>,
+    /// Whether the user had met it, in a row that is rated too low to be in the history.
+    pub seen: bool,
+    pub seen_rating: Option<f32>,
     /// Its place in `top`, from 1.
     pub rank: Option<usize>,
     /// The top k. Empty if there is no model or it does not recommend the item, and `reason` says why.
@@ -75,7 +80,7 @@ pub struct NarrativeView {
     /// Null if none was written, and `reason` says why.
     pub text: Option<String>,
     pub reason: Option<String>,
-    /// The keys of the calls behind it, then of those for its random set.
+    /// The keys of the calls behind it.
     pub calls: Vec<String>,
     /// One for each judge, the plan's own first.
     pub grades: Vec<GradeView>,

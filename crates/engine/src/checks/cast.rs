@@ -1,4 +1,4 @@
-//! The narrators and judges that a plan can name: built in, language models, endpoints and logs.
+//! The narrators and judges that a plan can name: built in, language models and endpoints.
 
 use std::{
     collections::BTreeMap,
@@ -8,7 +8,6 @@ use std::{
 
 use serde_json::{Value, json};
 use whyso_core::{CallLog, Catalogue, Error, ErrorCode, Fingerprint, Judge, Narrator, Result};
-use whyso_faithfulness::Log;
 use whyso_http::{Budget, HttpNarrator, HttpResponder, LlmClient, LlmSettings, NarrateFrom};
 use whyso_narrators::{
     BUILT_IN_PROMPTS, Estimate, LlmJudge, LlmNarrator, PLANTED, Prompts, RulesJudge, RulesNarrator, planted,
@@ -62,17 +61,15 @@ pub(crate) struct Cast {
     llms: BTreeMap<String, Llm>,
     endpoints: BTreeMap<String, (String, Arc<HttpNarrator>)>,
     responders: BTreeMap<String, Arc<HttpResponder>>,
-    logs: Vec<(String, Arc<Log>)>,
     pub budget: Arc<Budget>,
 }
 
 impl Cast {
     pub fn new(plan: &Plan, inputs: &Inputs, project: &Path, cancelled: Arc<AtomicBool>) -> Result<Self> {
-        let cast = Self::of(plan, inputs.catalogue.clone(), Arc::new(ProjectCalls::new(project)), cancelled)?;
-        Ok(Self { logs: inputs.logs.named.clone(), ..cast })
+        Self::of(plan, inputs.catalogue.clone(), Arc::new(ProjectCalls::new(project)), cancelled)
     }
 
-    /// For any catalogue, and without the plan's logs.
+    /// For any catalogue.
     pub fn of(
         plan: &Plan,
         catalogue: Arc<Catalogue>,
@@ -116,7 +113,7 @@ impl Cast {
             let responder = HttpResponder::new(name, url, calls.clone(), budget.clone(), cancelled.clone())?;
             responders.insert(name.clone(), Arc::new(responder));
         }
-        Ok(Self { catalogue, llms, endpoints, responders, logs: Vec::new(), budget })
+        Ok(Self { catalogue, llms, endpoints, responders, budget })
     }
 
     pub fn narrator(&self, name: &str) -> Result<Arc<dyn Narrator>> {
@@ -125,9 +122,6 @@ impl Cast {
         }
         if let Some((_, endpoint)) = self.endpoints.get(name) {
             return Ok(endpoint.clone());
-        }
-        if let Some(log) = self.log(name) {
-            return Ok(log.clone());
         }
         match name {
             RULES => Ok(Arc::new(RulesNarrator::new(self.catalogue.clone()))),
@@ -159,15 +153,11 @@ impl Cast {
         self.responders.get(name).cloned().ok_or_else(|| missing("responder", name))
     }
 
-    pub fn log(&self, name: &str) -> Option<&Arc<Log>> {
-        self.logs.iter().find(|(known, _)| known == name).map(|(_, log)| log)
-    }
-
     /// All but its name that decides what a narrator or judge says, for a check's fingerprint.
     pub fn identity(&self, name: &str) -> Value {
         let llm = self.llms.get(name).map(|llm| (llm.settings.identity(), &llm.prompts));
-        let log = self.log(name).map(|log| log.fingerprint());
-        json!([llm, self.endpoints.get(name).map(|(url, narrator)| (url, narrator.uses_causes())), log])
+        // Projects file a judge's calibrations under this, so its shape is fixed.
+        json!([llm, self.endpoints.get(name).map(|(url, narrator)| (url, narrator.uses_causes())), null])
     }
 
     /// The host that a narrator or judge sends data to, if any.

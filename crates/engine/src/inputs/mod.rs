@@ -13,10 +13,11 @@ use std::{
 use whyso_core::{
     Catalogue, Error, ErrorCode, Fingerprint, Histories, NoShelf, Progress, Recommender, Result, Seed, Shelf, limits,
 };
+use whyso_faithfulness::{Subject, Timelines};
 use whyso_http::HttpRecommender;
 use whyso_onnx::OnnxRecommender;
 use whyso_recommenders::BuiltIn;
-use whyso_tables::{read_id_map, read_interactions, read_items};
+use whyso_tables::{read_id_map, read_interactions_and_replaced, read_items};
 
 pub(crate) use self::{
     coverage::warn_of_rejections,
@@ -29,7 +30,7 @@ use self::{
 use crate::{
     api::DataSummary,
     checks::{concepts::Material, dialogue::Conversations, recourse::Applicants},
-    logs::{self, Logs},
+    logs::Logs,
     plan::{Model, Plan, RecommenderPlan},
     store::ProjectShelf,
 };
@@ -51,7 +52,9 @@ pub(crate) struct Inputs {
     pub catalogue: Arc<Catalogue>,
     /// Whose recommendations to audit.
     pub users: Vec<String>,
-    pub logs: Logs,
+    /// Their recommendations, or what the logs showed them.
+    pub subjects: Vec<Subject>,
+    pub timelines: Arc<Timelines>,
     pub source: Source,
     pub files: Vec<InputFile>,
     /// Covers the seed, the histories and the model: all that a trained thing depends on.
@@ -112,7 +115,8 @@ impl Inputs {
             histories: Arc::default(),
             catalogue: Arc::default(),
             users: Vec::new(),
-            logs: Logs::default(),
+            subjects: Vec::new(),
+            timelines: Arc::default(),
             source: Source::None,
             files: Vec::new(),
             fingerprint: Fingerprint::new("no recommender").with_json(&seed).finish(),
@@ -129,7 +133,8 @@ impl Inputs {
         let opened = open_model(table)?;
 
         progress.step("Reading the data", 0, 0)?;
-        let (data, report) = read_interactions(Path::new(&table.interactions), &table.read.interactions)?;
+        let (data, replaced, report) =
+            read_interactions_and_replaced(Path::new(&table.interactions), &table.read.interactions)?;
         warn_of_rejections(&table.interactions, "interactions", &report, &mut warnings);
         let mut catalogue = Catalogue::default();
         if let Some(path) = &table.items {
@@ -140,10 +145,10 @@ impl Inputs {
         catalogue.wording.verb = table.verb.clone().unwrap_or(catalogue.wording.verb);
         catalogue.wording.noun = table.noun.clone().unwrap_or(catalogue.wording.noun);
 
-        let shown = logs::read(plan, &mut warnings)?;
+        let logs = Logs::read(plan, &mut warnings)?;
         let ids = match (&opened, table.named_model()) {
             (Some(opened), _) => opened.ids.clone(),
-            (None, Model::None) => logs::with_shown_items(data.liked_items(table.min_rating, 1), &shown),
+            (None, Model::None) => logs.with_shown_items(data.liked_items(table.min_rating, 1)),
             (None, _) => data.liked_items(table.min_rating, table.min_item_users),
         };
         limits::CATALOGUE.check(ids.len(), format_args!("{} has", table.interactions))?;
@@ -151,9 +156,11 @@ impl Inputs {
         if coverage.covered_rows == 0 {
             return Err(nothing_covered(table, &data, &coverage, &ids));
         }
-        drop(data);
-        let logs = Logs::join(plan, shown, &ids, &histories, &mut warnings)?;
-        let users = choose_users(table, &histories, &logs, seed)?;
+        logs.check(plan, (&data, &histories), &ids, &mut warnings)?;
+        let (users, histories) = (choose_users(table, &histories, &logs, seed)?, Arc::new(histories));
+        let timelines = Timelines::gather(histories.clone(), (&data, &replaced), table.min_rating, &ids, &users);
+        drop((data, replaced));
+        let subjects = logs.subjects(&users, &timelines, &ids, seed);
 
         let mut files = vec![InputFile::hash("interactions", Path::new(&table.interactions))?];
         for (key, path) in [("items", &table.items), ("item_ids", &table.item_ids)] {
@@ -184,10 +191,11 @@ impl Inputs {
             applicants: None,
             concepts: None,
             conversations: None,
-            histories: Arc::new(histories),
+            histories,
             catalogue: Arc::new(catalogue),
             users,
-            logs,
+            subjects,
+            timelines: Arc::new(timelines),
             source,
             files,
             fingerprint,

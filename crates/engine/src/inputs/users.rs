@@ -18,7 +18,7 @@ pub(super) fn choose_users(
 ) -> Result<Vec<String>> {
     let with_history =
         || histories.all().iter().filter(|history| !history.events.is_empty()).map(|history| &history.user);
-    let mut everyone: Vec<&String> = logs.users().unwrap_or_else(|| with_history().collect());
+    let mut everyone: Vec<&String> = logs.users(histories).unwrap_or_else(|| with_history().collect());
     match &table.users {
         None => {}
         // Each user draws a number, so a larger sample holds the smaller, whatever the file's order.
@@ -42,7 +42,8 @@ pub(super) fn choose_users(
                     format!("Ids are compared as text. The file's look like \"{}\".", everyone[0]),
                 ));
             }
-            if let Some(unlogged) = logs.users().and_then(|logged| ids.iter().find(|id| !logged.contains(id))) {
+            if let Some(unlogged) = logs.users(histories).and_then(|logged| ids.iter().find(|id| !logged.contains(id)))
+            {
                 let message = format!("`users` names \"{unlogged}\", for whom no logged explanation can be audited.");
                 return Err(Error::new(ErrorCode::BadPlan, message, "List only users who are in the log."));
             }

@@ -6,6 +6,9 @@ mod lexicon;
 mod spans;
 mod stem;
 mod terms;
+mod titles;
+
+use std::collections::HashSet;
 
 use whyso_core::{AttributeKind, Outcome};
 
@@ -24,6 +27,8 @@ use crate::{
 // Findings count reasons, so these do not quote the sentence.
 pub(crate) const UNKNOWN_WORDS: &str = "the sentence has words that the rules do not know";
 pub(crate) const NAMES_NOTHING: &str = "the sentence names no attribute of the items";
+const TITLE: &str = "the sentence may name a title, which the rules do not grade";
+const DENIAL: &str = "the sentence says what is not so, and names no cause";
 const TANGLED: &str = "the rules cannot follow how the sentence is built";
 const STRAY_NUMBER: &str = "the sentence has a number or date that fits no attribute of the items";
 
@@ -33,6 +38,7 @@ pub(crate) struct Reader {
     verb: String,
     /// The oldest and the newest third of the catalogue.
     eras: Option<(Span, Span)>,
+    titles: HashSet<String>,
 }
 
 impl Reader {
@@ -43,16 +49,30 @@ impl Reader {
             (Span::below(years[third].floor() + 1.0), Span::onwards(years[years.len() - 1 - third].floor()))
         });
         let verb = words::fold(vocabulary.catalogue.wording.verb.trim());
-        Self { lexicon: Lexicon::new(&vocabulary), verb, eras, vocabulary }
+        let reader = Self { lexicon: Lexicon::new(&vocabulary), verb, eras, vocabulary, titles: HashSet::new() };
+        Self { titles: reader.readable_titles(), ..reader }
     }
 
     pub fn read(&self, text: &str) -> Outcome<Claim> {
         let folded = words::fold(text);
-        let tokens = self.tokens(self.body(&folded));
+        let body = self.body(&folded);
+        let tokens = self.tokens(body);
         if tokens.iter().any(|token| matches!(token.term, Term::Unknown | Term::Jargon)) {
             return Outcome::unscored(UNKNOWN_WORDS);
         }
-        self.claim(&tokens).map_or_else(Outcome::unscored, Outcome::Scored)
+        if self.may_name_a_title(text, body, &tokens) {
+            return Outcome::unscored(TITLE);
+        }
+        // "About the 1940s" is no date of release.
+        let telling: Vec<&Token<'_>> = tokens.iter().filter(|token| token.term != Term::Filler).collect();
+        let is_date = |term| matches!(term, Term::Period(..) | Term::Part(_) | Term::Number(_));
+        if telling.windows(2).any(|pair| pair[0].word == "about" && is_date(pair[1].term)) {
+            return Outcome::unscored(TANGLED);
+        }
+        match self.claim(&tokens) {
+            Ok(claim) if claim.only_denies() || denies_the_verb(&tokens) => Outcome::unscored(DENIAL),
+            claim => claim.map_or_else(Outcome::unscored, Outcome::Scored),
+        }
     }
 
     /// Folded text without its stem.
@@ -88,6 +108,11 @@ impl Reader {
                 }
                 let listed = measured.filter(|_| matches!(gap.link, Link::Comma | Link::And | Link::Or));
                 let (attribute, span) = self.place(stated, gap.attribute.or(listed)).ok_or(STRAY_NUMBER)?;
+                // "3 Nike shoes" counts shoes, and is no price.
+                let is_count = matches!(rest, [Term::Number(_), Term::Label { .. } | Term::Noun, ..]);
+                if is_count && gap.attribute.is_none() && self.vocabulary.kind(attribute) == AttributeKind::Number {
+                    return Err(STRAY_NUMBER);
+                }
                 clauses.span(std::mem::take(&mut gap), attribute, span, opens_with_label(after));
                 (measured, rest) = (Some(attribute), after);
                 continue;
@@ -166,6 +191,15 @@ impl Reader {
             if vocabulary.kind(attribute) == AttributeKind::Year { stated.as_years() } else { stated.as_numbers()? };
         Some((attribute, span))
     }
+}
+
+/// "Never watched westerns" speaks of a whole history, and can't be true or false of one item.
+fn denies_the_verb(tokens: &[Token<'_>]) -> bool {
+    let is_verb =
+        |word| matches!(word, "watch" | "watched" | "watching" | "like" | "liked" | "enjoy" | "enjoyed" | "seen");
+    let is_verbal = |word| matches!(word, "never" | "dont" | "didnt" | "havent");
+    let next = |at: usize| tokens.get(at + 1).map_or("", |token| token.word);
+    tokens.iter().enumerate().any(|(at, token)| token.term == Term::Not && (is_verbal(token.word) || is_verb(next(at))))
 }
 
 fn opens_with_label(terms: &[Term]) -> bool {

@@ -1,10 +1,12 @@
 //! What the judge makes of sentences that its own narrator would never write.
 
+use std::sync::Arc;
+
 use proptest::prelude::*;
-use whyso_core::{Judge, Quality};
+use whyso_core::{Catalogue, Judge, Quality};
 use whyso_narrators::RulesJudge;
 
-use crate::catalogues::{films, shop, verdicts};
+use crate::catalogues::{films, sample_films, shop, verdicts};
 
 fn film_judge() -> RulesJudge {
     RulesJudge::new(films(&[
@@ -46,7 +48,6 @@ fn labels_are_read_in_any_form_and_combination() {
             ("comedies but not horror", "00011000"),
             ("not only comedies but also a few dramas", "00011111"),
             ("non-horror sci-fi", "00100000"),
-            ("Because you never watched comedies", "11100101"),
             ("films with a single genre", "00000001"),
             ("films with three or more genres", "00001100"),
             ("westerns", "00000000"),
@@ -110,6 +111,7 @@ fn other_catalogues_bring_their_own_words() {
             ("shoes over 1,000 dollars", "0001"),
             ("shoes from 1994", "????"),
             ("westerns", "????"),
+            ("Because you bought 20 Nike shoes", "????"),
         ],
     );
 }
@@ -132,6 +134,62 @@ fn the_judge_abstains_and_says_why() {
         assert!(reason(text, 0).is_some_and(|reason| reason.contains(why)), "{text}: {:?}", reason(text, 0));
         assert_eq!(judge.claim(text), None);
     }
+}
+
+#[test]
+fn a_title_is_no_genre() {
+    let untitled =
+        films(&[(2000, "Comedy"), (1970, "Romance"), (2007, "Action"), (1921, "Drama"), (1984, "War|Horror")]);
+    let mut titled = Catalogue::clone(&untitled);
+    let titles = ["Scary Movie (2000)", "Love Story (1970)", "War (2007)", "Kid, The (1921)", "1984 (1984)"];
+    titled.entries.iter_mut().zip(titles).for_each(|(entry, title)| entry.title = Some(title.into()));
+    let (titled, untitled) = (RulesJudge::new(Arc::new(titled)), RulesJudge::new(untitled));
+    let abstains = |judge: &RulesJudge, bodies: &[&str]| {
+        bodies.iter().for_each(|body| assert_verdicts(judge, &[(&format!("Because you watched {body}"), "?????")]))
+    };
+    for judge in [&titled, &untitled] {
+        abstains(
+            judge,
+            &["Scary Movie", "scary movie", "“Scary Movie” (2000)", "Love Story", "The Kid", "War (2007)", "1984"],
+        );
+        assert_verdicts(
+            judge,
+            &[
+                ("Because you watched scary movies", "00001"),
+                ("Because you watched a horror movie", "00001"),
+                ("Because You Watched Scary Movies", "00001"),
+                ("Because you watched Horror and Comedy", "10001"),
+                ("Because you watched War films", "00001"),
+                ("Because you watched dramas and war", "00011"),
+                ("Because you watched films from 1970 and 1984", "01001"),
+            ],
+        );
+    }
+    abstains(&titled, &["love story", "War", "comedies and Love Story", "films like the kid", "1984 and dramas"]);
+}
+
+#[test]
+fn a_claim_that_says_nothing_is_not_graded() {
+    let judge = RulesJudge::new(sample_films());
+    for text in [
+        "Because you never watched westerns",
+        "Because you haven't seen 1950s westerns",
+        "Because you watched comedies but didn't like horror",
+        "Because you watched no westerns",
+        "Because you watched anything but dramas",
+        "non-western films",
+        "films with genre != western",
+        "westerns or films not from the 1920s",
+        "films from 1900 to 2030",
+        "films after 1920 without westerns",
+        "films with one or more genres",
+        "dramas, comedies, thrillers, action, adventure, horror, sci-fi, crime, romance or animated films",
+        "👎 comedies",
+        "films about the 1940s",
+    ] {
+        assert_eq!(verdicts(&judge, text, 3), "???", "{text}");
+    }
+    assert!(!verdicts(&judge, "comedies and dramas without horror", 3).contains('?'));
 }
 
 #[test]

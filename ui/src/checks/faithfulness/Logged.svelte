@@ -6,6 +6,7 @@
   import Section from "../../components/Section.svelte";
   import { capitalised, count } from "../../format";
   import Sentences from "./Sentences.svelte";
+  import Target from "./Target.svelte";
 
   interface Props {
     project: string;
@@ -20,11 +21,7 @@
 </script>
 
 <div class="part stack">
-  <div>
-    <p class="muted small">Recommended</p>
-    <h2>{target.title}</h2>
-    <p class="muted">{target.details}</p>
-  </div>
+  <div><Target {view} {target} /></div>
   <Notice>{capitalised(view.reason ?? "")}, so the causes of this recommendation are not known.</Notice>
 </div>
 <Sentences {project} {view} {narratives} title="What was shown" lead="Each sentence against this history." />
@@ -55,9 +52,5 @@
 <style>
   .part {
     padding: 16px 20px;
-  }
-
-  h2 {
-    font-size: 18px;
   }
 </style>

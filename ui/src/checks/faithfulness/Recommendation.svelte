@@ -6,6 +6,7 @@
   import { amount, capitalised, count } from "../../format";
   import Calls from "../../screens/narrators/Calls.svelte";
   import { standing } from "./removal";
+  import Target from "./Target.svelte";
 
   interface Props {
     project: string;
@@ -18,6 +19,10 @@
 
   let { project, view, target, removal, narrative, grade }: Props = $props();
   const { verdict, label, sentence } = $derived(standing(removal));
+  /** A log has its sentence even where there is no set to grade it against. */
+  const logged = $derived(
+    view.narratives.find(({ method, narrator }) => method === null && narrator === narrative?.narrator)?.text,
+  );
   const score = (value: number | null): string => amount(value, "score");
 
   const scores = $derived.by(() => {
@@ -30,7 +35,7 @@
       [
         "On random sets",
         grade.informativeness_null,
-        "The same narrator’s informativeness on random sets of this size.",
+        "The same sentence’s informativeness on random sets of this size.",
       ],
       [
         "Linguistic quality",
@@ -43,9 +48,7 @@
 
 <div class="summary">
   <div>
-    <p class="muted small">Recommended</p>
-    <h2>{target.title}</h2>
-    <p class="muted">{target.details}</p>
+    <Target {view} {target} />
     <p class="row wrap outcome">
       {#if removal.status === "found"}
         <span>
@@ -66,7 +69,10 @@
     <div class="narrative">
       <p class="muted small">Explanation by {narrative.narrator}</p>
       {#if narrative.text === null}
-        <p class="muted">No sentence was written: {narrative.reason ?? "no reason was given"}.</p>
+        {#if logged}<blockquote>“{logged}”</blockquote>{/if}
+        <p class="muted">
+          {logged ? "Not graded" : "No sentence was written"}: {narrative.reason ?? "no reason was given"}.
+        </p>
       {:else}
         <blockquote>“{narrative.text}”</blockquote>
         <p class="prose">{grade?.account}</p>
@@ -100,17 +106,13 @@
     padding: 16px 20px;
   }
 
-  h2,
   blockquote {
     margin: 2px 0;
+    color: var(--accent-ink);
     font-size: 18px;
+    font-weight: 500;
     letter-spacing: -0.015em;
     line-height: 1.35;
-  }
-
-  blockquote {
-    color: var(--accent-ink);
-    font-weight: 500;
   }
 
   .narrative {

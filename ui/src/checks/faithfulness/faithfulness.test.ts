@@ -21,6 +21,7 @@ const ids = (rows: Row[]): string => rows.map(({ item }) => item.id).join("");
 
 test("a proof is told apart from giving up", () => {
   expect(standing(set({ status: "none_exists" })).sentence).toContain("It is proved");
+  expect(standing(set({ status: "none_exists", reason: "the default list" })).sentence).toContain("The default list.");
   expect(standing(set({ status: "not_found" })).sentence).toContain("may still exist");
   expect(standing(set({ optimal: true })).label).toBe("Proved least");
   expect(standing(set({ removed: [..."abcde"], bound: 3 })).sentence).toContain("none under 3");

@@ -1,7 +1,7 @@
 // What a search for causes came to, in words that keep "there is none" apart from "none was found".
 
 import type { RemovalView, Verdict } from "../../api/types";
-import { count } from "../../format";
+import { capitalised, count } from "../../format";
 
 export interface Standing {
   verdict: Verdict;
@@ -11,6 +11,7 @@ export interface Standing {
 
 export function standing({ method, status, removed, optimal, bound, reason }: RemovalView): Standing {
   const floor = bound !== null && bound > 1 ? count(bound) : null;
+  const why = reason === null ? "" : ` ${capitalised(reason)}.`;
   switch (status) {
     case "found":
       if (optimal)
@@ -24,13 +25,13 @@ export function standing({ method, status, removed, optimal, bound, reason }: Re
       return {
         verdict: "neutral",
         label: "None exists",
-        sentence: "It is proved that no part of this history, if removed, undoes the recommendation.",
+        sentence: `It is proved that no part of this history, if removed, undoes the recommendation.${why}`,
       };
     case "not_found":
       return {
         verdict: "warning",
         label: "Not found",
-        sentence: `${method} gave up without finding a set. One may still exist${floor ? `, of ${floor} or more` : ""}.`,
+        sentence: `${method} gave up without finding a set. One may still exist${floor ? `, of ${floor} or more` : ""}.${why}`,
       };
     case "unscored":
       return {

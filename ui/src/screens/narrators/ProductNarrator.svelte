@@ -42,7 +42,7 @@
   {:else}
     <FileCard
       label="Explanations file"
-      hint="A table with a user, an item and the text that was shown."
+      hint="A table with a user, an item, the text that was shown and, if known, the time."
       kind="explanations"
       bind:path={() => narrator.explanations || null, (path) => (narrator.explanations = path ?? "")}
       bind:options={narrator.read}

@@ -26,6 +26,9 @@ use crate::{
 /// The number of rows from which a layout is detected.
 const SAMPLE: usize = 200;
 
+/// Why a last row that sums up the others is rejected.
+pub(crate) const TOTALS: &str = "it is a row of totals";
+
 /// A row of any width, before the table's shape is known.
 #[derive(Clone, Debug)]
 struct Record {
@@ -183,7 +186,7 @@ impl Rows<'_> {
     fn finish(self, origin: &Origin) -> Result<Report> {
         let mut report = self.report;
         if let Some((cells, line)) = self.totals {
-            report.reject(line, "it is a row of totals".into(), &cells.join(&self.joint));
+            report.reject(line, TOTALS.into(), &cells.join(&self.joint));
         }
         report.count(self.empty, "empty row was", "empty rows were", "skipped.");
         report.count(self.headers, "repeat of the header was", "repeats of the header were", "skipped.");

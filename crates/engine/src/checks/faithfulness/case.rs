@@ -1,6 +1,6 @@
 //! One case, from what is stored alone.
 
-use whyso_core::{Error, Outcome, Result, Series};
+use whyso_core::{End, Error, Outcome, Result, Series};
 use whyso_faithfulness::{GradeRow, NarrativeRow, RecommendationRow, RemovalRow};
 
 use super::settings;
@@ -51,6 +51,9 @@ pub(crate) fn case(store: &Store, results: &Results, case: &str) -> Result<Faith
             })
             .collect(),
         target: row.target.map(|id| results.item(&id)),
+        time: row.time.map(|time| time as f64),
+        seen: row.seen == Some(true),
+        seen_rating: row.seen_rating,
         rank: row.rank,
         top: row.top.iter().map(|id| results.item(id)).collect(),
         reason: row.reason,
@@ -121,7 +124,8 @@ impl Grade<'_> {
         if let Some(chance) = self.value("p_value") {
             account += &format!("; random sets do this well {} of the time", percent(chance));
         }
-        if let Some(share) = self.results.finding(&self.series.of("beats_chance")).and_then(|summary| summary.estimate)
+        if let Some(share) =
+            self.results.finding(&self.series.of("beats_chance")).and_then(|summary| summary.at(End::Least).estimate)
         {
             account += &format!(". In {} of cases this narrator beats chance", percent(share));
         }

@@ -6,11 +6,9 @@ use std::{
 };
 
 use rand::seq::IteratorRandom;
-use whyso_core::{
-    Catalogue, Error, ErrorCode, Histories, History, Item, NoShelf, Outcome, Recommender, Result, Seed, Silent,
-};
+use whyso_core::{Catalogue, Error, ErrorCode, Item, NoShelf, Outcome, Recommender, Result, Seed, Silent};
 use whyso_explainers::{Explainers, Recommendation};
-use whyso_faithfulness::RecommendationRow;
+use whyso_faithfulness::{Past, RecommendationRow, Timelines};
 use whyso_report::{Axis, Chart, Line, Lines, Point, Width, lines};
 
 use super::settings;
@@ -29,9 +27,11 @@ const PATH_POINTS: usize = 40;
 pub(crate) struct Live {
     pub(super) model: Arc<dyn Recommender>,
     pub(super) explainers: Explainers,
-    pub(super) histories: Arc<Histories>,
+    pub(super) timelines: Arc<Timelines>,
     pub(super) catalogue: Arc<Catalogue>,
     pub(super) cast: Cast,
+    /// The names of the narrators that are logs.
+    pub(super) logs: Vec<String>,
     pub(super) seed: Seed,
     columns: HashMap<String, Item>,
 }
@@ -46,7 +46,17 @@ impl Live {
             Explainers::prepare(model.clone(), inputs.histories.clone(), &[], goal, &NoShelf, seed, &Silent)?;
         let cast = Cast::new(&run.plan, &inputs, store.folder(), Arc::default())?;
         let columns = inputs.catalogue.entries.iter().map(|entry| entry.id.clone()).zip(0..).collect();
-        Ok(Self { model, explainers, histories: inputs.histories, catalogue: inputs.catalogue, cast, seed, columns })
+        let logs = run.plan.logs().map(|(name, ..)| name.clone()).collect();
+        Ok(Self {
+            model,
+            explainers,
+            timelines: inputs.timelines,
+            catalogue: inputs.catalogue,
+            cast,
+            logs,
+            seed,
+            columns,
+        })
     }
 
     pub fn effects(&self, case: &RecommendationRow) -> Result<Vec<f32>> {
@@ -67,7 +77,9 @@ impl Live {
 
     pub fn stray_click(&self, case: &RecommendationRow, added: &[String]) -> Result<ItemView> {
         let (before, added) = (self.recommendation(case)?, self.items(added)?);
-        let taken: HashSet<&Item> = before.history.iter().chain(&added).chain([&before.target]).collect();
+        let unliked: Vec<Item> = self.past(case)?.unliked.iter().map(|event| event.item).collect();
+        let taken: HashSet<&Item> =
+            before.history.iter().chain(&unliked).chain(&added).chain([&before.target]).collect();
         let unseen = (0..self.model.items() as Item).filter(|item| !taken.contains(item));
         let seed = self.seed.child("stray click").child(&case.user).child(format!("{added:?}"));
         let item = unseen.choose(&mut seed.random()).ok_or_else(|| {
@@ -105,23 +117,19 @@ impl Live {
         })
     }
 
-    pub(super) fn history(&self, case: &RecommendationRow) -> Result<&History> {
-        self.histories.of(&case.user).ok_or_else(|| Error::internal(format!("user {} has no history", case.user)))
+    /// The user's rows as they stood at the case's time.
+    pub(super) fn past(&self, case: &RecommendationRow) -> Result<Past> {
+        editable(self.timelines.at(&case.user, case.time))
     }
 
     fn recommendation(&self, case: &RecommendationRow) -> Result<Recommendation> {
-        let recommendation = match self.items(case.target.as_slice())?[..] {
-            [target] => self.explainers.recommend_item(&self.history(case)?.items(), target)?,
-            _ => Outcome::unscored(case.reason.clone().unwrap_or_default()),
-        };
-        match recommendation {
-            Outcome::Scored(recommendation) => Ok(recommendation),
-            Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => Err(Error::new(
-                ErrorCode::Unsupported,
-                format!("This case can't be edited: {reason}."),
-                "Choose another case.",
-            )),
-        }
+        editable(match (&case.reason, &case.target) {
+            (None, Some(target)) => {
+                let target = self.items(std::slice::from_ref(target))?[0];
+                self.explainers.recommend_item(&self.past(case)?.history.items(), target)?
+            }
+            (reason, _) => Outcome::unscored(reason.clone().unwrap_or_default()),
+        })
     }
 
     pub(super) fn items(&self, ids: &[String]) -> Result<Vec<Item>> {
@@ -134,4 +142,11 @@ impl Live {
         };
         ids.iter().map(|id| self.columns.get(id).copied().ok_or_else(|| unknown(id))).collect()
     }
+}
+
+fn editable<T>(outcome: Outcome<T>) -> Result<T> {
+    outcome.into_value::<()>().map_err(|lack| {
+        let message = format!("This case can't be edited: {}.", lack.reason().unwrap_or_default());
+        Error::new(ErrorCode::Unsupported, message, "Choose another case.")
+    })
 }

@@ -1,9 +1,10 @@
 //! The findings of the faithfulness check, laid out.
 
-use whyso_core::{Finding, Result, Series, Summary, Unit};
+use whyso_core::{End, Finding, Result, Series, Summary, Unit};
 use whyso_explainers::Rule;
 use whyso_faithfulness::{Settings, curve_step};
 use whyso_report::{Axis, Line, Lines, Point, Width, lines};
+use whyso_stats::{Spread, corrected};
 
 use super::settings;
 use crate::{
@@ -12,6 +13,9 @@ use crate::{
     views::{Results, Row, too_few},
     words::{capital, count, estimate, figure, percent},
 };
+
+/// A badge's intervals are widened as one among this many, so that luck earns it once in 1,000 audits.
+const STRICTNESS: usize = 25;
 
 pub(super) fn page(results: &Results) -> Result<(String, Vec<Section>)> {
     let settings = settings(&results.plan)?;
@@ -41,6 +45,10 @@ pub(super) fn page(results: &Results) -> Result<(String, Vec<Section>)> {
     let mut sections = vec![summary(results, settings, &methods, &narrators)?, sets(results, settings, &methods)?];
     if !narrators.is_empty() {
         sections.push(narratives(results, &narrators)?);
+    }
+    let described = results.rows("describability", &["method"]);
+    if !described.is_empty() {
+        sections.push(describability(results, &described)?);
     }
     if !settings.other_judges.is_empty() && !narrators.is_empty() {
         sections.push(judges(results, settings)?);
@@ -87,7 +95,7 @@ fn summary(results: &Results, settings: &Settings, methods: &[Row], narrators: &
         headlines.extend(match single {
             true => results.headline(&series.of("beats_chance"), |value, _| {
                 format!(
-                    "In {} of cases its sentence is more informative than those of 95% of random sets.",
+                    "In {} of cases its sentence says more about the real causes than about 95% of random sets.",
                     percent(value)
                 )
             })?,
@@ -110,6 +118,14 @@ fn sets(results: &Results, settings: &Settings, methods: &[Row]) -> Result<Secti
     let mut blocks =
         vec![results.table(methods, &["success", "size", "share", "simple", "optimal", "queries"], |_| None)?];
     blocks.extend(results.unscored_notes(methods, "success"));
+    let seen = methods.first().and_then(|row| results.finding(&row.series.of("already_seen"))?.estimate);
+    blocks.extend(seen.filter(|&share| share > 0.0).map(|share| Block::Note {
+        verdict: Verdict::Neutral,
+        text: format!(
+            "In {} of cases the user had already met the recommended item, and rated it too low for the history. The model is not told of such ratings.",
+            percent(share)
+        ),
+    }));
     if methods.iter().any(|row| results.finding(&row.series.of("size")).is_some_and(|size| size.scored > 0)) {
         blocks.push(results.intervals(methods, "size", Width::Half)?);
         blocks.push(results.intervals(methods, "share", Width::Half)?);
@@ -130,10 +146,11 @@ fn sets(results: &Results, settings: &Settings, methods: &[Row]) -> Result<Secti
 }
 
 fn narratives(results: &Results, narrators: &[Row]) -> Result<Section> {
-    let lead = "A narrator puts a removal set into words. A sentence written to fit any set scores above zero, so each is shown beside what the same narrator scores on random sets.";
-    let metrics = ["correctness", "informativeness", "linguistic_quality", "beats_chance", "named_removal"];
-    let mut blocks =
-        vec![results.table(narrators, &metrics, |series| against_chance(results, series, "informativeness"))?];
+    let lead = "A narrator puts a removal set into words. Each sentence is graded against the real causes, against random sets of the same size, and against another user's causes.";
+    let metrics =
+        ["correctness", "informativeness", "personal_gain", "linguistic_quality", "beats_chance", "named_removal"];
+    let above = ["informativeness_gain", "informativeness", "personal_gain"];
+    let mut blocks = vec![results.table(narrators, &metrics, |series| against_chance(results, series, &above))?];
     blocks.extend(results.unscored_notes(narrators, "correctness"));
     blocks.extend(agreement(results));
     if narrators
@@ -144,6 +161,18 @@ fn narratives(results: &Results, narrators: &[Row]) -> Result<Section> {
         blocks.push(results.intervals(narrators, "named_removal", Width::Full)?);
     }
     Ok(Section { title: "Narratives".into(), lead: lead.into(), blocks })
+}
+
+fn describability(results: &Results, methods: &[Row]) -> Result<Section> {
+    let lead = "A search finds a fitting sentence for almost any few items. This is how well the best one fits each method's sets, and how well it would fit random ones.";
+    let metrics = ["describability", "describability_null", "describability_gain"];
+    let mut blocks = vec![results.table(methods, &metrics, |_| None)?];
+    let gains: Vec<&Summary> = methods.iter().filter_map(|row| results.finding(&row.series.of(metrics[2]))).collect();
+    if gains.iter().all(|gain| too_few(gain).is_none() && gain.low.is_some_and(|low| low <= 0.0)) {
+        let text = "The real causes are no easier to describe than random sets. Either the model goes by something other than these attributes, or the items file has the wrong ids.";
+        blocks.push(Block::Note { verdict: Verdict::Warning, text: text.into() });
+    }
+    Ok(Section { title: "How describable the sets are".into(), lead: lead.into(), blocks })
 }
 
 fn judges(results: &Results, settings: &Settings) -> Result<Section> {
@@ -168,7 +197,8 @@ fn judges(results: &Results, settings: &Settings) -> Result<Section> {
 fn logged(results: &Results, logs: &[Row]) -> Result<Section> {
     let lead = "What the product really showed, set against each user's history and against a stranger's. This is no causal claim: a sentence can describe a history well and name none of its real causes.";
     let metrics = ["history_fit", "grounded", "item_fit", "linguistic_quality"];
-    let mut blocks = vec![results.table(logs, &metrics, |series| against_chance(results, series, "history_fit"))?];
+    let above = ["history_fit_gain", "history_fit"];
+    let mut blocks = vec![results.table(logs, &metrics, |series| against_chance(results, series, &above))?];
     blocks.extend(results.unscored_notes(logs, "history_fit"));
     blocks.extend(agreement(results));
     blocks.push(results.intervals(logs, "history_fit", Width::Half)?);
@@ -181,17 +211,17 @@ fn agreement(results: &Results) -> impl Iterator<Item = Block> {
     results.context.judges.iter().map(|(judge, standing)| standing.note(judge))
 }
 
-/// To beat chance a narrator must score above zero, and above its own baseline.
-fn against_chance(results: &Results, series: &Series, metric: &str) -> Option<Badge> {
-    if let Some(badge) = too_few(results.finding(&series.of(&format!("{metric}_gain")))?) {
-        return Some(badge);
-    }
-    let above_zero = |metric: &str| Some(results.finding(&series.of(metric))?.low? > 0.0);
-    let (verdict, text) = match above_zero(&format!("{metric}_gain"))? && above_zero(metric)? {
-        true => (Verdict::Passed, "Beats chance"),
-        false => (Verdict::Failed, "Does not beat chance"),
+/// To beat chance, all of `metrics` must lie above zero with whatever is unscored at its least.
+fn against_chance(results: &Results, series: &Series, metrics: &[&str]) -> Option<Badge> {
+    let findings: Vec<&Summary> = metrics.iter().filter_map(|metric| results.finding(&series.of(metric))).collect();
+    let gain = findings.first().filter(|gain| gain.scored > 0)?;
+    let beats = |end: End| findings.iter().all(|own| corrected(&own.at(end), Spread::Varied, STRICTNESS).is_above(0.0));
+    let (verdict, text) = match (beats(End::Least), beats(End::Most) && gain.low > Some(0.0)) {
+        (true, _) => (Verdict::Passed, "Beats chance"),
+        (false, true) => (Verdict::Warning, "Too much is unscored to say"),
+        (false, false) => (Verdict::Failed, "Does not beat chance"),
     };
-    Some(Badge { verdict, text: text.into() })
+    too_few(gain).or(Some(Badge { verdict, text: text.into() }))
 }
 
 fn fidelity(results: &Results, methods: &[Row]) -> Result<Section> {

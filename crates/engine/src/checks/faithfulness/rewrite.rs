@@ -37,7 +37,7 @@ impl Live {
         removed: &[String],
         added: &[String],
     ) -> Result<Rewritten> {
-        if self.cast.log(narrator).is_some() {
+        if self.logs.iter().any(|log| log == narrator) {
             return Err(Error::new(
                 ErrorCode::Unsupported,
                 format!("{narrator} is a log, and can't be asked about an edited history."),
@@ -45,7 +45,7 @@ impl Live {
             ));
         }
         let (removed, goal) = (self.items(removed)?, self.explainers.goal());
-        let mut events = self.history(case)?.events.clone();
+        let mut events = self.past(case)?.history.events;
         events.retain(|event| !removed.contains(&event.item));
         for item in self.items(added)? {
             events.retain(|event| event.item != item);
@@ -57,8 +57,15 @@ impl Live {
             false => self.model.clone(),
         };
         let seed = self.seed.child("rewrite").child(&case.user);
-        let explainers =
-            Explainers::prepare(model, self.histories.clone(), &[Method::Smallest], goal, &NoShelf, seed, &Silent)?;
+        let explainers = Explainers::prepare(
+            model,
+            self.timelines.histories.clone(),
+            &[Method::Smallest],
+            goal,
+            &NoShelf,
+            seed,
+            &Silent,
+        )?;
         let mut rewritten = Rewritten::default();
         let recommendation = match explainers.recommend(&history.items())? {
             Outcome::Scored(recommendation) => recommendation,
