@@ -146,6 +146,25 @@ fn explanations_keep_their_text_and_their_repeats() {
         Explanations,
         &[],
     );
-    assert_eq!(rows[0], json!({"user": "1", "item": "07", "text": "Like \"Heat\",\nbut longer"}));
-    assert_eq!((rows.len(), rejected_lines(&report)), (2, vec![5]));
+    assert_eq!(rows[0], json!({"user": "1", "item": "07", "text": "Like \"Heat\",\nbut longer", "time": null}));
+    assert_eq!((rows.len(), &rows[2]["text"], report.rejected), (3, &Value::Null, 0));
+}
+
+#[test]
+fn explanations_have_the_time_of_their_showing() {
+    let want = [json!({"user": "1", "item": "7", "text": "Like Heat", "time": "2020-03-14T10:00:00Z"})];
+    for header in ["time", "timestamp", "Shown At", "served_at", "impression_time", "date", "created_at"] {
+        assert_eq!(read(format!("user,item,text,{header}\n1,7,Like Heat,1584180000\n"), Explanations, &[]).0, want);
+    }
+    for text in [
+        "1,7,Like Heat,2020-03-14 10:00\n",
+        "1,7,2020-03-14 10:00,Like Heat\n",
+        "user,item,text,timestamp,shown_at\n1,7,Like Heat,1700000000,14.03.2020 10:00\n",
+    ] {
+        assert_eq!(read(text, Explanations, &[]).0, want, "{text}");
+    }
+    let (rows, report) =
+        read("user,item,text,time\n1,7,a,03/04/2020\n1,8,b,soon\n1,9,c,\n2,7,d,03/14/2020\n", Explanations, &[]);
+    assert_eq!(column(&rows, "time"), json!(["2020-03-04T00:00:00Z", null, "2020-03-14T00:00:00Z"]));
+    assert_eq!(rejected_lines(&report), [3]);
 }
