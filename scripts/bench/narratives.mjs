@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { audit, figure, movieLens, printTable } from "../lib/audits.mjs";
 import { startModels } from "../llm.mjs";
 
-const METRICS = ["correctness", "informativeness", "informativeness_null", "linguistic_quality", "named_removal"];
+const METRICS = ["correctness", "informativeness", "linguistic_quality", "named_removal"];
 
 /** @param {import("../bench.mjs").Context} context */
 export default async function ({ shared, whyso, scratch }) {

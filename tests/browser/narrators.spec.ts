@@ -103,7 +103,10 @@ test("a language model, from finding Ollama to its calls and a rewritten explana
 test("a log with no model is audited, and makes no causal claim", async ({ page, scratch }) => {
   await create(page, scratch);
   const genres = ["comedies", "horror films", "dramas"];
-  const rows = Array.from({ length: 40 }, (_, user) => `${user + 1},30,Because you watched ${genres[user % 3]},2030-01-02\n`);
+  const rows = Array.from(
+    { length: 40 },
+    (_, user) => `${user + 1},30,Because you watched ${genres[user % 3]},2030-01-02\n`,
+  );
   writeFileSync(join(scratch, "shown.csv"), `user,item,text,shown_at\n${rows.join("")}`);
   await button(page, "Add a log").click();
   await button(page, "Add").click();
