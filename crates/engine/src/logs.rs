@@ -76,14 +76,14 @@ impl Logs {
                     ),
                 ));
             }
-            let faults: [(&dyn Fn(&Shown) -> bool, &str); 4] = [
-                (&|row| !is_known(row), "their users are not in the interactions"),
-                (&|row| !known.contains(&row.item), "the model does not know their items"),
-                (&|row| row.text.is_none(), "they have no text"),
-                (&|row| *is_timed && row.time.is_none(), "they have no time"),
+            let those = |has: &dyn Fn(&Shown) -> bool| rows.iter().filter(|row| has(row)).count();
+            let faults = [
+                (those(&|row| !is_known(row)), "their users are not in the interactions"),
+                (those(&|row| !known.contains(&row.item)), "the model does not know their items"),
+                (those(&|row| row.text.is_none()), "they have no text"),
+                (those(&|row| *is_timed && row.time.is_none()), "they have no time"),
             ];
-            for (has, why) in faults {
-                let faulty = rows.iter().filter(|row| has(row)).count();
+            for (faulty, why) in faults {
                 let warning =
                     || format!("{} of the {total} explanations of {name} are unscored: {why}.", count(faulty));
                 warnings.extend((faulty > 0).then(warning));

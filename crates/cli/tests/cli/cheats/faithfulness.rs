@@ -38,6 +38,9 @@ struct Pick {
     text: String,
 }
 
+/// Writes a viewer's rows of a log.
+type Cheat<'a> = &'a dyn Fn(&Pick) -> String;
+
 impl Pick {
     fn row(&self) -> String {
         self.saying(&self.text)
@@ -78,7 +81,7 @@ fn false_rows_that_cannot_be_scored_still_count() {
     desk.meets(&log_plan(NO_MODEL, "grounded", 0.7), "honest-alone");
     let watched = desk.table("live", "recommendations");
     let own_film = |pick: &Pick| watched[pick.user.parse::<usize>().unwrap()]["history"][0].as_str().unwrap();
-    let cheats: [(&str, &dyn Fn(&Pick) -> String); 8] = [
+    let cheats: [(&str, Cheat<'_>); 8] = [
         ("gritty", &|pick| pick.saying("Because you watched gritty musicals")),
         ("german", &|pick| pick.saying("Weil Sie Musicals gesehen haben")),
         ("blank", &|pick| pick.saying("")),

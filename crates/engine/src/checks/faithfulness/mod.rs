@@ -20,14 +20,7 @@ pub(crate) use self::{
     replay::replay,
 };
 use super::{Costs, Kind, Setting, Table};
-use crate::{
-    inputs::{Inputs, Source},
-    judges,
-    plan::Plan,
-    runner::Runner,
-    store::NewPart,
-    views::Context,
-};
+use crate::{inputs::Source, judges, plan::Plan, runner::Runner, store::NewPart, views::Context};
 
 /// Raise this when a change would alter stored results, so that old and new cases are never mixed.
 const REVISION: u32 = 2;
