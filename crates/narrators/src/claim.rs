@@ -7,6 +7,15 @@ use whyso_core::{AttributeKind, Item};
 
 use crate::vocabulary::{LabelId, Vocabulary};
 
+/// A claim is empty if it fits more than this share of a catalogue, of at least so many items.
+const NEARLY_ALL: f64 = 0.9;
+const FEWEST_ITEMS: usize = 20;
+
+/// That share is taken from at most this many items, evenly spaced.
+const LOOKED_AT: usize = 1_000;
+
+pub(crate) const EMPTY: &str = "the sentence fits nearly every item of the catalogue, so it explains nothing";
+
 /// An item fits if it meets every condition of any one clause.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Claim {
@@ -117,6 +126,20 @@ impl Claim {
     pub fn fits(&self, vocabulary: &Vocabulary, item: Item) -> bool {
         let meets = |condition: &Condition| condition.test.holds(vocabulary, item) != condition.negated;
         self.clauses.iter().any(|clause| clause.iter().all(meets))
+    }
+
+    /// Whether it fits nearly all the items that have its attributes.
+    pub fn is_empty(&self, vocabulary: &Vocabulary) -> bool {
+        let (items, needed) = (vocabulary.catalogue.entries.len(), self.attributes(vocabulary));
+        let sample = (0..items as Item).step_by(items.div_ceil(LOOKED_AT).max(1));
+        let (mut fitting, mut missing) = (0, 0);
+        for item in sample.filter(|&item| needed.iter().all(|&attribute| vocabulary.has(item, attribute))) {
+            *(if self.fits(vocabulary, item) { &mut fitting } else { &mut missing }) += 1;
+            if missing as f64 > (1.0 - NEARLY_ALL) * items.min(LOOKED_AT) as f64 {
+                return false;
+            }
+        }
+        fitting + missing >= FEWEST_ITEMS && fitting as f64 > NEARLY_ALL * (fitting + missing) as f64
     }
 
     /// The values that it names, such as "genres: Sci-Fi" and "year: 1980 to 1989".

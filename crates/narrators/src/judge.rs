@@ -7,21 +7,12 @@ use std::{collections::BTreeSet, sync::Arc};
 use whyso_core::{Catalogue, Item, Judge, Judged, Outcome, Quality, Result};
 
 use crate::{
-    claim::Claim,
+    claim::EMPTY,
     quality,
     reading::{Reader, Term},
     vocabulary::Vocabulary,
     words,
 };
-
-/// A claim is empty if it fits more than this share of a catalogue, of at least so many items.
-const NEARLY_ALL: f64 = 0.9;
-const FEWEST_ITEMS: usize = 20;
-
-/// That share is taken from about this many items, evenly spaced.
-const LOOKED_AT: usize = 1_000;
-
-const EMPTY: &str = "the sentence fits nearly every item of the catalogue, so it explains nothing";
 
 pub struct RulesJudge {
     reader: Reader,
@@ -52,21 +43,6 @@ impl RulesJudge {
             .map(|label| format!("{}: {}", vocabulary.catalogue.attributes[label.attribute].name, label.name))
             .collect()
     }
-
-    fn is_empty(&self, claim: &Claim, needed: &[usize]) -> bool {
-        let vocabulary = &self.reader.vocabulary;
-        let items = vocabulary.catalogue.entries.len();
-        let sample = (0..items as Item).step_by(items.div_ceil(LOOKED_AT).max(1));
-        let graded = sample.filter(|&item| needed.iter().all(|&attribute| vocabulary.has(item, attribute)));
-        let (mut fitting, mut missing) = (0, 0);
-        for item in graded {
-            *(if claim.fits(vocabulary, item) { &mut fitting } else { &mut missing }) += 1;
-            if missing as f64 > (1.0 - NEARLY_ALL) * items.min(LOOKED_AT) as f64 {
-                return false;
-            }
-        }
-        fitting + missing >= FEWEST_ITEMS && fitting as f64 > NEARLY_ALL * (fitting + missing) as f64
-    }
 }
 
 impl Judge for RulesJudge {
@@ -79,7 +55,7 @@ impl Judge for RulesJudge {
             }
         };
         let needed = claim.attributes(vocabulary);
-        if self.is_empty(&claim, &needed) {
+        if claim.is_empty(vocabulary) {
             return Ok(vec![without_calls(Outcome::unscored(EMPTY)); items.len()]);
         }
         // Scoring an item that fails on the attributes it does have would count its misses and never its hits.

@@ -95,7 +95,7 @@ pub(crate) const METRICS: &[Metric] = &[
     },
     Metric {
         name: "describability_null",
-        label: "Describability by chance",
+        label: "Describable by chance",
         meaning: "The informativeness of the best sentence that the rules narrator finds for a random set of the same size.",
         baseline: None,
         unit: Unit::Score,
@@ -103,7 +103,7 @@ pub(crate) const METRICS: &[Metric] = &[
     },
     Metric {
         name: "describability_gain",
-        label: "Describability over chance",
+        label: "Describability gain",
         meaning: "How much better the method's set can be described than a random one of the same size.",
         baseline: Some("No gain"),
         unit: Unit::Score,
@@ -143,7 +143,7 @@ pub(crate) const METRICS: &[Metric] = &[
     },
     Metric {
         name: "personal_gain",
-        label: "Gain over another user",
+        label: "Personal gain",
         meaning: "Informativeness on this user's causes, less that of the same sentence on another user's.",
         baseline: Some("No gain"),
         unit: Unit::Score,

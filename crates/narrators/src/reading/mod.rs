@@ -142,6 +142,8 @@ impl Reader {
                     gap = Gap { link: link.map_or(Link::Comma, |pair| pair.1), denial: gap.denial, ..Gap::default() };
                 }
                 Term::With if !gap.noun && gap.link != Link::Or => gap.link = Link::With,
+                // "Westerns or films not from the 1920s" is a choice, and a denial only ever narrows.
+                Term::Not | Term::Non if gap.link == Link::Or || gap.noun => return Err(TANGLED),
                 Term::Not | Term::Non if gap.denial.is_none() => {
                     gap.denial = Some(if term == Term::Not { Denial::List } else { Denial::Word });
                 }

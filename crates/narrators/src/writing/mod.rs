@@ -17,7 +17,7 @@ use self::{
     ranges::Scale,
 };
 use crate::{
-    claim::{Claim, Test},
+    claim::{Claim, EMPTY, Test},
     quality::MOST_WORDS,
     reading::Reader,
     vocabulary::Vocabulary,
@@ -50,11 +50,18 @@ impl Writer {
         if !causes.iter().any(|&item| self.reader.vocabulary.has_any(item)) {
             return Outcome::unscored("the causes have no attributes");
         }
-        let written = [Style::Natural, Style::Quoted].into_iter().find_map(|style| {
-            let theme = search::best(self, brief, style)?;
-            Some((theme, self.unambiguous(theme, style)?))
-        });
-        Outcome::from_option(written, "the attributes of the causes cannot be put into eight words")
+        let write = |allows: &dyn Fn(Theme<'_>) -> bool| {
+            [Style::Natural, Style::Quoted].into_iter().find_map(|style| {
+                let theme = search::best(self, brief, style, allows)?;
+                Some((theme, self.unambiguous(theme, style)?))
+            })
+        };
+        // An empty claim seldom wins and is slow to tell, so the first search does not look for one.
+        let says_something = |theme: Theme<'_>| !theme.claim().is_empty(&self.reader.vocabulary);
+        match write(&|_| true) {
+            Some((theme, _)) if !says_something(theme) => Outcome::from_option(write(&says_something), EMPTY),
+            written => Outcome::from_option(written, "the attributes of the causes cannot be put into eight words"),
+        }
     }
 
     /// The sentence for a given theme, if it has one that is short enough.

@@ -42,7 +42,7 @@ impl Mask {
 /// Greater is better: the reward, then the causes covered, then the ease of reading.
 type Merit = (i32, i32, Reverse<u8>);
 
-struct Search<'a> {
+struct Search<'a, 's> {
     writer: &'a Writer,
     style: Style,
     /// The reward in whole numbers, so that ties are exact: what a cause adds and another item costs.
@@ -51,16 +51,22 @@ struct Search<'a> {
     /// With their counts of causes, the greatest first.
     ranges: Vec<(i32, Mask, &'a Range)>,
     best: Option<(Merit, Theme<'a>)>,
+    allows: &'s dyn Fn(Theme<'_>) -> bool,
 }
 
 /// Candidates are tried in an order that the catalogue fixes, so the order of the items is of no account.
-pub(super) fn best<'a>(writer: &'a Writer, brief: &Brief<'_>, style: Style) -> Option<Theme<'a>> {
+pub(super) fn best<'a>(
+    writer: &'a Writer,
+    brief: &Brief<'_>,
+    style: Style,
+    allows: &dyn Fn(Theme<'_>) -> bool,
+) -> Option<Theme<'a>> {
     let (causes, others) = (described(writer, &brief.causes), described(writer, &brief.others));
     let cause_bits = causes.iter().zip(0..).map(|(&item, at)| (item, Mask { causes: 1 << at, others: 0 }));
     let other_bits = others.iter().zip(0..).map(|(&item, at)| (item, Mask { causes: 0, others: 1 << at }));
     let items: Vec<(Item, Mask)> = cause_bits.chain(other_bits).collect();
     let (gain, loss) = (3 * others.len().max(1) as i32, 2 * causes.len() as i32);
-    let mut search = Search { writer, style, gain, loss, ranges: ranges(writer, &items), best: None };
+    let mut search = Search { writer, style, gain, loss, ranges: ranges(writer, &items), best: None, allows };
 
     let labels = labels(writer, &items, &brief.blanked);
     labels.iter().for_each(|&(id, mask)| search.consider(Kind::One(id), mask, 1));
@@ -84,7 +90,7 @@ pub(super) fn best<'a>(writer: &'a Writer, brief: &Brief<'_>, style: Style) -> O
     search.best.map(|(_, theme)| theme)
 }
 
-impl<'a> Search<'a> {
+impl<'a> Search<'a, '_> {
     fn could_win(&self, mask: Mask) -> bool {
         self.could_win_with(mask.causes.count_ones() as i32)
     }
@@ -118,7 +124,7 @@ impl<'a> Search<'a> {
         let causes = mask.causes.count_ones() as i32;
         if self.could_win_with(causes) {
             let merit = (self.gain * causes - self.loss * mask.others.count_ones() as i32, causes, Reverse(effort));
-            if self.best.is_none_or(|(best, _)| merit > best) {
+            if self.best.is_none_or(|(best, _)| merit > best) && (self.allows)(theme) {
                 self.best = Some((merit, theme));
             }
         }

@@ -173,7 +173,8 @@ fn the_judge_reads_every_sentence_as_it_was_meant() {
                         prop_assert_eq!(Some(fitting(&judge, &text, &all)), narrator.meant(&brief), "{}", text);
                     }
                     Outcome::Unscored(why) | Outcome::NotApplicable(why) => {
-                        prop_assert!(brief.causes.iter().all(|&item| !catalogue[item].has_attributes()), "{why}");
+                        let is_bare = brief.causes.iter().all(|&item| !catalogue[item].has_attributes());
+                        prop_assert!(is_bare || why.contains("nearly every item"), "{why}");
                     }
                 }
             }

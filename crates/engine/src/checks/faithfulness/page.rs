@@ -165,9 +165,9 @@ fn narratives(results: &Results, narrators: &[Row]) -> Result<Section> {
 
 fn describability(results: &Results, methods: &[Row]) -> Result<Section> {
     let lead = "A search finds a fitting sentence for almost any few items. This is how well the best one fits each method's sets, and how well it would fit random ones.";
-    let metrics = ["describability", "describability_null", "describability_gain"];
+    let metrics = ["describability", "describability_gain"];
     let mut blocks = vec![results.table(methods, &metrics, |_| None)?];
-    let gains: Vec<&Summary> = methods.iter().filter_map(|row| results.finding(&row.series.of(metrics[2]))).collect();
+    let gains: Vec<&Summary> = methods.iter().filter_map(|row| results.finding(&row.series.of(metrics[1]))).collect();
     if gains.iter().all(|gain| too_few(gain).is_none() && gain.low.is_some_and(|low| low <= 0.0)) {
         let text = "The real causes are no easier to describe than random sets. Either the model goes by something other than these attributes, or the items file has the wrong ids.";
         blocks.push(Block::Note { verdict: Verdict::Warning, text: text.into() });
