@@ -65,13 +65,13 @@ impl Reader {
         // "Scary Movie", where "a scary movie" is a kind.
         let lacks_article = any(&|token| token.term == Term::Noun && SINGULAR.contains(&token.word))
             && !any(&|token| matches!(token.word, "a" | "an" | "one"));
-        // "Love Story", "Kids" and "Old", where "Horror" is how the catalogue writes a genre.
+        // "Love Story", "The Children" and "Old", where "Horror" is how the catalogue writes a genre.
         let is_named = any(&|token| {
             let is_loose = match token.term {
                 Term::Label { id, .. } => self.vocabulary.label(id).genre.is_some_and(|at| {
                     !GENRES[at].forms().any(|form| words::key(form).split(' ').next() == Some(token.word))
                 }),
-                term => matches!(term, Term::Older | Term::Recent),
+                term => matches!(term, Term::Older | Term::Recent | Term::Period(..)) || token.word == "the",
             };
             is_loose && is_capital(token.word)
         });

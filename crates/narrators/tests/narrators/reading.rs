@@ -150,7 +150,17 @@ fn a_title_is_no_genre() {
     for judge in [&titled, &untitled] {
         abstains(
             judge,
-            &["Scary Movie", "scary movie", "“Scary Movie” (2000)", "Love Story", "The Kid", "War (2007)", "1984"],
+            &[
+                "Scary Movie",
+                "scary movie",
+                "“Scary Movie” (2000)",
+                "Love Story",
+                "The Kid",
+                "The Children",
+                "Twentieth Century",
+                "War (2007)",
+                "1984",
+            ],
         );
         assert_verdicts(
             judge,
