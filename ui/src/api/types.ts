@@ -719,6 +719,14 @@ history: Array<HistoryItem>,
  */
 target: ItemView | null,
 /**
+ * When a log says that it was shown, in milliseconds since 1970. The history is as it stood then.
+ */
+time: number | null,
+/**
+ * Whether the user had met it, in a row that is rated too low to be in the history.
+ */
+seen: boolean, seen_rating: number | null,
+/**
  * Its place in `top`, from 1.
  */
 rank: number | null,
@@ -1160,7 +1168,7 @@ method: Method | null, narrator: string,
  */
 text: string | null, reason: string | null,
 /**
- * The keys of the calls behind it, then of those for its random set.
+ * The keys of the calls behind it.
  */
 calls: Array<string>,
 /**
