@@ -150,8 +150,8 @@ fn is_identifier(name: &str) -> bool {
     name.ends_with("Id")
         || name.ends_with("ID") && name.chars().any(char::is_lowercase)
         || matches!(spoken(name).rsplit(' ').next(), Some("id" | "index"))
-        || ["unnamed", "isbn", "imdbid", "tmdbid"].iter().any(|start| key.starts_with(start))
-        || matches!(key.as_str(), "ean" | "upc" | "gtin" | "sku" | "asin")
+        || ["unnamed", "indexlevel", "isbn", "imdbid", "tmdbid"].iter().any(|start| key.starts_with(start))
+        || matches!(key.as_str(), "ean" | "upc" | "gtin" | "sku" | "asin" | "column1" | "level0")
 }
 
 /// "list_price" as "list price".

@@ -6,6 +6,7 @@ use whyso_core::Result;
 use crate::{
     Kind, ReadOptions,
     cells::{looks_like_number, looks_like_time},
+    front::pandas,
     report::{Origin, counted, listed, quoted},
 };
 
@@ -64,11 +65,13 @@ fn names_of(role: &str, kind: Kind) -> &'static [&'static str] {
         "year" => &["year", "releaseyear yearofpublication publicationyear startyear", "releasedate released"],
         "genres" => &["genres", "genre", "categories", "category class"],
         "text" => &["explanation explanationtext", "text", "narrative reason message content utterance utterancetext"],
-        "dialogue" => &["dialogue dialogueid dialogid conversationid", "chatid sessionid threadid conversation", "id"],
+        "dialogue" => {
+            &["dialogue dialogueid dialogid conversationid", "chatid sessionid threadid convid conversation", "id"]
+        }
         "speaker" => &["speaker role", "sender from"],
         "label" => &["expertlabel firstlabel strategy", "label"],
         "titles" => &["titles movies"],
-        "order" => &["uttid utteranceid utterancepos order position", "turn turnid"],
+        "order" => &["uttid utteranceid utterancepos order position", "turn turnid turnindex turnnumber messageindex"],
         _ => &[],
     }
 }
@@ -102,6 +105,12 @@ fn best_named(role: &str, kind: Kind, keys: &[String], taken: &[Option<usize>]) 
         (0..keys.len()).filter(fits).collect()
     };
     names_of(role, kind).iter().map(matches).find(|found| !found.is_empty()).unwrap_or_default()
+}
+
+/// The column of a dialogue's role, by its name alone.
+pub(crate) fn named(role: &str, names: &[String]) -> Option<usize> {
+    let keys: Vec<String> = names.iter().map(|name| key(name)).collect();
+    best_named(role, Kind::Dialogues, &keys, &[]).first().copied()
 }
 
 /// How many roles a row names, if it names all those that a header must.
@@ -188,10 +197,28 @@ pub(crate) fn chosen(role: &str, choice: &str, names: &[String], origin: &Origin
     })
 }
 
-/// The column of each of the kind's roles. `sample` is given for a file without a header.
+/// The first rows of a file without a header, less the `index` columns that pandas put before the data.
+/// `None` if the first column may be such an index, and may be the ids.
+fn past_index(sample: &[Vec<String>], index: usize, kind: Kind) -> Option<Vec<Vec<String>>> {
+    let rest: Vec<Vec<String>> = sample.iter().map(|row| row[index..].to_vec()).collect();
+    let width = rest.first().map_or(0, Vec::len);
+    let is_number = |at: usize| mostly(&rest, at, looks_like_number);
+    let is_doubtful = match kind {
+        Kind::Items if index > 0 => width == 0 || !is_number(0),
+        Kind::Items => width > 2 && pandas::may_be_index(&rest) && rest[0][0] == "0" && is_number(1) && !is_number(2),
+        // Without a rating, `,0,1` may as well be items and their ratings under each user.
+        Kind::Interactions if index > 0 => width < 3 && !pandas::counts_rows(sample, 0),
+        Kind::Interactions => width > 2 && pandas::may_be_index(&rest),
+        _ => false,
+    };
+    (!is_doubtful).then_some(rest)
+}
+
+/// The column of each of the kind's roles. For a file without a header, `sample` is given, with the
+/// number of its first columns that are pandas' index.
 pub(crate) fn assign(
     names: &[String],
-    sample: Option<&[Vec<String>]>,
+    sample: Option<(&[Vec<String>], usize)>,
     options: &ReadOptions,
     origin: &Origin,
 ) -> Result<Vec<Option<usize>>> {
@@ -217,9 +244,28 @@ pub(crate) fn assign(
     }
     // Repeated names were told apart as "rating" and "rating (2)", but are rivals for a role.
     let keys: Vec<String> = names.iter().map(|name| key(name.strip_suffix(" (2)").unwrap_or(name))).collect();
+    // The other roles follow the first, so the column that is named for it settles whether there is an index.
+    let index = match (sample, places.first().copied().flatten()) {
+        (Some((sample, 0)), Some(1)) if pandas::may_be_index(sample) && !places.contains(&Some(0)) => 1,
+        (Some((_, index)), first) => index.min(first.unwrap_or(index)),
+        (None, _) => 0,
+    };
+    let data = sample.and_then(|(sample, _)| match places.first().copied().flatten() {
+        Some(_) => Some(sample.iter().map(|row| row[index..].to_vec()).collect()),
+        None => past_index(sample, index, kind),
+    });
+    if sample.is_some() && data.is_none() {
+        return Err(origin.unsettled(
+            format_args!(
+                "has no names for its columns, and the first may be the {} or pandas' index of the rows",
+                roles[0]
+            ),
+            format_args!("`columns.{}` to the number of its column, from 1", roles[0]),
+        ));
+    }
     for (at, &role) in roles.iter().enumerate().filter(|(_, role)| !options.columns.contains_key(**role)) {
-        let found = match sample {
-            Some(sample) => Vec::from_iter(by_place(role, kind, names.len(), sample)),
+        let found = match &data {
+            Some(data) => Vec::from_iter(by_place(role, kind, names.len() - index, data).map(|place| index + place)),
             None => best_named(role, kind, &keys, &places),
         };
         if found.len() > 1 {

@@ -38,7 +38,12 @@ pub enum Traits {
 pub fn read_users(path: &Path, options: &ReadOptions, wanted: &[String]) -> Result<(UserTable, Report)> {
     let table = Table::open(path, Kind::Table, options)?;
     let (origin, keys): (_, Vec<String>) = (table.origin.clone(), table.names.iter().map(|name| key(name)).collect());
-    let id_at = ID_NAMES.iter().find_map(|name| keys.iter().position(|key| key == name)).unwrap_or(0);
+    let id_at = ID_NAMES.iter().find_map(|name| keys.iter().position(|key| key == name));
+    if id_at.is_none() && table.begins_with_index() {
+        let cause = "names no column of users' ids, and its first column may be pandas' index of the rows";
+        return Err(origin.fault(cause, "Call the column of the ids user_id."));
+    }
+    let id_at = id_at.unwrap_or(0);
     let others = || table.names.iter().enumerate().filter(|&(at, _)| at != id_at);
     let names = others().map(|(_, name)| untyped(name).to_owned()).collect();
     let places: Vec<(&String, usize)> =

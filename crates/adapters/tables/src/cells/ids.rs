@@ -10,6 +10,10 @@ pub(crate) fn checked_id<'a>(cell: &'a str, role: &str, options: &ReadOptions) -
     if options.is_missing(cell) || matches!(cell, "#REF!" | "#VALUE!" | "#NAME?") {
         return Err(format!("it has no {role}"));
     }
+    // So pandas writes a whole column, unless it is told to write records.
+    if cell.starts_with("{\"") {
+        return Err(format!("the {role} is a JSON object, where each row should be one (orient=\"records\")"));
+    }
     if matches!(cell.as_bytes(), [b'1'..=b'9', b'.' | b',' | b'E' | b'e', ..]) && is_rounded(cell) {
         return Err(format!("the {role} {} is a rounded number, which has lost digits", quoted(cell)));
     }

@@ -4,7 +4,7 @@ use std::{collections::HashSet, path::Path};
 
 use whyso_core::{Result, Utterance};
 
-use super::titles;
+use super::{shown, titles};
 use crate::{
     Kind, ReadOptions, Report,
     cells::{checked_id, mend_ids},
@@ -90,7 +90,7 @@ pub fn read_replies(path: &Path, options: &ReadOptions, responder: &str) -> Resu
         let label = (!options.is_missing(label)).then(|| label.into());
         let titles = if options.is_missing(named) { Vec::new() } else { titles(named) };
         let responder = (!whose.is_empty()).then(|| whose.into());
-        rows.push(MadeReply { dialogue, turn, responder, said: Utterance { text: text.into(), label, titles } });
+        rows.push(MadeReply { dialogue, turn, responder, said: Utterance { text: shown::reply(text), label, titles } });
         Ok(())
     })?;
     mend_ids(rows.iter_mut().map(|reply| &mut reply.dialogue), "dialogue", &mut report);

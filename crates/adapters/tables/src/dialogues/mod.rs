@@ -1,41 +1,34 @@
-//! Conversations: a row for each utterance, as in INSPIRED, or a row for each dialogue, as in chat
-//! logs, ReDial and IARD.
+//! Conversations: a row for each utterance, as in INSPIRED, for each exchange, or for each dialogue,
+//! as in chat logs, ReDial and IARD.
 
 mod beside;
+mod messages;
 mod nested;
+mod rows;
+mod shown;
 
-use std::{
-    collections::{HashMap, HashSet},
-    path::Path,
-};
+use std::{collections::HashSet, path::Path};
 
 use whyso_core::{Dialogue, Result, Role, Utterance};
 
 pub use self::beside::{MadeReply, Preference, read_preferences, read_replies, read_taxonomy};
-use crate::{
-    Kind, ReadOptions, Report,
-    cells::{checked_id, mend_ids},
-    front::Table,
-    report::quoted,
-    roles::key,
-};
+use crate::{Kind, ReadOptions, Report, cells::mend_ids, front::Table, report::quoted, roles::key};
 
 /// How the note ends that counts the dialogues whose order could not be read.
 pub const UNORDERED: &str = "in file order, since an utterance's `order` is missing or is no number.";
 
-/// Dialogues and their utterances come in file order, unless a column gives the utterances' order.
+/// Dialogues and their utterances come in file order, unless a column gives the utterances' order or time.
 pub fn read_dialogues(path: &Path, options: &ReadOptions) -> Result<(Vec<Dialogue>, Report)> {
     let table = Table::open(path, Kind::Dialogues, options)?;
     let mut aside = 0;
-    let (mut dialogues, mut report) =
-        match nested::messages_column(&table.names).filter(|_| !options.columns.contains_key("text")) {
-            Some(column) => nested::read(table, column, options, &mut aside)?,
-            None => read_utterances(table, options, &mut aside)?,
-        };
+    let (mut dialogues, mut report) = match nested::messages_column(&table.names, options) {
+        Some(column) => nested::read(table, column, options, &mut aside)?,
+        None => rows::read(table, options, &mut aside)?,
+    };
     report.count(
         aside,
-        "message of a system or a tool, or without text, was",
-        "messages of a system or a tool, or without text, were",
+        "message of a system or a tool, or that showed no text, was",
+        "messages of a system or a tool, or that showed no text, were",
         "left out.",
     );
     mend_ids(dialogues.iter_mut().map(|dialogue| &mut dialogue.id), "dialogue", &mut report);
@@ -81,33 +74,9 @@ pub(crate) fn read_spoken(path: &Path, options: &ReadOptions) -> Result<(Vec<Spo
 /// An utterance with its place in the order, if the file gives one.
 type Placed = (Option<f64>, Role, Utterance);
 
-fn read_utterances(mut table: Table, options: &ReadOptions, aside: &mut usize) -> Result<(Vec<Dialogue>, Report)> {
-    let [Some(id_at), Some(speaker_at), Some(text_at), label_at, titles_at, order_at] = table.roles(options)?[..]
-    else {
-        unreachable!("the first three roles are required")
-    };
-    let (mut places, mut all) = (HashMap::new(), Vec::<(String, Vec<Placed>)>::new());
-    let mut report = table.read(&mut |cells, _| {
-        let id = checked_id(cells[id_at], "dialogue", options)?;
-        let side = side(cells[speaker_at])?.filter(|_| !cells[text_at].is_empty());
-        let place = *places.entry(id.to_owned()).or_insert_with(|| {
-            all.push((id.into(), Vec::new()));
-            all.len() - 1
-        });
-        let given = |at: Option<usize>| at.map(|at| cells[at]).filter(|cell| !options.is_missing(cell));
-        let utterance = Utterance {
-            text: cells[text_at].replace("QUOTATION_MARK", "\""),
-            label: given(label_at).map(Into::into),
-            titles: given(titles_at).map(titles).unwrap_or_default(),
-        };
-        let order = given(order_at).and_then(|cell| cell.replace(',', ".").parse().ok());
-        *aside += usize::from(side.is_none());
-        all[place].1.extend(side.map(|side| (order, side, utterance)));
-        Ok(())
-    })?;
-    let unordered = all.iter().filter(|(_, utterances)| order_at.is_some() && !is_ordered(utterances)).count();
-    report.count(unordered, "dialogue stays", "dialogues stay", UNORDERED);
-    Ok((all.into_iter().map(|(id, utterances)| in_order(id, utterances)).collect(), report))
+/// The first column, if any, that has one of these names.
+fn column(names: &[String], wanted: &str) -> Option<usize> {
+    wanted.split(' ').find_map(|wanted| names.iter().position(|name| key(name) == wanted))
 }
 
 fn is_ordered(utterances: &[Placed]) -> bool {
@@ -130,11 +99,12 @@ fn in_order(id: String, mut utterances: Vec<Placed>) -> Dialogue {
 /// `None` for one who is neither side.
 fn side(speaker: &str) -> Result<Option<Role>, String> {
     match key(speaker).as_str() {
-        "recommender" | "assistant" | "agent" | "bot" | "gpt" | "ai" | "model" | "respondent" => {
+        "recommender" | "assistant" | "agent" | "bot" | "gpt" | "ai" | "model" | "chatbot" | "respondent" => {
             Ok(Some(Role::Assistant))
         }
         "seeker" | "user" | "customer" | "human" | "initiator" => Ok(Some(Role::User)),
-        "system" | "developer" | "tool" | "function" => Ok(None),
+        "system" | "developer" | "ipython" | "observation" => Ok(None),
+        other if shown::is_hidden_kind(other) => Ok(None),
         "" => Err("it has no speaker".into()),
         _ => Err(format!("the speaker {} is not recommender, assistant, seeker or user", quoted(speaker))),
     }

@@ -1,35 +1,38 @@
-//! Files with a row for each dialogue, whose messages stand in one cell as JSON.
+//! Files with a row for each dialogue, or for each request, whose messages stand in one cell as JSON.
 
-use std::{collections::HashSet, sync::LazyLock};
+use std::collections::HashMap;
 
-use regex::{Captures, Regex};
 use serde_json::Value;
 use whyso_core::{Dialogue, Result, Role, Utterance};
 
-use super::{Placed, UNORDERED, in_order, is_ordered, side, tidy, titles};
+use super::{
+    Placed, UNORDERED, column, in_order, is_ordered,
+    messages::{Workers, branch, utterances},
+    rows::{RESPONSES, exchange_columns},
+    shown,
+};
 use crate::{
     ReadOptions, Report,
     cells::checked_id,
     front::Table,
     report::quoted,
-    roles::{chosen, key},
+    roles::{chosen, named},
 };
 
-/// The first column, if any, that has one of these names.
-fn column(names: &[String], wanted: &str) -> Option<usize> {
-    wanted.split(' ').find_map(|wanted| names.iter().position(|name| key(name) == wanted))
-}
-
-pub(super) fn messages_column(names: &[String]) -> Option<usize> {
+/// The later names count only where the rows are no utterances or exchanges, in which they may be ids.
+pub(super) fn messages_column(names: &[String], options: &ReadOptions) -> Option<usize> {
+    let is_flat = named("speaker", names).is_some() || options.columns.contains_key("speaker");
+    let others = "conversation chatmessages mapping contents turns history chathistory chat dialog dialogue";
     column(names, "messages dialogueinfo conversations")
+        .or_else(|| column(names, others).filter(|_| !is_flat && exchange_columns(names, options).is_none()))
+        .filter(|_| !options.columns.contains_key("text"))
 }
 
-/// What a row of ReDial says beside its messages.
-struct Workers<'a> {
-    seeker: &'a str,
-    recommender: &'a str,
-    /// Titles by id. Where there are none it is an empty list.
-    mentions: Value,
+/// Whether `longer` says all that `shorter` does, and goes on.
+fn continues(longer: &[Placed], shorter: &[Placed]) -> bool {
+    longer.len() > shorter.len()
+        && !shorter.is_empty()
+        && longer.iter().zip(shorter).all(|(a, b)| (a.1, &a.2.text) == (b.1, &b.2.text))
 }
 
 pub(super) fn read(
@@ -38,15 +41,17 @@ pub(super) fn read(
     options: &ReadOptions,
     aside: &mut usize,
 ) -> Result<(Vec<Dialogue>, Report)> {
+    let ids = "dialogue dialogueid dialogid conversationid chatid id sessionid threadid uuid";
     let id_at = match options.columns.get("dialogue") {
         Some(name) if name.is_empty() => None,
         Some(name) => Some(chosen("dialogue", name, &table.names, &table.origin)?),
-        None => column(&table.names, "dialogue dialogueid dialogid conversationid chatid id sessionid threadid"),
+        None => ids.split(' ').find_map(|name| column(&table.names, name).filter(|&id| id != at)),
     };
     let redial = ["initiatorworkerid", "respondentworkerid", "moviementions"].map(|name| column(&table.names, name));
-    let (mut dialogues, mut seen) = (Vec::new(), HashSet::new());
+    let (response_at, last_at) = (column(&table.names, RESPONSES), column(&table.names, "currentnode"));
+    let (mut all, mut places) = (Vec::<(String, Vec<Placed>)>::new(), HashMap::<String, usize>::new());
     // A rejected row keeps its number, so that mending it renumbers no other.
-    let (by_line, mut rows, mut unordered) = (table.is_json_lines(), 0, 0);
+    let (by_line, mut rows, mut joined) = (table.is_json_lines(), 0, 0);
     let mut report = table.read(&mut |cells, line| {
         rows += 1;
         let id = match id_at.filter(|&at| !cells[at].is_empty()) {
@@ -55,74 +60,40 @@ pub(super) fn read(
         };
         let [seeker, recommender, mentions] = redial.map(|at| at.map_or("", |at| cells[at]));
         let workers = Workers { seeker, recommender, mentions: serde_json::from_str(mentions).unwrap_or_default() };
-        let messages: Vec<Value> = match serde_json::from_str(cells[at]) {
-            Ok(Value::Array(messages)) => messages,
-            Ok(Value::Object(messages)) => messages.into_values().collect(),
+        let cell: Value = serde_json::from_str(cells[at]).unwrap_or_default();
+        let messages: Vec<&Value> = match (&cell, last_at) {
+            (Value::Array(messages), _) => messages.iter().collect(),
+            (Value::Object(tree), Some(last)) => branch(tree, cells[last]),
+            (Value::Object(messages), None) => messages.values().collect(),
             _ => return Err("it has no list of messages".into()),
         };
-        let read = messages.iter().map(|message| utterance(message, &workers)).collect::<Result<Vec<_>, _>>()?;
-        if !seen.insert(id.clone()) {
-            return Err(format!("an earlier dialogue is also called {}", quoted(&id)));
+        let read = messages.into_iter().map(|message| utterances(message, &workers));
+        let read = read.collect::<Result<Vec<_>, _>>()?.concat();
+        let hidden = read.iter().filter(|message| message.is_none()).count();
+        let mut placed: Vec<Placed> = read.into_iter().flatten().collect();
+        // A logged request ends with the user's message, and has its response beside it.
+        let response = response_at.filter(|_| placed.last().is_some_and(|last| last.1 == Role::User));
+        let response = response.map(|at| shown::reply(cells[at])).filter(|text| !text.is_empty());
+        placed.extend(response.map(|text| (None, Role::Assistant, Utterance { text, ..Utterance::default() })));
+        match places.get(&id).map(|&place| &mut all[place].1) {
+            None => {
+                places.insert(id.clone(), all.len());
+                all.push((id, placed));
+            }
+            Some(earlier) if continues(&placed, earlier) => (*earlier, joined) = (placed, joined + 1),
+            Some(earlier) if continues(earlier, &placed) => joined += 1,
+            Some(_) => return Err(format!("an earlier dialogue is also called {}", quoted(&id))),
         }
-        *aside += read.iter().filter(|message| message.is_none()).count();
-        let placed: Vec<Placed> = read.into_iter().flatten().collect();
-        unordered += usize::from(!is_ordered(&placed) && placed.iter().any(|(order, ..)| order.is_some()));
-        dialogues.push(in_order(id, placed));
+        *aside += hidden;
         Ok(())
     })?;
+    let is_unordered = |placed: &[Placed]| !is_ordered(placed) && placed.iter().any(|(order, ..)| order.is_some());
+    let unordered = all.iter().filter(|(_, placed)| is_unordered(placed)).count();
     report.count(unordered, "dialogue stays", "dialogues stay", UNORDERED);
+    report.count(joined, "row holds", "rows hold", "only the beginning of another row's dialogue.");
     if id_at.is_none() {
         let unit = if by_line { "line" } else { "row" };
         report.notes.push(format!("The dialogues have no ids, so they are numbered from 1, by {unit}."));
     }
-    Ok((dialogues, report))
-}
-
-/// The first of these fields that a message has.
-fn field<'a>(message: &'a Value, names: &[&str]) -> &'a Value {
-    names.iter().map(|name| &message[name]).find(|value| !value.is_null()).unwrap_or(&Value::Null)
-}
-
-fn plain(value: &Value) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::String(text) => text.trim().into(),
-        other => other.to_string(),
-    }
-}
-
-/// `None` for a message that is neither side's, or has no text.
-fn utterance(message: &Value, workers: &Workers<'_>) -> Result<Option<Placed>, String> {
-    let role = match plain(&message["senderWorkerId"]) {
-        sender if sender.is_empty() => side(&plain(field(message, &["role", "speaker", "from"])))?,
-        sender if sender == workers.recommender => Some(Role::Assistant),
-        sender if sender == workers.seeker => Some(Role::User),
-        sender => return Err(format!("the worker {} is neither its initiator nor its respondent", quoted(&sender))),
-    };
-    let text = match field(message, &["content", "text", "utterance_text", "value"]) {
-        Value::Array(parts) => parts.iter().filter_map(|part| part["text"].as_str()).collect::<Vec<_>>().join("\n"),
-        text => plain(text),
-    };
-    let label = match field(message, &["strategy", "label", "sub-intent/action"]) {
-        Value::Array(labels) => labels.first().map(plain).unwrap_or_default(),
-        label => plain(label),
-    };
-    let (text, mut named) = with_titles(&text, &workers.mentions);
-    named.extend(titles(&plain(&message["titles"])));
-    let utterance = Utterance { text, label: (!label.is_empty()).then_some(label), titles: named };
-    let order = message["utterance_pos"].as_f64();
-    Ok(role.filter(|_| !utterance.text.is_empty()).map(|role| (order, role, utterance)))
-}
-
-/// Writes out ReDial's `@191911` and IARD's `@191911 <Man on Wire (2008)>`, and lists the titles.
-fn with_titles(text: &str, mentions: &Value) -> (String, Vec<String>) {
-    static MENTION: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"@(\d+)(?: <([^<>]+)>)?").expect("the pattern is fixed"));
-    let mut named = Vec::new();
-    let written = MENTION.replace_all(text, |found: &Captures<'_>| {
-        let title = found.get(2).map(|title| title.as_str()).or_else(|| mentions[&found[1]].as_str()).map(tidy);
-        named.extend(title.clone());
-        title.unwrap_or_else(|| found[0].into())
-    });
-    (written.trim().into(), named)
+    Ok((all.into_iter().map(|(id, placed)| in_order(id, placed)).collect(), report))
 }

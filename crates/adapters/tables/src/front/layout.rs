@@ -4,7 +4,10 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use whyso_core::Result;
 
-use super::Record;
+use super::{
+    Record,
+    pandas::{self, Numbering},
+};
 use crate::{
     ReadOptions, Report,
     cells::{looks_like_number, looks_like_time},
@@ -20,6 +23,8 @@ pub(super) struct Layout {
     pub width: usize,
     /// The width with the empty columns that an export may add at the right.
     pub padded_width: usize,
+    /// How many of the first columns are pandas' index, under a header that only numbers the columns.
+    pub index: usize,
     /// Rows on this line and above it are no data.
     pub last_line_above: usize,
     /// The first rows of data, each `width` cells long.
@@ -30,7 +35,7 @@ impl Layout {
     /// For formats that name their columns themselves.
     pub fn named(names: Vec<String>) -> Self {
         let width = names.len();
-        Self { header: Some(names), width, padded_width: width, last_line_above: 0, sample: Vec::new() }
+        Self { header: Some(names), width, padded_width: width, index: 0, last_line_above: 0, sample: Vec::new() }
     }
 
     /// `records` are the first rows that hold anything.
@@ -52,15 +57,35 @@ impl Layout {
             .map(|(.., at)| at)
             .filter(|_| options.header != Some(false));
         let mut start = named.unwrap_or_else(|| if options.skip.is_some() { 0 } else { first_full_row(records) });
-        let votes = if named.is_some() { 1 } else { votes_for_header(&records[start..], options) };
-        let has_header = options.header.unwrap_or(votes >= 0);
-        if votes == 0 && options.header.is_none() {
+        let numbering =
+            pandas::numbering(&records[start..]).filter(|_| named.is_none() && options.header != Some(true));
+        let index = match numbering {
+            Some(Numbering::Doubtful) if options.header.is_none() && options.skip.is_none() => {
+                return Err(origin.unsettled(
+                    format_args!(
+                        "begins with {}, which may be data or pandas' numbers for its columns",
+                        records[start].cells.join(",")
+                    ),
+                    format_args!("`header` to false if that is data, or `skip` to {} if not", records[start].line),
+                ));
+            }
+            Some(Numbering::Sure(index)) if index > 0 || options.header.is_none() => Some(index),
+            _ => None,
+        };
+        let is_named = named.is_some() || pandas::is_partly_numbered(&records[start].cells);
+        let votes = if is_named { 1 } else { votes_for_header(&records[start..], options) };
+        let has_header = index.is_none() && options.header.unwrap_or(votes >= 0);
+        if votes == 0 && options.header.is_none() && index.is_none() {
             report
                 .notes
                 .push("The first row looks like the rest, and was taken as the header; `header` changes that.".into());
         }
         // Without a header, a short row of data at the top is a row to reject, and no title.
-        while !has_header && start > 0 && records[start - 1].cells.first().is_some_and(|cell| is_value(cell)) {
+        while !has_header
+            && index.is_none()
+            && start > 0
+            && records[start - 1].cells.first().is_some_and(|cell| is_value(cell))
+        {
             start -= 1;
         }
         if start > 0 {
@@ -69,6 +94,10 @@ impl Layout {
             report.notes.push(format!("{rows} skipped, from {}.", quoted(title)));
         }
         report.detected.header = Some(has_header);
+        if index.is_some() {
+            report.notes.push("The first row only numbers the columns, as pandas does, and was skipped.".into());
+            start += 1;
+        }
 
         let data = &records[start + usize::from(has_header)..];
         let mut header = has_header.then(|| records[start].cells.clone());
@@ -91,9 +120,17 @@ impl Layout {
             names.truncate(width);
         }
         let whole = data.iter().filter(|row| (width..=padded_width).contains(&row.cells.len()));
-        let sample = whole.map(|row| row.cells[..width].to_vec()).collect();
+        let sample: Vec<_> = whole.map(|row| row.cells[..width].to_vec()).collect();
+        let index = index.unwrap_or(0).min(width - 1);
+        let first = origin.kind.roles().first().filter(|&&first| !options.columns.contains_key(first));
+        if let Some(first) = first.filter(|_| !(0..index).all(|at| pandas::numbers_rows(&sample, at))) {
+            return Err(origin.unsettled(
+                format_args!("has no names for its columns, and an index from pandas that may be the {first}"),
+                format_args!("`columns.{first}` to the number of its column, from 1"),
+            ));
+        }
         let last_line_above = records[start].line - usize::from(!has_header);
-        Ok(Self { header, width, padded_width, last_line_above, sample })
+        Ok(Self { header, width, padded_width, index, last_line_above, sample })
     }
 
     /// A name for each column, no two the same.

@@ -8,6 +8,7 @@ mod guard;
 mod json;
 mod layout;
 mod lines;
+pub(crate) mod pandas;
 mod parquet;
 pub(crate) mod text;
 mod workbook;
@@ -82,9 +83,19 @@ impl Table {
             }
         };
         limits::COLUMNS.check(layout.padded_width, format_args!("{} has", origin.name))?;
-        let names = layout.names();
+        // With no roles to pass over it, an index would be taken for a column of data.
+        let is_hidden = |&at: &usize| kind == Kind::Table && pandas::numbers_rows(&layout.sample, at);
+        let hidden = (0..layout.index).take_while(is_hidden).count();
+        let mut names = layout.names();
+        names.truncate(names.len() - hidden);
         report.columns = names.iter().map(|name| Column { name: name.clone(), role: None }).collect();
         Ok(Self { origin, names, report, layout, body })
+    }
+
+    /// Whether the first column has no name of its own, and counts the rows from 0.
+    pub fn begins_with_index(&self) -> bool {
+        let Layout { header, sample, .. } = &self.layout;
+        header.as_ref().is_some_and(|names| pandas::names_index(&names[0])) && pandas::counts_rows(sample, 0)
     }
 
     pub fn is_json_lines(&self) -> bool {
@@ -93,7 +104,7 @@ impl Table {
 
     /// The column of each of the kind's roles, in their order.
     pub fn roles(&mut self, options: &ReadOptions) -> Result<Vec<Option<usize>>> {
-        let sample = self.layout.header.is_none().then_some(self.layout.sample.as_slice());
+        let sample = self.layout.header.is_none().then_some((self.layout.sample.as_slice(), self.layout.index));
         let places = roles::assign(&self.names, sample, options, &self.origin)?;
         let mut guessed = Vec::new();
         for (&role, place) in self.origin.kind.roles().iter().zip(&places) {
@@ -113,7 +124,8 @@ impl Table {
 
     /// Shows `visit` each row and its line, in order. It is an error if no row is accepted.
     pub fn read(self, visit: &mut dyn FnMut(&[&str], usize) -> Verdict) -> Result<Report> {
-        let Self { origin, report, layout, body, .. } = self;
+        let Self { origin, names, report, layout, body } = self;
+        let visit = &mut |cells: &[&str], line| visit(&cells[cells.len() - names.len()..], line);
         let joint = if let Body::Text(text) = &body { text.separator().to_owned() } else { " | ".into() };
         let mut rows = Rows { report, layout: &layout, visit, joint, totals: None, empty: 0, headers: 0 };
         match body {

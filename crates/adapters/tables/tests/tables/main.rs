@@ -1,5 +1,6 @@
 //! The files in `fixtures` hold made-up rows, written by pyarrow and openpyxl.
 
+mod chat_logs;
 mod containers;
 mod dialogues;
 mod id_maps;
@@ -7,6 +8,7 @@ mod interactions;
 mod items;
 mod judgements;
 mod limits;
+mod pandas;
 mod properties;
 mod text;
 mod writing;
@@ -60,6 +62,20 @@ fn read(bytes: impl AsRef<[u8]>, kind: Kind, settings: &[&str]) -> (Vec<Value>, 
 #[track_caller]
 fn refusal(bytes: impl AsRef<[u8]>, kind: Kind, settings: &[&str]) -> Error {
     read_path(file(bytes).path(), kind, settings).unwrap_err()
+}
+
+/// Reads a case of the shared folder, if that is there, and expects the rows that the case gives.
+#[track_caller]
+fn assert_case_holds(name: &str, kind: Kind) {
+    let Some(folder) = whyso_testing::shared(&format!("cases/{name}")) else { return };
+    let case: Value = serde_json::from_slice(&std::fs::read(folder.join("case.json")).unwrap()).unwrap();
+    let (rows, _) = read_path(&folder.join(case["file"].as_str().unwrap()), kind, &[]).unwrap();
+    let cell = |value: &Value| value.as_f64().map_or(value.clone(), Value::from);
+    let fields = case["fields"].as_array().unwrap();
+    let own: Vec<Vec<Value>> =
+        rows.iter().map(|row| fields.iter().map(|field| cell(&row[field.as_str().unwrap()])).collect()).collect();
+    let right = case["rows"].as_array().unwrap().iter().map(|row| row.as_array().unwrap().iter().map(cell).collect());
+    assert_eq!(own, right.collect::<Vec<Vec<Value>>>());
 }
 
 fn column(rows: &[Value], name: &str) -> Value {
