@@ -100,21 +100,49 @@ fn seriate(node: &Node, own: usize, columns: &[Values]) -> Vec<usize> {
 }
 
 impl Diagram {
+    /// Each node's column: the one that its label names, or else its name, or else its label's first line.
+    fn columns(&self, table: &Table) -> Result<Vec<usize>> {
+        let named = |name: &String| {
+            let exact = table.fields.iter().position(|field| field.name == *name);
+            exact.or_else(|| table.fields.iter().position(|field| key(&field.name) == key(name)))
+        };
+        let mut columns = Vec::new();
+        for (at, (name, label)) in self.names.iter().zip(&self.labels).enumerate() {
+            let whole = Some(label.join(" ")).filter(|whole| !key(whole).is_empty());
+            let column = whole.iter().chain([name]).chain(label.first()).find_map(named).ok_or_else(|| {
+                let cure = "Give it a column for each node of the graph, called as the node's label or name.";
+                refuse(format!("The table has no column \"{}\".", self.shown(at)), cure)
+            })?;
+            if let Some(other) = columns.iter().position(|&taken| taken == column) {
+                let ([one, other], name) = ([other, at].map(|node| self.shown(node)), &table.fields[column].name);
+                let message = format!("The nodes {one} and {other} both stand for the column \"{name}\".");
+                return Err(refuse(message, "Draw each concept once."));
+            }
+            columns.push(column);
+        }
+        Ok(columns)
+    }
+
     /// `outcome` overrules the diagram's own. Failing both, it is the one node that causes nothing.
     pub fn fit(&self, table: &Table, outcome: Option<&str>) -> Result<WorldFile> {
+        let own_columns = self.columns(table)?;
+        // A node that its label gave a column is called as that column.
+        let called = |(name, &column): (&String, &usize)| match &table.fields[column].name {
+            heading if key(heading) == key(name) => name.clone(),
+            heading => heading.clone(),
+        };
+        let names: Vec<String> = self.names.iter().zip(&own_columns).map(called).collect();
         let causes: BTreeSet<&usize> = self.parents.iter().flatten().collect();
-        let ends: Vec<&str> =
-            (0..self.names.len()).filter(|at| !causes.contains(at)).map(|at| &*self.names[at]).collect();
+        let ends: Vec<&str> = (0..names.len()).filter(|at| !causes.contains(at)).map(|at| &*names[at]).collect();
         let outcome = outcome.or(self.outcome.as_deref()).or(ends.first().copied().filter(|_| ends.len() == 1));
         let outcome =
             outcome.ok_or_else(|| refuse("The graph marks no outcome.", "Set `outcome` under [concepts]."))?;
+        let among = |names: &[String]| names.iter().position(|name| key(name) == key(outcome));
+        let outcome = among(&names).or(among(&self.names)).map_or(outcome, |at| &*names[at]);
 
         let (mut nodes, mut columns) = (Vec::new(), Vec::new());
         let mut unordered = Vec::new();
-        for (at, (name, parents)) in self.names.iter().zip(&self.parents).enumerate() {
-            let column = table.fields.iter().position(|field| key(&field.name) == key(name)).ok_or_else(|| {
-                refuse(format!("The table has no column \"{name}\"."), "Give it a column for each node of the graph.")
-            })?;
+        for (at, ((name, parents), column)) in names.iter().zip(&self.parents).zip(own_columns).enumerate() {
             let (values, places, is_ordered) = levels(table, column);
             unordered.extend((!is_ordered && values.len() > 2 && !parents.is_empty()).then_some(at));
             nodes.push(Node { name: name.clone(), values, parents: parents.clone() });

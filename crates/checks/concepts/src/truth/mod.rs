@@ -7,6 +7,8 @@ mod pairs;
 mod person;
 mod renderer;
 mod sheet;
+mod statements;
+mod tokens;
 mod world;
 
 use std::collections::HashSet;

@@ -56,11 +56,54 @@ fn what_editors_write_is_read_and_what_has_no_direction_is_named() {
     }
 }
 
+#[test]
+fn dot_is_read_as_graphviz_draws_it() {
+    const UNDIRECTED: &str = "The edge a -> b has no one direction.";
+    for (text, expected) in [
+        ("digraph { subgraph s { edge [dir=none, style=dashed]; a -> b } b -> c }", UNDIRECTED),
+        ("digraph { Edge [dir=\"both\"] { { a -> b } } }", UNDIRECTED),
+        ("digraph { a -> b [arrowhead=none] }", UNDIRECTED),
+        ("digraph { subgraph s { edge [dir=none] } c -> d; subgraph s { a -> b } }", UNDIRECTED),
+        ("digraph { a -> b; edge [dir=back]; c -> d; e -> f [dir=forward] }", "a>b d>c e>f"),
+        ("digraph { { edge [dir=back] a -> b } c -> d }", "b>a c>d"),
+        ("digraph { a -> b [dir=none] [dir=both; arrowhead=none] }", "b>a"),
+        ("graph { edge [dir=forward]; a -- b; c -- d [dir=back] }", "a>b d>c"),
+        ("strict digraph { a -> b; a -> b [dir=back] }", "b>a"),
+        ("digraph { a -> b [style=invis]; { edge [style=\"invisible\"] b -> a } a -> c }", "a>c"),
+        ("digraph { a, b -> c:port:nw -> d, e [weight=-1, label=\"dir=none]\"] }", "a>c b>c c>d c>e"),
+        ("/* {a} */ digraph { \"node\" -> \"e\" + \"dge\" [label=<<b>x</b>>, tooltip=\"\\\\\"] }", "node>edge"),
+        ("digraph { n1 [label=Age]; n1 -> n2 [dir=none] }", "The edge n1 (Age) -> n2 has no one direction."),
+        ("digraph { a -> b } digraph { b -> c }", "The graph can't be read: it has edges after its last }."),
+    ] {
+        assert_eq!(read(text), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_node_finds_its_column_by_its_label_and_else_by_its_name() {
+    let fields = ["years_in_school", "pay", "x1", "hired"].map(|name| Field { name: name.into(), ..Field::default() });
+    let rows = (0..64_u32).map(|row| (0..4).map(|bit| f64::from(row >> bit & 1)).collect()).collect();
+    let table = Table { fields: fields.into(), rows };
+    let fitted = |nodes: &str, outcome: &str| {
+        let diagram = Diagram::parse(&format!("digraph {{ {nodes}; x1 -> x2 -> hired }}")).unwrap();
+        let world = diagram.fit(&table, Some(outcome)).map_err(|error| error.message)?;
+        let names: Vec<String> = world.concept.into_iter().map(|concept| concept.name).collect();
+        Ok::<_, String>(format!("{}: {}", names.join(" "), world.outcome))
+    };
+    let labels = r#"x1 [label=<<b>Years</b> in<br/>school>]; x2 [label="Pay\n(USD)"]; hired [label="Got the job"]"#;
+    for outcome in ["x2", "Pay"] {
+        assert_eq!(fitted(labels, outcome).unwrap(), "years_in_school pay hired: pay");
+    }
+    assert_eq!(fitted(r#"node [label="\N"]; x2 [xlabel=pay]"#, "hired").unwrap(), "pay x1 hired: hired");
+    assert!(fitted("x1 [label=pay]; x2 [label=Pay]", "hired").unwrap_err().contains("both stand for the column"));
+    assert!(fitted("x2 [label=Wage]", "hired").unwrap_err().contains("no column \"x2 (Wage)\""));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(2), ..ProptestConfig::default() })]
 
     #[test]
-    fn no_text_panics(text in r#"(dag|subgraph|[{}\[\]"\\=;é/*# \n]|->|<-|a|b|outcome){0,30}"#) {
+    fn no_text_panics(text in r#"(dag|digraph|edge|subgraph|[{}\[\]"\\=;,:+<>é/*# \n-]|->|<-|a|b|outcome){0,30}"#) {
         if let Err(error) = Diagram::parse(&text) {
             prop_assert!(!error.cure.is_empty());
         }
@@ -83,7 +126,10 @@ fn equations_fitted_to_a_worlds_people_give_that_worlds_sensitivities() {
     };
     let table = Table { rows: (0..8000).map(row).collect(), fields };
     let (names, parents) = nodes.iter().cloned().map(|node| (node.name, node.parents)).unzip();
-    let fitted = World::new(Diagram { names, parents, outcome: None }.fit(&table, None).unwrap()).unwrap();
+    let fitted = World::new(
+        Diagram { names, labels: vec![Vec::new(); nodes.len()], parents, outcome: None }.fit(&table, None).unwrap(),
+    )
+    .unwrap();
     let [expected, own] = [&world, &fitted].map(|world| world.true_sensitivity(40_000, random));
     for ((concept, expected), (_, own)) in expected.into_iter().zip(own) {
         assert!((expected - own).abs() < 0.07, "{}: {own} for {expected}", nodes[concept].name);
@@ -92,6 +138,6 @@ fn equations_fitted_to_a_worlds_people_give_that_worlds_sensitivities() {
 
 #[test]
 fn endless_subgraphs_are_refused() {
-    let error = Diagram::parse(&format!("digraph {{ {} }}", "subgraph s ".repeat(50_000))).unwrap_err();
+    let error = Diagram::parse(&format!("digraph {{ {} }}", "subgraph s { ".repeat(50_000))).unwrap_err();
     assert!(error.message.contains("nested too deeply"), "{error}");
 }
