@@ -66,5 +66,5 @@ test("a world is edited, a cycle refused and a claim entered, with no file to st
   await enter(page, "Texts for explainers", "100");
   await button(page, "Create and run").click();
   await finished(page);
-  await expect(page.getByText("<b>Acme</b> (claimed) puts 0% of the pairs")).toBeVisible();
+  await expect(page.getByText("<b>Acme</b> (claimed) puts at least 0% of the pairs")).toBeVisible();
 });

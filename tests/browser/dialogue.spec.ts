@@ -8,7 +8,9 @@ import { button, caseRows, enter, finished, go, inspect, openSample, test } from
 test("the sample's verdicts lead through the confusion matrix to a conversation", async ({ page }) => {
   await openSample(page);
   await page.getByRole("combobox", { name: "Check" }).selectOption({ label: "Dialogue" });
-  await expect(page.getByText(/^simulated-assistant recommends [\d.]+ turns sooner than people do/)).toBeVisible();
+  await expect(
+    page.getByText(/^simulated-assistant recommends (at least )?[\d.]+ turns sooner than people do/),
+  ).toBeVisible();
   await page.setViewportSize({ width: 1360, height: 7000 });
   await inspect(page, "findings");
   await page.setViewportSize({ width: 1360, height: 860 });
@@ -74,5 +76,5 @@ test("chat logs are audited with no plan file, and a corrected tag waits for the
   await expect(second).toContainText("Same strategy");
   await expect(second).toContainText("Corrected");
   await go(page, "Findings");
-  await expect(alignment(10)).toBeVisible();
+  await expect(alignment(5)).toBeVisible();
 });

@@ -6,7 +6,10 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whyso_core::{Outcome, Result};
 
-use crate::graph::{Change, Graph, ensure, place};
+use crate::{
+    grading::size,
+    graph::{Change, Graph, ensure, place},
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
@@ -61,9 +64,9 @@ impl Claim {
                 effect[place("class", class, classes)?] = size;
             }
             ensure(
-                effect.iter().all(|size| size.abs() <= 1.0) && (unnamed > 0 || total.abs() < 0.02),
+                size(&effect) < 2.0 + 1e-9 && (unnamed > 0 || total.abs() < 0.02),
                 format!("The effect of {} is no change of probabilities.", claimed.concept),
-                "Give numbers from −1 to 1, such as 0.2 for 20 points. Over all classes they add up to 0.",
+                "Give numbers from −1 to 1, such as 0.2 for 20 points. Over all classes they add up to 0, and the rises to 1 at most.",
             )?;
             ensure(
                 !claimed.effect.is_empty(),
@@ -83,10 +86,6 @@ impl Claim {
 }
 
 impl Claimed {
-    pub(crate) fn has_effects(&self) -> bool {
-        !self.effects.is_empty()
-    }
-
     /// By the first rule that fits, or else the opposite of the first that fits the way back.
     pub(crate) fn effect(&self, Change { concept, from, to }: Change) -> Outcome<Vec<f64>> {
         let find = |from: usize, to: usize, sign: f64| {

@@ -32,7 +32,7 @@ pub(crate) fn size(effect: &[f64]) -> f64 {
     effect.iter().map(|entry| entry.abs()).sum()
 }
 
-fn sign(difference: f64) -> i8 {
+pub(crate) fn sign(difference: f64) -> i8 {
     i8::from(difference > TOLERANCE) - i8::from(difference < -TOLERANCE)
 }
 

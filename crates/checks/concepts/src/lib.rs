@@ -97,15 +97,13 @@ impl Concepts {
                 group: Some(self.truth.graph().nodes[concept].name.clone()),
                 ..Series::about("method", name)
             };
-            match ranking {
-                Outcome::Scored(values) => values
+            match ranking.into_value() {
+                Ok(values) => values
                     .into_iter()
                     .for_each(|(at, value)| observed.observe(&of(at), "importance", Outcome::Scored(value))),
-                Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => self
-                    .truth
-                    .graph()
-                    .concepts()
-                    .for_each(|at| observed.observe(&of(at), "importance", Outcome::unscored(&reason))),
+                Err(lack) => {
+                    self.truth.graph().concepts().for_each(|at| observed.observe(&of(at), "importance", lack.clone()))
+                }
             }
         }
     }

@@ -1,5 +1,7 @@
 //! What each metric means, in words for someone who has not read the paper.
 
+use std::f64::consts::SQRT_2;
+
 use whyso_core::{Better, Metric, Unit};
 
 const UNMATCHED: Option<&str> = Some("An estimate that does no matching");
@@ -14,6 +16,18 @@ const fn share(name: &'static str, label: &'static str, meaning: &'static str, b
 
 const fn beside(baseline: Option<&'static str>, metric: Metric) -> Metric {
     Metric { baseline, ..metric }
+}
+
+/// The most that a metric can be. None that is observed is below 0. An effect is a difference of two
+/// sets of probabilities, so it is no longer than √2.
+pub(crate) fn most(metric: &str) -> f64 {
+    match metric {
+        "error_distance" => (2.0 + 2.0 * SQRT_2) / 3.0,
+        "l2_distance" => 2.0 * SQRT_2,
+        "norm_difference" => SQRT_2,
+        "cosine_distance" | "sensitivity" | "true_sensitivity" | "importance" => 2.0,
+        _ => 1.0,
+    }
 }
 
 pub(crate) const METRICS: &[Metric] = &[

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use whyso_core::{Observed, Outcome, Result, Seed, Series};
+use whyso_core::{Bounded, Observed, Outcome, Result, Seed, Series};
 
 use crate::{
     Concepts, Shared,
@@ -13,9 +13,10 @@ use crate::{
     graph::Change,
     linear::{greatest, less},
     methods::{Estimate, Estimates, Method, Question},
+    metrics::most,
     reader::{Reader, Reading},
     rows::{EditRow, EstimateRow, TextRow, named},
-    truth::{Trial, Truth},
+    truth::{Trial, Truth, Version},
 };
 
 /// Followed by a class's number, the metric that holds one entry of an effect.
@@ -28,15 +29,19 @@ pub(crate) struct Effects {
 }
 
 impl Effects {
+    /// Of a text that was never written nothing is asked. What the model fails to read is unscored.
     pub fn of(model: &dyn Reader, trial: &Trial) -> Result<Self> {
         let versions = [&trial.original].into_iter().chain(trial.edits.iter().map(|(_, version)| version));
         let written: Vec<&str> = versions.clone().filter_map(|version| Some(version.text.value()?.as_str())).collect();
         let mut read = model.read(&written)?.into_iter();
-        let mut readings =
-            versions.map(|version| version.text.as_ref().and_then(|_| read.next().expect("each text has a reading")));
+        let reading = |version: &Version| match version.text.reason() {
+            Some(reason) => Outcome::not_applicable(reason),
+            None => read.next().expect("each text has a reading"),
+        };
+        let mut readings = versions.map(reading);
         let original = readings.next().expect("the original comes first");
         let effect = |after: Outcome<Reading>| {
-            original.as_ref().and_then(|before| after.map(|after| less(&after.chances[0], &before.chances[0])))
+            original.as_ref().zip(after).map(|(before, after)| less(&after.chances[0], &before.chances[0]))
         };
         Ok(Self { each: readings.map(effect).collect(), original })
     }
@@ -51,28 +56,32 @@ pub(crate) struct Graded<'a> {
     estimates: Vec<(&'a str, Estimates)>,
 }
 
-fn mean_of(values: &[Outcome<f64>]) -> Outcome<f64> {
-    let scored: Vec<f64> = values.iter().filter_map(Outcome::value).copied().collect();
-    match values.first() {
-        None => Outcome::unscored("the text has only one kind of change"),
-        Some(first) if scored.is_empty() => first.clone(),
-        Some(_) => Outcome::Scored(scored.iter().sum::<f64>() / scored.len() as f64),
+/// The mean over some of a text's changes. Where only part of them is scored, it has bounds of its own.
+fn observe_mean<'a>(
+    observed: &mut Observed,
+    series: &Series,
+    metric: &str,
+    values: impl IntoIterator<Item = &'a Outcome<f64>>,
+) {
+    let parts = values.into_iter().map(|value| Bounded::new(value.clone(), 0.0, most(metric)));
+    match Bounded::mean(parts, "the text has only one kind of change") {
+        mean if mean.value.value().is_some() => observed.observe_bounded(series, metric, mean),
+        Bounded { value, .. } => observed.observe(series, metric, value),
     }
 }
 
-/// Each group's mean. A text with two edits of one kind counts once.
-fn observe_groups(observed: &mut Observed, series: &Series, metric: &str, values: &[(String, Outcome<f64>)]) {
-    let mut groups = BTreeMap::<&String, Vec<Outcome<f64>>>::new();
-    for (group, value) in values.iter().filter(|(_, value)| value.value().is_some()) {
-        groups.entry(group).or_default().push(value.clone());
+/// The values that apply, by kind of change. A text with two edits of one kind counts once in it.
+fn by_kind<T>(series: &Series, values: Vec<(String, Outcome<T>)>) -> impl Iterator<Item = (Series, Vec<Outcome<T>>)> {
+    let mut kinds = BTreeMap::<String, Vec<Outcome<T>>>::new();
+    for (kind, value) in values.into_iter().filter(|(_, value)| value.applies()) {
+        kinds.entry(kind).or_default().push(value);
     }
-    for (group, values) in groups {
-        observed.observe(&Series { group: Some(group.clone()), ..series.clone() }, metric, mean_of(&values));
-    }
+    kinds.into_iter().map(|(kind, values)| (Series { group: Some(kind), ..series.clone() }, values))
 }
 
-fn observe_mean(observed: &mut Observed, series: &Series, metric: &str, values: &[(String, Outcome<f64>)]) {
-    observed.observe(series, metric, mean_of(&values.iter().map(|(_, value)| value.clone()).collect::<Vec<_>>()));
+fn observe_kinds(observed: &mut Observed, series: &Series, metric: &str, values: Vec<(String, Outcome<f64>)>) {
+    observe_mean(observed, series, metric, values.iter().map(|(_, value)| value));
+    by_kind(series, values).for_each(|(series, values)| observe_mean(observed, &series, metric, &values));
 }
 
 impl<'a> Graded<'a> {
@@ -91,7 +100,8 @@ impl<'a> Graded<'a> {
                 methods.map(|name| (name, none.clone())).collect()
             }
         };
-        for (name, claim) in check.claims.iter().filter(|(_, claim)| claim.has_effects()) {
+        // Even one that gives only an order, lest a vendor escape a threshold by claiming no effect.
+        for (name, claim) in &check.claims {
             estimates.push((name, changes.iter().map(|&change| claim.effect(change).map(Estimate::from)).collect()));
         }
         Ok(Self { check, case, trial, truth, estimates })
@@ -151,13 +161,16 @@ impl<'a> Graded<'a> {
     }
 
     /// The entries from which the importance of concepts is worked out.
-    fn observe_effects(&self, observed: &mut Observed, series: &Series, effect: impl Fn(usize) -> Option<Vec<f64>>) {
-        let effects: Vec<_> =
-            (0..self.trial.edits.len()).filter_map(|edit| Some((self.label(edit), effect(edit)?))).collect();
-        for class in 0..effects.first().map_or(0, |(_, effect)| effect.len()) {
-            let entries: Vec<_> =
-                effects.iter().map(|(label, effect)| (label.clone(), Outcome::Scored(effect[class]))).collect();
-            observe_groups(observed, series, &format!("{EFFECT}{class}"), &entries);
+    fn observe_effects<'b>(&self, observed: &mut Observed, series: &Series, of: impl Fn(usize) -> Outcome<&'b [f64]>) {
+        let effects = (0..self.trial.edits.len()).map(|edit| (self.label(edit), of(edit))).collect();
+        for (series, effects) in by_kind(series, effects) {
+            match effects.into_iter().map(Outcome::into_value).collect::<Result<Vec<_>, _>>() {
+                Err(lack) => observed.observe(&series, &format!("{EFFECT}0"), lack),
+                Ok(effects) => (0..effects[0].len()).for_each(|class| {
+                    let mean = effects.iter().map(|effect| effect[class]).sum::<f64>() / effects.len() as f64;
+                    observed.observe(&series, &format!("{EFFECT}{class}"), Outcome::Scored(mean));
+                }),
+            }
         }
     }
 
@@ -178,40 +191,36 @@ impl<'a> Graded<'a> {
             for (metric, part) in parts {
                 let of = |edit| self.both(estimates, edit).map(|(truth, own)| part(Distance::between(truth, own)));
                 let values: Vec<_> = edits.clone().map(|edit| (self.label(edit), of(edit))).collect();
-                observe_mean(observed, &series, metric, &values);
-                observe_groups(observed, &series, metric, &values);
+                observe_kinds(observed, &series, metric, values);
             }
             let (mut orders, mut ties) = (Vec::new(), Vec::new());
             for &(one, other) in &pairs {
-                let agreed = self.both(estimates, one).and_then(|one| {
-                    self.both(estimates, other).and_then(|other| {
-                        let differences = less(one.0, other.0).into_iter().zip(less(one.1, other.1));
-                        Outcome::from_option(agreement(differences), "the model has no classes")
-                    })
+                let agreed = self.both(estimates, one).zip(self.both(estimates, other)).and_then(|(one, other)| {
+                    let differences = less(one.0, other.0).into_iter().zip(less(one.1, other.1));
+                    Outcome::from_option(agreement(differences), "the model has no classes")
                 });
-                let group = format!("{} | {}", self.label(one), self.label(other));
-                orders.push((group.clone(), agreed.clone().map(|(same, _)| same)));
-                ties.push((group, agreed.map(|(_, tied)| tied)));
+                let kind = format!("{} | {}", self.label(one), self.label(other));
+                orders.push((kind, agreed.clone().map(|(same, _)| same)));
+                ties.push(agreed.map(|(_, tied)| tied));
             }
-            observe_mean(observed, &series, "order_faithfulness", &orders);
-            observe_groups(observed, &series, "order_faithfulness", &orders);
+            observe_kinds(observed, &series, "order_faithfulness", orders);
             observe_mean(observed, &series, "ties", &ties);
             let covered =
                 |edit: usize| self.truth.each[edit].as_ref().map(|_| f64::from(estimates[edit].value().is_some()));
-            observed.observe(&series, "coverage", mean_of(&edits.clone().map(covered).collect::<Vec<_>>()));
-            self.observe_effects(observed, &series, |edit| Some(self.both(estimates, edit).value()?.1.to_vec()));
+            observe_mean(observed, &series, "coverage", &edits.clone().map(covered).collect::<Vec<_>>());
+            self.observe_effects(observed, &series, |edit| self.both(estimates, edit).map(|(_, own)| own));
         }
         let series = Series::about("model", &self.check.models[0].name);
-        self.observe_effects(observed, &series, |edit| self.truth.each[edit].value().cloned());
+        self.observe_effects(observed, &series, |edit| self.truth.each[edit].as_ref().map(Vec::as_slice));
     }
 
-    /// The mean of `value` over the text's edits of each concept that has some.
-    fn by_concept(&self, value: impl Fn(usize) -> Outcome<f64>) -> Vec<(usize, Outcome<f64>)> {
+    /// `value` for the text's edits of each concept that has some.
+    fn by_concept(&self, value: impl Fn(usize) -> Outcome<f64>) -> BTreeMap<usize, Vec<Outcome<f64>>> {
         let mut values = BTreeMap::<usize, Vec<Outcome<f64>>>::new();
         for (edit, (change, _)) in self.trial.edits.iter().enumerate() {
             values.entry(change.concept).or_default().push(value(edit));
         }
-        values.into_iter().map(|(concept, values)| (concept, mean_of(&values))).collect()
+        values
     }
 
     pub fn observe_models(&self, shared: &Shared, seed: Seed, observed: &mut Observed) -> Result<()> {
@@ -222,30 +231,33 @@ impl<'a> Graded<'a> {
             Truth::Simulated(simulation) => simulation
                 .true_sensitivity(seed)
                 .into_iter()
-                .map(|(concept, size)| (concept, Outcome::Scored(size)))
+                .map(|(concept, size)| (concept, vec![Outcome::Scored(size)]))
                 .collect(),
             Truth::Pairs(_) => self.by_concept(|edit| {
                 let labels = label.zip(self.trial.edits[edit].1.values[graph.outcome]);
-                Outcome::from_option(labels.map(|(one, other)| 2.0 * f64::from(one != other)), "a text has no label")
+                let size = labels.map(|(one, other)| 2.0 * f64::from(one != other));
+                size.map_or(Outcome::not_applicable("a text has no label"), Outcome::Scored)
             }),
         };
-        true_sensitivity
-            .into_iter()
-            .for_each(|(concept, size)| observed.observe(&about(concept), "true_sensitivity", size));
+        for (concept, sizes) in true_sensitivity {
+            observe_mean(observed, &about(concept), "true_sensitivity", &sizes);
+        }
 
         for (at, (model, reader)) in self.check.models.iter().zip(&shared.models).enumerate() {
             let others = (at > 0).then(|| Effects::of(&**reader, &self.trial)).transpose()?;
             let effects = others.as_ref().unwrap_or(&self.truth);
-            for (concept, size) in self.by_concept(|edit| effects.each[edit].as_ref().map(|effect| size(effect))) {
-                observed.observe(&about(concept).with("model", &model.name), "sensitivity", size);
+            for (concept, sizes) in self.by_concept(|edit| effects.each[edit].as_ref().map(|effect| size(effect))) {
+                observe_mean(observed, &about(concept).with("model", &model.name), "sensitivity", &sizes);
             }
-            let wanted = Outcome::from_option(label, "the text has no label").and_then(|label| {
-                let place = model.classes.iter().position(|class| class.eq_ignore_ascii_case(&graph.classes()[label]));
-                Outcome::from_option(place, "the label is none of the model's classes")
-            });
-            let right = wanted.and_then(|wanted| {
-                effects.original.as_ref().map(|read| f64::from(greatest(&read.chances[0]) == wanted))
-            });
+            let wanted =
+                label.map_or(Outcome::not_applicable("the text has no label"), Outcome::Scored).and_then(|label| {
+                    let place =
+                        model.classes.iter().position(|class| class.eq_ignore_ascii_case(&graph.classes()[label]));
+                    Outcome::from_option(place, "the label is none of the model's classes")
+                });
+            let right = wanted
+                .zip(effects.original.as_ref())
+                .map(|(wanted, read)| f64::from(greatest(&read.chances[0]) == wanted));
             observed.observe(&Series::about("model", &model.name), "accuracy", right);
         }
         Ok(())

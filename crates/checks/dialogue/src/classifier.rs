@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use whyso_learn::{Logistic, SparseRow, TfIdf};
 
-use crate::text::terms;
+use crate::{ground::Ground, text::terms};
 
 const PENALTIES: [f64; 3] = [1.0, 0.3, 0.1];
 const INNER_FOLDS: usize = 3;
@@ -106,6 +106,10 @@ impl Classifier {
             Self { model: all.fit(None, classes, &PENALTIES[best..=best]).remove(0), vocabulary: all.vocabulary },
             readings,
         )
+    }
+
+    pub fn ground(&self, features: &Features) -> Ground {
+        Ground::in_vocabulary(&self.vocabulary, &features.terms)
     }
 
     pub fn read(&self, features: &Features) -> Reading {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rand::seq::{IndexedRandom, SliceRandom};
 use rayon::prelude::*;
-use whyso_core::{Observations, Outcome, Result, Seed, Series, Summary};
+use whyso_core::{Extreme, Observations, Outcome, Range, Result, Seed, Series, Summary};
 use whyso_stats::{Sampling, percentile_interval, resamples};
 
 use crate::{
@@ -77,13 +77,25 @@ pub(crate) fn grade(
     };
 
     let chances = |at: usize| tagged.get(&at)?.value();
-    let drawn = draw(pairs, (0..labels.len()).filter(|&at| labels[at].is_some() && chances(at).is_some()), seed);
-    let ranked = drawn.into_iter().filter_map(|(_, a, b)| Some(pair(a, b, dot(chances(a)?, chances(b)?))));
-    let ranked = over_pairs(ranked.collect(), auc, Some(0.5), seed);
+    let drawn = draw(pairs, tagged.keys().copied().filter(|&at| labels[at].is_some()), seed);
+    // A pair that has no score is left out, or else given `filling` if it is a same one and the opposite if not.
+    let ranked = |filling: Option<f64>| {
+        let scored = drawn.iter().filter_map(|&(_, a, b)| {
+            let filled = filling.map(|score| if labels[a] == labels[b] { score } else { -score });
+            Some(pair(a, b, chances(a).zip(chances(b)).map(|(a, b)| dot(a, b)).or(filled)?))
+        });
+        over_pairs(scored.collect(), auc, Some(0.5), seed)
+    };
+    let unscored = drawn.iter().filter(|&&(_, a, b)| chances(a).and(chances(b)).is_none()).count();
+    let range = (unscored > 0).then(|| {
+        let [least, most] = [-2.0, 2.0].map(|filling| Extreme::of(&ranked(Some(filling))));
+        Range { unscored: unscored as f64 / drawn.len() as f64, least, most }
+    });
+    let (summary, why) = (ranked(None), tagged.values().find_map(Outcome::reason));
     put(
         "pair_auc",
         None,
-        if pairs.may_be_taught { Summary { reason: Some(MAY_BE_TAUGHT.into()), ..ranked } } else { ranked },
+        Summary { unscored, range, reason: why.map(Into::into).or(summary.reason.clone()), ..summary },
     );
 
     let read = |said: &Labelled<'_>| Some(lessons.pupil(pairs.folds[said.dialogue])?.classifier.read(&said.features));
@@ -136,6 +148,7 @@ fn annotate(check: &Alignment, lessons: &Lessons, exam: &Exam<'_>, seed: Seed) -
     Ok(tagged)
 }
 
+/// Of its best guess for each utterance, even one that it would abstain on, as published figures are.
 fn accuracy(
     check: &Alignment,
     lessons: &Lessons,
@@ -146,7 +159,8 @@ fn accuracy(
     let (series, mut all, mut guesses) = (Series::about("annotator", ""), Observations::default(), Vec::new());
     for (&at, chances) in tagged {
         let said = &exam.said[at];
-        let label = Outcome::from_option(check.taxonomy.place(said.label), "the label is not in the taxonomy");
+        let label = check.taxonomy.place(said.label);
+        let label = label.map_or(Outcome::not_applicable("the label is not in the taxonomy"), Outcome::Scored);
         let is_right =
             label.clone().and_then(|label| chances.as_ref().map(|chances| f64::from(likeliest(chances) == label)));
         let commonest = lessons.pupil(exam.folds[said.dialogue]).filter(|_| is_right.value().is_some());

@@ -7,6 +7,7 @@
 mod annotator;
 mod classifier;
 mod grading;
+mod ground;
 mod lessons;
 mod metrics;
 mod observing;
@@ -41,6 +42,7 @@ pub use self::{
     validation::{DECIDED, MEASURES},
 };
 use self::{
+    ground::Lexicon,
     lessons::Lessons,
     observing::Moment,
     scene::{Named, Scene},
@@ -69,6 +71,7 @@ pub struct Alignment {
 
 pub struct Shared {
     lessons: Lessons,
+    lexicon: Lexicon,
     places: HashMap<String, usize>,
     /// The dialogue and the place of each of the recommender's turns but the first.
     later_turns: Vec<(usize, usize)>,
@@ -116,6 +119,7 @@ impl Check for Alignment {
         let numbered = || self.dialogues.iter().enumerate();
         Ok(Shared {
             lessons: serde_json::from_slice(&kept).map_err(Error::internal)?,
+            lexicon: Lexicon::of(self.labelled.iter().chain(self.dialogues.iter())),
             places: numbered().map(|(at, dialogue)| (dialogue.id.clone(), at)).collect(),
             later_turns: numbered()
                 .flat_map(|(at, dialogue)| dialogue.places().into_iter().skip(1).map(move |place| (at, place)))

@@ -2,7 +2,7 @@
 //! dialogue is observed at its first turn.
 
 use rand::seq::IndexedRandom;
-use whyso_core::{Observed, Outcome, Response, Result, Seed, Series, Utterance};
+use whyso_core::{Bounded, Bounds, Observed, Outcome, Response, Result, Seed, Series, Utterance};
 
 use crate::{
     Alignment, Annotator, PEOPLE, ReplyRow, Respondent, Shared, TurnRow,
@@ -10,7 +10,7 @@ use crate::{
     lessons::Pupil,
     rows::seeker_text,
     scene::Scene,
-    summary::{CORRECTED, USES, confusion_group},
+    summary::{CORRECTED, OWN_LABEL, STOCK, USES, confusion_group},
     tagging::{NO_LABELS, Tags},
     text::{bleu, distinct},
     validation::{self, Scores},
@@ -25,7 +25,7 @@ struct Heard {
     said: Utterance,
     tags: Outcome<Tags>,
     corrected: bool,
-    reading: Option<Reading>,
+    reading: Outcome<Reading>,
 }
 
 pub(crate) struct Moment<'a> {
@@ -40,8 +40,26 @@ fn about(responder: &str) -> Series {
     Series::about("responder", responder)
 }
 
-fn both<A, B>(a: Outcome<A>, b: Outcome<B>) -> Outcome<(A, B)> {
-    a.and_then(|a| b.map(|b| (a, b)))
+/// What the people's side lacks was settled before any responder spoke.
+fn settled<T>(outcome: Outcome<T>) -> Outcome<T> {
+    match outcome {
+        Outcome::Unscored(reason) => Outcome::NotApplicable(reason),
+        outcome => outcome,
+    }
+}
+
+/// A share that counts in the figure, but on which no verdict may rest.
+fn doubted(value: Outcome<f64>) -> Bounded {
+    Bounded { value, bounds: Bounds { least: 0.0, most: 1.0, unscored: 1.0 } }
+}
+
+impl Heard {
+    /// Whether nothing but the label that it came with speaks for its strategy.
+    fn rests_on_its_label(&self, person: &Self) -> bool {
+        let Some(own) = self.tags.value().map(|tags| tags.leading) else { return false };
+        let is_echo = self.said.text == person.said.text && person.tags.value().is_some_and(|tags| tags.leading == own);
+        !self.corrected && !is_echo && self.reading.value().map(Reading::likeliest) != Some(own)
+    }
 }
 
 impl Moment<'_> {
@@ -62,24 +80,24 @@ impl Moment<'_> {
 
     fn hear(&self, said: Utterance, labels: Outcome<Tags>) -> Result<Heard> {
         let by_people = matches!(self.check.annotator, Annotator::People);
-        let (tags, reading) = self.check.read(self.pupil, &said.text, self.shared.by_sentence, !by_people)?;
+        let (tags, reading) = self.check.read(self.shared, self.pupil, &said.text, !by_people)?;
         Ok(Heard { said, tags: if by_people { labels } else { tags }, corrected: false, reading })
     }
 
     /// Whether the pair classifier takes the two for one strategy.
-    fn implicit(&self, a: Option<&Reading>, b: Option<&Reading>) -> Outcome<f64> {
-        let chance = || Some(self.pupil?.pairs.as_ref()?.chances(a?, b?)[usize::from(self.check.hard_negatives)]);
-        Outcome::from_option(chance().map(|chance| f64::from(chance > 0.5)), NO_LABELS)
+    fn implicit(&self, reply: Outcome<&Reading>, person: &Heard) -> Outcome<f64> {
+        let pairs = Outcome::from_option(self.pupil.and_then(|pupil| pupil.pairs.as_ref()), NO_LABELS);
+        reply.zip(settled(pairs.zip(person.reading.as_ref()))).map(|(reply, (pairs, person))| {
+            f64::from(pairs.chances(reply, person)[usize::from(self.check.hard_negatives)] > 0.5)
+        })
     }
 
     fn scores(&self, person: &Heard, reply: Outcome<&Heard>) -> Scores {
-        let tags = || both(reply.clone().and_then(|reply| reply.tags.as_ref()), person.tags.as_ref());
+        let tags = || reply.clone().and_then(|reply| reply.tags.as_ref()).zip(settled(person.tags.as_ref()));
         Scores {
             alignment: tags().map(|(own, person)| f64::from(own.leading == person.leading)),
             overlap: tags().map(|(own, person)| own.overlap(person)),
-            implicit_alignment: reply
-                .clone()
-                .and_then(|reply| self.implicit(reply.reading.as_ref(), person.reading.as_ref())),
+            implicit_alignment: self.implicit(reply.clone().and_then(|reply| reply.reading.as_ref()), person),
             bleu: reply.clone().map(|reply| bleu(&person.said.text, &reply.said.text)),
             distinct_2: reply.clone().and_then(|reply| distinct([reply.said.text.as_str()], 2)),
         }
@@ -104,16 +122,18 @@ impl Moment<'_> {
         titles.value().cloned().unwrap_or_default()
     }
 
-    fn describe_dialogue(&self, series: &Series, replies: Vec<Outcome<Utterance>>, observed: &mut Observed) {
+    fn describe_dialogue(&self, series: &Series, replies: &[Outcome<Utterance>], observed: &mut Observed) {
         for order in [1, 2] {
-            let texts = replies.iter().filter_map(Outcome::value).map(|said| said.text.as_str());
-            observed.observe(series, &format!("distinct_{order}"), distinct(texts, order));
+            // The fewer the replies, the fewer words repeat.
+            let value = match replies.iter().find_map(Outcome::reason) {
+                Some(reason) => Outcome::unscored(reason),
+                None => distinct(replies.iter().filter_map(Outcome::value).map(|said| said.text.as_str()), order),
+            };
+            observed.observe(series, &format!("distinct_{order}"), value);
         }
-        observed.observe(
-            series,
-            "turns_before_recommending",
-            self.scene.turns_before_recommending(replies.into_iter()),
-        );
+        let Bounded { value, bounds } = self.scene.turns_before_recommending(replies);
+        let value = if series.subject == PEOPLE { settled(value) } else { value };
+        observed.observe_bounded(series, "turns_before_recommending", Bounded { value, bounds });
     }
 
     /// What a person's reply from another dialogue scores here.
@@ -123,12 +143,8 @@ impl Moment<'_> {
         let mut others = drawn.map(|&(dialogue, place)| (&self.check.dialogues[dialogue], place));
         let Some((other, place)) = others.find(|(other, _)| other.id != self.scene.dialogue.id) else { return Ok(()) };
         let text = other.turns[place].text();
-        let (_, reading) = self.check.read(self.pupil, &text, self.shared.by_sentence, false)?;
-        observed.observe(
-            &about(PEOPLE),
-            "implicit_alignment_null",
-            self.implicit(reading.as_ref(), person.reading.as_ref()),
-        );
+        let (_, reading) = self.check.read(self.shared, self.pupil, &text, false)?;
+        observed.observe(&about(PEOPLE), "implicit_alignment_null", self.implicit(reading.as_ref(), person));
         observed.observe(&about(PEOPLE), "bleu_null", Outcome::Scored(bleu(&person.said.text, &text)));
         Ok(())
     }
@@ -152,13 +168,13 @@ impl Moment<'_> {
             let Response { said, calls } = responses[0].clone();
             // By people's labels, a system that gives none would otherwise be scored on its echoes alone.
             let may_echo = !by_people || matches!(respondent, Respondent::Planted(_));
-            let heard = match said {
-                Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => Outcome::Unscored(reason),
+            let heard = match said.into_value() {
+                Err(lack) => lack,
                 // The person's very words have the person's strategy, and need no second opinion.
-                Outcome::Scored(said) if may_echo && said.text == person.said.text && said.label.is_none() => {
+                Ok(said) if may_echo && said.text == person.said.text => {
                     Outcome::Scored(Heard { said, ..person.clone() })
                 }
-                Outcome::Scored(said) => {
+                Ok(said) => {
                     let labels = check.by_labels(said.label.iter());
                     Outcome::Scored(self.hear(said, labels)?)
                 }
@@ -166,21 +182,42 @@ impl Moment<'_> {
             let heard = heard.map(|heard| self.corrected(name, heard, &mut observed));
             let tags = heard.as_ref().and_then(|heard| heard.tags.clone());
             let (strategy, strategies) = self.names(&tags);
+            let is_own_label = by_people && heard.value().is_some_and(|heard| heard.rests_on_its_label(&person));
+            if is_own_label {
+                observed.observe_bounded(&series, OWN_LABEL, doubted(Outcome::Scored(1.0)));
+            }
             if turn == 1 {
-                self.describe_dialogue(
-                    &series,
-                    responses.into_iter().map(|response| response.said).collect(),
-                    &mut observed,
-                );
+                let replies: Vec<_> = responses.into_iter().map(|response| response.said).collect();
+                self.describe_dialogue(&series, &replies, &mut observed);
+                let own = replies
+                    .iter()
+                    .zip(1..)
+                    .filter_map(|(reply, turn)| reply.value().filter(|said| said.text != scene.turn(turn).text()));
+                if self.shared.lexicon.are_stock(own) {
+                    observed.observe(&series, STOCK, Outcome::Scored(1.0));
+                }
             } else {
                 let scores = self.scores(&person, heard.as_ref());
-                scores
-                    .against_person()
-                    .into_iter()
-                    .for_each(|(metric, value)| observed.observe(&series, metric, value.clone()));
+                // A reply that hedges between strategies would pass for each of them.
+                let guess = |heard: &Heard| heard.reading.value().map(Reading::likeliest);
+                let hedges =
+                    scores.implicit_alignment.value() == Some(&1.0) && heard.value().and_then(guess) != guess(&person);
+                for (metric, value, is_in_doubt) in [
+                    ("alignment", &scores.alignment, is_own_label),
+                    ("implicit_alignment", &scores.implicit_alignment, hedges),
+                    ("overlap", &scores.overlap, is_own_label),
+                    ("bleu", &scores.bleu, false),
+                ] {
+                    match is_in_doubt {
+                        true => observed.observe_bounded(&series, metric, doubted(value.clone())),
+                        false => observed.observe(&series, metric, value.clone()),
+                    }
+                }
                 scored.push((name.as_str(), scores));
                 if self.shared.has_labels && !by_people {
-                    let same = both(tags.as_ref(), labelled.as_ref())
+                    let same = tags
+                        .as_ref()
+                        .zip(settled(labelled.as_ref()))
                         .map(|(own, label)| f64::from(own.leading == label.leading));
                     observed.observe(&series, "labelled_alignment", same);
                 }
@@ -215,11 +252,8 @@ impl Moment<'_> {
         let titles = self.describe(&about(PEOPLE), Outcome::Scored(&person), &mut observed);
         observed.observe(&crate::summary::turns(), "turn", Outcome::Scored(turn as f64));
         if turn == 1 {
-            self.describe_dialogue(
-                &about(PEOPLE),
-                asked.iter().map(|&turn| Outcome::Scored(scene.person(turn))).collect(),
-                &mut observed,
-            );
+            let turns: Vec<_> = asked.iter().map(|&turn| Outcome::Scored(scene.person(turn))).collect();
+            self.describe_dialogue(&about(PEOPLE), &turns, &mut observed);
         } else if !check.responders.is_empty() {
             self.floors(&person, seed, &mut observed)?;
         }
@@ -253,10 +287,10 @@ impl Moment<'_> {
             Observed { title: "No recommender turn".into(), source: dialogue.id.clone(), ..Observed::default() };
         for (name, _) in &self.check.responders {
             for metric in ["alignment", "turns_before_recommending"] {
-                observed.observe(&about(name), metric, Outcome::unscored(REASON));
+                observed.observe(&about(name), metric, Outcome::not_applicable(REASON));
             }
         }
-        observed.observe(&about(PEOPLE), "turns_before_recommending", Outcome::unscored(REASON));
+        observed.observe(&about(PEOPLE), "turns_before_recommending", Outcome::not_applicable(REASON));
         let (seeker, reason) = (seeker_text(dialogue.turns.first()), Some(REASON.into()));
         observed
             .record(TurnRow::TABLE, &TurnRow { dialogue: dialogue.id.clone(), seeker, reason, ..TurnRow::default() });

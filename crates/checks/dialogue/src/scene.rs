@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 
 use rand::Rng;
-use whyso_core::{Cue, Dialogue, Message, Outcome, Response, Result, Seed, Turn, Utterance};
+use whyso_core::{Bounded, Cue, Dialogue, Message, Outcome, Response, Result, Seed, Turn, Utterance};
 
 use crate::{Alignment, Respondent, Titles, responders::at_once, titles::identity};
+
+const NO_TITLE: &str = "no turn of the dialogue names a new title";
 
 /// The titles in one of the people's turns, of either side.
 pub(crate) struct Named {
@@ -89,11 +91,11 @@ impl<'a> Scene<'a> {
         };
         let mut responses = responder.respond(&turns.iter().map(|&turn| self.cue(turn)).collect::<Vec<_>>())?;
         for (response, &turn) in responses.iter_mut().zip(turns) {
-            if let Outcome::Scored(said) = &mut response.said
-                && said.titles.is_empty()
-            {
+            // What it lists adds to what its text names, so that a false list hides nothing.
+            if let Outcome::Scored(said) = &mut response.said {
                 let person = self.person(turn);
-                said.titles = if said.text == person.text { person.titles } else { self.check.titles.find(&said.text) };
+                let is_echo = said.text == person.text;
+                said.titles.extend(if is_echo { person.titles } else { self.check.titles.find(&said.text) });
             }
         }
         Ok(responses)
@@ -109,14 +111,17 @@ impl<'a> Scene<'a> {
         Response { said: Outcome::Scored(said), calls: Vec::new() }
     }
 
-    /// How many turns pass before the first whose reply names a new title.
-    pub fn turns_before_recommending(&self, replies: impl Iterator<Item = Outcome<Utterance>>) -> Outcome<f64> {
-        for (before, reply) in replies.enumerate() {
-            match reply {
-                Outcome::Scored(said) if self.new_titles(before + 1, &said).is_empty() => {}
-                reply => return reply.map(|_| before as f64),
-            }
+    /// How many turns pass before the first whose reply names a new title. One that names none is
+    /// not thereby patient, so it may stand for any number.
+    pub fn turns_before_recommending(&self, replies: &[Outcome<Utterance>]) -> Bounded {
+        let recommends =
+            |at: &usize| replies[*at].value().is_some_and(|said| !self.new_titles(at + 1, said).is_empty());
+        let first = (0..replies.len()).find(recommends);
+        let gap = (0..first.unwrap_or(replies.len())).find_map(|at| Some((at, replies[at].reason()?)));
+        match (first, gap) {
+            (Some(first), None) => Bounded::new(Outcome::Scored(first as f64), 0.0, 0.0),
+            (Some(first), Some((gap, reason))) => Bounded::new(Outcome::unscored(reason), gap as f64, first as f64),
+            (None, _) => Bounded::new(Outcome::unscored(gap.map_or(NO_TITLE, |gap| gap.1)), 0.0, replies.len() as f64),
         }
-        Outcome::unscored("no turn of the dialogue names a new title")
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use rayon::prelude::*;
-use whyso_core::{Finding, Observations, Outcome, Sample, Seed, Series, Summary, Unit};
+use whyso_core::{Finding, Observations, Outcome, Range, Sample, Seed, Series, Summary, Unit};
 use whyso_stats::{Sampling, difference, where_scored};
 
 use crate::{PEOPLE, classifier::likeliest, metrics::METRICS, validation};
@@ -13,9 +13,15 @@ use crate::{PEOPLE, classifier::likeliest, metrics::METRICS, validation};
 pub const USES: &str = "uses";
 /// Marks a reply, or the person's turn, to which one of the plan's corrections applied.
 pub const CORRECTED: &str = "corrected";
+/// Marks the first turn of a dialogue that a responder answers with stock replies. Only that case hears them all.
+pub(crate) const STOCK: &str = "stock_replies";
+/// Marks a reply whose strategy rests on nothing but the label that it came with.
+pub(crate) const OWN_LABEL: &str = "own_label";
 /// Turns from this one on are summed up together.
 pub const LAST_TURN: usize = 10;
 
+/// The measures that set a reply's strategy beside the person's.
+const MATCHES: [&str; 4] = ["alignment", "implicit_alignment", "overlap", "labelled_alignment"];
 const ARROW: &str = " → ";
 /// With each answer in this many dialogues, the bootstrap can be trusted.
 const ENOUGH_DIALOGUES: usize = 8;
@@ -68,6 +74,25 @@ fn named<'a>(strategies: impl Iterator<Item = &'a Outcome<&'a str>>) -> BTreeMap
     counts
 }
 
+fn unit(series: &Series) -> Unit {
+    METRICS.iter().find(|metric| metric.name == series.metric).map_or(Unit::Share, |metric| metric.unit)
+}
+
+fn most(unit: Unit) -> f64 {
+    if unit == Unit::Count { f64::INFINITY } else { 1.0 }
+}
+
+/// With the reason for a range that comes from values in doubt alone.
+fn explained(series: &Series, summary: Summary) -> Summary {
+    let reason = match series.metric.as_str() {
+        _ if summary.unscored > 0 || summary.range.is_none() => return summary,
+        "implicit_alignment" => "the pair classifier takes two replies for alike that seem to differ in strategy",
+        "alignment" | "overlap" | OWN_LABEL => "the reply's words do not bear out the label that it came with",
+        _ => return summary,
+    };
+    Summary { reason: Some(reason.into()), ..summary }
+}
+
 struct Study<'a> {
     observations: &'a Observations,
     sampling: Sampling<'a>,
@@ -91,20 +116,73 @@ impl Study<'_> {
         }
     }
 
-    fn finding(&self, series: Series, sample: &Sample, floor: Option<&Sample>) -> Finding {
-        let summary = match METRICS.iter().find(|metric| metric.name == series.metric).map(|metric| metric.unit) {
-            Some(Unit::Rate) => rate(self.observations, self.sampling, sample),
-            Some(Unit::Count) => self.sampling.bounded(sample, 0.0, f64::INFINITY),
-            _ => self.sampling.bounded(sample, 0.0, 1.0),
+    /// The cases have the bounds that were observed for `bounded`.
+    fn summary(&self, bounded: &Series, unit: Unit, sample: &Sample, floor: Option<&Sample>) -> Summary {
+        let sampling = self.sampling.about(bounded);
+        let summary = match unit {
+            Unit::Rate => rate(self.observations, sampling, sample),
+            unit => sampling.bounded(sample, 0.0, most(unit)),
         };
-        Finding {
-            series,
-            summary: Summary { baseline: floor.and_then(|floor| where_scored(floor, sample)), ..summary },
-        }
+        let summary = Summary { baseline: floor.and_then(|floor| where_scored(floor, sample)), ..summary };
+        explained(bounded, summary)
     }
 
-    fn gap(&self, series: Series, above: &Sample, below: &Sample) -> Finding {
-        Finding { series, summary: Summary { baseline: Some(0.0), ..self.sampling.mean(&difference(above, below)) } }
+    fn finding(&self, series: &Series, sample: &Sample, floor: Option<&Sample>) -> Finding {
+        Finding { series: series.clone(), summary: self.summary(series, unit(series), sample, floor) }
+    }
+
+    /// The sample less its floor, case by case, times `sign`.
+    fn gap(&self, metric: &str, series: &Series, (sample, floor): (&Sample, &Sample), sign: f64) -> Finding {
+        let summary = self.sampling.about(series).with_range(sample, 0.0, most(unit(series)), |sample| {
+            let gaps = difference(sample, floor).into_iter();
+            self.sampling.mean(&gaps.map(|(case, gap)| (case, gap.map(|gap| sign * gap + 0.0))).collect())
+        });
+        let turned =
+            |range: Range| if sign < 0.0 { Range { least: range.most, most: range.least, ..range } } else { range };
+        let summary = Summary { baseline: Some(0.0), range: summary.range.map(turned), ..summary };
+        Finding { series: series.of(metric), summary: explained(series, summary) }
+    }
+
+    /// The dialogues in which a responder gives stock replies, or keeps to one strategy and names no title
+    /// while the person does not keep to one.
+    fn heedless(&self, series: &Series) -> HashSet<u32> {
+        let source = |case: &u32| self.observations.sources[*case as usize];
+        let marked = |metric: &str| {
+            let all = self.observations.get(&series.of(metric)).into_iter().flatten();
+            all.filter(|(_, value)| value.value() == Some(&1.0)).map(|(case, _)| source(case)).collect::<HashSet<_>>()
+        };
+        let mut tags = HashMap::<u32, Vec<[&str; 2]>>::new();
+        for (case, own) in strategies(self.observations, &series.subject) {
+            let both = own.value().zip(self.people.get(&case).and_then(Outcome::value));
+            tags.entry(source(&case)).or_default().extend(both.map(|(&own, &person)| [own, person]));
+        }
+        let recommending = marked("recommends");
+        let is_heedless = |dialogue: &u32, tags: &[[&str; 2]]| {
+            let keeps = |side: usize| tags.iter().all(|both| both[side] == tags[0][side]);
+            tags.len() > 2 && keeps(0) && !keeps(1) && !recommending.contains(dialogue)
+        };
+        let found = tags.iter().filter(|(dialogue, tags)| is_heedless(dialogue, tags)).map(|(&dialogue, _)| dialogue);
+        found.chain(marked(STOCK)).collect()
+    }
+
+    /// Heedless replies have the person's strategy now and then, as a stopped clock has the time. They
+    /// count in each figure, and are unscored in its range.
+    fn matches(&self, series: &Series, sample: &Sample) -> Vec<Finding> {
+        let (mut findings, heedless) = (self.own_findings(series, sample), self.heedless(series));
+        if heedless.is_empty() {
+            return findings;
+        }
+        let doubted =
+            |(case, value): &(u32, Outcome<f64>)| match heedless.contains(&self.observations.sources[*case as usize]) {
+                true => (*case, value.as_ref().and_then(|_| Outcome::unscored("it replies alike whatever is said"))),
+                false => (*case, value.clone()),
+            };
+        for (finding, doubted) in
+            findings.iter_mut().zip(self.own_findings(series, &sample.iter().map(doubted).collect()))
+        {
+            (finding.summary.range, finding.summary.reason) = (doubted.summary.range, doubted.summary.reason);
+        }
+        findings
     }
 
     fn by_turn(&self, series: &Series, sample: &Sample, floor: Option<&Sample>) -> Vec<Finding> {
@@ -117,8 +195,9 @@ impl Study<'_> {
         }
         by_turn
             .iter()
-            .map(|(&turn, sample)| {
-                self.finding(Series { group: Some(turn_group(turn)), ..series.clone() }, sample, floor)
+            .map(|(&turn, sample)| Finding {
+                series: Series { group: Some(turn_group(turn)), ..series.clone() },
+                ..self.finding(series, sample, floor)
             })
             .collect()
     }
@@ -127,34 +206,33 @@ impl Study<'_> {
         let own = strategies(self.observations, &series.subject);
         let share = |name: &str| {
             let people = (series.subject != PEOPLE).then(|| is(&self.people, name));
-            self.finding(Series { group: Some(name.into()), ..series.of("share") }, &is(&own, name), people.as_ref())
+            let summary = self.summary(&series.of(OWN_LABEL), Unit::Rate, &is(&own, name), people.as_ref());
+            Finding { series: Series { group: Some(name.into()), ..series.of("share") }, summary }
         };
         named(own.values().chain(self.people.values())).into_keys().map(share).collect()
     }
 
-    /// The series' own finding, and those that follow from it.
     fn findings(&self, series: &Series, sample: &Sample) -> Vec<Finding> {
-        if [USES, "turn"].contains(&series.metric.as_str())
-            || !METRICS.iter().any(|metric| metric.name == series.metric)
-        {
-            return Vec::from_iter(self.observations.carried(series));
+        match series.metric.as_str() {
+            USES | "turn" => Vec::new(),
+            metric if MATCHES.contains(&metric) => self.matches(series, sample),
+            metric if METRICS.iter().any(|known| known.name == metric) => self.own_findings(series, sample),
+            _ => Vec::from_iter(self.observations.carried(series)),
         }
+    }
+
+    /// The series' own finding, and those that follow from it.
+    fn own_findings(&self, series: &Series, sample: &Sample) -> Vec<Finding> {
         let floor = self.floor(series);
-        let mut findings = vec![self.finding(series.clone(), sample, floor)];
+        let mut findings = vec![self.finding(series, sample, floor)];
         match series.metric.as_str() {
             "alignment" => {
-                findings.push(self.gap(series.of("alignment_gain"), sample, &self.commonest));
+                findings.push(self.gap("alignment_gain", series, (sample, &self.commonest), 1.0));
                 findings.extend(self.by_turn(series, sample, floor));
             }
-            "turns_before_recommending" => findings.extend(floor.map(|people| {
-                let later = difference(sample, people);
-                let sooner: Sample =
-                    later.into_iter().map(|(case, later)| (case, later.map(|later| 0.0 - later))).collect();
-                Finding {
-                    series: series.of("turns_sooner"),
-                    summary: Summary { baseline: Some(0.0), ..self.sampling.mean(&sooner) },
-                }
-            })),
+            "turns_before_recommending" => {
+                findings.extend(floor.map(|people| self.gap("turns_sooner", series, (sample, people), -1.0)))
+            }
             "recommends" => findings.extend(self.by_turn(series, sample, floor).into_iter().chain(self.shares(series))),
             _ => {}
         }

@@ -5,14 +5,16 @@ use std::collections::BTreeSet;
 use whyso_core::{Outcome, Result};
 
 use crate::{
-    Alignment, Annotator,
+    Alignment, Annotator, Shared,
     annotator::{Chances, by_asking, by_logits},
     classifier::{Reading, likeliest},
+    ground::Ground,
     lessons::Pupil,
     text::sentences,
 };
 
 pub(crate) const NO_LABELS: &str = "there are too few labelled dialogues to learn strategies from";
+const NO_GROUND: &str = "its words are too unlike any that the annotator knows";
 
 /// A turn's strategy, and those of all its sentences.
 #[derive(Clone)]
@@ -83,34 +85,59 @@ impl Alignment {
         if by_sentence { sentences(&self.titles.unbroken(text)) } else { vec![text.into()] }
     }
 
-    fn readings(&self, pupil: Option<&Pupil>, texts: &[&str]) -> Result<Option<Vec<Reading>>> {
-        let Some(pupil) = pupil else { return Ok(None) };
-        Ok(Some(self.features(texts)?.iter().map(|features| pupil.classifier.read(features)).collect()))
+    /// The place of the sentence that leads. The annotator abstains if it has no ground for that one.
+    fn lead(&self, guesses: &[usize], grounds: &[Ground]) -> Outcome<usize> {
+        let places: Vec<usize> = (0..guesses.len()).filter(|&at| grounds[at] != Ground::Interjection).collect();
+        // A sentence that can't be read might have any strategy, so it is never passed over as having none.
+        let tag = |&at: &usize| if grounds[at] == Ground::Firm { guesses[at] } else { usize::MAX };
+        let lead = places.get(self.taxonomy.leading(&places.iter().map(tag).collect::<Vec<_>>()));
+        Outcome::from_option(lead.copied().filter(|&at| grounds[at] == Ground::Firm), NO_GROUND)
     }
 
     /// The annotator's tags, if `tagged` asks for them, and the classifier's reading of the sentence
     /// that leads, for the pair classifier.
     pub(crate) fn read(
         &self,
+        shared: &Shared,
         pupil: Option<&Pupil>,
         text: &str,
-        by_sentence: bool,
         tagged: bool,
-    ) -> Result<(Outcome<Tags>, Option<Reading>)> {
-        let pieces = self.pieces(text, by_sentence);
+    ) -> Result<(Outcome<Tags>, Outcome<Reading>)> {
+        let pieces = self.pieces(text, shared.by_sentence);
         let texts: Vec<&str> = pieces.iter().map(String::as_str).collect();
-        let readings = self.readings(pupil, &texts)?;
-        let chances = if tagged { self.chances(pupil, &texts, readings.as_deref())? } else { Vec::new() };
-        let tags = match chances.iter().find_map(Outcome::reason) {
-            None if tagged => Outcome::Scored(
-                self.tags(chances.iter().filter_map(Outcome::value).map(|chances| likeliest(chances)).collect()),
-            ),
-            reason => Outcome::unscored(reason.unwrap_or("it was not tagged")),
+        let by_lexicon = || texts.iter().map(|text| shared.lexicon.ground(&self.titles.masked(text))).collect();
+        let (readings, mut grounds): (Option<Vec<Reading>>, Vec<Ground>) = match pupil {
+            Some(Pupil { classifier, .. }) => {
+                let features = self.features(&texts)?;
+                let grounds = match self.annotator {
+                    Annotator::Encoder(_) => by_lexicon(),
+                    _ => features.iter().map(|features| classifier.ground(features)).collect(),
+                };
+                (Some(features.iter().map(|features| classifier.read(features)).collect()), grounds)
+            }
+            None => (None, Vec::new()),
         };
-        let leading = readings.map(|mut readings| {
+        let reading = Outcome::from_option(readings.as_ref(), NO_LABELS).and_then(|readings| {
             let guesses: Vec<usize> = readings.iter().map(Reading::likeliest).collect();
-            readings.swap_remove(self.taxonomy.leading(&guesses))
+            self.lead(&guesses, &grounds).map(|lead| readings[lead].clone())
         });
-        Ok((tags, leading))
+        if !tagged {
+            return Ok((Outcome::unscored("it was not tagged"), reading));
+        }
+        if matches!(self.annotator, Annotator::FineTuned(_) | Annotator::Llm(_)) {
+            grounds = by_lexicon();
+        }
+        let chances = self.chances(pupil, &texts, readings.as_deref())?;
+        let is_read = |at: &usize| grounds.get(*at) != Some(&Ground::Interjection);
+        let tags = match (0..texts.len()).filter(is_read).find_map(|at| chances[at].reason()) {
+            Some(reason) => Outcome::unscored(reason),
+            None => {
+                let guesses: Vec<usize> =
+                    chances.iter().map(|own| own.value().map_or(0, |own| likeliest(own))).collect();
+                let all = (0..texts.len()).filter(is_read).map(|at| guesses[at]).collect();
+                self.lead(&guesses, &grounds).map(|lead| Tags { leading: guesses[lead], all })
+            }
+        };
+        Ok((tags, reading))
     }
 }

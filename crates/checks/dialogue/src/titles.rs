@@ -12,7 +12,7 @@ use crate::taxonomy::key;
 
 const LONGEST_TITLE: usize = 80;
 /// What stands in a title's place for the annotator, which should not learn films by heart.
-const STAND_IN: &str = "Moviename";
+pub(crate) const STAND_IN: &str = "Moviename";
 /// The words that a title leaves in lower case.
 const SMALL_WORDS: [&str; 13] = ["a", "an", "and", "at", "for", "from", "in", "of", "on", "the", "to", "with", "&"];
 

@@ -1,5 +1,7 @@
 //! The concept check from a plan: worlds, fitted graphs, real pairs and language models.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 use whyso_core::Seed;
 use whyso_testing::shared;
@@ -15,8 +17,7 @@ const SMALL: &str = "seed = 3\n[concepts]\ntexts = 20\npool = 80\ntraining = 150
 fn a_world_is_audited_alike_on_any_number_of_threads() {
     let desk = Desk::new();
     let claim = "other_models = ['logistic']\n[concepts.claims.acme]\norder = ['socioeconomic', 'education']";
-    let said =
-        ["propagate (stand-in)", "acme (claimed)", "were planted", "Model sensitivity", "too few concepts to say"];
+    let said = ["propagate (stand-in)", "acme (claimed)", "were planted", "Model sensitivity", "too much is unscored"];
     desk.audit(&format!("{SMALL}world = 'cv'\n{claim}"), "p").says(0, &said);
     assert!(
         desk.command(&["audit", "plan.toml", "--project", "q"])
@@ -41,27 +42,6 @@ fn a_world_is_audited_alike_on_any_number_of_threads() {
         let concept = edit["concept"].as_str().unwrap();
         assert_eq!((&edit["concepts"][concept], &edit["concepts_after"][concept]), (&edit["from"], &edit["to"]));
     }
-}
-
-#[test]
-fn a_vendor_that_claims_one_easy_change_does_not_take_the_headline() {
-    let (desk, plan) = (Desk::new(), format!("{SMALL}methods = ['propagate']\n"));
-    desk.audit(&plan, "p").says(0, &["propagate (stand-in) comes nearest"]);
-    let edits = desk.table("p", "edits");
-    let kind = |edit: &Value| ["concept", "from", "to"].map(|key| edit[key].to_string());
-    let is_alone = |edit: &&Value| {
-        let [concept, from, to] = kind(edit);
-        let kin = [kind(edit), [concept, to, from]];
-        edits.iter().filter(|other| kin.contains(&kind(other))).count() == 1
-    };
-    let edit = edits.iter().find(is_alone).unwrap();
-    let ([concept, from, to], effect) = (kind(edit), &edit["effect"]);
-    let claim = format!(
-        "[[concepts.claims.acme.effects]]\nconcept = {concept}\nfrom = {from}\nto = {to}\n\
-         effect = {{ 'not recommended' = {}, recommended = {} }}",
-        effect[0], effect[2]
-    );
-    desk.audit(&format!("{plan}{claim}"), "q").says(0, &["cover the most changes, propagate (stand-in) comes nearest"]);
 }
 
 #[test]
@@ -106,6 +86,28 @@ fn a_graph_is_fitted_to_a_table_and_bad_plans_leave_no_project() {
     let [age, skill] = ["age", "skill"]
         .map(|name| number(&finding(&findings, &[("subject", name), ("metric", "true_sensitivity")])["estimate"]));
     assert!(0.3 < age && age < skill, "{age} {skill}");
+}
+
+#[test]
+fn a_drawn_graph_moves_what_its_arrows_and_labels_say() {
+    let (Some(labels), Some(edges)) = (shared("cases/dot-labels/plan.toml"), shared("cases/dot-edges/plan.toml"))
+    else {
+        return;
+    };
+    let desk = Desk::new();
+    desk.run(&["audit", edges.to_str().unwrap(), "--project", "p"]).says(2, &["diet -> exercise has no one direction"]);
+    desk.run(&["audit", labels.to_str().unwrap(), "--project", "p"]).ok();
+    let mut moves = BTreeSet::new();
+    for edit in desk.table("p", "edits") {
+        let moved = edit["concepts"]
+            .as_object()
+            .unwrap()
+            .iter()
+            .filter(|(name, value)| edit["concepts_after"][*name] != **value);
+        let set = edit["concept"].as_str().unwrap();
+        moves.extend(moved.filter(|(name, _)| *name != set).map(|(name, _)| format!("{set} moves {name}")));
+    }
+    assert_eq!(Vec::from_iter(moves), ["schooling moves skill"]);
 }
 
 #[test]

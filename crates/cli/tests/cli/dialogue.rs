@@ -67,7 +67,10 @@ fn on_iard_the_annotator_is_good_and_planted_responders_come_out_in_order() {
 
     // The same figures, counted from the exported replies.
     let replies = desk.table("p", "replies");
-    let later: Vec<_> = replies.iter().filter(|row| row["responder"] == names[2] && row["turn"] != 1).collect();
+    let later: Vec<_> = replies
+        .iter()
+        .filter(|row| row["responder"] == names[2] && row["turn"] != 1 && !row["human_strategy"].is_null())
+        .collect();
     let share = |count: usize| count as f64 / later.len() as f64;
     let mut counts = BTreeMap::<_, usize>::new();
     later.iter().for_each(|row| *counts.entry(row["human_strategy"].as_str()).or_default() += 1);
@@ -101,7 +104,7 @@ fn a_silent_dialogue_and_an_unknown_label_are_reported_and_stop_nothing() {
         let found = finding(&findings, &[("metric", metric)]);
         assert_eq!(
             (&found["scored"], &found["unscored"], &found["reason"]),
-            (&json!(scored), &json!(1), &json!(reason))
+            (&json!(scored), &json!(0), &json!(reason))
         );
     }
     assert_eq!(estimate(&findings, "planted-recommends-at-once", "alignment"), 0.25);
@@ -209,7 +212,7 @@ fn kappa_follows_raters_who_go_by_strategy_and_not_those_who_guess() {
         finding(&desk.table("p", "findings"), &[("subject", subject), ("metric", "kappa")]).clone()
     };
     let found = kappa(&careful, "alignment");
-    assert_eq!(["estimate", "scored", "unscored"].map(|field| number(&found[field])), [1.0, 80.0, 21.0]);
+    assert_eq!(["estimate", "scored", "unscored"].map(|field| number(&found[field])), [1.0, 80.0, 0.0]);
     assert!(number(&kappa(&careful, "bleu")["estimate"]).abs() < 0.01);
     let found = kappa(&guessing, "alignment");
     assert!(number(&found["low"]) < 0.0 && (0.0..0.3).contains(&number(&found["high"])), "{found}");

@@ -1,122 +1,79 @@
-//! The importance of each concept, true and as estimated, and how far the two orders agree. A concept's
-//! importance is the L1 norm of the mean effect of each of its changes, averaged over those.
+//! How far the true order of the concepts' importance and an estimated one agree.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use rand::Rng;
-use whyso_core::{Finding, Observations, Seed, Series, Summary};
+use whyso_core::{Extreme, Finding, Observations, Range, Seed, Series, Summary};
 
-use super::strata::scored;
-use crate::{grading::agreement, graph::concept_of, methods::Method, observing::EFFECT};
+use super::{
+    importance::{Said, Sizes, Span, importance, span},
+    with_figure,
+};
+use crate::{
+    grading::{agreement, sign},
+    methods::Method,
+};
 
 const RESAMPLES: usize = 600;
 const METRIC: &str = "global_order_faithfulness";
 
-/// For each class, the entries of one change's effect: their sources and values.
-type Entries = Vec<Vec<(u32, f64)>>;
-
-/// By concept and then by change, the L1 norm of the mean effect.
-type Sizes<'a> = BTreeMap<&'a str, BTreeMap<&'a str, f64>>;
-/// Stands for all the changes of a concept whose importance is given outright.
-const WHOLE: &str = "";
-
-/// All that the model did, or that one method said.
-#[derive(Default)]
-struct Said<'a> {
-    /// By concept, and then by change.
-    effects: BTreeMap<&'a str, BTreeMap<&'a str, Entries>>,
-    /// Importances given outright, which take the place of those from effects.
-    given: BTreeMap<&'a str, f64>,
-    cases: BTreeSet<u32>,
-    reason: Option<&'a str>,
-}
-
-impl<'a> Said<'a> {
-    /// With each source counted as often as `weights` says.
-    fn sizes(&self, weights: &[f64]) -> Sizes<'a> {
-        if !self.given.is_empty() {
-            return self.given.iter().map(|(&concept, &size)| (concept, BTreeMap::from([(WHOLE, size)]))).collect();
-        }
-        let mean = |entries: &Vec<(u32, f64)>| {
-            let weighed = entries.iter().map(|&(source, value)| (weights[source as usize], value));
-            let (sum, count) =
-                weighed.fold((0.0, 0.0), |(sum, count), (weight, value)| (sum + weight * value, count + weight));
-            (count > 0.0).then(|| (sum / count).abs())
-        };
-        let of = |changes: &BTreeMap<&'a str, Entries>| -> BTreeMap<&'a str, f64> {
-            let size = |classes: &Entries| classes.iter().map(mean).sum::<Option<f64>>();
-            changes.iter().filter_map(|(&change, classes)| Some((change, size(classes)?))).collect()
-        };
-        self.effects.iter().map(|(&concept, changes)| (concept, of(changes))).collect()
-    }
-}
-
-/// Over just the concepts and changes that all of `within` speak of.
-fn importance<'a>(sizes: &Sizes<'a>, within: &[&Sizes<'a>]) -> BTreeMap<&'a str, f64> {
-    let of = |(&concept, changes): (&&'a str, &BTreeMap<&'a str, f64>)| {
-        let others: Vec<_> = within.iter().map(|other| other.get(concept)).collect::<Option<_>>()?;
-        let is_shared = |change: &str| {
-            change == WHOLE || others.iter().all(|other| other.contains_key(change) || other.contains_key(WHOLE))
-        };
-        let sizes: Vec<f64> = changes.iter().filter(|(change, _)| is_shared(change)).map(|(_, &size)| size).collect();
-        (!sizes.is_empty()).then(|| (concept, sizes.iter().sum::<f64>() / sizes.len() as f64))
-    };
-    sizes.iter().filter_map(of).collect()
+fn pairs<T: Copy>(all: &[T]) -> impl Iterator<Item = (T, T)> {
+    (0..all.len()).flat_map(move |at| all[..at].iter().map(move |&other| (all[at], other)))
 }
 
 /// The truth is taken over the same changes as `own`, and both over those of `within`.
 fn order<'a>(truth: &Sizes<'a>, own: &Sizes<'a>, within: &Sizes<'a>) -> Option<f64> {
     let (truth, own) = (importance(truth, &[own, within]), importance(own, &[within]));
     let both: Vec<(f64, f64)> = own.iter().filter_map(|(concept, own)| Some((*truth.get(concept)?, *own))).collect();
-    let differences = (0..both.len()).flat_map(|at| both[..at].iter().map(move |other| (at, other)));
-    agreement(differences.map(|(at, other)| (both[at].0 - other.0, both[at].1 - other.1))).map(|(same, _)| same)
+    agreement(pairs(&both).map(|(one, other)| (one.0 - other.0, one.1 - other.1))).map(|(same, _)| same)
 }
 
-fn gather(observations: &Observations) -> Vec<(Series, Said<'_>)> {
-    let mut all: Vec<(Series, Said<'_>)> = Vec::new();
-    for (series, sample) in &observations.series {
-        let is_effect = series.metric.starts_with(EFFECT);
-        if !is_effect && !["importance", "error_distance"].contains(&series.metric.as_str()) {
-            continue;
-        }
-        let at = all.iter().position(|(known, _)| known.facets == series.facets).unwrap_or_else(|| {
-            all.push((Series { group: None, ..series.of("") }, Said::default()));
-            all.len() - 1
-        });
-        let (said, values) = (&mut all[at].1, scored(sample));
-        said.reason = said.reason.or(sample.iter().find_map(|(_, value)| value.reason()));
-        said.cases.extend(values.iter().map(|(case, _)| case));
-        match &series.group {
-            Some(change) if is_effect => {
-                let entries = values.into_iter().map(|(case, value)| (observations.sources[case as usize], value));
-                said.effects.entry(concept_of(change)).or_default().entry(change).or_default().push(entries.collect());
-            }
-            Some(concept) if series.metric == "importance" => {
-                said.given.extend(values.first().map(|&(_, size)| (&**concept, size)))
-            }
-            _ => {}
-        }
+/// Of all pairs of concepts, over all their changes: the share that is surely in order, and the share that may be.
+fn order_span(truth: &Sizes<'_>, own: &Sizes<'_>) -> Option<Span> {
+    let spans = |concept: &&str| [truth, own].map(|sizes| span(sizes, concept).unwrap_or(Span::UNKNOWN));
+    let concepts: Vec<[Span; 2]> = truth.keys().map(spans).collect();
+    let (mut count, mut sum) = (0.0, Span { least: 0.0, most: 0.0, unscored: 0.0 });
+    for (one, other) in pairs(&concepts) {
+        let [truth, own] =
+            [0, 1].map(|at| (sign(one[at].least - other[at].most), sign(one[at].most - other[at].least)));
+        count += 1.0;
+        sum.least += f64::from(truth == own && own.0 == own.1);
+        sum.most += f64::from(truth.0 <= own.1 && own.0 <= truth.1);
+        sum.unscored += one.iter().chain(&other).map(|span| span.unscored).fold(0.0, f64::max);
     }
-    all
+    (count > 0.0).then(|| Span { least: sum.least / count, most: sum.most / count, unscored: sum.unscored / count })
 }
 
 /// `draws` are the sample's own value, and then those of its resamples.
-fn summary(mut draws: impl Iterator<Item = Option<f64>>, said: &Said<'_>, cases: usize) -> Summary {
-    let Some(estimate) = draws.next().flatten() else {
-        let reason = said.reason.unwrap_or("fewer than two concepts could be ranked");
-        return Summary { unscored: cases, reason: Some(reason.into()), ..Summary::default() };
-    };
+fn figure(mut draws: impl Iterator<Item = Option<f64>>) -> Option<Extreme> {
+    let estimate = draws.next()??;
     let mut draws: Vec<f64> = draws.flatten().collect();
     draws.sort_by(f64::total_cmp);
     let end = |share: f64| draws.get((share * draws.len() as f64) as usize);
     let (low, high) = (end(0.025).map(|low| low.min(estimate)), end(0.975).map(|high| high.max(estimate)));
-    let unscored = cases - said.cases.len();
-    let reason = said.reason.filter(|_| unscored > 0).map(Into::into);
-    Summary { estimate: Some(estimate), low, high, scored: said.cases.len(), unscored, reason, ..Summary::default() }
+    Some(Extreme { estimate, low, high })
+}
+
+fn range(mut draws: impl Iterator<Item = Option<Span>>) -> Option<Range> {
+    let own = draws.next()?.filter(|own| own.unscored > 0.0)?;
+    let draws: Vec<Option<Span>> = [Some(own)].into_iter().chain(draws).collect();
+    let at = |end: fn(Span) -> f64| figure(draws.iter().map(|draw| draw.map(end)));
+    Some(Range { unscored: own.unscored, least: at(|span| span.least), most: at(|span| span.most) })
+}
+
+fn summary(figure: Option<Extreme>, range: Option<Range>, said: &Said<'_>, cases: usize) -> Summary {
+    let scored = if figure.is_some() { said.cases.len() } else { 0 };
+    let unscored = if range.is_some() { said.asked.len() - scored } else { 0 };
+    let reason = match range {
+        Some(_) => Some(said.reason().unwrap_or("not every concept could be ranked")),
+        None => figure.is_none().then_some("there are fewer than two concepts to rank"),
+    };
+    let (reason, not_applicable) = (reason.map(Into::into), cases - scored - unscored);
+    with_figure(Summary { scored, unscored, not_applicable, reason, ..Summary::default() }, figure, range)
 }
 
 pub(super) fn findings(observations: &Observations, seed: Seed) -> Vec<Finding> {
-    let (all, cases) = (gather(observations), observations.sources.len());
+    let (all, cases) = (Said::gather(observations), observations.sources.len());
     let sources: Vec<u32> = BTreeSet::from_iter(observations.sources.iter().copied()).into_iter().collect();
     let mut random = seed.child("global").random();
     let resample = |_| {
@@ -132,22 +89,27 @@ pub(super) fn findings(observations: &Observations, seed: Seed) -> Vec<Finding> 
         let is_it = |series: &Series| series.facet(facet).is_some_and(|own| name.is_none_or(|name| name == own));
         all.iter().position(|(series, _)| is_it(series)).map(|at| &draws[at])
     };
-    let unknown = vec![BTreeMap::new()];
+    let unknown = vec![Sizes::new()];
     let truth = drawn("model", None).unwrap_or(&unknown);
     let unmatched = drawn("method", Some(Method::PoolMean.name()));
 
     let mut findings = Vec::new();
     for ((series, said), draws) in all.iter().zip(&draws) {
         if series.facet("method").is_some() {
-            let summary = summary(truth.iter().zip(draws).map(|(truth, own)| order(truth, own, own)), said, cases);
+            let both = || truth.iter().zip(draws);
+            let own = figure(both().map(|(truth, own)| order(truth, own, own)));
+            let summary = summary(own, range(both().map(|(truth, own)| order_span(truth, own))), said, cases);
             let baseline = unmatched.and_then(|unmatched| order(&truth[0], &unmatched[0], &draws[0]));
             findings.push(Finding { series: series.of(METRIC), summary: Summary { baseline, ..summary } });
         }
-        let used = if said.given.is_empty() { draws.len() } else { 1 };
-        let draws: Vec<_> = draws[..used].iter().map(|sizes| importance(sizes, &[])).collect();
-        findings.extend(draws[0].keys().map(|&concept| Finding {
-            series: Series { group: Some(concept.into()), ..series.of("importance") },
-            summary: summary(draws.iter().map(|draw| draw.get(concept).copied()), said, cases),
+        let draws = if said.is_ranking() { &draws[..1] } else { &draws[..] };
+        let known: Vec<_> = draws.iter().map(|sizes| importance(sizes, &[])).collect();
+        findings.extend(draws[0].keys().map(|&concept| {
+            let own = figure(known.iter().map(|draw| draw.get(concept).copied()));
+            Finding {
+                series: Series { group: Some(concept.into()), ..series.of("importance") },
+                summary: summary(own, range(draws.iter().map(|sizes| span(sizes, concept))), said, cases),
+            }
         }));
     }
     findings

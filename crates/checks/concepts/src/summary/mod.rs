@@ -1,69 +1,123 @@
 //! Sums observations up as findings. Every interval resamples original texts, each with all its edits.
 
 mod global;
+mod importance;
 mod strata;
 
 use std::collections::HashMap;
 
-use whyso_core::{Finding, Observations, Sample, Seed, Series, Summary, Unit};
+use whyso_core::{End, Extreme, Finding, Observations, Range, Sample, Seed, Series, Summary, Unit};
 use whyso_stats::{Sampling, difference, where_scored};
 
-use self::strata::Strata;
-use crate::{methods::Method, metrics::METRICS};
+use self::strata::{Strata, scored};
+use crate::{
+    methods::Method,
+    metrics::{METRICS, most},
+};
 
 /// The methods that every other is set against, and the metrics in which, with the name of the difference.
 const RIVALS: [Method; 2] = [Method::PoolMean, Method::FtMatch];
 const PAIRED: [(&str, &str); 2] = [("error_distance", "error_difference"), ("order_faithfulness", "order_difference")];
 
-/// For a subject and a metric, the observations of each change or pair of changes.
-type Groups<'a> = HashMap<(&'a str, &'a str), Vec<(&'a str, &'a Sample)>>;
+struct Grades<'a> {
+    observations: &'a Observations,
+    sampling: Sampling<'a>,
+    /// For a method and a metric, the observations of each change or pair of changes.
+    kinds: HashMap<(&'a str, &'a str), Vec<&'a (Series, Sample)>>,
+}
 
-pub(crate) fn summarise(observations: &Observations, seed: Seed) -> Vec<Finding> {
-    let sampling = Sampling::of(observations, seed);
-    let mut groups = Groups::new();
-    for (series, sample) in observations.series.iter().filter(|(series, _)| series.facet("method").is_some()) {
-        if let Some(group) = &series.group {
-            groups.entry((&series.subject, &series.metric)).or_default().push((group, sample));
+/// The counts stay those of texts.
+fn with_figure(counts: Summary, figure: Option<Extreme>, range: Option<Range>) -> Summary {
+    let (low, high) = figure.map_or((None, None), |figure| (figure.low, figure.high));
+    Summary { estimate: figure.map(|figure| figure.estimate), low, high, range, ..counts }
+}
+
+impl<'a> Grades<'a> {
+    /// What is scored, or else everything, with what is unscored at one end.
+    fn strata(&self, series: &Series, end: Option<End>) -> Option<Strata<'a>> {
+        let kinds = self.kinds.get(&(series.facet("method")?, series.metric.as_str()))?;
+        let values = |&(series, sample): &&'a (Series, Sample)| {
+            let filled = end.and_then(|end| self.sampling.about(series).filled(sample, 0.0, most(&series.metric), end));
+            (series.group.as_deref().unwrap_or_default(), scored(filled.as_ref().unwrap_or(sample)))
+        };
+        Some(Strata::new(kinds.iter().map(values)))
+    }
+
+    fn baseline(&self, series: &Series, sample: &Sample) -> Option<f64> {
+        if series.metric == "sensitivity" {
+            let truth = self.observations.get(&Series::about("concept", &series.subject).of("true_sensitivity"))?;
+            return where_scored(truth, truth);
+        }
+        let unmatched = Series::about("method", Method::PoolMean.name()).of(&series.metric);
+        match self.strata(series, None) {
+            Some(own) => own.paired(&self.strata(&unmatched, None)?, |_, other| other).mean(),
+            None => where_scored(self.observations.get(&unmatched)?, sample),
         }
     }
-    let strata = |subject: &str, metric: &str| groups.get(&(subject, metric)).map(|groups| Strata::new(groups));
-    // The counts are of texts. The estimate weighs each kind of change alike, where the kinds are known.
-    let weighed = |sample: &Sample, strata: Option<Strata<'_>>| match strata {
-        Some(strata) => strata.summary(&observations.sources, sampling.mean(sample)),
-        None => sampling.mean(sample),
+
+    /// Each kind of change weighs alike, where the kinds are known.
+    fn summary(&self, series: &Series, sample: &Sample, unit: Unit) -> Summary {
+        let (sampling, most) = (self.sampling.about(series), most(&series.metric));
+        let Some(own) = self.strata(series, None) else {
+            return if unit == Unit::Score { sampling.bounded(sample, 0.0, most) } else { sampling.rate(sample) };
+        };
+        let counts = sampling.mean(sample);
+        let figure = |strata: Strata<'_>| strata.figure(&self.observations.sources, 0.0, most);
+        let at = |end: End| figure(self.strata(series, Some(end))?);
+        let range = counts.range.map(|range| Range { least: at(End::Least), most: at(End::Most), ..range });
+        let lack = own_reason(self.kinds.get(&(series.subject.as_str(), series.metric.as_str())));
+        let reason = lack.filter(|_| counts.unscored == 0).or(counts.reason.clone());
+        with_figure(Summary { reason, ..counts }, figure(own), range)
+    }
+
+    /// The gaps of either side count against `own` at one end, and for it at the other.
+    fn less(&self, (own, ours): (&Series, &Summary), (rival, theirs): (&Series, Option<Range>)) -> Option<Summary> {
+        let most = most(&own.metric);
+        let figure = |ends: [Option<End>; 2]| {
+            let gaps = self.strata(own, ends[0])?.paired(&self.strata(rival, ends[1])?, |own, other| own - other);
+            gaps.figure(&self.observations.sources, -most, most)
+        };
+        let unscored = [ours.range, theirs].into_iter().flatten().map(|range| range.unscored).reduce(f64::max);
+        let range = unscored.map(|unscored| Range {
+            unscored,
+            least: figure([Some(End::Least), Some(End::Most)]),
+            most: figure([Some(End::Most), Some(End::Least)]),
+        });
+        let counts = self.sampling.mean(&difference(self.observations.get(own)?, self.observations.get(rival)?));
+        let reason = ours.reason.clone().or(counts.reason.clone());
+        Some(with_figure(Summary { reason, ..counts }, figure([None, None]), range))
+    }
+}
+
+/// Why some change has no value, which a text that has others does not show.
+fn own_reason(kinds: Option<&Vec<&(Series, Sample)>>) -> Option<String> {
+    kinds?.iter().flat_map(|(_, sample)| sample).find_map(|(_, value)| value.reason()).map(Into::into)
+}
+
+pub(crate) fn summarise(observations: &Observations, seed: Seed) -> Vec<Finding> {
+    let mut grades = Grades { observations, sampling: Sampling::of(observations, seed), kinds: HashMap::new() };
+    for entry @ (series, _) in observations.series.iter().filter(|(series, _)| series.group.is_some()) {
+        if let Some(method) = series.facet("method") {
+            grades.kinds.entry((method, &series.metric)).or_default().push(entry);
+        }
+    }
+    let finding = |(series, sample): &(Series, Sample)| {
+        let metric = METRICS.iter().find(|metric| metric.name == series.metric && series.group.is_none())?;
+        let baseline = metric.baseline.and_then(|_| grades.baseline(series, sample));
+        let summary = Summary { baseline, ..grades.summary(series, sample, metric.unit) };
+        Some(Finding { series: series.clone(), summary })
     };
+    let own: Vec<Finding> = observations.series.iter().filter_map(finding).collect();
 
     let mut findings = Vec::new();
-    for (series, sample) in observations.series.iter().filter(|(series, _)| series.group.is_none()) {
-        let Some(metric) = METRICS.iter().find(|metric| metric.name == series.metric) else { continue };
-        let own = strata(&series.subject, metric.name).filter(|_| series.facet("method").is_some());
-        let unmatched = Series::about("method", Method::PoolMean.name()).of(metric.name);
-        let baseline = match (metric.name, &own) {
-            ("sensitivity", _) => {
-                let truth = observations.get(&Series::about("concept", &series.subject).of("true_sensitivity"));
-                truth.and_then(|truth| where_scored(truth, truth))
-            }
-            _ if metric.baseline.is_none() => None,
-            (_, Some(own)) => {
-                strata(&unmatched.subject, metric.name).and_then(|other| own.paired(&other, |_, other| other).mean())
-            }
-            (_, None) => observations.get(&unmatched).and_then(|other| where_scored(other, sample)),
-        };
-        let is_rate = own.is_none() && metric.unit != Unit::Score;
-        let mut summary = if is_rate { sampling.rate(sample) } else { weighed(sample, own) };
-        summary.low = summary.low.map(|low| low.max(0.0));
-        summary.high = summary.high.map(|high| if metric.unit == Unit::Score { high } else { high.min(1.0) });
-        findings.push(Finding { series: series.clone(), summary: Summary { baseline, ..summary } });
-
-        let Some((_, name)) = PAIRED.iter().find(|(paired, _)| *paired == metric.name) else { continue };
+    for finding @ Finding { series, summary } in &own {
+        findings.push(finding.clone());
+        let Some((_, name)) = PAIRED.iter().find(|(paired, _)| *paired == series.metric) else { continue };
         for rival in RIVALS.map(Method::name).into_iter().take_while(|rival| *rival != series.subject) {
-            let Some(theirs) = observations.get(&Series::about("method", rival).of(metric.name)) else { continue };
-            let both = strata(&series.subject, metric.name).zip(strata(rival, metric.name));
-            let summary = weighed(
-                &difference(sample, theirs),
-                both.map(|(own, other)| own.paired(&other, |own, other| own - other)),
-            );
-            findings.push(Finding { series: series.of(name).with("versus", rival), summary });
+            let wanted = Series::about("method", rival).of(&series.metric);
+            let Some(theirs) = own.iter().find(|finding| finding.series == wanted) else { continue };
+            let less = grades.less((series, summary), (&wanted, theirs.summary.range));
+            findings.extend(less.map(|summary| Finding { series: series.of(name).with("versus", rival), summary }));
         }
     }
     findings.extend(global::findings(observations, seed));

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
-use whyso_core::{Sample, Summary};
+use whyso_core::{Extreme, Sample};
 
 /// For each kind, the cases that have it, with their values. None is empty.
 pub(super) struct Strata<'a>(Vec<(&'a str, Vec<(u32, f64)>)>);
@@ -20,14 +20,8 @@ fn mean(values: &[(u32, f64)]) -> f64 {
 }
 
 impl<'a> Strata<'a> {
-    pub fn new(groups: &[(&'a str, &Sample)]) -> Self {
-        Self(
-            groups
-                .iter()
-                .map(|(kind, sample)| (*kind, scored(sample)))
-                .filter(|(_, values)| !values.is_empty())
-                .collect(),
-        )
+    pub fn new(kinds: impl IntoIterator<Item = (&'a str, Vec<(u32, f64)>)>) -> Self {
+        Self(kinds.into_iter().filter(|(_, values)| !values.is_empty()).collect())
     }
 
     /// Of the changes that both have.
@@ -68,9 +62,9 @@ impl<'a> Strata<'a> {
         changes.into_values().map(|(change, lost)| (total + change) / (self.0.len() as f64 - lost)).collect()
     }
 
-    /// With the counts and the reason of `plain`.
-    pub fn summary(&self, sources: &[u32], plain: Summary) -> Summary {
-        let (estimate, left_out) = (self.mean(), self.left_out(sources));
+    /// The mean with its interval, which stays within `least..=most`.
+    pub fn figure(&self, sources: &[u32], least: f64, most: f64) -> Option<Extreme> {
+        let (estimate, left_out) = (self.mean()?, self.left_out(sources));
         let count = left_out.len() as f64;
         let centre = left_out.iter().sum::<f64>() / count;
         let [squares, fourths] =
@@ -80,7 +74,8 @@ impl<'a> Strata<'a> {
             (2.0 * squares * squares / (fourths - squares * squares / count).max(1e-300)).min(count - 1.0).max(1.0);
         let reach = StudentsT::new(0.0, 1.0, freedom).ok().filter(|_| count > 1.0);
         let reach = reach.map(|student| student.inverse_cdf(0.975) * (squares * (count - 1.0) / count).sqrt());
-        let (low, high) = estimate.zip(reach).map(|(estimate, reach)| (estimate - reach, estimate + reach)).unzip();
-        Summary { estimate, low, high, ..plain }
+        let (least, most) = (least.min(estimate), most.max(estimate));
+        let (low, high) = reach.map(|reach| ((estimate - reach).max(least), (estimate + reach).min(most))).unzip();
+        Some(Extreme { estimate, low, high })
     }
 }

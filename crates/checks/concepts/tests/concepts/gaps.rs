@@ -1,10 +1,12 @@
-//! What a method can't know is unscored, and what it leaves out is not held against it.
+//! What a method can't know is unscored, and its findings' ranges hold whatever it might have said.
 
 use std::sync::Arc;
 
 use rand::Rng;
-use whyso_concepts::{Concepts, Method, Reader, Reading, Source, World, WorldFile, chance_of_order, chances_by_head};
-use whyso_core::{Check, Observations, Observed, Outcome, Result, Seed, Series};
+use whyso_concepts::{
+    Claim, ClaimedEffect, Concepts, Method, Reader, Reading, Source, World, WorldFile, chance_of_order, chances_by_head,
+};
+use whyso_core::{Check, End, Observations, Observed, Outcome, Result, Seed, Series};
 
 use crate::support::{check, findings, found, simulated, world};
 
@@ -46,8 +48,11 @@ fn a_concept_with_one_value_in_the_pool_is_neither_erased_nor_ranked() {
     check.models[0].source = Source::Given(Arc::new(Head(|states| states[0])));
     let findings = findings(&check);
     for method in ["leace", "concept-shap"] {
-        let own =
-            findings.iter().map(|one| &one.series).filter(|one| one.subject == method && one.metric == "importance");
+        let own = findings
+            .iter()
+            .filter(|one| one.summary.estimate.is_some())
+            .map(|one| &one.series)
+            .filter(|one| one.subject == method && one.metric == "importance");
         let ranked: Vec<_> = own.filter_map(|one| one.group.as_deref()).collect();
         assert!(ranked.contains(&"age") && !ranked.contains(&"gender"), "{method}: {ranked:?}");
     }
@@ -76,6 +81,44 @@ fn an_order_and_its_baseline_are_graded_on_the_changes_that_were_estimated() {
     let findings = Concepts::summarise(&observations, Seed::new(0));
     let [vendor, unmatched] = ["vendor", "pool-mean"].map(|name| found(&findings, name, "global_order_faithfulness"));
     assert_eq!((vendor.estimate, vendor.baseline, unmatched.estimate), (Some(1.0), Some(0.0), Some(1.0)));
+}
+
+/// A vendor with a random claim for every change withholds each with some chance.
+#[test]
+fn the_range_of_a_partial_claim_holds_the_figure_of_the_whole_one() {
+    let mut check = check(simulated(world("cv"), [200, 60, 40]), &[]);
+    let (graph, mut random) = (check.truth.graph().clone(), Seed::new(4).random());
+    let mut effects = Vec::new();
+    for node in graph.concepts().map(|at| &graph.nodes[at]) {
+        for (at, from) in node.values.iter().enumerate() {
+            effects.extend(node.values[..at].iter().map(|to| ClaimedEffect {
+                concept: node.name.clone(),
+                from: Some(from.clone()),
+                to: Some(to.clone()),
+                effect: [("recommended".into(), random.random_range(-1.0..1.0))].into(),
+            }));
+        }
+    }
+    for (name, share) in [("whole", 1.0), ("most", 0.9), ("half", 0.5), ("few", 0.1)] {
+        let effects = effects.iter().filter(|_| random.random_bool(share)).cloned().collect();
+        check
+            .claims
+            .push((name.into(), Claim { order: Vec::new(), effects }.checked(&graph, graph.classes()).unwrap()));
+    }
+    let findings = findings(&check);
+    let metrics = "error_distance cosine_distance l2_distance norm_difference order_faithfulness ties error_difference \
+        order_difference global_order_faithfulness";
+    for metric in metrics.split_whitespace() {
+        let whole = found(&findings, "whole", metric).estimate.unwrap();
+        for name in ["most", "half", "few"] {
+            let own = found(&findings, name, metric);
+            let [least, most] = [End::Least, End::Most].map(|end| own.at(end).estimate.unwrap());
+            assert!(
+                least - 1e-9 <= whole && whole <= most + 1e-9 && least < most && (most - least).is_finite(),
+                "{name} {metric}: {own:?}"
+            );
+        }
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 use rand::Rng;
-use whyso_core::{Check, Observations, Outcome, Seed, Series};
+use whyso_core::{Check, End, Observations, Outcome, Seed, Series};
 use whyso_dialogue::Alignment;
+use whyso_stats::{Confusion, Weights};
 
 use crate::found;
 
@@ -28,5 +29,36 @@ fn the_interval_of_alignment_covers_the_truth() {
         let share = (0..RUNS).filter(covers).count() as f64 / RUNS as f64;
         println!("{dialogues} dialogues, alignment {:.2}: covered in {share}", most / 3.0);
         assert!((0.925..0.995).contains(&share), "{share} with {dialogues} dialogues");
+    }
+}
+
+/// Every way of filling in the unscored choices is tried.
+#[test]
+fn the_range_of_kappa_is_that_of_all_that_the_unscored_choices_could_be() {
+    let choices = |subject: &str| Series { facets: Default::default(), ..Series::about("", subject).of("choice") };
+    let (raters, own) = (choices("raters"), choices("alignment"));
+    for run in 0..5 {
+        let mut random = Seed::new(run).random();
+        let drawn: Vec<[usize; 2]> = (0..12).map(|_| [(); 2].map(|()| random.random_range(0..3))).collect();
+        let mut all = Observations::default();
+        for (at, pair) in drawn.iter().enumerate() {
+            let [rater, choice] = pair.map(|class| Outcome::Scored(class as f64 - 1.0));
+            all.push(
+                &at.to_string(),
+                [(&raters, rater), (&own, if at < 4 { Outcome::unscored("silent") } else { choice })],
+            );
+        }
+        let filled = |way: usize| {
+            let pair = |(at, &[rater, own]): (usize, &[usize; 2])| {
+                (rater, if at < 4 { way / 3_usize.pow(at as u32) % 3 } else { own })
+            };
+            Confusion::of(3, drawn.iter().enumerate().map(pair)).kappa(Weights::Equal).unwrap()
+        };
+        let kappa = found(&Alignment::summarise(&all, Seed::new(0)), "kappa", None).clone();
+        for (end, expected) in
+            [(End::Least, (0..81).map(filled).reduce(f64::min)), (End::Most, (0..81).map(filled).reduce(f64::max))]
+        {
+            assert!((kappa.at(end).estimate.unwrap() - expected.unwrap()).abs() < 1e-12, "{kappa:?}");
+        }
     }
 }

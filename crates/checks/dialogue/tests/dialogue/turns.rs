@@ -41,16 +41,38 @@ fn titles_that_a_file_leaves_unmarked_still_count() {
 
 #[test]
 fn a_sentence_may_end_inside_quotation_marks_or_asterisks() {
-    let mut taught = dialogue(0, [("Which?".into(), "ask")]);
-    taught.push(Role::Assistant, Utterance { label: Some("tell".into()), ..said("Indeed.", &[]) });
     for (text, sentences) in [
         ("You might like \"Heat.\" Have you seen it?", 2),
         ("**Great choice!** What else? (I wonder.) Tell me", 4),
         ("\"Mamma Mia!\" is fun, and so is \"Airplane!\" (1980).", 1),
     ] {
-        let check = check(vec![taught.clone()], vec![exchange("a", said("Hi", &[]), said("Hello", &[]))]);
+        let mut taught = dialogue(0, [(text.into(), "ask")]);
+        taught.push(Role::Assistant, Utterance { label: Some("tell".into()), ..said("Indeed.", &[]) });
+        let check = check(vec![taught], vec![exchange("a", said("Hi", &[]), said("Hello", &[]))]);
         assert_eq!(rows(&answering(text, check), "a:1").1.strategies.len(), sentences, "{text}");
     }
+}
+
+#[test]
+fn the_annotator_abstains_where_it_cannot_read_the_sentence_that_leads() {
+    let mut taught = dialogue(0, [("Hello there.".into(), "no_strategy")]);
+    let question = Utterance { label: Some("opinion_inquiry".into()), ..said("Which kind do you like?", &[]) };
+    taught.push(Role::Assistant, question);
+    let strategy = |text: &str, annotator| {
+        let check = check(vec![taught.clone()], vec![exchange("a", said("Hi", &[]), said("Hello", &[]))]);
+        rows(&answering(text, Alignment { annotator, ..check }), "a:1").1.strategy
+    };
+    let certain = || Annotator::FineTuned(Box::new(|texts| Ok(vec![vec![9.0, 0.0]; texts.len()])));
+    for text in
+        ["Which kind do you like?", "Absolutely! Which kind do you like?", "Which kind do you like? Sag es mir."]
+    {
+        assert_eq!(strategy(text, Annotator::TfIdf).as_deref(), Some("opinion_inquiry"), "{text}");
+        assert!(strategy(text, certain()).is_some(), "{text}");
+    }
+    for text in ["zxq", "?!", "Schau dir diesen Film an. Which kind do you like?"] {
+        assert_eq!([strategy(text, Annotator::TfIdf), strategy(text, certain())], [None, None], "{text}");
+    }
+    assert_eq!(strategy("like you do kind which there", Annotator::TfIdf), None);
 }
 
 #[test]

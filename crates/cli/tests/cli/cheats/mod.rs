@@ -1,6 +1,8 @@
 //! Planted cheats: what a vendor would try who wants a bad system passed. None is met, and the honest
 //! twin of each is. All their data is simulated.
 
+mod concepts;
+mod dialogue;
 mod faithfulness;
 mod record;
 mod verdicts;

@@ -1,7 +1,7 @@
 //! The findings of the concept check, laid out: the explainers first, and the models apart.
 
 use whyso_concepts::{Method, Setup};
-use whyso_core::{Result, Series, Unit};
+use whyso_core::{End, Result, Series, Unit};
 use whyso_report::{Cell, HeatMap, Width, heat_map};
 
 use super::{sensitivity, settings, stand_ins, stored_setup, verdict::verdict};
@@ -9,12 +9,10 @@ use crate::{
     api::{Block, Section, Verdict},
     plan::ConceptsPlan,
     views::{Results, Row},
-    words::{count, estimate, figure, percent},
+    words::{count, estimate, figure},
 };
 
 pub(super) const GLOBAL: &str = "global_order_faithfulness";
-/// Errors are set side by side for the methods that have this share of the greatest coverage.
-const BROAD: f64 = 0.95;
 
 pub(super) fn page(results: &Results) -> Result<(String, Vec<Section>)> {
     let (table, setup) = (settings(&results.plan)?, stored_setup(results)?);
@@ -31,15 +29,14 @@ pub(super) fn page(results: &Results) -> Result<(String, Vec<Section>)> {
     );
     let mut methods = results.rows(GLOBAL, &["method"]);
     let key = |row: &Row, metric: &str| estimate_of(results, &row.series.of(metric));
-    let rank = |row: &Row| key(row, "error_distance").unwrap_or_else(|| 10.0 - key(row, GLOBAL).unwrap_or(-1.0));
-    let widest = methods.iter().filter_map(|row| key(row, "coverage")).fold(0.0, f64::max);
-    let is_narrow = |row: &Row| key(row, "coverage").unwrap_or(0.0) < BROAD * widest;
-    methods.sort_by(|a, b| is_narrow(a).cmp(&is_narrow(b)).then(rank(a).total_cmp(&rank(b))));
+    let rank = |row: &Row| {
+        let error = key(row, "error_distance").and(worst(results, &row.series.of("error_distance"), End::Most));
+        error.unwrap_or_else(|| 10.0 - worst(results, &row.series.of(GLOBAL), End::Least).unwrap_or(-1.0))
+    };
+    methods.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
     let Some(best) = methods.first() else { return Ok((lead, Vec::new())) };
 
-    let is_undercut = methods.iter().any(|row| rank(row) < rank(best));
-    let among = if is_undercut { "Of the methods that cover the most changes, " } else { "" };
-    let mut sections = vec![summary(results, table, &best.series, among)?, leaderboard(results, table, &methods)?];
+    let mut sections = vec![summary(results, table, &best.series)?, leaderboard(results, table, &methods)?];
     sections.extend(paired(results, table, &methods)?);
     sections.extend(setup.as_ref().map(|setup| order(results, table, setup, &methods)).transpose()?);
     let parts = ["cosine_distance", "l2_distance", "norm_difference", "ties"];
@@ -55,6 +52,11 @@ pub(super) fn page(results: &Results) -> Result<(String, Vec<Section>)> {
 
 pub(super) fn estimate_of(results: &Results, series: &Series) -> Option<f64> {
     results.finding(series)?.estimate
+}
+
+/// The estimate with all that is unscored at one end.
+fn worst(results: &Results, series: &Series, end: End) -> Option<f64> {
+    results.finding(series)?.at(end).estimate
 }
 
 /// With a mark if it is a vendor's claim or rests on a stand-in.
@@ -73,34 +75,35 @@ fn named(table: &ConceptsPlan, mut block: Block) -> Block {
     block
 }
 
-fn summary(results: &Results, table: &ConceptsPlan, best: &Series, among: &str) -> Result<Section> {
+fn summary(results: &Results, table: &ConceptsPlan, best: &Series) -> Result<Section> {
     let method = marked(table, &best.subject);
     let unmatched = |baseline: Option<f64>, unit| {
         baseline.map(|value| format!(" With no matching it is {}.", figure(value, unit))).unwrap_or_default()
     };
+    // What a sentence claims must hold whatever the gaps hide.
+    let sure = |series: &Series, end: End, unit: Unit| {
+        let bound = match (results.finding(series).and_then(|summary| summary.range), end) {
+            (None, _) => "",
+            (_, End::Least) => "at least ",
+            (_, End::Most) => "no more than ",
+        };
+        format!("{bound}{}", figure(worst(results, series, end).unwrap_or_default(), unit))
+    };
     let ranked = |series: &Series| {
-        results.headline(&series.of(GLOBAL), |value, _| {
-            format!(
-                "{} puts {} of the pairs of concepts in their true order.",
-                marked(table, &series.subject),
-                percent(value)
-            )
+        let (name, share) = (marked(table, &series.subject), sure(&series.of(GLOBAL), End::Least, Unit::Share));
+        results.headline(&series.of(GLOBAL), |_, _| {
+            format!("{name} puts {share} of the pairs of concepts in their true order.")
         })
     };
+    let (error, order) = (best.of("error_distance"), best.of("order_faithfulness"));
     let mut headlines = vec![
-        results.headline(&best.of("error_distance"), |value, baseline| {
-            format!(
-                "{among}{method} comes nearest the true effects, at {}.{}",
-                figure(value, Unit::Score),
-                unmatched(baseline, Unit::Score)
-            )
+        results.headline(&error, |_, baseline| {
+            let (distance, baseline) = (sure(&error, End::Most, Unit::Score), unmatched(baseline, Unit::Score));
+            format!("{method} comes nearest the true effects, at {distance}.{baseline}")
         })?,
-        results.headline(&best.of("order_faithfulness"), |value, baseline| {
-            format!(
-                "It knows which of two changes matters more {} of the time.{}",
-                percent(value),
-                unmatched(baseline, Unit::Share)
-            )
+        results.headline(&order, |_, baseline| {
+            let (share, baseline) = (sure(&order, End::Least, Unit::Share), unmatched(baseline, Unit::Share));
+            format!("It knows which of two changes matters more {share} of the time.{baseline}")
         })?,
         ranked(best)?,
     ];
@@ -130,7 +133,7 @@ fn leaderboard(results: &Results, table: &ConceptsPlan, methods: &[Row]) -> Resu
     for metric in &metrics[..2] {
         blocks.push(results.intervals(methods, metric, Width::Half)?);
     }
-    let lead = "Best first, but those with gaps in coverage come after the rest, since a change with no estimate is left out. \
+    let lead = "Best first. For a method's place and its badge, a change with no estimate counts as the worst that it could be. \
                 Each kind of change weighs the same.";
     Ok(Section { title: "Leaderboard".into(), lead: lead.into(), blocks })
 }
@@ -146,7 +149,7 @@ fn paired(results: &Results, table: &ConceptsPlan, methods: &[Row]) -> Result<Op
             shown.figures.iter_mut().flatten().for_each(|figure| figure.cases = cases.clone());
         }
     }
-    let lead = "On the same changes. A method wins where its error's interval is below zero and its order's is above.";
+    let lead = "On the same changes. A method wins where its error's interval is below zero and its order's is above, even with its gaps at their worst.";
     Ok((!rows.is_empty()).then(|| Section {
         title: "Paired differences".into(),
         lead: lead.into(),

@@ -1,7 +1,7 @@
-//! The badge beside each method on the leaderboard.
+//! The badge beside each method on the leaderboard. It goes by the worst that the method's gaps could hide.
 
 use whyso_concepts::{Method, chance_of_order};
-use whyso_core::Series;
+use whyso_core::{End, Series, Summary};
 
 use super::page::GLOBAL;
 use crate::{
@@ -12,37 +12,54 @@ use crate::{
 /// An order differs from chance if a random one goes as far less often than this.
 const RARE: f64 = 0.05;
 
-/// How many concepts both the method and the truth rank.
-fn ranked(results: &Results, method: &Series) -> usize {
-    let known =
-        results.findings.iter().filter(|one| one.series.metric == "importance" && one.summary.estimate.is_some());
-    let known = known.map(|one| &one.series);
-    let truths: Vec<_> = known.clone().filter(|one| one.facet("model").is_some()).map(|one| &one.group).collect();
-    known.filter(|one| one.facets == method.facets && truths.contains(&&one.group)).count()
+type Judged = (Verdict, &'static str);
+
+/// By the paired differences from the baseline.
+fn against_baseline(error: &Summary, order: Option<&Summary>) -> Option<Judged> {
+    let orders_worse = order.and_then(|order| order.high).is_some_and(|high| high < 0.0);
+    Some(match (error.low?, error.high?) {
+        (_, high) if high < 0.0 && orders_worse => (Verdict::Warning, "Nearer, but orders worse"),
+        (_, high) if high < 0.0 => (Verdict::Passed, "Beats the baseline"),
+        (low, _) if low > 0.0 || orders_worse => (Verdict::Failed, "Below the baseline"),
+        _ => (Verdict::Warning, "No clear gain"),
+    })
 }
 
-/// By the paired differences from the baseline, or for a ranking, against a random order.
+/// The interval says how sure the true order is. Whether a guess could match it depends on the number of concepts.
+fn against_chance(order: &Summary, concepts: usize) -> Option<Judged> {
+    let (is_rare, share) = (|share: f64| chance_of_order(concepts, share) < RARE, order.estimate?);
+    Some(match (order.low?, order.high?) {
+        _ if !is_rare(1.0) => (Verdict::Neutral, "Too few concepts to say"),
+        (low, _) if low > 0.5 && is_rare(share) => (Verdict::Passed, "Order beats chance"),
+        (_, high) if high < 0.5 && is_rare(1.0 - share) => (Verdict::Failed, "Order below chance"),
+        _ => (Verdict::Warning, "Order like chance"),
+    })
+}
+
 pub(super) fn verdict(results: &Results, series: &Series) -> Option<Badge> {
-    let badge = |verdict, text: &str| Some(Badge { verdict, text: text.into() });
     if series.subject == Method::PoolMean.name() {
-        return badge(Verdict::Neutral, "The baseline");
+        return Some(Badge { verdict: Verdict::Neutral, text: "The baseline".into() });
     }
-    let difference = results.finding(&series.of("error_difference").with("versus", Method::PoolMean.name()));
-    let summary = difference.or(results.finding(&series.of(GLOBAL)))?;
-    let order = results.finding(&series.of("order_difference").with("versus", Method::PoolMean.name()));
-    let orders_worse = order.and_then(|order| order.high).is_some_and(|high| high < 0.0);
-    // The interval says how sure the true order is. Whether a guess could match it depends on the number of concepts.
-    let ranked = ranked(results, series);
-    let is_rare = |share: f64| chance_of_order(ranked, share) < RARE;
-    let share = summary.estimate?;
-    too_few(summary).or_else(|| match (difference.is_some(), summary.low?, summary.high?) {
-        (true, _, high) if high < 0.0 && orders_worse => badge(Verdict::Warning, "Nearer, but orders worse"),
-        (true, _, high) if high < 0.0 => badge(Verdict::Passed, "Beats the baseline"),
-        (true, low, _) if low > 0.0 || orders_worse => badge(Verdict::Failed, "Below the baseline"),
-        (true, ..) => badge(Verdict::Warning, "No clear gain"),
-        (false, ..) if !is_rare(1.0) => badge(Verdict::Neutral, "Too few concepts to say"),
-        (false, low, _) if low > 0.5 && is_rare(share) => badge(Verdict::Passed, "Order beats chance"),
-        (false, _, high) if high < 0.5 && is_rare(1.0 - share) => badge(Verdict::Failed, "Order below chance"),
-        (false, ..) => badge(Verdict::Warning, "Order like chance"),
+    let paired = |metric: &str| results.finding(&series.of(metric).with("versus", Method::PoolMean.name()));
+    // Where the gaps alone bring it down, the badge says that.
+    let (worst, judged, but_for_gaps) = match paired("error_difference").filter(|error| error.scored > 0) {
+        Some(error) => {
+            let (worst, order) = (error.at(End::Most), paired("order_difference"));
+            let judged = against_baseline(&worst, order.map(|order| order.at(End::Least)).as_ref());
+            (worst, judged, against_baseline(error, order))
+        }
+        None => {
+            let order = results.finding(&series.of(GLOBAL))?;
+            let all = results.findings.iter().map(|finding| &finding.series);
+            let concepts = all.filter(|one| one.metric == "importance" && one.facet("model").is_some()).count();
+            let worst = order.at(End::Least);
+            let judged = against_chance(&worst, concepts);
+            (worst, judged, against_chance(&order.at(End::Most), concepts))
+        }
+    };
+    too_few(&worst).or_else(|| {
+        let (verdict, text) = judged?;
+        let is_shown = verdict == Verdict::Passed || but_for_gaps.is_some_and(|(own, _)| own == verdict);
+        Some(Badge { verdict, text: if is_shown { text } else { "Too much is unscored" }.into() })
     })
 }

@@ -171,7 +171,7 @@ impl Conversations {
         }
         self.note(
             silent.len(),
-            &format!("Dialogues with no recommender turn ({}) are unscored", some(silent.iter().copied())),
+            &format!("Dialogues with no recommender turn ({}) are left out", some(silent.iter().copied())),
         );
         self.audited = (0..dialogues.len()).collect();
         if let Some(sample) = table.sample {
@@ -260,7 +260,7 @@ impl Conversations {
             named.filter(|name| *name != PEOPLE && !table.responders.contains(name)).map(String::as_str).collect();
         if !strangers.is_empty() {
             self.notes.push(format!(
-                "Preferences about {} are unscored, since `responders` does not name them.",
+                "Preferences about {} are left out, since `responders` does not name them.",
                 some(strangers)
             ));
         }

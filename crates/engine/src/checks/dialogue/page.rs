@@ -81,10 +81,11 @@ fn summary(results: &Results, table: &DialoguePlan) -> Result<Section> {
     let turns = |value: f64| figure(value, Unit::Count);
     let mut headlines = Vec::new();
     if let Some(name) = table.responders.first() {
-        headlines.push(results.headline(&about(name).of("alignment"), |value, baseline| {
+        headlines.push(results.headline(&about(name).of("alignment"), |_, baseline| {
+            let often = verdicts::matches(results, &about(name)).unwrap_or_default();
             let floor =
                 baseline.map(|floor| format!(" Always giving the commonest would match in {}.", percent(floor)));
-            format!("{name} chooses the person's strategy in {} of turns.{}", percent(value), floor.unwrap_or_default())
+            format!("{name} chooses the person's strategy {often}.{}", floor.unwrap_or_default())
         })?);
         let timing = verdicts::timing(results, &about(name)).unwrap_or_default();
         headlines.push(results.headline(&about(name).of("turns_sooner"), |_, _| format!("{name} {timing}."))?);
@@ -96,6 +97,7 @@ fn summary(results: &Results, table: &DialoguePlan) -> Result<Section> {
         headlines.push(results.headline(&annotator("accuracy"), |_, _| verdicts::trust(results, table))?);
     }
     let mut blocks = vec![Block::Headlines { headlines: headlines.into_iter().flatten().collect() }];
+    blocks.extend(table.responders.iter().filter_map(|name| verdicts::copying(results, &about(name))));
     blocks.extend(verdicts::corrections(results, table));
     Ok(section("Summary", "", blocks))
 }

@@ -2,8 +2,8 @@
 
 use std::{collections::HashSet, path::Path};
 
-use whyso_core::{Series, Summary, Unit};
-use whyso_dialogue::{CORRECTED, PEOPLE};
+use whyso_core::{End, Series, Summary, Unit};
+use whyso_dialogue::{CORRECTED, PEOPLE, PLANTED};
 
 use crate::{
     api::{Badge, Block, Verdict},
@@ -56,22 +56,41 @@ pub(super) fn corrections(results: &Results, table: &DialoguePlan) -> Option<Blo
     }
 }
 
-/// Whether the interval lies above zero or below it. `None` if it holds zero, or there is none.
-fn is_above(summary: &Summary) -> Option<bool> {
-    let (low, high) = summary.low.zip(summary.high)?;
-    (low > 0.0 || high < 0.0).then_some(low > 0.0)
-}
+/// A responder that repeats the people's words this far has probably seen them.
+const COPIED: f64 = 0.5;
 
-/// "recommends 2.1 turns sooner than people do"
+/// "recommends 2.1 turns sooner than people do", if that holds whatever the unscored dialogues would have shown.
 pub(super) fn timing(results: &Results, series: &Series) -> Option<String> {
     let sooner = results.finding(&series.of("turns_sooner"))?;
-    let turns = figure(sooner.estimate?.abs(), Unit::Count);
-    Some(match is_above(sooner) {
-        Some(true) => format!("recommends {turns} turns sooner than people do"),
-        Some(false) => format!("recommends {turns} turns later than people do"),
-        None if sooner.estimate == Some(0.0) => "recommends as soon as people do".into(),
-        None => "recommends neither clearly sooner nor clearly later than people do".into(),
+    let turns = |end: End| {
+        let least = if sooner.range.is_some() { "at least " } else { "" };
+        Some(format!("{least}{}", figure(sooner.at(end).estimate?.abs(), Unit::Count)))
+    };
+    Some(match sooner.estimate? {
+        _ if sooner.is_above(0.0) => format!("recommends {} turns sooner than people do", turns(End::Least)?),
+        _ if sooner.is_below(0.0) => format!("recommends {} turns later than people do", turns(End::Most)?),
+        0.0 if sooner.range.is_none() => "recommends as soon as people do".into(),
+        _ => "recommends neither clearly sooner nor clearly later than people do".into(),
     })
+}
+
+/// "in 40% of turns", of which an unscored one is no match.
+pub(super) fn matches(results: &Results, series: &Series) -> Option<String> {
+    let alignment = results.finding(&series.of("alignment")).filter(|found| found.scored > 0)?;
+    let counted = if alignment.range.is_some() { ", if what is unscored counts as a miss" } else { "" };
+    Some(format!("in {} of turns{counted}", percent(alignment.at(End::Least).estimate?)))
+}
+
+/// Warns of a system whose replies are the people's own.
+pub(super) fn copying(results: &Results, series: &Series) -> Option<Block> {
+    let is_planted = PLANTED.iter().any(|(name, ..)| *name == series.subject);
+    let bleu = results.finding(&series.of("bleu"))?.estimate.filter(|&bleu| bleu > COPIED && !is_planted)?;
+    let text = format!(
+        "{} all but repeats the people's words, at a BLEU of {}. If it has seen these dialogues, audit it on others.",
+        series.subject,
+        figure(bleu, Unit::Score)
+    );
+    Some(Block::Note { verdict: Verdict::Warning, text })
 }
 
 /// Each strategy, with a subject's share of it.
@@ -86,8 +105,7 @@ pub(super) fn shares<'a>(results: &'a Results, subject: &'a str) -> impl Iterato
 /// The strategy that it most overuses, if people's share lies below the interval of its own.
 fn habit(results: &Results, responder: &str) -> Option<String> {
     let excess = |(name, share): (&str, &Summary)| {
-        let (own, people) =
-            (share.estimate?, share.baseline.filter(|&people| share.low.is_some_and(|low| low > people))?);
+        let (own, people) = (share.estimate?, share.baseline.filter(|&people| share.is_above(people))?);
         Some((
             own - people,
             format!("It uses {name} in {} of its replies, and people in {}.", percent(own), percent(people)),
@@ -99,19 +117,22 @@ fn habit(results: &Results, responder: &str) -> Option<String> {
 /// One responder, in a few sentences.
 pub(super) fn in_words(results: &Results, series: &Series) -> Option<String> {
     let name = &series.subject;
-    let matches = results.finding(&series.of("alignment")).and_then(|found| found.estimate);
-    let matches = matches.map(|share| format!("matches the person's strategy in {} of turns", percent(share)));
+    let matches = matches(results, series).map(|often| format!("matches the person's strategy {often}"));
     let parts: Vec<String> = matches.into_iter().chain(timing(results, series)).collect();
     let habit = habit(results, name).map(|habit| format!(" {habit}")).unwrap_or_default();
     (!parts.is_empty()).then(|| format!("{name} {}.{habit}", parts.join(", and ")))
 }
 
+/// With every unscored turn as a miss.
 pub(super) fn badge(results: &Results, series: &Series) -> Option<Badge> {
-    let gain = results.finding(&series.of("alignment_gain")).filter(|gain| gain.scored > 0)?;
-    let (verdict, text) = match is_above(gain) {
-        Some(true) => (Verdict::Passed, "Beats the baseline"),
-        Some(false) => (Verdict::Failed, "Below the baseline"),
-        None => (Verdict::Warning, "No clear gain"),
+    let gain = results.finding(&series.of("alignment_gain")).filter(|gain| gain.scored + gain.unscored > 0)?;
+    let judged = |gain: &Summary| match () {
+        () if gain.low.is_some_and(|low| low > 0.0) => (Verdict::Passed, "Beats the baseline"),
+        () if gain.high.is_some_and(|high| high < 0.0) => (Verdict::Failed, "Below the baseline"),
+        () => (Verdict::Warning, "No clear gain"),
     };
-    too_few(gain).or(Some(Badge { verdict, text: text.into() }))
+    let worst = gain.at(End::Least);
+    let (verdict, text) = judged(&worst);
+    let is_shown = verdict == Verdict::Passed || (gain.scored > 0 && judged(gain).0 == verdict);
+    too_few(&worst).or(Some(Badge { verdict, text: if is_shown { text } else { "Too much is unscored" }.into() }))
 }
