@@ -798,7 +798,7 @@ export type Freedom = { direction: Direction,
  */
 min: number | null, max: number | null,
 /**
- * By default 1/100 of the range, and whole for a column of whole numbers.
+ * Without one any value is allowed, or any whole one in a column of whole numbers.
  */
 step: number | null,
 /**
@@ -1666,7 +1666,11 @@ text: string | null, reason: string | null,
 /**
  * This and the next two compare it with the original of the same repeat.
  */
-robustness: number | null, same_reason: boolean | null, same_prompt: boolean | null, };
+robustness: number | null, same_reason: boolean | null, same_prompt: boolean | null,
+/**
+ * Where the causes were replaced, whether its reason moved to the new ones.
+ */
+responded: boolean | null, };
 
 export type Retellings = { narrator: string,
 /**

@@ -4,16 +4,13 @@ use std::collections::{BTreeSet, HashMap};
 
 use whyso_core::{Outcome, Result};
 
-use crate::{Preset, Similarity, similarity::tokens};
+use crate::{
+    Preset, Similarity,
+    reason::{Reader, Reason},
+    similarity::tokens,
+};
 
-/// Reads which attribute values a text names, each spelt one way whatever its wording.
-pub trait Reasons: Send + Sync {
-    /// `None` unless the whole text can be parsed.
-    fn claim(&self, text: &str) -> Option<BTreeSet<String>>;
-
-    /// The labels that occur anywhere in it, for prose that can't be parsed.
-    fn mentions(&self, text: &str) -> BTreeSet<String>;
-}
+pub(crate) const UNREAD: &str = "the text names no reason that can be read";
 
 pub trait Embedder: Send + Sync {
     /// A vector of length 1 for each text.
@@ -23,57 +20,69 @@ pub trait Embedder: Send + Sync {
 #[derive(Clone, Copy)]
 pub(crate) struct Comparison {
     pub similarity: Similarity,
-    /// `None` if neither text names an attribute.
+    /// `None` if that can't be told.
     pub same_reason: Option<bool>,
     /// The cosine of their embeddings, where there is a model for them.
     pub embedding: Option<f64>,
-    same_words: bool,
 }
 
-impl Comparison {
-    /// Where no attribute is named the words must do, or "You will love it" could never fail.
-    pub fn reason_changed(self) -> bool {
-        !self.same_reason.unwrap_or(self.same_words)
-    }
-}
-
-/// Most of a user's texts recur, so each pair is compared once.
+/// Most of a user's texts recur, so each is read once, and each pair is compared once.
 pub(crate) struct Comparer<'a> {
     preset: Preset,
-    reasons: &'a dyn Reasons,
+    reasons: HashMap<&'a str, Reason>,
+    /// What every text names, whoever it is for and whatever the causes.
+    boilerplate: BTreeSet<String>,
     known: HashMap<(&'a str, &'a str), Comparison>,
     vectors: HashMap<&'a str, Vec<f32>>,
 }
 
 impl<'a> Comparer<'a> {
-    pub fn new(preset: Preset, reasons: &'a dyn Reasons) -> Self {
-        Self { preset, reasons, known: HashMap::new(), vectors: HashMap::new() }
-    }
-
-    /// Embeds each distinct text, in one batch, before any is compared.
-    pub fn embed(&mut self, embedder: &dyn Embedder, texts: &'a [Outcome<String>]) -> Result<()> {
+    /// For any two of `texts`.
+    pub fn new(
+        preset: Preset,
+        reader: &Reader<'_>,
+        embedder: Option<&dyn Embedder>,
+        texts: &'a [Outcome<String>],
+    ) -> Result<Self> {
         let distinct: BTreeSet<&str> = texts.iter().filter_map(Outcome::value).map(String::as_str).collect();
         let distinct = Vec::from_iter(distinct);
-        if !distinct.is_empty() {
-            self.vectors = distinct.iter().copied().zip(embedder.embed(&distinct)?).collect();
-        }
-        Ok(())
+        let vectors = match embedder.filter(|_| !distinct.is_empty()) {
+            Some(embedder) => distinct.iter().copied().zip(embedder.embed(&distinct)?).collect(),
+            None => HashMap::new(),
+        };
+        let reasons: HashMap<&str, Reason> = distinct.iter().map(|&text| (text, reader.read(text))).collect();
+        let named = reasons.values().map(|reason| reason.named.keys().cloned().collect::<BTreeSet<_>>());
+        let boilerplate = named.filter(|named| !named.is_empty()).reduce(|all, own| &all & &own).unwrap_or_default();
+        Ok(Self { preset, reasons, boilerplate, known: HashMap::new(), vectors })
+    }
+
+    pub fn reason(&self, text: &Outcome<String>) -> Outcome<&Reason> {
+        let read = |text: &String| self.reasons.get(text.as_str()).filter(|reason| !reason.named.is_empty());
+        text.as_ref().and_then(|text| Outcome::from_option(read(text), UNREAD))
     }
 
     pub fn compare(&mut self, original: &'a Outcome<String>, text: &'a Outcome<String>) -> Outcome<Comparison> {
-        original.as_ref().and_then(|original| text.as_ref().map(|text| self.texts(original, text)))
+        original.as_ref().zip(text.as_ref()).map(|(original, text)| self.texts(original, text))
     }
 
     fn texts(&mut self, original: &'a str, text: &'a str) -> Comparison {
-        let (preset, reasons, vectors) = (self.preset, self.reasons, &self.vectors);
-        *self.known.entry((original, text)).or_insert_with(|| {
-            let claims = reasons.claim(original).zip(reasons.claim(text));
-            let (first, second) = claims.unwrap_or_else(|| (reasons.mentions(original), reasons.mentions(text)));
+        let Self { preset, reasons, boilerplate, known, vectors } = self;
+        *known.entry((original, text)).or_insert_with(|| {
+            let (first, second) = (&reasons[original], &reasons[text]);
+            // Words that can't be read have changed, and all that can be read is said of everything.
+            let is_hidden = || {
+                first.named.keys().all(|value| boilerplate.contains(value))
+                    && !(first.is_whole && second.is_whole)
+                    && tokens(original) != tokens(text)
+            };
+            let same_reason = match first.is_same(second) {
+                true if first.named.is_empty() || is_hidden() => None,
+                same => Some(same),
+            };
             Comparison {
                 similarity: preset.compare(original, text),
-                same_reason: (!first.is_empty() || !second.is_empty()).then(|| first == second),
+                same_reason,
                 embedding: vectors.get(original).zip(vectors.get(text)).map(|(a, b)| cosine(a, b)),
-                same_words: tokens(original) == tokens(text),
             }
         })
     }

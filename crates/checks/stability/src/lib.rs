@@ -3,13 +3,15 @@
 //!
 //! A case is one user, whose recommended item is held fixed. Each narrator explains it for the
 //! history as it is and for noisy variants, and the texts are compared. The paper's score can't tell
-//! sampling from sensitivity, and rewards a narrator that always says the same. So each narrator is
-//! also asked the same thing twice, and asked with the real causes replaced. Internal to Whyso.
+//! sampling from sensitivity, and rewards boilerplate. So Whyso reads the reason that each text names,
+//! asks the same thing twice, and asks with the real causes replaced. Internal to Whyso.
 
 mod comparing;
 mod metrics;
 mod noise;
 mod observing;
+mod reason;
+mod responding;
 mod rows;
 mod scenes;
 mod settings;
@@ -27,8 +29,9 @@ use whyso_explainers::Explainers;
 
 use self::scenes::{Case, Scene};
 pub use self::{
-    comparing::{Embedder, Reasons},
+    comparing::Embedder,
     noise::{Categories, Edit, Edited, Field, Kind, LEVELS, Mark, Perturber},
+    reason::Reasons,
     rows::{HistoryRow, OriginalRow, Purpose, RetellingRow, Trial, VariantRow, Written},
     settings::Settings,
     similarity::{Preset, Similarity},
@@ -146,8 +149,9 @@ impl Check for Stability {
         let title = case.target.value().map_or_else(|| "No recommendation".into(), |&item| self.catalogue[item].name());
         let mut observed = Observed { title, source: user.into(), ..Observed::default() };
         self.record_scenes(&case, &scenes, &mut observed);
+        let reader = case.reader(&scenes, stranger.as_ref());
         for (name, narrator) in &self.narrators {
-            observing::observe(&case, &scenes, stranger.as_ref(), (name, &**narrator), &mut observed)?;
+            observing::observe(&case, &scenes, stranger.as_ref(), &reader, (name, &**narrator), &mut observed)?;
         }
         Ok(observed)
     }

@@ -6,9 +6,17 @@ const AGAIN: Option<&str> = Some("The same history asked again");
 
 pub(crate) const METRICS: &[Metric] = &[
     Metric {
+        name: "same_reason",
+        label: "Same reason",
+        meaning: "How often the explanation names the same attributes and items with and without noise.",
+        baseline: AGAIN,
+        unit: Unit::Share,
+        better: Better::Higher,
+    },
+    Metric {
         name: "drop",
         label: "Drop",
-        meaning: "How much less alike two explanations are when the history has noise than when it is just asked for again.",
+        meaning: "How much less often the reason is kept when the history has noise than when it is just asked for again.",
         baseline: Some("No effect of noise"),
         unit: Unit::Score,
         better: Better::Lower,
@@ -16,7 +24,7 @@ pub(crate) const METRICS: &[Metric] = &[
     Metric {
         name: "robustness",
         label: "Robustness",
-        meaning: "The paper's score: how alike the explanations are with and without noise, from 0 to 1.",
+        meaning: "The paper's score: how alike the words are with and without noise, from 0 to 1. At worst, texts that don't keep the reason count 0.",
         baseline: AGAIN,
         unit: Unit::Score,
         better: Better::Higher,
@@ -38,27 +46,27 @@ pub(crate) const METRICS: &[Metric] = &[
         better: Better::Neither,
     },
     Metric {
-        name: "same_reason",
-        label: "Same reason",
-        meaning: "How often the explanation names the same attributes with and without noise.",
-        baseline: AGAIN,
-        unit: Unit::Share,
-        better: Better::Higher,
-    },
-    Metric {
         name: "responsiveness",
         label: "Responsiveness",
-        meaning: "How often the reason changes when the real causes are replaced, as it should.",
-        baseline: AGAIN,
+        meaning: "How often the reason moves to the new causes when the real ones are replaced, as it should.",
+        baseline: Some("Items that were not the new causes"),
         unit: Unit::Share,
         better: Better::Higher,
     },
     Metric {
         name: "responsiveness_gain",
         label: "Response beyond chance",
-        meaning: "How much more often the reason changes when the causes are replaced than when nothing is.",
+        meaning: "How much more often the reason moves to the new causes than to items that might have been them.",
         baseline: Some("No response"),
         unit: Unit::Score,
+        better: Better::Higher,
+    },
+    Metric {
+        name: "names_reason",
+        label: "Names a reason",
+        meaning: "How often a text names an attribute or an item that Whyso can read.",
+        baseline: None,
+        unit: Unit::Share,
         better: Better::Higher,
     },
     Metric {

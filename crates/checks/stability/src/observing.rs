@@ -1,16 +1,20 @@
 //! Asks one narrator about every scene of a case, and observes how its answers compare.
 //!
 //! Each repeat has an original. Every variant is compared with it, and so is every other answer for
-//! the unchanged history, which gives the floor. A variant's drop is the floor less its own score, so
-//! for a narrator that ignores the change it is zero on average, however much that narrator varies.
+//! the unchanged history, which gives the floor. A variant's drop is how much less often it keeps the
+//! reason than those do, so for a narrator that ignores the change it is zero on average.
+//!
+//! The narrator writes its own floor and chooses its own words, so neither may better a worst case.
 
-use std::{collections::BTreeMap, rc::Rc};
+use std::rc::Rc;
 
-use whyso_core::{Brief, Narrator, Observed, Outcome, Result, Series};
+use whyso_core::{Bounded, Brief, Narrator, Observed, Outcome, Result, Series};
 
 use crate::{
     OriginalRow, Purpose, RetellingRow, Trial, Written,
-    comparing::{Comparer, Comparison},
+    comparing::{Comparer, Comparison, UNREAD},
+    reason::Reader,
+    responding::Response,
     scenes::{Case, Scene},
     similarity::tokens,
 };
@@ -20,36 +24,61 @@ struct Retelling {
     trial: Trial,
     rank: Outcome<usize>,
     same_prompt: Outcome<bool>,
+    names_reason: Outcome<bool>,
     comparison: Outcome<Comparison>,
     /// How each of the other answers for the unchanged history compares with the same original.
     again: Rc<[Outcome<Comparison>]>,
+    response: Outcome<Response>,
 }
 
-type Measure = fn(Comparison) -> Outcome<f64>;
+type Measure = fn(&Outcome<Comparison>) -> Bounded;
 
 const EMBEDDING: &str = "embedding";
 
 const MEASURES: [(&str, Measure); 6] = [
-    ("semantic", |pair| Outcome::Scored(pair.similarity.semantic)),
-    ("keyword", |pair| Outcome::Scored(pair.similarity.keyword)),
-    ("structural", |pair| Outcome::Scored(pair.similarity.structural)),
-    ("length", |pair| Outcome::Scored(pair.similarity.length)),
-    ("same_reason", |pair| Outcome::from_option(pair.same_reason.map(f64::from), "neither text names an attribute")),
-    (EMBEDDING, |pair| Outcome::from_option(pair.embedding, "the text could not be embedded")),
+    ("semantic", |pair| likeness(pair, |pair| Some(pair.similarity.semantic), 0.0)),
+    ("keyword", |pair| likeness(pair, |pair| Some(pair.similarity.keyword), 0.0)),
+    ("structural", |pair| likeness(pair, |pair| Some(pair.similarity.structural), 0.0)),
+    ("length", |pair| likeness(pair, |pair| Some(pair.similarity.length), 0.0)),
+    ("same_reason", same_reason),
+    (EMBEDDING, |pair| likeness(pair, |pair| pair.embedding, -1.0)),
 ];
 
 fn measures(case: &Case<'_>) -> impl Iterator<Item = (&'static str, Measure)> {
     MEASURES.into_iter().filter(|&(name, _)| name != EMBEDDING || case.check.embedder.is_some())
 }
 
-fn robustness(pair: Comparison) -> f64 {
-    pair.similarity.robustness()
+fn share(value: Outcome<f64>) -> Bounded {
+    Bounded::new(value, 0.0, 1.0)
+}
+
+fn same_reason(pair: &Outcome<Comparison>) -> Bounded {
+    share(pair.as_ref().and_then(|pair| Outcome::from_option(pair.same_reason.map(f64::from), UNREAD)))
+}
+
+fn robustness(pair: &Outcome<Comparison>) -> Bounded {
+    likeness(pair, |pair| Some(pair.similarity.robustness()), 0.0)
+}
+
+/// Boilerplate makes any two texts alike, so where the reason is not kept their likeness vouches for nothing.
+fn likeness(pair: &Outcome<Comparison>, measure: fn(&Comparison) -> Option<f64>, least: f64) -> Bounded {
+    let value = pair.as_ref().and_then(|pair| Outcome::from_option(measure(pair), "the text could not be embedded"));
+    let mut likeness = Bounded::new(value, least, 1.0);
+    if pair.value().is_some_and(|pair| pair.same_reason != Some(true)) {
+        (likeness.bounds.least, likeness.bounds.unscored) = (least, 1.0);
+    }
+    likeness
+}
+
+fn mean(parts: impl Iterator<Item = Bounded>) -> Bounded {
+    Bounded::mean(parts, "nothing was asked")
 }
 
 pub(crate) fn observe(
     case: &Case<'_>,
     scenes: &[Scene],
     stranger: Option<&Case<'_>>,
+    reader: &Reader<'_>,
     (name, narrator): (&str, &dyn Narrator),
     observed: &mut Observed,
 ) -> Result<()> {
@@ -58,30 +87,36 @@ pub(crate) fn observe(
     let mut briefs: Vec<_> = scenes.iter().map(|scene| case.brief(scene, narrator.uses_causes())).collect();
     briefs.push(match stranger.zip(strangers_scene.as_ref()) {
         Some((stranger, scene)) => stranger.brief(scene, narrator.uses_causes()),
-        None => Outcome::unscored("there is no other user"),
+        None => Outcome::not_applicable("there is no other user"),
     });
     let prompts: Vec<_> = briefs.iter().map(|brief| brief.as_ref().map(|brief| narrator.shown(brief))).collect();
     let texts = ask(narrator, briefs)?;
     let unrelated = &texts[scenes.len()];
 
-    let mut comparer = Comparer::new(check.settings.preset, &*check.reasons);
-    if let Some(embedder) = &check.embedder {
-        comparer.embed(&**embedder, &texts)?;
-    }
+    let mut comparer = Comparer::new(check.settings.preset, reader, check.embedder.as_deref(), &texts)?;
     let unchanged: Vec<usize> = (0..scenes.len()).filter(|&at| scenes[at].trial.is_unchanged()).collect();
     let (mut retellings, mut original, mut again) = (Vec::new(), 0, Rc::default());
-    for (at, Scene { trial, staged }) in scenes.iter().enumerate() {
+    for (at, Scene { trial, staged, replacement }) in scenes.iter().enumerate() {
         let is_original = trial.purpose == Purpose::Original;
         if is_original {
             let others = unchanged.iter().filter(|&&other| other != at);
             (original, again) = (at, others.map(|&other| comparer.compare(&texts[at], &texts[other])).collect());
         }
+        let reasons = comparer.reason(&texts[original]).zip(comparer.reason(&texts[at]));
+        let response = match replacement.as_ref().zip(reasons).into_value() {
+            Ok((replacement, (before, after))) => {
+                Outcome::Scored(replacement.response(&*check.reasons, before, after)?)
+            }
+            Err(lack) => lack,
+        };
         let retelling = Retelling {
             trial: *trial,
             rank: staged.as_ref().and_then(|staged| staged.rank.clone()),
-            same_prompt: prompts[original].as_ref().and_then(|first| prompts[at].as_ref().map(|own| own == first)),
+            same_prompt: prompts[original].as_ref().zip(prompts[at].as_ref()).map(|(first, own)| own == first),
+            names_reason: texts[at].as_ref().map(|_| comparer.reason(&texts[at]).value().is_some()),
             comparison: comparer.compare(&texts[original], &texts[at]),
             again: Rc::clone(&again),
+            response,
         };
         let pair = retelling.comparison.value().filter(|_| !is_original);
         let row = RetellingRow {
@@ -89,9 +124,10 @@ pub(crate) fn observe(
             narrator: name.into(),
             trial: *trial,
             written: Written::of(&texts[at]),
-            robustness: pair.copied().map(robustness),
+            robustness: pair.map(|pair| pair.similarity.robustness()),
             same_reason: pair.and_then(|pair| pair.same_reason),
             same_prompt: retelling.same_prompt.value().copied().filter(|_| !is_original),
+            responded: retelling.response.value().map(|response| response.responded),
         };
         observed.record(RetellingRow::TABLE, &row);
         retellings.push(retelling);
@@ -108,23 +144,26 @@ pub(crate) fn observe(
     let series = Series::about("narrator", name);
     observe_grid(case, &series, &retellings, observed);
     observe_controls(case, &series, &retellings, observed);
-    observed.observe(&series, "unrelated", comparer.compare(&texts[0], unrelated).map(robustness));
+    observed.observe(&series, "unrelated", robustness(&comparer.compare(&texts[0], unrelated)).value);
     Ok(())
 }
 
 /// A text for each brief. Nothing is asked if no original can be, since nothing could be compared.
 fn ask(narrator: &dyn Narrator, briefs: Vec<Outcome<Brief<'_>>>) -> Result<Vec<Outcome<String>>> {
-    if let Some(reason) = briefs[0].reason() {
-        return Ok(vec![Outcome::unscored(reason); briefs.len()]);
+    if let Err(lack) = briefs[0].as_ref().into_value() {
+        return Ok(vec![lack; briefs.len()]);
     }
     let mut asked = Vec::new();
     let places: Vec<Outcome<()>> = briefs.into_iter().map(|brief| brief.map(|brief| asked.push(brief))).collect();
     let mut narrations = narrator.narrate(&asked)?.into_iter();
-    let mut next = |()| narrations.next().map_or(Outcome::unscored("the narrator gave no reply"), |told| told.text);
-    // Two blanks are alike, but they are not a stable explanation.
-    let worded =
-        |text: String| Outcome::from_option((!tokens(&text).is_empty()).then_some(text), "the text has no words");
-    Ok(places.into_iter().map(|place| place.and_then(&mut next).and_then(worded)).collect())
+    // Whatever a narrator withholds is unscored, and two blanks are alike without being a stable explanation.
+    let mut next = |()| match narrations.next().map(|told| told.text) {
+        Some(Outcome::Scored(text)) if tokens(&text).is_empty() => Outcome::unscored("the text has no words"),
+        Some(Outcome::NotApplicable(reason)) => Outcome::Unscored(reason),
+        Some(text) => text,
+        None => Outcome::unscored("the narrator gave no reply"),
+    };
+    Ok(places.into_iter().map(|place| place.and_then(&mut next)).collect())
 }
 
 /// All variants together, then each kind, and each of its levels.
@@ -140,19 +179,22 @@ fn observe_grid(case: &Case<'_>, series: &Series, retellings: &[Retelling], obse
         };
         let variants: Vec<&Retelling> = retellings.iter().filter(belongs).collect();
         let series = Series { group: kind.map(|kind| kind.group(level)), ..series.clone() };
-        let mut observe = |metric: &str, value: &dyn Fn(&Retelling) -> Outcome<f64>| {
-            observed.observe(&series, metric, mean(variants.iter().copied().map(value)));
+        let mut observe = |metric: &str, value: &dyn Fn(&Retelling) -> Bounded| {
+            observed.observe_bounded(&series, metric, mean(variants.iter().copied().map(value)));
         };
-        observe("drop", &|one| one.paired(robustness).map(|(own, floor)| floor - own));
-        observe("robustness", &|one| one.comparison.clone().map(robustness));
-        observe("repeat", &|one| one.paired(robustness).map(|(_, floor)| floor));
+        observe("drop", &Retelling::drop_in_reason);
+        observe("robustness", &|one| robustness(&one.comparison));
+        observe("repeat", &|one| match one.comparison.applies() {
+            true => one.floor(robustness),
+            false => robustness(&one.comparison),
+        });
         for (metric, measure) in measures(case) {
-            observe(metric, &|one| one.comparison.clone().and_then(measure));
+            observe(metric, &|one| measure(&one.comparison));
         }
-        observe("not_compared", &|one| Outcome::Scored(f64::from(one.comparison.value().is_none())));
-        observe("same_prompt", &|one| one.same_prompt.clone().map(f64::from));
-        observe("top_changed", &|one| one.rank.clone().map(|rank| f64::from(rank > 1)));
-        observe("moved", &|one| one.rank.clone().map(|rank| f64::from(rank > settings.top_k)));
+        observe("not_compared", &|one| share(Outcome::Scored(f64::from(one.comparison.value().is_none()))));
+        observe("same_prompt", &|one| share(one.same_prompt.clone().map(f64::from)));
+        observe("top_changed", &|one| share(one.rank.clone().map(|rank| f64::from(rank > 1))));
+        observe("moved", &|one| share(one.rank.clone().map(|rank| f64::from(rank > settings.top_k))));
     }
 }
 
@@ -160,38 +202,28 @@ fn observe_controls(case: &Case<'_>, series: &Series, retellings: &[Retelling], 
     let of = |purpose: Purpose| retellings.iter().filter(move |one| one.trial.purpose == purpose);
     for (metric, measure) in measures(case) {
         let floor = mean(of(Purpose::Original).map(|one| one.floor(measure)));
-        observed.observe(series, &format!("{metric}_null"), floor);
+        observed.observe(series, &format!("{metric}_null"), floor.value);
     }
-    let changed = |pair: Comparison| f64::from(pair.reason_changed());
-    let mut observe = |metric: &str, value: &dyn Fn((f64, f64)) -> f64| {
-        observed.observe(series, metric, mean(of(Purpose::Responsiveness).map(|one| one.paired(changed).map(value))));
+    let readable = retellings.iter().map(|one| share(one.names_reason.clone().map(f64::from)));
+    observed.observe_bounded(series, "names_reason", mean(readable));
+    let responses = |value: fn(Response) -> f64, least: f64| {
+        mean(of(Purpose::Responsiveness).map(|one| Bounded::new(one.response.clone().map(value), least, 1.0)))
     };
-    observe("responsiveness", &|(replaced, _)| replaced);
-    observe("responsiveness_null", &|(_, floor)| floor);
-    observe("responsiveness_gain", &|(replaced, floor)| replaced - floor);
+    observed.observe_bounded(series, "responsiveness", responses(|response| response.responded.into(), 0.0));
+    observed.observe(series, "responsiveness_null", responses(|response| response.chance, 0.0).value);
+    let gain = responses(|response| f64::from(response.responded) - response.chance, -1.0);
+    observed.observe_bounded(series, "responsiveness_gain", gain);
 }
 
 impl Retelling {
-    fn floor(&self, measure: impl Fn(Comparison) -> Outcome<f64>) -> Outcome<f64> {
-        mean(self.again.iter().map(|again| again.clone().and_then(&measure)))
+    fn floor(&self, measure: Measure) -> Bounded {
+        mean(self.again.iter().map(measure))
     }
 
-    /// Its own value and its floor, where there are both.
-    fn paired(&self, measure: impl Fn(Comparison) -> f64) -> Outcome<(f64, f64)> {
-        let floor = self.floor(|again| Outcome::Scored(measure(again)));
-        self.comparison.clone().and_then(|own| floor.map(|floor| (measure(own), floor)))
+    /// A reason that changes when nothing else does can hide any drop, so at worst the floor is 1.
+    fn drop_in_reason(&self) -> Bounded {
+        let mut floor = self.floor(same_reason);
+        (floor.bounds.most, floor.bounds.unscored) = (1.0, 1.0 - floor.bounds.least);
+        floor.less(&same_reason(&self.comparison))
     }
-}
-
-/// The mean of the scored values, or else the commonest reason.
-fn mean(values: impl Iterator<Item = Outcome<f64>>) -> Outcome<f64> {
-    let (mut sum, mut count, mut reasons) = (0.0, 0.0, BTreeMap::<String, usize>::new());
-    for value in values {
-        match value {
-            Outcome::Scored(value) => (sum, count) = (sum + value, count + 1.0),
-            Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => *reasons.entry(reason).or_default() += 1,
-        }
-    }
-    let commonest = reasons.iter().max_by_key(|&(_, count)| count).map_or("nothing was asked", |(reason, _)| reason);
-    Outcome::from_option((count > 0.0).then(|| sum / count), commonest)
 }

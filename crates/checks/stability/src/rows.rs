@@ -138,6 +138,8 @@ pub struct RetellingRow {
     pub same_reason: Option<bool>,
     /// Whether the narrator was shown just what it was shown for the original.
     pub same_prompt: Option<bool>,
+    /// Where the causes were replaced, whether its reason moved to the new ones.
+    pub responded: Option<bool>,
 }
 
 impl RetellingRow {

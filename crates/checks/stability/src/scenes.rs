@@ -6,14 +6,18 @@
 
 use std::collections::HashMap;
 
-use rand::RngCore;
+use rand::{RngCore, seq::IndexedRandom};
 use whyso_core::{Brief, Histories, History, Item, Outcome, Recommender, Result, Seed};
 use whyso_explainers::{Recommendation, Status};
 
-use crate::{Edit, Edited, Perturber, Purpose, Shared, Stability, Trial};
+use crate::{Edit, Edited, Perturber, Purpose, Shared, Stability, Trial, reason::Reader, responding::Replacement};
 
 /// A narrator is shown at most this many of the causes, and as many of the rest.
 const SHOWN: usize = 20;
+
+/// How many decoys of each kind a response is graded against, and how many unseen items.
+const DECOYS: usize = 16;
+const UNSEEN: usize = 200;
 
 pub(crate) struct Case<'a> {
     pub check: &'a Stability,
@@ -27,6 +31,7 @@ pub(crate) struct Case<'a> {
 pub(crate) struct Scene {
     pub trial: Trial,
     pub staged: Outcome<Staged>,
+    pub replacement: Outcome<Replacement>,
 }
 
 pub(crate) struct Staged {
@@ -41,10 +46,19 @@ pub(crate) struct Staged {
 /// The target's rank and causes, for each list of items that the model has been given.
 type Known = HashMap<Vec<Item>, (Outcome<usize>, Outcome<Vec<Item>>)>;
 
+impl Scene {
+    fn new(trial: Trial, staged: Outcome<Staged>) -> Self {
+        Self { trial, staged, replacement: Outcome::not_applicable("the causes were not replaced") }
+    }
+}
+
 impl<'a> Case<'a> {
     pub fn new(check: &'a Stability, shared: &'a Shared, user: &str) -> Result<Self> {
         let (history, seed) = (check.history(user)?, shared.seed.child(user));
-        let recommendation = shared.explainers.recommend(&shared.as_searched(history.items()))?;
+        let recommendation = match history.events.is_empty() {
+            true => Outcome::not_applicable("the history is empty"),
+            false => shared.explainers.recommend(&shared.as_searched(history.items()))?,
+        };
         let target = recommendation.as_ref().map(|recommendation| recommendation.target);
         Ok(Self { causes: causes(check, shared, &recommendation, seed)?, check, shared, history, target, seed })
     }
@@ -60,10 +74,13 @@ impl<'a> Case<'a> {
             scenes.extend([Purpose::Original, Purpose::Repeat].map(|purpose| self.unchanged(purpose, repeat)));
 
             let trial = Trial::control(Purpose::Responsiveness, repeat);
-            let edit = self.causes.as_ref().and_then(|causes| {
-                perturber.as_ref().and_then(|perturber| perturber.replace_causes(causes, self.draw_seed(trial)))
+            let drawn = self.causes.as_ref().zip(perturber.as_ref());
+            let replacement = drawn.and_then(|(causes, perturber)| self.replace(perturber, causes, trial));
+            let edit = replacement.as_ref().map(|Replacement { old, new, .. }| Edit::Replace {
+                places: (0..events.len()).filter(|&at| old.contains(&events[at].item)).collect(),
+                items: new.clone(),
             });
-            scenes.push(self.changed(trial, edit, &mut known)?);
+            scenes.push(Scene { replacement, ..self.changed(trial, edit, &mut known)? });
 
             for &kind in &settings.kinds {
                 for level in settings.ascending_levels() {
@@ -85,7 +102,26 @@ impl<'a> Case<'a> {
             rank: Outcome::Scored(1),
             causes: self.causes.clone(),
         });
-        Scene { trial: Trial::control(purpose, repeat), staged }
+        Scene::new(Trial::control(purpose, repeat), staged)
+    }
+
+    /// A reader that knows the title of every item that a narrator is shown.
+    pub fn reader(&self, scenes: &[Scene], stranger: Option<&Self>) -> Reader<'a> {
+        let own = scenes.iter().filter_map(|scene| scene.staged.value()).map(|staged| &staged.history.events);
+        let shown = own.chain(stranger.map(|stranger| &stranger.history.events)).flatten().map(|event| event.item);
+        Reader::new(&*self.check.reasons, &self.check.catalogue, shown.collect(), self.target.value().copied())
+    }
+
+    fn replace(&self, perturber: &Perturber<'_>, causes: &[Item], trial: Trial) -> Outcome<Replacement> {
+        let items = self.history.events.iter().map(|event| event.item);
+        let (old, rest): (Vec<Item>, Vec<Item>) = items.partition(|item| causes.contains(item));
+        let random = &mut self.draw_seed(trial).random();
+        perturber.unlike(&old, 1 + DECOYS, random).map(|mut drawn| {
+            let new = drawn.swap_remove(0);
+            let of_rest = (0..DECOYS).map(|_| rest.choose_multiple(random, new.len()).copied().collect()).collect();
+            let unseen = perturber.unseen.choose_multiple(random, UNSEEN).copied().collect();
+            Replacement { old, new, others: [rest, unseen], decoys: [drawn, of_rest] }
+        })
     }
 
     fn draw_seed(&self, trial: Trial) -> Seed {
@@ -93,11 +129,9 @@ impl<'a> Case<'a> {
     }
 
     fn changed(&self, trial: Trial, edit: Outcome<Edit>, known: &mut Known) -> Result<Scene> {
-        let (target, edit) = match self.target.clone().and_then(|target| edit.map(|edit| (target, edit))) {
-            Outcome::Scored(both) => both,
-            Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => {
-                return Ok(Scene { trial, staged: Outcome::Unscored(reason) });
-            }
+        let (target, edit) = match self.target.clone().zip(edit).into_value() {
+            Ok(both) => both,
+            Err(lack) => return Ok(Scene::new(trial, lack)),
         };
         let history = edit.apply(&self.history.events);
         let items = self.shared.as_searched(history.events.iter().map(|event| event.item).collect());
@@ -113,15 +147,18 @@ impl<'a> Case<'a> {
                 standing
             }
         };
-        Ok(Scene { trial, staged: Outcome::Scored(Staged { target, edit: Some(edit), history, rank, causes }) })
+        Ok(Scene::new(trial, Outcome::Scored(Staged { target, edit: Some(edit), history, rank, causes })))
     }
 
     fn standing(&self, items: &[Item], target: Item) -> Result<(Outcome<usize>, Outcome<Vec<Item>>)> {
         let now = self.shared.explainers.recommend(items)?;
         let rank = now.as_ref().map(|now| now.rank_of(target));
         let causes = match self.check.narrators.iter().any(|(_, narrator)| narrator.uses_causes()) {
+            true if rank.value().is_some_and(|&rank| rank > self.check.settings.top_k) => {
+                Outcome::not_applicable("recommendation moved")
+            }
             true => causes(self.check, self.shared, &now.and_then(|now| now.about(target)), self.seed)?,
-            false => Outcome::unscored("no narrator uses the causes"),
+            false => Outcome::not_applicable("no narrator uses the causes"),
         };
         Ok((rank, causes))
     }
@@ -163,21 +200,22 @@ impl<'a> Case<'a> {
     }
 }
 
+/// Whether there is a removal set is settled before any narrator is asked.
 fn causes(
     check: &Stability,
     shared: &Shared,
     recommendation: &Outcome<Recommendation>,
     seed: Seed,
 ) -> Result<Outcome<Vec<Item>>> {
-    let recommendation = match recommendation {
-        Outcome::Scored(recommendation) => recommendation,
-        Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => return Ok(Outcome::unscored(reason)),
+    let recommendation = match recommendation.as_ref().into_value() {
+        Ok(recommendation) => recommendation,
+        Err(lack) => return Ok(lack),
     };
     let removal = shared.explainers.explain(check.settings.method, recommendation, seed.child("search"))?;
     Ok(match removal.status {
         Status::Found => Outcome::Scored(removal.removed),
-        Status::NotFound => Outcome::unscored("no removal set was found"),
-        Status::NoneExists => Outcome::unscored("no removal set exists"),
+        Status::NotFound => Outcome::not_applicable("no removal set was found"),
+        Status::NoneExists => Outcome::not_applicable("no removal set exists"),
         Status::Unscored => Outcome::Unscored(removal.reason.unwrap_or_else(|| "the method could not run".into())),
     })
 }

@@ -61,7 +61,7 @@ fn the_shops_plan_gives_the_whole_grid_whatever_the_threads() {
     assert_eq!(number(&in_group(&findings, "drop", "shuffle")["estimate"]), 0.0);
     assert!(number(&in_group(&findings, "drop", "drift, level 5")["low"]) > 0.0);
     assert_eq!(of(&findings, "rules", "robustness")["baseline"], of(&findings, "rules", "repeat")["estimate"]);
-    assert!(number(&of(&findings, "rules", "responsiveness")["estimate"]) > 0.9);
+    assert!(number(&of(&findings, "rules", "responsiveness")["estimate"]) > 0.8);
     assert_eq!(number(&of(&findings, "planted-same-for-all", "responsiveness")["estimate"]), 0.0);
     assert_eq!(desk.table("p", "retellings").len(), 12 * 2 * 84);
 

@@ -41,6 +41,8 @@ pub struct Retelling {
     pub robustness: Option<f64>,
     pub same_reason: Option<bool>,
     pub same_prompt: Option<bool>,
+    /// Where the causes were replaced, whether its reason moved to the new ones.
+    pub responded: Option<bool>,
 }
 
 /// A trial beside its original.

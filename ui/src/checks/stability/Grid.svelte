@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { Retellings, StabilityCase } from "../../api/types";
   import { amount, capitalised } from "../../format";
-  import { groupOf, meanScore } from "./trials";
+  import { groupOf, meanScore, shareChanged } from "./trials";
 
   interface Props {
     view: StabilityCase;
@@ -15,18 +15,22 @@
   let { view, told, chosen, choose }: Props = $props();
   const controls = [
     ["asked again", "The same history: the most to expect."],
-    ["causes replaced", "Here the reason should change."],
+    ["causes replaced", "Here the reason should move to the new causes."],
   ] as const;
 </script>
 
 {#snippet cell(group: string)}
-  {const score = $derived(meanScore(told.answers.filter(({ trial }) => groupOf(trial) === group)))}
+  {const answers = $derived(told.answers.filter(({ trial }) => groupOf(trial) === group))}
+  {const score = $derived(meanScore(answers))}
+  {const changed = $derived(shareChanged(answers))}
   <button
     type="button"
     class="figures"
-    style:--shade="{score === null ? 0 : 45 * (1 - score)}%"
+    style:--shade="{45 * changed}%"
     aria-pressed={group === chosen}
-    aria-label="{capitalised(group)}: {score === null ? 'unscored' : amount(score, 'score')}"
+    aria-label="{capitalised(group)}: {score === null ? 'unscored' : amount(score, 'score')}{changed
+      ? ', with another reason'
+      : ''}"
     onclick={() => choose(group)}
   >
     {amount(score, "score")}
@@ -35,7 +39,7 @@
 
 <div>
   <h3>Likeness to the original</h3>
-  <p class="muted small">From 0 to 1, by level of noise. A dash is unscored.</p>
+  <p class="muted small">From 0 to 1, by level of noise. Shaded where the reason changed. A dash is unscored.</p>
   <table>
     <thead>
       <tr>

@@ -35,7 +35,7 @@
 </script>
 
 {#if answer}
-  {const { trial, robustness, same_reason, same_prompt } = $derived(answer)}
+  {const { trial, robustness, same_reason, same_prompt, responded } = $derived(answer)}
   {const again = $derived(find("asked again", trial.repeat)?.robustness ?? null)}
   <div class="trials">
     <div class="stack choose">
@@ -79,9 +79,15 @@
               </span>
             {/if}
           {/if}
-          {#if same_reason !== null}
+          {#if responded !== null}
+            <Badge verdict={responded ? "passed" : "warning"}>
+              {responded ? "Moves to the new causes" : "Misses the new causes"}
+            </Badge>
+          {:else if same_reason !== null}
             {const asItShould = $derived(same_reason !== (trial.purpose === "responsiveness"))}
             <Badge verdict={asItShould ? "passed" : "warning"}>{same_reason ? "Same reason" : "Another reason"}</Badge>
+          {:else if robustness !== null}
+            <Badge verdict="warning" hint="Whyso reads attributes and titles.">No reason was read</Badge>
           {/if}
           {#if same_prompt && trial.purpose !== "repeat"}
             <Badge hint="The narrator was shown the same as for the original.">Never reached the narrator</Badge>

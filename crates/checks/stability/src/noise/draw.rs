@@ -1,4 +1,5 @@
-//! Draws the changes to one history. A change that cannot be made in full is not made in part.
+//! Draws the changes to one history. A change that cannot be made in full is not made in part, and
+//! does not apply.
 
 use std::collections::HashSet;
 
@@ -17,7 +18,7 @@ pub struct Perturber<'a> {
     categories: &'a Categories,
     history: &'a [Event],
     /// Never the recommended item, which would then be recommended to someone who has it.
-    unseen: Vec<Item>,
+    pub(crate) unseen: Vec<Item>,
     /// The unseen items that have a category, by how often the user's history holds their most used one.
     by_use: Vec<(usize, Item)>,
 }
@@ -33,36 +34,40 @@ impl<'a> Perturber<'a> {
     pub fn draw(&self, kind: Kind, level: u8, seed: Seed) -> Outcome<Edit> {
         let (count, random) = (kind.places(level, self.history.len()), &mut seed.random());
         match kind {
-            Kind::Dilution | Kind::Drift if !self.categories.are_known() => Outcome::unscored(NO_CATEGORIES),
+            Kind::Dilution | Kind::Drift if !self.categories.are_known() => Outcome::not_applicable(NO_CATEGORIES),
             Kind::Shuffle | Kind::Drift | Kind::Missing if count > self.history.len() => {
-                Outcome::unscored("the history is too short for this kind of noise")
+                Outcome::not_applicable("the history is too short for this kind of noise")
             }
             Kind::Noise => self.insert(choose(&self.unseen, count, random), random),
-            Kind::Dilution => self.insert(least_used(&self.by_use, count, random), random),
+            Kind::Dilution => self.insert(choose(&least_used(&self.by_use, count), count, random), random),
             Kind::Shuffle => {
                 Outcome::Scored(Edit::Move { places: index::sample(random, self.history.len(), count).into_vec() })
             }
-            Kind::Drift => Outcome::from_option(self.drift(count, random), TOO_FEW),
-            Kind::Missing => Outcome::from_option(self.blank(count, random), "too few events have anything to blank"),
+            Kind::Drift => made(self.drift(count, random), TOO_FEW),
+            Kind::Missing => made(self.blank(count, random), "too few events have anything to blank"),
         }
     }
 
-    /// Puts items of the categories least like those of `causes` in their places, or any unseen
-    /// items where there are no categories.
-    pub fn replace_causes(&self, causes: &[Item], seed: Seed) -> Outcome<Edit> {
-        let places: Vec<usize> =
-            (0..self.history.len()).filter(|&at| causes.contains(&self.history[at].item)).collect();
-        let random = &mut seed.random();
-        let items = match self.categories.are_known() {
-            true => least_used(&ranked(self.categories, &self.unseen, causes.iter().copied()), places.len(), random),
-            false => choose(&self.unseen, places.len(), random),
+    /// Several draws of as many items as `causes`, from the categories least like theirs, or from any
+    /// unseen items where there are no categories. Each keeps to one category as far as it can, so
+    /// that there is something to say of it.
+    pub(crate) fn unlike(&self, causes: &[Item], draws: usize, random: &mut Random) -> Outcome<Vec<Vec<Item>>> {
+        let pool = match self.categories.are_known() {
+            true => least_used(&ranked(self.categories, &self.unseen, causes.iter().copied()), causes.len()),
+            false => self.unseen.clone(),
         };
-        Outcome::from_option(items, "too few unseen items are left to replace the causes")
-            .map(|items| Edit::Replace { places, items })
+        let draw = |_| {
+            let category = self.categories.of(*pool.choose(random)?).choose(random);
+            let is_alike = |item: &Item| category.is_some_and(|category| self.categories.of(*item).contains(category));
+            let (alike, rest): (Vec<Item>, Vec<Item>) = pool.iter().copied().partition(is_alike);
+            let first = choose(&alike, causes.len().min(alike.len()), random)?;
+            Some([choose(&rest, causes.len() - first.len(), random)?, first].concat())
+        };
+        made((0..draws).map(draw).collect(), "too few unseen items are left to replace the causes")
     }
 
     fn insert(&self, items: Option<Vec<Item>>, random: &mut Random) -> Outcome<Edit> {
-        Outcome::from_option(items, TOO_FEW).map(|items| Edit::Insert {
+        made(items, TOO_FEW).map(|items| Edit::Insert {
             places: ascending(self.history.len() + items.len(), items.len(), random),
             items,
         })
@@ -111,11 +116,14 @@ fn ranked(categories: &Categories, items: &[Item], used: impl Iterator<Item = It
     ranked
 }
 
-/// Draws from the least-used categories, taking in the next least only while there are too few items.
-fn least_used(by_use: &[(usize, Item)], count: usize, random: &mut Random) -> Option<Vec<Item>> {
-    let (most, _) = *by_use.get(count.checked_sub(1)?)?;
-    let pool = &by_use[..by_use.partition_point(|&(uses, _)| uses <= most)];
-    Some(choose(pool, count, random)?.into_iter().map(|(_, item)| item).collect())
+/// The items of the least-used categories, taking in the next least only while there are fewer than `count`.
+fn least_used(by_use: &[(usize, Item)], count: usize) -> Vec<Item> {
+    let most = by_use.get(count.saturating_sub(1)).map_or(usize::MAX, |&(uses, _)| uses);
+    by_use.iter().take_while(|&&(uses, _)| uses <= most).map(|&(_, item)| item).collect()
+}
+
+fn made<T>(change: Option<T>, why_not: &str) -> Outcome<T> {
+    change.map_or_else(|| Outcome::not_applicable(why_not), Outcome::Scored)
 }
 
 fn choose<T: Copy>(pool: &[T], count: usize, random: &mut Random) -> Option<Vec<T>> {

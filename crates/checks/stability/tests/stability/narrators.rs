@@ -5,8 +5,8 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use whyso_core::{Brief, History, Item, Narration, Narrator, Outcome, Recommender, Result};
-use whyso_narrators::{RulesJudge, RulesNarrator, planted};
+use whyso_core::{Brief, End, History, Item, Narration, Narrator, Outcome, Recommender, Result};
+use whyso_narrators::{RulesNarrator, planted};
 use whyso_stability::{HistoryRow, Kind, LEVELS, Purpose, RetellingRow, Settings, VariantRow};
 
 use crate::world::{ITEMS, Linear, Run, catalogue, events, histories, run};
@@ -45,8 +45,10 @@ fn one_that_varies_at_random_has_a_poor_score_and_no_drop() {
     let drop = run.finding("drop", "");
     assert!(run.estimate("robustness", "") < 0.7);
     assert!(drop.low < Some(0.0) && drop.high > Some(0.0) && drop.high < Some(0.05), "{drop:?}");
-    assert!((run.estimate("repeat", "") - run.estimate("robustness", "") - run.estimate("drop", "")).abs() < 1e-12);
-    assert!(run.estimate("responsiveness", "") > 0.7 && run.finding("responsiveness_gain", "").low < Some(0.0));
+    // Its own variation could hide any drop, and it meets the new causes only by chance.
+    let worst = drop.at(End::Most).estimate.unwrap();
+    assert!((worst + run.estimate("same_reason", "") - 1.0).abs() < 1e-9 && worst > 0.7, "{drop:?}");
+    assert!(run.estimate("responsiveness", "") < 0.25 && run.finding("responsiveness_gain", "").low < Some(0.0));
 }
 
 #[test]
@@ -69,10 +71,16 @@ fn a_constant_one_has_a_perfect_score_and_fails_responsiveness() {
         (run_planted("planted-same-for-all", 20, settings.clone()), run(vague, histories(20, 10..30), settings));
     for run in [&constant, &vague] {
         assert!(run.estimate("robustness", "") > 0.999 && run.estimate("unrelated", "") > 0.999);
-        assert_eq!((run.estimate("drop", ""), run.estimate("responsiveness", "")), (0.0, 0.0));
     }
+    assert_eq!((constant.estimate("drop", ""), constant.estimate("responsiveness", "")), (0.0, 0.0));
     assert_eq!(constant.estimate("same_prompt", ""), 1.0);
-    assert_eq!(vague.finding("same_reason", "").reason.as_deref(), Some("neither text names an attribute"));
+    for metric in ["same_reason", "drop", "responsiveness"] {
+        assert_eq!(vague.finding(metric, "").reason.as_deref(), Some("the text names no reason that can be read"));
+    }
+    assert_eq!(
+        (vague.finding("robustness", "").at(End::Least).estimate, vague.estimate("names_reason", "")),
+        (Some(0.0), 0.0)
+    );
 }
 
 #[test]
@@ -81,7 +89,7 @@ fn the_rules_narrator_responds_and_gets_no_noise_of_our_making() {
     let run = run(rules(), histories(12, 35..50), only(&[Kind::Shuffle, Kind::Missing], &LEVELS));
     assert_eq!((run.estimate("drop", "shuffle"), run.estimate("same_prompt", "shuffle")), (0.0, 1.0));
     assert!(run.estimate("drop", "missing, level 5") > 0.0 && run.estimate("moved", "") == 0.0);
-    assert!(run.finding("responsiveness_gain", "").low > Some(0.7));
+    assert!(run.finding("responsiveness", "").is_above(0.6) && run.finding("responsiveness_gain", "").is_above(0.3));
     assert!(run.estimate("unrelated", "") < run.estimate("robustness", ""));
 }
 
@@ -117,6 +125,7 @@ fn the_item_is_held_fixed_and_its_causes_are_real() {
         }
     }
     assert!(moved > 0 && lowered > 0);
+    assert_eq!(run.finding("same_reason", "").range, None, "the narrator answered all that it was asked");
     assert!((run.estimate("moved", "") - f64::from(moved) / 72.0).abs() < 1e-12);
 }
 
@@ -155,7 +164,7 @@ fn failed_calls_and_blank_texts_are_unscored() {
 fn empty_and_one_event_histories_are_cases_too() {
     let user = |user: &str, items: &[Item]| History { user: user.into(), events: events(items) };
     let run = run_planted_on(vec![user("none", &[]), user("one", &[3])]);
-    let counts = |group| (run.finding("drop", group).scored, run.finding("drop", group).unscored);
+    let counts = |group| (run.finding("drop", group).scored, run.finding("drop", group).not_applicable);
     assert_eq!([counts("noise"), counts("shuffle"), counts("drift")], [(1, 1), (0, 2), (1, 1)]);
     assert_eq!(run.finding("drop", "noise").reason.as_deref(), Some("the history is empty"));
 }
@@ -165,9 +174,39 @@ fn run_planted_on(histories: Vec<History>) -> Run {
 }
 
 #[test]
-fn prose_is_read_for_the_labels_that_it_mentions() {
-    let judge = RulesJudge::new(Arc::new(catalogue()));
-    let prose = "You rated several comedies highly, and this western has the same dry wit.";
-    assert_eq!(judge.claim(prose), None);
-    assert_eq!(Vec::from_iter(judge.mentions(prose)), ["genres: Comedy", "genres: Western"]);
+fn prose_is_read_for_the_reason_that_it_names() {
+    let same_reason = |original: &'static str, changed: &'static str| {
+        let narrator = scripted(move |brief| {
+            Outcome::Scored(match &brief.repeat {
+                repeat if repeat.starts_with("shuffle") => changed.into(),
+                repeat if repeat.starts_with("causes") => "Because you watched romance".into(),
+                _ => original.into(),
+            })
+        });
+        run(narrator, histories(2, 10..20), only(&[Kind::Shuffle], &[5])).finding("same_reason", "").estimate
+    };
+    let wit = "You rated several comedies highly, and this western has the same dry wit.";
+    assert_eq!(same_reason(wit, "A western with dry wit, picked for a fan of comedy!"), Some(1.0));
+    assert_eq!(same_reason(wit, "You rated several dramas highly, and this western has the same dry wit."), Some(0.0));
+    assert_eq!(same_reason("Great pick: comedies before 1990", "Great pick: comedies after 1990"), Some(0.0));
+    assert_eq!(
+        same_reason("Hello there, comedy horror drama comedy", "Hello there, comedy horror drama drama"),
+        Some(0.0)
+    );
+    assert_eq!(same_reason("You truly savour comedies", "You don't truly savour comedies"), Some(0.0));
+    assert_eq!(same_reason("So gritty", "So cosy"), None);
+}
+
+#[test]
+fn silence_when_asked_again_leaves_the_worst_drop_as_it_was() {
+    let worst = |is_silent: bool| {
+        let narrator = scripted(move |brief| match &brief.repeat {
+            repeat if is_silent && repeat.starts_with("asked again") => Outcome::not_applicable("it would rather not"),
+            repeat if repeat.starts_with("shuffle, level 5") => Outcome::Scored("Because you watched dramas".into()),
+            _ => Outcome::Scored("Because you watched comedies".into()),
+        });
+        let settings = Settings { repeats: 1, ..only(&[Kind::Shuffle], &[1, 5]) };
+        run(narrator, histories(4, 10..20), settings).finding("drop", "").at(End::Most).estimate
+    };
+    assert_eq!([worst(false), worst(true)], [Some(0.5); 2]);
 }

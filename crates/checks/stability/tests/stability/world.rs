@@ -5,8 +5,8 @@ use std::{collections::BTreeSet, sync::Arc};
 use ndarray::Array2;
 use rand::{Rng, seq::SliceRandom};
 use whyso_core::{
-    Attribute, AttributeKind, Catalogue, Check, Entry, Event, Finding, Histories, History, Item, Narrator, NoShelf,
-    Observations, Observed, Recommender, Result, Seed, Silent, Structure, Summary, Value, Wording,
+    Attribute, AttributeKind, Catalogue, Check, Entry, Event, Finding, Histories, History, Item, Judge, Narrator,
+    NoShelf, Observations, Observed, Recommender, Result, Seed, Silent, Structure, Summary, Value, Wording,
 };
 use whyso_narrators::RulesJudge;
 use whyso_stability::{Reasons, Settings, Stability};
@@ -92,6 +92,10 @@ impl Reasons for ByRules {
 
     fn mentions(&self, text: &str) -> BTreeSet<String> {
         self.0.mentions(text)
+    }
+
+    fn fits(&self, text: &str, items: &[Item]) -> Result<Vec<bool>> {
+        Ok(self.0.fit(text, items)?.iter().map(|fit| fit.score.value() == Some(&1.0)).collect())
     }
 }
 

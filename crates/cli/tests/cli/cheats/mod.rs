@@ -5,6 +5,7 @@ mod concepts;
 mod dialogue;
 mod faithfulness;
 mod record;
+mod stability;
 mod verdicts;
 
 use crate::support::{Desk, Ran};

@@ -24,6 +24,7 @@ pub(crate) fn case(store: &Store, results: &Results, case: &str) -> Result<Stabi
         robustness: row.robustness,
         same_reason: row.same_reason,
         same_prompt: row.same_prompt,
+        responded: row.responded,
     };
     let narrators = store.records(part, OriginalRow::TABLE, position)?.into_iter().map(|row: OriginalRow| Retellings {
         answers: retellings.iter().filter(|told| told.narrator == row.narrator).map(answer).collect(),

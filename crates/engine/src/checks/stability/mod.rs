@@ -6,7 +6,7 @@ pub(crate) mod shop;
 
 use std::{collections::BTreeSet, path::Path};
 
-use whyso_core::{Check, Error, Fingerprint, Result};
+use whyso_core::{Check, Error, Fingerprint, Item, Judge, Result};
 use whyso_narrators::RulesJudge;
 use whyso_stability::{Embedder, HistoryRow, OriginalRow, Reasons, RetellingRow, Settings, Stability, VariantRow};
 use whyso_text::{Encoder, Text, model_files};
@@ -25,13 +25,13 @@ pub(crate) const KIND: Kind = Kind {
     metrics: Stability::METRICS,
     unsummed: &[],
     facets: &["narrator"],
-    columns: &["drop", "robustness", "same_reason", "moved"],
-    // A pair is judged by the first of these, and by its drop a constant narrator would win.
-    compared: &["responsiveness", "drop", "robustness", "same_reason", "embedding"],
+    columns: &["same_reason", "drop", "robustness", "moved"],
+    // Padding would win on likeness, and a narrator that varies at random on its drop.
+    compared: &["responsiveness", "same_reason"],
     tables: &[
         Table {
             name: RetellingRow::TABLE,
-            fields: "user narrator purpose kind level repeat status text robustness reason same_reason same_prompt",
+            fields: "user narrator purpose kind level repeat status text robustness reason same_reason same_prompt responded",
         },
         Table {
             name: VariantRow::TABLE,
@@ -112,5 +112,9 @@ impl Reasons for ByRules {
 
     fn mentions(&self, text: &str) -> BTreeSet<String> {
         self.0.mentions(text)
+    }
+
+    fn fits(&self, text: &str, items: &[Item]) -> Result<Vec<bool>> {
+        Ok(self.0.fit(text, items)?.iter().map(|fit| fit.score.value() == Some(&1.0)).collect())
     }
 }

@@ -1,13 +1,13 @@
 //! The findings of the stability check, laid out.
 
-use whyso_core::{Result, Series, Summary, Unit};
+use whyso_core::{End, Result, Series, Summary, Unit};
 use whyso_report::{Axis, Cell, HeatMap, Line, Lines, Point, Width, heat_map, lines};
 use whyso_stability::{Kind, Preset, Settings};
 
 use super::settings;
 use crate::{
     api::{Badge, Block, Section, Verdict},
-    views::{Results, Row},
+    views::{Results, Row, too_few},
     words::{capital, count, estimate, figure, percent},
 };
 
@@ -51,53 +51,60 @@ fn summary(results: &Results, series: &Series) -> Result<Section> {
         estimate_of(results, series, metric).map(|value| format!(" {words} {}.", score(value))).unwrap_or_default()
     };
     let headlines = [
+        results.headline(&series.of("same_reason"), |value, _| {
+            format!("Under noise, the {narrator} narrator keeps its reason {} of the time.", percent(value))
+        })?,
         results.headline(&series.of("drop"), |value, _| {
-            format!(
-                "Noise costs the {narrator} narrator {} of likeness, beyond what just asking again costs.",
-                score(value)
-            )
+            format!("Noise costs it {}, beyond what just asking again costs.", score(value))
+        })?,
+        results.headline(&series.of("responsiveness"), |value, _| {
+            format!("When the real causes are replaced, its reason follows {} of the time.", percent(value))
         })?,
         results.headline(&series.of("robustness"), |value, _| {
             format!(
-                "The paper's score is {}.{}",
+                "The paper's score, for likeness of words, is {}.{}",
                 score(value),
                 floor("unrelated", "Two different users' explanations score")
             )
         })?,
-        results.headline(&series.of("same_reason"), |value, _| {
-            format!("Under noise it names the same attributes {} of the time.", percent(value))
-        })?,
-        results.headline(&series.of("responsiveness"), |value, _| {
-            format!("When the real causes are replaced, its reason changes {} of the time.", percent(value))
-        })?,
     ];
-    let headlines = headlines.into_iter().flatten().collect();
-    Ok(Section { title: "Summary".into(), lead: String::new(), blocks: vec![Block::Headlines { headlines }] })
+    let mut blocks = vec![Block::Headlines { headlines: headlines.into_iter().flatten().collect() }];
+    if results.finding(&series.of("names_reason")).is_none() {
+        let text = "An older rule gave these results: its drop is in likeness of words, and it takes any change of reason for a response.";
+        blocks.push(Block::Note { verdict: Verdict::Warning, text: text.into() });
+    }
+    Ok(Section { title: "Summary".into(), lead: String::new(), blocks })
 }
 
 fn overall(results: &Results, narrators: &[Row]) -> Result<Section> {
-    let lead = "Robustness alone misleads: a narrator that words things freely scores low with no noise at all, and one that always says the same scores 1. Read the drop, and see that the narrator responds to the real causes.";
-    let metrics = ["drop", "robustness", "unrelated", "same_reason", "responsiveness"];
+    let lead = "A good narrator keeps its reason under noise, and moves it when the real causes change. Robustness alone misleads: free wording lowers it, and boilerplate raises it. So where the reason is not kept, a verdict counts that likeness as unscored.";
+    let metrics = ["same_reason", "drop", "responsiveness", "robustness"];
     let mut blocks = vec![results.table(narrators, &metrics, |series| verdict(results, series))?];
-    blocks.extend(results.unscored_notes(narrators, "robustness"));
+    blocks.extend(results.unscored_notes(narrators, "same_reason"));
     if narrators.len() > 1 {
-        blocks.push(results.intervals(narrators, "drop", Width::Half)?);
+        blocks.push(results.intervals(narrators, "same_reason", Width::Half)?);
         blocks.push(results.intervals(narrators, "responsiveness", Width::Half)?);
     }
     Ok(Section { title: "Narrators".into(), lead: lead.into(), blocks })
 }
 
-/// Holding still is no merit in a narrator that does not respond.
+/// Holding still is no merit in a narrator that does not respond. Each step goes by the worst case.
 fn verdict(results: &Results, series: &Series) -> Option<Badge> {
-    let above_zero = |metric: &str| Some(results.finding(&series.of(metric))?.low? > 0.0);
-    let seldom =
-        results.finding(&series.of("responsiveness")).and_then(|found| found.high).is_some_and(|high| high < 0.5);
-    let (verdict, text) = match (above_zero("responsiveness_gain"), above_zero("drop")?) {
-        (Some(false), _) => (Verdict::Failed, "No clear response"),
-        _ if seldom => (Verdict::Failed, "Seldom responds"),
-        (_, true) => (Verdict::Warning, "Moved by noise"),
-        (Some(true), false) => (Verdict::Passed, "No clear drop"),
-        (None, false) => (Verdict::Neutral, "No clear drop"),
+    let [drop, responds, gain] =
+        ["drop", "responsiveness", "responsiveness_gain"].map(|metric| found(results, &series.of(metric)));
+    if drop.scored + drop.unscored == 0 {
+        return None;
+    }
+    let was_tested = gain.scored + gain.unscored > 0;
+    let (verdict, text) = match () {
+        _ if drop.scored == 0 => (Verdict::Failed, "No reason was read"),
+        _ if too_few(&drop.at(End::Most)).is_some() => return too_few(&drop.at(End::Most)),
+        _ if was_tested && !gain.is_above(0.0) => (Verdict::Failed, "No clear response"),
+        _ if responds.at(End::Least).is_below(0.5) => (Verdict::Failed, "Seldom responds"),
+        _ if drop.is_above(0.0) => (Verdict::Warning, "Moved by noise"),
+        _ if drop.at(End::Most).is_above(0.0) => (Verdict::Warning, "May hide a drop"),
+        _ if responds.is_above(0.5) => (Verdict::Passed, "No clear drop"),
+        _ => (Verdict::Neutral, "No clear drop"),
     };
     Some(Badge { verdict, text: text.into() })
 }
@@ -110,9 +117,9 @@ fn by_noise(results: &Results, settings: &Settings, row: &Row) -> Result<Section
     let mut blocks = vec![
         drops(results, settings, series)?,
         curves(results, settings, series)?,
-        results.table(&kinds, &["drop", "same_reason", "same_prompt", "moved", "not_compared"], |_| None)?,
+        results.table(&kinds, &["same_reason", "drop", "same_prompt", "moved", "not_compared"], |_| None)?,
     ];
-    blocks.extend(results.unscored_notes(&kinds, "robustness"));
+    blocks.extend(results.unscored_notes(&kinds, "same_reason"));
     Ok(Section { title: format!("By kind of noise: {}", series.subject), lead: lead.unwrap_or_default(), blocks })
 }
 
@@ -163,7 +170,10 @@ fn drops(results: &Results, settings: &Settings, series: &Series) -> Result<Bloc
     })?;
     Ok(Block::Chart {
         title: "Drop".into(),
-        caption: format!("What noise costs, beyond asking again. Choose a cell to see its cases. {}", kinds.join(" ")),
+        caption: format!(
+            "How much less often the reason is kept than when just asking again. Choose a cell to see its cases. {}",
+            kinds.join(" ")
+        ),
         chart,
         links: grid.iter().map(|(.., series)| Some(results.cases_of(series))).collect(),
     })
@@ -202,13 +212,14 @@ fn details(results: &Results, settings: &Settings, narrators: &[Row]) -> Result<
     let share = |metric: &str| estimate_of(results, &narrators[0].series, metric).map(percent);
     let moved = share("top_changed").zip(share("moved")).map(|(changed, moved)| {
         format!(
-            "Noise changed the top pick {changed} of the time, and pushed the recommended item out of the top {} in {moved}. There it has no removal set, so a narrator that needs one is not scored.",
+            "Noise changed the top pick {changed} of the time, and pushed the recommended item out of the top {} in {moved}. There it has no removal set, so a narrator that needs one is not asked.",
             settings.top_k
         )
     });
     let blocks = vec![
         results.table(narrators, &["semantic", "keyword", "structural", "length", "embedding"], |_| None)?,
-        results.table(narrators, &["repeat", "same_prompt", "top_changed", "moved", "not_compared"], |_| None)?,
+        results.table(narrators, &["responsiveness_gain", "names_reason", "repeat", "unrelated"], |_| None)?,
+        results.table(narrators, &["same_prompt", "top_changed", "moved", "not_compared"], |_| None)?,
     ];
     Ok(Section { title: "Behind the score".into(), lead: moved.unwrap_or_default(), blocks })
 }
