@@ -1,12 +1,10 @@
 //! A column that a person may change, and the values that it may take.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whyso_core::{Field, Result, Table};
 
-use crate::bad_plan;
+use crate::{bad_plan, link::Link};
 
 const MOST_STEPS: f64 = 100_000.0;
 
@@ -27,7 +25,7 @@ pub struct Freedom {
     /// The range is the table's, unless it is given.
     pub min: Option<f64>,
     pub max: Option<f64>,
-    /// By default 1/100 of the range, and whole for a column of whole numbers.
+    /// Without one any value is allowed, or any whole one in a column of whole numbers.
     pub step: Option<f64>,
     /// The only values that it may move to. With a direction they are in order, lowest first.
     #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "crate::label::list")]
@@ -52,13 +50,6 @@ pub enum Scale {
     Choice(Vec<f64>),
 }
 
-/// A column that follows a feature: its commonest value beside each of the feature's.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Link {
-    pub column: usize,
-    values: Vec<(f64, f64)>,
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Feature {
     pub column: usize,
@@ -66,6 +57,17 @@ pub struct Feature {
     pub direction: Direction,
     pub(crate) links: Vec<Link>,
     missing: Vec<f64>,
+    #[serde(default)]
+    between: Between,
+}
+
+/// What a plan allows between the steps of a number. A step that it does not give is only Whyso's own way to search.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+enum Between {
+    #[default]
+    Nothing,
+    WholeNumbers,
+    AnyNumber,
 }
 
 /// The mean and the standard deviation of a column's known values.
@@ -77,6 +79,10 @@ pub(crate) fn moments(table: &Table, column: usize) -> (f64, f64) {
 
 pub(crate) fn known(table: &Table, column: usize) -> impl Iterator<Item = f64> + '_ {
     table.rows.iter().map(move |row| row[column]).filter(move |&value| !table.fields[column].is_missing(value))
+}
+
+fn is_whole(table: &Table, column: usize) -> bool {
+    known(table, column).all(|value| value.fract() == 0.0)
 }
 
 /// Without the dust that sums of decimal steps gather.
@@ -101,7 +107,12 @@ impl Feature {
             scale => scale,
         };
         let links = linked.iter().map(|&follower| Link::new(table, column, follower)).collect();
-        Ok(Self { column, scale, direction: freedom.direction, links, missing: field.missing.clone() })
+        let between = match scale {
+            Scale::Number { .. } if freedom.step.is_none() && is_whole(table, column) => Between::WholeNumbers,
+            Scale::Number { .. } if freedom.step.is_none() => Between::AnyNumber,
+            _ => Between::Nothing,
+        };
+        Ok(Self { column, scale, direction: freedom.direction, links, missing: field.missing.clone(), between })
     }
 
     /// Its own column, and those that follow it.
@@ -109,10 +120,19 @@ impl Feature {
         [self.column].into_iter().chain(self.links.iter().map(|link| link.column))
     }
 
-    /// The legal values other than `from`, in chains that lead away from it. Numbers move in whole
+    /// Legal values other than `from`, in chains that lead away from it. Numbers move in whole
     /// steps from where the person stands. What is missing stays so, and nothing becomes so.
     pub fn chains(&self, from: f64) -> Vec<Vec<f64>> {
-        if from.is_nan() || self.missing.contains(&from) {
+        self.chains_by(from, None)
+    }
+
+    /// The same, with every whole number in place of a default step.
+    pub(crate) fn whole_chains(&self, from: f64) -> Vec<Vec<f64>> {
+        self.chains_by(from, (self.between == Between::WholeNumbers).then_some(1.0))
+    }
+
+    fn chains_by(&self, from: f64, own_step: Option<f64>) -> Vec<Vec<f64>> {
+        if self.is_missing(from) {
             return Vec::new();
         }
         let (up, down): (Vec<f64>, Vec<f64>) = match &self.scale {
@@ -124,7 +144,14 @@ impl Feature {
                 None => return Vec::new(),
             },
             &Scale::Number { min, max, step, .. } => {
-                let (first, last) = (((min - from) / step - 1e-9).ceil(), ((max - from) / step + 1e-9).floor());
+                let (step, (min, max)) = (own_step.unwrap_or(step), self.reach(min, max));
+                let (below, above) = ((min - from) / step, (max - from) / step);
+                let (first, last) = match self.between {
+                    Between::Nothing => ((below - 1e-9).ceil(), (above + 1e-9).floor()),
+                    _ if min > max => return Vec::new(),
+                    // A last, shorter step reaches each end of the range.
+                    _ => ((below + 1e-9).floor(), (above - 1e-9).ceil()),
+                };
                 let (first, last) = (first as i64, last as i64);
                 let value = |steps: i64| tidy(from + steps as f64 * step).clamp(min, max);
                 let is_known = |value: &f64| !self.missing.contains(value);
@@ -136,6 +163,53 @@ impl Feature {
         };
         let allowed = [(up, Direction::Down), (down, Direction::Up)].into_iter();
         allowed.filter(|(chain, barred)| !chain.is_empty() && self.direction != *barred).map(|pair| pair.0).collect()
+    }
+
+    fn is_missing(&self, value: f64) -> bool {
+        value.is_nan() || self.missing.contains(&value)
+    }
+
+    /// The least and the greatest value that it may take within a range.
+    fn reach(&self, min: f64, max: f64) -> (f64, f64) {
+        if self.between == Between::WholeNumbers { (min.ceil(), max.floor()) } else { (min, max) }
+    }
+
+    /// Whether its default step passes over values that the plan allows.
+    pub fn is_coarse(&self) -> bool {
+        let is_wide = matches!(self.scale, Scale::Number { step, .. } if step > 1.0);
+        self.between == Between::AnyNumber || (self.between == Between::WholeNumbers && is_wide)
+    }
+
+    /// How many values other than `from` the plan allows, if those are more than its chains hold. Infinite for any number.
+    pub(crate) fn count_between(&self, from: f64) -> Option<f64> {
+        let Scale::Number { min, max, .. } = self.scale else { return None };
+        let (min, max) = self.reach(min, max);
+        let low = if self.direction == Direction::Up { min.max(from) } else { min };
+        let high = if self.direction == Direction::Down { max.min(from) } else { max };
+        (self.is_coarse() && !self.is_missing(from) && low < high).then(|| match self.between {
+            Between::AnyNumber => f64::INFINITY,
+            _ => high - low + f64::from(!(low..=high).contains(&from)),
+        })
+    }
+
+    /// A round value strictly between two, where the plan allows values between its steps.
+    pub(crate) fn halfway(&self, first: f64, second: f64) -> Option<f64> {
+        let unit = match (self.between, &self.scale) {
+            (Between::WholeNumbers, _) => 1.0,
+            (Between::AnyNumber, Scale::Number { step, .. }) => 10_f64.powf((step / 100.0).log10().floor()),
+            _ => return None,
+        };
+        let middle = tidy(((first + second) / 2.0 / unit).round() * unit);
+        (first.min(second) < middle && middle < first.max(second)).then_some(middle)
+    }
+
+    /// Whether the plan allows this very move.
+    pub(crate) fn permits(&self, from: f64, to: f64) -> bool {
+        match self.between {
+            Between::Nothing => self.chains(from).concat().contains(&to),
+            Between::WholeNumbers if to.fract() != 0.0 => false,
+            _ => !self.is_missing(from) && !self.is_missing(to) && self.allows(from, to),
+        }
     }
 
     fn goes(&self, from: f64, to: f64) -> bool {
@@ -156,8 +230,7 @@ impl Feature {
 
     /// Whether a known value can't move because the ordered `values` leave it out.
     pub fn strands(&self, value: f64) -> bool {
-        let is_known = !value.is_nan() && !self.missing.contains(&value);
-        matches!(&self.scale, Scale::Ladder(rungs) if is_known && !rungs.contains(&value))
+        matches!(&self.scale, Scale::Ladder(rungs) if !self.is_missing(value) && !rungs.contains(&value))
     }
 
     /// Where a value lies, from 0 at the low end to 1 at the high. A choice has no such place.
@@ -232,44 +305,11 @@ fn numeric(table: &Table, column: usize, freedom: &Freedom) -> Result<Scale> {
         return Err(bad_plan(message, "Give it a `min` that is below its `max`."));
     }
     let hundredth = (max - min) / 100.0;
-    let is_whole = known(table, column).all(|value| value.fract() == 0.0);
-    let step = freedom.step.unwrap_or(if is_whole || min == max { hundredth.round().max(1.0) } else { hundredth });
+    let is_rounded = is_whole(table, column) || min == max;
+    let step = freedom.step.unwrap_or(if is_rounded { hundredth.round().max(1.0) } else { hundredth });
     if !(step > 0.0 && step.is_finite() && (max - min) / step <= MOST_STEPS) {
         let cure = format!("Give a `step` above 0 that crosses its range in at most {MOST_STEPS} steps.");
         return Err(bad_plan(format!("The feature \"{name}\" has the step {step}."), cure));
     }
     Ok(Scale::Number { min, max, step, spread: moments(table, column).1.max(step) })
-}
-
-impl Link {
-    fn new(table: &Table, leader: usize, column: usize) -> Self {
-        let mut counts = BTreeMap::<(u64, u64), usize>::new();
-        let is_known = |row: &&Vec<f64>| [leader, column].iter().all(|&at| !table.fields[at].is_missing(row[at]));
-        for row in table.rows.iter().filter(is_known) {
-            *counts.entry((row[leader].to_bits(), row[column].to_bits())).or_default() += 1;
-        }
-        let mut rarest_first: Vec<_> = counts.into_iter().collect();
-        rarest_first.sort_by_key(|&(_, count)| count);
-        let commonest: BTreeMap<u64, u64> = rarest_first.into_iter().map(|(pair, _)| pair).collect();
-        Self { column, values: commonest.into_iter().map(|(a, b)| (f64::from_bits(a), f64::from_bits(b))).collect() }
-    }
-
-    /// The follower's value once the leader has moved. A number moves by as much as the commonest
-    /// one does, so that it never goes against the change.
-    pub fn follow(&self, field: &Field, own: f64, from: f64, to: f64) -> f64 {
-        let Some((before, after)) = self.beside(from).zip(self.beside(to)) else { return own };
-        if field.is_category() {
-            return after;
-        }
-        if field.is_missing(own) {
-            return own;
-        }
-        let usual = || self.values.iter().map(|pair| pair.1);
-        tidy(own + after - before).clamp(usual().fold(own, f64::min), usual().fold(own, f64::max))
-    }
-
-    /// A value that the table never holds goes with the nearest that it does.
-    fn beside(&self, leader: f64) -> Option<f64> {
-        self.values.iter().min_by(|a, b| (a.0 - leader).abs().total_cmp(&(b.0 - leader).abs())).map(|pair| pair.1)
-    }
 }

@@ -8,7 +8,8 @@ use crate::{
     Change, ComparisonRow, Comparisons, Cost, CostModel, Learned, PairJudge, Recourse, Task, held_out_accuracy,
     judge::{VARIANTS, trial},
     probes::Probes,
-    proxies, questions,
+    proxies::{protected_gap, proxies},
+    questions,
 };
 
 /// With fewer decided comparisons than this a fit is mostly its prior.
@@ -80,10 +81,11 @@ impl Recourse {
             if let Some(plain) = &plain {
                 findings.push((own.of("accuracy"), Summary { baseline: plain.estimate, ..accuracy(model) }));
             }
-            let metrics = ["by_feature", "by_start", "by_person", "by_protected"];
+            let metrics = ["by_feature", "by_start", "by_person"];
             for (metric, value) in metrics.into_iter().zip(probes.principles(&cost)) {
                 findings.push((own.of(metric), Sampling::independent(seed).mean(&vec![(0, value)])));
             }
+            findings.push((own.of("by_protected"), protected_gap(&probes, &cost)));
             for wish in &self.wishes {
                 let granted = Sampling::independent(seed).rate(&wish.granted(&probes, &cost)?);
                 findings.push((Series { group: Some(wish.sentence(space)?), ..own.of("wish") }, granted));

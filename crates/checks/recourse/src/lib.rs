@@ -12,6 +12,7 @@ mod feature;
 mod judge;
 pub mod label;
 mod learning;
+mod link;
 mod logistic;
 mod metrics;
 mod observing;
@@ -67,10 +68,29 @@ pub struct Shared {
     precedents: Precedents,
     /// For each column of `groups`, the number at which it is cut in two, if it is.
     cuts: Vec<Option<f64>>,
+    /// What a person without a recourse is taken at: for each cost model, and then for plain distance.
+    dearest: Vec<f64>,
 }
 
 fn bad_plan(message: impl Into<String>, cure: impl Into<String>) -> Error {
     Error::new(ErrorCode::BadPlan, message, cure)
+}
+
+impl Recourse {
+    /// A search asks so often that a model which decides by lot would seem to give everyone a recourse.
+    fn require_steady(&self, rulings: &[Ruling]) -> Result<()> {
+        let again = self.decision.rule(&self.table.rows[..rulings.len().min(1000)])?;
+        let wavers = |(first, second): (&Ruling, &Ruling)| (first.chance - second.chance).abs() > 1e-3;
+        rulings.iter().zip(&again).position(wavers).map_or(Ok(()), |row| {
+            Err(Error::new(
+                ErrorCode::Unsupported,
+                format!(
+                    "The model gives row {row} another answer when it is asked again, so no recourse can be relied on."
+                ),
+                "Export it without dropout or sampling.",
+            ))
+        })
+    }
 }
 
 impl Check for Recourse {
@@ -82,18 +102,17 @@ impl Check for Recourse {
     /// The shelf must belong to this table, judge and settings.
     fn prepare(&self, shelf: &dyn Shelf, seed: Seed, progress: &dyn Progress) -> Result<Shared> {
         let mut learn = || serde_json::to_vec(&self.learn(seed, progress)?).map_err(Error::internal);
-        let lessons =
+        let lessons: learning::Lessons =
             serde_json::from_slice(&shelf.keep("recourse-lessons-1", &mut learn)?).map_err(Error::internal)?;
+        let rulings = self.decision.rule(&self.table.rows)?;
+        self.require_steady(&rulings)?;
         let precedents = match self.searches.contains(&Search::KeaneSmyth) {
-            true => Precedents::gather(
-                &self.table,
-                &self.space,
-                &self.decision.rule(&self.table.rows)?,
-                seed.child("precedents"),
-            ),
-            false => Precedents::default(),
+            true => Precedents::gather(&self.table, &self.space, &rulings, seed.child("precedents")),
+            false => Precedents::borderline(&self.table, &rulings),
         };
-        Ok(Shared { lessons, precedents, cuts: self.groups.iter().map(|&column| self.cut(column)).collect() })
+        let dearest = lessons.learned.costs.iter().chain([&Cost::L1]).map(|cost| self.dearest_of_all(cost)).collect();
+        let cuts = self.groups.iter().map(|&column| self.cut(column)).collect();
+        Ok(Shared { lessons, precedents, cuts, dearest })
     }
 
     fn cases(&self) -> Vec<String> {

@@ -8,10 +8,18 @@ pub(crate) const METRICS: &[Metric] = &[
     Metric {
         name: "success",
         label: "Has recourse",
-        meaning: "How often a legal change was found that wins the wanted decision.",
+        meaning: "How often a legal change wins the wanted decision. Where the search gave up, that is not known.",
         baseline: PLAIN,
         unit: Unit::Rate,
         better: Better::Higher,
+    },
+    Metric {
+        name: "gave_up",
+        label: "Search gave up",
+        meaning: "How often the search found no change that wins, and no proof that there is none.",
+        baseline: None,
+        unit: Unit::Rate,
+        better: Better::Lower,
     },
     Metric {
         name: "cost",
@@ -40,7 +48,7 @@ pub(crate) const METRICS: &[Metric] = &[
     Metric {
         name: "optimal",
         label: "Proved least",
-        meaning: "How often no change on the grid of steps can cost less than the one found.",
+        meaning: "How often it is proved that no change that the plan allows costs less than the one found.",
         baseline: None,
         unit: Unit::Rate,
         better: Better::Higher,
@@ -48,7 +56,7 @@ pub(crate) const METRICS: &[Metric] = &[
     Metric {
         name: "none_exists",
         label: "None exists",
-        meaning: "How often every change on the grid of steps was tried, and none wins.",
+        meaning: "How often every change that the plan allows was tried, and none wins.",
         baseline: None,
         unit: Unit::Rate,
         better: Better::Lower,
@@ -96,7 +104,7 @@ pub(crate) const METRICS: &[Metric] = &[
     Metric {
         name: "by_protected",
         label: "By protected",
-        meaning: "The most that any cost moved when only protected columns were altered. It should be 0.",
+        meaning: "How much more the same step costs one protected group than the rest, through columns that give it away: .10 is 10%. It should be near 0.",
         baseline: None,
         unit: Unit::Score,
         better: Better::Lower,

@@ -1,6 +1,6 @@
 //! One person's recourses, under each cost and by each search.
 
-use whyso_core::{Observed, Outcome, Result, Series};
+use whyso_core::{Bounded, Observed, Outcome, Result, Series};
 
 use crate::{
     Answer, Cost, Feature, PersonRow, Quest, Recourse, RecourseRow, Search, Shared, Space, Status,
@@ -9,6 +9,19 @@ use crate::{
 
 /// A column of numbers with more values than this is cut at its median to make groups.
 const MOST_VALUES: usize = 6;
+/// How many rows of the table the dearest change is sought among.
+const SURVEYED: usize = 200;
+
+const GAVE_UP: &str = "the search gave up, and a change that wins may still exist";
+
+/// One search under one cost.
+struct Attempt<'a> {
+    search: Search,
+    cost: &'a Cost,
+    answer: Outcome<Answer>,
+    /// The most that its cost and its distance could be.
+    dearest: [f64; 2],
+}
 
 /// The group under which the metric `uses` stands for one feature.
 pub fn use_of(space: &Space, feature: &Feature) -> String {
@@ -30,6 +43,12 @@ impl Recourse {
         is_scale.then(|| values[values.len() / 2])
     }
 
+    /// Someone who can change little has no dear change of their own, and must not seem the better off for it.
+    pub(crate) fn dearest_of_all(&self, cost: &Cost) -> f64 {
+        let surveyed = self.table.rows.iter().step_by(self.table.rows.len().div_ceil(SURVEYED).max(1));
+        surveyed.map(|person| cost.dearest(&self.space, person)).fold(0.0, f64::max)
+    }
+
     pub(crate) fn observe_person(&self, shared: &Shared, row: usize) -> Result<Observed> {
         let (space, person) = (&self.space, &self.table.rows[row]);
         let fact = |column: usize| format!("{}: {}", space.name(column), space.words(column, person[column]));
@@ -47,53 +66,53 @@ impl Recourse {
         let values = person.iter().copied().map(number).collect();
         observed.record(PersonRow::TABLE, &PersonRow { values, chance: number(ruling.chance) });
         for &search in &self.searches {
-            for cost in &shared.lessons.learned.costs {
+            for (at, cost) in shared.lessons.learned.costs.iter().enumerate() {
                 let price = cost.price(space, person);
                 let quest = Quest { space, decision: &self.decision, person, price: &*price, budget: self.budget };
                 let answer = match ruling {
-                    _ if ruling.accepted => Outcome::unscored("the model already gives the wanted outcome"),
+                    _ if ruling.accepted => Outcome::not_applicable("the model already gives the wanted outcome"),
                     _ if ruling.chance.is_nan() => Outcome::unscored("the model gives no answer for this row"),
                     _ => Outcome::Scored(quest.run(search, &shared.precedents)?),
                 };
-                self.note(&mut observed, row, (search, cost), &answer, &groups)?;
+                let dearest = match answer {
+                    Outcome::Scored(Answer::Found { .. }) | Outcome::NotApplicable(_) => [f64::INFINITY; 2],
+                    _ => [(cost, at), (&Cost::L1, shared.dearest.len() - 1)]
+                        .map(|(cost, at)| cost.dearest(space, person).max(shared.dearest[at])),
+                };
+                self.note(&mut observed, row, Attempt { search, cost, answer, dearest }, &groups)?;
             }
         }
         Ok(observed)
     }
 
-    fn note(
-        &self,
-        observed: &mut Observed,
-        row: usize,
-        (search, cost): (Search, &Cost),
-        answer: &Outcome<Answer>,
-        groups: &[Option<String>],
-    ) -> Result<()> {
+    fn note(&self, observed: &mut Observed, row: usize, attempt: Attempt<'_>, groups: &[Option<String>]) -> Result<()> {
         let (space, person) = (&self.space, &self.table.rows[row]);
-        let (status, target) = match answer {
-            Outcome::Scored(Answer::Found { target, .. }) => (Status::Found, Outcome::Scored(target)),
-            Outcome::Scored(Answer::NoneExists) => {
-                (Status::NoneExists, Outcome::unscored("no change on the grid of steps wins"))
-            }
-            Outcome::Scored(Answer::NotFound) => {
-                (Status::NotFound, Outcome::unscored("the search found no change that wins"))
-            }
-            Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => (Status::Unscored, Outcome::unscored(reason)),
+        let Attempt { search, cost, answer, dearest } = attempt;
+        let (status, target) = match answer.as_ref().into_value() {
+            Ok(Answer::Found { target, .. }) => (Status::Found, Outcome::Scored(target)),
+            Ok(Answer::NoneExists) => (Status::NoneExists, Outcome::unscored("no change that the plan allows wins")),
+            Ok(Answer::NotFound) => (Status::NotFound, Outcome::unscored(GAVE_UP)),
+            Err(lack) => (Status::Unscored, lack),
         };
         let optimal = matches!(answer, Outcome::Scored(Answer::Found { optimal: true, .. }));
         let of_target = |value: &dyn Fn(&[f64]) -> f64| target.as_ref().map(|target| value(target));
         let price = of_target(&|target| cost.of(space, person, target));
         let distance = of_target(&|target| space.distance(person, target));
-        let is = |wanted: Status| answer.as_ref().map(|_| f64::from(status == wanted));
+        let is = |wanted: Status| match status {
+            Status::NotFound if wanted != status => Outcome::unscored(GAVE_UP),
+            _ => answer.as_ref().map(|_| f64::from(status == wanted)),
+        };
 
         let series = Series::about("cost_model", cost.model().name()).with("search", search.name());
         for group in groups {
             let series = Series { group: group.clone(), ..series.clone() };
             observed.observe(&series, "success", is(Status::Found));
-            observed.observe(&series, "cost", price.clone());
-            observed.observe(&series, "distance", distance.clone());
+            observed.observe(&series, "gave_up", is(Status::NotFound));
+            observed.observe_bounded(&series, "cost", Bounded::new(price.clone(), 0.0, dearest[0]));
+            observed.observe_bounded(&series, "distance", Bounded::new(distance.clone(), 0.0, dearest[1]));
         }
-        observed.observe(&series, "changed", of_target(&|target| space.moves(person, target).count() as f64));
+        let changed = of_target(&|target| space.moves(person, target).count() as f64);
+        observed.observe_bounded(&series, "changed", Bounded::new(changed, 1.0, space.features.len() as f64));
         if search == Search::Cheapest {
             observed.observe(&series, "optimal", of_target(&|_| optimal.into()));
             observed.observe(&series, "none_exists", is(Status::NoneExists));

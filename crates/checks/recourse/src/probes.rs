@@ -1,4 +1,4 @@
-//! Asks a fitted cost the same thing under different circumstances: the four principles, and its curves.
+//! Asks a fitted cost the same thing under different circumstances: whether it varies as it should, and its curves.
 
 use serde::{Deserialize, Serialize};
 use whyso_core::{Outcome, Profile, Seed, Table};
@@ -75,8 +75,8 @@ impl<'a> Probes<'a> {
         cost.of(self.space, &person, &target)
     }
 
-    /// The ratios for the first three principles, and the greatest shift in cost for the fourth.
-    pub fn principles(&self, cost: &Cost) -> [Outcome<f64>; 4] {
+    /// The ratios for the first three principles.
+    pub fn principles(&self, cost: &Cost) -> [Outcome<f64>; 3] {
         let features = || self.space.features.iter().enumerate();
         let costs = |(at, feature): (usize, &Feature), place: f64| {
             let stride = stride(feature, place)?;
@@ -89,23 +89,12 @@ impl<'a> Probes<'a> {
         };
         let by_start = |feature| spread([0.0, 0.5, 1.0].into_iter().filter_map(|at| usual(feature, at)).collect(), 0);
         let by_person = |feature| spread(costs(feature, 0.5)?, PEOPLE / 20);
-        let mut shifts = Vec::new();
-        for (change, other) in self.changes.iter().zip(self.changes.iter().rev()) {
-            let (person, mut twin) = (&self.table.rows[change.row], self.table.rows[change.row].clone());
-            self.space.protected.iter().for_each(|&column| twin[column] = self.table.rows[other.row][column]);
-            shifts
-                .push((cost.of(self.space, person, &change.target) - cost.of(self.space, &twin, &change.target)).abs());
-        }
-        let shift = shifts.into_iter().reduce(f64::max).filter(|_| !self.space.protected.is_empty());
         [
-            Outcome::from_option(
-                spread(features().filter_map(per_distance).collect(), 0),
-                "only one feature can change",
-            ),
-            Outcome::from_option(features().filter_map(by_start).reduce(f64::max), "no feature can move"),
-            Outcome::from_option(features().filter_map(by_person).reduce(f64::max), "no feature can move"),
-            Outcome::from_option(shift, "the plan protects no column"),
+            (spread(features().filter_map(per_distance).collect(), 0), "only one feature can change"),
+            (features().filter_map(by_start).reduce(f64::max), "no feature can move"),
+            (features().filter_map(by_person).reduce(f64::max), "no feature can move"),
         ]
+        .map(|(ratio, why_none)| ratio.map_or_else(|| Outcome::not_applicable(why_none), Outcome::Scored))
     }
 
     /// The value below which `share` of a column lies; for a category, its commonest level.

@@ -26,7 +26,7 @@ pub struct RecourseRow {
     /// Each column that differs, with its new value.
     pub changes: Map<String, Value>,
     pub cost: Option<f64>,
-    /// Proved least among all legal changes.
+    /// Proved least among all the changes that the plan allows.
     pub optimal: bool,
     /// Its `l1` cost.
     pub distance: Option<f64>,

@@ -147,7 +147,7 @@ impl Space {
     }
 
     pub fn is_legal(&self, person: &[f64], target: &[f64]) -> bool {
-        self.moves(person, target).all(|(feature, to)| feature.chains(person[feature.column]).concat().contains(&to))
+        self.moves(person, target).all(|(feature, to)| feature.permits(person[feature.column], to))
     }
 
     /// The file's own columns that differ after the change, with their new values.

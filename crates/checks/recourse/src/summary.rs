@@ -6,11 +6,11 @@ use whyso_stats::{Sampling, where_scored};
 use crate::{CostModel, metrics::METRICS};
 
 pub(crate) fn summarise(observations: &Observations, seed: Seed) -> Vec<Finding> {
-    let sampling = Sampling::of(observations, seed);
     let finding = |(series, sample): &(Series, Sample)| {
         let Some(metric) = METRICS.iter().find(|metric| metric.name == series.metric) else {
             return observations.carried(series);
         };
+        let sampling = Sampling::of(observations, seed).about(series);
         let summary = match metric.unit {
             Unit::Rate => sampling.rate(sample),
             _ => sampling.bounded(sample, 0.0, f64::INFINITY),

@@ -105,8 +105,7 @@ impl Wish {
             }
         };
         let granted = |person| pair(person).map(|(harder, easier)| f64::from(harder > 1.05 * easier));
-        Ok((0..)
-            .zip(probes.people().map(|person| Outcome::from_option(granted(person), "the feature can't move")))
-            .collect())
+        let stuck = || Outcome::not_applicable("the feature can't move");
+        Ok((0..).zip(probes.people().map(|person| granted(person).map_or_else(stuck, Outcome::Scored))).collect())
     }
 }

@@ -207,7 +207,7 @@ fn a_judges_comparisons_teach_the_same_costs_when_exported_and_imported() {
     assert!(server.asked().iter().all(|(request, _)| !request["messages"][1].to_string().contains("sex")));
     let findings = desk.table("judged", "findings");
     assert_eq!(finding(&findings, &[("metric", "flips")])["estimate"], 0.0);
-    assert_eq!(finding(&findings, &[("cost_model", "additive"), ("metric", "by_protected")])["estimate"], 0.0);
+    assert!(number(&finding(&findings, &[("cost_model", "additive"), ("metric", "by_protected")])["estimate"]) < 0.1);
     assert!(desk.table("judged", "observations").iter().all(|row| row["metric"] != "flips.estimate"));
     assert!(findings.iter().any(|row| row["group"] == "sex: f" && row["metric"] == "success"));
     let pay = |model: &str| {

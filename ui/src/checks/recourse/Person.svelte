@@ -15,7 +15,7 @@
       ? "The model gives no answer for this person."
       : `As things stand, the model puts the chance of the wanted decision at ${percent(view.chance)}.`,
   );
-  const ENDINGS = { found: "Found", not_found: "Not found", none_exists: "None exists", unscored: "Unscored" };
+  const ENDINGS = { found: "Found", not_found: "Search gave up", none_exists: "None exists", unscored: "Unscored" };
 </script>
 
 <div class="stack person">
@@ -26,7 +26,9 @@
           <div class="row">
             <h3 class="grow">{cost_model}</h3>
             {#if optimal}
-              <Badge verdict="passed" hint="No legal change costs less under this cost model.">Proved least</Badge>
+              <Badge verdict="passed" hint="No change that the plan allows costs less under this cost model.">
+                Proved least
+              </Badge>
             {:else}
               <Badge verdict={change ? "neutral" : "warning"}>{ENDINGS[status]}</Badge>
             {/if}
@@ -54,7 +56,7 @@
 
   <WhatIf {project} {view} bind:values />
 
-  <Section title="What stays as it is" lead="No cost depends on what is protected.">
+  <Section title="What stays as it is" lead="No cost reads what is protected.">
     <dl class="card padded fields">
       {#each view.traits.filter(({ options }) => !options.length) as trait (trait.column)}
         <div>

@@ -14,7 +14,7 @@ use whyso_stats::{Duel, Sampling};
 
 pub use self::tree::{Branch, Tree};
 use self::{additive::Additive, mlp::Mlp, terms::Layout};
-use crate::{Change, Comparisons, Space, changes::FOLDS};
+use crate::{Change, Comparisons, Feature, Space, changes::FOLDS};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -91,10 +91,30 @@ impl Cost {
     pub fn of(&self, space: &Space, person: &[f64], target: &[f64]) -> f64 {
         self.price(space, person)(target)
     }
+
+    /// The price of taking every feature to the dearest end of its range.
+    pub(crate) fn dearest(&self, space: &Space, person: &[f64]) -> f64 {
+        let (price, mut target) = (self.price(space, person), space.start(person));
+        let ends = |feature: &Feature| -> Vec<f64> {
+            feature.chains(person[feature.column]).iter().filter_map(|chain| chain.last().copied()).collect()
+        };
+        let ends: Vec<Vec<f64>> = space.features.iter().map(ends).collect();
+        // Twice over, since one change can make another harder.
+        for (at, ends) in ends.iter().enumerate().chain(ends.iter().enumerate()) {
+            let mut most = (f64::NEG_INFINITY, target[at]);
+            for &end in ends {
+                target[at] = end;
+                let own = (price(&target), end);
+                most = if own.0 > most.0 { own } else { most };
+            }
+            target[at] = most.1;
+        }
+        price(&target)
+    }
 }
 
 /// How often a model picks the judge's harder change, in pairs of people whom it was not fitted on.
-/// Ties are not scored, and a model that calls two changes equal is half right.
+/// Ties are left out, and a model that calls two changes equal is half right.
 pub fn held_out_accuracy(model: CostModel, table: &Table, space: &Space, judged: &Comparisons, seed: Seed) -> Summary {
     let mut sample = Sample::new();
     for fold in 0..FOLDS {
@@ -110,8 +130,10 @@ pub fn held_out_accuracy(model: CostModel, table: &Table, space: &Space, judged:
             let [first, second] = [duel.first, duel.second].map(|at| &judged.changes[at]);
             let [one, other] = [first, second].map(|change| cost.of(space, &table.rows[change.row], &change.target));
             let right = if one == other { 0.5 } else { f64::from((one > other) == (duel.outcome > 0.5)) };
-            let right =
-                Outcome::from_option((duel.outcome != 0.5).then_some(right), "the judge named neither as harder");
+            let right = match duel.outcome == 0.5 {
+                true => Outcome::not_applicable("the judge named neither as harder"),
+                false => Outcome::Scored(right),
+            };
             sample.push((first.row as u32, right));
         }
     }

@@ -1,14 +1,20 @@
-//! The `cheapest` search, which is Whyso's own: best-first over the grid of legal values.
+//! The `cheapest` search, which is Whyso's own: best-first over a grid of legal values.
 //!
 //! Each point of the grid has one parent, which is it with the last moved feature one step back.
 //! A child never costs less than its parent, so points leave the queue in order of cost, and the
-//! first that wins is least. If the budget ends first, a descent finds an answer without proof.
+//! first that wins is least on the grid. That proves something only if the grid holds all that the
+//! plan allows. If the budget ends first, a descent and a climb find an answer without proof.
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use whyso_core::Result;
 
-use super::{Answer, Quest, wachter, with};
+use super::{Answer, Quest, climb, wachter, with};
+
+/// The queue holds at most this many points for each row of the budget.
+const QUEUED: usize = 8;
+/// The most winners on a coarse grid that are shortened, to see which is the cheaper between its steps.
+const RIVALS: usize = 4;
 
 /// A point that waits its turn. It is stored as one move from a point that has had its own.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,8 +27,8 @@ struct Point {
     step: u32,
 }
 
-pub(super) fn search(quest: &Quest<'_>) -> Result<Answer> {
-    let (chains, start) = (quest.chains(), quest.space.start(quest.person));
+pub(super) fn search(quest: &Quest<'_>, borderline: Option<&[f64]>) -> Result<Answer> {
+    let ((chains, is_whole), start) = (grid(quest), quest.space.start(quest.person));
     let (mut queue, mut visited) = (BinaryHeap::new(), vec![start]);
     // `last` is the feature, chain and step of the move that made the parent.
     let expand = |queue: &mut BinaryHeap<Reverse<Point>>, parent: usize, from: &[f64], last: Option<[usize; 3]>| {
@@ -42,8 +48,8 @@ pub(super) fn search(quest: &Quest<'_>) -> Result<Answer> {
         }
     };
     expand(&mut queue, 0, &visited[0], None);
-    let mut all_answered = true;
-    while visited.len() <= quest.budget && !queue.is_empty() {
+    let mut is_proof = is_whole;
+    while visited.len() <= quest.budget && (1..=QUEUED * quest.budget).contains(&queue.len()) {
         // Batches grow with the search, so that few rows are wasted and few calls are made.
         let (first, size) = (visited.len(), (visited.len() / 4).clamp(32, 2048).min(quest.budget + 1 - visited.len()));
         for _ in 0..size {
@@ -53,24 +59,69 @@ pub(super) fn search(quest: &Quest<'_>) -> Result<Answer> {
             expand(&mut queue, visited.len(), &target, Some([feature, chain, step]));
             visited.push(target);
         }
+        let mut winners: Vec<Vec<f64>> = Vec::new();
         for (target, ruling) in visited[first..].iter().zip(quest.rule(&visited[first..])?) {
-            if ruling.accepted && quest.wins(target)? {
-                return Ok(Answer::Found { target: target.clone(), optimal: all_answered });
+            let is_new = |moved: Vec<usize>| {
+                !winners.iter().any(|winner| quest.moved(winner).iter().all(|feature| moved.contains(feature)))
+            };
+            if ruling.accepted && winners.len() < RIVALS && is_new(quest.moved(target)) && quest.wins(target)? {
+                if is_whole {
+                    return Ok(Answer::Found { target: target.clone(), optimal: is_proof });
+                }
+                winners.push(target.clone());
             }
-            all_answered &= !ruling.chance.is_nan();
+            is_proof &= !ruling.chance.is_nan();
+        }
+        if let Some(target) = shortest(quest, winners)? {
+            return Ok(Answer::Found { target, optimal: false });
         }
     }
     let Some(Reverse(next)) = queue.peek() else {
-        return Ok(if all_answered { Answer::NoneExists } else { Answer::NotFound });
+        return Ok(if is_proof { Answer::NoneExists } else { Answer::NotFound });
     };
-    let Some(target) = wachter::search(quest)? else { return Ok(Answer::NotFound) };
-    let target = improve(quest, &chains, target)?;
-    Ok(Answer::Found { optimal: all_answered && (quest.price)(&target) <= f64::from_bits(next.rank.0), target })
+    let found = [wachter::search(quest)?, climb::search(quest, borderline)?].into_iter().flatten();
+    let improved = found.map(|target| improve(quest, &chains, target)).collect::<Result<_>>()?;
+    let Some(target) = shortest(quest, improved)? else { return Ok(Answer::NotFound) };
+    Ok(Answer::Found { optimal: is_proof && (quest.price)(&target) <= f64::from_bits(next.rank.0), target })
+}
+
+/// For each feature, the chains of values to try, and whether those are all that the plan allows.
+/// A default step gives way to every whole number, if all of those fit the budget.
+fn grid(quest: &Quest<'_>) -> (Vec<Vec<Vec<f64>>>, bool) {
+    let (chains, features) = (quest.chains(), || quest.space.features.iter());
+    let counts = features().zip(&chains).map(|(feature, chains)| {
+        let tried = chains.iter().map(Vec::len).sum::<usize>() as f64;
+        (tried, feature.count_between(quest.person[feature.column]).unwrap_or(tried))
+    });
+    let (is_whole, size) = counts
+        .fold((true, 1.0), |(is_whole, size), (tried, allowed)| (is_whole && tried >= allowed, size * (1.0 + allowed)));
+    match !is_whole && size <= quest.budget as f64 {
+        true => (features().map(|feature| feature.whole_chains(quest.person[feature.column])).collect(), true),
+        false => (chains, is_whole),
+    }
+}
+
+/// The cheapest of some winning changes, once each has been taken back between the steps of the grid.
+fn shortest(quest: &Quest<'_>, mut winners: Vec<Vec<f64>>) -> Result<Option<Vec<f64>>> {
+    for target in &mut winners {
+        for at in quest.moved(target) {
+            let feature = &quest.space.features[at];
+            let from = quest.person[feature.column];
+            let mut losing = from;
+            while let Some(middle) = feature.halfway(losing, target[at]) {
+                match feature.permits(from, middle) && quest.wins(&with(target, at, middle))? {
+                    true => target[at] = middle,
+                    false => losing = middle,
+                }
+            }
+        }
+    }
+    Ok(winners.into_iter().min_by(|a, b| quest.order(a, b)))
 }
 
 /// Makes a winning change cheaper, by taking one feature back and setting another anew.
 fn improve(quest: &Quest<'_>, chains: &[Vec<Vec<f64>>], mut best: Vec<f64>) -> Result<Vec<f64>> {
-    let (start, mut asked) = (quest.space.start(quest.person), 0);
+    let (start, values, mut asked) = (quest.space.start(quest.person), quest.spaced(), 0);
     while asked < quest.budget {
         let (mut bases, to_beat) = (vec![best.clone()], quest.rank(&best));
         for (feature, chains) in chains.iter().enumerate() {
@@ -80,15 +131,15 @@ fn improve(quest: &Quest<'_>, chains: &[Vec<Vec<f64>>], mut best: Vec<f64>) -> R
                 bases.extend([start[feature]].into_iter().chain(shorter).map(|value| with(&best, feature, value)));
             }
         }
-        let tried = bases.iter().flat_map(|base| wachter::neighbours(base, &start, chains));
-        let mut tried: Vec<_> =
-            tried.map(|target| (quest.rank(&target), target)).filter(|pair| pair.0 < to_beat).collect();
+        let tried = bases.iter().flat_map(|base| wachter::neighbours(base, &start, &values));
+        let cheaper = tried.map(|target| (quest.rank(&target), target)).filter(|pair| pair.0 < to_beat);
+        let mut tried: Vec<_> = cheaper.take(quest.budget - asked).collect();
         tried.sort_by(|a, b| a.0.0.total_cmp(&b.0.0).then(a.0.1.total_cmp(&b.0.1)));
         let tried: Vec<Vec<f64>> = tried.into_iter().map(|pair| pair.1).collect();
         asked += tried.len();
         match quest.rule(&tried)?.iter().position(|ruling| ruling.accepted) {
-            Some(at) => best.clone_from(&tried[at]),
-            None => break,
+            Some(at) if quest.wins(&tried[at])? => best.clone_from(&tried[at]),
+            _ => break,
         }
     }
     Ok(best)

@@ -23,9 +23,18 @@ pub struct Precedents {
     columns: Vec<(usize, f64)>,
     /// The refused one of each pair, and the other's values of the features in which they differ.
     pairs: Vec<(Profile, Vec<(usize, f64)>)>,
+    /// The person whose decision was the closest call.
+    pub(super) borderline: Option<Profile>,
 }
 
 impl Precedents {
+    /// Without the pairs, which only this search needs.
+    pub fn borderline(table: &Table, rulings: &[Ruling]) -> Self {
+        let answered = table.rows.iter().zip(rulings).filter(|(_, ruling)| !ruling.chance.is_nan());
+        let closest = answered.min_by(|a, b| a.1.margin.abs().total_cmp(&b.1.margin.abs()));
+        Self { borderline: closest.map(|(person, _)| person.clone()), ..Self::default() }
+    }
+
     pub fn gather(table: &Table, space: &Space, rulings: &[Ruling], seed: Seed) -> Self {
         let deviation = |column: usize| if table.fields[column].is_category() { 0.0 } else { moments(table, column).1 };
         let follows =
@@ -52,7 +61,7 @@ impl Precedents {
             });
             pairs.extend(copies.filter(|copy| !copy.is_empty()).take(10).map(|copy| (one.clone(), copy)));
         }
-        Self { columns, pairs }
+        Self { columns, pairs, ..Self::borderline(table, rulings) }
     }
 
     pub(super) fn search(&self, quest: &Quest<'_>) -> Result<Option<Vec<f64>>> {

@@ -1,16 +1,24 @@
 //! Searches for a change that wins the wanted decision. They ask the model only for its
-//! probabilities, and move only on the grid of legal values, so there is nothing left to round.
+//! probabilities, and move only to legal values, so there is nothing left to round.
 
 mod cheapest;
+mod climb;
 mod keane_smyth;
 mod wachter;
+
+use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whyso_core::Result;
 
 pub use self::keane_smyth::Precedents;
-use crate::{Decision, Ruling, Space};
+use crate::{Decision, Ruling, Space, feature::same};
+
+/// A search that sweeps the features tries at most this many values of a chain, and fewer if
+/// the budget would not last for this many sweeps.
+const TRIED: usize = 128;
+const SWEEPS: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
@@ -45,10 +53,12 @@ impl Search {
 pub enum Answer {
     Found {
         target: Vec<f64>,
+        /// No change that the plan allows costs less.
         optimal: bool,
     },
-    /// Every legal change was tried.
+    /// Every change that the plan allows was tried.
     NoneExists,
+    /// The search gave up, which shows nothing of the person.
     NotFound,
 }
 
@@ -70,7 +80,7 @@ impl Quest<'_> {
             target.map_or(Answer::NotFound, |target| Answer::Found { target, optimal: false })
         };
         let answer = match search {
-            Search::Cheapest => cheapest::search(self)?,
+            Search::Cheapest => cheapest::search(self, precedents.borderline.as_deref())?,
             Search::Wachter => unproved(wachter::search(self)?),
             Search::KeaneSmyth => unproved(precedents.search(self)?),
         };
@@ -93,6 +103,26 @@ impl Quest<'_> {
     /// For each feature, the chains of its legal values.
     fn chains(&self) -> Vec<Vec<Vec<f64>>> {
         self.space.features.iter().map(|feature| feature.chains(self.person[feature.column])).collect()
+    }
+
+    /// For each feature, values spaced along its chains, with the far end of each.
+    fn spaced(&self) -> Vec<Vec<f64>> {
+        let chains = self.chains();
+        let most = (self.budget / (SWEEPS * chains.iter().map(Vec::len).sum::<usize>().max(1))).clamp(2, TRIED);
+        let spaced = |chain: &Vec<f64>| -> Vec<f64> {
+            chain.iter().rev().step_by(chain.len().div_ceil(most)).rev().copied().collect()
+        };
+        chains.iter().map(|chains| chains.iter().flat_map(spaced).collect()).collect()
+    }
+
+    /// The features that a target changes.
+    fn moved(&self, target: &[f64]) -> Vec<usize> {
+        (0..target.len()).filter(|&at| !same(target[at], self.person[self.space.features[at].column])).collect()
+    }
+
+    fn order(&self, first: &[f64], second: &[f64]) -> Ordering {
+        let (first, second) = (self.rank(first), self.rank(second));
+        first.0.total_cmp(&second.0).then(first.1.total_cmp(&second.1))
     }
 
     /// The cost, and the plain distance to settle ties.

@@ -9,25 +9,22 @@ use super::{Quest, with};
 /// The margin aimed at. It is a little past the boundary, which a descent would otherwise only approach.
 const TARGET: f64 = 0.05;
 const LAMBDAS: (f64, f64) = (0.01, 1e12);
-/// The most values of one chain that are tried in one move.
-const TRIED: usize = 128;
 
 /// Each target that differs from `from` in one feature.
-pub(super) fn neighbours(from: &[f64], start: &[f64], chains: &[Vec<Vec<f64>>]) -> Vec<Vec<f64>> {
+pub(super) fn neighbours(from: &[f64], start: &[f64], values: &[Vec<f64>]) -> Vec<Vec<f64>> {
     let mut neighbours = Vec::new();
-    for (feature, chains) in chains.iter().enumerate().filter(|(_, chains)| !chains.is_empty()) {
-        let values = chains.iter().flat_map(|chain| chain.iter().rev().step_by(chain.len().div_ceil(TRIED)));
-        let others = values.chain([&start[feature]]).filter(|&&value| value != from[feature]);
+    for (feature, values) in values.iter().enumerate().filter(|(_, values)| !values.is_empty()) {
+        let others = values.iter().chain([&start[feature]]).filter(|&&value| value != from[feature]);
         neighbours.extend(others.map(|&value| with(from, feature, value)));
     }
     neighbours
 }
 
 pub(super) fn search(quest: &Quest<'_>) -> Result<Option<Vec<f64>>> {
-    let (chains, start) = (quest.chains(), quest.space.start(quest.person));
+    let (values, start) = (quest.spaced(), quest.space.start(quest.person));
     let (mut at, mut lambda, mut asked) = (start.clone(), LAMBDAS.0, 0);
     while asked < quest.budget {
-        let targets = [vec![at.clone()], neighbours(&at, &start, &chains)].concat();
+        let targets = [vec![at.clone()], neighbours(&at, &start, &values)].concat();
         let rulings = quest.rule(&targets)?;
         asked += targets.len();
         // A hair of distance keeps a cost with flat stretches from choosing a needlessly long step.

@@ -57,9 +57,9 @@ pub fn space(table: &Table, rules: &Rules) -> Space {
     Space::new(table, &(0..table.fields.len()).collect::<Vec<_>>(), rules).unwrap()
 }
 
-struct Formula(fn(&[f64]) -> f64, [String; 2]);
+struct Formula<F>(F, [String; 2]);
 
-impl Classifier for Formula {
+impl<F: Fn(&[f64]) -> f64 + Send + Sync> Classifier for Formula<F> {
     fn labels(&self) -> &[String] {
         &self.1
     }
@@ -73,7 +73,7 @@ impl Classifier for Formula {
     }
 }
 
-pub fn decision(logit: fn(&[f64]) -> f64) -> Decision {
+pub fn decision(logit: impl Fn(&[f64]) -> f64 + Send + Sync + 'static) -> Decision {
     Decision::new(Arc::new(Formula(logit, ["yes".into(), "no".into()])), "yes", None).unwrap()
 }
 

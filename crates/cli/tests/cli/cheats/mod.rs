@@ -5,6 +5,7 @@ mod concepts;
 mod dialogue;
 mod faithfulness;
 mod record;
+mod recourse;
 mod stability;
 mod verdicts;
 

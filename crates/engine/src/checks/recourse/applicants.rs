@@ -84,7 +84,9 @@ impl Applicants {
                 count(unanswered)
             ));
         }
-        let people = choose(&plan, &refused, table.rows.len(), seed)?;
+        // To give no answer is no way to leave the sample.
+        let ungranted: Vec<usize> = (0..rulings.len()).filter(|&row| !rulings[row].accepted).collect();
+        let people = choose(&plan, &ungranted, table.rows.len(), seed)?;
         warnings.extend(cautions::of_features(&table, &space, &read, &people));
         let share = format!(
             "It refuses {} of the {} rows, and the plan audits {}.",

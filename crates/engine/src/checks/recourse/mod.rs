@@ -41,7 +41,7 @@ pub(crate) const KIND: Kind = Kind {
     unsummed: &[],
     facets: &["cost_model", "search"],
     columns: &["success", "cost", "distance", "changed"],
-    compared: &["success", "distance", "changed"],
+    compared: &["success", "gave_up", "distance", "changed"],
     tables: &[
         Table {
             name: RecourseRow::TABLE,

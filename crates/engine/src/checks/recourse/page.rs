@@ -1,6 +1,6 @@
 //! The findings of the recourse check, laid out.
 
-use whyso_core::{Error, Result, Series, Summary, Unit};
+use whyso_core::{End, Error, Result, Series, Summary, Unit};
 use whyso_recourse::{CostModel, Learned, use_of};
 
 use super::{charts, learned};
@@ -32,10 +32,11 @@ pub(super) fn page(results: &Results) -> Result<(String, Vec<Section>)> {
     };
     let (model, search) = (best_model(results, plan), plan.searches[0].name());
     let series = Series::about("cost_model", model.name()).with("search", search);
-    let metrics = ["success", "optimal", "cost", "distance", "changed"];
+    let metrics = ["success", "gave_up", "optimal", "cost", "distance"];
     let mut blocks = vec![charts::uses(results, &learned, search)?, results.table(&rows, &metrics, |_| None)?];
     blocks.extend(results.unscored_notes(&rows, "cost"));
-    let about = "Every recourse was put to the model again, and keeps to the plan's limits. Each cost model has units of its own, so compare costs only within one.";
+    blocks.extend(unproved(results, &learned, &series));
+    let about = "Every recourse was put to the model again, and keeps to the plan's limits. Each cost model has units of its own, so compare costs only within one. A verdict takes a person without a recourse at the dearest change that the plan allows.";
     let mut sections = vec![summary(results, &learned, &series)?, section("Recourses", about, blocks)];
     if let Some(table) =
         table(results, &["Group"], &grouped(results, "success", &series), &["success", "cost", "distance"])?
@@ -50,6 +51,22 @@ pub(super) fn page(results: &Results) -> Result<(String, Vec<Section>)> {
     sections.push(section("Cost curves", about, curves));
     sections.extend(judge(results, plan)?);
     Ok((lead, sections))
+}
+
+/// Says what stands in the way of proofs.
+fn unproved(results: &Results, learned: &Learned, series: &Series) -> Option<Block> {
+    let is_proved = results.finding(&series.clone().with("search", "cheapest").of("optimal"))?.estimate == Some(1.0);
+    if results.finding(&series.of("gave_up")).is_none() {
+        let text = "An older rule gave these results: its proofs hold only on Whyso's own grid of steps, and it takes a search that gave up for a person without recourse.";
+        return Some(Block::Note { verdict: Verdict::Warning, text: text.into() });
+    }
+    let coarse = learned.space.features.iter().filter(|feature| feature.is_coarse());
+    let names: Vec<&str> = coarse.map(|feature| learned.space.name(feature.column)).collect();
+    let named = if names.len() > 4 { format!("{} features", count(names.len())) } else { names.join(", ") };
+    let text = format!(
+        "A proof must cover every value that the plan allows, and it gives no step for {named}. Give the least step that counts, and more can be proved."
+    );
+    (!names.is_empty() && !is_proved).then_some(Block::Note { verdict: Verdict::Neutral, text })
 }
 
 /// A finding about no one person.
@@ -91,7 +108,8 @@ fn table(
             (cases.sort, cases.lens) = (None, [("cost_model".into(), series.subject.clone())].into());
         } else {
             // Only a group's own members have a value under its lens.
-            cases.filters.push(CaseFilter::Range { metric: "success".into(), min: Some(0.0), max: None });
+            let metric = if results.finding(&series.of("gave_up")).is_some() { "gave_up" } else { "success" };
+            cases.filters.push(CaseFilter::Range { metric: metric.into(), min: Some(0.0), max: None });
         }
         Some(Figure { summary: results.finding(&series)?.clone(), cases })
     };
@@ -108,7 +126,7 @@ fn principles(results: &Results, series: &Series) -> Badge {
     let value = |metric: &str| estimate_of(results, &series.of(metric));
     let varied = ["by_feature", "by_start", "by_person"].map(|metric| value(metric).map(|ratio| ratio >= VARIES));
     let tested: Vec<bool> =
-        varied.into_iter().chain([value("by_protected").map(|shift| shift == 0.0)]).flatten().collect();
+        varied.into_iter().chain([value("by_protected").map(|gap| 1.0 + gap < VARIES)]).flatten().collect();
     let met = tested.iter().filter(|&&met| met).count();
     let verdict = if met == tested.len() { Verdict::Passed } else { Verdict::Warning };
     Badge { verdict, text: format!("Meets {met} of {}", tested.len()) }
@@ -123,7 +141,15 @@ fn summary(results: &Results, learned: &Learned, series: &Series) -> Result<Sect
     let share = |series: &Series| estimate_of(results, series).unwrap_or(0.0);
     let mut headlines = vec![
         results.headline(&series.of("success"), |value, _| {
-            format!("For {} of refused people, a legal change was found that wins the decision.", percent(value))
+            let least = results.finding(&series.of("success")).and_then(|found| found.at(End::Least).estimate);
+            match least.filter(|&least| least < value) {
+                Some(least) => format!(
+                    "For at least {} of refused people, a legal change wins the decision; for {} of those whose search came to an end.",
+                    percent(least),
+                    percent(value)
+                ),
+                None => format!("For {} of refused people, a legal change wins the decision.", percent(value)),
+            }
         })?,
         results.headline(&series.of("changed"), |value, _| {
             format!("A recourse changes {} features, on average.", figure(value, Unit::Count))
@@ -168,7 +194,7 @@ fn cost_models(results: &Results, plan: &RecoursePlan, learned: &Learned) -> Res
         (None, pairs) => format!("They were fitted to {} imported comparisons.", count(pairs)),
     };
     let lead = format!(
-        "A cost should differ by feature, by where a step starts and by the person's circumstances, and never by what is protected. {source}"
+        "A cost should differ by feature, by where a step starts and by the person's circumstances, and never by what is protected, even through a proxy. {source}"
     );
     Ok(section("Cost models", lead, blocks.into_iter().flatten().collect()))
 }
