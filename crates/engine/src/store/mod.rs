@@ -60,7 +60,7 @@ pub(crate) struct Store {
     db: Connection,
     /// The run to show in place of the latest.
     shown: Option<u32>,
-    /// Results whose seal is broken are refused to all but [`Self::as_found`].
+    /// Results whose seal is broken are refused to all but [`Self::unguarded`].
     is_guarded: bool,
     /// The parts that this connection has found to be as they were sealed.
     whole_parts: RefCell<HashSet<i64>>,
@@ -140,7 +140,7 @@ impl Store {
     }
 
     /// For verifying, which reads altered results in order to say what was altered.
-    pub fn as_found(self) -> Self {
+    pub fn unguarded(self) -> Self {
         Self { is_guarded: false, ..self }
     }
 

@@ -62,7 +62,7 @@ impl Probes {
 
 /// Stored results are checked in every run. Files are checked and models asked for the run that is shown.
 pub(crate) fn verify(store: Store, held: Option<&str>, progress: &dyn Progress) -> Result<JobEnd> {
-    let (store, mut probes) = (store.as_found().snapshot()?, Probes::default());
+    let (store, mut probes) = (store.unguarded().snapshot()?, Probes::default());
     examine(&store, &mut probes, progress)?;
     if let Some(held) = held {
         let is_whole = probes.0.iter().all(|probe| probe.verdict != Verdict::Failed);
