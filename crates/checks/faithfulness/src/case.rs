@@ -1,23 +1,22 @@
 //! One recommendation: the history as it stood, what the model makes of it, and its removal sets.
 
 use std::{
-    collections::HashMap,
+    collections::{BTreeMap, HashMap},
     sync::{Mutex, PoisonError},
 };
 
-use rand::Rng;
+use rand::seq::IndexedRandom;
 use whyso_core::{Error, Event, History, Item, Outcome, Result, Seed};
 use whyso_explainers::{Explainers, Method, Recommendation, Removal};
 
 use crate::{Faithfulness, Past, Showing, Subject};
 
-/// How many subjects are drawn in search of another user's.
-const DRAWS: usize = 256;
-
 pub struct Shared {
     explainers: Option<Explainers>,
     /// Each case's place among the subjects.
     pub(crate) places: HashMap<String, usize>,
+    /// The places of each known user's cases, by the number that the user draws for a sample.
+    lots: BTreeMap<u64, Vec<usize>>,
     longest_history: usize,
     /// A case's set also serves as another's control, and is searched for once.
     removals: Mutex<HashMap<(usize, &'static str), Removal>>,
@@ -26,8 +25,15 @@ pub struct Shared {
 impl Shared {
     pub(crate) fn new(check: &Faithfulness, explainers: Option<Explainers>) -> Self {
         let lengths = check.timelines.histories.all().iter().map(|history| history.events.len());
+        let mut lots = BTreeMap::<u64, Vec<usize>>::new();
+        for (place, Subject { user, .. }) in check.subjects.iter().enumerate() {
+            if check.timelines.histories.of(user).is_some() {
+                lots.entry(check.lottery.child(user).number()).or_default().push(place);
+            }
+        }
         Self {
             explainers,
+            lots,
             places: check.subjects.iter().map(|subject| subject.case.clone()).zip(0..).collect(),
             longest_history: lengths.max().unwrap_or(1),
             removals: Mutex::default(),
@@ -149,12 +155,14 @@ impl<'a> Case<'a> {
         Ok(ranks.into_iter().map(|rank| rank > self.check.settings.top_k).collect())
     }
 
-    /// The places of other users' cases, at random. Were strangers drawn from everyone, one sentence
-    /// shown to a whole segment would beat chance just by describing the segment.
+    /// The place of one case of each other audited user. Were strangers drawn from everyone, one sentence
+    /// shown to a whole segment would beat chance just by describing the segment. Those who drew a lower
+    /// number come first: any sample that holds this user holds them, so its size changes no result.
     pub fn strangers(&self) -> impl Iterator<Item = usize> {
-        let (subjects, mut random) = (&self.check.subjects, self.seed.child("strangers").random());
-        let places = (0..DRAWS).map(move |_| random.random_range(0..subjects.len() as u64) as usize);
-        places.filter(move |&place| subjects[place].user != self.subject.user)
+        let (lots, own) = (&self.shared.lots, self.check.lottery.child(&self.subject.user).number());
+        let mut random = self.seed.child("strangers").random();
+        let others = lots.range(..own).rev().chain(lots.range(own..)).filter(move |&(&lot, _)| lot != own);
+        others.filter_map(move |(_, places)| places.choose(&mut random).copied())
     }
 
     pub fn other(&self, place: usize) -> Result<Self> {

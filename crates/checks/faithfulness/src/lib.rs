@@ -55,6 +55,8 @@ pub struct Faithfulness {
     /// Draws come from this and the user. They don't come from the case's id, which a log's other
     /// rows can change.
     pub seed: Seed,
+    /// Each user draws a number from this, and a sample takes those with the least.
+    pub lottery: Seed,
 }
 
 /// Where a narrator's sentences come from.

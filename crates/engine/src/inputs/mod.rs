@@ -22,6 +22,7 @@ use whyso_tables::{read_id_map, read_interactions_and_replaced, read_items};
 pub(crate) use self::{
     coverage::warn_of_rejections,
     files::{InputFile, changed_files, require_unchanged},
+    users::lottery,
 };
 use self::{
     coverage::{nothing_covered, summarise},

@@ -10,6 +10,11 @@ use crate::{
     plan::{RecommenderPlan, Users},
 };
 
+/// What each user draws a number from, to be in a sample or not.
+pub(crate) fn lottery(seed: Seed) -> Seed {
+    seed.child("users")
+}
+
 pub(super) fn choose_users(
     table: &RecommenderPlan,
     histories: &Histories,
@@ -23,7 +28,7 @@ pub(super) fn choose_users(
         None => {}
         // Each user draws a number, so a larger sample holds the smaller, whatever the file's order.
         Some(Users::Sample(size)) => {
-            let seed = seed.child("users");
+            let seed = lottery(seed);
             let mut draws: Vec<(u64, usize)> = everyone.iter().map(|user| seed.child(user).number()).zip(0..).collect();
             draws.sort_unstable();
             draws.truncate(*size);

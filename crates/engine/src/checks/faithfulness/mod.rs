@@ -20,7 +20,14 @@ pub(crate) use self::{
     replay::replay,
 };
 use super::{Costs, Kind, Setting, Table};
-use crate::{inputs::Source, judges, plan::Plan, runner::Runner, store::NewPart, views::Context};
+use crate::{
+    inputs::{Source, lottery},
+    judges,
+    plan::Plan,
+    runner::Runner,
+    store::NewPart,
+    views::Context,
+};
 
 /// Raise this when a change would alter stored results, so that old and new cases are never mixed.
 const REVISION: u32 = 2;
@@ -125,6 +132,7 @@ fn run(setting: &Setting<'_>, runner: Runner<'_>) -> Result<()> {
         narrators: settings.narrators.iter().map(|name| Ok((name.clone(), voice(name)?))).collect::<Result<_>>()?,
         rules: (Arc::new(RulesNarrator::new(catalogue())), Arc::new(RulesJudge::new(catalogue()))),
         seed: inputs.seed.child(KIND.name).child("observe"),
+        lottery: lottery(inputs.seed),
         judges: settings.judges().map(|name| Ok((judges::label(name), cast.judge(name)?))).collect::<Result<_>>()?,
     })
 }
