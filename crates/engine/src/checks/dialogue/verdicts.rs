@@ -105,7 +105,8 @@ pub(super) fn shares<'a>(results: &'a Results, subject: &'a str) -> impl Iterato
 /// The strategy that it most overuses, if people's share lies below the interval of its own.
 fn habit(results: &Results, responder: &str) -> Option<String> {
     let excess = |(name, share): (&str, &Summary)| {
-        let (own, people) = (share.estimate?, share.baseline.filter(|&people| share.is_above(people))?);
+        let (own, people) =
+            (share.estimate?, share.baseline.filter(|&people| share.is_above(people) && too_few(share).is_none())?);
         Some((
             own - people,
             format!("It uses {name} in {} of its replies, and people in {}.", percent(own), percent(people)),
