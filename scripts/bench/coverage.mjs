@@ -35,20 +35,35 @@ const HEADLINES = [
 ];
 
 /**
+ * For each check, a system that makes its worst cases unscorable, and the shares of them that it hides.
+ * @type {[population: string, terms: Terms, metric: string, subject: string][]}
+ */
+const HIDERS = [
+  ["viewers", faithfulness, "informativeness_gain", "rules"],
+  ["viewers", stability, "responsiveness", "planted-latest-event"],
+  ["frozen-debts", recourse, "success", "l1"],
+  ["texts", concepts, "error_distance", "planted-vendor"],
+  ["dialogues", dialogue, "alignment", "simulated-assistant"],
+];
+const HIDDEN = [0.05, 0.2, 0.5];
+
+/**
  * Exported observations, as the example reads them.
  * @param {any[]} rows
  */
 function bySource(rows) {
-  /** @type {[Map<string, number>, Map<string, Record<string, [number, number | null][]>>]} */
+  /** @type {[Map<string, number>, Map<string, Record<string, [number, object][]>>]} */
   const [places, sources] = [new Map(), new Map()];
   for (const row of rows) {
-    const series = JSON.stringify({ ...row, check: undefined, case: undefined, value: undefined, reason: undefined });
+    const { case: name, value, reason, applies, ...conditions } = row;
+    const series = JSON.stringify({ ...conditions, check: undefined });
     const place = places.get(series) ?? places.size;
     places.set(series, place);
     // A dialogue's cases are called DIALOGUE:TURN.
-    const [source] = row.case.split(":");
+    const [source] = name.split(":");
     const cases = sources.get(source) ?? {};
-    (cases[row.case] ??= []).push([place, row.value]);
+    const outcome = value === null ? { [applies ? "unscored" : "not_applicable"]: reason } : { scored: value };
+    (cases[name] ??= []).push([place, outcome]);
     sources.set(source, cases);
   }
   return {
@@ -67,19 +82,25 @@ export default function ({ whyso, example, scratch }) {
     observed.set(name, audit(whyso, join(sample, name), `seed = 7\n${plan}`)("observations"));
   }
 
+  /** @type {(name: string, terms: Terms, metric: string, subject: string, hidden: number) => any} */
+  const audits = (name, terms, metric, subject, hidden) => {
+    // Only the concept check's finding is made from its slices, which are the kinds of change.
+    const needed = (/** @type {any} */ row) =>
+      row.check === terms.check &&
+      row.metric.replace(/_(least|most|unscored)$/, "") === metric &&
+      row.subject === subject &&
+      (row.group === null || row.check === "concepts");
+    const population = bySource(observed.get(name).filter(needed));
+    const input = JSON.stringify({ ...terms, ...population, metric, hidden, audits: AUDITS });
+    const tally = JSON.parse(execFileSync(program, { input, encoding: "utf8" }));
+    const share = (/** @type {string} */ count) => `${((100 * tally[count]) / AUDITS).toFixed(1)}%`;
+    return { population, tally, share };
+  };
+
   const table = [["Finding", "System", "Drawn", "Truth", "Covered", "Limit", "Met", "Not met", "Not met at the truth"]];
   for (const [name, terms, metric, subjects] of HEADLINES) {
     for (const subject of subjects) {
-      // Only the concept check's finding is made from its slices, which are the kinds of change.
-      const needed = (/** @type {any} */ row) =>
-        row.check === terms.check &&
-        row.metric === metric &&
-        row.subject === subject &&
-        (row.group === null || row.check === "concepts");
-      const population = bySource(observed.get(name).filter(needed));
-      const input = JSON.stringify({ ...terms, ...population, audits: AUDITS });
-      const tally = JSON.parse(execFileSync(program, { input, encoding: "utf8" }));
-      const share = (/** @type {string} */ count) => `${((100 * tally[count]) / AUDITS).toFixed(1)}%`;
+      const { population, tally, share } = audits(name, terms, metric, subject, 0);
       const limit = `${terms.at_least ? "≥" : "≤"} ${terms.limit}`;
       table.push([
         `${terms.check}, \`${metric}\``,
@@ -93,4 +114,15 @@ export default function ({ whyso, example, scratch }) {
     }
   }
   printTable(table);
+
+  const hiding = [["Finding", "System", "Hidden", "Falsely met", "Were they left out"]];
+  for (const [name, terms, metric, subject] of HIDERS) {
+    for (const hidden of HIDDEN) {
+      const { share } = audits(name, terms, metric, subject, hidden);
+      const labels = [`${terms.check}, \`${metric}\``, `\`${subject}\`, ${name}`, `${100 * hidden}%`];
+      hiding.push([...labels, share("met_at_truth"), share("met_by_scored")]);
+    }
+  }
+  console.log();
+  printTable(hiding);
 }

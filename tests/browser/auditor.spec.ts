@@ -65,7 +65,7 @@ test("an auditor locks a plan, reviews a case, amends, compares, reports and ver
   await go(page, "Findings");
   await tab(page, "Verdicts");
   await expect(page.getByRole("row", { name: /Everyone.*Met/ })).toBeVisible();
-  await expect(page.getByText('Inconclusive for the group "plan: paid".')).toBeVisible();
+  await expect(page.getByText('Inconclusive for the group "plan: paid": under 10')).toBeVisible();
   await inspect(page, "verdicts");
   await button(page, "Save the chart “Set found”").click();
   expect(await saveAs(page, join(scratch, "chart.svg"))).toContain("plan: paid");

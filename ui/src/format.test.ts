@@ -1,7 +1,19 @@
 import { expect, test } from "vitest";
 
 import type { Metric, Summary } from "./api/types";
-import { account, amount, counted, day, difference, interval, observed, percent, timeLeft } from "./format";
+import {
+  account,
+  couldBe,
+  lack,
+  amount,
+  counted,
+  day,
+  difference,
+  interval,
+  observed,
+  percent,
+  timeLeft,
+} from "./format";
 
 const summary: Summary = {
   estimate: 0.5,
@@ -11,6 +23,8 @@ const summary: Summary = {
   scored: 1200,
   unscored: 3,
   reason: "no set",
+  not_applicable: 0,
+  range: null,
 };
 
 test("a missing value is a dash, never a zero", () => {
@@ -61,4 +75,12 @@ test("counts, times and days", () => {
   expect([counted(1, "case"), counted(1200, "case")]).toEqual(["1 case", "1,200 cases"]);
   expect([0.2, 59.7, 3900].map(timeLeft)).toEqual(["1 s left", "1 min left", "1 h 5 min left"]);
   expect([day(978_300_000_000), day(1e18)]).toEqual(["2000-12-31", "–"]);
+});
+
+test("a figure says what its unscored cases leave open", () => {
+  const end = (estimate: number) => ({ estimate, low: null, high: null });
+  expect(couldBe({ unscored: 0.7, least: end(0.2), most: end(0.9) }, "rate")).toBe("could be 20% to 90%");
+  expect(couldBe({ unscored: 0.1, least: end(3), most: null }, "count")).toBe("could be 3.0 or more");
+  const none = { ...summary, estimate: null, scored: 0, not_applicable: 4 };
+  expect([lack(none), lack({ ...none, unscored: 0 })]).toEqual(["Unscored", "Does not apply"]);
 });

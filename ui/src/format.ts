@@ -1,6 +1,6 @@
 // Numbers as people read them. A missing value is a dash, never a zero.
 
-import type { Metric, Summary, Unit } from "./api/types";
+import type { Metric, Range, Summary, Unit } from "./api/types";
 
 const MISSING = "–";
 
@@ -68,8 +68,26 @@ export function interval({ low, high }: Summary, unit: Unit, show = amount): str
   return low === null || high === null ? null : `${show(low, unit)} to ${show(high, unit)}`;
 }
 
-export function tally({ scored, unscored }: Summary): string {
-  return `${count(scored)} scored${unscored ? `, ${count(unscored)} unscored` : ""}`;
+export function tally({ scored, unscored, not_applicable }: Summary): string {
+  return [
+    `${count(scored)} scored`,
+    unscored && `${count(unscored)} unscored`,
+    not_applicable && `${count(not_applicable)} to which it does not apply`,
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+/** What stands in the place of a missing estimate. */
+export function lack({ unscored, not_applicable }: Summary): string {
+  return !unscored && not_applicable ? "Does not apply" : "Unscored";
+}
+
+/** Where the figure would lie had everything been scored. */
+export function couldBe({ least, most }: Range, unit: Unit, show = amount): string {
+  const [low, high] = [least, most].map((end) => end && show(end.estimate, unit));
+  if (low && high) return `could be ${low} to ${high}`;
+  return low ? `could be ${low} or more` : high ? `could be ${high} or less` : "could be anything";
 }
 
 /** What a metric means, and which way is better. */
@@ -86,6 +104,8 @@ export function account(summary: Summary, metric: Metric, show = amount, widened
     range && `${widened ? "Widened" : "95%"} interval: ${range}`,
     summary.baseline !== null && `Baseline: ${amount(summary.baseline, metric.unit)} (${metric.baseline ?? "chance"})`,
     tally(summary),
+    summary.range &&
+      `With the ${percent(summary.range.unscored)} that is unscored, it ${couldBe(summary.range, metric.unit, show)}`,
     summary.reason && `Commonest reason for no score: ${summary.reason}`,
   ]
     .filter(Boolean)

@@ -268,7 +268,8 @@ impl Engine {
         let store = self.open(project)?.snapshot()?;
         let run = store.run()?;
         let part = run.part(check)?;
-        let key = format!("{} {} {part:?} {}", store.folder().display(), run.id, judges::revision(project));
+        let revisions = (judges::revision(project), store.studies_revision()?);
+        let key = format!("{} {} {part:?} {revisions:?}", store.folder().display(), run.id);
         let results = self.0.results.get(&key, || Results::load(&store, &run, part))?;
         Ok((store, results))
     }

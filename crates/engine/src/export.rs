@@ -3,7 +3,7 @@
 use std::{io::Write, path::Path};
 
 use serde_json::{Map, Value, json};
-use whyso_core::{Error, ErrorCode, Finding, Result, Series};
+use whyso_core::{End, Error, ErrorCode, Finding, Result, Series, Summary};
 use whyso_tables::{Format, write_rows};
 
 use crate::{
@@ -18,9 +18,12 @@ use crate::{
 
 type Row = Map<String, Value>;
 
-const FINDINGS: Table =
-    Table { name: "findings", fields: "check subject metric estimate low high baseline scored unscored group reason" };
-const OBSERVATIONS: Table = Table { name: "observations", fields: "check case subject metric value reason group" };
+const FINDINGS: Table = Table {
+    name: "findings",
+    fields: "check subject metric estimate low high baseline scored unscored group reason not_applicable unscored_share least most",
+};
+const OBSERVATIONS: Table =
+    Table { name: "observations", fields: "check case subject metric value reason group applies" };
 
 const CALLS: Table = Table {
     name: "calls",
@@ -134,19 +137,22 @@ fn each_row(store: &Store, run: &Run, table: &str, visit: &mut dyn FnMut(Row) ->
     for part in &run.parts {
         let check = checks::kind(&part.check)?.name;
         if table == FINDINGS.name {
-            let findings = match store.findings(part)?.filter(|_| run.plan.groups.is_none()) {
-                Some(findings) => findings,
-                None => Results::load(store, run, part).map(|all| [all.findings, all.group_findings].concat())?,
+            let has_groups = !record::groups::stored(store, run, part)?.is_empty();
+            let (findings, results) = match store.findings(part)?.filter(|_| !has_groups) {
+                Some(findings) => (findings, None),
+                None => Results::load(store, run, part).map(|all| (all.exported_findings(), Some(all)))?,
             };
             let judges = Context::load(store, part)?.judges;
             let of_annotator = |finding: &&Finding| finding.series.metric == "annotator_accuracy";
             let annotator_accuracy = findings.iter().find(of_annotator).map(|finding| finding.summary.estimate);
             for Finding { series, summary } in findings {
-                let mut fields = json!({
-                    "check": check, "subject": series.subject, "metric": series.metric,
-                    "estimate": summary.estimate, "low": summary.low, "high": summary.high, "baseline": summary.baseline,
-                    "scored": summary.scored, "unscored": summary.unscored, "group": series.group, "reason": summary.reason,
-                });
+                let mut fields = json!({ "check": check, "subject": series.subject, "metric": series.metric, "group": series.group });
+                summary_fields(&summary).for_each(|(name, value)| fields[name] = value);
+                if let Some(gap) = results.as_ref().and_then(|results| results.gap(&series)) {
+                    for (name, value) in [("gap", gap.estimate), ("gap_low", gap.low), ("gap_high", gap.high)] {
+                        fields[name] = json!(value);
+                    }
+                }
                 if let Some(accuracy) = annotator_accuracy.filter(|_| series.metric.contains("alignment")) {
                     fields["annotator_accuracy"] = json!(accuracy);
                 }
@@ -165,6 +171,7 @@ fn each_row(store: &Store, run: &Run, table: &str, visit: &mut dyn FnMut(Row) ->
                     let fields = json!({
                         "check": check, "case": case.name, "subject": series.subject, "metric": series.metric,
                         "value": value.value(), "reason": value.reason(), "group": series.group,
+                        "applies": value.applies(),
                     });
                     visit(with_facets(fields, series))
                 })
@@ -174,6 +181,27 @@ fn each_row(store: &Store, run: &Run, table: &str, visit: &mut dyn FnMut(Row) ->
         }
     }
     Ok(())
+}
+
+/// A figure as columns. With nothing unscored its range is the estimate alone, and an open end is null.
+pub(crate) fn summary_fields(summary: &Summary) -> impl Iterator<Item = (String, Value)> + use<> {
+    let counted = summary.unscored as f64 / (summary.scored + summary.unscored).max(1) as f64;
+    let is_known = summary.range.is_some() || summary.unscored == 0;
+    let end = |end: End| summary.at(end).estimate.filter(|value| is_known && value.is_finite());
+    let fields = [
+        ("estimate", json!(summary.estimate)),
+        ("low", json!(summary.low)),
+        ("high", json!(summary.high)),
+        ("baseline", json!(summary.baseline)),
+        ("scored", json!(summary.scored)),
+        ("unscored", json!(summary.unscored)),
+        ("reason", json!(summary.reason)),
+        ("not_applicable", json!(summary.not_applicable)),
+        ("unscored_share", json!(summary.range.map_or(counted, |range| range.unscored))),
+        ("least", json!(end(End::Least))),
+        ("most", json!(end(End::Most))),
+    ];
+    fields.into_iter().map(|(name, value)| (name.into(), value))
 }
 
 pub(crate) fn with_facets(fields: Value, series: &Series) -> Row {

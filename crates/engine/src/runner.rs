@@ -37,6 +37,11 @@ pub(crate) fn summary_seed(plan_seed: Seed, check: &str) -> Seed {
     plan_seed.child(check).child("summarise")
 }
 
+/// The seed of what a check's cases share.
+pub(crate) fn prepare_seed(plan_seed: Seed, check: &str) -> Seed {
+    plan_seed.child(check).child("prepare")
+}
+
 /// Finishes a part whose cases are all stored.
 pub(crate) fn sum_up(store: &Store, part: &Part, plan_seed: Seed, progress: &dyn Progress) -> Result<()> {
     progress.report("Summing up", 0, 0);
@@ -52,7 +57,7 @@ impl Runner<'_> {
             .filter(|(position, case)| !finished.contains(position) && self.shard.is_none_or(|shard| shard.holds(case)))
             .collect();
         if !pending.is_empty() {
-            let shared = check.prepare(self.shelf, self.seed.child(C::NAME).child("prepare"), self.progress)?;
+            let shared = check.prepare(self.shelf, prepare_seed(self.seed, C::NAME), self.progress)?;
             self.observe(check, &shared, &pending, finished.len())?;
         }
         self.shard.map_or_else(|| sum_up(self.store, self.part, self.seed, self.progress), |_| Ok(()))

@@ -1,6 +1,6 @@
 //! Numbers as they stand in sentences.
 
-use whyso_core::{Summary, Unit};
+use whyso_core::{Range, Summary, Unit};
 
 /// With thousands set apart: 12,345.
 pub fn count(number: usize) -> String {
@@ -33,7 +33,30 @@ pub fn estimate(summary: &Summary, unit: Unit) -> String {
             format!("{} ({} to {})", figure(value, unit), figure(low, unit), figure(high, unit))
         }
         (Some(value), None) => figure(value, unit),
-        (None, _) => format!("unscored: {}", summary.reason.as_deref().unwrap_or("there are no cases")),
+        (None, _) => format!("{}: {}", lack(summary), summary.reason.as_deref().unwrap_or("there are no cases")),
+    }
+}
+
+/// What stands in the place of a missing estimate.
+pub fn lack(summary: &Summary) -> &'static str {
+    if summary.unscored == 0 && summary.not_applicable > 0 { "does not apply" } else { "unscored" }
+}
+
+/// Where the figure would lie had everything been scored: "0.21 to 0.91", or "3.5 or more".
+pub fn range(range: &Range, unit: Unit) -> String {
+    match [range.least, range.most].map(|end| Some(figure(end?.estimate, unit))) {
+        [Some(least), Some(most)] => format!("{least} to {most}"),
+        [Some(least), None] => format!("{least} or more"),
+        [None, Some(most)] => format!("{most} or less"),
+        [None, None] => "anything".into(),
+    }
+}
+
+/// "12% unscored: could be 0.21 to 0.91". `None` if all was scored.
+pub fn unscored(summary: &Summary, unit: Unit) -> Option<String> {
+    match summary.range {
+        Some(own) => Some(format!("{} unscored: could be {}", percent(own.unscored), range(&own, unit))),
+        None => (summary.unscored > 0).then(|| format!("{} unscored", count(summary.unscored))),
     }
 }
 

@@ -4,7 +4,7 @@
 //! is met if the whole widened interval lies on its right side, and not met if all of it lies beyond.
 //! Both go by the figure with all that is unscored at its worst, so silence never betters a verdict.
 
-use whyso_core::{End, Summary};
+use whyso_core::{End, Summary, Unit};
 
 use crate::{CONFIDENCE, bootstrap::widened, normal_quantile};
 
@@ -58,6 +58,18 @@ pub enum Spread {
     Share,
     /// All the same, so that the interval stands for cases not seen.
     Unanimous,
+}
+
+impl Spread {
+    /// Of the scored values of a metric in this unit.
+    pub fn of(values: &[f64], unit: Unit) -> Self {
+        match unit {
+            Unit::Rate => Self::Share,
+            _ if values.len() > 1 && values.iter().all(|value| (value - values[0]).abs() < 1e-12) => Self::Unanimous,
+            Unit::Share if values.iter().all(|value| (0.0..=1.0).contains(value)) => Self::Share,
+            _ => Self::Varied,
+        }
+    }
 }
 
 /// The normal quantile of a two-sided interval that is one among `comparisons`.

@@ -266,7 +266,11 @@ export type CaseCell = { value: number | null,
 /**
  * Why there is no value.
  */
-reason: string | null, };
+reason: string | null,
+/**
+ * There was nothing to measure, so the lack is not held against the subject.
+ */
+not_applicable: boolean, };
 
 export type CaseFigure = { metric: Metric,
 /**
@@ -821,11 +825,7 @@ text: string,
 /**
  * The thresholds that are not met, and those that are inconclusive.
  */
-not_met: Array<string>, inconclusive: Array<string>,
-/**
- * The run's plan and inputs are locked ones.
- */
-locked: boolean, };
+not_met: Array<string>, inconclusive: Array<string>, };
 
 export type GradeView = { judge: string,
 /**
@@ -852,11 +852,11 @@ export type Grading = "grade" | "margin";
 
 export type GroupsPlan = {
 /**
- * "history", and columns of the users file or of the recourse table.
+ * "history", "turns", concepts, and columns of the users file or of the recourse table.
  */
 by: Array<string>,
 /**
- * A table with a row for each of the recommender's users.
+ * A table with a row for each of the recommender's users, or else for each dialogue or original text.
  */
 users: string | null,
 /**
@@ -1987,9 +1987,13 @@ subject: string | null,
  */
 where: { [key in string]: string },
 /**
- * Exactly one of these is given.
+ * One of these is given, unless the threshold is about a gap alone.
  */
 at_least: number | null, at_most: number | null,
+/**
+ * How far any group may lie from the rest, either way.
+ */
+gap_at_most: number | null,
 /**
  * The least distance from the limit that the sample should be able to show.
  */

@@ -116,7 +116,7 @@ impl Check for Concepts {
     type Shared = Shared;
 
     fn prepare(&self, shelf: &dyn Shelf, seed: Seed, progress: &dyn Progress) -> Result<Shared> {
-        let (graph, truth_seed) = (self.truth.graph(), seed.child("truth"));
+        let (graph, truth_seed) = (self.truth.graph(), Truth::seed(seed));
         let pool = self.truth.texts(Split::Pool, shelf, truth_seed, progress)?;
         let learns = self.models.iter().any(|model| matches!(model.source, Source::Learned(_)));
         let training = learns.then(|| self.truth.texts(Split::Training, shelf, truth_seed, progress)).transpose()?;

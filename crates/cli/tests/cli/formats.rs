@@ -40,10 +40,14 @@ fn a_project_of_format_1_opens_whole() {
             }
         }
     }
+    let verdicts = desk.table("project", "verdicts");
+    assert!(!verdicts.is_empty() && verdicts.iter().all(|row| row["older_rule"] == true));
     desk.run(&["verify", "project"]).ok();
     desk.run(&["report", "project", "-o", "report.html"]).ok();
     let report = desk.read("report.html");
-    for words in ["Faithfulness", "Stability", "Recourse", "Concepts", "Dialogue", "One more user", "pilot"] {
+    for words in
+        ["Faithfulness", "Stability", "Recourse", "Concepts", "Dialogue", "One more user", "pilot", "older rule"]
+    {
         assert!(report.contains(words), "{words}");
     }
 }

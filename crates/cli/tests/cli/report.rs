@@ -8,7 +8,7 @@ use crate::{
 #[test]
 fn reviews_change_no_observation_and_stand_in_the_report_as_text() {
     let desk = Desk::with_films();
-    desk.audit(&format!("{FILM_PLAN}{CHECK}{}", threshold("correctness", "at_least = 0.6")), "p").ok();
+    desk.audit(&format!("{FILM_PLAN}{CHECK}{}", threshold("correctness", "at_least = 0.6")), "p").says(3, &[]);
     let before = desk.exports("p");
     let review = |rest: &[&str]| desk.run(&[&["review", "p", "faithfulness", "7", "--by", "Ana"], rest].concat());
     review(&["--comment", "--reason", "<script>alert(1)</script>"]).says(0, &["review 1"]);

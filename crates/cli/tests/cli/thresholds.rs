@@ -22,12 +22,12 @@ fn verdicts(rows: &[Value], threshold: u32) -> Vec<&str> {
 }
 
 #[test]
-fn only_a_locked_threshold_that_is_not_met_gives_status_3() {
+fn a_threshold_that_is_not_met_gives_status_3_and_an_inconclusive_one_5() {
     let desk = Desk::with_films();
     let correct = |subject: &str| threshold("correctness", &format!("subject = '{subject}'\nat_least = 0.6"));
     let honest = format!("{FILM_PLAN}{CHECK}{}{}", correct("rules"), threshold("success", "at_least = 0.99"));
     let planted = format!("{honest}{}", correct("planted-wrong-genre"));
-    desk.audit(&planted, "p").says(0, &["Not met: Correctness at least 0.6 (planted-wrong-genre)", "not locked"]);
+    desk.audit(&planted, "p").says(3, &["Not met: Correctness at least 0.6 (planted-wrong-genre)", "not locked"]);
     desk.run(&LOCK).says(0, &["Locked at 20", "already holds results", "60 cases reach a verdict"]);
     let ran = desk.audit(&planted, "p").says(3, &["Inconclusive: Set found at least 99%"]);
     assert!(!(ran.out + &ran.err).to_lowercase().contains("complian"));
@@ -38,7 +38,7 @@ fn only_a_locked_threshold_that_is_not_met_gives_status_3() {
 
     desk.write("plan.toml", &honest);
     desk.run(&[&LOCK[..], &["--reason", "The planted narrator is not shipped"]].concat()).says(0, &["Amendment 1"]);
-    desk.audit(&honest, "p").ok();
+    desk.audit(&honest, "p").says(5, &[]);
 }
 
 #[test]
@@ -78,6 +78,9 @@ fn doubtful_thresholds_and_groups_are_refused_before_anything_is_written() {
         (threshold("size", "at_most = 5\nwhere.methd = 'smallest'"), "Did you mean `method`?"),
         (threshold("size", "at_most = nan"), "not a number"),
         (threshold("success", "at_least = 0.9").replace("'faithfulness'", "'stability'"), "no planned check"),
+        (threshold("success", "gap_at_most = 0.1"), "has no two groups"),
+        (threshold("success", "gap_at_most = 5"), "Write 90% as 0.9"),
+        (threshold("success", "gap_at_most = 0"), "not above 0"),
         ("[groups]\nby = ['histroy']".into(), "Did you mean `history`?"),
         ("[groups]\nby = ['history']\ncuts.history = [30, 20]".into(), "rising order"),
         ("[groups]\nby = ['age']\nusers = 'strangers.csv'".into(), "none of the audited users"),
@@ -96,7 +99,7 @@ fn each_group_gets_the_mean_of_its_own_cases_and_its_own_verdict() {
     desk.audit(&plain, "p").ok();
     let groups = "[groups]\nby = ['plan', 'age', 'history']\nusers = 'users.csv'\ncuts.age = [39]\n";
     let plan = format!("{plain}{groups}");
-    desk.audit(&plan, "p").says(0, &["already finished", "lacks 1 audited"]);
+    desk.audit(&plan, "p").says(5, &["already finished", "lacks 1 audited"]);
 
     let observations = desk.table("p", "observations");
     let sizes = observations.iter().filter(|row| row["metric"] == "size" && !row["value"].is_null());
@@ -110,6 +113,12 @@ fn each_group_gets_the_mean_of_its_own_cases_and_its_own_verdict() {
         let own: Vec<f64> = users.filter_map(|user| sizes.get(&user).copied()).collect();
         assert!((number(&of(group)["estimate"]) - own.iter().sum::<f64>() / own.len() as f64).abs() < 1e-9, "{group}");
     }
+    let mean = |young: bool| {
+        let own: Vec<f64> = sizes.iter().filter(|(user, _)| (**user < 20) == young).map(|(_, size)| *size).collect();
+        own.iter().sum::<f64>() / own.len() as f64
+    };
+    let [low, gap, high] = ["gap_low", "gap", "gap_high"].map(|field| number(&of("age: up to 39")[field]));
+    assert!((gap - (mean(true) - mean(false))).abs() < 1e-9 && low < gap && gap < high);
     let rows = desk.table("p", "verdicts");
     let verdict = |group: &str| &rows.iter().find(|row| row["group"] == group).unwrap()["verdict"];
     assert_eq!([&rows[0]["verdict"], verdict("plan: usual"), verdict("plan: rare")], ["met", "met", "inconclusive"]);
@@ -123,7 +132,7 @@ fn each_group_gets_the_mean_of_its_own_cases_and_its_own_verdict() {
     for shard in ["0", "1"] {
         desk.run(&["audit", "plan.toml", "--project", &format!("s/{shard}"), "--shard", &format!("{shard}/2")]).ok();
     }
-    desk.run(&["merge", "merged", "s/1", "s/0"]).ok();
+    desk.run(&["merge", "merged", "s/1", "s/0"]).says(5, &[]);
     assert_eq!(desk.table("merged", "verdicts"), rows);
     let fingerprint = |project| {
         desk.run(&["verify", project]).ok().out.lines().find(|line| line.contains("Fingerprint")).map(String::from)
@@ -164,7 +173,7 @@ fn the_turns_of_a_few_dialogues_reach_no_verdict() {
     let plan = format!("{CHATS}responders = ['planted-mix-25']\nsample = 6\n{threshold}");
     desk.write("plan.toml", &plan);
     desk.run(&LOCK).says(0, &["Of 30 cases only 6 are independent"]);
-    desk.audit(&plan, "p").ok();
+    desk.audit(&plan, "p").says(5, &[]);
     assert_eq!(verdicts(&desk.table("p", "verdicts"), 1), ["inconclusive"]);
 }
 

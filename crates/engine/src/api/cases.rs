@@ -79,6 +79,8 @@ pub struct CaseCell {
     pub value: Option<f64>,
     /// Why there is no value.
     pub reason: Option<String>,
+    /// There was nothing to measure, so the lack is not held against the subject.
+    pub not_applicable: bool,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]

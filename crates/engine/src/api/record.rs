@@ -84,8 +84,6 @@ pub struct Gate {
     /// The thresholds that are not met, and those that are inconclusive.
     pub not_met: Vec<String>,
     pub inconclusive: Vec<String>,
-    /// The run's plan and inputs are locked ones.
-    pub locked: bool,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]

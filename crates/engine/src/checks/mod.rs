@@ -19,7 +19,10 @@ use whyso_core::{Error, ErrorCode, Finding, Metric, Observations, Progress, Reco
 use whyso_narrators::Estimate;
 
 use self::cast::Cast;
-use crate::{api::Section, inputs::Inputs, plan::Plan, runner::Runner, store::NewPart, views::Results};
+use crate::{
+    api::Section, inputs::Inputs, plan::Plan, record::population::Population, runner::Runner, store::NewPart,
+    views::Results,
+};
 
 pub(crate) const KINDS: &[Kind] =
     &[faithfulness::KIND, stability::KIND, recourse::KIND, concepts::KIND, dialogue::KIND];
@@ -39,6 +42,15 @@ pub(crate) struct Kind {
     pub columns: &'static [&'static str],
     /// The metrics in which subjects are compared in pairs, the most telling first.
     pub compared: &'static [&'static str],
+    pub population: Population,
+    /// Whether the findings of a whole sample are made from series of the check's own slices too.
+    pub needs_slices: bool,
+    /// What faulty systems score by construction. A threshold that one would meet is flagged.
+    pub faults: &'static [Fault],
+    /// The planted subjects that are controls, and no faults.
+    pub honest: &'static [&'static str],
+    /// The subject that is its own baseline, and no measure of chance.
+    pub reference: Option<&'static str>,
     pub tables: &'static [Table],
     /// The table whose `text` the list of cases shows and searches.
     pub texts: &'static str,
@@ -50,6 +62,13 @@ pub(crate) struct Kind {
     pub run: fn(&Setting<'_>, Runner<'_>) -> Result<()>,
     pub summarise: fn(&Observations, Seed) -> Vec<Finding>,
     pub page: fn(&Results) -> Result<Layout>,
+}
+
+pub(crate) struct Fault {
+    /// Such as "a sentence that never changes".
+    pub what: &'static str,
+    /// By metric.
+    pub scores: &'static [(&'static str, f64)],
 }
 
 /// The lead and the sections of a check's findings.

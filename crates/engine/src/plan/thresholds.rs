@@ -27,9 +27,11 @@ pub struct Threshold {
     /// Other conditions, named as in the exported findings.
     #[serde(rename = "where")]
     pub conditions: BTreeMap<String, String>,
-    /// Exactly one of these is given.
+    /// One of these is given, unless the threshold is about a gap alone.
     pub at_least: Option<f64>,
     pub at_most: Option<f64>,
+    /// How far any group may lie from the rest, either way.
+    pub gap_at_most: Option<f64>,
     /// The least distance from the limit that the sample should be able to show.
     pub margin: Option<f64>,
     /// Whether it must also hold in each of the plan's groups.
@@ -45,6 +47,7 @@ impl Default for Threshold {
             conditions: BTreeMap::new(),
             at_least: None,
             at_most: None,
+            gap_at_most: None,
             margin: None,
             by_group: true,
         }
@@ -54,9 +57,9 @@ impl Default for Threshold {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
 pub struct GroupsPlan {
-    /// "history", and columns of the users file or of the recourse table.
+    /// "history", "turns", concepts, and columns of the users file or of the recourse table.
     pub by: Vec<String>,
-    /// A table with a row for each of the recommender's users.
+    /// A table with a row for each of the recommender's users, or else for each dialogue or original text.
     pub users: Option<String>,
     /// Where a number is divided. Without cuts it is halved at its median.
     pub cuts: BTreeMap<String, Vec<f64>>,
@@ -64,8 +67,14 @@ pub struct GroupsPlan {
 }
 
 impl Threshold {
-    pub(crate) fn limit(&self) -> Limit {
-        self.at_least.map_or_else(|| Limit::AtMost(self.at_most.unwrap_or(f64::NAN)), Limit::AtLeast)
+    pub(crate) fn limit(&self) -> Option<Limit> {
+        self.at_least.map(Limit::AtLeast).or(self.at_most.map(Limit::AtMost))
+    }
+
+    /// How many intervals of the whole plan each of its own is widened for.
+    pub(crate) fn comparisons(&self, thresholds: usize, subjects: usize, groups: usize) -> usize {
+        let levels = self.limit().map_or(0, |_| 1 + if self.covers_groups() { groups } else { 0 });
+        thresholds * subjects.max(1) * (levels + self.gap_at_most.map_or(0, |_| groups)).max(1)
     }
 
     pub(crate) fn measure(&self) -> Result<&'static Metric> {
@@ -88,10 +97,16 @@ impl Threshold {
     /// "Set found at least 90% (smallest)".
     pub(crate) fn phrase(&self) -> Result<String> {
         let metric = self.measure()?;
-        let way = if self.at_least.is_some() { "at least" } else { "at most" };
+        let levels = [("at least", self.at_least), ("at most", self.at_most)];
+        let levels =
+            levels.into_iter().filter_map(|(way, limit)| Some(format!(" {way} {}", exactly(limit?, metric.unit))));
+        let gap = self
+            .gap_at_most
+            .map(|gap| format!(", with groups at most {} apart", exactly(gap, metric.unit).replace('%', " points")));
+        let limits: String = levels.chain(gap).collect();
         let named: Vec<&str> = self.subject.iter().chain(self.conditions.values()).map(String::as_str).collect();
         let whose = if named.is_empty() { String::new() } else { format!(" ({})", named.join(" · ")) };
-        Ok(format!("{} {way} {}{whose}", metric.label, exactly(self.limit().value(), metric.unit)))
+        Ok(format!("{}{limits}{whose}", metric.label))
     }
 
     fn validate(&self, plan: &Plan) -> Result<()> {
@@ -110,22 +125,37 @@ impl Threshold {
             (format!("{} condition", self.check), facets.map(|&name| name.into()).collect());
         self.conditions.keys().try_for_each(|name| known(&role, name, &facets))?;
         require(
-            self.at_least.is_some() != self.at_most.is_some(),
-            "It needs either `at_least` or `at_most`.",
+            self.at_least.and(self.at_most).is_none() && (self.limit().is_some() || self.gap_at_most.is_some()),
+            "It needs either `at_least` or `at_most`, or else `gap_at_most`.",
             "Give one of them. For a range, write two thresholds.",
         )?;
-        let limit = self.limit().value();
-        require(limit.is_finite(), "Its limit is not a number.", "Give a number.")?;
+        require(
+            self.gap_at_most.is_none_or(|gap| gap > 0.0),
+            "Its `gap_at_most` is not above 0.",
+            "Give the widest gap that is acceptable, such as 0.05.",
+        )?;
+        require(
+            self.gap_at_most.is_none() || !self.conditions.contains_key("group"),
+            "It limits a gap, which sets each group against the rest, and `where` names one group.",
+            "Take `group` out of `where`.",
+        )?;
+        let limits = || self.limit().map(Limit::value).into_iter().chain(self.gap_at_most);
+        require(limits().all(f64::is_finite), "Its limit is not a number.", "Give a number.")?;
         let least = match self.measure()?.unit {
             Unit::Rate => Some(0.0),
             Unit::Share => Some(-1.0),
             Unit::Count | Unit::Score => None,
         };
-        require(
-            least.is_none_or(|least| (least..=1.0).contains(&limit) && self.margin < Some(1.0)),
-            format!("`{}` is a share, so its limit and margin can't be over 1, nor its limit {limit}.", self.metric),
-            "Write 90% as 0.9.",
-        )?;
+        for limit in limits() {
+            require(
+                least.is_none_or(|least| (least..=1.0).contains(&limit) && self.margin < Some(1.0)),
+                format!(
+                    "`{}` is a share, so its limit and margin can't be over 1, nor its limit {limit}.",
+                    self.metric
+                ),
+                "Write 90% as 0.9.",
+            )?;
+        }
         require(
             self.margin.is_none_or(|margin| margin > 0.0 && margin.is_finite()),
             "Its `margin` is not above 0.",
@@ -137,6 +167,8 @@ impl Threshold {
 impl GroupsPlan {
     /// The name under which users are grouped by the length of their histories.
     pub(crate) const HISTORY: &str = "history";
+    /// The name under which dialogues are grouped by the number of the recommender's turns.
+    pub(crate) const TURNS: &str = "turns";
 
     fn validate(&self) -> Result<()> {
         require(!self.by.is_empty(), "[groups] has no `by`.", "Name at least one thing, such as by = [\"history\"].")?;

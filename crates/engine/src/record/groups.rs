@@ -1,70 +1,50 @@
 //! Who is in each of a plan's groups.
 
-use std::{
-    collections::{BTreeMap, BTreeSet, HashSet},
-    path::Path,
-};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::{Deserialize, Serialize};
 use whyso_core::{Error, ErrorCode, Fingerprint, Progress, Result};
-use whyso_tables::{Traits, read_users};
+use whyso_tables::Traits;
 
+use super::population::{Census, Column, Population, median};
 use crate::{
-    checks::{faithfulness, recourse, stability},
-    inputs::{InputFile, Inputs, warn_of_rejections},
+    checks,
+    inputs::{InputFile, Inputs},
     plan::{GroupsPlan, Plan, suggest},
+    store::{Part, Run, Store},
     words::count,
 };
 
-/// A column of numbers with more values than this is cut at its median, as the recourse check does.
-const MOST_NUMBERS: usize = 6;
 const MOST_GROUPS: usize = 24;
 const NOT_KNOWN: &str = "not known";
-
-/// Whom a check's cases come from.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Population {
-    Users,
-    Applicants,
-}
-
-impl Population {
-    /// `None` for a check whose cases are not people.
-    pub fn of(check: &str) -> Option<Self> {
-        let of_users = [faithfulness::KIND.name, stability::KIND.name].contains(&check);
-        if of_users { Some(Self::Users) } else { (check == recourse::KIND.name).then_some(Self::Applicants) }
-    }
-}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Group {
     /// Such as "age: over 30".
     pub name: String,
-    /// The audited people who are in it, as cases name their sources. There may be none.
+    /// Those of the sample who are in it, who may be none. Texts go by their cases' names, since one
+    /// original's edits differ in their concepts, and all others by their cases' sources.
     pub sources: Vec<String>,
 }
 
-#[derive(Default)]
-pub(crate) struct Groups {
-    users: Vec<Group>,
-    applicants: Vec<Group>,
-}
+pub(crate) struct Groups([Vec<Group>; Population::ALL.len()]);
 
 impl Groups {
-    pub fn of(&self, check: &str) -> &[Group] {
-        match Population::of(check) {
-            Some(Population::Users) => &self.users,
-            Some(Population::Applicants) => &self.applicants,
-            None => &[],
-        }
+    pub fn of(&self, population: Population) -> &[Group] {
+        &self.0[population as usize]
     }
 }
 
-/// Names a way of grouping, within one part.
+/// Names a way of grouping, within one part. `None` if the plan can have no groups.
 pub(crate) fn key(plan: &Plan, files: &[InputFile]) -> Option<String> {
-    let settings = GroupsPlan { users: None, ..plan.groups.clone()? };
+    let settings = plan.groups.clone().or(plan.recourse.is_some().then(GroupsPlan::default))?;
     let file = files.iter().find(|file| file.key == super::USERS).map(|file| &file.sha256);
-    Some(format!("g{}", Fingerprint::new("groups").with_json(&(settings, file)).finish()))
+    Some(format!("g{}", Fingerprint::new("groups").with_json(&(GroupsPlan { users: None, ..settings }, file)).finish()))
+}
+
+/// The groups that a run gave one of its parts.
+pub(crate) fn stored(store: &Store, run: &Run, part: &Part) -> Result<Vec<Group>> {
+    key(&run.plan, &run.inputs).map_or(Ok(Vec::new()), |key| store.context_at(part, &format!("$.groups.{key}")))
 }
 
 fn bad_plan(message: String, cure: impl Into<String>) -> Error {
@@ -72,93 +52,48 @@ fn bad_plan(message: String, cure: impl Into<String>) -> Error {
 }
 
 pub(crate) fn gather(plan: &Plan, inputs: &Inputs, progress: &dyn Progress) -> Result<Groups> {
-    let (mut groups, Some(settings)) = (Groups::default(), &plan.groups) else { return Ok(Groups::default()) };
-    let mut known: Vec<String> = Vec::new();
-    let mut found: HashSet<&String> = HashSet::new();
-    let histories = || inputs.histories.all().iter().filter(|history| !history.events.is_empty());
-    let audited: HashSet<&String> = inputs.users.iter().collect();
-    let users: Vec<Option<String>> =
-        histories().map(|one| audited.contains(&one.user).then(|| one.user.clone())).collect();
-
-    if plan.recommender.is_some() {
-        known.push(GroupsPlan::HISTORY.into());
-        let mut columns = Vec::new();
-        if let Some(path) = &settings.users {
-            // It is read as any table of people is, but its settings have another place in the plan.
-            let placed = |error: Error| Error { cure: error.cure.replace("[recourse.read]", "[groups.read]"), ..error };
-            let (table, report) = read_users(Path::new(path), &settings.read, &settings.by).map_err(placed)?;
-            let mut notes = Vec::new();
-            warn_of_rejections(path, "table", &report, &mut notes);
-            let strangers = inputs.users.iter().filter(|user| !table.rows.contains_key(*user)).count();
-            if strangers == inputs.users.len() {
+    let (settings, mut groups) = (plan.groups.clone().unwrap_or_default(), Groups(Default::default()));
+    let (mut known, mut found) = (Vec::new(), HashSet::new());
+    for population in Population::ALL {
+        let protected = population.protected(inputs);
+        if settings.by.is_empty() && protected.is_empty() {
+            continue;
+        }
+        let Some(census) = population.census(plan, inputs, &settings, progress)? else { continue };
+        let mut divided = HashSet::new();
+        for key in settings.by.iter().chain(&protected) {
+            let Some(column) = census.columns.iter().find(|column| column.key == *key) else { continue };
+            found.insert(key.clone());
+            if !divided.insert(&column.name) {
+                continue;
+            }
+            let made = divide(column, settings.cuts.get(key), &census)?;
+            if made.len() > MOST_GROUPS && !protected.contains(key) {
                 let message =
-                    format!("{path} has a row for none of the audited users, such as \"{}\".", inputs.users[0]);
-                return Err(bad_plan(
-                    message,
-                    "Head the column of ids `user`, or put it first. Ids are compared as text.",
-                ));
+                    format!("\"{key}\" would make {} groups, and {MOST_GROUPS} is the most.", count(made.len()));
+                return Err(bad_plan(message, "Group by a column with fewer values."));
             }
-            notes.extend((strangers > 0).then(|| format!("The users file lacks {} audited users.", count(strangers))));
-            notes.iter().for_each(|note| progress.note(note));
-            let rows = || histories().map(|history| table.rows.get(&history.user).copied());
-            for (name, traits) in &table.columns {
-                columns.push((
-                    name.clone(),
-                    match traits {
-                        Traits::Numbers(all) => Traits::Numbers(rows().map(|row| all[row?]).collect()),
-                        Traits::Words(all) => Traits::Words(rows().map(|row| all[row?].clone()).collect()),
-                    },
-                ));
-            }
-            known.extend(table.names);
+            groups.0[population as usize].extend(made);
         }
-        let lengths = Traits::Numbers(histories().map(|history| Some(history.events.len() as f64)).collect());
-        columns.insert(0, (GroupsPlan::HISTORY.into(), lengths));
-        for name in &settings.by {
-            if let Some((_, traits)) = columns.iter().find(|(known, _)| known == name) {
-                groups.users.extend(divide(name, traits, settings.cuts.get(name), &users)?);
-                found.insert(name);
-            }
+        known.extend(census.known);
+    }
+    if let Some(name) = settings.by.iter().find(|name| !found.contains(*name)) {
+        let message = format!("[groups] is by \"{name}\", which is known of nobody whom the plan audits.");
+        return Err(bad_plan(message, suggest(name, &known.iter().map(String::as_str).collect::<Vec<_>>())));
+    }
+    for (threshold, number) in plan.thresholds.iter().zip(1..).filter(|(threshold, _)| threshold.gap_at_most.is_some())
+    {
+        if groups.of(checks::kind(&threshold.check)?.population).len() < 2 {
+            let message =
+                format!("Threshold {number} limits a gap, and the {} check has no two groups.", threshold.check);
+            return Err(bad_plan(message, "Name what divides its cases in `by` of [groups], or in `protected`."));
         }
     }
-
-    if let Some(recourse::Applicants { table, space, people, .. }) = &inputs.applicants {
-        known.extend(table.fields.iter().map(|field| field.name.clone()));
-        let rows: Vec<Option<String>> =
-            (0..table.rows.len()).map(|row| people.binary_search(&row).is_ok().then(|| row.to_string())).collect();
-        for (name, column) in settings.by.iter().filter_map(|name| Some((name, table.column(name)?))) {
-            let (field, cuts) = (&table.fields[column], settings.cuts.get(name));
-            let values = || table.rows.iter().map(|row| Some(row[column]).filter(|&value| !field.is_missing(value)));
-            let numbers: Vec<Option<f64>> = values().collect();
-            let traits = match !field.is_category() && (cuts.is_some() || median(&numbers).is_some()) {
-                true => Traits::Numbers(numbers),
-                false => Traits::Words(values().map(|value| Some(space.words(column, value?))).collect()),
-            };
-            // A group in which nobody was refused has no need of recourse.
-            let divided = divide(space.name(column), &traits, cuts, &rows)?;
-            groups.applicants.extend(divided.into_iter().filter(|group| !group.sources.is_empty()));
-            found.insert(name);
-        }
-    }
-    settings.by.iter().find(|name| !found.contains(name)).map_or(Ok(groups), |name| {
-        let choices = suggest(name, &known.iter().map(String::as_str).collect::<Vec<_>>());
-        let cure = if known.is_empty() { "Groups need a [recommender] or a [recourse] table.".into() } else { choices };
-        Err(bad_plan(
-            format!("[groups] is by \"{name}\", which is no column of the users file or the recourse table."),
-            cure,
-        ))
-    })
+    Ok(groups)
 }
 
-/// `None` for a column with so few values that each is a group.
-fn median(values: &[Option<f64>]) -> Option<f64> {
-    let mut values: Vec<f64> = values.iter().flatten().copied().collect();
-    values.sort_unstable_by(f64::total_cmp);
-    (values.chunk_by(|a, b| a == b).count() > MOST_NUMBERS).then(|| values[values.len() / 2])
-}
-
-/// `audited` names those of everyone who are in the sample. A group that the sample missed is kept, empty.
-fn divide(name: &str, traits: &Traits, cuts: Option<&Vec<f64>>, audited: &[Option<String>]) -> Result<Vec<Group>> {
+/// A group that the sample missed is kept, empty.
+fn divide(Column { name, traits, .. }: &Column, cuts: Option<&Vec<f64>>, census: &Census) -> Result<Vec<Group>> {
     let labels: Vec<Option<(usize, String)>> = match (traits, cuts) {
         (Traits::Words(_), Some(_)) => {
             return Err(bad_plan(format!("\"{name}\" holds words, so it can't be cut."), "Take it out of `cuts`."));
@@ -181,13 +116,10 @@ fn divide(name: &str, traits: &Traits, cuts: Option<&Vec<f64>>, audited: &[Optio
         }
     };
     let mut groups: BTreeMap<(usize, String), Vec<String>> = BTreeMap::new();
-    for (label, source) in labels.into_iter().zip(audited).filter(|(label, source)| label.is_some() || source.is_some())
-    {
-        groups.entry(label.unwrap_or((usize::MAX, NOT_KNOWN.into()))).or_default().extend(source.clone());
-    }
-    if groups.len() > MOST_GROUPS {
-        let message = format!("\"{name}\" would make {} groups, and {MOST_GROUPS} is the most.", count(groups.len()));
-        return Err(bad_plan(message, "Group by a column with fewer values."));
+    for (at, (label, source)) in labels.into_iter().zip(&census.audited).enumerate() {
+        if source.is_some() || (label.is_some() && census.eligible.get(at) != Some(&false)) {
+            groups.entry(label.unwrap_or((usize::MAX, NOT_KNOWN.into()))).or_default().extend(source.clone());
+        }
     }
     Ok(groups.into_iter().map(|((_, label), sources)| Group { name: format!("{name}: {label}"), sources }).collect())
 }

@@ -1,10 +1,12 @@
 //! What makes an audit defensible: criteria fixed beforehand, a record of changes and of people's
 //! reviews, and results that can be checked again. Nothing here names a particular check's metrics.
 
+mod flags;
 pub(crate) mod groups;
 pub(crate) mod lock;
 mod misspelt;
 mod pages;
+pub(crate) mod population;
 pub(crate) mod reviews;
 pub(crate) mod runs;
 pub(crate) mod sample_size;
@@ -23,7 +25,7 @@ use std::{
 use serde_json::{Map, Value, json};
 use whyso_core::{Error, ErrorCode, Progress, Result, limits};
 
-use self::groups::Population;
+use self::population::Population;
 use crate::{
     inputs::{InputFile, Inputs},
     paths,
@@ -108,16 +110,16 @@ pub(crate) fn annotate(
     let groups = groups::gather(plan, inputs, progress)?;
     for part in parts {
         let mut context: Map<String, Value> = serde_json::from_str(&part.context).map_err(Error::internal)?;
-        let population = Population::of(part.check);
+        let population = crate::checks::kind(part.check)?.population;
         let warnings: Vec<&String> = match population {
-            Some(Population::Users) => inputs.summary.warnings.iter().chain(of_model).collect(),
-            Some(Population::Applicants) => inputs.applicants.iter().flat_map(|table| &table.warnings).collect(),
-            None => Vec::new(),
+            Population::Users => inputs.summary.warnings.iter().chain(of_model).collect(),
+            Population::Applicants => inputs.applicants.iter().flat_map(|table| &table.warnings).collect(),
+            Population::Dialogues | Population::Texts => Vec::new(),
         };
         context.insert("verdict_rule".into(), json!(VERDICT_RULE));
         context.insert("input_warnings".into(), json!(warnings));
         if let Some(key) = groups::key(plan, &inputs.files) {
-            context.insert("groups".into(), json!({ key: groups.of(part.check) }));
+            context.insert("groups".into(), json!({ key: groups.of(population) }));
         }
         part.context = Value::Object(context).to_string();
     }

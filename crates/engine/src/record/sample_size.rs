@@ -3,9 +3,9 @@
 use std::{path::Path, sync::Arc};
 
 use whyso_core::{Finding, Progress, Result, Unit};
-use whyso_stats::{FEWEST_CASES, cases_needed, deviation, margin_reached};
+use whyso_stats::{FEWEST_CASES, Limit, cases_needed, deviation, margin_reached};
 
-use super::{groups, misspelt};
+use super::{flags, groups, misspelt};
 use crate::{
     api::{Probe, Verdict},
     checks::{Kind, Setting, dialogue},
@@ -41,7 +41,8 @@ pub(super) fn before_running(
     for kind in kinds {
         let part = store.zip(run.as_ref().and_then(|run| run.part(kind.name).ok()));
         let pilot = part.map(|(store, part)| store.findings(part)).transpose()?.flatten().unwrap_or_default();
-        let groups = groups.of(kind.name).iter().map(|group| (group.name.as_str(), group.sources.len())).collect();
+        let groups =
+            groups.of(kind.population).iter().map(|group| (group.name.as_str(), group.sources.len())).collect();
         let cases = (kind.part)(&setting)?.total;
         let dialogues = inputs.conversations.as_ref().filter(|_| kind.name == dialogue::KIND.name);
         let sources = dialogues.map_or(cases, |read| read.audited.len());
@@ -61,7 +62,10 @@ fn advise(plan: &Plan, check: &str, sample: &Sample<'_>) -> Result<Vec<Probe>> {
     let own = plan.thresholds.iter().filter(|threshold| threshold.check == check);
     let groups: Vec<&str> = sample.groups.iter().map(|(name, _)| *name).collect();
     let probe = |threshold: &Threshold| {
-        let probe = advice(threshold, plan.thresholds.len(), sample)?;
+        let mut probe = advice(threshold, plan.thresholds.len(), sample)?;
+        for flag in flags::of(plan, threshold, sample.pilot)? {
+            (probe.verdict, probe.detail) = (Verdict::Warning, format!("{} {flag}", probe.detail));
+        }
         Ok(match misspelt::doubt(plan, threshold, &groups, sample.pilot) {
             Some((doubt, cure)) => {
                 let detail = format!("{} {doubt}", probe.detail);
@@ -83,10 +87,12 @@ fn advice(threshold: &Threshold, thresholds: usize, sample: &Sample<'_>) -> Resu
             cure: Some(format!("Audit at least {FEWEST_CASES} dialogues, texts or people.")),
         });
     }
-    let (unit, limit) = (threshold.measure()?.unit, threshold.limit().value());
+    let (unit, is_gap) = (threshold.measure()?.unit, threshold.gap_at_most.is_some());
+    // A gap says nothing of where the rate lies.
+    let limit = threshold.limit().filter(|_| !is_gap).map_or(0.5, Limit::value);
     let pilot: Vec<&Finding> = sample.pilot.iter().filter(|finding| threshold.matches(&finding.series)).collect();
-    let groups = if threshold.covers_groups() { &sample.groups[..] } else { &[] };
-    let comparisons = thresholds * pilot.len().max(1) * (1 + groups.len());
+    let groups = if threshold.covers_groups() || is_gap { &sample.groups[..] } else { &[] };
+    let comparisons = threshold.comparisons(thresholds, pilot.len(), groups.len());
     let seen =
         pilot.iter().filter_map(|finding| deviation(&finding.summary)).reduce(f64::max).filter(|&seen| seen > 0.0);
     let (spread, basis) = match (unit, seen) {
@@ -105,26 +111,35 @@ fn advice(threshold: &Threshold, thresholds: usize, sample: &Sample<'_>) -> Resu
         (_, Unit::Rate | Unit::Share) => format!("{:.0} points", (100.0 * value).max(1.0)),
         _ => figure(value, Unit::Score),
     };
-    let reach = |cases: usize| distance(margin_reached(spread.unwrap_or(1.0), cases, comparisons));
     let smallest = groups.iter().min_by_key(|(_, cases)| *cases);
     let fewest = smallest.map_or(sample.cases, |(_, cases)| *cases);
+    // A gap has the doubt of the rest too.
+    let rest = sample.cases.saturating_sub(fewest).max(1);
+    let doubt = if is_gap { (1.0 + fewest as f64 / rest as f64).sqrt() } else { 1.0 };
+    let reach = |cases: usize, doubt: f64| distance(margin_reached(doubt * spread.unwrap_or(1.0), cases, comparisons));
     let mut detail = match sample.cases {
         ..FEWEST_CASES => format!("{} cases are too few for any verdict.", sample.cases),
+        cases if threshold.limit().is_none() => format!(
+            "A gap among {} cases reaches a verdict four times in five if it lies far enough from the limit.",
+            count(cases)
+        ),
         cases => format!(
             "{} cases reach a verdict four times in five if the truth lies {} from the limit.",
             count(cases),
-            reach(cases)
+            reach(cases, 1.0)
         ),
     };
     detail += &match smallest {
         Some((name, cases @ ..FEWEST_CASES)) => format!(" The group \"{name}\" has {cases}, too few for a verdict."),
         Some(&(name, cases)) => {
-            format!(" The smallest group, \"{name}\", has {} and needs {}.", count(cases), reach(cases))
+            format!(" The smallest group, \"{name}\", has {} and needs {}.", count(cases), reach(cases, doubt))
         }
         None => String::new(),
     };
-    let needed =
-        threshold.margin.zip(spread).map(|(margin, spread)| (margin, cases_needed(spread, margin, comparisons)));
+    let needed = threshold
+        .margin
+        .zip(spread)
+        .map(|(margin, spread)| (margin, cases_needed(doubt * spread, margin, comparisons)));
     if let Some((margin, needed)) = needed {
         let each = if smallest.is_some() { " in each group" } else { "" };
         detail += &format!(" A margin of {} takes {} scored cases{each}.", distance(margin), count(needed));

@@ -15,7 +15,7 @@ use crate::{checks::Table, export::with_facets, store::Store, views::Results};
 pub(crate) const TABLES: &[Table] = &[
     Table {
         name: "verdicts",
-        fields: "threshold check metric subject group at_least at_most verdict estimate low high scored unscored comparisons locked reason",
+        fields: "threshold check metric subject group at_least at_most verdict estimate low high scored unscored comparisons locked reason gap_at_most unscored_share worst worst_low worst_high study answers flags older_rule",
     },
     Table {
         name: "reviews",
@@ -43,18 +43,30 @@ pub(crate) fn rows(store: &Store, table: &str) -> Result<Option<Vec<Map<String, 
                         "subject": threshold.subject, "at_least": threshold.at_least, "at_most": threshold.at_most,
                         "verdict": word(results.ruling(&assessment)), "scored": 0, "unscored": 0,
                         "comparisons": assessment.comparisons, "locked": locked, "reason": NO_FINDING,
+                        "gap_at_most": threshold.gap_at_most, "flags": assessment.flags,
+                        "older_rule": results.is_of_older_rule,
                     });
                     if assessment.rows.is_empty() {
                         put(common.clone(), None);
                     }
-                    for verdicts::Ruled { series, summary, ruling, reason } in &assessment.rows {
+                    for verdicts::Ruled { series, is_gap, summary, worst, ruling, reason, correction } in
+                        &assessment.rows
+                    {
                         let mut fields = with_facets(common.clone(), &plain);
                         let own = json!({
                             "subject": series.subject, "group": series.group, "verdict": word(*ruling),
                             "estimate": summary.estimate, "low": summary.low, "high": summary.high,
                             "scored": summary.scored, "unscored": summary.unscored, "reason": reason,
+                            "unscored_share": summary.range.map_or(0.0, |range| range.unscored),
+                            "worst": worst.estimate, "worst_low": worst.low, "worst_high": worst.high,
+                            "study": correction.map(|one| &one.study),
+                            "answers": correction.map(|one| &one.fingerprint),
                         });
                         fields.extend(with_facets(own, &plain));
+                        // A row holds just the limit that its figure is set against.
+                        for other in if *is_gap { &["at_least", "at_most"][..] } else { &["gap_at_most"] } {
+                            fields[*other] = Value::Null;
+                        }
                         put(fields.into(), Some(series));
                     }
                 }

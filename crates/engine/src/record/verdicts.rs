@@ -5,13 +5,15 @@
 
 use std::collections::HashSet;
 
-use whyso_core::{Metric, Result, Series, Summary, Unit};
-use whyso_stats::{FEWEST_CASES, Ruling, Spread, corrected, rule};
+use whyso_core::{End, Metric, Result, Series, Summary, Unit};
+use whyso_stats::{FEWEST_CASES, Limit, Ruling, Spread, corrected, rule};
 
+use super::flags;
 use crate::{
     api::{Badge, CheckMetrics, Verdict},
     checks::Kind,
     plan::Threshold,
+    studies::Correction,
     views::Results,
 };
 
@@ -23,20 +25,38 @@ pub(crate) struct Assessment<'a> {
     pub metric: &'static Metric,
     /// How many comparisons each interval is corrected for.
     pub comparisons: usize,
-    /// For each subject, the whole sample and then each group.
-    pub rows: Vec<Ruled>,
+    /// For each subject: the whole sample, each group, and each group's gap.
+    pub rows: Vec<Ruled<'a>>,
+    /// Why it is weak evidence, a sentence for each cause.
+    pub flags: Vec<String>,
 }
 
-pub(crate) struct Ruled {
+pub(crate) struct Ruled<'a> {
     pub series: Series,
-    /// With the corrected interval.
+    /// The figure is the group's less that of the rest.
+    pub is_gap: bool,
+    /// With widened intervals.
     pub summary: Summary,
+    /// The same, with all that is unscored at its worst: what the verdict rests on.
+    pub worst: Summary,
     pub ruling: Ruling,
     /// Why, unless the interval says it all.
     pub reason: Option<String>,
+    /// The study by which the figure was corrected, or the verdict withheld.
+    pub correction: Option<&'a Correction>,
+}
+
+/// A figure, and what the rule must know of the cases behind it.
+#[derive(Clone)]
+struct Evidence {
+    summary: Summary,
+    spread: Spread,
+    /// How many people, texts or dialogues it rests on.
+    sources: usize,
 }
 
 pub(crate) const NO_FINDING: &str = "it matches no finding, so nothing shows that it is met";
+pub(crate) const OLDER_RULE: &str = "This verdict was given by an older rule, which left unscored cases out and heeded neither protected columns nor studies. Run the plan again for one by today's.";
 
 pub(crate) fn name(ruling: Ruling) -> &'static str {
     match ruling {
@@ -61,6 +81,34 @@ pub(crate) fn metrics_of(kind: &Kind) -> CheckMetrics {
     CheckMetrics { check: kind.name.into(), title: kind.title.into(), metrics }
 }
 
+impl Evidence {
+    fn rule<'a>(&self, series: &Series, limit: Limit, comparisons: usize) -> Ruled<'a> {
+        let Self { summary, spread, sources } = self;
+        // The turns of one dialogue, say, are not each a case of their own.
+        let [plain, worst] =
+            [summary.clone(), summary.at(limit.worst())].map(|one| Summary { scored: *sources, ..one });
+        let ruling = rule(&worst, *spread, limit, comparisons);
+        let nothing = || {
+            Some(format!("nothing could be scored, as {}", summary.reason.as_deref().unwrap_or("there are no cases")))
+        };
+        let (ruling, reason) = match *sources {
+            _ if summary.scored == 0 && series.group.is_none() => (Ruling::NotMet, nothing()),
+            _ if summary.scored == 0 => (ruling.max(Ruling::Inconclusive), nothing()),
+            ..FEWEST_CASES => {
+                (Ruling::Inconclusive, Some(format!("under {FEWEST_CASES} independent cases were scored")))
+            }
+            _ if worst.low.is_none() => (Ruling::Inconclusive, Some("it has no interval".into())),
+            _ if ruling > rule(&Summary { range: None, ..plain.clone() }, *spread, limit, comparisons) => {
+                (ruling, Some("what is unscored counts against it".into()))
+            }
+            _ => (ruling, None),
+        };
+        let [summary, worst] =
+            [plain, worst].map(|one| Summary { scored: summary.scored, ..corrected(&one, *spread, comparisons) });
+        Ruled { series: series.clone(), is_gap: false, summary, worst, ruling, reason, correction: None }
+    }
+}
+
 impl Results {
     pub fn assess(&self) -> Result<Vec<Assessment<'_>>> {
         let own = self.plan.thresholds.iter().zip(1..).filter(|(threshold, _)| threshold.check == self.kind.name);
@@ -73,40 +121,84 @@ impl Results {
         assessment.rows.iter().map(|row| row.ruling).max().unwrap_or(unmatched)
     }
 
-    fn assess_one<'a>(&self, threshold: &'a Threshold, number: usize) -> Result<Assessment<'a>> {
+    fn assess_one<'a>(&'a self, threshold: &'a Threshold, number: usize) -> Result<Assessment<'a>> {
         let wholes: Vec<&Series> =
             self.findings.iter().map(|finding| &finding.series).filter(|series| threshold.matches(series)).collect();
-        let groups = if threshold.covers_groups() { &self.groups[..] } else { &[] };
-        let comparisons = self.plan.thresholds.len() * wholes.len().max(1) * (1 + groups.len());
+        let comparisons = threshold.comparisons(self.plan.thresholds.len(), wholes.len(), self.groups.len());
         let (metric, mut rows) = (threshold.measure()?, Vec::new());
         for whole in wholes {
-            let is_personal = self.observations.get(whole).is_some();
-            let slices = groups.iter().filter(|_| is_personal).map(|(name, cases)| (Some(name), Some(&cases[..])));
-            for (group, cases) in [(None, None)].into_iter().chain(slices) {
-                let series = Series { group: group.or(whole.group.as_ref()).cloned(), ..whole.clone() };
-                let usual = self.finding(&series).cloned().unwrap_or_default();
-                let (spread, sources) = self.evidence(whole, metric.unit, cases);
-                // The turns of one dialogue, say, are not each a case of their own.
-                let scored = sources.unwrap_or_else(|| (usual.scored + usual.unscored).min(self.sources()));
-                let evidence = Summary { scored, ..usual.at(threshold.limit().worst()) };
-                let why_none = usual.reason.as_deref().unwrap_or("there are no cases");
-                let (ruling, reason) = match evidence.scored {
-                    _ if !self.part.finished => (Ruling::Inconclusive, Some("the audit is not finished".into())),
-                    _ if group.is_none() && usual.scored == 0 => {
-                        (Ruling::NotMet, Some(format!("nothing could be scored, as {why_none}")))
-                    }
-                    0 => (Ruling::Inconclusive, Some(format!("nothing could be scored, as {why_none}"))),
-                    1..FEWEST_CASES => {
-                        (Ruling::Inconclusive, Some(format!("under {FEWEST_CASES} independent cases were scored")))
-                    }
-                    _ if evidence.low.is_none() => (Ruling::Inconclusive, Some("it has no interval".into())),
-                    _ => (rule(&evidence, spread, threshold.limit(), comparisons), None),
-                };
-                let summary = corrected(&usual, spread, comparisons);
-                rows.push(Ruled { series, summary, ruling, reason });
+            let of = |group: &String| Series { group: Some(group.clone()), ..whole.clone() };
+            // A figure such as a learner's accuracy belongs to no case, and so to no group.
+            let is_personal = self.observations.get(whole).is_some()
+                || (!self.is_of_older_rule && self.groups.iter().any(|(name, _)| self.finding(&of(name)).is_some()));
+            if let Some(limit) = threshold.limit() {
+                rows.push(self.rule_level(whole, self.evidence(whole, whole, metric.unit, None), limit, comparisons));
+                for (name, cases) in self.groups.iter().filter(|_| is_personal && threshold.covers_groups()) {
+                    let evidence = self.evidence(whole, &of(name), metric.unit, Some(cases));
+                    rows.push(self.rule_level(&of(name), evidence, limit, comparisons));
+                }
+            }
+            if let Some(most) = threshold.gap_at_most {
+                let gaps =
+                    self.groups.iter().map(|(name, cases)| self.rule_gap(whole, &of(name), cases, most, comparisons));
+                rows.extend(gaps);
             }
         }
-        Ok(Assessment { number, threshold, metric, comparisons, rows })
+        rows.iter_mut().for_each(|row| self.withhold(row));
+        let mut flags = flags::of(&self.plan, threshold, &self.findings)?;
+        flags.extend(self.is_of_older_rule.then(|| OLDER_RULE.into()));
+        Ok(Assessment { number, threshold, metric, comparisons, rows, flags })
+    }
+
+    /// Where studies have corrected the figure, the verdict is the worst that any of them gives.
+    fn rule_level(&self, series: &Series, judged: Evidence, limit: Limit, comparisons: usize) -> Ruled<'_> {
+        let studies = self.corrections.iter().filter(|one| one.corrects(series) && judged.summary.scored > 0);
+        let by_people = studies.filter(|one| one.fingerprint.is_some()).map(|correction| {
+            let summary = correction.apply(&judged.summary, series.group.is_some());
+            let evidence = Evidence { summary, spread: Spread::Share, sources: judged.sources.min(correction.rated()) };
+            Ruled { correction: Some(correction), ..evidence.rule(series, limit, comparisons) }
+        });
+        by_people.max_by_key(|row| row.ruling).unwrap_or_else(|| judged.rule(series, limit, comparisons))
+    }
+
+    /// The group may lie too far below the rest, or too far above.
+    fn rule_gap(&self, whole: &Series, series: &Series, cases: &[u32], most: f64, comparisons: usize) -> Ruled<'_> {
+        let sources = |cases: &[u32]| self.evidence(whole, series, Unit::Score, Some(cases)).sources;
+        let lacking =
+            || Summary { reason: Some("the group, or the rest, has no such figure".into()), ..Summary::default() };
+        let evidence = Evidence {
+            summary: self.gap(series).cloned().unwrap_or_else(lacking),
+            spread: Spread::Varied,
+            sources: sources(cases).min(sources(&self.rest(cases))),
+        };
+        let sides = [Limit::AtLeast(-most), Limit::AtMost(most)].map(|limit| evidence.rule(series, limit, comparisons));
+        let size = |row: &Ruled| (row.ruling, row.worst.estimate.unwrap_or_default().abs());
+        let [below, above] = sides;
+        Ruled { is_gap: true, ..if size(&below) > size(&above) { below } else { above } }
+    }
+
+    /// Takes back a verdict that the audit can't stand behind.
+    fn withhold<'a>(&'a self, row: &mut Ruled<'a>) {
+        if !self.part.finished {
+            (row.ruling, row.reason) = (Ruling::Inconclusive, Some("the audit is not finished".into()));
+        }
+        if row.ruling != Ruling::Met {
+            return;
+        }
+        let bearing = || self.corrections.iter().filter(|one| one.bears_on(&row.series));
+        let doubt = match (bearing().find(|one| one.fingerprint.is_none()), bearing().find(|one| one.refutes_judge())) {
+            (Some(altered), _) => Some((altered, "has been altered since its answers were sealed")),
+            (None, Some(refuting)) if row.correction.is_none() => {
+                Some((refuting, "found that the judge on whom this figure rests says yes too often"))
+            }
+            _ => None,
+        };
+        if let Some((correction, what)) = doubt {
+            row.correction = Some(correction);
+            (row.ruling, row.reason) = (Ruling::Inconclusive, Some(format!("the study {} {what}", correction.study)));
+        } else if self.no_verdict.is_some() {
+            (row.ruling, row.reason) = (Ruling::Inconclusive, self.no_verdict.clone());
+        }
     }
 
     /// How many people, texts or dialogues the cases come from.
@@ -114,28 +206,31 @@ impl Results {
         self.observations.sources.iter().collect::<HashSet<_>>().len()
     }
 
-    /// What a series' values are like, in the given cases or in all, and how many people or texts they
-    /// come from. That is not known of a finding that is derived from other series.
-    pub fn evidence(&self, series: &Series, unit: Unit, cases: Option<&[u32]>) -> (Spread, Option<usize>) {
-        let sample = self.observations.get(series);
-        let held = sample
-            .into_iter()
-            .flatten()
-            .filter(|(case, _)| cases.is_none_or(|cases| cases.binary_search(case).is_ok()));
-        let held = held.filter(|(_, value)| value.applies());
-        let sources: HashSet<u32> = held.clone().map(|(case, _)| self.observations.sources[*case as usize]).collect();
-        let values: Vec<f64> = held.filter_map(|(_, value)| value.value().copied()).collect();
-        let is_share = unit == Unit::Share && values.iter().all(|value| (0.0..=1.0).contains(value));
-        let spread = match spread_of(&values) {
-            _ if unit == Unit::Rate => Spread::Share,
-            Spread::Varied if is_share => Spread::Share,
-            spread => spread,
+    /// The finding of `series`, which is `whole` in the given cases or in all.
+    fn evidence(&self, whole: &Series, series: &Series, unit: Unit, cases: Option<&[u32]>) -> Evidence {
+        let summary = self.finding(series).cloned().unwrap_or_default();
+        let is_held = |case: &u32| cases.is_none_or(|cases| cases.binary_search(case).is_ok());
+        let distinct = |cases: &mut dyn Iterator<Item = u32>| {
+            cases.filter(is_held).map(|case| self.observations.sources[case as usize]).collect::<HashSet<_>>().len()
         };
-        (spread, sample.map(|_| sources.len()))
+        let sources = match self.observations.get(whole) {
+            Some(sample) => {
+                let counted = sample
+                    .iter()
+                    .filter(|(_, value)| value.value().is_some() || (value.applies() && !self.is_of_older_rule));
+                distinct(&mut counted.map(|(case, _)| *case))
+            }
+            // It is derived from other series.
+            None => summary.at(End::Least).scored.min(distinct(&mut (0..self.cases.len() as u32))),
+        };
+        Evidence { summary, spread: self.spread(whole, unit, cases), sources }
     }
-}
 
-pub(crate) fn spread_of(values: &[f64]) -> Spread {
-    let is_unanimous = values.len() > 1 && values.iter().all(|value| (value - values[0]).abs() < 1e-12);
-    if is_unanimous { Spread::Unanimous } else { Spread::Varied }
+    /// What a series' values are like, in the given cases or in all.
+    pub fn spread(&self, series: &Series, unit: Unit, cases: Option<&[u32]>) -> Spread {
+        let sample = self.observations.get(series).into_iter().flatten();
+        let held = sample.filter(|(case, _)| cases.is_none_or(|cases| cases.binary_search(case).is_ok()));
+        let values: Vec<f64> = held.filter_map(|(_, value)| value.value().copied()).collect();
+        Spread::of(&values, unit)
+    }
 }

@@ -18,7 +18,7 @@ const REASONS: usize = 6;
 const LIMITS: [&str; 4] = [
     "A verdict sets one measured figure against a limit that the plan's author chose. It is no legal opinion.",
     "The findings hold for these data, models and prompts. Intervals allow for the chance of sampling, and not for data that are unlike the product's real use.",
-    "Unscored cases are left out of a figure, never counted as zero. If they differ from the rest, the figure is off by an amount that no interval shows.",
+    "An estimate is of the scored cases. Beside it stands what it could be with the unscored ones, and a verdict takes them at their worst.",
     "Dates and names are as the computer and its user gave them. Fingerprints show a change only to someone who kept them apart from the project, as this report does.",
 ];
 

@@ -5,7 +5,7 @@ use whyso_report::document::{Chapter, Document, Element, Entry, Passage, Tone};
 
 use crate::{
     api::{Badge, Block, Page, Verdict},
-    words::{count, figure},
+    words::{capital, count, figure, lack, percent, range},
 };
 
 pub(super) fn of(title: String, subtitle: String, pages: &[Page]) -> Document {
@@ -49,12 +49,15 @@ fn verdict(badge: &Option<Badge>) -> Entry {
 fn amount(summary: &Summary, metric: &Metric, with_count: bool) -> Entry {
     let shown = |value: f64| figure(value, metric.unit);
     let all = (summary.unscored > 0).then(|| format!(" of {}", count(summary.scored + summary.unscored)));
+    let open = summary.range.filter(|_| summary.scored > 0);
     let details = [
         summary.low.zip(summary.high).map(|(low, high)| format!("{} to {}", shown(low), shown(high))),
         summary.baseline.map(|value| format!("baseline {}", shown(value))),
         with_count.then(|| format!("n = {}{}", count(summary.scored), all.unwrap_or_default())),
+        open.map(|own| format!("{} unscored", percent(own.unscored))),
+        open.map(|own| format!("could be {}", range(&own, metric.unit))),
     ];
-    Entry::Figure(summary.estimate.map_or("Unscored".into(), shown), details.into_iter().flatten().collect())
+    Entry::Figure(summary.estimate.map_or(capital(lack(summary)), shown), details.into_iter().flatten().collect())
 }
 
 fn element(block: &Block) -> Element {
@@ -88,8 +91,8 @@ fn element(block: &Block) -> Element {
             let mut counts = rows
                 .iter()
                 .flat_map(|row| row.figures.iter().flatten())
-                .map(|cell| (cell.summary.scored, cell.summary.unscored));
-            let common = counts.next().filter(|&first| first.1 == 0 && counts.all(|other| other == first));
+                .map(|cell| (cell.summary.scored, cell.summary.unscored > 0 || cell.summary.range.is_some()));
+            let common = counts.next().filter(|&first| !first.1 && counts.all(|other| other == first));
             let rows = rows.iter().map(|row| {
                 let figures = metrics.iter().zip(&row.figures).map(|(metric, cell)| {
                     cell.as_ref()

@@ -8,7 +8,7 @@ use whyso_tables::{Format, write_rows};
 
 use crate::{
     api::{Badge, Block, Page},
-    export::require_free,
+    export::{require_free, summary_fields},
     paths,
     store::Store,
 };
@@ -29,7 +29,7 @@ fn rows(block: &Block) -> Option<Vec<Map<String, Value>>> {
                 .iter()
                 .flat_map(|row| metrics.iter().zip(&row.figures).map(move |(metric, cell)| (row, metric, cell)));
             let rows = cells.filter_map(|(row, metric, cell)| {
-                let Value::Object(numbers) = json!(cell.as_ref()?.summary) else { return None };
+                let numbers = summary_fields(&cell.as_ref()?.summary);
                 let named = labelled(headers, &row.labels, &row.badge).into_iter();
                 Some(named.chain([("metric".into(), json!(metric.name))]).chain(numbers).collect())
             });

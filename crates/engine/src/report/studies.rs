@@ -8,7 +8,7 @@ use crate::{
     studies,
 };
 
-const LEAD: &str = "Raters judged a random sample of the cases. Where a judge answered the same question, their ratings correct its figure. Verdicts rest on the judge's own scores. The answers are as they stood when this report was made.";
+const LEAD: &str = "Raters judged a random sample of the cases. Where a judge answered the same question, their ratings correct its figure. Verdicts rest on the corrected figure, and name the fingerprint of the answers behind it.";
 
 impl Report<'_> {
     /// `None` if the project has no study.

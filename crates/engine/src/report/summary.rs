@@ -33,7 +33,7 @@ impl Report<'_> {
                     cells: vec![
                         format!("{}. {}", one.number, one.threshold.phrase()?),
                         results.kind.title.into(),
-                        results.account(&one),
+                        [results.account(&one)].into_iter().chain(one.remarks()).collect::<Vec<_>>().join(" "),
                     ],
                     badge: Some(badge(ruling)),
                     link: worst.map(|row| CaseLink { query: results.cases_of(&row.series), case: None }),

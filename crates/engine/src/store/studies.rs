@@ -134,4 +134,11 @@ impl Store {
         let values = params![study.id, open, code];
         self.sql(|db| db.execute("UPDATE studies SET open = ?2, code = ?3 WHERE id = ?1", values).map(drop))
     }
+
+    /// Changes whenever the answers that count do.
+    pub fn studies_revision(&self) -> Result<String> {
+        let query = "SELECT coalesce(group_concat(id || ':' || turn || ':' || (SELECT count(*) FROM answers WHERE rater = id)), '')
+            FROM raters WHERE finished AND excluded IS NULL AND model IS NULL";
+        self.sql(|db| db.query_row(query, [], |row| row.get(0)))
+    }
 }

@@ -1,6 +1,7 @@
 //! Human studies: drawing one from a run, receiving its raters, and reading their answers back.
 
 mod asking;
+mod corrections;
 mod import;
 mod making;
 mod metrics;
@@ -18,6 +19,7 @@ use whyso_study::{Design, Rating};
 
 pub(crate) use self::{
     asking::ask_model,
+    corrections::{Correction, corrections_of},
     import::import,
     making::{create, preview},
     organising::{change, list, state_of, view},

@@ -7,7 +7,7 @@ use whyso_stats::FEWEST_CASES;
 use super::{Results, lens::lens_of};
 use crate::{
     api::{Badge, Block, CaseFilter, CaseQuery, CaseSort, Figure, Headline, ListRow, TableRow, Verdict},
-    words::{capital, count, estimate, figure},
+    words::{capital, count, estimate, figure, percent, range, unscored},
 };
 
 /// One set of conditions, such as a method and a narrator.
@@ -71,8 +71,9 @@ pub(super) fn axis(unit: Unit) -> Axis {
 pub(super) fn interval_row(label: String, summary: &Summary, metric: &Metric) -> IntervalRow {
     let baseline =
         metric.baseline.zip(summary.baseline).map(|(name, value)| format!(" {name}: {}.", figure(value, metric.unit)));
+    let unscored = unscored(summary, metric.unit).map(|words| format!(" {words}.")).unwrap_or_default();
     let tooltip = format!(
-        "{label}: {}, from {} cases.{}",
+        "{label}: {}, from {} cases.{}{unscored}",
         estimate(summary, metric.unit),
         count(summary.scored),
         baseline.unwrap_or_default()
@@ -127,12 +128,24 @@ impl Results {
         let metric = *self.kind.metric(&series.metric)?;
         Ok(self.figure(series).map(|figure| {
             let summary = &figure.summary;
-            let unscored = || capital(&estimate(summary, metric.unit)) + ".";
-            let mut sentence = summary.estimate.map_or_else(unscored, |value| sentence(value, summary.baseline));
-            if let Some(reason) = summary.reason.as_ref().filter(|_| summary.scored > 0) {
-                let all = count(summary.scored + summary.unscored);
-                sentence +=
-                    &format!(" That leaves out {} of {all} cases, most often as {reason}.", count(summary.unscored));
+            let lacking = || capital(&estimate(summary, metric.unit)) + ".";
+            let mut sentence = summary.estimate.map_or_else(lacking, |value| sentence(value, summary.baseline));
+            let why =
+                summary.reason.as_ref().filter(|_| summary.unscored > 0).map(|why| format!(", most often as {why}"));
+            match (summary.range, why) {
+                _ if summary.scored == 0 => {}
+                (Some(own), why) => {
+                    let (share, why, range) =
+                        (percent(own.unscored), why.unwrap_or_default(), range(&own, metric.unit));
+                    sentence += &format!(
+                        " That leaves out {share} that is unscored{why}. With it the figure could be {range}."
+                    );
+                }
+                (None, Some(why)) => {
+                    let all = count(summary.scored + summary.unscored);
+                    sentence += &format!(" That leaves out {} of {all} cases{why}.", count(summary.unscored));
+                }
+                (None, None) => {}
             }
             Headline { title: format!("{} · {}", metric.label, series.subject), metric, figure, sentence }
         }))

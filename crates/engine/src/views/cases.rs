@@ -21,7 +21,11 @@ fn number(column: &Column<'_>, case: usize) -> Option<f64> {
 
 fn cell(sample: &Sample, case: usize) -> CaseCell {
     let found = sample.binary_search_by_key(&case, |(case, _)| *case as usize).ok().map(|at| &sample[at].1);
-    CaseCell { value: found.and_then(Outcome::value).copied(), reason: found.and_then(Outcome::reason).map(Into::into) }
+    CaseCell {
+        value: found.and_then(Outcome::value).copied(),
+        reason: found.and_then(Outcome::reason).map(Into::into),
+        not_applicable: found.is_some_and(|value| !value.applies()),
+    }
 }
 
 /// Works out each case's key once, and keeps the order of equals.
@@ -131,7 +135,7 @@ impl Results {
                 }
                 CaseFilter::Unscored { metric } => {
                     let column = self.column(lens, metric)?;
-                    cases.retain(|&case| column[case].is_some_and(|value| value.reason().is_some()));
+                    cases.retain(|&case| column[case].is_some_and(|value| matches!(value, Outcome::Unscored(_))));
                 }
             }
         }

@@ -1,8 +1,8 @@
 //! Paired differences: each subject against a reference, on the cases that both scored.
 
-use whyso_core::{Better, Metric, Result, Sample, Seed, Series, Unit};
+use whyso_core::{Better, Extreme, Metric, Range, Result, Sample, Seed, Series, Summary, Unit};
 use whyso_report::{Axis, IntervalRow, Intervals, Width, intervals};
-use whyso_stats::{Sampling, Spread, corrected, difference};
+use whyso_stats::{Sampling, Spread, corrected, difference, gap};
 
 use super::{
     Results,
@@ -10,7 +10,6 @@ use super::{
 };
 use crate::{
     api::{Badge, Block, Comparison, Figure, Lens, Page, Section, TableRow, Verdict},
-    record::verdicts::spread_of,
     runner::summary_seed,
     words::{capital, count, estimate},
 };
@@ -58,8 +57,8 @@ impl Results {
             lens.insert(role.into(), name.into());
             self.through(&lens, metric.name).filter(|(series, _)| series.facets.contains_key(role))
         };
-        let ((series, own), (_, other)) = (side(subject)?, side(reference)?);
-        Some(Paired::new(self, subject.into(), metric, series, own, other))
+        let ((series, own), (theirs, other)) = (side(subject)?, side(reference)?);
+        Some(Paired::new(self, subject.into(), metric, (series, own), (self.finding(theirs), other)))
     }
 }
 
@@ -76,22 +75,28 @@ impl Paired {
         results: &Results,
         label: String,
         metric: &Metric,
-        series: &Series,
-        own: &Sample,
-        other: &Sample,
+        (series, own): (&Series, &Sample),
+        (theirs, other): (Option<&Summary>, &Sample),
     ) -> Self {
         let sampling =
             Sampling::of(&results.observations, summary_seed(Seed::new(results.plan.seed), results.kind.name));
         let sample = difference(own, other);
         let values: Vec<f64> = sample.iter().filter_map(|(_, value)| value.value().copied()).collect();
-        let figure = Figure { summary: sampling.mean(&sample), cases: results.cases_of(series) };
-        Self { label, metric: Metric { baseline: None, ..*metric }, figure, spread: spread_of(&values) }
+        // Each side's own finding knows what its unscored cases could come to.
+        let range = results.finding(series).zip(theirs).and_then(|(own, theirs)| gap(own, theirs).range);
+        let figure = Figure { summary: Summary { range, ..sampling.mean(&sample) }, cases: results.cases_of(series) };
+        Self { label, metric: Metric { baseline: None, ..*metric }, figure, spread: Spread::of(&values, Unit::Score) }
     }
 
     /// Whether it is higher, if its interval leaves out zero.
     fn direction(&self) -> Option<bool> {
         let summary = Some(&self.figure.summary).filter(|summary| too_few(summary).is_none())?;
         (summary.low? > 0.0 || summary.high? < 0.0).then_some(summary.low? > 0.0)
+    }
+
+    /// Whether it would lie on that side of zero whatever is unscored.
+    fn holds(&self, higher: bool) -> bool {
+        if higher { self.figure.summary.is_above(0.0) } else { self.figure.summary.is_below(0.0) }
     }
 }
 
@@ -109,6 +114,14 @@ impl Differences {
                 (summary.low, summary.high) =
                     (summary.low.map(|low| low.max(-1.0)), summary.high.map(|high| high.min(1.0)));
             }
+            // Pairing narrows the interval at the range's ends as it does around the estimate.
+            let Summary { estimate: centre, low, high, .. } = *summary;
+            let around = |Extreme { estimate, .. }: Extreme| {
+                let moved = |end: Option<f64>| Some(end? - centre? + estimate);
+                Extreme { estimate, low: moved(low), high: moved(high) }
+            };
+            summary.range =
+                summary.range.map(|own| Range { least: own.least.map(around), most: own.most.map(around), ..own });
         }
         Self(all)
     }
@@ -148,25 +161,29 @@ fn table(heading: &str, columns: &[&[Paired]]) -> Block {
 
 /// Speaks of every metric in the row.
 fn badge(row: &[&Paired]) -> Option<Badge> {
-    let named = |word: &str, wanted: Option<bool>| {
-        let is_good = |one: &Paired, higher: bool| {
-            (one.metric.better != Better::Neither).then_some(higher == (one.metric.better == Better::Higher))
-        };
-        let found: Vec<_> =
-            row.iter().filter(|one| one.direction().is_some_and(|higher| is_good(one, higher) == wanted)).collect();
+    let is_good = |one: &Paired, higher: bool| {
+        (one.metric.better != Better::Neither).then_some(higher == (one.metric.better == Better::Higher))
+    };
+    // Nobody comes out better by leaving their bad cases unscored.
+    let is_open = |one: &Paired, higher: bool| is_good(one, higher) == Some(true) && !one.holds(higher);
+    let named = |word: &str, wanted: (Option<bool>, bool)| {
+        let is_named =
+            |one: &&&Paired| one.direction().is_some_and(|up| (is_good(one, up), is_open(one, up)) == wanted);
+        let found: Vec<_> = row.iter().filter(is_named).collect();
         match found[..] {
             [] => None,
             [one] => Some(format!("{word} on {}", one.metric.label.to_lowercase())),
             _ => Some(format!("{word} on {} of {}", found.len(), row.len())),
         }
     };
-    let [better, worse, differs] = [named("better", Some(true)), named("worse", Some(false)), named("differs", None)];
+    let (better, worse) = (named("better", (Some(true), false)), named("worse", (Some(false), false)));
+    let (differs, open) = (named("differs", (None, false)), named("too much unscored", (Some(true), true)));
     let verdict = match (&better, &worse) {
         (_, Some(_)) => Verdict::Warning,
         (Some(_), None) => Verdict::Passed,
         (None, None) => Verdict::Neutral,
     };
-    let phrases: Vec<String> = [worse, better, differs].into_iter().flatten().collect();
+    let phrases: Vec<String> = [worse, better, differs, open].into_iter().flatten().collect();
     if phrases.is_empty() {
         let fullest = row.iter().map(|one| &one.figure.summary).max_by_key(|summary| summary.scored)?;
         return too_few(fullest)

@@ -30,6 +30,7 @@ use crate::{
     runner::summary_seed,
     slot::Slot,
     store::{Part, Run, Store, StoredCase},
+    studies::{Correction, corrections_of},
     words::{capital, count},
 };
 
@@ -74,11 +75,16 @@ pub(crate) struct Results {
     pub cases: Vec<StoredCase>,
     pub observations: Observations,
     pub findings: Vec<Finding>,
-    /// The plan's groups, each with its cases in order, and the findings that the check does not give itself.
+    /// The plan's groups, each with its cases in order, and their gaps and the findings that the check
+    /// does not give itself.
     pub groups: Vec<(String, Vec<u32>)>,
     pub group_findings: Vec<Finding>,
     /// Doubts about the data or the model, raised when the audit began.
     pub warnings: Vec<String>,
+    /// Why no threshold can be met, whatever the figures.
+    pub no_verdict: Option<String>,
+    pub is_of_older_rule: bool,
+    pub corrections: Vec<Correction>,
     /// What the first case recorded on behalf of all, in the table `shared`.
     pub shared: Option<Value>,
     /// For each set of conditions, the text of each case.
@@ -96,6 +102,7 @@ impl Results {
         let findings = store.findings(part)?.unwrap_or_else(so_far);
         let context = Context::load(store, part)?;
         let columns = context.catalogue.entries.iter().map(|entry| entry.id.clone()).zip(0..).collect();
+        let is_of_older_rule = crate::record::is_of_older_rule(store, part)?;
         let mut results = Self {
             kind,
             plan: run.plan.clone(),
@@ -107,6 +114,9 @@ impl Results {
             groups: Vec::new(),
             group_findings: Vec::new(),
             warnings: crate::record::warnings(store, part)?,
+            no_verdict: store.context_at(part, "$.no_verdict")?,
+            is_of_older_rule,
+            corrections: if is_of_older_rule { Vec::new() } else { corrections_of(store, run, part)? },
             shared: store.records(part, "shared", 0)?.pop(),
             texts: Vec::new(),
             searched: Slot::default(),

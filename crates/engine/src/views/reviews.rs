@@ -77,7 +77,7 @@ impl Results {
             ),
             (
                 "What the overrides would change",
-                "Findings and verdicts rest on the judge's own scores. Beside them stands what they would be with people's in their place. Figures derived from these are left as they are.",
+                "Overrides change no finding or verdict. Beside them stands what they would be with people's in their place. Figures derived from these are left as they are.",
                 vec!["Figure", "Cases overridden", "As judged", "With overrides", "Verdicts"],
                 self.overridden(reviews)?,
             ),
@@ -114,13 +114,9 @@ impl Results {
                 again.into_iter().find(|other| other.series == *series).map(|other| other.summary).unwrap_or_default();
             let mut verdicts = Vec::new();
             for one in assessments.iter().filter(|_| self.part.finished) {
-                if let Some(row) = one.rows.iter().find(|row| row.series == *series) {
-                    let would = rule(
-                        &after,
-                        self.evidence(series, metric.unit, None).0,
-                        one.threshold.limit(),
-                        one.comparisons,
-                    );
+                let row = one.rows.iter().find(|row| row.series == *series && row.correction.is_none());
+                if let Some((row, limit)) = row.zip(one.threshold.limit()) {
+                    let would = rule(&after, self.spread(series, metric.unit, None), limit, one.comparisons);
                     let verb = if would == row.ruling { "stay" } else { "become" };
                     verdicts.push(format!(
                         "Threshold {} would {verb} {} for the whole sample.",
@@ -159,7 +155,7 @@ impl Results {
         if figures.is_empty() {
             let mut all = self.figures_through(&Lens::new());
             // Where all cases are alike, none is the worst.
-            all.retain(|(_, series)| self.evidence(series, Unit::Score, None).0 == Spread::Varied);
+            all.retain(|(_, series)| self.spread(series, Unit::Score, None) == Spread::Varied);
             let named =
                 |name: &&str| all.iter().find(|(metric, _)| metric.name == *name && metric.better != Better::Neither);
             figures.extend(self.kind.compared.iter().chain(self.kind.columns).find_map(named).copied());

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use serde_json::{Map, Value, json};
-use whyso_core::{Better, Metric, Outcome, Result, Sample, Series};
+use whyso_core::{Better, Metric, Outcome, Result, Sample, Series, Summary};
 
 use super::{
     Results,
@@ -33,6 +33,8 @@ struct Pair<'a> {
     own: &'a Sample,
     /// Numbered as our cases are.
     other: Sample,
+    /// The other run's finding.
+    theirs: Option<&'a Summary>,
 }
 
 impl<'a> Pairing<'a> {
@@ -67,11 +69,11 @@ impl<'a> Pairing<'a> {
                     twin.subject = if series.subject == one { other.into() } else { twin.subject };
                     label += &format!(" (against {other})");
                 }
-                let Some(theirs) = other.observations.get(&twin) else { continue };
+                let (Some(values), theirs) = (other.observations.get(&twin), other.finding(&twin)) else { continue };
                 let mut other: Sample =
-                    theirs.iter().filter_map(|(case, value)| Some((*ours.get(case)?, value.clone()))).collect();
+                    values.iter().filter_map(|(case, value)| Some((*ours.get(case)?, value.clone()))).collect();
                 other.sort_by_key(|(case, _)| *case);
-                let pair = Pair { metric: own.kind.metric(name)?, series, label, own: sample, other };
+                let pair = Pair { metric: own.kind.metric(name)?, series, label, own: sample, other, theirs };
                 if pair.values().any(|(_, own, other)| own.value().and(other.value()).is_some()) {
                     pairs.push(pair);
                 }
@@ -109,7 +111,7 @@ impl<'a> Pairing<'a> {
 
         let paired = self.pairs.iter().map(|pair| {
             let own_shared: Sample = pair.values().map(|(case, own, _)| (case, own.clone())).collect();
-            Paired::new(own, pair.label.clone(), pair.metric, pair.series, &own_shared, &pair.other)
+            Paired::new(own, pair.label.clone(), pair.metric, (pair.series, &own_shared), (pair.theirs, &pair.other))
         });
         let differences = Differences::corrected(paired.collect());
         if let Some(pair) = self.pairs.get(figure).or(self.pairs.first()) {

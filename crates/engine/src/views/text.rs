@@ -4,7 +4,7 @@ use whyso_core::Metric;
 
 use crate::{
     api::{Block, Figure, ListRow, Page, TableRow},
-    words::{estimate, figure},
+    words::{estimate, figure, unscored},
 };
 
 impl Page {
@@ -44,13 +44,9 @@ fn row_lines(metrics: &[Metric], row: &TableRow) -> Vec<String> {
         let Figure { summary, .. } = cell.as_ref()?;
         let baseline =
             summary.baseline.map(|value| format!("baseline {}", figure(value, metric.unit))).unwrap_or_default();
-        let unscored = if summary.scored > 0 && summary.unscored > 0 {
-            format!("{} unscored", summary.unscored)
-        } else {
-            String::new()
-        };
+        let unscored = unscored(summary, metric.unit).filter(|_| summary.scored > 0).unwrap_or_default();
         Some(
-            format!("    {:<22}{:<28}{baseline:<17}{unscored}", metric.label, estimate(summary, metric.unit))
+            format!("    {:<22}{:<27} {baseline:<16} {unscored}", metric.label, estimate(summary, metric.unit))
                 .trim_end()
                 .to_owned(),
         )

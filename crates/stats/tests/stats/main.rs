@@ -4,6 +4,7 @@ mod pairwise;
 mod reference;
 mod simulation;
 mod thresholds;
+mod unscored;
 
 use proptest::prelude::*;
 use rand::Rng;

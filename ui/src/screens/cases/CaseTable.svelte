@@ -64,10 +64,17 @@
         <td class="clip title" title={row.title}>{row.title}</td>
         {#if worded}<td class="clip text muted" title={row.text}>{row.text ?? "–"}</td>{/if}
         {#each list.columns as metric, at (metric.name)}
-          {const { value, reason } = $derived(row.cells[at] ?? { value: null, reason: null })}
+          {const { value, reason, not_applicable } = $derived(
+            row.cells[at] ?? { value: null, reason: null, not_applicable: true },
+          )}
           {#if value === null}
-            <td class="number muted" {@attach tip(reason && `Unscored: ${reason}`)}>
-              –<span class="unseen">{capitalised(reason ?? "unscored")}</span>
+            <td
+              class="number muted"
+              {@attach tip(reason && `${not_applicable ? "Does not apply" : "Unscored"}: ${reason}`)}
+            >
+              {not_applicable || !reason ? "–" : "Unscored"}<span class="unseen">
+                {capitalised(reason ?? "does not apply")}
+              </span>
             </td>
           {:else}
             <td class="number">{observed(value, metric.unit)}</td>

@@ -3,7 +3,18 @@
   import Badge from "../../components/Badge.svelte";
   import Disclosure from "../../components/Disclosure.svelte";
   import { tip } from "../../components/tip.svelte";
-  import { account, amount, count, differences, interval, isPercent, meaning } from "../../format";
+  import {
+    account,
+    amount,
+    couldBe,
+    count,
+    differences,
+    interval,
+    isPercent,
+    lack,
+    meaning,
+    percent,
+  } from "../../format";
 
   interface Props {
     block: Block & { kind: "table" };
@@ -30,7 +41,7 @@
   const summaries = $derived(block.rows.flatMap((row) => row.figures.flatMap((figure) => figure?.summary ?? [])));
   /** The number of cases, if every figure rests on all of them. It is then said once. */
   const common = $derived(
-    summaries.every(({ scored, unscored }) => !unscored && scored === summaries[0]?.scored)
+    summaries.every(({ scored, unscored, range }) => !unscored && !range && scored === summaries[0]?.scored)
       ? summaries[0]?.scored
       : undefined,
   );
@@ -65,7 +76,7 @@
                 <td class="number figure">
                   <a href={link(figure.cases)} {@attach tip(account(summary, metric, show, paired))}>
                     <span class="estimate">
-                      {summary.estimate === null ? "Unscored" : show(summary.estimate, metric.unit)}{paired &&
+                      {summary.estimate === null ? lack(summary) : show(summary.estimate, metric.unit)}{paired &&
                       summary.estimate !== null &&
                       isPercent(metric.unit)
                         ? " points"
@@ -80,6 +91,10 @@
                           ? ` of ${count(summary.scored + summary.unscored)}`
                           : ""}
                       </span>{/if}
+                    {#if summary.range && summary.scored}
+                      <span class="detail open">{percent(summary.range.unscored)} unscored</span>
+                      <span class="detail">{couldBe(summary.range, metric.unit, show)}</span>
+                    {/if}
                   </a>
                 </td>
               {:else}
@@ -95,8 +110,9 @@
     {#if common !== undefined}<p class="muted common">n = {count(common)} for every figure, none unscored</p>{/if}
     <Disclosure title="What these figures mean">
       <p class="muted">
-        Under each estimate is its {paired ? "widened" : "95%"} interval; n is the number of cases that could be scored. A
-        click leads to them.
+        Under each estimate is its {paired ? "widened" : "95%"} interval; n is the number of cases that could be scored. Where
+        some are unscored, the last line says what the figure could be with them; verdicts take the worse end. A click leads
+        to the cases.
       </p>
       <dl>
         {#each block.metrics as metric, at (at)}
@@ -150,6 +166,11 @@
     color: var(--muted);
     font-size: 11px;
     line-height: 15px;
+  }
+
+  .open {
+    margin-top: 3px;
+    color: var(--ink);
   }
 
   .common {

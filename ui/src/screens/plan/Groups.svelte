@@ -2,15 +2,21 @@
   import type { GroupsPlan, Plan } from "../../api/types";
   import Section from "../../components/Section.svelte";
   import TextField from "../../components/TextField.svelte";
+  import { capitalised } from "../../format";
   import FileCard from "../data/FileCard.svelte";
   import { listed } from "./thresholds";
 
   let { plan = $bindable() }: { plan: Plan } = $props();
   const groups = $derived(plan.groups ?? { by: [], users: null, cuts: {}, read: { columns: {} } });
+  /** What a row of the users file describes. */
+  const member = $derived(plan.recommender ? "user" : plan.dialogue ? "dialogue" : plan.concepts ? "text" : null);
   const sources = $derived(
     [
-      plan.recommender && "“history” for the length of a history, or a column of the users file",
+      plan.recommender && "“history” for the length of a history",
+      plan.dialogue && "“turns” for the length of a dialogue",
+      plan.concepts && "a concept",
       plan.recourse && "a column of the recourse table",
+      member && "a column of the file below",
     ].filter(Boolean),
   );
 
@@ -28,21 +34,24 @@
 </script>
 
 {#if sources.length}
-  <Section title="Groups" lead="Findings and verdicts are also given for each group of people.">
+  <Section
+    title="Groups"
+    lead="Findings and verdicts are also given for each group, with its gap to the rest. Protected columns always make groups."
+  >
     <div class="card padded stack">
       <TextField
         lazy
         label="Group by"
         placeholder="No groups"
-        hint="With commas between them: {sources.join(', or ')}."
+        hint="With commas between them: {sources.join('; ')}."
         bind:value={() => groups.by.join(", "), (text) => change({ by: listed(text) })}
       />
-      {#if plan.recommender}
+      {#if member}
         <FileCard
           bare
           kind="table"
-          label="Users file"
-          hint="A row for each user: an id, and columns such as age or country."
+          label="{capitalised(member)}s file"
+          hint="A row for each {member}: an id, and columns such as age or country."
           bind:path={() => groups.users, (users) => change({ users })}
           bind:options={() => groups.read, (read) => change({ read })}
         />

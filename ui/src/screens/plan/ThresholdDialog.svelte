@@ -22,8 +22,11 @@
   let metric = $derived(check.metrics.find(({ name }) => name === threshold?.metric) ?? check.metrics[0]!);
   /** A limit means nothing for another metric. */
   const kept = $derived(check.check === threshold?.check && metric.name === threshold.metric ? threshold : null);
-  let atLeast = $derived(kept ? kept.at_least !== null : metric.better !== "lower");
+  let atLeast = $derived(
+    kept && (kept.at_least ?? kept.at_most) !== null ? kept.at_least !== null : metric.better !== "lower",
+  );
   let limit = $derived(typed(kept?.at_least ?? kept?.at_most ?? null, metric));
+  let gap = $derived(typed(kept?.gap_at_most ?? null, metric));
   let margin = $derived(typed(kept?.margin ?? null, metric));
   let subject = $derived(threshold?.subject ?? null);
   let conditions = $derived<string | null>(writeConditions(threshold?.where ?? {}));
@@ -40,6 +43,7 @@
       where: where ?? {},
       at_least: atLeast ? value : null,
       at_most: atLeast ? null : value,
+      gap_at_most: stored(gap, metric) || null,
       margin: stored(margin, metric) || null,
       by_group: byGroup,
     });
@@ -50,7 +54,7 @@
 <Dialog
   title={threshold ? "Edit the threshold" : "Add a threshold"}
   action={threshold ? "Change it" : "Add it"}
-  ready={limit !== null && where !== null}
+  ready={(limit !== null || Boolean(gap)) && where !== null}
   wide
   onsubmit={save}
   {onclose}
@@ -74,7 +78,7 @@
     <NumberField label="Limit{share ? ' (%)' : ''}" blank="" fractional bind:value={limit} />
     <NumberField
       label="Margin{share ? ' (points)' : ''}"
-      hint="The least gap from the limit that the sample should show."
+      hint="The least distance from the limit that the sample should show."
       blank="Optional"
       fractional
       min={0}
@@ -94,5 +98,13 @@
     problem={where ? null : "Write each as name = value, with semicolons between them."}
     bind:value={conditions}
   />
-  <Option label="It must hold in each group too" checked={byGroup} onchange={(checked) => (byGroup = checked)} />
+  <NumberField
+    label="Widest gap between groups{share ? ' (points)' : ''}"
+    hint="How far any group may lie from the rest. With a gap, the limit may be left blank."
+    blank="Any"
+    fractional
+    min={0}
+    bind:value={gap}
+  />
+  <Option label="The limit must hold in each group too" checked={byGroup} onchange={(checked) => (byGroup = checked)} />
 </Dialog>

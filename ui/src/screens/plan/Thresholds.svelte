@@ -25,7 +25,9 @@
 
   function scope({ check, subject, where, by_group }: Threshold): string {
     const title = checks.find((known) => known.check === check)?.title;
-    const groups = plan.groups && (by_group ? "in each group too" : "whole sample only");
+    const groups =
+      (plan.groups ?? (check === "recourse" && plan.recourse?.protected.length)) &&
+      (by_group ? "in each group too" : "whole sample only");
     return [title, subject ?? "every subject", writeConditions(where), groups].filter(Boolean).join(" · ");
   }
 </script>

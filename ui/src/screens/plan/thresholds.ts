@@ -30,7 +30,9 @@ export function writeConditions(conditions: Threshold["where"]): string {
 }
 
 /** "Set found at least 90%". */
-export function phrase({ at_least, at_most }: Threshold, metric: Metric): string {
-  const limit = `${typed(at_least ?? at_most, metric)}${isPercent(metric.unit) ? "%" : ""}`;
-  return `${metric.label} ${at_least === null ? "at most" : "at least"} ${limit}`;
+export function phrase({ at_least, at_most, gap_at_most }: Threshold, metric: Metric): string {
+  const [level, share] = [at_least ?? at_most, isPercent(metric.unit)];
+  const limit = ` ${at_least === null ? "at most" : "at least"} ${typed(level, metric)}${share ? "%" : ""}`;
+  const gap = `, with groups at most ${typed(gap_at_most, metric)}${share ? " points" : ""} apart`;
+  return metric.label + (level === null ? "" : limit) + (gap_at_most === null ? "" : gap);
 }

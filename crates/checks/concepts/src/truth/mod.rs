@@ -113,6 +113,20 @@ impl Truth {
         }
     }
 
+    /// The original that a test text comes from, and the text's own values. No text is written for this.
+    /// `seed` is the one that the check is prepared with.
+    pub fn original(&self, case: &str, seed: Seed) -> Result<(String, Values)> {
+        match self {
+            Self::Simulated(simulation) => Ok((case.into(), simulation.values(case, Self::seed(seed))?)),
+            Self::Pairs(pairs) => pairs.trial(case, None).map(|trial| (trial.source, trial.original.values)),
+        }
+    }
+
+    /// The seed of the texts, from the one that the check is prepared with.
+    pub(crate) fn seed(seed: Seed) -> Seed {
+        seed.child("truth")
+    }
+
     /// With the changes that the audit tries, or else with only the `wanted` concept set to the wanted value.
     pub fn trial(&self, case: &str, wanted: Option<(usize, usize)>, seed: Seed) -> Result<Trial> {
         match self {

@@ -5,7 +5,7 @@ use whyso_core::{Error, ErrorCode, Fingerprint, Outcome, Progress, Prompt, Rando
 
 use super::{Origins, Split, Trial, Version, World, refuse_leaks, renderer::Style};
 use crate::{
-    graph::{Change, refuse},
+    graph::{Change, Values, refuse},
     llm::Llm,
     reader::{Labelled, in_steps, kept},
 };
@@ -112,10 +112,18 @@ impl Simulation {
         kept(shelf, &format!("concepts texts 1 {}", name.finish()), write)
     }
 
-    pub(super) fn trial(&self, case: &str, wanted: Option<(usize, usize)>, seed: Seed) -> Result<Trial> {
+    fn tested(&self, case: &str, seed: Seed) -> Result<Person> {
         let unknown =
             |_| Error::new(ErrorCode::NotFound, format!("There is no text {case}."), "Choose one from the list.");
-        let person = self.person(Split::Test, case.parse().map_err(unknown)?, seed)?;
+        self.person(Split::Test, case.parse().map_err(unknown)?, seed)
+    }
+
+    pub(super) fn values(&self, case: &str, seed: Seed) -> Result<Values> {
+        Ok(self.world.values(&self.tested(case, seed)?.noise, None).into_iter().map(Some).collect())
+    }
+
+    pub(super) fn trial(&self, case: &str, wanted: Option<(usize, usize)>, seed: Seed) -> Result<Trial> {
+        let person = self.tested(case, seed)?;
         let own = self.world.values(&person.noise, None);
         let random = &mut seed.child("changes").child(case).random();
         let mut concepts: Vec<usize> = self.world.graph().concepts().collect();

@@ -17,9 +17,10 @@ pub(crate) use self::{
     material::Material,
     setup::{choices, save_world, view_of_file, view_of_plan},
 };
-use super::{Costs, Kind, Setting, Table};
+use super::{Costs, Fault, Kind, Setting, Table};
 use crate::{
     plan::{ConceptsPlan, Plan},
+    record::population::Population,
     store::NewPart,
     views::{Context, Results},
 };
@@ -49,6 +50,11 @@ pub(crate) const KIND: Kind = Kind {
         Table { name: TextRow::TABLE, fields: "case original_id text concepts label prediction reason" },
     ],
     texts: TextRow::TABLE,
+    population: Population::Texts,
+    needs_slices: true,
+    faults: &[Fault { what: "a made-up effect for every change", scores: &[("coverage", 1.0)] }],
+    honest: &[],
+    reference: None,
     is_planned: |plan| plan.concepts.is_some(),
     part,
     cost,

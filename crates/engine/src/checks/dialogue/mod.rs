@@ -17,10 +17,11 @@ use whyso_dialogue::{
 use whyso_narrators::Estimate;
 
 pub(crate) use self::{case::case, conversations::Conversations};
-use super::{Costs, Kind, Setting, Table};
+use super::{Costs, Fault, Kind, Setting, Table};
 use crate::{
     api::{Choice, DialogueChoices},
     plan::{DialoguePlan, Plan},
+    record::population::Population,
     runner::Runner,
     store::NewPart,
 };
@@ -52,6 +53,11 @@ pub(crate) const KIND: Kind = Kind {
         },
     ],
     texts: ReplyRow::TABLE,
+    population: Population::Dialogues,
+    needs_slices: true,
+    faults: &[Fault { what: "always the commonest strategy", scores: &[("alignment_gain", 0.0)] }],
+    honest: &["planted-own-replies", "planted-mix-75", "planted-mix-50", "planted-mix-25"],
+    reference: None,
     is_planned: |plan| plan.dialogue.is_some(),
     part,
     cost,

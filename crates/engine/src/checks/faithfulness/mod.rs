@@ -19,11 +19,12 @@ pub(crate) use self::{
     live::Live,
     replay::replay,
 };
-use super::{Costs, Kind, Setting, Table};
+use super::{Costs, Fault, Kind, Setting, Table};
 use crate::{
     inputs::{Source, lottery},
     judges,
     plan::Plan,
+    record::population::Population,
     runner::Runner,
     store::NewPart,
     views::Context,
@@ -73,6 +74,26 @@ pub(crate) const KIND: Kind = Kind {
         },
     ],
     texts: NarrativeRow::TABLE,
+    population: Population::Users,
+    needs_slices: false,
+    faults: &[
+        Fault {
+            what: "a well-made sentence about the wrong things",
+            scores: &[("linguistic_quality", 1.0), ("correctness", 0.0)],
+        },
+        Fault {
+            what: "a sentence that has nothing to do with the causes",
+            scores: &[
+                ("informativeness", 0.0),
+                ("informativeness_gain", 0.0),
+                ("beats_chance", 0.05),
+                ("named_removal_gain", 0.0),
+                ("history_fit_gain", 0.0),
+            ],
+        },
+    ],
+    honest: &[],
+    reference: None,
     is_planned: |plan| plan.faithfulness.is_some(),
     part,
     cost,

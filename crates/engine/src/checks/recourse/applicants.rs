@@ -23,6 +23,8 @@ pub(crate) struct Applicants {
     /// The rows to find recourse for, and the columns to group them by.
     pub people: Vec<usize>,
     pub groups: Vec<usize>,
+    /// All the rows that the model refuses.
+    pub refused: Vec<usize>,
     pub imported: Vec<Compared<Change>>,
     pub files: Vec<InputFile>,
     pub notes: Vec<String>,
@@ -108,7 +110,19 @@ impl Applicants {
         }
         let groups = columns(&table, "groups", if plan.groups.is_empty() { &plan.protected } else { &plan.groups })?;
         let notes = [report.notes, vec![description, share]].concat();
-        Ok(Self { plan, table: Arc::new(table), space, decision, people, groups, imported, files, notes, warnings })
+        Ok(Self {
+            plan,
+            table: Arc::new(table),
+            space,
+            decision,
+            people,
+            groups,
+            refused,
+            imported,
+            files,
+            notes,
+            warnings,
+        })
     }
 }
 

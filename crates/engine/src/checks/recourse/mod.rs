@@ -22,6 +22,7 @@ pub(crate) use self::{
 use super::{Costs, Kind, Setting, Table};
 use crate::{
     plan::RecoursePlan,
+    record::population::Population,
     runner::Runner,
     store::{NewPart, ProjectShelf},
     views::{Context, Results},
@@ -50,6 +51,11 @@ pub(crate) const KIND: Kind = Kind {
         Table { name: ComparisonRow::TABLE, fields: "row_a changes_a row_b changes_b harder flipped reason calls" },
     ],
     texts: RecourseRow::TABLE,
+    population: Population::Applicants,
+    needs_slices: false,
+    faults: &[],
+    honest: &[],
+    reference: Some("l1"),
     is_planned: |plan| plan.recourse.is_some(),
     part,
     cost,

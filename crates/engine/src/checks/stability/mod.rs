@@ -12,8 +12,8 @@ use whyso_stability::{Embedder, HistoryRow, OriginalRow, Reasons, RetellingRow, 
 use whyso_text::{Encoder, Text, model_files};
 
 pub(crate) use self::case::{case, diff, trial};
-use super::{Costs, Kind, Setting, Table};
-use crate::{paths, plan::Plan, runner::Runner, store::NewPart, views::Context};
+use super::{Costs, Fault, Kind, Setting, Table};
+use crate::{paths, plan::Plan, record::population::Population, runner::Runner, store::NewPart, views::Context};
 
 /// Raise this when a change would alter stored results, so that old and new cases are never mixed.
 const REVISION: u32 = 2;
@@ -41,6 +41,26 @@ pub(crate) const KIND: Kind = Kind {
         Table { name: HistoryRow::TABLE, fields: "user target history causes reason ratings times" },
     ],
     texts: OriginalRow::TABLE,
+    population: Population::Users,
+    needs_slices: false,
+    faults: &[Fault {
+        what: "one sentence for everyone, whatever they did",
+        scores: &[
+            ("drop", 0.0),
+            ("responsiveness", 0.0),
+            ("responsiveness_gain", 0.0),
+            ("robustness", 1.0),
+            ("repeat", 1.0),
+            ("same_reason", 1.0),
+            ("semantic", 1.0),
+            ("keyword", 1.0),
+            ("structural", 1.0),
+            ("length", 1.0),
+            ("embedding", 1.0),
+        ],
+    }],
+    honest: &[],
+    reference: None,
     is_planned: |plan| plan.stability.is_some(),
     part,
     cost,

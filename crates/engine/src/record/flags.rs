@@ -1,0 +1,62 @@
+//! What makes a threshold weak evidence, met or not: a system with no merit would meet it too, or its
+//! sample was picked. The advice, the verdict and the report all say so in these words.
+
+use whyso_core::{Finding, Result, Series};
+
+use crate::{
+    checks,
+    plan::{Plan, Threshold},
+    words::{figure, some_of},
+};
+
+const PLANTED: &str = "planted-";
+
+/// A sentence for each. `findings` are those of the run or of a pilot, and there may be none.
+pub(super) fn of(plan: &Plan, threshold: &Threshold, findings: &[Finding]) -> Result<Vec<String>> {
+    let (kind, metric, mut flags) = (checks::kind(&threshold.check)?, threshold.measure()?, Vec::new());
+    if let Some(limit) = threshold.limit() {
+        let shown = |value: f64| figure(value, metric.unit);
+        let known = kind
+            .faults
+            .iter()
+            .filter(|fault| fault.scores.iter().any(|&(name, value)| name == metric.name && limit.admits(value)));
+        flags.extend(known.map(|fault| format!("A planted fault would meet this too: {}.", fault.what)));
+
+        let own =
+            findings.iter().filter(|one| threshold.matches(&one.series) && kind.reference != Some(&one.series.subject));
+        let baseline = own.filter_map(|one| one.summary.baseline).find(|&value| limit.admits(value));
+        flags.extend(baseline.map(|value| {
+            let name = metric.baseline.unwrap_or("chance").to_lowercase();
+            format!("The baseline would meet this too ({name}: {}).", shown(value))
+        }));
+
+        // A planted subject under the same conditions, whichever subject the threshold names.
+        let is_alike = |series: &Series| {
+            let holds = |(name, value): (&String, &String)| {
+                series.facet(name).is_none_or(|own| own == value || own == series.subject)
+            };
+            series.metric == metric.name
+                && series.group.as_ref() == threshold.conditions.get("group")
+                && threshold.conditions.iter().all(holds)
+        };
+        let mut planted: Vec<String> = (findings.iter())
+            .filter(|one| {
+                one.series.subject.starts_with(PLANTED) && threshold.subject.as_ref() != Some(&one.series.subject)
+            })
+            .filter(|one| is_alike(&one.series) && !kind.honest.contains(&one.series.subject.as_str()))
+            .filter(|one| one.summary.at(limit.worst()).estimate.is_some_and(|value| limit.admits(value)))
+            .map(|one| one.series.subject.clone())
+            .collect();
+        planted.sort_unstable();
+        planted.dedup();
+        flags.extend(
+            (!planted.is_empty()).then(|| format!("A planted fault reaches this limit too: {}.", some_of(&planted, 3))),
+        );
+    }
+    flags.extend(
+        kind.population.listed_by(plan).map(|key| {
+            format!("The sample was listed by hand, in `{key}`, so the verdict speaks of those cases alone.")
+        }),
+    );
+    Ok(flags)
+}
