@@ -7,12 +7,12 @@ use whyso_core::{Error, ErrorCode, Progress, Result, Silent};
 use crate::{
     api::{JobEnd, ServerCost},
     checks::{self, Kind, Setting},
-    inputs::{Inputs, changed_files},
+    inputs::{Inputs, changed_files, require_only_model},
     jobs::Running,
     plan::Plan,
-    preflight::vet_model,
+    preflight::{Doubts, vet_model},
     projects::check_states,
-    record,
+    record::{self, groups::Population},
     runner::Runner,
     servers::costs,
     shards::{Card, Commons, Shard, refuse_shard_folder, work_id},
@@ -51,6 +51,9 @@ pub(crate) struct Survey {
 pub(crate) fn survey(plan: &Plan, project: Option<&Path>, job: &Running) -> Result<Survey> {
     let kinds = planned(plan)?;
     let inputs = record::admit(project, plan, job)?;
+    if let Some(folder) = project.filter(|folder| Store::exists(folder)) {
+        require_only_model(&Store::open(folder)?, &inputs.files)?;
+    }
     inputs.notes().for_each(|note| job.note(note));
     let setting = Setting::new(plan, &inputs, Path::new(""), job, job.cancelled.clone())?;
     let parts = kinds.iter().map(|kind| (kind.part)(&setting)).collect::<Result<Vec<_>>>()?;
@@ -76,7 +79,8 @@ pub(crate) fn audit_shard(folder: &Path, plan: &Plan, shard: Option<Shard>, job:
     let kinds = planned(plan)?;
     shard.map_or_else(|| refuse_shard_folder(folder), |shard| Card::vet(folder, shard))?;
     let earlier = Store::exists(folder).then(|| Store::open(folder)?.latest_run()).transpose()?.flatten();
-    let inputs = record::admit(Some(folder), plan, job)?;
+    let mut inputs = record::admit(Some(folder), plan, job)?;
+    Store::exists(folder).then(|| inputs.recognise(&Store::open(folder)?)).transpose()?;
     inputs.notes().for_each(|note| job.note(note));
     let rationed = shard.map(|shard| shard.rationed(plan));
     let setting = Setting::new(rationed.as_ref().unwrap_or(plan), &inputs, folder, job, job.cancelled.clone())?;
@@ -85,8 +89,8 @@ pub(crate) fn audit_shard(folder: &Path, plan: &Plan, shard: Option<Shard>, job:
         earlier.iter().flat_map(|run| &run.parts).any(|part| part.finished && part.fingerprint == new.fingerprint)
     };
     let vets = !parts.iter().all(is_finished) && shard.is_none_or(Shard::is_first);
-    let warnings = if vets { vet_model(&inputs, job)? } else { Vec::new() };
-    record::annotate(&mut parts, plan, &inputs, &warnings, job)?;
+    let doubts = if vets { vet_model(&inputs, job)? } else { Doubts::default() };
+    record::annotate(&mut parts, plan, &inputs, &doubts, job)?;
     for name in plan.unused_narrators() {
         job.note(&format!("No check names [narrator.{name}], so it is not audited. Add \"{name}\" to `narrators`."));
     }
@@ -123,9 +127,10 @@ pub(crate) fn audit_shard(folder: &Path, plan: &Plan, shard: Option<Shard>, job:
                 ));
             }
             let (shelf, workers) = (setting.shelf.as_ref(), setting.cast.workers());
+            let served = inputs.served().filter(|_| Population::of(kind.name) == Some(Population::Users));
             (kind.run)(
                 &setting,
-                Runner { store: &store, part, shelf, seed: inputs.seed, workers, shard, progress: job },
+                Runner { store: &store, part, shelf, seed: inputs.seed, workers, shard, served, progress: job },
             )
         })
     };

@@ -27,7 +27,7 @@ impl Logs {
     pub fn read(plan: &Plan, warnings: &mut Vec<String>) -> Result<Self> {
         let logs = plan.logs().map(|(name, path, options)| {
             let (log, report) = read_explanations(Path::new(path), options)?;
-            warn_of_rejections(path, "explanations", &report, warnings);
+            warn_of_rejections(path, "explanations", &report, warnings)?;
             Ok((name.clone(), log))
         });
         logs.collect::<Result<_>>().map(Self)

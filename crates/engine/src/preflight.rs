@@ -10,7 +10,7 @@ use whyso_core::{
 use whyso_explainers::Method;
 use whyso_http::{LlmSettings, test_connection};
 use whyso_onnx::Runtime;
-use whyso_recommenders::{Recall, held_out_recall, probe_recall};
+use whyso_recommenders::{Alignment, Recall, held_out_recall, probe_recall};
 use whyso_stats::Sampling;
 
 use crate::{
@@ -18,7 +18,7 @@ use crate::{
     checks::{dialogue::Conversations, recourse::Applicants},
     inputs::{Inputs, Source},
     plan::Plan,
-    words::{capital, estimate, percent},
+    words::{capital, count, estimate, percent},
 };
 
 /// Histories tried for repeatability and edits, and for recall.
@@ -53,6 +53,8 @@ pub(crate) fn preflight(plan: &Plan, project: Option<&Path>, progress: &dyn Prog
         }
         inputs => inputs?,
     };
+    // An audit would stop at a file of groups that can't be used.
+    crate::record::groups::gather(plan, &inputs, progress)?;
     let dialogues = inputs.conversations.iter().map(Conversations::probe).collect();
     let servers =
         [inputs.applicants.iter().map(table_probe).collect(), dialogues, server_probes(plan, progress)?].concat();
@@ -88,19 +90,33 @@ pub(crate) fn preflight(plan: &Plan, project: Option<&Path>, progress: &dyn Prog
     Ok(Preflight { probes, access: access(usable.then_some(model.as_ref()), summary.described_items > 0), recall })
 }
 
+/// What an audit of someone else's model must be read with.
+#[derive(Default)]
+pub(crate) struct Doubts {
+    pub warnings: Vec<String>,
+    /// Why no threshold can be met.
+    pub no_verdict: Option<&'static str>,
+}
+
 /// What no audit of someone else's model may skip. A model that samples would have "least" sets of
-/// one item found for everyone, so it is refused; the other faults are only warned of, and given back.
-pub(crate) fn vet_model(inputs: &Inputs, progress: &dyn Progress) -> Result<Vec<String>> {
-    let Source::Given(model) = &inputs.source else { return Ok(Vec::new()) };
+/// one item found for everyone, and a shifted id map sets of the wrong items, so both are refused.
+pub(crate) fn vet_model(inputs: &Inputs, progress: &dyn Progress) -> Result<Doubts> {
+    let Source::Given(model) = &inputs.source else { return Ok(Doubts::default()) };
+    let refusal = |Probe { detail, cure, .. }| Error::new(ErrorCode::BadModel, detail, cure.unwrap_or_default());
     let [repeats, moves] = behaviour(inputs, model.as_ref(), progress)?;
     if repeats.verdict == Verdict::Failed {
-        return Err(Error::new(ErrorCode::BadModel, repeats.detail, repeats.cure.unwrap_or_default()));
+        return Err(refusal(repeats));
     }
+    let (recall, _) = recall(inputs, model.as_ref(), &NoShelf, progress)?;
+    if recall.name == ID_MAP {
+        return Err(refusal(recall));
+    }
+    let no_verdict = (recall.verdict == Verdict::Failed)
+        .then_some("the model recalls hidden items at about chance, so nothing shows that its id map is right");
     let warning = |Probe { name, detail, cure, .. }: Probe| Some(format!("{name}: {detail} {}", cure?));
-    let warnings: Vec<String> =
-        [moves, recall(inputs, model.as_ref(), &NoShelf, progress)?.0].into_iter().filter_map(warning).collect();
+    let warnings: Vec<String> = [moves, recall].into_iter().filter_map(warning).collect();
     warnings.iter().for_each(|warning| progress.note(&format!("Warning. {warning}")));
-    Ok(warnings)
+    Ok(Doubts { warnings, no_verdict })
 }
 
 /// Whether the model repeats itself, and whether edits move its scores.
@@ -213,6 +229,19 @@ fn sensitivity(model: &dyn Recommender, histories: &[Vec<Item>]) -> Result<Probe
 }
 
 const RECALL: &str = "Held-out recall";
+/// What the probe of recall is called when it has found the id map shifted.
+const ID_MAP: &str = "Id map";
+
+fn shifted(by: isize, from: Item) -> Probe {
+    let (lines, way) = (by.unsigned_abs(), if by > 0 { "further down" } else { "further up" });
+    let detail = format!(
+        "The id map is shifted: from about line {}, the model recalls hidden items clearly better when each id stands {} {way}.",
+        count(from as usize + 1),
+        if lines == 1 { "one line".into() } else { format!("{lines} lines") },
+    );
+    let cure = "Look for a header, a padding column or an item that `item_ids` lacks or has too many. Line n must name the model's column n.";
+    probe(ID_MAP, Verdict::Failed, detail, Some(cure))
+}
 
 pub(crate) fn recall(
     inputs: &Inputs,
@@ -237,6 +266,9 @@ pub(crate) fn recall(
 fn judge_recall(recall: &Recall, source: &Source, seed: Seed) -> (Probe, Option<Summary>) {
     let sample: Sample = (0..).zip(recall.per_user.iter().copied().map(Outcome::Scored)).collect();
     let summary = Summary { baseline: Some(recall.chance), ..Sampling::independent(seed).mean(&sample) };
+    if let Alignment::Shifted { by, from } = recall.alignment {
+        return (shifted(by, from), Some(summary));
+    }
     let detail = format!(
         "{} of hidden items come back in the top {}. Chance gives {}, and the most popular items {}.",
         estimate(&summary, Unit::Share),
@@ -247,7 +279,9 @@ fn judge_recall(recall: &Recall, source: &Source, seed: Seed) -> (Probe, Option<
     // A wrong map sends everyone the same few items, and one of them may be popular by luck. So
     // recall must clear chance by a part of the way to popularity, not by a hair.
     let floor = recall.chance + 0.25 * (recall.popularity - recall.chance).max(0.0);
-    let probe = match (summary.low.is_some_and(|low| low > floor), source) {
+    // A model that favours the long tail recalls little, and still ranks hidden items above their neighbours.
+    let is_aligned = matches!(source, Source::Given(_)) && recall.alignment == Alignment::Right;
+    let probe = match (is_aligned || summary.low.is_some_and(|low| low > floor), source) {
         (true, Source::BuiltIn(_)) => probe(RECALL, Verdict::Passed, detail, None),
         (true, _) => probe(
             RECALL,
@@ -263,8 +297,8 @@ fn judge_recall(recall: &Recall, source: &Source, seed: Seed) -> (Probe, Option<
         ),
         (false, _) => probe(
             RECALL,
-            Verdict::Warning,
-            detail + " That is close to chance, the mark of a wrong id map.",
+            Verdict::Failed,
+            detail + " That is close to chance, the mark of a wrong id map, so no threshold can be met.",
             Some("Check that line n of `item_ids` names the model's column n, in the order used in training."),
         ),
     };

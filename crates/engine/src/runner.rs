@@ -14,6 +14,7 @@ use whyso_core::{Check, Error, ErrorCode, Progress, Result, Seed, Shelf};
 
 use crate::{
     checks::kind,
+    inputs::Served,
     jobs::guarded,
     shards::Shard,
     store::{Part, Store},
@@ -29,6 +30,8 @@ pub(crate) struct Runner<'a> {
     pub workers: usize,
     /// A shard observes its own cases, and leaves the summing up to the merge.
     pub shard: Option<Shard>,
+    /// The recommender behind a URL that this check asks, if any.
+    pub served: Option<Served<'a>>,
     pub progress: &'a dyn Progress,
 }
 
@@ -97,6 +100,7 @@ impl Runner<'_> {
                         Err(error) => failure = failure.or(Some(error)),
                     }
                 }
+                self.served.filter(|_| !batch.is_empty()).map(|served| served.confirm()).transpose()?;
                 self.store.save_cases(self.part, &batch, &mut known)?;
                 done += batch.len();
                 progress.report(&stage, done as u64, total as u64);

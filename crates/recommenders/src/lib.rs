@@ -1,6 +1,7 @@
 mod dense;
 
 pub use dense::{DensePath, Encoded, Gradients, Pass, Shortlist};
+mod alignment;
 mod built_in;
 mod ease;
 mod item_knn;
@@ -10,5 +11,6 @@ mod memory;
 mod recall;
 mod vae;
 
+pub use alignment::Alignment;
 pub use built_in::BuiltIn;
 pub use recall::{Recall, held_out_recall, probe_recall};

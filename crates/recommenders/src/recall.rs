@@ -4,7 +4,7 @@ use ndarray::{Array1, ArrayView1};
 use rand::seq::{SliceRandom, index};
 use whyso_core::{Error, ErrorCode, Histories, Item, NoShelf, Progress, Recommender, Result, Seed, Shelf};
 
-use crate::{BuiltIn, likes::Likes};
+use crate::{Alignment, BuiltIn, alignment::Ranks, likes::Likes};
 
 const USUAL_K: usize = 20;
 const HELD_OUT_USERS: usize = 2000;
@@ -20,6 +20,8 @@ pub struct Recall {
     pub chance: f64,
     /// The mean recall of recommending the most popular items.
     pub popularity: f64,
+    /// Of the id map with the model's columns. A built-in model's is right by construction.
+    pub alignment: Alignment,
 }
 
 /// Fits `model` afresh without the hidden items. Only the result is shelved.
@@ -49,7 +51,7 @@ pub fn held_out_recall(
             "The project is damaged. Run the plan into a new project folder.",
         ));
     };
-    Ok(Recall { k: cutoff(items), per_user: per_user.to_vec(), chance, popularity })
+    Ok(Recall { k: cutoff(items), per_user: per_user.to_vec(), chance, popularity, alignment: Alignment::Right })
 }
 
 /// For a model trained elsewhere. It may have seen the hidden items, so a high recall proves
@@ -97,11 +99,14 @@ impl Split {
     }
 
     fn recall(&self, model: &dyn Recommender) -> Result<Recall> {
-        let mut per_user = Vec::new();
+        let (mut per_user, mut ranks) = (Vec::new(), Ranks::new(model.items()));
         for batch in self.hidden.chunks(BATCH) {
             let shown: Vec<&[Item]> = batch.iter().map(|&(user, _)| self.shown[user].as_slice()).collect();
             let scores = model.score(&shown)?;
-            per_user.extend(batch.iter().zip(scores.rows()).map(|(tried, scores)| self.share_back(tried, scores)));
+            for (tried, scores) in batch.iter().zip(scores.rows()) {
+                per_user.push(self.share_back(tried, scores));
+                ranks.add(&self.shown[tried.0], &tried.1, scores);
+            }
         }
         let mean = |scores: &Array1<f32>| {
             self.hidden.iter().map(|tried| self.share_back(tried, scores.view())).sum::<f64>() / per_user.len() as f64
@@ -109,7 +114,7 @@ impl Split {
         let mut counts = Array1::zeros(model.items());
         let chance = mean(&counts);
         self.shown.iter().flatten().for_each(|&item| counts[item as usize] += 1.0);
-        Ok(Recall { k: self.k, chance, popularity: mean(&counts), per_user })
+        Ok(Recall { k: self.k, chance, popularity: mean(&counts), per_user, alignment: ranks.alignment() })
     }
 
     /// Tied items share the places that are left, so that equal scores everywhere give chance.

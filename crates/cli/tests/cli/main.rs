@@ -17,6 +17,7 @@ mod recommenders;
 mod recourse;
 mod report;
 mod resume;
+mod served;
 mod server;
 mod shards;
 mod stability;

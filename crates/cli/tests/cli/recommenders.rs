@@ -70,7 +70,7 @@ fn a_built_in_model_exported_to_onnx_gives_the_same_audit() {
 }
 
 /// Scores a film by how many of the history share its genre, with a fixed nudge to break ties.
-fn by_genre(request: &Value, noise: f64) -> (u16, Value) {
+pub fn by_genre(request: &Value, noise: f64) -> (u16, Value) {
     let row = |history: &Value| {
         let seen: Vec<usize> =
             history.as_array().unwrap().iter().map(|id| id.as_str().unwrap().parse().unwrap()).collect();
@@ -82,7 +82,7 @@ fn by_genre(request: &Value, noise: f64) -> (u16, Value) {
     (200, json!({ "scores": request["histories"].as_array().unwrap().iter().map(row).collect::<Vec<_>>() }))
 }
 
-fn served_plan(desk: &Desk, server: &Server) -> String {
+pub fn served_plan(desk: &Desk, server: &Server) -> String {
     desk.write("ids.txt", &(0..FILMS).map(|film| format!("{film}\n")).collect::<String>());
     format!("{FILM_PLAN}model = '{}/score'\nitem_ids = 'ids.txt'\nusers = 12\n[faithfulness]", server.url)
 }
@@ -130,14 +130,24 @@ fn the_doctor_tells_a_wrong_id_map_from_the_right_one() {
         desk.write("plan.toml", &data.plan());
         desk.run(&["doctor", "plan.toml"]).says(0, &["ok       Held-out recall", "covers 85%"]);
         let text = std::fs::read_to_string(&data.ids).unwrap();
-        let mut ids: Vec<&str> = text.lines().collect();
-        ids.sort_by_key(|id| id.parse::<u32>().unwrap_or(0));
-        desk.write("sorted.txt", &ids.join("\n"));
-        data.ids = desk.path("sorted.txt");
-        desk.write("plan.toml", &data.plan());
-        desk.run(&["doctor", "plan.toml"]).says(0, &["warning  Held-out recall", "wrong id map"]);
-        desk.audit(&format!("{}users = 1\n[faithfulness]\nmethods = ['accent']", data.plan()), "p")
-            .says(0, &["wrong id map"]);
+        let ids: Vec<&str> = text.lines().collect();
+        let (pad, half) = (usize::from(ids[0] == "[PAD]"), ids.len() / 2);
+        let mut sorted = ids.clone();
+        sorted.sort_by_key(|id| id.parse::<u32>().unwrap_or(0));
+        let wrong = [
+            (sorted, "FAILED   Held-out recall"),
+            ([&ids[..pad], &["spare"], &ids[pad..ids.len() - 1]].concat(), "one line further up"),
+            ([&ids[..half], &ids[half + 1..], &["spare"]].concat(), "one line further down"),
+        ];
+        data.ids = desk.path("wrong.txt");
+        let plan = format!("{}users = 1\n[faithfulness]\nmethods = ['accent']", data.plan());
+        desk.write("plan.toml", &plan);
+        for (ids, phrase) in wrong {
+            desk.write("wrong.txt", &ids.join("\n"));
+            desk.run(&["doctor", "plan.toml"]).says(2, &[phrase]);
+        }
+        desk.audit(&plan, "p").says(2, &["The id map is shifted"]);
+        assert!(!desk.path("p").exists());
     }
 }
 

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use whyso_core::{Catalogue, Coverage, Error, ErrorCode, Histories};
-use whyso_tables::Report;
 
 use crate::{
     api::DataSummary,
@@ -46,19 +45,6 @@ pub(super) fn nothing_covered(
         ),
     };
     Error::new(ErrorCode::BadPlan, message, cure)
-}
-
-pub(crate) fn warn_of_rejections(path: &str, kind: &str, report: &Report, warnings: &mut Vec<String>) {
-    if let Some(first) = report.rejections.first() {
-        warnings.push(format!(
-            "{} of the {} rows of {} could not be read, first at line {} ({}). The preview, or `whyso inspect --as {kind}`, lists them.",
-            count(report.rejected),
-            count(report.rows),
-            paths::file_name(Path::new(path)),
-            first.line,
-            first.reason.trim_end_matches('.'),
-        ));
-    }
 }
 
 pub(super) fn summarise(

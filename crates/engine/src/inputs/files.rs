@@ -5,20 +5,34 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use whyso_core::{Error, ErrorCode, Result};
 
+use super::served::Answers;
 use crate::paths;
 
-/// A file that results depend on.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// A file that results depend on, or a model behind a URL.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct InputFile {
     /// The plan's key for it.
     pub key: String,
     pub name: String,
     pub sha256: String,
+    /// A served model's, of which `sha256` is then the hash.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) answers: Option<Answers>,
 }
 
 impl InputFile {
     pub fn hash(key: &str, path: &Path) -> Result<Self> {
-        Ok(Self { key: key.into(), name: paths::file_name(path), sha256: paths::sha256(path)? })
+        Ok(Self { key: key.into(), name: paths::file_name(path), sha256: paths::sha256(path)?, answers: None })
+    }
+
+    pub fn is_served(&self) -> bool {
+        self.answers.is_some()
+    }
+
+    /// Equal, or a served model whose answers differ only by noise.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        let answers = self.answers.as_ref().zip(other.answers.as_ref());
+        self == other || (self.is_namesake_of(other) && answers.is_some_and(|(ours, theirs)| ours.are_like(theirs)))
     }
 
     /// Under the same key and name, whatever it holds.

@@ -3,6 +3,8 @@
 
 mod coverage;
 mod files;
+mod rejections;
+mod served;
 mod users;
 
 use std::{
@@ -19,14 +21,15 @@ use whyso_onnx::OnnxRecommender;
 use whyso_recommenders::BuiltIn;
 use whyso_tables::{read_id_map, read_interactions_and_replaced, read_items};
 
-pub(crate) use self::{
-    coverage::warn_of_rejections,
-    files::{InputFile, changed_files, require_unchanged},
-    users::lottery,
-};
 use self::{
     coverage::{nothing_covered, summarise},
     users::choose_users,
+};
+pub(crate) use self::{
+    files::{InputFile, changed_files, require_unchanged},
+    rejections::{rejections, warn_of_rejections},
+    served::{Served, other_model, require_only_model},
+    users::lottery,
 };
 use crate::{
     api::DataSummary,
@@ -136,11 +139,11 @@ impl Inputs {
         progress.step("Reading the data", 0, 0)?;
         let (data, replaced, report) =
             read_interactions_and_replaced(Path::new(&table.interactions), &table.read.interactions)?;
-        warn_of_rejections(&table.interactions, "interactions", &report, &mut warnings);
+        warn_of_rejections(&table.interactions, "interactions", &report, &mut warnings)?;
         let mut catalogue = Catalogue::default();
         if let Some(path) = &table.items {
             let (items, report) = read_items(Path::new(path), &table.read.items)?;
-            warn_of_rejections(path, "items", &report, &mut warnings);
+            warn_of_rejections(path, "items", &report, &mut warnings)?;
             catalogue = items;
         }
         catalogue.wording.verb = table.verb.clone().unwrap_or(catalogue.wording.verb);
@@ -205,15 +208,18 @@ impl Inputs {
         })
     }
 
-    /// Fails if a file is not the one that a stored run was made from.
+    /// Fails if a file or a served model is not the one that a stored run was made from.
     pub fn require_same_as(&self, stored: &[InputFile]) -> Result<()> {
-        require_unchanged(&self.files, stored)
+        require_unchanged(&self.files, stored)?;
+        self.served_as(stored).map_or(Ok(()), |served| served.confirm())
     }
 
     /// Where things trained on these inputs are kept, if there is a project to keep them.
     pub fn shelf<'a>(&'a self, project: Option<&'a Path>, progress: &'a dyn Progress) -> Box<dyn Shelf + 'a> {
         match project {
-            Some(folder) => Box::new(ProjectShelf { folder, scope: &self.fingerprint, progress }),
+            Some(folder) => {
+                Box::new(ProjectShelf { folder, scope: &self.fingerprint, served: self.served(), progress })
+            }
             None => Box::new(NoShelf),
         }
     }

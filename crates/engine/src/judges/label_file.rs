@@ -6,7 +6,7 @@ use whyso_core::{Error, ErrorCode, Progress, Result, Wording};
 use whyso_judges::{Labels, Task, parse_item};
 use whyso_tables::{ReadOptions, read_labels};
 
-use crate::{inputs::warn_of_rejections, paths, plan::Plan};
+use crate::{inputs::rejections, paths, plan::Plan};
 
 /// The plan, if it sets them, gives the words for the items.
 pub(crate) fn read(
@@ -33,7 +33,7 @@ pub(crate) fn read(
         }
         _ => {}
     }
-    warn_of_rejections(&path.to_string_lossy(), "labels", &report, &mut warnings);
+    warnings.extend(rejections(&path.to_string_lossy(), "labels", &report));
     // With grades from 0 to 3, say, the rows that happen to read as yes or no would mislead.
     if 10 * report.rejected > report.rows {
         return refuse(warnings.concat(), "Correct those rows. docs/judges.md shows the form.");

@@ -30,6 +30,7 @@ use crate::{
     inputs::{InputFile, Inputs},
     paths,
     plan::Plan,
+    preflight::Doubts,
     store::{NewPart, Store},
 };
 
@@ -86,6 +87,7 @@ fn read_inputs(project: Option<&Path>, plan: &Plan, progress: &dyn Progress) -> 
         let message = format!("{} changed while it was being read.", path.display());
         return Err(Error::new(ErrorCode::BadFile, message, "Wait until it has been written, and run this again."));
     }
+    inputs.probe_server(plan)?;
     Ok(inputs)
 }
 
@@ -104,7 +106,7 @@ pub(crate) fn annotate(
     parts: &mut [NewPart],
     plan: &Plan,
     inputs: &Inputs,
-    of_model: &[String],
+    of_model: &Doubts,
     progress: &dyn Progress,
 ) -> Result<()> {
     let groups = groups::gather(plan, inputs, progress)?;
@@ -112,10 +114,13 @@ pub(crate) fn annotate(
         let mut context: Map<String, Value> = serde_json::from_str(&part.context).map_err(Error::internal)?;
         let population = crate::checks::kind(part.check)?.population;
         let warnings: Vec<&String> = match population {
-            Population::Users => inputs.summary.warnings.iter().chain(of_model).collect(),
+            Population::Users => inputs.summary.warnings.iter().chain(&of_model.warnings).collect(),
             Population::Applicants => inputs.applicants.iter().flat_map(|table| &table.warnings).collect(),
             Population::Dialogues | Population::Texts => Vec::new(),
         };
+        if let Some(why) = of_model.no_verdict.filter(|_| population == Population::Users) {
+            context.insert("no_verdict".into(), json!(why));
+        }
         context.insert("verdict_rule".into(), json!(VERDICT_RULE));
         context.insert("input_warnings".into(), json!(warnings));
         if let Some(key) = groups::key(plan, &inputs.files) {

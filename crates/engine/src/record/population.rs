@@ -56,7 +56,7 @@ impl Census {
         let placed = |error: Error| Error { cure: error.cure.replace("[recourse.read]", "[groups.read]"), ..error };
         let (table, report) = read_users(Path::new(path), &settings.read, &settings.by).map_err(placed)?;
         let mut notes = Vec::new();
-        warn_of_rejections(path, "table", &report, &mut notes);
+        warn_of_rejections(path, "table", &report, &mut notes)?;
         let audited: Vec<&String> =
             ids.iter().zip(&self.audited).filter_map(|(id, is)| is.as_ref().and(Some(*id))).collect();
         let strangers = audited.iter().filter(|id| !table.rows.contains_key(**id)).count();

@@ -73,6 +73,9 @@ impl Terms {
         let short = |file: &InputFile| file.sha256.chars().take(12).collect::<String>();
         let is_among = |file: &InputFile, all: &[InputFile]| all.iter().any(|other| other.is_copy_of(file));
         let changed = inputs.iter().enumerate().filter_map(|(at, file)| match counterpart(inputs, at, &self.inputs) {
+            Some(was) if file.is_served() => {
+                (!was.is_same_as(file)).then(|| format!("{} gives other scores", file.name.replacen("The", "the", 1)))
+            }
             Some(was) => (was != file)
                 .then(|| format!("{} has other contents (SHA-256 {}…, was {}…)", file.name, short(file), short(was))),
             None => (!is_among(file, &self.inputs))

@@ -51,7 +51,7 @@ impl Report<'_> {
         if !servers.is_empty() {
             blocks.push(note(
                 Verdict::Neutral,
-                "What runs behind a server has no hash. Whyso can't tell whether it has changed since.",
+                "A recommender behind a server is known by its answers to fixed probes, and any other server by the model that its replies name. Each may have changed since.",
             ));
             blocks.push(Block::list(&["Name", "Server"], servers));
         }

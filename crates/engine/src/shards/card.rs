@@ -24,11 +24,13 @@ pub(crate) struct Card {
 }
 
 /// Names an audit: shards with the same name can be merged. Where the files lie and how fast
-/// servers are asked play no part, since they differ between machines and change no result.
+/// servers are asked play no part, since they differ between machines and change no result. A served
+/// model's answers are compared when the shards are merged.
 pub(crate) fn work_id<'a>(plan: &Plan, files: &[InputFile], parts: impl Iterator<Item = &'a String>) -> String {
     let mut plan = plan.clone().unpaced();
     plan.paths_mut().into_iter().for_each(String::clear);
-    let contents: Vec<_> = files.iter().map(|file| (&file.key, &file.sha256)).collect();
+    let contents: Vec<_> =
+        files.iter().filter(|file| !file.is_served()).map(|file| (&file.key, &file.sha256)).collect();
     let parts: Vec<_> = parts.collect();
     Fingerprint::new("work").with_json(&(env!("CARGO_PKG_VERSION"), plan, contents, parts)).finish()
 }

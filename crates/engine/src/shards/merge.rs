@@ -12,6 +12,7 @@ use crate::{
     api::JobEnd,
     audit::audited,
     checks::kind,
+    inputs::{other_model, require_only_model},
     paths,
     runner::sum_up,
     store::{NewPart, Run, Shelved, Store, two_models},
@@ -103,16 +104,20 @@ fn whole_set(folders: &[PathBuf]) -> Result<Vec<Given<'_>>> {
 
 fn difference(folder: &Path, other: &Given<'_>) -> String {
     let inputs = |folder: &Path| Some(Store::open(folder).ok()?.newest_run().ok()??.inputs);
-    let differing = inputs(folder)
-        .zip(inputs(other.folder))
-        .and_then(|(ours, theirs)| ours.into_iter().find(|file| theirs.iter().all(|its| its.sha256 != file.sha256)));
-    differing.map_or("their plans or versions differ".into(), |file| format!("they read different {}", file.name))
+    let differing = inputs(folder).zip(inputs(other.folder)).and_then(|(ours, theirs)| {
+        ours.into_iter().find(|file| theirs.iter().all(|its| its.sha256 != file.sha256 && !its.is_same_as(file)))
+    });
+    differing.map_or("their plans or versions differ".into(), |file| match file.is_served() {
+        true => "the model behind their URL has changed".into(),
+        false => format!("they read different {}", file.name),
+    })
 }
 
 /// Fails if a shard was altered, lacks a case, or worked with another model than the rest or the project.
 fn require_agreement(project: &Path, shards: &[Given<'_>], first: &Run, progress: &dyn Progress) -> Result<()> {
     let mut stored = vec![0; first.parts.len()];
     let own = Store::exists(project).then(|| Store::open(project)).transpose()?;
+    own.iter().try_for_each(|own| require_only_model(own, &first.inputs))?;
     let mut answering = own.as_ref().map(Store::answering_models).transpose()?.unwrap_or_default();
     let own = own.as_ref().map(Store::shelved).transpose()?;
     let mut shelved: BTreeMap<String, (Shelved, &Path)> =
@@ -121,6 +126,13 @@ fn require_agreement(project: &Path, shards: &[Given<'_>], first: &Run, progress
         progress.step("Checking shards", done, shards.len() as u64)?;
         let (store, run) = shard.open()?;
         require_whole(&store, &run).map_err(|error| shard.blamed(error))?;
+        if let Some(file) = other_model(&run.inputs, &first.inputs) {
+            let [one, other] = [shards[0].folder, shard.folder].map(Path::display);
+            let message =
+                format!("{} has changed: it gave {one} and {other} other scores for fixed probes.", file.name);
+            let cure = "Delete the shards of the model that you don't mean to audit, and run them again.";
+            return Err(Error::new(ErrorCode::BadModel, message, cure));
+        }
         for (asked, model) in store.answering_models()? {
             if let Some(first) = answering.insert(asked.clone(), model.clone()).filter(|first| *first != model) {
                 return Err(shard.blamed(two_models(&asked, &first, &model)));

@@ -137,15 +137,22 @@ impl Store {
         })
     }
 
+    /// `all` names the book, and `entry` one of its entries by its number.
+    fn check_book(&self, book: Book, all: &str, entry: impl Fn(usize) -> String) -> Result<()> {
+        if self.sql(|db| book.tally().sum(db))?.is_none() {
+            return Err(altered(&format!("The seal of {all} was changed or removed")));
+        }
+        let what = |number| format!("{} was changed or removed", capital(&entry(number)));
+        self.broken_entry(book)?.map_or(Ok(()), |number| Err(altered(&what(number))))
+    }
+
     /// Fails if the lock or an amendment was changed or removed.
     pub fn check_lock(&self) -> Result<()> {
-        let what = |number| format!("{} was changed or removed", capital(&entry_name(number)));
-        self.broken_entry(Book::Plan)?.map_or(Ok(()), |number| Err(altered(&what(number))))
+        self.check_book(Book::Plan, "the lock and its amendments", entry_name)
     }
 
     pub fn check_reviews(&self) -> Result<()> {
-        let what = |number: usize| format!("Review {} was changed or removed", number + 1);
-        self.broken_entry(Book::Reviews)?.map_or(Ok(()), |number| Err(altered(&what(number))))
+        self.check_book(Book::Reviews, "the reviews", |number| format!("review {}", number + 1))
     }
 
     /// Fails unless the lock, the runs, the reviews and the list of studies are as they were sealed.
@@ -177,6 +184,13 @@ impl Store {
         let results = run.parts.iter().map(|part| Ok(self.seal(part)?.map(|seal| seal.fingerprint())));
         let (results, calls) = (results.collect::<Result<Vec<_>>>()?, self.sql(|db| calls_fingerprint(db, calls))?);
         Ok(Some(Fingerprint::new("finished run").with_json(&(digest, version, &run.lock, results, calls)).finish()))
+    }
+
+    /// Oldest first.
+    pub fn inputs_of_all_runs(&self) -> Result<Vec<InputFile>> {
+        let runs: Vec<String> = self
+            .sql(|db| db.prepare("SELECT inputs FROM runs ORDER BY id")?.query_map([], |row| row.get(0))?.collect())?;
+        Ok(runs.iter().map(|inputs| self.parse(inputs)).collect::<Result<Vec<Vec<InputFile>>>>()?.concat())
     }
 
     /// Dates a run from when the work in `shard` began, if that was earlier. An altered run stays altered.

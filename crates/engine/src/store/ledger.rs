@@ -36,7 +36,7 @@ impl Book {
         }
     }
 
-    fn tally(self) -> Tally<'static> {
+    pub(super) fn tally(self) -> Tally<'static> {
         Tally(self.name())
     }
 }

@@ -7,19 +7,25 @@ use sha2::{Digest, Sha256};
 use whyso_core::{Fingerprint, Progress, Result, Shelf, hex};
 
 use super::{Store, altered, tallies::seal_of};
-use crate::{paths, shards::Commons};
+use crate::{inputs::Served, paths, shards::Commons};
 
 pub(crate) struct ProjectShelf<'a> {
     pub folder: &'a Path,
     /// The fingerprint of the inputs and the seed that these things are made from.
     pub scope: &'a str,
+    pub served: Option<Served<'a>>,
     pub progress: &'a dyn Progress,
 }
 
 impl Shelf for ProjectShelf<'_> {
     fn keep(&self, name: &str, make: &mut dyn FnMut() -> Result<Vec<u8>>) -> Result<Vec<u8>> {
         let (store, shelf) = (Store::open(self.folder)?, self.folder.join("shelf"));
-        let key = Fingerprint::new("shelf").with(self.scope).with(name).finish();
+        let scope = self.served.iter().map(Served::fingerprint).fold(Fingerprint::new("shelf"), Fingerprint::with);
+        let key = scope.with(self.scope).with(name).finish();
+        let make = &mut || {
+            let bytes = make()?;
+            self.served.map_or(Ok(()), |served| served.confirm()).map(|()| bytes)
+        };
         let kept = store.shelved()?.remove(&key);
         // A file that is gone or altered is made again, from the same inputs and seed.
         if let Some(bytes) = kept.and_then(|thing| store.shelved_bytes(&thing.sha256)) {

@@ -8,7 +8,7 @@ use whyso_core::{
     ErrorCode, Event, Histories, History, Item, NoShelf, Recommender, Result, Seed, Shelf, Silent, Structure,
 };
 use whyso_learn::least_squares;
-use whyso_recommenders::{BuiltIn, held_out_recall, probe_recall};
+use whyso_recommenders::{Alignment, BuiltIn, held_out_recall, probe_recall};
 use whyso_testing::Cancelled;
 
 const ALL: [BuiltIn; 3] = [
@@ -43,6 +43,46 @@ fn fit(model: &BuiltIn, histories: &Histories, items: usize) -> Arc<dyn Recommen
 fn weights(model: &dyn Recommender) -> Array2<f64> {
     let Structure::ItemToItem(weights) = model.structure() else { panic!("not item to item") };
     weights.mapv(f64::from)
+}
+
+/// A model whose scores are put in the order of some columns, and multiplied by a sign.
+struct Mapped(Arc<dyn Recommender>, Vec<usize>, f32);
+
+impl Recommender for Mapped {
+    fn items(&self) -> usize {
+        self.0.items()
+    }
+
+    fn score(&self, histories: &[&[Item]]) -> Result<Array2<f32>> {
+        Ok(self.0.score(histories)?.select(ndarray::Axis(1), &self.1) * self.2)
+    }
+}
+
+#[test]
+fn a_shifted_id_map_is_told_from_a_right_and_a_shuffled_one() {
+    use rand::seq::SliceRandom;
+    let (histories, items) = (simulated(200, 300), 300);
+    let model = fit(&ALL[0], &histories, items);
+    let alignment = |columns: Vec<usize>, sign: f32| {
+        probe_recall(&Mapped(model.clone(), columns, sign), &histories, Seed::new(1), 200).unwrap().alignment
+    };
+    let slipped = |from: usize, by: isize| {
+        (0..items)
+            .map(|line| if line < from { line } else { (line + items).wrapping_add_signed(-by) % items })
+            .collect()
+    };
+    assert_eq!(alignment(slipped(0, 0), 1.0), Alignment::Right);
+    for (start, shift) in [(0, 1), (0, -1), (200, 1), (100, -1)] {
+        let found = alignment(slipped(start, shift), 1.0);
+        let is_near = |from: Item| from as usize + 20 >= start && (from as usize) < start + 100;
+        assert!(matches!(found, Alignment::Shifted { by, from } if by == shift && is_near(from)), "{start}: {found:?}");
+    }
+    assert_eq!(alignment(slipped(0, 0), -1.0), Alignment::Unclear, "a model that shuns what is liked is not shifted");
+    for seed in 0..10 {
+        let mut columns: Vec<usize> = (0..items).collect();
+        columns.shuffle(&mut Seed::new(seed).random());
+        assert_eq!(alignment(columns, 1.0), Alignment::Unclear, "{seed}");
+    }
 }
 
 #[derive(Default)]

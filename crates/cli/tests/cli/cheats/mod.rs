@@ -4,6 +4,7 @@
 mod concepts;
 mod dialogue;
 mod faithfulness;
+mod inputs;
 mod record;
 mod recourse;
 mod stability;

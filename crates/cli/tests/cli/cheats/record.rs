@@ -105,7 +105,7 @@ fn a_project_that_poses_as_one_of_format_1_is_not_built_on() {
     for sql in [&format!("{RAISE}{UNSEAL}"), UNLOCK] {
         desk.altered_copy("p", "washed", sql);
         desk.set_back("washed");
-        desk.refuses("washed", "FAILED   Locked plan");
+        desk.refuses("washed", "The seal of the lock");
     }
     desk.altered_copy("p", "washed", &format!("{RAISE}{UNSEAL}{NO_RULE}"));
     desk.set_back("washed");

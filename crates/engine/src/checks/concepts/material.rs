@@ -53,7 +53,7 @@ fn listed<'a>(concepts: impl Iterator<Item = (&'a String, &'a Vec<String>)>) -> 
 fn sheets(path: &str, options: &ReadOptions, notes: &mut Vec<String>) -> Result<Vec<Sheet>> {
     let mut sheet = |split: Option<Split>, options: &ReadOptions| {
         let (rows, report) = in_concepts(read_sheet(Path::new(path), options))?;
-        warn_of_rejections(path, "table", &report, notes);
+        warn_of_rejections(path, "table", &report, notes)?;
         Ok(Sheet { names: report.columns.into_iter().map(|column| column.name).collect(), rows, split })
     };
     let member = |name: &str| ReadOptions { member: Some(name.into()), ..options.clone() };
@@ -91,7 +91,7 @@ fn world_file(table: &ConceptsPlan, notes: &mut Vec<String>) -> Result<WorldFile
         )
     })?;
     let (data, report) = in_concepts(read_table(Path::new(rows), &table.read, &[]))?;
-    warn_of_rejections(rows, "table", &report, notes);
+    warn_of_rejections(rows, "table", &report, notes)?;
     let file = of(&name, diagram.fit(&data, table.outcome.as_deref()))?;
     notes.push(format!(
         "The equations were fitted to {} rows of {}, with these values in order: {}.",

@@ -144,7 +144,7 @@ impl Conversations {
     }
 
     fn keep(&mut self, key: &str, path: &str, kind: &str, report: &Report) -> Result<()> {
-        warn_of_rejections(path, kind, report, &mut self.notes);
+        warn_of_rejections(path, kind, report, &mut self.notes)?;
         self.files.push(InputFile::hash(key, Path::new(path))?);
         Ok(())
     }

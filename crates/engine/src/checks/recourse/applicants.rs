@@ -57,7 +57,7 @@ impl Applicants {
         progress.step("Reading the table", 0, 0)?;
         let (table, report, plan) = open_table(plan)?;
         let (mut files, mut warnings) = (vec![InputFile::hash("table", Path::new(&plan.table))?], Vec::new());
-        warn_of_rejections(&plan.table, "table", &report, &mut warnings);
+        warn_of_rejections(&plan.table, "table", &report, &mut warnings)?;
 
         progress.step("Opening the classifier", 0, 0)?;
         let (model, description) = classifier(&plan, &table, &mut files)?;
@@ -104,7 +104,7 @@ impl Applicants {
                 Ok(Change { row, target: space.target(person, changes)? })
             };
             let (rows, report) = read_comparisons(Path::new(path), &plan.read_comparisons, change)?;
-            warn_of_rejections(path, "comparisons", &report, &mut warnings);
+            warn_of_rejections(path, "comparisons", &report, &mut warnings)?;
             files.push(InputFile::hash("comparisons", Path::new(path))?);
             imported = cautions::sift_comparisons(rows, &table, &space, &mut warnings);
         }

@@ -120,8 +120,12 @@ fn part(setting: &Setting<'_>) -> Result<NewPart> {
 }
 
 fn run(setting: &Setting<'_>, runner: Runner<'_>) -> Result<()> {
-    let shelf =
-        ProjectShelf { folder: runner.store.folder(), scope: &runner.part.fingerprint, progress: runner.progress };
+    let shelf = ProjectShelf {
+        folder: runner.store.folder(),
+        scope: &runner.part.fingerprint,
+        served: None,
+        progress: runner.progress,
+    };
     Runner { shelf: &shelf, ..runner }.run(&assemble(setting)?)
 }
 

@@ -6,7 +6,7 @@ use whyso_recourse::{CostModel, Search};
 use super::{applicants::open_table, presets::PRESETS};
 use crate::{
     api::{Choice, RecourseChoices, TableColumn, TableView},
-    inputs::warn_of_rejections,
+    inputs::rejections,
     plan::RecoursePlan,
 };
 
@@ -33,7 +33,7 @@ pub(crate) fn table_view(plan: &RecoursePlan) -> Result<TableView> {
         }
     };
     let mut notes = report.notes.clone();
-    warn_of_rejections(&plan.table, "table", &report, &mut notes);
+    notes.extend(rejections(&plan.table, "table", &report));
     Ok(TableView {
         rows: table.rows.len(),
         columns: table.fields.iter().enumerate().map(column).collect(),

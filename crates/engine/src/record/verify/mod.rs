@@ -13,6 +13,7 @@ use super::{lock, terms::plan_changes};
 use crate::{
     api::{JobEnd, Probe, Verdict},
     checks::{self, faithfulness, recourse},
+    inputs::InputFile,
     plan::Plan,
     store::{Book, Part, RESTORE, Run, Store},
     words::{count, some_of},
@@ -88,7 +89,7 @@ fn examine(store: &Store, probes: &mut Probes, progress: &dyn Progress) -> Resul
     let Some(run) = shown else { return Ok(()) };
     let mut at_hand = probes.add("Trained models", files::shelf(store))?;
     for (at, file) in run.inputs.iter().enumerate() {
-        at_hand &= probes.add(format!("Input {}", file.name), files::input(&run.plan, &run.inputs, at))?;
+        at_hand &= probes.add(input_name("Input", file), files::input(&run.plan, &run.inputs, at))?;
     }
     let (marks, mut seen) = (store.run_marks()?, HashSet::new());
     let earlier = marks.iter().rev().filter(|mark| mark.intact).map(|mark| store.numbered_run(mark.number));
@@ -122,12 +123,20 @@ fn runs(store: &Store) -> Result<Found> {
     Ok(passed(format!("Each run's plan, date, lock, inputs, checks and groups are as they were recorded.{own}")))
 }
 
+fn input_name(role: &str, file: &InputFile) -> String {
+    if file.is_served() { file.name.clone() } else { format!("{role} {}", file.name) }
+}
+
 /// The files that the lock fixes and the run, if there is one, has not used.
 fn locked_inputs(store: &Store, run: Option<&Run>, probes: &mut Probes) -> Result<()> {
     let Some(last) = lock::entries(store)?.pop() else { return Ok(()) };
     let (plan, locked) = (store.draft()?, &last.entry.terms.inputs);
-    for (at, file) in locked.iter().enumerate().filter(|(_, file)| run.is_none_or(|run| !run.inputs.contains(file))) {
-        probes.add(format!("Locked input {}", file.name), files::input(&plan, locked, at))?;
+    for (at, file) in locked
+        .iter()
+        .enumerate()
+        .filter(|(_, file)| run.is_none_or(|run| !run.inputs.iter().any(|used| used.is_same_as(file))))
+    {
+        probes.add(input_name("Locked input", file), files::input(&plan, locked, at))?;
     }
     Ok(())
 }
