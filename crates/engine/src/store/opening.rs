@@ -8,12 +8,17 @@ use std::{path::Path, time::Duration};
 use rusqlite::{
     Connection,
     ErrorCode::{CannotOpen, DiskFull, FileLockingProtocolFailed, ReadOnly, SystemIoFailure},
-    OpenFlags, ffi,
+    OpenFlags,
+    config::DbConfig,
+    ffi,
 };
 
 fn connect(database: &Path, flags: OpenFlags) -> rusqlite::Result<Connection> {
     let db = Connection::open_with_flags(database, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
     db.busy_timeout(Duration::from_secs(30))?;
+    // One that was planted could change a row between its being written and its being sealed.
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, false)?;
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_VIEW, false)?;
     Ok(db)
 }
 

@@ -224,7 +224,10 @@ fn altered_answers_are_caught_and_a_lawful_deletion_is_counted() {
         .iter()
         .flat_map(|rater| items.iter().map(move |item| format!("{rater},{},no\n", item["item"].as_str().unwrap())));
     desk.write("answers.csv", &format!("rater,item,answer\n{}", rows.collect::<String>()));
+    let planted = "CREATE TRIGGER kind AFTER INSERT ON answers BEGIN UPDATE answers SET answer = 'yes'; END";
+    desk.alter("p", &format!("UPDATE draft SET id = 1; {planted}"));
     desk.whyso("study import p s answers.csv").ok();
+    assert!(desk.whyso("study export p s answers").ok().rows().iter().all(|row| row["answer"] == "no"));
     for (sql, named) in [
         ("UPDATE answers SET answer = 'yes' WHERE rater = 2", "the answers or exclusion of r-"),
         ("DELETE FROM answers WHERE rater = 2 AND step = 0", "the answers or exclusion of r-"),
