@@ -1,9 +1,9 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { expect } from "@playwright/test";
 
-import { button, caseRows, enter, finished, go, inspect, openSample, region, settled, test } from "./workbench";
+import { button, caseRows, enter, finished, go, inspect, openSample, region, settled, shared, test } from "./workbench";
 
 test("the sample's recourses can be read, and tried by hand", async ({ page }) => {
   await openSample(page);
@@ -63,4 +63,36 @@ test("a table with only an outcome column is audited with no recommender", async
   await go(page, "Plan");
   await settled(page);
   await expect(region(page, "As a file")).toContainText('direction = "up"');
+});
+
+test("a lender's model is held against its log, and people go by their ids", async ({ page, scratch }) => {
+  const lines = readFileSync(shared("data/lender/applicants.csv"), "utf8").split("\n").slice(0, 300);
+  writeFileSync(join(scratch, "applicants.csv"), lines.join("\n"));
+  await button(page, "Start from my files").click();
+  await page.getByText("A classifier", { exact: true }).click();
+  await enter(page, "Table of people", join(scratch, "applicants.csv"));
+  await enter(page, "Classifier", shared("data/lender/model.onnx"));
+  await enter(page, "Wanted outcome", "1");
+  await page.getByRole("combobox", { name: "Id column" }).selectOption({ label: "id" });
+  await page.getByRole("combobox", { name: "Logged scores or decisions" }).selectOption({ label: "score" });
+  await expect(page.getByRole("group", { name: "id", exact: true })).toHaveCount(0);
+  await page.getByRole("group", { name: "savings", exact: true }).getByText("May change").click();
+  await page.getByText("Columns, codes and limits").click();
+  const inputs = lines[0]?.split(",").slice(1, 21) ?? [];
+  await enter(page, "The model’s inputs, in order", [...inputs].reverse().join(", "));
+  await button(page, "Create and run").click();
+  await expect(page.getByRole("alert")).toContainText("A00000 is logged as 0.741");
+  await inspect(page, "stopped");
+  await page.getByRole("combobox", { name: "Id column" }).scrollIntoViewIfNeeded();
+  await inspect(page, "form");
+
+  await enter(page, "The model’s inputs, in order", inputs.join(", "));
+  await button(page, "Create and run").click();
+  await finished(page);
+  await go(page, "Cases");
+  await expect(caseRows(page).first()).toContainText(/A00\d{3}/);
+  await inspect(page, "cases");
+  await caseRows(page).first().getByRole("link").click();
+  await expect(page.getByRole("heading", { level: 1 })).toContainText(/A00\d{3}/);
+  await inspect(page, "case");
 });

@@ -39,4 +39,4 @@ pub use progress::{Progress, Silent};
 pub use recommender::{Activation, DenseLayer, DenseNetwork, Normalise, Output, Recommender, Structure};
 pub use seed::{Random, Seed};
 pub use shelf::{NoShelf, Shelf};
-pub use table::{Classifier, Field, Profile, Table};
+pub use table::{Answers, Classifier, Field, Profile, Scoring, Table, plain_value, spellings_of};

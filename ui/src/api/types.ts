@@ -1520,6 +1520,14 @@ columns: Array<string>,
  */
 model: string, outcome: string | null,
 /**
+ * The column that names a person.
+ */
+id?: string,
+/**
+ * The column of scores, or of decisions, that production gave.
+ */
+logged?: string,
+/**
  * Columns that the built-in model, or one that takes a matrix, is not given.
  */
 ignore: Array<string>,
@@ -1528,11 +1536,11 @@ ignore: Array<string>,
  */
 inputs: Array<string>, codes: string | null,
 /**
- * The label that people want, and the probability at which it is granted if not by being likeliest.
+ * The label that people want, and the probability from which it is granted, if not as the model decides.
  */
 wanted: string, threshold: number | null,
 /**
- * A seeded sample of the rows that the model refuses, or a list of rows, counted from 0.
+ * A seeded sample of the rows that the model refuses, or a list of ids; without `id`, of rows counted from 0.
  */
 people: Users, protected: Array<string>,
 /**

@@ -4,8 +4,11 @@ use prost::Message;
 
 /// Element types of a tensor.
 pub const FLOAT: i32 = 1;
+pub const UINT8: i32 = 2;
 pub const INT32: i32 = 6;
 pub const INT64: i32 = 7;
+pub const STRING: i32 = 8;
+pub const BOOL: i32 = 9;
 pub const DOUBLE: i32 = 11;
 
 /// [`TensorProto::data_location`] when the values are in another file.
@@ -94,6 +97,8 @@ pub struct AttributeProto {
     pub f: Option<f32>,
     #[prost(int64, optional, tag = "3")]
     pub i: Option<i64>,
+    #[prost(bytes = "vec", tag = "4")]
+    pub s: Vec<u8>,
     #[prost(message, optional, tag = "5")]
     pub t: Option<TensorProto>,
     #[prost(message, optional, tag = "6")]

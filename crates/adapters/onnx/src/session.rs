@@ -160,32 +160,37 @@ impl Session {
         floats(&self.run_shared(&named, &output.name)?, output)
     }
 
+    pub fn run_shared(&self, inputs: &[(&str, &DynValue)], output_name: &str) -> ort::Result<DynValue> {
+        Ok(self.run_for(inputs, &[output_name])?.remove(0))
+    }
+
     /// ort's own `run` borrows the session mutably, for the sake of some accelerators. That would
     /// mean a lock, or a copy of the weights for each thread.
     #[allow(unsafe_code)]
-    pub fn run_shared(&self, inputs: &[(&str, &DynValue)], output_name: &str) -> ort::Result<DynValue> {
-        let name = |name: &str| CString::new(name).map_err(ort::Error::wrap);
-        let names = inputs.iter().map(|(input, _)| name(input)).collect::<ort::Result<Vec<_>>>()?;
-        let name_pointers: Vec<_> = names.iter().map(|name| name.as_ptr()).collect();
+    pub fn run_for(&self, inputs: &[(&str, &DynValue)], output_names: &[&str]) -> ort::Result<Vec<DynValue>> {
+        let names = inputs.iter().map(|input| &input.0).chain(output_names);
+        let names = names.map(|&name| CString::new(name).map_err(ort::Error::wrap)).collect::<ort::Result<Vec<_>>>()?;
+        let pointers: Vec<_> = names.iter().map(|name| name.as_ptr()).collect();
+        let (input_names, output_names) = pointers.split_at(inputs.len());
         let values: Vec<_> = inputs.iter().map(|(_, value)| value.ptr()).collect();
-        let output_name = name(output_name)?;
-        let mut output = ptr::null_mut();
+        let mut outputs = vec![ptr::null_mut(); output_names.len()];
         // SAFETY: ONNX Runtime allows concurrent runs of a session on the CPU, the only provider
-        // used here. Each list has the length stated and outlives the call, and the output is a
+        // used here. Each list has the length stated and outlives the call, and each output is a
         // new value that we own.
         unsafe {
             ort::Error::result_from_status((ort::api().Run)(
                 self.0.ptr().cast_mut(),
                 ptr::null(),
-                name_pointers.as_ptr(),
+                input_names.as_ptr(),
                 values.as_ptr(),
                 inputs.len(),
-                &output_name.as_ptr(),
-                1,
-                &mut output,
+                output_names.as_ptr(),
+                outputs.len(),
+                outputs.as_mut_ptr(),
             ))?;
-            let output = NonNull::new(output).ok_or_else(|| ort::Error::new("the model gave no output"))?;
-            Ok(DynValue::from_ptr(output, Some(self.0.allocator())))
+            let own = |output| Some(DynValue::from_ptr(NonNull::new(output)?, Some(self.0.allocator())));
+            let outputs: Vec<_> = outputs.into_iter().map(own).collect();
+            outputs.into_iter().collect::<Option<_>>().ok_or_else(|| ort::Error::new("the model gave no output"))
         }
     }
 }

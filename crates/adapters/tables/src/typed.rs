@@ -1,15 +1,19 @@
 //! A table of people, with each column as numbers or as a category.
 
-use std::{collections::HashMap, path::Path};
+use std::{
+    collections::{HashMap, HashSet},
+    path::Path,
+};
 
 use icu_normalizer::ComposingNormalizerBorrowed;
 use whyso_core::{Field, Result, Table};
 
 use crate::{
     Kind, ReadOptions, Report,
-    cells::{Numbers, looks_like_number},
+    cells::{Numbers, checked_id, looks_like_number, mend_ids},
+    dummies::{Column, folded},
     front,
-    report::{Origin, quoted},
+    report::{Origin, listed, quoted},
 };
 
 /// One column: its distinct cells, each with the line where it first stands, and each row's cell.
@@ -20,10 +24,27 @@ struct Cells {
     rows: Vec<usize>,
 }
 
-type Column = (Field, Vec<f64>);
+/// The columns that are not what a model is given.
+#[derive(Clone, Copy, Default)]
+pub struct Apart<'a> {
+    /// It names each row. It is read as text, and left out of the table.
+    pub id: Option<&'a str>,
+    /// These are never taken for dummies.
+    pub others: &'a [&'a str],
+}
 
 /// `names` are for a file without a header. A 0/1 column for each level of a category becomes that category.
 pub fn read_table(path: &Path, options: &ReadOptions, names: &[String]) -> Result<(Table, Report)> {
+    read_people(path, options, names, Apart::default()).map(|(table, _, report)| (table, report))
+}
+
+/// The same, with each row's id if a column holds them.
+pub fn read_people(
+    path: &Path,
+    options: &ReadOptions,
+    names: &[String],
+    apart: Apart<'_>,
+) -> Result<(Table, Vec<String>, Report)> {
     let file = front::Table::open(path, Kind::Table, options)?;
     let (origin, own_names) = (Origin::new(path, Kind::Table), file.names.clone());
     let mut cells: Vec<Cells> = own_names.iter().map(|_| Cells::default()).collect();
@@ -43,10 +64,21 @@ pub fn read_table(path: &Path, options: &ReadOptions, names: &[String]) -> Resul
         }
         _ => &own_names,
     };
-    let typed = |(name, cells): (&String, Cells)| cells.typed(name, options, &origin, &mut report);
-    let columns = folded(names.iter().zip(cells).map(typed).collect::<Result<_>>()?);
+    let mut named: Vec<(&String, Cells)> = names.iter().zip(cells).collect();
+    let mut ids = Vec::new();
+    if let Some(id) = apart.id {
+        let at = names.iter().position(|name| name == id).ok_or_else(|| {
+            let cause = format_args!("has no column {} for `id`", quoted(id));
+            origin.fault(cause, format!("Its columns are {}.", listed(names)))
+        })?;
+        ids = named.remove(at).1.ids(id, options, &origin)?;
+        mend_ids(ids.iter_mut(), "person", &mut report);
+    }
+    let typed =
+        |(name, cells): (&String, Cells)| cells.typed(name, names.last() == Some(name), options, &origin, &mut report);
+    let columns = folded(named.into_iter().map(typed).collect::<Result<_>>()?, apart.others);
     let rows = (0..report.accepted).map(|row| columns.iter().map(|column| column.1[row]).collect()).collect();
-    Ok((Table { fields: columns.into_iter().map(|column| column.0).collect(), rows }, report))
+    Ok((Table { fields: columns.into_iter().map(|column| column.0).collect(), rows }, ids, report))
 }
 
 impl Cells {
@@ -59,17 +91,47 @@ impl Cells {
         self.rows.push(place);
     }
 
-    fn typed(self, name: &str, options: &ReadOptions, origin: &Origin, report: &mut Report) -> Result<Column> {
+    fn ids(self, name: &str, options: &ReadOptions, origin: &Origin) -> Result<Vec<String>> {
+        let cure = "Give each row an id of its own, or take `id` out of the plan.";
+        for (cell, line) in &self.distinct {
+            let fault =
+                |why| origin.fault(format_args!("can't be named by {} on line {line}: {why}", quoted(name)), cure);
+            checked_id(cell, "id", options).map_err(fault)?;
+        }
+        // Until a cell is repeated, each row's is the next new one.
+        if let Some((_, &place)) = self.rows.iter().enumerate().find(|(row, place)| row != *place) {
+            let (cell, line) = &self.distinct[place];
+            let cause = format_args!("has {} in {} on line {line}, and again below", quoted(cell), quoted(name));
+            return Err(origin.fault(cause, cure));
+        }
+        Ok(self.distinct.into_iter().map(|cell| cell.0).collect())
+    }
+
+    /// Whether leading zeros tell codes apart, as they do 07 from 7.
+    fn are_codes(&self) -> bool {
+        let is_digits = |cell: &&str| !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit());
+        let (mut seen, cells) = (HashSet::new(), self.distinct.iter().map(|cell| cell.0.as_str()));
+        cells.filter(is_digits).any(|cell| !seen.insert(cell.trim_start_matches('0')))
+    }
+
+    fn typed(
+        self,
+        name: &str,
+        is_last: bool,
+        options: &ReadOptions,
+        origin: &Origin,
+        report: &mut Report,
+    ) -> Result<Column> {
         let mut field = Field { name: name.into(), ..Field::default() };
         let is_word = |cell: &str| !looks_like_number(cell) && !options.is_missing(cell);
         let words: Vec<_> = self.distinct.iter().filter(|cell| is_word(&cell.0)).collect();
         let values = match words.first() {
-            None => self.numbers(&mut field, options, origin, report)?,
+            None if !self.are_codes() => self.numbers(&mut field, options, origin, report)?,
             Some((word, line)) if 10 * words.len() < self.distinct.len() => {
                 let cause = format_args!("has {} on line {line}, among the numbers of {}", quoted(word), quoted(name));
                 return Err(origin.unsettled(cause, "`missing` to include it, if it means that there is no value"));
             }
-            Some(_) => self.levels(&mut field, options, report),
+            _ => self.levels(&mut field, is_last, options, report),
         };
         Ok((field, self.rows.iter().map(|&place| values[place]).collect()))
     }
@@ -99,10 +161,10 @@ impl Cells {
     }
 
     /// The level of each distinct cell.
-    fn levels(&self, field: &mut Field, options: &ReadOptions, report: &mut Report) -> Vec<f64> {
+    fn levels(&self, field: &mut Field, is_last: bool, options: &ReadOptions, report: &mut Report) -> Vec<f64> {
         let mut texts: Vec<&str> = self.distinct.iter().map(|cell| cell.0.as_str()).collect();
         // So Adult's test file ends each line.
-        if texts.iter().all(|text| text.ends_with('.') && !text.contains(' ')) {
+        if is_last && texts.iter().all(|text| text.ends_with('.') && !text.contains(' ')) {
             texts.iter_mut().for_each(|text| *text = &text[..text.len() - 1]);
             report.notes.push(format!("The full stop that ends each value of {} was dropped.", quoted(&field.name)));
         }
@@ -123,40 +185,4 @@ impl Cells {
         field.levels = levels.iter().map(|&level| level.into()).collect();
         texts.iter().map(|text| levels.partition_point(|level| level < text) as f64).collect()
     }
-}
-
-/// Whether each row is on, if the column holds only 0 and 1, or False and True.
-fn flags((field, values): &Column) -> Option<Vec<bool>> {
-    let flag = |&value: &f64| match field.levels.get(value as usize) {
-        Some(level) => level.to_lowercase().parse().ok(),
-        None => (value == 0.0 || value == 1.0).then_some(value == 1.0),
-    };
-    values.iter().map(flag).collect()
-}
-
-fn folded(columns: Vec<Column>) -> Vec<Column> {
-    let (mut kept, mut at) = (Vec::new(), 0);
-    while at < columns.len() {
-        let group = dummies(&columns[at..]);
-        kept.push(group.clone().unwrap_or_else(|| columns[at].clone()));
-        at += group.map_or(1, |group| group.0.levels.len());
-    }
-    kept
-}
-
-/// The category that the first few columns spell out: they share a prefix, and exactly one is on in each row.
-fn dummies(columns: &[Column]) -> Option<Column> {
-    let first = &columns[0].0.name;
-    first.rmatch_indices('_').find_map(|(cut, _)| {
-        let level = |column: &Column| Some((column.0.name.strip_prefix(&first[..=cut])?.to_owned(), flags(column)?));
-        let (levels, flags): (Vec<String>, Vec<Vec<bool>>) = columns.iter().map_while(level).unzip();
-        let only = |row: usize| {
-            let mut on = (0..levels.len()).filter(|&level| flags[level][row]);
-            on.next().filter(|_| on.next().is_none()).map(|level| level as f64)
-        };
-        let values = (0..flags.get(1)?.len()).map(only).collect::<Option<_>>()?;
-        let missing = (0..levels.len()).filter(|&at| ReadOptions::default().is_missing(&levels[at]));
-        let missing = missing.map(|at| at as f64).collect();
-        Some((Field { name: first[..cut].into(), levels, missing, dummies: true }, values))
-    })
 }

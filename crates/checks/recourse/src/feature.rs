@@ -115,6 +115,20 @@ impl Feature {
         Ok(Self { column, scale, direction: freedom.direction, links, missing: field.missing.clone(), between })
     }
 
+    /// Keeps a category of dummies to moves that change only those of the `free` levels, each in its direction.
+    pub(crate) fn keep_to(&mut self, field: &Field, free: &[(usize, Direction)]) {
+        let may = |level: usize, barred: Direction| {
+            field.dummy_name(level).is_none()
+                || free.iter().any(|&(own, direction)| own == level && direction != barred)
+        };
+        if let Scale::Choice(values) = &mut self.scale {
+            values.retain(|&level| may(level as usize, Direction::Down));
+        }
+        // Like a value that is missing, these never move.
+        self.missing
+            .extend((0..field.levels.len()).filter(|&level| !may(level, Direction::Up)).map(|level| level as f64));
+    }
+
     /// Its own column, and those that follow it.
     pub fn columns(&self) -> impl Iterator<Item = usize> + '_ {
         [self.column].into_iter().chain(self.links.iter().map(|link| link.column))

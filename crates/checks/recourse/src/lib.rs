@@ -24,7 +24,7 @@ mod space;
 mod summary;
 mod wish;
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use whyso_core::{
     Check, Error, ErrorCode, Finding, Metric, Observations, Observed, Progress, Result, Seed, Shelf, Table,
@@ -53,6 +53,8 @@ pub struct Recourse {
     pub decision: Decision,
     /// The rows to find recourse for.
     pub people: Vec<usize>,
+    /// What each of them is called. Empty if they go by their rows.
+    pub ids: Vec<String>,
     /// The columns by whose values findings are also given.
     pub groups: Vec<usize>,
     pub costs: Vec<CostModel>,
@@ -66,6 +68,8 @@ pub struct Recourse {
 pub struct Shared {
     lessons: learning::Lessons,
     precedents: Precedents,
+    /// The row of each id.
+    rows: HashMap<String, usize>,
     /// For each column of `groups`, the number at which it is cut in two, if it is.
     cuts: Vec<Option<f64>>,
     /// What a person without a recourse is taken at: for each cost model, and then for plain distance.
@@ -110,17 +114,21 @@ impl Check for Recourse {
             true => Precedents::gather(&self.table, &self.space, &rulings, seed.child("precedents")),
             false => Precedents::borderline(&self.table, &rulings),
         };
+        let rows = self.ids.iter().cloned().zip(self.people.iter().copied()).collect();
         let dearest = lessons.learned.costs.iter().chain([&Cost::L1]).map(|cost| self.dearest_of_all(cost)).collect();
         let cuts = self.groups.iter().map(|&column| self.cut(column)).collect();
-        Ok(Shared { lessons, precedents, cuts, dearest })
+        Ok(Shared { lessons, precedents, rows, cuts, dearest })
     }
 
     fn cases(&self) -> Vec<String> {
-        self.people.iter().map(usize::to_string).collect()
+        if self.ids.is_empty() { self.people.iter().map(usize::to_string).collect() } else { self.ids.clone() }
     }
 
     fn observe(&self, shared: &Shared, case: &str, _: Seed) -> Result<Observed> {
-        let row: usize = case.parse().map_err(Error::internal)?;
+        let row = match shared.rows.get(case) {
+            Some(&row) => row,
+            None => case.parse().map_err(Error::internal)?,
+        };
         let mut observed = self.observe_person(shared, row)?;
         if self.people.first() == Some(&row) {
             let lessons = &shared.lessons;

@@ -2,7 +2,7 @@
 //! stands in for a real model where a table comes with only an outcome column.
 
 use ndarray::{Array1, Array2};
-use whyso_core::{Classifier, Error, ErrorCode, Field, Profile, Result, Table};
+use whyso_core::{Answers, Classifier, Error, ErrorCode, Field, Profile, Result, Table};
 use whyso_learn::Cholesky;
 
 use crate::{bad_plan, feature::moments};
@@ -116,7 +116,8 @@ impl Classifier for Logistic {
         self.inputs.iter().map(|input| input.column).collect()
     }
 
-    fn probabilities(&self, rows: &[Profile]) -> Result<Vec<f64>> {
-        Ok(rows.iter().map(|row| self.chance(self.terms(row))).flat_map(|chance| [1.0 - chance, chance]).collect())
+    fn answers(&self, rows: &[Profile]) -> Result<Answers> {
+        let chances = rows.iter().map(|row| self.chance(self.terms(row)));
+        Ok(Answers { scores: chances.flat_map(|chance| [1.0 - chance, chance]).collect(), decided: None })
     }
 }

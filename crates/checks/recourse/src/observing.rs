@@ -64,7 +64,7 @@ impl Recourse {
         let mut observed = Observed { title, source: row.to_string(), ..Observed::default() };
         let (ruling, number) = (self.decision.rule_on(person)?, |value: f64| (!value.is_nan()).then_some(value));
         let values = person.iter().copied().map(number).collect();
-        observed.record(PersonRow::TABLE, &PersonRow { values, chance: number(ruling.chance) });
+        observed.record(PersonRow::TABLE, &PersonRow { values, chance: self.decision.chance(ruling) });
         for &search in &self.searches {
             for (at, cost) in shared.lessons.learned.costs.iter().enumerate() {
                 let price = cost.price(space, person);
@@ -129,6 +129,7 @@ impl Recourse {
         let found = target.value();
         let after = found.map(|target| self.decision.rule_on(&space.apply(person, target))).transpose()?;
         let row = RecourseRow {
+            id: self.people.binary_search(&row).ok().and_then(|at| self.ids.get(at).cloned()),
             row,
             search,
             cost_model: cost.model(),
@@ -137,8 +138,8 @@ impl Recourse {
             cost: price.value().copied(),
             optimal,
             distance: distance.value().copied(),
-            chance_before: Some(self.decision.rule_on(person)?.chance).filter(|chance| !chance.is_nan()),
-            chance_after: after.map(|ruling| ruling.chance),
+            chance_before: self.decision.chance(self.decision.rule_on(person)?),
+            chance_after: after.and_then(|ruling| self.decision.chance(ruling)),
             text: found.map(|target| sentence(space, person, target)),
             reason: target.reason().map(Into::into),
         };

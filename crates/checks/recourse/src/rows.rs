@@ -18,6 +18,9 @@ pub enum Status {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RecourseRow {
+    /// What the table calls the person, if the plan names that column.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
     /// From 0, among the rows that were read.
     pub row: usize,
     pub search: Search,

@@ -61,16 +61,16 @@ impl Space {
             names.iter().map(|name| column_named(table, key, name)).collect()
         };
         let protected = columns("protected", &rules.protected)?;
-        let mut freedoms = BTreeMap::<usize, Freedom>::new();
+        let (mut freedoms, mut dummies) = (BTreeMap::<usize, Freedom>::new(), BTreeMap::<usize, Vec<_>>::new());
         for (name, freedom) in &rules.features {
             let column = column_named(table, "features", name)?;
             match table.dummy(name).filter(|_| table.column(name).is_none()) {
-                Some((_, level)) => {
-                    freedoms.entry(column).or_default().values.push(table.fields[column].levels[level].clone())
-                }
+                Some((_, level)) => dummies.entry(column).or_default().push((level, freedom.direction)),
                 None => drop(freedoms.insert(column, freedom.clone())),
             }
         }
+        dummies.retain(|column, _| !freedoms.contains_key(column));
+        freedoms.extend(dummies.keys().map(|&column| (column, Freedom::default())));
         let (mut features, mut followers) = (Vec::new(), Vec::new());
         for (&column, freedom) in &freedoms {
             let linked = columns("linked", &freedom.linked)?;
@@ -84,7 +84,9 @@ impl Space {
                 let message = format!("\"{name}\" is linked to a feature, and would also move in another way.");
                 return Err(bad_plan(message, "Name it once: as a feature, or in one feature's `linked`."));
             }
-            features.push(Feature::new(table, column, freedom, &linked)?);
+            let mut feature = Feature::new(table, column, freedom, &linked)?;
+            dummies.get(&column).into_iter().for_each(|free| feature.keep_to(&table.fields[column], free));
+            features.push(feature);
             followers.extend(linked);
         }
         let is_shown = |column: &usize| read.contains(column) || freedoms.contains_key(column);
@@ -158,7 +160,8 @@ impl Space {
                 _ if same(from, to) => {}
                 _ if field.dummies => changes.extend(
                     [(from, 0), (to, 1)]
-                        .map(|(level, on)| (format!("{}_{}", field.name, field.text(level)), json!(on))),
+                        .into_iter()
+                        .filter_map(|(level, on)| Some((field.dummy_name(level as usize)?, json!(on)))),
                 ),
                 _ if field.is_category() => drop(changes.insert(field.name.clone(), field.text(to).into())),
                 _ if to.fract() == 0.0 && to.abs() < 1e15 => drop(changes.insert(field.name.clone(), json!(to as i64))),
@@ -172,11 +175,15 @@ impl Space {
     pub fn target(&self, person: &[f64], changes: &[(String, String)]) -> Result<Vec<f64>, String> {
         let mut target = self.start(person);
         for (name, text) in changes {
-            let sets = |feature: &Feature| {
+            let sets = |at: usize, feature: &Feature| {
                 let field = &self.fields[feature.column];
-                let level = name.strip_prefix(&field.name).and_then(|rest| rest.strip_prefix('_'));
-                match level.filter(|_| field.dummies).and_then(|level| field.parse(level)) {
-                    Some(level) => Some(Ok((text == "1").then_some(level))),
+                match field.dummy_level(name).filter(|_| field.dummies) {
+                    Some(level) if text == "1" => Some(Ok(Some(level as f64))),
+                    // With no other turned on, this leaves the level that has no dummy.
+                    Some(level) => {
+                        let is_left = target[at] == level as f64 && field.levels.len() == field.columns.len() + 1;
+                        Some(Ok(is_left.then_some(field.columns.len() as f64)))
+                    }
                     None if field.name == *name => {
                         Some(field.parse(text).map(Some).ok_or_else(|| format!("\"{text}\" is no value of \"{name}\"")))
                     }
@@ -184,12 +191,13 @@ impl Space {
                 }
             };
             let follows = || {
-                self.features
-                    .iter()
-                    .flat_map(|feature| &feature.links)
-                    .any(|link| self.fields[link.column].name == *name)
+                self.features.iter().flat_map(|feature| &feature.links).any(|link| {
+                    let field = &self.fields[link.column];
+                    field.name == *name || (field.dummies && field.dummy_level(name).is_some())
+                })
             };
-            match self.features.iter().enumerate().find_map(|(at, feature)| Some((at, sets(feature)?))) {
+            let set = self.features.iter().enumerate().find_map(|(at, feature)| Some((at, sets(at, feature)?)));
+            match set {
                 Some((at, value)) => target[at] = value?.unwrap_or(target[at]),
                 None if follows() => {}
                 None => return Err(format!("\"{name}\" is not among the features that may change")),

@@ -4,6 +4,7 @@ mod audit;
 mod bad_input;
 mod calibrate;
 mod cheats;
+mod classifiers;
 mod concepts;
 mod dialogue;
 mod five;

@@ -112,8 +112,8 @@ fn parse(path: &Path) -> String {
     }
     let fields = (0..N).map(|at| Field { name: format!("f{at}"), ..Field::default() }).collect();
     let table = Table { fields, rows: vec![vec![1.0; ITEMS]; 2] };
-    let encoding = Encoding { inputs: Vec::new(), codes: Default::default(), unused: Vec::new() };
-    let chances = OnnxClassifier::open(path, &table, &encoding).and_then(|model| model.probabilities(&table.rows));
+    let encoding = Encoding::default();
+    let chances = OnnxClassifier::open(path, &table, &encoding).and_then(|model| model.answers(&table.rows));
     let batch = TokenBatch { rows: &[(&[1, 2], &[0, 0])], padding: 0 };
     let tokens = TokenModel::open(path, &["y"]).and_then(|model| model.run(&batch));
     told(recommender, |words| words) + &told(chances, |_| "chances".into()) + &told(tokens, |_| "tokens".into())

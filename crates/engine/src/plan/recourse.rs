@@ -28,16 +28,24 @@ pub struct RecoursePlan {
     /// An ONNX file, or "logistic", which is fitted to `outcome`.
     pub model: String,
     pub outcome: Option<String>,
+    /// The column that names a person.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub id: Option<String>,
+    /// The column of scores, or of decisions, that production gave.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub logged: Option<String>,
     /// Columns that the built-in model, or one that takes a matrix, is not given.
     pub ignore: Vec<String>,
     /// For a model that takes one matrix: its columns in order, and a JSON file of categories' codes.
     pub inputs: Vec<String>,
     pub codes: Option<String>,
-    /// The label that people want, and the probability at which it is granted if not by being likeliest.
+    /// The label that people want, and the probability from which it is granted, if not as the model decides.
     #[serde(deserialize_with = "whyso_recourse::label::one")]
     pub wanted: String,
     pub threshold: Option<f64>,
-    /// A seeded sample of the rows that the model refuses, or a list of rows, counted from 0.
+    /// A seeded sample of the rows that the model refuses, or a list of ids; without `id`, of rows counted from 0.
     pub people: Users,
     pub protected: Vec<String>,
     /// The columns by which findings are also given. By default, the protected.
@@ -77,6 +85,8 @@ impl Default for RecoursePlan {
             columns: Vec::new(),
             model: LOGISTIC.into(),
             outcome: None,
+            id: None,
+            logged: None,
             ignore: Vec::new(),
             inputs: Vec::new(),
             codes: None,
@@ -154,11 +164,15 @@ impl RecoursePlan {
                 require(!rows.is_empty(), "`people` is an empty list.", "List some rows, or give a number.")?
             }
         }
-        let is_chance = |threshold: f64| threshold > 0.0 && threshold < 1.0;
         require(
-            self.threshold.is_none_or(is_chance),
+            self.threshold.is_none_or(f64::is_finite),
             "`threshold` is no probability.",
             "Give a number between 0 and 1.",
+        )?;
+        require(
+            self.logged.is_none() || !self.is_built_in(),
+            "`logged` tests the model that production runs, and [recourse] names no `model`.",
+            "Name its file. To fit a stand-in to logged decisions, name their column as `outcome`.",
         )?;
         within("budget", self.budget, 1, 10_000_000)?;
         within("pairs", self.pairs, 1, 50_000)?;

@@ -100,3 +100,9 @@ proptest! {
         prop_assert!(values.iter().any(|&value| value <= low + 1e-9) && values.iter().any(|&value| value >= high - 1e-9));
     }
 }
+
+#[test]
+fn separation_matches_scipys_mann_whitney_with_ties() {
+    let (area, reach) = whyso_stats::separation(&[3.0, 5.0, 5.0, 8.0, 9.0, 4.0], &[1.0, 2.0, 5.0, 3.0, 6.0]);
+    assert!((area - 0.75).abs() < 1e-12 && (reach - 0.353_749_11).abs() < 1e-6);
+}

@@ -10,7 +10,8 @@
 
   let { settings = $bindable(), view }: { settings: RecoursePlan; view: TableView } = $props();
   const preset = $derived(view.filled);
-  const columns = $derived(view.columns.filter(({ name }) => name !== (settings.outcome ?? preset.outcome)));
+  const apart = $derived([settings.outcome ?? preset.outcome, settings.logged]);
+  const columns = $derived(view.columns.filter(({ name }) => !apart.includes(name)));
 
   function holds({ levels, range, missing }: TableColumn): string {
     const values = range ? range.map((end) => end.toLocaleString("en")).join(" to ") : levels.join(", ");

@@ -20,16 +20,23 @@
   }: { settings: RecoursePlan; choices: RecourseChoices; judges: string[] } = $props();
 
   const view = query("RecourseTable", () => {
-    const { table, preset, columns, read } = settings;
-    return table ? { plan: { ...choices.blank, table, preset, columns, read } } : null;
+    const { table, preset, columns, read, id, logged, outcome } = settings;
+    return table ? { plan: { ...choices.blank, table, preset, columns, read, id, logged, outcome } } : null;
   });
   const preset = $derived(view.value?.filled ?? choices.blank);
   const columns = $derived(view.value?.columns.map(({ name }) => name) ?? []);
+  const named = (names: string[]): (readonly [string, string])[] => names.map((name) => [name, name]);
+  // The table is read without its column of ids, and not at all while a wrong one is chosen.
+  const withChosen = (chosen: string | undefined): string[] => [...new Set([...(chosen ? [chosen] : []), ...columns])];
   const builtIn = $derived(choices.blank.model);
   const LISTS = [
     ["columns", "Column names", "For a file without a header."],
-    ["ignore", "Columns that the model does not take", "Such as an id."],
-    ["inputs", "The model’s inputs, in order", "For a model that takes one matrix, if not in the table’s order."],
+    ["ignore", "Columns that the model does not take", "Such as a date, or what is only recorded."],
+    [
+      "inputs",
+      "The model’s inputs, in order",
+      "For a model that takes one matrix: the columns that it was trained on.",
+    ],
     ["groups", "Columns to group findings by", "By default, the protected."],
   ] as const;
 </script>
@@ -57,7 +64,8 @@
     />
     <Select
       label="Outcome column"
-      options={[[null, preset.outcome ?? "None"], ...columns.map((name) => [name, name] as const)]}
+      hint="What really happened."
+      options={[[null, (settings.outcome ? null : preset.outcome) ?? "None"], ...named(columns)]}
       bind:value={settings.outcome}
     />
     <TextField
@@ -68,6 +76,22 @@
     />
     {#if typeof settings.people === "number"}
       <NumberField label="People" hint="A sample of the refused." min={1} bind:value={settings.people} />
+    {/if}
+  </div>
+  <div class="fields">
+    <Select
+      label="Id column"
+      hint="Names each person, wherever they are shown."
+      options={[[null, "None: go by row"], ...named(withChosen(settings.id))]}
+      bind:value={() => settings.id ?? null, (name) => (settings.id = name ?? undefined)}
+    />
+    {#if settings.model !== builtIn || settings.logged}
+      <Select
+        label="Logged scores or decisions"
+        hint="What production gave. The audit stops if the model gives anything else."
+        options={[[null, "None"], ...named(withChosen(settings.logged))]}
+        bind:value={() => settings.logged ?? null, (name) => (settings.logged = name ?? undefined)}
+      />
     {/if}
   </div>
   <Disclosure title="Columns, codes and limits">
@@ -85,7 +109,7 @@
       bind:value={settings.codes}
     />
     <div class="fields">
-      <NumberField label="Threshold" blank="The likeliest wins" fractional min={0} bind:value={settings.threshold} />
+      <NumberField label="Threshold" blank="As the model decides" fractional bind:value={settings.threshold} />
       <NumberField label="Budget" hint="Changes that one search may try." min={1} bind:value={settings.budget} />
     </div>
   </Disclosure>

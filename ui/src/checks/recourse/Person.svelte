@@ -12,7 +12,7 @@
   const recourses = $derived(view.recourses.filter((recourse) => recourse.search === search));
   const standing = $derived(
     view.chance === null
-      ? "The model gives no answer for this person."
+      ? "The model gives no probability for this person."
       : `As things stand, the model puts the chance of the wanted decision at ${percent(view.chance)}.`,
   );
   const ENDINGS = { found: "Found", not_found: "Search gave up", none_exists: "None exists", unscored: "Unscored" };
@@ -40,7 +40,7 @@
             </ul>
             <div class="row">
               <p class="grow muted small figures">
-                Cost {amount(cost, "score")} · chance {amount(change.chance, "share")}
+                Cost {amount(cost, "score")}{change.chance === null ? "" : ` · chance ${percent(change.chance)}`}
               </p>
               <Button onclick={() => (values = { ...change.values })}>
                 Try it<span class="unseen"> as {cost_model} advises</span>

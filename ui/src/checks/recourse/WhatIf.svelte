@@ -71,7 +71,7 @@
           {#snippet children({ chance, accepted, costs })}
             <div class="stack">
               <div class="row">
-                <strong class="grow figures">{amount(chance, "share")}</strong>
+                {#if chance !== null}<strong class="grow figures">{amount(chance, "share")}</strong>{/if}
                 <Badge verdict={accepted ? "passed" : "failed"}>{accepted ? "Accepted" : "Refused"}</Badge>
               </div>
               <dl>
@@ -83,6 +83,8 @@
             </div>
           {/snippet}
         </Loaded>
+      {:else if view.chance === null}
+        <p class="muted">Change something to see what the model decides.</p>
       {:else}
         <strong class="figures">{amount(view.chance, "share")}</strong>
         <p class="muted">The chance of the wanted decision, with nothing changed.</p>

@@ -1,128 +1,188 @@
-//! Which of a table's columns goes into which of a model's inputs.
-
-use std::collections::BTreeMap;
+//! Matches a model's inputs with a table's columns.
 
 use ort::value::TensorElementType;
-use whyso_core::{Error, ErrorCode, Field, Result, Table};
+use whyso_core::{Error, Result, Table, plain_value};
 
+use super::{
+    Encoding,
+    evidence::Evidence,
+    layout::{Layout, layouts, offered, spread},
+    misfit,
+    slot::{Slot, is_blank},
+    trace::Expectation,
+};
 use crate::session::Port;
 
-/// What a plan says of a model that takes one matrix of numbers.
-#[derive(Clone, Debug, Default)]
-pub struct Encoding {
-    /// The matrix's columns in order: the table's, or `column_level` for a dummy.
-    pub inputs: Vec<String>,
-    /// For each category that is given as a number, its levels in the order of their codes.
-    pub codes: BTreeMap<String, Vec<String>>,
-    /// The columns that are no input, such as the outcome.
-    pub unused: Vec<usize>,
+pub(super) struct Binding {
+    /// For the columns of all inputs, in order.
+    pub slots: Vec<Slot>,
+    pub names: Vec<String>,
+    /// How they were matched, in a sentence.
+    pub how: String,
+    /// Neither the inputs' names nor the plan say which column goes where.
+    pub is_assumed: bool,
 }
 
-/// One place in an input.
-pub(super) struct Slot {
-    pub column: usize,
-    /// The number for each level of a category. Empty for a column of numbers.
-    by_level: Vec<f64>,
+pub(super) struct Binder<'a> {
+    pub table: &'a Table,
+    pub encoding: &'a Encoding,
+    /// Each input with its width.
+    pub ports: &'a [(Port, usize)],
+    pub expectations: &'a [Expectation],
 }
 
-impl Slot {
-    pub fn number(&self, row: &[f64]) -> f64 {
-        self.by_level.get(row[self.column] as usize).copied().unwrap_or(row[self.column])
-    }
-}
-
-fn misfit(message: String, cure: impl Into<String>) -> Error {
-    Error::new(ErrorCode::BadPlan, message, cure)
-}
-
-/// skl2onnx writes `_` for whatever may not stand in a name.
+/// skl2onnx writes `_` for whatever may not stand in a name, and before a leading digit.
 fn plain(name: &str) -> String {
-    name.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "_")
+    name.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "_").trim_start_matches('_').into()
 }
 
-/// The slots of each input, and a sentence that says how they were matched.
-pub(super) fn bind(ports: &[Port], table: &Table, encoding: &Encoding) -> Result<(Vec<Vec<Slot>>, &'static str)> {
-    if let [port] = ports
-        && port.shape.len() == 2
-        && port.width() != Some(1)
-    {
-        return matrix(port, table, encoding).map(|(slots, how)| (vec![slots], how));
+/// How many columns each input takes. One that does not say is given what the plan or the table offers.
+pub(super) fn with_widths(ports: Vec<Port>, table: &Table, encoding: &Encoding) -> Vec<(Port, usize)> {
+    let is_alone = ports.len() == 1;
+    let width = |port: &Port| match port.width() {
+        _ if port.shape.len() < 2 => 1,
+        Some(width) => width,
+        None if !is_alone => 1,
+        None if !encoding.inputs.is_empty() => encoding.inputs.len(),
+        None => offered(table, encoding).len(),
+    };
+    ports.into_iter().map(|port| (width(&port), port)).map(|(width, port)| (port, width)).collect()
+}
+
+impl Binder<'_> {
+    pub fn bind(&self) -> Result<Binding> {
+        let (width, inputs) = (self.expectations.len(), &self.encoding.inputs);
+        let names: Vec<String> = self.ports.iter().map(|port| port.0.name.clone()).collect();
+        let is_named = match &names[..] {
+            [name] => width == 1 && self.column(name)?.is_some(),
+            _ => self.ports.iter().all(|port| port.1 == 1),
+        };
+        let stated = |names: &[String], how: &str| {
+            Ok(Binding { slots: self.slots(names)?, names: names.into(), how: how.into(), is_assumed: false })
+        };
+        if is_named {
+            stated(&names, "Its inputs are matched with columns by name.")
+        } else if inputs.len() == width {
+            stated(inputs, "It is given the columns that `inputs` lists, with 0 for any dummy that no row has.")
+        } else if !inputs.is_empty() {
+            let message = format!("The model takes {width} columns, but `inputs` lists {}.", inputs.len());
+            Err(misfit(message, "List each column that it was trained on, in their order."))
+        } else if names.len() > 1 {
+            let message = format!("The model takes {width} unnamed columns, in \"{}\".", names.join("\" and \""));
+            Err(misfit(message, "List them all in `inputs`, one input after another."))
+        } else {
+            self.matrix()
+        }
     }
-    let named = |port: &Port| Ok(vec![slot(&port.name, port, table, encoding)?]);
-    Ok((ports.iter().map(named).collect::<Result<_>>()?, "Its inputs are matched with columns by name."))
-}
 
-fn matrix(port: &Port, table: &Table, encoding: &Encoding) -> Result<(Vec<Slot>, &'static str)> {
-    let used = || table.fields.iter().enumerate().filter(|(at, _)| !encoding.unused.contains(at)).map(|pair| pair.1);
-    let names = |field: &Field, as_dummies: bool| match as_dummies {
-        true => field.levels.iter().map(|level| format!("{}_{level}", field.name)).collect(),
-        false => vec![field.name.clone()],
-    };
-    let in_order: Vec<String> = used().flat_map(|field| names(field, field.dummies)).collect();
-    let spread = |field: &&Field| field.is_category() && !encoding.codes.contains_key(&field.name);
-    let kept = used().filter(|field| !spread(field)).map(|field| field.name.clone());
-    let as_pandas: Vec<String> = kept.chain(used().filter(spread).flat_map(|field| names(field, true))).collect();
-    let fits = |names: &[String]| port.width().is_none_or(|width| width == names.len());
-    let (names, how) = match &encoding.inputs[..] {
-        [] if fits(&in_order) => (&in_order, "It is given the table's columns in their order."),
-        [] if fits(&as_pandas) => {
-            (&as_pandas, "It is given the numbers and then the dummies, in the order of pandas.get_dummies.")
-        }
-        given if fits(given) => {
-            (&encoding.inputs, "It is given the columns that `inputs` lists, with 0 for any dummy that no row has.")
-        }
-        given => {
-            let offered = match given.len() {
-                0 => format!("the table gives {}, or {} with dummies", in_order.len(), as_pandas.len()),
-                count => format!("`inputs` lists {count}"),
-            };
-            return Err(misfit(
-                format!("The model takes {} columns, but {offered}.", port.width().unwrap_or_default()),
-                "Name the columns that it does not take in `outcome` and `ignore`, or list those that it does in `inputs`, as you must if the table lacks a value that the model has a dummy for.",
-            ));
-        }
-    };
-    Ok((names.iter().map(|name| slot(name, port, table, encoding)).collect::<Result<_>>()?, how))
-}
+    /// The layout that the model's scaler singles out, or else a usual one.
+    fn matrix(&self) -> Result<Binding> {
+        let (all, width) = (layouts(self.table, self.encoding), self.expectations.len());
+        let fitting: Vec<&Layout> = all.iter().filter(|layout| layout.names.len() == width).collect();
+        let weigh = |layout: &&Layout| {
+            Evidence::new(self.table, &self.slots(&layout.names).ok()?, self.expectations).distance()
+        };
+        let mut weighed: Vec<_> = fitting.iter().filter_map(|layout| Some((weigh(layout)?, *layout))).collect();
+        weighed.sort_by(|a, b| a.0.1.total_cmp(&b.0.1));
+        let singled_out = match &weighed[..] {
+            [((true, least), best), rest @ ..] if rest.iter().all(|next| next.0.1 > 1.5 * least + 0.2) => Some(*best),
+            _ => None,
+        };
+        let layout = singled_out.or(fitting.iter().copied().find(|layout| layout.is_usual));
+        let layout = layout.ok_or_else(|| self.unsettled(&all, fitting.first().copied()))?;
+        let (slots, how) = (self.slots(&layout.names)?, format!("It is given {}.", layout.how));
+        Ok(Binding { slots, names: layout.names.clone(), how, is_assumed: width > 1 })
+    }
 
-fn slot(name: &str, port: &Port, table: &Table, encoding: &Encoding) -> Result<Slot> {
-    let alike = || table.fields.iter().position(|field| plain(&field.name) == plain(name).trim_start_matches('_'));
-    let Some(column) = table.column(name).or_else(alike) else {
-        let dummy = |(column, field): (usize, &Field)| {
-            let is_on = |level: &String| f64::from(plain(&format!("{}_{level}", field.name)) == plain(name));
-            let by_level: Vec<f64> = match table.dummy(name) {
-                Some(exact) => (0..field.levels.len()).map(|level| f64::from(exact == (column, level))).collect(),
-                None => field.levels.iter().map(is_on).collect(),
-            };
-            by_level.contains(&1.0).then_some(Slot { column, by_level })
+    fn unsettled(&self, all: &[Layout], likeliest: Option<&Layout>) -> Error {
+        let width = self.expectations.len();
+        let names: Vec<&str> = spread(self.table, self.encoding).iter().map(|field| field.name.as_str()).collect();
+        let categories = format!("\"{}\"", names.join("\", \""));
+        if let Some(Layout { names, how, .. }) = likeliest {
+            return misfit(
+                format!("The model takes {width} columns, and does not say which are the dummies of {categories}."),
+                format!("List them in `inputs`. If they are {how}, that is {names:?}."),
+            );
+        }
+        let as_dummies = all.get(1).filter(|layout| layout.is_usual);
+        let as_dummies = as_dummies.map(|layout| format!(", or {} with dummies of {categories}", layout.names.len()));
+        misfit(
+            format!(
+                "The model takes {width} columns, but the table gives {}{}.",
+                all[0].names.len(),
+                as_dummies.unwrap_or_default()
+            ),
+            "Name the columns that it does not take in `id`, `logged`, `outcome` and `ignore`, or list those that it does in `inputs`, as you must if the table lacks a value that the model has a dummy for.",
+        )
+    }
+
+    fn slots(&self, names: &[String]) -> Result<Vec<Slot>> {
+        let ports = self.ports.iter().flat_map(|(port, width)| std::iter::repeat_n(port, *width));
+        let slot = |((name, port), expected): ((&String, &Port), &Expectation)| match self.column(name)? {
+            Some(column) if port.element == TensorElementType::String => Slot::text(self.table, column, expected),
+            Some(column) => Slot::number(self.table, column, expected, self.encoding),
+            None => self.dummy(name).ok_or_else(|| {
+                let names: Vec<String> = self.table.header().into_iter().take(40).collect();
+                let cure = format!("The table has: {}. If it has no header, name its `columns`.", names.join(", "));
+                misfit(format!("The model takes \"{name}\", which is not among the table's columns for it."), cure)
+            }),
+        };
+        names.iter().zip(ports).zip(self.expectations).map(slot).collect()
+    }
+
+    fn column(&self, name: &str) -> Result<Option<usize>> {
+        let fields = &self.table.fields;
+        let alike: Vec<usize> = (0..fields.len()).filter(|&at| plain(&fields[at].name) == plain(name)).collect();
+        match (self.table.column(name), &alike[..]) {
+            (None, &[one, other, ..]) => Err(misfit(
+                format!(
+                    "The model's input \"{name}\" could be \"{}\" or \"{}\".",
+                    fields[one].name, fields[other].name
+                ),
+                "Give the column that it means that very name.",
+            )),
+            (exact, _) => Ok(exact.or(alike.first().copied())),
+        }
+    }
+
+    /// The dummy that the file has under this name, or the one for `column_level`.
+    fn dummy(&self, name: &str) -> Option<Slot> {
+        let (table, fields) = (self.table, || self.table.fields.iter().enumerate());
+        let of_level = |(column, level): (usize, usize)| {
+            Slot::dummy(table, column, |text| text == table.fields[column].levels[level])
+        };
+        let in_file = |is_it: &dyn Fn(&str) -> bool| {
+            fields().find_map(|(at, field)| Some((at, field.columns.iter().position(|own| is_it(&own.1))?)))
+        };
+        if let Some(found) = in_file(&|own| own == name).or_else(|| in_file(&|own| plain(own) == plain(name))) {
+            return Some(of_level(found));
+        }
+        // The longest name first, since "job" also begins "job_type_clerk".
+        let mut owners: Vec<(usize, &str)> =
+            fields().filter_map(|(at, field)| Some((at, level_in(name, &field.name)?))).collect();
+        owners.sort_by_key(|owner| owner.1.len());
+        let of_value = |&(column, level): &(usize, &str)| {
+            let is_rewritten = table.fields[column].is_category()
+                && level.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+            let ways: [&dyn Fn(&str) -> bool; 3] = [
+                &|text| text == level.trim() || (is_blank(text) && matches!(level, "nan" | "")),
+                &|text| plain_value(text) == plain_value(level),
+                &|text| is_rewritten && plain(text) == plain(level),
+            ];
+            ways.into_iter().map(|way| Slot::dummy(table, column, way)).find(Slot::is_ever_on)
         };
         // A sample may lack a rare value that the model was trained with.
-        let unseen = |(column, field): (usize, &Field)| {
-            let is_its = field.is_category() && plain(name).starts_with(&plain(&format!("{}_", field.name)));
-            (is_its && !encoding.inputs.is_empty()).then(|| Slot { column, by_level: vec![0.0; field.levels.len()] })
+        let unseen = |&(column, level): &(usize, &str)| {
+            let field = &table.fields[column];
+            (field.is_category() || level.parse::<f64>().is_ok()).then(|| Slot::dummy(table, column, |_| false))
         };
-        let fields = || table.fields.iter().enumerate();
-        return fields().find_map(dummy).or_else(|| fields().find_map(unseen)).ok_or_else(|| {
-            let names: Vec<&str> = table.fields.iter().take(40).map(|field| field.name.as_str()).collect();
-            let cure = format!("The table has: {}. If it has no header, name its `columns`.", names.join(", "));
-            misfit(format!("The model takes \"{name}\", which is not a column of the table."), cure)
-        });
-    };
-    let field = &table.fields[column];
-    if port.element == TensorElementType::String {
-        return Ok(Slot { column, by_level: Vec::new() });
+        owners.iter().find_map(of_value).or_else(|| owners.iter().find_map(unseen))
     }
-    let code = |level: &String| {
-        let code = match encoding.codes.get(&field.name) {
-            Some(levels) => levels.iter().position(|known| known == level),
-            None => level.to_lowercase().parse::<bool>().ok().map(usize::from),
-        };
-        code.map(|code| code as f64).ok_or_else(|| {
-            misfit(
-                format!("The model takes a number for \"{}\", where the table has \"{level}\".", field.name),
-                "Set `codes` to a JSON file that lists each such column's values in the order of their codes.",
-            )
-        })
-    };
-    Ok(Slot { column, by_level: field.levels.iter().map(code).collect::<Result<_>>()? })
+}
+
+/// What follows a column's name and one mark, such as "clerk" in "job_clerk" or "job=clerk".
+fn level_in<'a>(name: &'a str, column: &str) -> Option<&'a str> {
+    let name = if column.starts_with('_') { name } else { name.trim_start_matches('_') };
+    let (cut, mark) = name.char_indices().nth(column.chars().count())?;
+    (plain(&name[..cut]) == plain(column) && !mark.is_alphanumeric()).then(|| &name[cut + mark.len_utf8()..])
 }

@@ -1,75 +1,160 @@
-//! A classifier as scikit-learn's exporter writes it: with named inputs or one matrix, and with
-//! its probabilities in a tensor or behind a ZipMap.
+//! A classifier as exporters write it: with named inputs or one matrix, and with a label, scores or both. Its
+//! graph is read for what it was trained on and for what its outputs mean.
 
 mod binding;
+mod classes;
+mod constants;
+mod evidence;
+mod layout;
+mod outputs;
+mod slot;
+mod trace;
 
 use std::{
+    collections::BTreeMap,
     fs,
     path::{Path, PathBuf},
 };
 
 use ort::value::{DynValue, Tensor, TensorElementType as Element};
 use prost::Message;
-use whyso_core::{Classifier, Error, ErrorCode, Field, Profile, Result, Table};
+use whyso_core::{Answers, Classifier, Error, ErrorCode, Field, Profile, Result, Scoring, Table, limits};
 
-pub use self::binding::Encoding;
-use self::binding::{Slot, bind};
+use self::{
+    binding::{Binder, Binding, with_widths},
+    constants::Constants,
+    evidence::Evidence,
+    outputs::{Outputs, Reader, Values},
+    slot::Slot,
+    trace::Trace,
+};
 use crate::{
     file::ModelFile,
-    proto::{FLOAT, GraphProto, INT32, ModelProto, TensorProto, TensorTypeProto, TypeProto, ValueInfoProto},
-    session::{Port, Session, floats, phrase, tensor},
+    proto::{FLOAT, GraphProto, ModelProto, TensorTypeProto, TypeProto, ValueInfoProto},
+    session::{Port, Session, phrase, tensor},
 };
 
 /// Only a damaged file claims more.
-const MOST_CLASSES: usize = 1_000_000;
+const MOST_CLASSES: usize = 10_000;
+/// About the most rows from which the meaning of outputs is learned.
+const MOST_PROBED: usize = 10_000;
+
+/// What a plan says of a model.
+#[derive(Clone, Debug, Default)]
+pub struct Encoding {
+    /// The columns of a matrix in order: the table's, or `column_level` for a dummy.
+    pub inputs: Vec<String>,
+    /// For each category that is given as a number, its values with their codes.
+    pub codes: BTreeMap<String, Vec<(String, f64)>>,
+    /// The columns that are no input, such as the outcome.
+    pub unused: Vec<String>,
+    pub wanted: String,
+    pub threshold: Option<f64>,
+}
 
 pub struct OnnxClassifier {
-    session: Session,
-    inputs: Vec<(Port, Vec<Slot>)>,
-    output: Port,
-    fields: Vec<Field>,
-    labels: Vec<String>,
+    runner: Runner,
+    outputs: Outputs,
+    rounding: f64,
     /// The model, and its files of weights.
     pub files: Vec<PathBuf>,
     /// How the table's columns reach it, in a sentence.
-    pub binding: &'static str,
+    pub binding: String,
+    /// It takes a bare matrix, and neither the plan nor its graph settles the order of the columns.
+    pub assumes_order: bool,
+    /// What its graph has against the columns that it is given.
+    pub contradiction: Option<Error>,
+}
+
+/// Puts rows to the model.
+struct Runner {
+    path: PathBuf,
+    session: Session,
+    inputs: Vec<(Port, Vec<Slot>)>,
+    fields: Vec<Field>,
 }
 
 fn unfit(path: &Path, why: &str, cure: &str) -> Error {
     Error::new(ErrorCode::BadModel, format!("{} {why}.", path.display()), cure)
 }
 
+fn misfit(message: String, cure: impl Into<String>) -> Error {
+    Error::new(ErrorCode::BadPlan, message, cure)
+}
+
 impl OnnxClassifier {
     pub fn open(path: &Path, table: &Table, encoding: &Encoding) -> Result<Self> {
         let file = ModelFile::read(path)?;
-        let zipped = file.graph.node.iter().find(|node| node.op_type == "ZipMap").and_then(|node| node.input.first());
-        let session = Session::load(&file, zipped.map(|name| with_output(path, name)).transpose()?.as_deref())?;
+        let zipped = file.graph.node.iter().rfind(|node| node.op_type == "ZipMap").and_then(|node| node.operand(0));
+        let hidden = zipped.filter(|&name| file.graph.output.iter().all(|output| output.name != name));
+        let session = Session::load(&file, hidden.map(|name| with_output(path, name)).transpose()?.as_deref())?;
         let ports: Option<Vec<Port>> = session.inputs().into_iter().map(|input| input.1).collect();
         let ports = ports.filter(|ports| !ports.is_empty());
         let ports = ports.ok_or_else(|| unfit(path, "does not take tensors", "Export it without a DictVectorizer."))?;
-        let (slots, binding) = bind(&ports, table, encoding)?;
-        let outputs = session.outputs().into_iter().filter(Port::is_float);
-        let output = outputs.min_by_key(|port| (Some(&port.name) != zipped, !port.name.contains("prob")));
-        let output = output
-            .ok_or_else(|| unfit(path, "gives no probabilities", "Export a classifier that has predict_proba."))?;
-        if let Some(width) = output.width().filter(|&width| width > MOST_CLASSES) {
+        let mut given = session.outputs();
+        if let Some(width) = given.iter().filter_map(Port::width).find(|&width| width > MOST_CLASSES) {
             return Err(unfit(path, &format!("claims to have {width} classes"), "Export or copy the model again."));
         }
-        let labels = labels(&file.graph)
-            .unwrap_or_else(|| (0..output.width().unwrap_or(2).max(2)).map(|at| at.to_string()).collect());
-        let inputs = ports.into_iter().zip(slots).collect();
-        Ok(Self { session, inputs, output, fields: table.fields.clone(), labels, files: file.files, binding })
+
+        let ports = with_widths(ports, table, encoding);
+        let widths: Vec<(&str, usize)> = ports.iter().map(|(port, width)| (port.name.as_str(), *width)).collect();
+        let width = widths.iter().fold(0, |sum: usize, input| sum.saturating_add(input.1));
+        limits::COLUMNS.check(width, format_args!("{} takes", path.display()))?;
+        let trace = Trace::new(&file.graph, Constants::new(&file), &widths);
+        let expectations = &trace.expectations[..];
+        let Binding { slots, names, how, is_assumed } =
+            Binder { table, encoding, ports: &ports, expectations }.bind()?;
+        let evidence = Evidence::new(table, &slots, expectations);
+        let (contradiction, assumes_order) =
+            (evidence.contradiction(&names, is_assumed), is_assumed && !evidence.confirms_order());
+
+        let mut slots = slots.into_iter();
+        let inputs = ports.iter().map(|(port, width)| (port.clone(), slots.by_ref().take(*width).collect())).collect();
+        let runner = Runner { path: path.into(), session, inputs, fields: table.fields.clone() };
+        let is_read =
+            |port: &Port| port.is_float() || port.is_index() || port.is_flag() || port.element == Element::String;
+        given.retain(|port| is_read(port) && trace.varies(&port.name));
+        let rows: Vec<&Profile> = table.rows.iter().step_by(table.rows.len() / MOST_PROBED + 1).collect();
+        if given.is_empty() || rows.is_empty() {
+            return Err(unfit(path, "gives nothing that depends on a row", "Export a classifier."));
+        }
+        let values = runner.run(&rows, &given)?;
+        let (graph, probes) = (&file.graph, given.into_iter().zip(values).collect());
+        let outputs = Reader { path, graph, trace: &trace, encoding, zipped, probes, rows: rows.len() }.read()?;
+        let rounding = match outputs.ports[0].element {
+            Element::Float16 => 2f64.powi(-11),
+            Element::Bfloat16 => 2f64.powi(-8),
+            // Each sum below 1 is off by at most half of the last of 24 bits.
+            _ => (trace.votes + 4) as f64 * 2f64.powi(-25),
+        };
+        Ok(Self { runner, outputs, rounding, files: file.files.clone(), binding: how, assumes_order, contradiction })
     }
 
+    fn slots(&self) -> impl Iterator<Item = &Slot> {
+        self.runner.inputs.iter().flat_map(|input| &input.1)
+    }
+
+    /// The only values of a column that mean anything to the model, if it takes the column as a category.
+    pub fn known_values(&self, column: usize) -> Option<&[f64]> {
+        self.slots().filter(|slot| slot.column == column).find_map(|slot| slot.known.as_deref())
+    }
+
+    /// The columns that have values which the model's encoder never saw, with those values.
+    pub fn unknown_values(&self) -> Vec<(usize, &[f64])> {
+        self.slots().filter(|slot| !slot.unknown.is_empty()).map(|slot| (slot.column, &slot.unknown[..])).collect()
+    }
+}
+
+impl Runner {
     fn input(&self, port: &Port, slots: &[Slot], rows: &[&Profile]) -> ort::Result<DynValue> {
         let shape = [rows.len(), slots.len()];
         let shape = &shape[..port.shape.len().clamp(1, 2)];
-        let cells = || rows.iter().flat_map(|row| slots.iter().map(move |slot| (slot, *row)));
-        let numbers = || cells().map(|(slot, row)| slot.number(row)).collect::<Vec<_>>();
+        let cells = || rows.iter().flat_map(|row| slots.iter().map(move |slot| (slot, row[slot.column])));
+        let numbers = || cells().map(|(slot, value)| slot.number_for(value)).collect::<Vec<_>>();
         match port.element {
             Element::String => {
                 let texts: Vec<String> =
-                    cells().map(|(slot, row)| self.fields[slot.column].text(row[slot.column])).collect();
+                    cells().map(|(slot, value)| slot.text_for(value, &self.fields[slot.column])).collect();
                 Ok(Tensor::from_string_array((shape.to_vec(), &texts[..]))?.into_dyn())
             }
             Element::Float64 => tensor(shape, numbers(), |number| number),
@@ -80,59 +165,73 @@ impl OnnxClassifier {
         }
     }
 
-    fn run(&self, rows: &[&Profile]) -> ort::Result<Vec<f32>> {
+    fn run_batch(&self, rows: &[&Profile], outputs: &[Port]) -> ort::Result<Vec<Values>> {
         let tensors =
             self.inputs.iter().map(|(port, slots)| self.input(port, slots, rows)).collect::<ort::Result<Vec<_>>>()?;
         let named: Vec<_> = self.inputs.iter().map(|input| input.0.name.as_str()).zip(&tensors).collect();
-        let (_, values) = floats(&self.session.run_shared(&named, &self.output.name)?, &self.output)?;
-        // A lone column is the chance of the second label.
-        Ok(if values.len() == rows.len() {
-            values.into_iter().flat_map(|yes| [1.0 - yes, yes]).collect()
-        } else {
-            values
-        })
+        let names: Vec<&str> = outputs.iter().map(|port| port.name.as_str()).collect();
+        self.session.run_for(&named, &names)?.iter().zip(outputs).map(|(value, port)| Values::of(value, port)).collect()
+    }
+
+    /// What each of these outputs gives. A batch of a fixed size is filled up with repeats.
+    fn run(&self, rows: &[&Profile], outputs: &[Port]) -> Result<Vec<Values>> {
+        let empty = |port: &Port| match port.element {
+            Element::String => Values::Texts(Vec::new()),
+            _ => Values::Numbers(Vec::new()),
+        };
+        let mut all: Vec<Values> = outputs.iter().map(empty).collect();
+        let size = self.inputs[0].0.shape.first().copied().flatten().unwrap_or(rows.len().max(1));
+        for batch in rows.chunks(size) {
+            let filled: Vec<&Profile> = batch.iter().copied().cycle().take(size).collect();
+            let values = self.run_batch(&filled, outputs).map_err(|cause| {
+                let why = format!("failed on the table's rows: {}", phrase(&cause));
+                unfit(
+                    &self.path,
+                    &why,
+                    "Check that the table has the columns and values that the model was trained on.",
+                )
+            })?;
+            for (all, values) in all.iter_mut().zip(values) {
+                let count = values.count() / size * batch.len();
+                all.extend(values, count);
+            }
+        }
+        Ok(all)
     }
 
     /// An input of whole numbers has no way to take a blank or a fraction.
     fn takes(&self, row: &[f64]) -> bool {
         let mut whole = self.inputs.iter().filter(|input| input.0.is_index()).flat_map(|input| &input.1);
-        whole.all(|slot| slot.number(row).fract() == 0.0)
+        whole.all(|slot| slot.number_for(row[slot.column]).fract() == 0.0)
     }
 }
 
 impl Classifier for OnnxClassifier {
     fn labels(&self) -> &[String] {
-        &self.labels
+        &self.outputs.labels
     }
 
     fn columns(&self) -> Vec<usize> {
-        self.inputs.iter().flat_map(|input| &input.1).map(|slot| slot.column).collect()
+        self.slots().map(|slot| slot.column).collect()
     }
 
-    fn probabilities(&self, rows: &[Profile]) -> Result<Vec<f64>> {
-        let (path, labels, mut all) = (&self.files[0], self.labels.len(), Vec::new());
-        let size = self.inputs[0].0.shape.first().copied().flatten().unwrap_or(rows.len().max(1));
-        for batch in rows.chunks(size) {
-            let values = self.run(&batch.iter().cycle().take(size).collect::<Vec<_>>()).map_err(|cause| {
-                let why = format!("failed on the table's rows: {}", phrase(&cause));
-                unfit(path, &why, "Check that the table has the columns and values that the model was trained on.")
-            })?;
-            let is_wrong =
-                |row: &[f32]| row.iter().any(|&chance| chance < -1e-3) || (row.iter().sum::<f32>() - 1.0).abs() > 1e-2;
-            if values.len() != size * labels || values.chunks(labels).any(is_wrong) {
-                let why = format!("does not give {labels} probabilities that add up to 1 for each row");
-                return Err(unfit(
-                    path,
-                    &why,
-                    "Export a classifier with predict_proba, or end the network with a softmax.",
-                ));
-            }
-            for (row, chances) in batch.iter().zip(values.chunks(labels)) {
-                let taken = self.takes(row);
-                all.extend(chances.iter().map(|&chance| if taken { f64::from(chance) } else { f64::NAN }));
-            }
-        }
-        Ok(all)
+    fn answers(&self, rows: &[Profile]) -> Result<Answers> {
+        let values = self.runner.run(&rows.iter().collect::<Vec<_>>(), &self.outputs.ports)?;
+        let mut answers = self.outputs.answers(&values, rows.len()).ok_or_else(|| {
+            let cure = "Export a classifier with predict_proba, or end the network with a softmax.";
+            unfit(&self.runner.path, "gives probabilities for some rows, and something else for others", cure)
+        })?;
+        let scores = answers.scores.chunks_mut(self.outputs.labels.len()).zip(rows);
+        scores.filter(|(_, row)| !self.runner.takes(row)).for_each(|(scores, _)| scores.fill(f64::NAN));
+        Ok(answers)
+    }
+
+    fn scoring(&self) -> Scoring {
+        self.outputs.scoring
+    }
+
+    fn rounding(&self) -> f64 {
+        self.rounding
     }
 }
 
@@ -144,28 +243,4 @@ fn with_output(path: &Path, name: &str) -> Result<Vec<u8>> {
     let mut bytes = fs::read(path).map_err(|cause| Error::reading(path, &cause))?;
     bytes.extend(ModelProto { graph: Some(graph), ..ModelProto::default() }.encode_to_vec());
     Ok(bytes)
-}
-
-/// From the last node that names them, or else from the list in which the predicted label is looked up.
-fn labels(graph: &GraphProto) -> Option<Vec<String>> {
-    let texts = |all: &[Vec<u8>]| all.iter().map(|text| String::from_utf8_lossy(text).into_owned()).collect::<Vec<_>>();
-    let attributes = graph.node.iter().rev().flat_map(|node| &node.attribute);
-    let named = attributes
-        .filter(|attribute| attribute.name.starts_with("classlabels_"))
-        .map(|attribute| [texts(&attribute.strings), attribute.ints.iter().map(i64::to_string).collect()].concat());
-    let lookups = graph.node.iter().rev().filter(|node| node.op_type == "ArrayFeatureExtractor");
-    let lists = lookups.filter_map(|node| graph.initializer.iter().find(|list| Some(&list.name) == node.input.first()));
-    let listed = lists
-        .filter(|list| list.data_type != FLOAT)
-        .map(|list| [texts(&list.string_data), whole_numbers(list)].concat());
-    named.chain(listed).find(|labels| labels.len() > 1)
-}
-
-fn whole_numbers(list: &TensorProto) -> Vec<String> {
-    let raw: Vec<i64> = match list.data_type {
-        INT32 => list.raw_data.as_chunks().0.iter().map(|&bytes| i32::from_le_bytes(bytes).into()).collect(),
-        _ => list.raw_data.as_chunks().0.iter().map(|&bytes| i64::from_le_bytes(bytes)).collect(),
-    };
-    let all = list.int32_data.iter().map(|&number| number.into()).chain(list.int64_data.iter().copied()).chain(raw);
-    all.map(|number| number.to_string()).collect()
 }

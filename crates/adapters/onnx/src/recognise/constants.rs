@@ -43,20 +43,20 @@ impl Floats {
 }
 
 impl NodeProto {
-    pub(super) fn attribute(&self, name: &str) -> Option<&AttributeProto> {
+    pub(crate) fn attribute(&self, name: &str) -> Option<&AttributeProto> {
         self.attribute.iter().find(|attribute| attribute.name == name)
     }
 
-    pub(super) fn int(&self, name: &str) -> Option<i64> {
+    pub(crate) fn int(&self, name: &str) -> Option<i64> {
         self.attribute(name).map(|attribute| attribute.i.unwrap_or(0))
     }
 
-    pub(super) fn float(&self, name: &str) -> Option<f32> {
+    pub(crate) fn float(&self, name: &str) -> Option<f32> {
         self.attribute(name).map(|attribute| attribute.f.unwrap_or(0.0))
     }
 
     /// An input that is given: an optional one may be absent or have an empty name.
-    pub(super) fn operand(&self, at: usize) -> Option<&str> {
+    pub(crate) fn operand(&self, at: usize) -> Option<&str> {
         self.input.get(at).map(String::as_str).filter(|name| !name.is_empty())
     }
 

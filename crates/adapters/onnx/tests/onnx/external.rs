@@ -48,7 +48,7 @@ fn places(tensor: &TensorProto) -> Vec<ModelProto> {
 
 fn classifier(model: &Path) -> Result<OnnxClassifier> {
     let fields = (0..N).map(|at| Field { name: format!("f{at}"), ..Field::default() }).collect();
-    let encoding = Encoding { inputs: Vec::new(), codes: Default::default(), unused: Vec::new() };
+    let encoding = Encoding::default();
     OnnxClassifier::open(model, &Table { fields, rows: vec![vec![1.0; N as usize]] }, &encoding)
 }
 
@@ -108,7 +108,7 @@ fn a_classifier_may_have_both_a_zip_map_and_external_weights() {
     let (model, more) = (sketch.path("model.onnx"), ModelProto { opset_import: ml, ..Default::default() });
     fs::write(&model, [fs::read(&model).unwrap(), more.encode_to_vec()].concat()).unwrap();
     fs::write(sketch.path("weights.data"), bytes).unwrap();
-    let chances = classifier(&model).unwrap().probabilities(&[(0..N).map(|at| f64::from(at == 0)).collect()]).unwrap();
+    let chances = classifier(&model).unwrap().answers(&[(0..N).map(|at| f64::from(at == 0)).collect()]).unwrap().scores;
     let scores = crate::graphs::noise("w", 2);
     assert!(((chances[0] / chances[1]).ln() - f64::from(scores[0] - scores[1])).abs() < 1e-5);
 }

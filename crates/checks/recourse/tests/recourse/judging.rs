@@ -38,6 +38,7 @@ fn findings(mut judge: PairJudge, wishes: Vec<Wish>, test_questions: usize) -> R
         space,
         decision: decision(lender),
         people: vec![0],
+        ids: Vec::new(),
         groups: vec![SEX],
         costs: vec![CostModel::L1, CostModel::Additive],
         searches: vec![Search::Wachter],

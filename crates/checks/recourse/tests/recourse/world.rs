@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rand::Rng;
-use whyso_core::{Classifier, Field, Profile, Result, Seed, Table};
+use whyso_core::{Answers, Classifier, Field, Profile, Result, Seed, Table};
 use whyso_recourse::{Change, Comparisons, Decision, Direction, Freedom, Rules, Space, questions};
 
 pub const SAVINGS: usize = 0;
@@ -68,8 +68,9 @@ impl<F: Fn(&[f64]) -> f64 + Send + Sync> Classifier for Formula<F> {
         Vec::new()
     }
 
-    fn probabilities(&self, rows: &[Profile]) -> Result<Vec<f64>> {
-        Ok(rows.iter().map(|row| 1.0 / (1.0 + (-self.0(row)).exp())).flat_map(|yes| [yes, 1.0 - yes]).collect())
+    fn answers(&self, rows: &[Profile]) -> Result<Answers> {
+        let scores = rows.iter().map(|row| 1.0 / (1.0 + (-self.0(row)).exp())).flat_map(|yes| [yes, 1.0 - yes]);
+        Ok(Answers { scores: scores.collect(), decided: None })
     }
 }
 

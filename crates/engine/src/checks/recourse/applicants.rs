@@ -1,23 +1,24 @@
 //! Reads what a plan's `[recourse]` table names. Nothing here touches a project.
 
-use std::{collections::BTreeMap, path::Path, sync::Arc};
+use std::{collections::HashMap, path::Path, sync::Arc};
 
-use whyso_core::{Classifier, Error, ErrorCode, Progress, Result, Seed, Table};
-use whyso_onnx::{Encoding, OnnxClassifier};
-use whyso_recourse::{Change, Decision, Logistic, Rules, Space, column_named};
-use whyso_tables::{Compared, Report, read_comparisons, read_table, read_text};
+use whyso_core::{Progress, Result, Seed, Table};
+use whyso_recourse::{Change, Decision, Rules, Space, column_named};
+use whyso_tables::{Apart, Compared, Report, read_comparisons, read_people};
 
-use super::{cautions, presets};
+use super::{bad_plan, cautions, guards::Guards, model::Model, presets};
 use crate::{
     inputs::{InputFile, warn_of_rejections},
     plan::{RecoursePlan, Users},
-    words::{count, percent},
+    words::count,
 };
 
 pub(crate) struct Applicants {
     /// With its preset filled in.
     pub plan: RecoursePlan,
     pub table: Arc<Table>,
+    /// Each row's, if the plan names their column.
+    pub ids: Arc<[String]>,
     pub space: Space,
     pub decision: Decision,
     /// The rows to find recourse for, and the columns to group them by.
@@ -29,23 +30,24 @@ pub(crate) struct Applicants {
     pub files: Vec<InputFile>,
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
+    /// Why no threshold can be met, as a lower-case phrase.
+    pub no_verdict: Option<String>,
 }
 
-fn bad_plan(message: impl Into<String>, cure: impl Into<String>) -> Error {
-    Error::new(ErrorCode::BadPlan, message, cure)
-}
-
-/// The table alone, and the plan with its preset filled in.
-pub(super) fn open_table(plan: &RecoursePlan) -> Result<(Table, Report, RecoursePlan)> {
+/// The table alone with its rows' ids, and the plan with its preset filled in.
+pub(super) fn open_table(plan: &RecoursePlan) -> Result<(Table, Vec<String>, Report, RecoursePlan)> {
     let (preset, mut options) = (presets::of(plan), plan.read.clone());
     options.missing = options.missing.or(preset.read.missing.clone());
     let names = if plan.columns.is_empty() { &preset.columns } else { &plan.columns };
-    let (table, report) = read_table(Path::new(&plan.table), &options, names)?;
-    let plan = presets::fill(plan.clone(), preset, &table);
-    Ok((table, report, plan))
+    let others: Vec<&str> = plan.outcome.iter().chain(&plan.logged).map(String::as_str).collect();
+    let apart = Apart { id: plan.id.as_deref(), others: &others };
+    let (table, ids, report) = read_people(Path::new(&plan.table), &options, names, apart)?;
+    let mut plan = presets::fill(plan.clone(), preset, &table);
+    plan.ignore.retain(|name| plan.id.as_ref() != Some(name));
+    Ok((table, ids, report, plan))
 }
 
-fn columns(table: &Table, key: &str, names: &[String]) -> Result<Vec<usize>> {
+pub(super) fn columns(table: &Table, key: &str, names: &[String]) -> Result<Vec<usize>> {
     let mut columns = names.iter().map(|name| column_named(table, key, name)).collect::<Result<Vec<_>>>()?;
     columns.sort_unstable();
     columns.dedup();
@@ -55,19 +57,20 @@ fn columns(table: &Table, key: &str, names: &[String]) -> Result<Vec<usize>> {
 impl Applicants {
     pub fn read(plan: &RecoursePlan, seed: Seed, progress: &dyn Progress) -> Result<Self> {
         progress.step("Reading the table", 0, 0)?;
-        let (table, report, plan) = open_table(plan)?;
+        let (table, ids, report, plan) = open_table(plan)?;
         let (mut files, mut warnings) = (vec![InputFile::hash("table", Path::new(&plan.table))?], Vec::new());
         warn_of_rejections(&plan.table, "table", &report, &mut warnings)?;
 
         progress.step("Opening the classifier", 0, 0)?;
-        let (model, description) = classifier(&plan, &table, &mut files)?;
+        let model = Model::open(&plan, &table, &mut files)?;
         let rules = Rules {
-            features: plan.features.clone(),
+            features: model.features.clone(),
             protected: plan.protected.clone(),
             names: plan.names.clone(),
             meanings: plan.meanings.clone(),
         };
-        let (read, space) = (model.columns(), Space::new(&table, &model.columns(), &rules)?);
+        let read = model.classifier.columns();
+        let space = Space::new(&table, &read, &rules)?;
         for feature in space.features.iter().filter(|feature| !feature.columns().any(|column| read.contains(&column))) {
             warnings.push(format!(
                 "The model does not read \"{}\", so changing it can't help.",
@@ -75,20 +78,16 @@ impl Applicants {
             ));
         }
         plan.wishes.iter().try_for_each(|wish| wish.sentence(&space).map(drop))?;
-        let decision = Decision::new(model, &plan.wanted, plan.threshold)?;
+        let decision = Decision::new(model.classifier.clone(), &plan.wanted, plan.threshold)?.gauged_on(&table.rows)?;
         let rulings = decision.rule(&table.rows)?;
         let refused: Vec<usize> =
             (0..rulings.len()).filter(|&row| !rulings[row].accepted && !rulings[row].chance.is_nan()).collect();
-        let unanswered = rulings.iter().filter(|ruling| ruling.chance.is_nan()).count();
-        if unanswered > 0 {
-            warnings.push(format!(
-                "The model gives no answer for {} rows, most likely for their blank cells.",
-                count(unanswered)
-            ));
-        }
+        let passed =
+            Guards { plan: &plan, table: &table, ids: &ids, decision: &decision, rulings: &rulings }.pass(&model)?;
+        warnings.extend(model.warnings.into_iter().chain(passed.warnings));
         // To give no answer is no way to leave the sample.
         let ungranted: Vec<usize> = (0..rulings.len()).filter(|&row| !rulings[row].accepted).collect();
-        let people = choose(&plan, &ungranted, table.rows.len(), seed)?;
+        let people = choose(&plan, &ungranted, &ids, table.rows.len(), seed)?;
         warnings.extend(cautions::of_features(&table, &space, &read, &people));
         let share = format!(
             "It refuses {} of the {} rows, and the plan audits {}.",
@@ -109,61 +108,13 @@ impl Applicants {
             imported = cautions::sift_comparisons(rows, &table, &space, &mut warnings);
         }
         let groups = columns(&table, "groups", if plan.groups.is_empty() { &plan.protected } else { &plan.groups })?;
-        let notes = [report.notes, vec![description, share]].concat();
-        Ok(Self {
-            plan,
-            table: Arc::new(table),
-            space,
-            decision,
-            people,
-            groups,
-            refused,
-            imported,
-            files,
-            notes,
-            warnings,
-        })
+        let notes = [report.notes, vec![model.description], passed.notes, vec![share]].concat();
+        let (table, ids, no_verdict) = (Arc::new(table), ids.into(), passed.no_verdict);
+        Ok(Self { plan, table, ids, space, decision, people, groups, refused, imported, files, notes, warnings, no_verdict })
     }
 }
 
-/// The model, and what it is in a sentence or two.
-fn classifier(plan: &RecoursePlan, table: &Table, files: &mut Vec<InputFile>) -> Result<(Arc<dyn Classifier>, String)> {
-    let (outcome, ignored) =
-        (columns(table, "outcome", plan.outcome.as_slice())?, columns(table, "ignore", &plan.ignore)?);
-    if plan.is_built_in() {
-        let cure = "Name an ONNX file, or the column from which the built-in classifier should learn.";
-        let outcome =
-            *outcome.first().ok_or_else(|| bad_plan("[recourse] has neither a `model` nor an `outcome`.", cure))?;
-        let model = Logistic::fit(
-            table,
-            outcome,
-            &plan.wanted,
-            &[ignored, columns(table, "protected", &plan.protected)?].concat(),
-        )?;
-        let description = format!(
-            "The classifier is a stand-in: a logistic regression, fitted here without the protected columns. It gets {} of held-out rows right, and the commonest outcome {}.",
-            percent(model.accuracy.0),
-            percent(model.accuracy.1)
-        );
-        return Ok((Arc::new(model), description));
-    }
-    let mut codes = BTreeMap::new();
-    if let Some(path) = plan.codes.as_deref().map(Path::new) {
-        codes = serde_json::from_str(&read_text(path)?).map_err(|cause| {
-            let cure =
-                "Write each column's values in the order of their codes, such as {\"job\": [\"clerk\", \"trade\"]}.";
-            Error::new(ErrorCode::BadFile, format!("{} is not a file of codes: {cause}.", path.display()), cure)
-        })?;
-        files.push(InputFile::hash("codes", path)?);
-    }
-    let encoding = Encoding { inputs: plan.inputs.clone(), codes, unused: [outcome, ignored].concat() };
-    let model = OnnxClassifier::open(Path::new(&plan.model), table, &encoding)?;
-    files.extend(model.files.iter().map(|path| InputFile::hash("classifier", path)).collect::<Result<Vec<_>>>()?);
-    let description = format!("The classifier answers \"{}\". {}", model.labels().join("\" or \""), model.binding);
-    Ok((Arc::new(model), description))
-}
-
-fn choose(plan: &RecoursePlan, refused: &[usize], rows: usize, seed: Seed) -> Result<Vec<usize>> {
+fn choose(plan: &RecoursePlan, refused: &[usize], ids: &[String], rows: usize, seed: Seed) -> Result<Vec<usize>> {
     let mut people = match &plan.people {
         Users::Sample(_) if refused.is_empty() => {
             let message = format!("The model refuses \"{}\" to no row of the table.", plan.wanted);
@@ -175,6 +126,15 @@ fn choose(plan: &RecoursePlan, refused: &[usize], rows: usize, seed: Seed) -> Re
             people.sort_by_cached_key(|row| seed.child(row.to_string()).number());
             people.truncate(*size);
             people
+        }
+        Users::Ids(named) if !ids.is_empty() => {
+            let rows: HashMap<&String, usize> = ids.iter().zip(0..).collect();
+            let cure = format!("With `id` set, list people by it, such as \"{}\".", ids[0]);
+            let row = |id: &String| {
+                let message = || format!("`people` names \"{id}\", which is no id in the table.");
+                rows.get(id).copied().ok_or_else(|| bad_plan(message(), &cure))
+            };
+            named.iter().map(row).collect::<Result<_>>()?
         }
         Users::Ids(ids) => {
             let cure = format!("Rows are counted from 0 to {}.", rows - 1);

@@ -102,5 +102,5 @@ pub(crate) fn what_if(
         return Err(refuse("the plan does not allow that change".into()));
     }
     let ruling = applicants.decision.rule_on(&space.apply(&person, &target))?;
-    Ok(tried(&learned, &person, &target, (!ruling.chance.is_nan()).then_some(ruling.chance), ruling.accepted))
+    Ok(tried(&learned, &person, &target, applicants.decision.chance(ruling), ruling.accepted))
 }

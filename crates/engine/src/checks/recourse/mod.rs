@@ -4,12 +4,15 @@ mod applicants;
 mod case;
 mod cautions;
 mod charts;
+mod guards;
+mod logged;
+mod model;
 mod page;
 pub(crate) mod presets;
 mod replay;
 mod setup;
 
-use whyso_core::{Catalogue, Check, Error, Fingerprint, Result};
+use whyso_core::{Catalogue, Check, Error, ErrorCode, Fingerprint, Result};
 use whyso_narrators::Estimate;
 use whyso_recourse::{ComparisonRow, Learned, PairJudge, Recourse, RecourseRow, Teacher, questions};
 
@@ -46,7 +49,7 @@ pub(crate) const KIND: Kind = Kind {
     tables: &[
         Table {
             name: RecourseRow::TABLE,
-            fields: "row search cost_model status changes cost optimal distance chance_before chance_after text reason",
+            fields: "id row search cost_model status changes cost optimal distance chance_before chance_after text reason",
         },
         Table { name: ComparisonRow::TABLE, fields: "row_a changes_a row_b changes_b harder flipped reason calls" },
     ],
@@ -64,6 +67,10 @@ pub(crate) const KIND: Kind = Kind {
     page: page::page,
 };
 
+fn bad_plan(message: impl Into<String>, cure: impl Into<String>) -> Error {
+    Error::new(ErrorCode::BadPlan, message, cure)
+}
+
 fn applicants<'a>(setting: &Setting<'a>) -> Result<&'a Applicants> {
     setting.inputs.applicants.as_ref().ok_or_else(|| Error::internal("the plan has no recourse table"))
 }
@@ -74,7 +81,7 @@ fn learned(results: &Results) -> Result<Option<Learned>> {
 }
 
 fn assemble(setting: &Setting<'_>) -> Result<Recourse> {
-    let Applicants { plan, table, space, decision, people, groups, imported, .. } = applicants(setting)?;
+    let Applicants { plan, table, ids, space, decision, people, groups, imported, .. } = applicants(setting)?;
     let teacher = match &plan.judge {
         Some(name) => {
             let wishes = plan.wishes.iter().map(|wish| wish.sentence(space));
@@ -96,6 +103,7 @@ fn assemble(setting: &Setting<'_>) -> Result<Recourse> {
         space: space.clone(),
         decision: decision.clone(),
         people: people.clone(),
+        ids: people.iter().filter_map(|&row| ids.get(row).cloned()).collect(),
         groups: groups.clone(),
         costs: plan.costs.clone(),
         searches: plan.searches.clone(),
@@ -107,7 +115,7 @@ fn assemble(setting: &Setting<'_>) -> Result<Recourse> {
 
 /// Paths play no part in the fingerprint, so that moving the files changes nothing.
 fn part(setting: &Setting<'_>) -> Result<NewPart> {
-    let Applicants { plan, files, people, .. } = applicants(setting)?;
+    let Applicants { plan, files, people, no_verdict, .. } = applicants(setting)?;
     let settings =
         RecoursePlan { table: String::new(), model: String::new(), codes: None, comparisons: None, ..plan.clone() };
     let contents: Vec<_> = files.iter().map(|file| (&file.key, &file.sha256)).collect();
@@ -115,8 +123,14 @@ fn part(setting: &Setting<'_>) -> Result<NewPart> {
     let fingerprint = Fingerprint::new(KIND.name).with_json(&(REVISION, setting.plan.seed, settings, contents, judge));
     let person = Some(format!("{}applicant", if plan.simulated { "simulated " } else { "" }));
     let context = Context { catalogue: Catalogue::default(), judges: Default::default(), person };
-    let context = serde_json::to_string(&context).map_err(Error::internal)?;
-    Ok(NewPart { check: KIND.name, fingerprint: fingerprint.finish(), total: people.len(), context })
+    let mut context = serde_json::to_value(context).map_err(Error::internal)?;
+    context["no_verdict"] = no_verdict.clone().into();
+    Ok(NewPart {
+        check: KIND.name,
+        fingerprint: fingerprint.finish(),
+        total: people.len(),
+        context: context.to_string(),
+    })
 }
 
 fn run(setting: &Setting<'_>, runner: Runner<'_>) -> Result<()> {

@@ -28,7 +28,8 @@ pub(crate) fn replay(store: &Store, run: &Run, part: &Part, progress: &dyn Progr
             }
             _ => Some("does not fit the table"),
         };
-        let whose = format!("the {} change for row {} under {}", row.search.name(), row.row, row.cost_model.name());
+        let person = row.id.clone().unwrap_or_else(|| format!("row {}", row.row));
+        let whose = format!("the {} change for {person} under {}", row.search.name(), row.cost_model.name());
         failures.extend(why.map(|why| format!("{whose} {why}")));
         replayed += 1;
         Ok(())

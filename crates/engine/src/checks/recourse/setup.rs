@@ -22,7 +22,7 @@ pub(crate) fn choices() -> RecourseChoices {
 }
 
 pub(crate) fn table_view(plan: &RecoursePlan) -> Result<TableView> {
-    let (table, report, filled) = open_table(plan)?;
+    let (table, _, report, filled) = open_table(plan)?;
     let column = |(at, field): (usize, &Field)| {
         let known = || table.rows.iter().map(move |row| row[at]).filter(|&value| !field.is_missing(value));
         TableColumn {

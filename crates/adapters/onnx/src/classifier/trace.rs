@@ -1,0 +1,268 @@
+//! Follows each column of a classifier's inputs through its graph, to the encoder, imputer, scaler and
+//! splits that say what it held in training. What is not understood here is only run.
+
+use std::collections::{HashMap, HashSet};
+
+use super::constants::Constants;
+use crate::proto::{GraphProto, NodeProto};
+
+/// Columns followed, over all nodes. Only a damaged graph has more.
+const MOST_STRANDS: usize = 5_000_000;
+
+/// What the graph says of one place in its inputs.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Expectation {
+    /// Those that an encoder knows, as it spells them.
+    pub categories: Vec<String>,
+    /// The encoder fails on any other.
+    pub is_strict: bool,
+    /// What an imputer replaces, and for a number, with what.
+    pub blank: Option<String>,
+    pub fill: Option<f64>,
+    pub scaling: Option<Scaling>,
+    /// Trees ask whether the value is at most each of these. They are in order.
+    pub splits: Vec<f64>,
+    /// Trees ask whether it equals something, as they do of a category's code.
+    pub is_code: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Scaling {
+    /// A mean and a standard deviation, or a median and the range between quartiles.
+    Centred { centre: f64, spread: Option<f64> },
+    /// The values that are brought to 0 and to 1.
+    Ranged { zero: f64, one: f64 },
+}
+
+/// What one column of a value is.
+#[derive(Clone, Copy)]
+enum Strand {
+    /// That place of the inputs, times `scale`, plus `shift`.
+    Input {
+        place: usize,
+        scale: f64,
+        shift: f64,
+    },
+    /// The score of the class at this place.
+    Class(usize),
+    Other,
+}
+
+pub(super) struct Trace<'a> {
+    pub constants: Constants<'a>,
+    /// For the columns of all inputs, in order.
+    pub expectations: Vec<Expectation>,
+    /// How many trees' shares are added up to a probability.
+    pub votes: usize,
+    strands: HashMap<&'a str, Vec<Strand>>,
+    /// The values that depend on an input.
+    varying: HashSet<&'a str>,
+}
+
+impl<'a> Trace<'a> {
+    /// `inputs` has each input's name and width.
+    pub fn new(graph: &'a GraphProto, constants: Constants<'a>, inputs: &[(&'a str, usize)]) -> Self {
+        let varying = inputs.iter().map(|input| input.0).collect();
+        let mut trace = Self { constants, expectations: Vec::new(), votes: 0, strands: HashMap::new(), varying };
+        for &(name, width) in inputs {
+            let places = trace.expectations.len()..trace.expectations.len() + width;
+            trace.expectations.resize(places.end, Expectation::default());
+            trace.strands.insert(name, places.map(|place| Strand::Input { place, scale: 1.0, shift: 0.0 }).collect());
+        }
+        let mut followed = 0;
+        for node in &graph.node {
+            let has_branches = node.attribute.iter().any(|attribute| attribute.g.is_some());
+            if has_branches || node.input.iter().any(|name| trace.varying.contains(name.as_str())) {
+                trace.varying.extend(node.output.iter().map(String::as_str));
+            }
+            followed +=
+                node.input.iter().filter_map(|name| trace.strands.get(name.as_str())).map(Vec::len).sum::<usize>();
+            let strands = if followed <= MOST_STRANDS { trace.follow(node) } else { None };
+            trace.strands.extend(node.output.last().map(String::as_str).zip(strands));
+        }
+        trace.expectations.iter_mut().for_each(|expected| expected.splits.sort_unstable_by(f64::total_cmp));
+        trace
+    }
+
+    pub fn varies(&self, value: &str) -> bool {
+        self.varying.contains(value)
+    }
+
+    /// The class whose score each column of a value is, where that is known.
+    pub fn classes_in(&self, value: &str) -> Option<Vec<usize>> {
+        let class = |strand: &Strand| if let Strand::Class(class) = strand { Some(*class) } else { None };
+        self.strands.get(value)?.iter().map(class).collect()
+    }
+
+    /// The columns of a node's last output.
+    fn follow(&mut self, node: &NodeProto) -> Option<Vec<Strand>> {
+        let (constants, operator) = (&self.constants, node.op_type.as_str());
+        let of = |at: usize| self.strands.get(node.operand(at)?).cloned();
+        let is_across = |axis: Option<i64>| axis.is_some_and(|axis| axis != 0);
+        match operator {
+            "Identity" | "Cast" | "Reshape" | "Squeeze" | "Unsqueeze" | "Flatten" => of(0),
+            "Concat" if is_across(node.int("axis")) => {
+                Some((0..node.input.len()).map(of).collect::<Option<Vec<_>>>()?.concat())
+            }
+            "Gather" if is_across(node.int("axis")) => picked(&of(0)?, &constants.numbers(node, 1)?),
+            "ArrayFeatureExtractor" => picked(&of(0)?, &constants.numbers(node, 1)?),
+            "Slice" => sliced(&of(0)?, node, constants),
+            // So an imputer of text is written.
+            "Where" => of(2).filter(|strands| matches!(strands[..], [Strand::Input { .. }])),
+            "Normalizer" | "Softmax" => of(0).filter(|all| all.iter().all(|strand| matches!(strand, Strand::Class(_)))),
+            "Imputer" => of(0).map(|strands| self.impute(node, strands)),
+            "OneHotEncoder" | "LabelEncoder" | "CategoryMapper" => {
+                of(0).and_then(|strands| self.encode(node, &strands))
+            }
+            "Scaler" => of(0).and_then(|strands| self.scale(node, &strands)),
+            "Add" | "Sub" | "Mul" | "Div" => of(0).and_then(|strands| self.calculate(node, &strands)),
+            _ => {
+                if operator.starts_with("TreeEnsemble") {
+                    self.split(node, &of(0).unwrap_or_default());
+                }
+                let classes = self.constants.listed(node, "classlabels_").len();
+                (classes > 1 && operator.ends_with("Classifier")).then(|| (0..classes).map(Strand::Class).collect())
+            }
+        }
+    }
+
+    /// What is expected of a column that is still as it came in.
+    fn untouched(&mut self, strand: Strand) -> Option<&mut Expectation> {
+        match strand {
+            Strand::Input { place, scale: 1.0, shift: 0.0 } => Some(&mut self.expectations[place]),
+            _ => None,
+        }
+    }
+
+    fn impute(&mut self, node: &NodeProto, strands: Vec<Strand>) -> Vec<Strand> {
+        let blank = self.constants.listed(node, "replaced_value_").pop();
+        let fills = self.constants.listed_numbers(node, "imputed_value_");
+        for (&strand, &fill) in strands.iter().zip(fills.iter().cycle()) {
+            if let Some(expected) = self.untouched(strand) {
+                (expected.blank, expected.fill) = (blank.clone(), Some(fill));
+            }
+        }
+        strands
+    }
+
+    fn encode(&mut self, node: &NodeProto, strands: &[Strand]) -> Option<Vec<Strand>> {
+        let is_hot = node.op_type == "OneHotEncoder";
+        let keys = match node.op_type.as_str() {
+            "CategoryMapper" => self.constants.listed_texts(node, "cats_"),
+            _ => self.constants.listed(node, if is_hot { "cats_" } else { "keys_" }),
+        };
+        let finds_blanks = keys.len() == 1 && self.constants.listed_numbers(node, "values_") == [1.0];
+        let width = strands.len().checked_mul(keys.len()).filter(|&width| width <= MOST_STRANDS)?;
+        for &strand in strands {
+            match self.untouched(strand) {
+                Some(expected) if finds_blanks => expected.blank = keys.first().cloned(),
+                Some(expected) => {
+                    expected.categories.extend_from_slice(&keys);
+                    expected.categories.sort_unstable();
+                    expected.categories.dedup();
+                    expected.is_strict |= is_hot && node.int("zeros") == Some(0);
+                }
+                None => {}
+            }
+        }
+        Some(vec![Strand::Other; if is_hot { width } else { strands.len() }])
+    }
+
+    fn scale(&mut self, node: &NodeProto, strands: &[Strand]) -> Option<Vec<Strand>> {
+        let [offsets, scales] = ["offset", "scale"].map(|name| self.constants.listed_numbers(node, name));
+        let shifted = changed(strands, &offsets, |offset| (1.0, -offset))?;
+        let scaled = changed(&shifted, &scales, |scale| (scale, 0.0))?;
+        if offsets.iter().any(|&offset| offset != 0.0) {
+            self.note_scaling(&scaled, centred);
+        }
+        Some(scaled)
+    }
+
+    /// A scaler is also written as a subtraction and a division, or for a range as a cast, a product and a sum.
+    fn calculate(&mut self, node: &NodeProto, strands: &[Strand]) -> Option<Vec<Strand>> {
+        let (operator, numbers) = (node.op_type.as_str(), self.constants.numbers(node, 1)?);
+        let after = changed(strands, &numbers, |number| match operator {
+            "Add" => (1.0, number),
+            "Sub" => (1.0, -number),
+            "Mul" => (number, 0.0),
+            _ => (1.0 / number, 0.0),
+        })?;
+        let before = |node: &NodeProto| self.constants.maker(node.operand(0)?);
+        let (last, first) = (before(node), before(node).and_then(before));
+        match [first, last].map(|node| node.map_or("", |node| node.op_type.as_str())) {
+            _ if numbers.len() < 2 => {}
+            [_, "Sub"] if matches!(operator, "Div" | "Mul") => self.note_scaling(&after, centred),
+            ["Cast", "Mul"] if operator == "Add" => self.note_scaling(&after, |scale, shift| Scaling::Ranged {
+                zero: -shift / scale,
+                one: (1.0 - shift) / scale,
+            }),
+            _ => {}
+        }
+        Some(after)
+    }
+
+    fn note_scaling(&mut self, strands: &[Strand], scaling: fn(f64, f64) -> Scaling) {
+        for strand in strands {
+            if let &Strand::Input { place, scale, shift } = strand {
+                self.expectations[place].scaling.get_or_insert(scaling(scale, shift));
+            }
+        }
+    }
+
+    fn split(&mut self, node: &NodeProto, strands: &[Strand]) {
+        let numbers = |prefix: &str| self.constants.listed_numbers(node, prefix);
+        // The newest form of the operator numbers its modes.
+        let modes = self.constants.listed(node, "nodes_modes");
+        let (features, values) =
+            (numbers("nodes_featureids"), [numbers("nodes_values"), numbers("nodes_splits")].concat());
+        if node.attribute("post_transform").is_none_or(|transform| matches!(&transform.s[..], b"" | b"NONE")) {
+            self.votes += numbers("nodes_treeids").chunk_by(|a, b| a == b).count() + numbers("tree_roots").len();
+        }
+        for ((mode, feature), value) in modes.iter().zip(features).zip(values) {
+            let Some(&Strand::Input { place, scale, shift }) = strands.get(feature as usize) else { continue };
+            let (expected, value) = (&mut self.expectations[place], (value - shift) / scale);
+            match mode.trim_start_matches("BRANCH_") {
+                "EQ" | "NEQ" | "4" | "5" | "6" => expected.is_code = true,
+                // Such a split parts the blanks from the rest.
+                _ if value.is_nan() || value.abs() > 1e30 => {}
+                "LEQ" | "GT" | "0" | "3" => expected.splits.push(value),
+                "LT" | "GTE" | "1" | "2" => expected.splits.push(value - value.abs().max(1e-30) * 1e-6),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// scikit-learn leaves a scale of 1 where it takes or finds no spread.
+fn centred(scale: f64, shift: f64) -> Scaling {
+    Scaling::Centred { centre: -shift / scale, spread: (scale != 1.0).then_some(1.0 / scale) }
+}
+
+/// `change` gives the factor and the summand that a number stands for.
+fn changed(strands: &[Strand], numbers: &[f64], change: impl Fn(f64) -> (f64, f64)) -> Option<Vec<Strand>> {
+    let one = |(&strand, &number): (&Strand, &f64)| match (strand, change(number)) {
+        (_, (times, plus)) if times <= 0.0 || !(times + plus).is_finite() => Strand::Other,
+        (Strand::Input { place, scale, shift }, (times, plus)) => {
+            Strand::Input { place, scale: scale * times, shift: shift * times + plus }
+        }
+        _ => strand,
+    };
+    [1, strands.len()].contains(&numbers.len()).then(|| strands.iter().zip(numbers.iter().cycle()).map(one).collect())
+}
+
+fn picked(strands: &[Strand], places: &[f64]) -> Option<Vec<Strand>> {
+    let place = |&at: &f64| if at < 0.0 { at + strands.len() as f64 } else { at } as usize;
+    places.iter().map(|at| strands.get(place(at)).copied()).collect()
+}
+
+fn sliced(strands: &[Strand], node: &NodeProto, constants: &Constants<'_>) -> Option<Vec<Strand>> {
+    let [starts, ends, axes, steps] = [1, 2, 3, 4].map(|at| constants.numbers(node, at));
+    let across = axes.map_or(Some(1), |axes| axes.iter().position(|&axis| axis != 0.0))?;
+    let width = strands.len() as f64;
+    let end = |ends: Option<Vec<f64>>| {
+        let at = *ends?.get(across)?;
+        Some((if at < 0.0 { at + width } else { at }).clamp(0.0, width) as usize)
+    };
+    let is_plain = steps.is_none_or(|steps| steps.iter().all(|&step| step == 1.0));
+    strands.get(end(starts)?..end(ends)?).filter(|_| is_plain).map(<[Strand]>::to_vec)
+}
