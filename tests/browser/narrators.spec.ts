@@ -11,6 +11,7 @@ import { button, enter, finished, go, inspect, openFirstCase, region, startFrom,
 
 let ollama: Server;
 let prompts: string[];
+let last: { model: string; messages: { content: string }[] };
 
 /** A stand-in for Ollama. It narrates by the first key film's genre, in markup, and as a judge passes everything. */
 test.beforeEach(async () => {
@@ -18,12 +19,14 @@ test.beforeEach(async () => {
   ollama = createServer((request, reply) => {
     if (request.url === "/") return void reply.end("Ollama is running");
     if (request.url === "/api/tags") return void reply.end(JSON.stringify({ models: [{ name: "tiny:1b" }] }));
+    if (request.url === "/api/show") return void reply.end("{}");
     void text(request).then((body) => {
-      const prompt = (JSON.parse(body) as { messages: { content: string }[] }).messages.at(-1)?.content ?? "";
+      last = JSON.parse(body) as typeof last;
+      const prompt = last.messages.at(-1)?.content ?? "";
       prompts.push(prompt);
       const genre = /Key films:[^]*?(Comedy|Horror|Drama)/.exec(prompt)?.[1];
       const content = genre ? `Because you watched ${genre.toLowerCase()} films` : "3";
-      const message = { role: "assistant", content };
+      const message = { role: "assistant", content: last.model === "tiny:1b" ? content : "" };
       reply.end(JSON.stringify({ model: "tiny:1b", note: "<b>bold</b>", message, done: true, done_reason: "stop" }));
     });
   }).listen(0, "127.0.0.1");
@@ -98,6 +101,35 @@ test("a language model, from finding Ollama to its calls and a rewritten explana
   await expect(sentences).toContainText("Only local says it fits");
   await sentences.scrollIntoViewIfNeeded();
   await inspect(page, "sentences");
+});
+
+test("a model's further fields are sent, and one that answers with nothing fails its test", async ({
+  page,
+  scratch,
+}) => {
+  await create(page, scratch);
+  await enter(page, "Ollama’s address", `http://127.0.0.1:${(ollama.address() as AddressInfo).port}`);
+  await button(page, "Find Ollama").click();
+  await button(page, "tiny:1b").click();
+  await button(page, "Add").click();
+  await page.getByText("Key", { exact: true }).click();
+  await page.getByText("Narrating, judging and pace").click();
+  await enter(page, "Key’s header", "api-key");
+  await enter(page, "Reasoning effort", "low");
+  await enter(page, "Further fields", "top_k = 3");
+  await expect(region(page, "local")).toContainText("This is no JSON object");
+  await enter(page, "Further fields", '{"options": {"top_k": 3}}');
+  await button(page, "Test the connection").click();
+  await expect(region(page, "local")).toContainText("It can judge by grade only.");
+  expect(last).toMatchObject({ think: "low", options: { top_k: 3 } });
+
+  await enter(page, "Model", "mute:1b");
+  await button(page, "Test the connection").click();
+  await expect(region(page, "local")).toContainText(
+    "mute:1b gave no answer to a simple question: the reply was empty.",
+  );
+  await page.getByLabel("Further fields").scrollIntoViewIfNeeded();
+  await inspect(page, "further-fields");
 });
 
 test("a log with no model is audited, and makes no causal claim", async ({ page, scratch }) => {

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import AutoModel, AutoTokenizer, set_seed
+from transformers import AutoModel, set_seed
 
-from . import export, machine, schedule
+from . import export, machine, schedule, vocabulary
 from .events import Events, Refusal
 from .jobs import Answered, EncoderJob
 
@@ -21,7 +21,9 @@ CHECKED = 8
 class Pooled(torch.nn.Module):
     def __init__(self, base: str) -> None:
         super().__init__()
-        self.model: Any = AutoModel.from_pretrained(base, attn_implementation="eager", dtype=torch.float32)
+        self.model: Any = AutoModel.from_pretrained(
+            base, attn_implementation="eager", dtype=torch.float32, trust_remote_code=False
+        )
         self.model.get_input_embeddings().requires_grad_(False)
 
     def forward(self, **inputs: Any) -> Any:
@@ -44,7 +46,7 @@ def train(job: EncoderJob, folder: Path, events: Events) -> dict[str, Any]:
     set_seed(job.seed)
     events.progress("Loading the model")
     on = machine.best()
-    tokenizer: Any = AutoTokenizer.from_pretrained(job.base)
+    tokenizer = vocabulary.load(job.base, [row.text for row in job.rows])
     encoder = Pooled(job.base).to(on.device)
     head = torch.nn.Linear(encoder.model.config.hidden_size, sum(job.heads)).to(on.device)
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import AutoModelForSequenceClassification, AutoTokenizer, set_seed
+from transformers import AutoModelForSequenceClassification, set_seed
 
-from . import export, machine, schedule
+from . import export, machine, schedule, vocabulary
 from .events import Events, Refusal
 from .jobs import Example, JudgeJob
 
@@ -27,11 +27,13 @@ class Classifier:
     def __init__(self, job: JudgeJob, on: machine.Machine) -> None:
         self.on = on
         self.max_tokens = job.max_tokens
-        self.tokenizer: Any = AutoTokenizer.from_pretrained(job.base)
+        self.tokenizer = vocabulary.load(job.base, [row.text for row in job.train])
         self.model: Any = AutoModelForSequenceClassification.from_pretrained(
             job.base,
             id2label=LABELS,
             label2id={name: at for at, name in LABELS.items()},
+            problem_type="single_label_classification",
+            trust_remote_code=False,
             ignore_mismatched_sizes=True,
             attn_implementation="eager",
             dtype=torch.float32,

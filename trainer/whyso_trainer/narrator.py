@@ -8,10 +8,10 @@ from typing import Any
 import torch
 from datasets import Dataset
 from peft import LoraConfig, get_peft_model_state_dict
-from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, TrainerCallback, set_seed
+from transformers import AutoConfig, AutoModelForCausalLM, TrainerCallback, set_seed
 from trl import DPOConfig, DPOTrainer
 
-from . import adapter, machine
+from . import adapter, machine, vocabulary
 from .events import Events, Refusal
 from .jobs import NarratorJob
 
@@ -28,10 +28,10 @@ def train(job: NarratorJob, folder: Path, events: Events) -> dict[str, Any]:
     set_seed(job.seed)
     events.progress("Loading the model")
     on = machine.best()
-    config = AutoConfig.from_pretrained(job.base)
+    config = AutoConfig.from_pretrained(job.base, trust_remote_code=False)
     heads = getattr(config, "num_attention_heads", 1)
     shape = adapter.Shape.of(config.model_type, heads, getattr(config, "num_key_value_heads", heads))
-    tokenizer: Any = AutoTokenizer.from_pretrained(job.base)
+    tokenizer = vocabulary.load(job.base, [pair["chosen"][-1]["content"] for pair in job.pairs])
     if not tokenizer.chat_template:
         raise Refusal("The base model has no chat template.", "Choose its instruction-tuned version.")
     # The base is frozen, so it can be held in half the memory. The adapter stays in float32.

@@ -138,6 +138,7 @@ pub(crate) fn audit_shard(folder: &Path, plan: &Plan, shard: Option<Shard>, job:
         Some(card) => card.kept_during(folder, run_parts),
         None => run_parts(),
     };
+    setting.cast.notes().iter().for_each(|note| job.note(note));
     let spent = setting.cast.budget.spent();
     if spent.calls + spent.cached > 0 {
         let [calls, prompt, reply, cached] =

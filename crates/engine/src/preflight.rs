@@ -8,7 +8,7 @@ use whyso_core::{
     Unit,
 };
 use whyso_explainers::Method;
-use whyso_http::{LlmSettings, test_connection};
+use whyso_http::{Connection, LlmSettings, test_connection};
 use whyso_onnx::Runtime;
 use whyso_recommenders::{Alignment, Recall, held_out_recall, probe_recall};
 use whyso_stats::Sampling;
@@ -142,6 +142,12 @@ fn server_probes(plan: &Plan, progress: &dyn Progress) -> Result<Vec<Probe>> {
         progress.step(&format!("Asking {}", settings.host()), 0, 0)?;
         Ok(match test_connection(settings) {
             Err(error) => failed(&name, error),
+            Ok(Connection { reason: Some(reason), .. }) => probe(
+                &name,
+                Verdict::Failed,
+                format!("{} gave no answer to a simple question: {reason}.", settings.model),
+                Some("Check that `model` is a chat model with its own template, and that it has room to think."),
+            ),
             Ok(connection) if settings.grading == Grading::Margin && !connection.log_probs => probe(
                 &name,
                 Verdict::Failed,
@@ -150,12 +156,8 @@ fn server_probes(plan: &Plan, progress: &dyn Progress) -> Result<Vec<Probe>> {
             ),
             Ok(connection) => {
                 let (model, host) = (connection.model.as_ref().unwrap_or(&settings.model), settings.host());
-                probe(
-                    &name,
-                    Verdict::Passed,
-                    format!("{model} at {host} answered in {:.1} s.", connection.seconds),
-                    None,
-                )
+                let answered = format!("{model} at {host} answered in {:.1} s.", connection.seconds);
+                probe(&name, Verdict::Passed, [vec![answered], connection.notes].concat().join(" "), None)
             }
         })
     };

@@ -6,7 +6,7 @@ use std::{
 };
 
 use whyso_core::{Fingerprint, Result};
-use whyso_http::LlmSettings;
+use whyso_http::{LlmSettings, Place, place_of};
 use whyso_narrators::{BUILT_IN_PROMPTS, Estimate, Prompts};
 
 use crate::{
@@ -33,20 +33,25 @@ pub(crate) fn costs(setting: &Setting<'_>, kinds: &[&Kind]) -> Result<Vec<Server
         costs.push(cost(
             "the recommender",
             LlmSettings { url: url.into(), ..LlmSettings::default() }.host(),
-            false,
+            None,
             None,
         ));
     }
     let asked = by_name.into_iter().filter(|(_, estimate)| estimate.calls > 0.0);
     costs.extend(asked.filter_map(|(name, estimate)| {
-        let is_relayed = setting.plan.llm.get(&name).is_some_and(LlmSettings::is_relayed);
-        Some(cost(&name, setting.cast.host(&name)?, is_relayed, Some(estimate)))
+        Some(cost(&name, setting.cast.host(&name)?, setting.plan.llm.get(&name), Some(estimate)))
     }));
     Ok(costs)
 }
 
-fn cost(name: &str, host: String, is_relayed: bool, estimate: Option<Estimate>) -> ServerCost {
-    let local = !is_relayed && LlmSettings { url: format!("http://{host}"), ..LlmSettings::default() }.is_local();
+fn cost(name: &str, host: String, llm: Option<&LlmSettings>, estimate: Option<Estimate>) -> ServerCost {
+    let is_local = LlmSettings { url: format!("http://{host}"), ..LlmSettings::default() }.is_local();
+    let (local, place) = match llm.map_or(if is_local { Place::ThisMachine } else { Place::Elsewhere }, place_of) {
+        Place::ThisMachine => (Some(true), "on this machine"),
+        Place::Elsewhere => (Some(false), "off this machine"),
+        Place::OllamasCloud => (Some(false), "which Ollama runs in its cloud, off this machine"),
+        Place::Unknown => (None, "which does not say where it runs the model"),
+    };
     let Estimate { calls, prompt_tokens, reply_tokens } = estimate.unwrap_or_default();
     let rounded = |number: f64| count(number.ceil() as usize);
     let what = match estimate {
@@ -58,11 +63,6 @@ fn cost(name: &str, host: String, is_relayed: bool, estimate: Option<Estimate>) 
             rounded(prompt_tokens),
             rounded(reply_tokens)
         ),
-    };
-    let place = match (local, is_relayed) {
-        (true, _) => "on this machine",
-        (_, true) => "which Ollama runs in its cloud, off this machine",
-        _ => "off this machine",
     };
     let sentence = format!("{host} ({name}, {place}) will get {what}.");
     ServerCost {

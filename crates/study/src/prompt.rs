@@ -1,6 +1,7 @@
 //! Puts a rater's screen to a language model, and reads which option it chose.
 
 use whyso_core::{Message, Outcome, Prompt, Role, Seed};
+use whyso_replies::choice;
 
 use crate::{Passage, Screen};
 
@@ -31,26 +32,19 @@ pub fn prompt(screen: &Screen, repeat: usize) -> Prompt {
     }
 }
 
-/// The place of the one option that the reply names.
+/// The place of the one option that the reply gives.
 pub fn read_reply(screen: &Screen, reply: &str) -> Outcome<usize> {
-    let words = |text: &str| {
+    let words = |text: &str| -> Vec<String> {
         let text = text.to_lowercase().replace(['\'', '’'], "").replace("cannot", "cant");
-        format!(
-            " {} ",
-            text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
-        )
+        text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(Into::into).collect()
     };
-    // "No" is the answer only where it ends a clause, and not in "no doubt" or "no way to tell".
-    let ends_clause = |c: char| !c.is_alphanumeric() && !" -'’".contains(c);
-    let says_no = reply.replace(" -", ".").split(ends_clause).any(|clause| words(clause).ends_with(" no "));
-    let reply = words(reply);
-    let reply = reply.strip_prefix(" answer").unwrap_or(&reply);
-    let names: Vec<String> = screen.options.iter().map(|option| words(&option.label)).collect();
-    let among = |wanted: &dyn Fn(&str) -> bool| (0..names.len()).filter(|&at| wanted(&names[at])).collect::<Vec<_>>();
-    let is_said = |name: &str| if name == " no " { says_no } else { reply.contains(name) };
-    let is_part = |name: &str| names.iter().any(|longer| longer != name && longer.contains(name) && is_said(longer));
-    let named = among(&|name| is_said(name) && !is_part(name));
-    // A bare "A" will do for "A is better".
-    let found = if named.is_empty() { among(&|name| name.starts_with(reply)) } else { named };
-    Outcome::from_option((found.len() == 1).then(|| found[0]), "the reply names no single option")
+    let names: Vec<_> = screen.options.iter().map(|option| words(&option.label)).collect();
+    let option = |text: &str| {
+        let said = words(text);
+        // A bare "A" will do for "A is better".
+        let is_letter = text.chars().count() == 1 && said.len() == 1;
+        let mut begun = (0..names.len()).filter(|&at| is_letter && names[at].starts_with(&said));
+        names.iter().position(|name| *name == said).or_else(|| begun.next().filter(|_| begun.next().is_none()))
+    };
+    Outcome::from_option(choice(reply, option), "the reply names no single option")
 }

@@ -24,7 +24,7 @@ use whyso_core::{Call, CallLog, Error, ErrorCode, Outcome, Result, TokenLogProb,
 use crate::{
     budget::{Allowance, Budget},
     endpoint::Endpoint,
-    exchange::{Answer, Fault, backoff},
+    exchange::{Answer, CERTIFICATE_CURE, Fault, backoff},
     runtime::wait_unless,
 };
 
@@ -144,6 +144,7 @@ impl From<Fault> for Setback {
     fn from(fault: Fault) -> Self {
         match fault {
             Fault::TooLarge(_) => Self::Refused(fault.to_string(), limits::REPLY.cure),
+            Fault::Untrusted(_) => Self::Refused(fault.to_string(), CERTIFICATE_CURE),
             _ => Self::Failed(fault.to_string()),
         }
     }
@@ -176,6 +177,10 @@ impl Caller {
             next_start,
             under_way: Mutex::default(),
         }
+    }
+
+    pub fn has_stored(&self, key: &str) -> Result<bool> {
+        Ok(self.log.get(key)?.is_some())
     }
 
     /// The stored call for each question, made first where there is none. `send` makes one try, and

@@ -6,7 +6,7 @@ use std::{net::IpAddr, time::Duration};
 use percent_encoding::percent_decode_str;
 use reqwest::{
     Client, Method, RequestBuilder, Url,
-    header::{AUTHORIZATION, HeaderValue},
+    header::{AUTHORIZATION, HeaderName, HeaderValue},
     redirect::Policy,
 };
 use whyso_core::{Error, ErrorCode, Result};
@@ -49,6 +49,11 @@ impl Address {
         port.map_or_else(|| name.into(), |port| format!("{name}:{port}"))
     }
 
+    /// `host` is as [`Self::host`] gives it, or a URL, whose scheme must then be the same too.
+    pub fn is_on(&self, host: &str) -> bool {
+        host.eq_ignore_ascii_case(&self.host()) || Self::parse(host).is_ok_and(|url| url.0.origin() == self.0.origin())
+    }
+
     /// Without user, password or query, any of which may be a credential.
     pub fn shown(&self) -> String {
         format!("{}://{}{}", self.0.scheme(), self.host(), self.path())
@@ -80,7 +85,7 @@ pub fn without_credentials(url: &str) -> Option<String> {
 pub(crate) struct Endpoint {
     pub address: Address,
     client: Client,
-    authorization: Option<HeaderValue>,
+    authorization: Option<(HeaderName, HeaderValue)>,
     /// Longest first, so that no part of one is left when another is hidden.
     secrets: Vec<String>,
 }
@@ -88,7 +93,12 @@ pub(crate) struct Endpoint {
 impl Endpoint {
     /// It follows no redirects, which could carry users' data to a host that nobody named.
     pub fn new(address: Address, key: Option<String>) -> Result<Self> {
-        Self::build(address, key, Policy::none())
+        Self::with_key_in(address, key, AUTHORIZATION)
+    }
+
+    /// In any header but `Authorization`, the key stands alone.
+    pub fn with_key_in(address: Address, key: Option<String>, header: HeaderName) -> Result<Self> {
+        Self::build(address, key.map(|key| (header, key)), Policy::none())
     }
 
     /// For public files, which publishers move.
@@ -100,7 +110,7 @@ impl Endpoint {
         Self::build(address, None, policy)
     }
 
-    fn build(address: Address, key: Option<String>, redirects: Policy) -> Result<Self> {
+    fn build(address: Address, key: Option<(HeaderName, String)>, redirects: Policy) -> Result<Self> {
         let mut builder = Client::builder()
             .user_agent(concat!("whyso/", env!("CARGO_PKG_VERSION")))
             .redirect(redirects)
@@ -124,14 +134,18 @@ impl Endpoint {
         let url = &address.0;
         let login = url.password().unwrap_or(url.username());
         let mut secrets = vec![login.to_owned(), percent_decode_str(login).decode_utf8_lossy().into_owned()];
-        let encoded = url.query().into_iter().flat_map(|query| query.split('&')).filter_map(|p| p.rsplit('=').next());
-        let in_query = url.query_pairs().map(|(_, value)| value.into_owned()).chain(encoded.map(String::from));
-        secrets.extend(in_query.filter(|value| value.len() >= LONG_SECRET));
+        let pairs = url.query().into_iter().flat_map(|query| query.split('&'));
+        let encoded = pairs.filter(|pair| !pair.starts_with("api-version=")).filter_map(|pair| pair.rsplit('=').next());
+        let decoded = |value: &str| percent_decode_str(&value.replace('+', " ")).decode_utf8_lossy().into_owned();
+        secrets.extend(
+            encoded.flat_map(|value| [value.into(), decoded(value)]).filter(|value| value.len() >= LONG_SECRET),
+        );
         // reqwest turns a login in the URL into this header.
         let basic = client.get(url.clone()).build().ok().and_then(|get| get.headers().get(AUTHORIZATION).cloned());
-        let authorization = basic.map(Ok).or_else(|| key.as_deref().map(bearer)).transpose()?;
-        let sent = authorization.as_ref().and_then(|header| header.to_str().ok()?.split_once(' '));
-        secrets.extend(sent.map(|(_, secret)| secret.to_owned()));
+        let keyed = || key.map(|(header, key)| key_value(&header, &key).map(|value| (header, value)));
+        let authorization = basic.map(|login| Ok((AUTHORIZATION, login))).or_else(keyed).transpose()?;
+        let sent = authorization.as_ref().and_then(|(_, value)| value.to_str().ok()?.rsplit(' ').next());
+        secrets.extend(sent.map(String::from));
         secrets.retain(|secret| secret.len() >= SHORTEST_SECRET);
         secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
         Ok(Self { address, client, authorization, secrets })
@@ -150,7 +164,7 @@ impl Endpoint {
         let _ = (url.set_password(None), url.set_username(""));
         let request = self.client.request(method, url);
         match &self.authorization {
-            Some(header) => request.header(AUTHORIZATION, header.clone()),
+            Some((header, value)) => request.header(header, value),
             None => request,
         }
     }
@@ -178,17 +192,18 @@ impl Endpoint {
     }
 }
 
-fn bearer(key: &str) -> Result<HeaderValue> {
+fn key_value(header: &HeaderName, key: &str) -> Result<HeaderValue> {
+    let scheme = if *header == AUTHORIZATION { "Bearer " } else { "" };
     let printable = key.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"\\".contains(&byte));
-    let mut header = HeaderValue::from_str(&format!("Bearer {key}")).ok().filter(|_| printable).ok_or_else(|| {
+    let mut value = HeaderValue::from_str(&format!("{scheme}{key}")).ok().filter(|_| printable).ok_or_else(|| {
         Error::new(
             ErrorCode::Usage,
             "The key holds a space, a quotation mark or another character that keys don't have.",
             "Copy the key again, and nothing around it.",
         )
     })?;
-    header.set_sensitive(true);
-    Ok(header)
+    value.set_sensitive(true);
+    Ok(value)
 }
 
 fn blank(text: &str, secret: &str) -> String {
@@ -203,9 +218,4 @@ fn blank(text: &str, secret: &str) -> String {
         }
     }
     kept + &text[from..]
-}
-
-/// The key in an environment variable, if it holds one.
-pub(crate) fn key_in(variable: &str) -> Option<String> {
-    std::env::var(variable).ok().map(|key| key.trim().to_owned()).filter(|key| !key.is_empty())
 }

@@ -12,6 +12,9 @@ use whyso_core::limits;
 
 use crate::endpoint::Endpoint;
 
+pub(crate) const CERTIFICATE_CURE: &str = "Check the address and this machine's clock. If the server or a proxy has an \
+    authority of its own, add that to the system's certificates, or on Linux name its file in SSL_CERT_FILE.";
+
 pub(crate) struct Answer {
     pub status: StatusCode,
     pub retry_after: Option<Duration>,
@@ -22,6 +25,8 @@ pub(crate) struct Answer {
 /// Why there is no answer. It reads on from the server's name.
 pub(crate) enum Fault {
     Unreachable(String),
+    /// What is wrong with its certificate.
+    Untrusted(String),
     Dropped(String),
     TimedOut(Duration),
     TooLarge(u64),
@@ -53,7 +58,7 @@ impl Endpoint {
     pub fn complaint(&self, answer: &Answer) -> String {
         let json: Value = serde_json::from_str(&answer.body).unwrap_or_default();
         let error = json.get(0).unwrap_or(&json);
-        let places = ["/error/message", "/error", "/message", "/detail"];
+        let places = ["/error/message", "/choices/0/error/message", "/error", "/message", "/detail"];
         let words = places.iter().find_map(|place| error.pointer(place)?.as_str()).unwrap_or(&answer.body);
         match self.excerpt(words) {
             words if words.is_empty() => answer.status.to_string(),
@@ -124,7 +129,13 @@ pub(crate) fn root_cause(error: reqwest::Error) -> String {
 
 impl From<reqwest::Error> for Fault {
     fn from(error: reqwest::Error) -> Self {
-        if error.is_connect() { Self::Unreachable(root_cause(error)) } else { Self::Dropped(root_cause(error)) }
+        let (is_connect, cause) = (error.is_connect(), root_cause(error));
+        // rustls's error reaches here only as text.
+        let Some((_, flaw)) = cause.split_once("invalid peer certificate: ") else {
+            return if is_connect { Self::Unreachable(cause) } else { Self::Dropped(cause) };
+        };
+        let is_unsigned = ["UnknownIssuer", "CaUsedAsEndEntity"].iter().any(|name| flaw.contains(name));
+        Self::Untrusted(if is_unsigned { "no authority that this machine trusts has signed it" } else { flaw }.into())
     }
 }
 
@@ -132,6 +143,7 @@ impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Unreachable(cause) => write!(f, "could not be reached: {cause}"),
+            Self::Untrusted(flaw) => write!(f, "has a TLS certificate that failed its check: {flaw}"),
             Self::Dropped(cause) => write!(f, "broke off the connection: {cause}"),
             Self::TimedOut(limit) => write!(f, "did not answer within {} s", limit.as_secs_f64()),
             Self::TooLarge(limit) => {

@@ -15,7 +15,7 @@ use whyso_core::{Error, ErrorCode, Progress, Result, hex};
 use crate::{
     data_sets::Partial,
     endpoint::{Address, Endpoint},
-    exchange::Limits,
+    exchange::{CERTIFICATE_CURE, Fault, Limits},
     runtime::wait_unless,
 };
 
@@ -51,9 +51,18 @@ impl ModelForm {
     }
 }
 
-fn is_setting(file: &str) -> bool {
-    let beside_weights = [".json", ".jinja", "tokenizer.model"].iter().any(|end| file.ends_with(end));
-    file == "1_Pooling/config.json" || (beside_weights && !file.contains('/'))
+/// Its settings, its vocabulary in any of the tokenizers' forms, and sentence-transformers' numbered modules.
+fn is_beside_weights(file: &str) -> bool {
+    const ENDS: [&str; 10] =
+        [".json", ".jinja", "vocab.txt", "merges.txt", "dict.txt", ".model", ".spm", ".codes", ".bpe", ".tiktoken"];
+    match file.split_once('/') {
+        None => ENDS.iter().any(|end| file.ends_with(end)),
+        Some((module, file)) => {
+            let is_module =
+                module.split_once('_').is_some_and(|(number, _)| number.parse::<u8>().is_ok_and(|at| at > 0));
+            is_module && ["config.json", "model.safetensors"].contains(&file)
+        }
+    }
 }
 
 fn is_plain(path: &str) -> bool {
@@ -118,8 +127,9 @@ pub fn fetch_model(
         let message = format!("{name} is gated: it is given only to accounts that have accepted its terms.");
         return Err(Error::new(ErrorCode::NotFound, message, "Download it with `hf download`, and name its folder."));
     }
-    let wanted =
-        |file: &&Listed| is_plain(&file.rfilename) && (form.is_weights(&file.rfilename) || is_setting(&file.rfilename));
+    let wanted = |file: &&Listed| {
+        is_plain(&file.rfilename) && (form.is_weights(&file.rfilename) || is_beside_weights(&file.rfilename))
+    };
     let files: Vec<&Listed> = listing.siblings.iter().filter(wanted).collect();
     if !files.iter().any(|file| form.is_weights(&file.rfilename)) {
         let message = format!("{name} is not published as {}.", form.name());
@@ -158,7 +168,10 @@ async fn list(root: &Address, name: &str) -> Result<Listing> {
         Error::new(ErrorCode::Network, format!("The model hub at {} {why}.", root.host()), cure)
     };
     let answer = Endpoint::for_download(Address::parse(&url)?)?.get(LISTING).await;
-    let answer = answer.map_err(|fault| failed(fault.to_string()))?;
+    let answer = answer.map_err(|fault| match fault {
+        Fault::Untrusted(_) => Error { cure: CERTIFICATE_CURE.into(), ..failed(fault.to_string()) },
+        _ => failed(fault.to_string()),
+    })?;
     match answer.status {
         StatusCode::OK => serde_json::from_str(&answer.body).map_err(|_| failed("sent no list of files".into())),
         StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN | StatusCode::NOT_FOUND => Err(Error::new(

@@ -16,14 +16,15 @@ mod recommender;
 mod responder;
 mod runtime;
 mod text_endpoint;
+mod variables;
 
 pub use budget::{Budget, Spent};
 pub use data_sets::{CORPORA, DATA_SETS, Fetched, Source, TABLES, fetch, fetch_corpus};
 pub use endpoint::without_credentials;
 pub use hub::{ModelForm, fetch_model, is_model_name};
 pub use llm::{
-    Connection, FoundOllama, KeySource, LlmApi, LlmClient, LlmSettings, NarrateFrom, OLLAMA_URL, OllamaAdapters,
-    find_ollama, forget_key, key_source, list_models, store_key, test_connection,
+    Connection, FoundOllama, KeySource, LlmApi, LlmClient, LlmSettings, NarrateFrom, OLLAMA_URL, OllamaAdapters, Place,
+    find_ollama, forget_key, key_source, list_models, place_of, store_key, test_connection,
 };
 pub use narrator::HttpNarrator;
 pub use recommender::HttpRecommender;

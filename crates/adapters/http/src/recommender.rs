@@ -9,13 +9,12 @@ use tokio::sync::Semaphore;
 use whyso_core::{Error, ErrorCode, Item, Recommender, Result, limits};
 
 use crate::{
-    endpoint::{Address, Endpoint, key_in},
-    exchange::{Answer, Fault, Limits, backoff},
+    endpoint::Endpoint,
+    exchange::{Answer, CERTIFICATE_CURE, Fault, Limits, backoff},
     runtime::wait,
+    variables::PRODUCT_KEY_CURE,
 };
 
-/// The bearer key for a product's own endpoints, recommender and narrator alike.
-pub(crate) const KEY_VARIABLE: &str = "WHYSO_MODEL_KEY";
 const MOST_HISTORIES: usize = 64;
 const MOST_SCORES: usize = 1_000_000;
 /// The simplest servers queue five connections and refuse the rest.
@@ -49,7 +48,7 @@ impl HttpRecommender {
 
     /// As [`Self::connect`], with another time-out for each request.
     pub fn connect_within(url: &str, item_ids: Vec<String>, timeout: Duration) -> Result<Self> {
-        let endpoint = Endpoint::new(Address::parse(url)?, key_in(KEY_VARIABLE))?;
+        let endpoint = Endpoint::of_product(url)?;
         if item_ids.is_empty() {
             return Err(Error::new(
                 ErrorCode::BadPlan,
@@ -81,7 +80,7 @@ impl HttpRecommender {
                 Ok(answer) if matches!(answer.status.as_u16(), 408 | 429 | 500 | 502..=504) => {
                     Some(answer.retry_after.unwrap_or(backoff(attempt)))
                 }
-                Ok(_) | Err(Fault::TooLarge(_)) => None,
+                Ok(_) | Err(Fault::TooLarge(_) | Fault::Untrusted(_)) => None,
                 Err(_) => Some(backoff(attempt)),
             };
             match pause.filter(|&pause| attempt < RETRIES && pause <= LONGEST_WAIT) {
@@ -97,7 +96,7 @@ impl HttpRecommender {
             Ok(answer) => {
                 let cure = match answer.status.as_u16() {
                     300..=399 => "Whyso follows no redirects: give the final address.",
-                    401 | 403 => "Put the server's key in the environment variable WHYSO_MODEL_KEY.",
+                    401 | 403 => PRODUCT_KEY_CURE,
                     404 | 405 | 501 => "Give the full address that takes a POST of histories; see docs/protocols.md.",
                     413 => "Let the server take requests of 64 histories.",
                     429 | 503 => "Run again later; finished work is kept.",
@@ -106,6 +105,7 @@ impl HttpRecommender {
                 (format!("answered {}", self.endpoint.complaint(&answer)), cure)
             }
             Err(fault @ Fault::TooLarge(_)) => (fault.to_string(), "Send one number for each item, and no more."),
+            Err(fault @ Fault::Untrusted(_)) => (fault.to_string(), CERTIFICATE_CURE),
             Err(fault) => (fault.to_string(), "Check that the server is running at that address, and run again."),
         };
         Error::new(ErrorCode::Network, format!("The model at {} {what}.", self.endpoint.shown()), cure)

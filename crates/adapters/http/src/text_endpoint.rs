@@ -11,9 +11,9 @@ use whyso_core::{Call, CallLog, Fingerprint, Outcome, Result};
 use crate::{
     budget::{Allowance, Budget},
     caller::{Caller, Heard, Manners, Question, Reading, Setback},
-    endpoint::{Address, Endpoint, key_in},
+    endpoint::Endpoint,
     exchange::Limits,
-    recommender::KEY_VARIABLE,
+    variables::PRODUCT_KEY_CURE,
 };
 
 const LIMITS: Limits = Limits::within(Duration::from_secs(120));
@@ -44,7 +44,7 @@ impl TextEndpoint {
         budget: Arc<Budget>,
         cancelled: Arc<AtomicBool>,
     ) -> Result<Self> {
-        let endpoint = Endpoint::new(Address::parse(url)?, key_in(KEY_VARIABLE))?;
+        let endpoint = Endpoint::of_product(url)?;
         let manners =
             Manners { concurrency: 4, spacing: Duration::ZERO, retries: 3, longest_wait: Duration::from_secs(120) };
         let caller = Caller::new(name, endpoint.address.host(), manners, log, budget, cancelled);
@@ -67,16 +67,15 @@ impl TextEndpoint {
 
     async fn send(&self, request: &Value) -> Result<Heard, Setback> {
         let answer = self.endpoint.post(request, LIMITS).await?;
-        if answer.status == 422 {
+        let reply: Value = serde_json::from_str(&answer.body).unwrap_or_default();
+        if answer.status == 422 && !is_validation_error(&reply, &answer.body) {
             let declined = Reading::of(Outcome::unscored(self.protocol.declined));
             return Ok(Heard::new(&self.endpoint, request, &answer, declined));
         }
         if !answer.status.is_success() {
-            let key_cure = "Put the server's key in the environment variable WHYSO_MODEL_KEY.";
             let cure = "Check the address and the server's log. docs/protocols.md says what Whyso sends.";
-            return Err(Setback::of(&self.endpoint, &answer, key_cure, cure));
+            return Err(Setback::of(&self.endpoint, &answer, PRODUCT_KEY_CURE, cure));
         }
-        let reply: Value = serde_json::from_str(&answer.body).unwrap_or_default();
         let text = match reply.get("text") {
             Some(Value::String(text)) if !text.trim().is_empty() => Outcome::Scored(text.trim().to_owned()),
             Some(Value::String(_) | Value::Null) => Outcome::unscored(self.protocol.silent),
@@ -88,4 +87,13 @@ impl TextEndpoint {
         let model = reply["model"].as_str().map(String::from);
         Ok(Heard::new(&self.endpoint, request, &answer, Reading { model, ..Reading::of(text) }))
     }
+}
+
+/// Web frameworks answer 422 by themselves when a request does not fit the server's own schema. That
+/// is a fault to mend in the server, and says nothing about the case.
+fn is_validation_error(reply: &Value, body: &str) -> bool {
+    let lists_fields =
+        ["detail", "errors", "issues"].iter().any(|name| reply[name].is_array() || reply[name].is_object());
+    let words = ["validation", "deserialize", "field required", "missing field", "semantic errors"];
+    lists_fields || words.iter().any(|word| body.to_lowercase().contains(word))
 }

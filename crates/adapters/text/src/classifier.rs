@@ -2,26 +2,35 @@
 
 use std::path::Path;
 
-use whyso_core::Result;
+use whyso_core::{Error, ErrorCode, Result};
 
-use crate::{
-    Rows, Text,
-    folder::Folder,
-    model::{Model, Pooling},
-};
+use crate::{Rows, Text, folder::Folder, model::Model, pooling::Pooling};
 
 /// Any number of threads may use one at once.
 pub struct Classifier {
     model: Model,
     labels: Vec<String>,
+    is_multi_label: bool,
 }
 
 impl Classifier {
-    pub fn open(folder: &Path) -> Result<Self> {
-        let folder = Folder::read(folder)?;
+    pub fn open(path: &Path) -> Result<Self> {
+        let folder = Folder::read(path)?;
+        let problem = &folder.config["problem_type"];
+        if problem == "regression" {
+            let message = format!("{} is a model for regression, so its outputs are no classes.", path.display());
+            return Err(Error::new(ErrorCode::BadModel, message, "Name a sequence classifier."));
+        }
         let names = &folder.config["id2label"];
         let labels = (0..).map_while(|at: usize| names[at.to_string()].as_str().map(Into::into)).collect();
-        Ok(Self { model: Model::open(&folder, &["logits"], Pooling::First)?, labels })
+        let mut model = Model::open(&folder, &["logits"])?;
+        model.pooling = vec![Pooling::First];
+        Ok(Self { model, labels, is_multi_label: problem == "multi_label_classification" })
+    }
+
+    /// Whether each logit has a sigmoid of its own, in place of one softmax for all.
+    pub fn is_multi_label(&self) -> bool {
+        self.is_multi_label
     }
 
     /// The names of the columns of [`Self::logits`]. Empty if the model does not give them.

@@ -9,7 +9,9 @@
 mod classifier;
 mod encoder;
 mod folder;
+mod layers;
 mod model;
+mod pooling;
 
 pub use classifier::Classifier;
 pub use encoder::Encoder;

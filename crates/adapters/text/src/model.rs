@@ -2,13 +2,16 @@
 
 use std::collections::HashMap;
 
-use ndarray::Array2;
+use ndarray::{Array2, ArrayView2};
 use rayon::prelude::*;
 use tokenizers::{EncodeInput, Encoding, Tokenizer, TruncationParams};
 use whyso_core::{Error, Result};
 use whyso_onnx::{TokenBatch, TokenModel};
 
-use crate::folder::{Folder, damaged};
+use crate::{
+    folder::{Folder, damaged},
+    pooling::Pooling,
+};
 
 /// On a CPU larger batches are no faster, and their activations fall out of the cache.
 const BATCH_TOKENS: usize = 512;
@@ -35,30 +38,27 @@ pub struct Rows {
     pub cut: Vec<bool>,
 }
 
-/// How a vector for each token becomes one for the text.
-#[derive(Clone, Copy)]
-pub(crate) enum Pooling {
-    Mean,
-    First,
-    Last,
-}
-
 pub(crate) struct Model {
     tokenizer: Tokenizer,
-    network: TokenModel,
+    pub network: TokenModel,
     padding: i64,
-    pooling: Pooling,
+    lowers_case: bool,
+    /// What goes before every text.
+    pub prompt: String,
+    /// Their results are joined, end to end.
+    pub pooling: Vec<Pooling>,
 }
 
 impl Model {
     /// `outputs` are the names that the wanted output may have, the best first.
-    pub fn open(folder: &Folder, outputs: &[&str], pooling: Pooling) -> Result<Self> {
+    pub fn open(folder: &Folder, outputs: &[&str]) -> Result<Self> {
         let unusable = |cause: tokenizers::Error| damaged(&folder.tokenizer, &cause);
         let mut tokenizer = Tokenizer::from_file(&folder.tokenizer).map_err(unusable)?;
         let truncation = TruncationParams { max_length: folder.max_tokens, ..TruncationParams::default() };
         tokenizer.with_padding(None).with_truncation(Some(truncation)).map_err(unusable)?;
         let network = TokenModel::open(&folder.network, outputs)?;
-        Ok(Self { tokenizer, network, padding: folder.config["pad_token_id"].as_i64().unwrap_or(0), pooling })
+        let (padding, lowers_case) = (folder.config["pad_token_id"].as_i64().unwrap_or(0), folder.lowers_case);
+        Ok(Self { tokenizer, network, padding, lowers_case, prompt: String::new(), pooling: vec![Pooling::Mean] })
     }
 
     pub fn run(&self, texts: &[Text<'_>]) -> Result<Rows> {
@@ -88,9 +88,10 @@ impl Model {
     }
 
     fn encode(&self, text: Text<'_>) -> Result<Encoding> {
+        let cased = |text: String| if self.lowers_case { text.to_lowercase() } else { text };
         let input: EncodeInput<'_> = match text {
-            Text::One(text) => text.into(),
-            Text::Pair(first, second) => (first, second).into(),
+            Text::One(text) => cased(self.prompt.clone() + text).into(),
+            Text::Pair(first, second) => (cased(self.prompt.clone() + first), cased(second.into())).into(),
         };
         self.tokenizer.encode_fast(input, true).map_err(|cause| damaged(self.network.path(), &cause))
     }
@@ -124,16 +125,7 @@ impl Model {
     }
 
     fn pool(&self, tokens: &[f32], width: usize) -> Vec<f32> {
-        match self.pooling {
-            Pooling::First => tokens[..width].into(),
-            Pooling::Last => tokens[tokens.len() - width..].into(),
-            Pooling::Mean => {
-                let (mut mean, share) = (vec![0.0; width], width as f32 / tokens.len() as f32);
-                for token in tokens.chunks(width) {
-                    mean.iter_mut().zip(token).for_each(|(sum, value)| *sum += share * value);
-                }
-                mean
-            }
-        }
+        let tokens = ArrayView2::from_shape((tokens.len() / width, width), tokens).expect("they are whole rows");
+        self.pooling.iter().flat_map(|mode| mode.apply(tokens)).collect()
     }
 }

@@ -9,6 +9,7 @@ use whyso_core::{Outcome, Result};
 use crate::{
     grading::size,
     graph::{Change, Graph, ensure, place},
+    linear::Link,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -47,8 +48,8 @@ struct Rule {
 }
 
 impl Claim {
-    /// `classes` are the explained model's.
-    pub fn checked(&self, graph: &Graph, classes: &[String]) -> Result<Claimed> {
+    /// `classes` and `link` are the explained model's.
+    pub fn checked(&self, graph: &Graph, classes: &[String], link: Link) -> Result<Claimed> {
         ensure(!self.order.is_empty() || !self.effects.is_empty(), "It claims nothing.", "Give `order` or `effects`.")?;
         let order = self.order.iter().map(|name| graph.concept(name)).collect::<Result<Vec<_>>>()?;
         let is_ranking = order.len() != 1 && (0..order.len()).all(|at| !order[..at].contains(&order[at]));
@@ -57,8 +58,9 @@ impl Claim {
             let concept = graph.concept(&claimed.concept)?;
             let [from, to] =
                 [&claimed.from, &claimed.to].map(|name| name.as_ref().map(|name| graph.value(concept, name)));
-            let (total, unnamed) =
-                (claimed.effect.values().sum::<f64>(), classes.len().saturating_sub(claimed.effect.len()));
+            // What one class gains the others lose, unless each label has a probability of its own.
+            let total: f64 = if link == Link::Softmax { claimed.effect.values().sum() } else { 0.0 };
+            let unnamed = classes.len().saturating_sub(claimed.effect.len());
             let mut effect = vec![-total / unnamed.max(1) as f64; classes.len()];
             for (class, &size) in &claimed.effect {
                 effect[place("class", class, classes)?] = size;

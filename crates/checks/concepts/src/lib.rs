@@ -30,7 +30,7 @@ pub use self::{
     claims::{Claim, Claimed, ClaimedEffect},
     grading::{Distance, chance_of_order},
     graph::{Change, Graph, Node},
-    linear::dot,
+    linear::{Link, dot},
     llm::{Llm, ZeroShot},
     methods::{Eraser, Kit, Method},
     reader::{Labelled, Lesson, Reader, Reading, Tuner},

@@ -41,18 +41,40 @@ pub(crate) fn softmax(logits: &[f64]) -> Vec<f64> {
     logits.iter().map(|logit| (logit - top).exp() / total).collect()
 }
 
-/// Log-probabilities less their mean.
-pub(crate) fn centred_logs(chances: &[f64]) -> Vec<f64> {
-    let logs: Vec<f64> = chances.iter().map(|chance| chance.max(1e-30).ln()).collect();
-    let mean = logs.iter().sum::<f64>() / logs.len() as f64;
-    logs.iter().map(|log| log - mean).collect()
+/// How a model's logits become probabilities.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Link {
+    /// A text has one class.
+    #[default]
+    Softmax,
+    /// A text may have any number of labels, each with a probability of its own.
+    Sigmoid,
 }
 
-/// How probabilities move when `shift` is added to their logarithms.
-pub(crate) fn effect_of_shift(chances: &[f64], shift: &[f64]) -> Vec<f64> {
-    let mut logs = centred_logs(chances);
-    add_scaled(&mut logs, shift, 1.0);
-    less(&softmax(&logs), chances)
+impl Link {
+    pub fn chances(self, logits: &[f64]) -> Vec<f64> {
+        match self {
+            Self::Softmax => softmax(logits),
+            Self::Sigmoid => logits.iter().map(|logit| 1.0 / (1.0 + (-logit).exp())).collect(),
+        }
+    }
+
+    /// For a softmax, those whose mean is 0.
+    pub(crate) fn logits(self, chances: &[f64]) -> Vec<f64> {
+        let log = |chance: f64| chance.max(1e-30).ln();
+        let mean = chances.iter().copied().map(log).sum::<f64>() / chances.len() as f64;
+        chances
+            .iter()
+            .map(|&chance| log(chance) - if self == Self::Softmax { mean } else { log(1.0 - chance) })
+            .collect()
+    }
+
+    /// How probabilities move when `shift` is added to their logits.
+    pub(crate) fn effect_of_shift(self, chances: &[f64], shift: &[f64]) -> Vec<f64> {
+        let mut logits = self.logits(chances);
+        add_scaled(&mut logits, shift, 1.0);
+        less(&self.chances(&logits), chances)
+    }
 }
 
 /// Rows less their mean, ready for any number of least-squares fits.

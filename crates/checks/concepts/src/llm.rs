@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use whyso_core::{Completion, LanguageModel, Message, Outcome, Prompt, Result, Role, Seed};
+use whyso_replies::{choice, opens_with_choice};
 
 use crate::reader::{Reader, Reading};
 
@@ -64,20 +65,23 @@ impl ZeroShot {
         Prompt { log_probs: true, ..prompt(system, asked, 8) }
     }
 
-    fn class_of(&self, word: &str) -> Option<usize> {
-        let word = word.trim_matches(|mark: char| !mark.is_alphanumeric());
-        let by_letter = (0..self.classes.len()).find(|&at| word == letter(at));
-        by_letter.or_else(|| self.classes.iter().position(|class| class.eq_ignore_ascii_case(word)))
+    /// "B", the class's name, or both. The reply is short, so after its letter a name may break off.
+    fn class_of(&self, text: &str) -> Option<usize> {
+        let bare = |text: &str| text.trim_matches(|mark: char| !mark.is_alphanumeric()).to_lowercase();
+        let text = text.trim_start_matches(|mark: char| !mark.is_alphanumeric());
+        let by_letter = self.classes.iter().enumerate().position(|(at, class)| {
+            let name = text.strip_prefix(&letter(at)).filter(|name| !name.starts_with(char::is_alphanumeric));
+            name.is_some_and(|name| bare(class).starts_with(&bare(name)))
+        });
+        by_letter.or_else(|| self.classes.iter().position(|class| !text.is_empty() && bare(class) == bare(text)))
     }
 
-    /// Without log-probabilities, the class that it names is certain.
+    /// Without log-probabilities for its answer, the class that it names is certain.
     fn chances(&self, Completion { text, log_probs }: Completion) -> Outcome<Vec<f64>> {
-        let named = || self.class_of(&text).or_else(|| self.class_of(text.split(['.', ')', ':', '\n']).next()?));
-        let found: Vec<(usize, f64)> = match &log_probs {
-            Some(tokens) => {
-                tokens.iter().filter_map(|one| Some((self.class_of(&one.token)?, one.log_prob.exp()))).collect()
-            }
-            None => named().map(|class| (class, 1.0)).into_iter().collect(),
+        let class_of = |text: &str| self.class_of(text);
+        let found: Vec<(usize, f64)> = match log_probs.filter(|_| opens_with_choice(&text, class_of)) {
+            Some(tokens) => tokens.iter().filter_map(|one| Some((class_of(&one.token)?, one.log_prob.exp()))).collect(),
+            None => choice(&text, class_of).map(|class| (class, 1.0)).into_iter().collect(),
         };
         if found.iter().map(|(_, chance)| chance).sum::<f64>() < LEAST_CHANCE {
             return Outcome::unscored("the language model's reply is none of the classes");
@@ -90,7 +94,7 @@ impl ZeroShot {
 
 impl Reader for ZeroShot {
     fn identity(&self) -> String {
-        format!("zero-shot 1 {} {:?}", self.llm.identity, self.prompt("").messages)
+        format!("zero-shot 2 {} {:?}", self.llm.identity, self.prompt("").messages)
     }
 
     fn read(&self, texts: &[&str]) -> Result<Vec<Outcome<Reading>>> {

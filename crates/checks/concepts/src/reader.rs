@@ -5,7 +5,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use whyso_core::{Error, Fingerprint, Outcome, Progress, Result, Seed, Shelf};
 
-use crate::graph::{Graph, Values};
+use crate::{
+    graph::{Graph, Values},
+    linear::Link,
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Reading {
@@ -21,6 +24,10 @@ pub trait Reader: Send + Sync {
 
     /// One for each text, in order.
     fn read(&self, texts: &[&str]) -> Result<Vec<Outcome<Reading>>>;
+
+    fn link(&self) -> Link {
+        Link::Softmax
+    }
 }
 
 /// A text with the concepts that it states and its outcome, as far as they are known.

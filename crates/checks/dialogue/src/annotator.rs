@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use whyso_core::{LanguageModel, Message, Outcome, Prompt, Result, Role, Seed};
+use whyso_replies::choice;
 
-use crate::{Taxonomy, taxonomy::key};
+use crate::Taxonomy;
 
 const INSTRUCTIONS: &str = include_str!("../../../../assets/prompts/strategy.txt");
 
@@ -67,20 +68,13 @@ pub(crate) fn by_asking(
 ) -> Result<Vec<Chances>> {
     let prompts: Vec<Prompt> = texts.iter().map(|text| prompt(taxonomy, examples, text)).collect();
     let certain = |named: usize| (0..taxonomy.0.len()).map(|place| f64::from(place == named)).collect();
-    let read =
-        |text: &str| Outcome::from_option(named(taxonomy, text).map(certain), "the annotator named no one strategy");
+    let read = |text: &str| {
+        let named = choice(text, |name| taxonomy.place(name));
+        Outcome::from_option(named.map(certain), "the annotator named no one strategy")
+    };
     Ok(model
         .complete(&prompts)?
         .into_iter()
         .map(|reply| reply.completion.and_then(|answer| read(&answer.text)))
         .collect())
-}
-
-/// The strategy that the answer is, or else the only one that stands in it as a word.
-fn named(taxonomy: &Taxonomy, answer: &str) -> Option<usize> {
-    taxonomy.place(answer).or_else(|| {
-        let stands = |place: &usize| answer.split_whitespace().any(|word| key(word).eq(key(taxonomy.name(*place))));
-        let mut found = (0..taxonomy.0.len()).filter(stands);
-        found.next().filter(|_| found.next().is_none())
-    })
 }

@@ -20,6 +20,7 @@ mod report;
 mod resume;
 mod served;
 mod server;
+mod services;
 mod shards;
 mod stability;
 mod studies;

@@ -12,8 +12,8 @@ pub struct ServerCost {
     /// Its name in the plan.
     pub name: String,
     pub host: String,
-    /// Whether the data stays on this machine.
-    pub local: bool,
+    /// Whether the data stays on this machine. Null if a server there does not say.
+    pub local: Option<bool>,
     /// Null where it can't be told beforehand.
     pub calls: Option<f64>,
     pub prompt_tokens: f64,

@@ -148,6 +148,13 @@ impl Cast {
         self.llms.get(name).map(|llm| llm.client.clone()).ok_or_else(|| missing("language model", name))
     }
 
+    /// Sentences on the language models that have had to be asked otherwise than their settings say.
+    pub fn notes(&self) -> Vec<String> {
+        let notes =
+            self.llms.iter().flat_map(|(name, llm)| llm.client.notes().into_iter().map(move |note| (name, note)));
+        notes.map(|(name, note)| format!("The language model {name} {note}.")).collect()
+    }
+
     /// A responder that is an endpoint.
     pub fn responder(&self, name: &str) -> Result<Arc<HttpResponder>> {
         self.responders.get(name).cloned().ok_or_else(|| missing("responder", name))

@@ -44,6 +44,7 @@ impl Plan {
                 retries,
                 max_wait_seconds,
                 key_env,
+                key_header,
                 ..
             } = LlmSettings::default();
             let rest = server.clone();
@@ -54,6 +55,7 @@ impl Plan {
                 retries,
                 max_wait_seconds,
                 key_env,
+                key_header,
                 ..rest
             };
         }

@@ -89,7 +89,7 @@ fn unpack(bytes: &[u8]) -> Result<(Head, Encoder)> {
 
 impl Tuner for FineTuner {
     fn tune(&self, lesson: &Lesson, shelf: &dyn Shelf, seed: Seed, progress: &dyn Progress) -> Result<Arc<dyn Reader>> {
-        let identity = lesson.identity(&format!("concepts encoder 1 {} {}", self.identity, self.epochs), seed);
+        let identity = lesson.identity(&format!("concepts encoder 2 {} {}", self.identity, self.epochs), seed);
         let (head, encoder) = unpack(&shelf.keep(&identity, &mut || self.train(lesson, seed, progress))?)?;
         let texts: Vec<Text<'_>> = lesson.rows.iter().take(head.states.len()).map(|row| Text::One(&row.text)).collect();
         let ours = encoder.states(&texts)?.values;

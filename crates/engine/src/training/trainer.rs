@@ -30,6 +30,7 @@ const FILES: &[(&str, &str)] = files![
     "whyso_trainer/machine.py",
     "whyso_trainer/narrator.py",
     "whyso_trainer/schedule.py",
+    "whyso_trainer/vocabulary.py",
 ];
 
 #[derive(Deserialize)]

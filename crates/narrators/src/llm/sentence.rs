@@ -12,7 +12,7 @@ const LEAD_IN: &str = "because you ";
 const NO_SENTENCE: &str = "the reply is not one short sentence";
 
 /// The reply without its fence and, if it is JSON, the one value that it wraps.
-pub(super) fn unwrap(reply: &str) -> Outcome<String> {
+fn unwrap(reply: &str) -> Outcome<String> {
     let inner = match reply.split("```").nth(1) {
         Some(fenced) => fenced.trim_start_matches("json").trim_start_matches("JSON").trim_start_matches("text\n"),
         None => reply,
@@ -30,10 +30,9 @@ pub(super) fn unwrap(reply: &str) -> Outcome<String> {
 fn sole_value(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.trim().into()),
-        Value::Number(number) => Some(number.to_string()),
         Value::Array(values) if values.len() == 1 => sole_value(&values[0]),
         Value::Object(fields) => {
-            let usual = ["grade", "score", "explanation", "sentence", "text", "answer"];
+            let usual = ["explanation", "sentence", "text", "answer"];
             let only = fields.values().next().filter(|_| fields.len() == 1);
             sole_value(usual.iter().find_map(|name| fields.get(*name)).or(only)?)
         }

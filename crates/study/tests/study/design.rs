@@ -110,7 +110,14 @@ fn a_reply_counts_only_if_it_names_one_option() {
     for reply in ["", "Nothing fits", "There is no doubt of it", "Yes or no?", "No way to tell", "No, I can't tell"] {
         assert_eq!(read(Question::Fit, reply), None, "{reply}");
     }
-    for reply in ["Either A is better or B is better", "- A is better\n- About the same\n- B is better"] {
+    let reasoned = "1. Genre: yes.\n2. Decade: wrong.";
+    assert_eq!((read(Question::Fit, reasoned), read(Question::Fit, "Genre: yes.\nAnswer: No")), (None, Some(1)));
+    for reply in [
+        "I doubt that A is better",
+        "A is shorter",
+        "Either A is better or B is better",
+        "- A is better\n- About the same\n- B is better",
+    ] {
         assert_eq!(read(Question::Better, reply), None, "{reply}");
     }
 }

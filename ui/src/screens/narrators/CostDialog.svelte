@@ -9,6 +9,8 @@
 
   let { project, costs }: { project: Project; costs: ServerCost[] } = $props();
   const tokens = ({ prompt_tokens, reply_tokens }: ServerCost): number => Math.ceil(prompt_tokens + reply_tokens);
+  const place = ({ local }: ServerCost): string =>
+    local === null ? "Does not say where it runs the model" : `${local ? "On" : "Off"} this machine`;
 </script>
 
 <Dialog
@@ -30,7 +32,7 @@
             <td>
               <div class="row wrap">
                 {cost.host}
-                <Badge verdict={cost.local ? "neutral" : "warning"}>{cost.local ? "On" : "Off"} this machine</Badge>
+                <Badge verdict={cost.local ? "neutral" : "warning"}>{place(cost)}</Badge>
               </div>
             </td>
             <td class="number">{cost.calls === null ? "many" : count(cost.calls)}</td>

@@ -51,4 +51,11 @@
     placeholder="None"
     bind:value={() => settings.key_env, (name) => Object.assign(settings, { key_env: name })}
   />
+  <TextField
+    lazy
+    label="Key’s header"
+    hint="For a gateway that wants its own, such as api-key."
+    placeholder="The usual one"
+    bind:value={() => settings.key_header, (name) => Object.assign(settings, { key_header: name })}
+  />
 </div>

@@ -62,10 +62,15 @@
   {/each}
   {#if models.value?.length === 0}<Notice urgent>The server lists no models.</Notice>{/if}
   {#if trial.value}
-    {const { model, seconds, log_probs, reason } = $derived(trial.value)}
-    <Notice verdict={reason ? "warning" : "passed"} urgent>
-      {model ?? settings.model} answered in {seconds.toFixed(1)} s{reason ? `, but ${reason}` : ""}.
-      {log_probs ? "It can judge by grade or by margin." : "It gives no log-probabilities, so it judges by grade only."}
+    {const { model, seconds, log_probs, reason, notes } = $derived(trial.value)}
+    <Notice verdict={reason ? "failed" : "passed"} urgent>
+      {#if reason}
+        {settings.model} gave no answer to a simple question: {reason}.
+      {:else}
+        {model ?? settings.model} answered in {seconds.toFixed(1)} s. It can judge by grade
+        {log_probs ? "or by margin" : "only"}.
+      {/if}
+      {notes.join(" ")}
     </Notice>
   {/if}
   <div>

@@ -3,10 +3,23 @@
   import type { LlmSettings } from "../../api/types";
   import NumberField from "../../components/NumberField.svelte";
   import Select from "../../components/Select.svelte";
+  import TextField from "../../components/TextField.svelte";
   import type { Project } from "../../shell/project.svelte";
 
   let { project, name }: { project: Project; name: string } = $props();
   const settings = $derived(project.draft.llm[name] as LlmSettings);
+  const written = $derived(Object.keys(settings.extra_body).length ? JSON.stringify(settings.extra_body) : null);
+  let unread = $state<string | null>(null);
+
+  function write(text: string | null): void {
+    try {
+      const fields: unknown = JSON.parse(text ?? "{}");
+      unread = fields?.constructor === Object ? null : text;
+      if (unread === null) settings.extra_body = fields as LlmSettings["extra_body"];
+    } catch {
+      unread = text;
+    }
+  }
 </script>
 
 <div class="fields">
@@ -46,5 +59,33 @@
   <NumberField label="Retries" min={0} bind:value={settings.retries} />
   <NumberField label="Longest wait, in seconds" min={0} fractional bind:value={settings.max_wait_seconds} />
   <NumberField label="Context, in tokens" blank="The server’s" min={64} bind:value={settings.context_tokens} />
-  <NumberField label="Tokens for thinking" min={0} bind:value={settings.reasoning_tokens} />
+  <NumberField
+    label="Tokens for thinking"
+    hint="At 0, it gets them if it thinks."
+    min={0}
+    bind:value={settings.reasoning_tokens}
+  />
+  <TextField
+    lazy
+    label="Reasoning effort"
+    hint="Such as none, low or high."
+    placeholder="The model’s own"
+    bind:value={settings.reasoning_effort}
+  />
+  <div class="wide">
+    <TextField
+      lazy
+      label="Further fields"
+      hint="JSON that is added to every request."
+      placeholder={'{"top_p": 0.9}'}
+      problem={unread === null ? null : "This is no JSON object, so it is not in the plan."}
+      bind:value={() => unread ?? written, write}
+    />
+  </div>
 </div>
+
+<style>
+  .wide {
+    grid-column: 1 / -1;
+  }
+</style>

@@ -13,7 +13,7 @@ use whyso_core::{Error, ErrorCode, Progress, Result};
 
 use crate::{
     endpoint::Endpoint,
-    exchange::{Fault, asked_wait, backoff},
+    exchange::{CERTIFICATE_CURE, Fault, asked_wait, backoff},
 };
 
 const RETRIES: u32 = 3;
@@ -30,6 +30,7 @@ pub(crate) struct Partial {
 
 enum Stop {
     TryAgain(String),
+    Untrusted(String),
     GiveUp(Error),
 }
 
@@ -41,7 +42,11 @@ impl From<Error> for Stop {
 
 impl From<Fault> for Stop {
     fn from(fault: Fault) -> Self {
-        Self::TryAgain(fault.to_string())
+        if matches!(fault, Fault::Untrusted(_)) {
+            Self::Untrusted(fault.to_string())
+        } else {
+            Self::TryAgain(fault.to_string())
+        }
     }
 }
 
@@ -83,6 +88,7 @@ impl Partial {
             let why = match self.attempt(from, most, stage, progress).await {
                 Ok(()) => return Ok(()),
                 Err(Stop::GiveUp(error)) => return Err(error),
+                Err(Stop::Untrusted(why)) => return Err(failed(from, &why, CERTIFICATE_CURE)),
                 Err(Stop::TryAgain(why)) => why,
             };
             if self.bytes() > furthest {

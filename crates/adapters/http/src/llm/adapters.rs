@@ -7,12 +7,8 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use whyso_core::{Error, ErrorCode, Result, hex};
 
-use super::{LlmSettings, dialect::Dialect, find_ollama};
-use crate::{
-    endpoint::{Address, Endpoint, key_in},
-    exchange::root_cause,
-    runtime::wait,
-};
+use super::{LlmSettings, dialect::Dialect, find_ollama, keys};
+use crate::{endpoint::Endpoint, exchange::root_cause, runtime::wait};
 
 const PATIENCE: Duration = Duration::from_secs(600);
 
@@ -29,6 +25,8 @@ pub struct OllamaAdapters {
 impl OllamaAdapters {
     /// Fails unless `settings` name a running Ollama and a model that it has.
     pub fn connect(settings: &LlmSettings) -> Result<Self> {
+        settings.validate()?;
+        let server = keys::endpoint(settings)?;
         let (host, model) = (settings.host(), &settings.model);
         let found = find_ollama(&settings.url).ok_or_else(|| {
             let cure = "Start Ollama, or export the pairs alone and train elsewhere.";
@@ -43,9 +41,7 @@ impl OllamaAdapters {
             let message = format!("Ollama at {host} has no model called {model}.");
             return Err(Error::new(ErrorCode::NotFound, message, format!("Fetch it with `ollama pull {model}`.")));
         }
-        let address = Address::parse(&settings.url)?;
-        let root = Dialect::Ollama.base(address.path());
-        let server = Endpoint::new(address, settings.key_env.as_deref().and_then(key_in))?;
+        let root = Dialect::Ollama.base(server.address.path());
         Ok(Self { server, root, base, earlier: found.models, made: Vec::new() })
     }
 

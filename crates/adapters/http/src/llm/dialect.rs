@@ -3,27 +3,23 @@
 use serde_json::{Value, json};
 use whyso_core::Prompt;
 
-use super::LlmSettings;
+use super::{
+    LlmSettings,
+    concessions::{Concession, Concessions, without_system_role},
+};
 
 /// Enough to hold both "yes" and "no" in their several spellings.
 const LIKELIEST_TOKENS: u32 = 10;
 /// The most that OpenAI's API used to list, and some of its copies still do.
 const FEW_TOKENS: u32 = 5;
+/// The least that OpenAI's newer models allow for a reply.
+const LEAST_REPLY: u32 = 16;
+const LEAST_TEMPERATURE: f64 = 0.01;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Dialect {
     OpenAi,
     Ollama,
-}
-
-/// What this server has been found to refuse.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Quirks {
-    wants_completion_tokens: bool,
-    takes_no_seed: bool,
-    /// It allows only some temperatures, so a prompt's own gives way to the settings'.
-    is_strict_on_temperature: bool,
-    lists_few_tokens: bool,
 }
 
 /// The parts of a reply, wherever its dialect keeps them.
@@ -35,17 +31,33 @@ pub(super) struct Parts<'a> {
     pub reply_tokens: &'a Value,
     /// Those of the reply's tokens that went on thinking which the server does not show.
     pub hidden_tokens: &'a Value,
+    /// Gemini counts its thinking here alone.
+    pub all_tokens: &'a Value,
     pub log_probs: &'a Value,
 }
 
-impl Quirks {
-    pub fn after(self, complaint: &str) -> Self {
-        Self {
-            wants_completion_tokens: self.wants_completion_tokens || complaint.contains("max_completion_tokens"),
-            takes_no_seed: self.takes_no_seed || complaint.contains("seed"),
-            is_strict_on_temperature: self.is_strict_on_temperature || complaint.contains("temperature"),
-            lists_few_tokens: self.lists_few_tokens || complaint.contains("top_logprobs"),
-        }
+impl Parts<'_> {
+    pub fn is_cut_off(&self) -> bool {
+        self.ended_by(&["length", "max_tokens", "model_length"])
+    }
+
+    /// Gemini may give its own word for it, alone or after "content_filter: ".
+    pub fn is_filtered(&self) -> bool {
+        self.ended_by(&[
+            "content_filter",
+            "safety",
+            "prohibited_content",
+            "blocklist",
+            "recitation",
+            "spii",
+            "sensitive",
+        ])
+    }
+
+    pub fn ended_by(&self, reasons: &[&str]) -> bool {
+        self.finish
+            .as_str()
+            .is_some_and(|finish| reasons.iter().any(|reason| finish.to_lowercase().starts_with(reason)))
     }
 }
 
@@ -70,41 +82,43 @@ impl Dialect {
         }
     }
 
-    pub fn request(self, settings: &LlmSettings, prompt: &Prompt, quirks: Quirks) -> Value {
-        let max_tokens = prompt.max_tokens + settings.reasoning_tokens;
-        let temperature =
-            prompt.temperature.filter(|_| !quirks.is_strict_on_temperature).unwrap_or(settings.temperature);
+    pub fn request(self, settings: &LlmSettings, prompt: &Prompt, concessions: &Concessions) -> Value {
+        let has = |concession| concessions.contains(&concession);
+        let least = if has(Concession::LongerReply) { LEAST_REPLY } else { 0 };
+        let max_tokens = least.max(prompt.max_tokens + settings.reasoning_tokens);
+        // Any temperature but the two usual ones is the user's own choice, and is never dropped.
+        let temperature = match prompt.temperature.unwrap_or(settings.temperature) {
+            0.0 | 1.0 if has(Concession::NoTemperature) => None,
+            0.0 if has(Concession::LeastTemperature) => Some(LEAST_TEMPERATURE),
+            temperature => Some(temperature),
+        };
         // With one seed for every repeat, a server would sample the same text and hide its noise.
-        let seed = prompt.seed.child(&prompt.repeat).number() >> 33;
+        let seed = (!has(Concession::NoSeed)).then(|| prompt.seed.child(&prompt.repeat).number() >> 33);
         let mut request = json!({ "model": settings.model, "messages": prompt.messages, "stream": false });
-        match self {
+        if has(Concession::NoSystemRole) {
+            request["messages"] = json!(without_system_role(&prompt.messages));
+        }
+        let fields = match self {
             Self::OpenAi => {
-                request[if quirks.wants_completion_tokens { "max_completion_tokens" } else { "max_tokens" }] =
-                    max_tokens.into();
-                // 1 is the default, and some reasoning models refuse the field whatever it holds.
-                if !(quirks.is_strict_on_temperature && temperature == 1.0) {
-                    request["temperature"] = temperature.into();
-                }
-                if !quirks.takes_no_seed {
-                    request["seed"] = seed.into();
-                }
+                let limit = if has(Concession::CompletionTokens) { "max_completion_tokens" } else { "max_tokens" };
+                json!({ limit: max_tokens, "temperature": temperature, "seed": seed, "reasoning_effort": settings.reasoning_effort })
             }
             Self::Ollama => {
-                request["options"] = json!({ "num_predict": max_tokens, "temperature": temperature, "seed": seed });
-                if let Some(window) = settings.context_tokens {
-                    request["options"]["num_ctx"] = window.into();
-                }
-                request["truncate"] = false.into();
-                request["shift"] = false.into();
-                if settings.reasoning_tokens == 0 {
-                    request["think"] = false.into();
-                }
+                let think = match settings.reasoning_effort.as_deref() {
+                    Some("none") => json!(false),
+                    Some(effort) => json!(effort),
+                    None => json!((settings.reasoning_tokens == 0).then_some(false)),
+                };
+                let options = json!({ "num_predict": max_tokens, "temperature": temperature, "seed": seed, "num_ctx": settings.context_tokens });
+                json!({ "options": options, "truncate": false, "shift": false, "think": think })
             }
-        }
-        if prompt.log_probs {
+        };
+        merge(&mut request, &fields);
+        if prompt.log_probs && !has(Concession::NoLogProbs) {
             request["logprobs"] = true.into();
-            request["top_logprobs"] = if quirks.lists_few_tokens { FEW_TOKENS } else { LIKELIEST_TOKENS }.into();
+            request["top_logprobs"] = if has(Concession::FewerTokens) { FEW_TOKENS } else { LIKELIEST_TOKENS }.into();
         }
+        merge(&mut request, &json!(settings.extra_body));
         request
     }
 
@@ -119,6 +133,7 @@ impl Dialect {
                 prompt_tokens: &reply["usage"]["prompt_tokens"],
                 reply_tokens: &reply["usage"]["completion_tokens"],
                 hidden_tokens: &reply["usage"]["completion_tokens_details"]["reasoning_tokens"],
+                all_tokens: &reply["usage"]["total_tokens"],
                 log_probs: &choice["logprobs"]["content"],
             },
             Self::Ollama => Parts {
@@ -128,11 +143,12 @@ impl Dialect {
                 prompt_tokens: &reply["prompt_eval_count"],
                 reply_tokens: &reply["eval_count"],
                 hidden_tokens: &Value::Null,
+                all_tokens: &Value::Null,
                 log_probs: &reply["logprobs"],
             },
         };
         let broke_off = reply["done"] == false || parts.finish == "error";
-        (!broke_off && (parts.message.is_object() || parts.finish == "content_filter")).then_some(parts)
+        (!broke_off && (parts.message.is_object() || parts.is_filtered() || parts.is_cut_off())).then_some(parts)
     }
 
     pub fn model_names(self, reply: &Value) -> Option<Vec<String>> {
@@ -140,4 +156,13 @@ impl Dialect {
             if self == Self::Ollama { (&reply["models"], "name") } else { (reply.get("data").unwrap_or(reply), "id") };
         Some(list.as_array()?.iter().filter_map(|model| model[field].as_str().map(String::from)).collect())
     }
+}
+
+/// Objects are merged field by field, and nulls are left out.
+fn merge(into: &mut Value, from: &Value) {
+    let Value::Object(fields) = from else { return into.clone_from(from) };
+    if !into.is_object() {
+        *into = json!({});
+    }
+    fields.iter().filter(|(_, value)| !value.is_null()).for_each(|(name, value)| merge(&mut into[name], value));
 }

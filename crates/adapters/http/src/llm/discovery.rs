@@ -1,16 +1,12 @@
-//! What a settings screen asks of a server. Each is one try, and nothing is logged or cached.
+//! What is asked of a server before a run. Each is one try, and nothing is logged or cached.
 
-use std::time::Instant;
+use std::{sync::Arc, time::Instant};
 
 use serde::Serialize;
 use ts_rs::TS;
-use whyso_core::{Error, ErrorCode, Result};
+use whyso_core::{Call, CallLog, Error, ErrorCode, Grading, Result};
 
-use super::{
-    LlmApi, LlmSettings,
-    dialect::Dialect,
-    server::{Server, greeting},
-};
+use super::{LlmApi, LlmClient, LlmSettings, dialect::Dialect, line::Line, server::greeting};
 use crate::{caller::Setback, runtime::wait};
 
 /// Where Ollama listens unless told otherwise.
@@ -30,6 +26,31 @@ pub struct Connection {
     /// Either its reply or the reason why that would have been unscored.
     pub text: Option<String>,
     pub reason: Option<String>,
+    /// Sentences on how it has to be asked, and on where it runs.
+    pub notes: Vec<String>,
+}
+
+/// Where a model's prompts end up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    ThisMachine,
+    Elsewhere,
+    /// An Ollama on this machine sends them on.
+    OllamasCloud,
+    /// The server is on this machine, but does not say whether it sends them on.
+    Unknown,
+}
+
+struct NoLog;
+
+impl CallLog for NoLog {
+    fn get(&self, _: &str) -> Result<Option<Call>> {
+        Ok(None)
+    }
+
+    fn put(&self, _: &Call) -> Result<()> {
+        Ok(())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
@@ -40,46 +61,71 @@ pub struct FoundOllama {
 
 /// The names of the server's models, sorted. `settings.model` may be empty.
 pub fn list_models(settings: &LlmSettings) -> Result<Vec<String>> {
-    let server = Server::new(&LlmSettings { timeout_seconds: settings.timeout_seconds.min(20.0), ..settings.clone() })?;
-    wait(server.models()).map_err(|setback| failure(setback, settings))
+    let line = Line::new(&LlmSettings { timeout_seconds: settings.timeout_seconds.min(20.0), ..settings.clone() })?;
+    wait(line.models()).map_err(|setback| failure(setback, settings))
 }
 
-/// Sends one fixed question, and none of the user's data.
+/// Sends one fixed question, as a run would, and none of the user's data.
 pub fn test_connection(settings: &LlmSettings) -> Result<Connection> {
-    settings.validate()?;
-    let server = Server::new(settings)?;
-    let test = async {
-        let api = if server.dialect().await? == Dialect::Ollama { LlmApi::Ollama } else { LlmApi::OpenAi };
-        let start = Instant::now();
-        let reading = match server.try_prompt(&greeting(true), false).await {
-            // Some servers refuse a request for log-probabilities, where others ignore it.
-            Err(Setback::Refused(..)) => server.try_prompt(&greeting(false), false).await?.reading,
-            heard => heard?.reading,
-        };
-        Ok(Connection {
-            api,
-            model: reading.model,
-            seconds: start.elapsed().as_secs_f64(),
-            log_probs: reading.log_probs.is_some(),
-            text: reading.text.value().cloned(),
-            reason: reading.text.reason().map(String::from),
-        })
+    let once = LlmSettings { retries: 0, max_wait_seconds: 0.0, grading: Grading::Grade, ..settings.clone() };
+    let client = LlmClient::new(&settings.model, &once, Arc::new(NoLog), Arc::default(), Arc::default())?;
+    let dialect = wait(client.server.line.dialect()).map_err(|setback| failure(setback, settings))?;
+    let start = Instant::now();
+    let Call { model, text, reason, log_probs, .. } = client.calls(&[greeting(true)]).map_err(unpaused)?.remove(0);
+    let seconds = start.elapsed().as_secs_f64();
+    let relayed = (place_of(settings) == Place::OllamasCloud).then_some("runs in Ollama's cloud, off this machine");
+    Ok(Connection {
+        api: if dialect == Dialect::Ollama { LlmApi::Ollama } else { LlmApi::OpenAi },
+        model,
+        seconds,
+        log_probs: log_probs.is_some(),
+        text,
+        reason,
+        notes: relayed.into_iter().chain(client.notes()).map(|note| format!("It {note}.")).collect(),
+    })
+}
+
+/// A server on this machine is asked, since a cloud model can be copied to any name. It is sent only that name.
+pub fn place_of(settings: &LlmSettings) -> Place {
+    let model = settings.model.trim().to_lowercase();
+    if !settings.is_local() {
+        return Place::Elsewhere;
+    }
+    if model.rsplit_once(':').is_some_and(|(_, tag)| tag == "cloud" || tag.ends_with("-cloud")) {
+        return Place::OllamasCloud;
+    }
+    // Ollama speaks OpenAI's API too.
+    let api = if settings.api == LlmApi::Ollama { LlmApi::Ollama } else { LlmApi::Auto };
+    let asked = async || -> Result<Place, Setback> {
+        let line = Line::new(&LlmSettings { api, timeout_seconds: 10.0, ..settings.clone() })?;
+        if line.dialect().await? != Dialect::Ollama {
+            return Ok(Place::ThisMachine);
+        }
+        let about = if let Some(listed) = line.listed().await? { Some(listed) } else { line.shown().await? };
+        Ok(about.map_or(Place::Unknown, |about| {
+            let has = |field: &str| about[field].as_str().is_some_and(|text| !text.is_empty());
+            if has("remote_host") || has("remote_model") { Place::OllamasCloud } else { Place::ThisMachine }
+        }))
     };
-    wait(test).map_err(|setback| failure(setback, settings))
+    wait(asked()).unwrap_or(Place::Unknown)
 }
 
 /// The Ollama at `url`, which is usually [`OLLAMA_URL`], if there is one.
 pub fn find_ollama(url: &str) -> Option<FoundOllama> {
-    let server = Server::new(&LlmSettings { url: url.into(), timeout_seconds: 2.0, ..LlmSettings::default() }).ok()?;
+    let line = Line::new(&LlmSettings { url: url.into(), timeout_seconds: 2.0, ..LlmSettings::default() }).ok()?;
     wait(async {
-        server.dialect().await.ok().filter(|&dialect| dialect == Dialect::Ollama)?;
-        Some(FoundOllama { url: crate::without_credentials(url)?, models: server.models().await.ok()? })
+        line.dialect().await.ok().filter(|&dialect| dialect == Dialect::Ollama)?;
+        Some(FoundOllama { url: crate::without_credentials(url)?, models: line.models().await.ok()? })
     })
 }
 
-/// Here there is no run to pause.
 fn failure(setback: Setback, settings: &LlmSettings) -> Error {
-    match setback.error(&format!("The server at {}", settings.host())) {
+    unpaused(setback.error(&format!("The server at {}", settings.host())))
+}
+
+/// Here there is no run to pause.
+fn unpaused(error: Error) -> Error {
+    match error {
         Error { code: ErrorCode::Paused, message, .. } => {
             Error::new(ErrorCode::Network, message, "Check the address and that the server is ready, and try again.")
         }

@@ -1,31 +1,19 @@
-//! Where a server's key comes from.
-//!
-//! A plan names the host and may come from a stranger, so it can't be the plan that says which
-//! host a secret is for. The keychain files keys by host, and a variable must be tied to its host.
+//! Where a language model's key comes from, and how it is sent. The keychain files keys by host.
 
 use keyring::Entry;
+use reqwest::header::HeaderName;
 use serde::Serialize;
 use ts_rs::TS;
 use whyso_core::{Error, ErrorCode, Result};
 
 use super::LlmSettings;
-use crate::endpoint::key_in;
+use crate::{
+    endpoint::{Address, Endpoint},
+    variables::key_for,
+};
 
 const SERVICE: &str = "Whyso";
-
-/// Variables that by custom hold the key to one host.
-const CUSTOMARY: &[(&str, &str)] = &[
-    ("api.openai.com", "OPENAI_API_KEY"),
-    ("api.anthropic.com", "ANTHROPIC_API_KEY"),
-    ("generativelanguage.googleapis.com", "GEMINI_API_KEY"),
-    ("api.mistral.ai", "MISTRAL_API_KEY"),
-    ("api.groq.com", "GROQ_API_KEY"),
-    ("api.deepseek.com", "DEEPSEEK_API_KEY"),
-    ("api.together.xyz", "TOGETHER_API_KEY"),
-    ("openrouter.ai", "OPENROUTER_API_KEY"),
-    ("router.huggingface.co", "HF_TOKEN"),
-    ("ollama.com", "OLLAMA_API_KEY"),
-];
+const AZURE: [&str; 3] = [".openai.azure.com", ".cognitiveservices.azure.com", ".services.ai.azure.com"];
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -74,34 +62,22 @@ pub(super) fn from_keychain(host: &str) -> Option<String> {
     Entry::new(SERVICE, host).and_then(|entry| entry.get_password()).ok()
 }
 
-/// The variable, and the key in it.
-pub(super) fn from_environment(settings: &LlmSettings) -> Result<Option<(String, String)>> {
-    let host = settings.host();
-    let customary = CUSTOMARY.iter().find(|(its_host, _)| *its_host == host).map(|&(_, variable)| variable);
-    let Some(variable) = settings.key_env.as_deref() else {
-        return Ok(customary.and_then(|variable| Some((variable.into(), key_in(variable)?))));
-    };
-    let allowed = match key_in(&format!("{variable}_HOST")) {
-        Some(hosts) => hosts.split(',').any(|allowed| allowed.trim().eq_ignore_ascii_case(&host)),
-        None => customary == Some(variable) || (settings.is_local() && variable.starts_with("WHYSO_")),
-    };
-    if !allowed {
-        return Err(Error::new(
-            ErrorCode::BadPlan,
-            format!(
-                "The plan would send the secret in {variable} to {host}, and nothing says that it is meant for that host."
-            ),
-            format!("If it is, set the environment variable {variable}_HOST to {host}. If not, remove `key_env`."),
-        ));
-    }
-    let key = key_in(variable).ok_or_else(|| {
-        Error::new(
-            ErrorCode::BadPlan,
-            format!("The environment variable {variable}, which `key_env` names, is not set."),
-            format!("Set it to the key for {host}, or remove `key_env` to use the system keychain."),
-        )
-    })?;
-    Ok(Some((variable.into(), key)))
+fn from_environment(settings: &LlmSettings) -> Result<Option<(String, String)>> {
+    key_for(&Address::parse(&settings.url)?, settings.key_env.as_deref())
+}
+
+/// With the key that the environment has for it, if any.
+pub(super) fn endpoint(settings: &LlmSettings) -> Result<Endpoint> {
+    endpoint_with(settings, from_environment(settings)?.map(|(_, key)| key))
+}
+
+pub(super) fn endpoint_with(settings: &LlmSettings, key: Option<String>) -> Result<Endpoint> {
+    // Azure takes a key in a header of its own, and Entra ID's tokens, which are JWTs, as bearers.
+    let is_azure = AZURE.iter().any(|domain| settings.host().ends_with(domain));
+    let is_token = key.as_ref().is_some_and(|key| key.starts_with("eyJ"));
+    let usual = if is_azure && !is_token { "api-key" } else { "authorization" };
+    let header = HeaderName::try_from(settings.key_header.as_deref().unwrap_or(usual)).map_err(Error::internal)?;
+    Endpoint::with_key_in(Address::parse(&settings.url)?, key, header)
 }
 
 fn keychain_error(cause: keyring::Error) -> Error {

@@ -1,24 +1,31 @@
 //! The one client for language models, on OpenAI-compatible servers and on Ollama.
 
 mod adapters;
+mod concessions;
 mod dialect;
 mod discovery;
 mod keys;
+mod line;
 mod reading;
 mod server;
 mod settings;
+mod thinking;
 
 use std::{
-    sync::{Arc, atomic::AtomicBool},
+    sync::{
+        Arc, OnceLock,
+        atomic::{AtomicBool, Ordering},
+    },
     time::Duration,
 };
 
 pub use adapters::OllamaAdapters;
-pub use discovery::{Connection, FoundOllama, OLLAMA_URL, find_ollama, list_models, test_connection};
+pub use discovery::{Connection, FoundOllama, OLLAMA_URL, Place, find_ollama, list_models, place_of, test_connection};
 pub use keys::{KeySource, forget_key, key_source, store_key};
-use server::Server;
+use server::{Server, greeting};
 pub use settings::{LlmApi, LlmSettings, NarrateFrom};
-use whyso_core::{Call, CallLog, Completion, Fingerprint, LanguageModel, Prompt, Reply, Result};
+use thinking::{Room, room_of, shows_thinking, with_room};
+use whyso_core::{Call, CallLog, Completion, ErrorCode, Fingerprint, LanguageModel, Prompt, Reply, Result};
 
 use crate::{
     budget::{Allowance, Budget},
@@ -30,6 +37,9 @@ pub struct LlmClient {
     server: Server,
     caller: Caller,
     identity: Fingerprint,
+    /// It has needed room to think, and so gets it at once.
+    thinks: AtomicBool,
+    thinks_on_greeting: OnceLock<bool>,
 }
 
 impl LlmClient {
@@ -52,12 +62,68 @@ impl LlmClient {
             server: Server::new(settings)?,
             caller: Caller::new(name, settings.host(), manners, log, budget, cancelled),
             identity: Fingerprint::new("chat 1").with(name).with_json(&settings.server_identity()),
+            thinks: AtomicBool::new(false),
+            thinks_on_greeting: OnceLock::new(),
         })
+    }
+
+    /// How the model has had to be asked, where that is not as the settings say. Each reads on from its name.
+    pub fn notes(&self) -> Vec<&'static str> {
+        let made = self.server.concessions();
+        let thinks = "thinks before it answers, so each reply may take up to 4,096 tokens";
+        let thinks = self.thinks.load(Ordering::Relaxed).then_some(thinks);
+        made.iter().filter_map(|concession| concession.note(&made)).chain(thinks).collect()
+    }
+
+    /// A prompt whose reply ran out of tokens while the model thought is asked again with room. Each
+    /// of the two is a call like any other, so that it is capped, counted and kept.
+    fn calls(&self, prompts: &[Prompt]) -> Result<Vec<Call>> {
+        let settings = &self.server.line.settings;
+        if settings.reasoning_tokens > 0 {
+            return self.ask(prompts);
+        }
+        let is_stored = |prompt: &Prompt| self.caller.has_stored(&self.question(prompt).key);
+        let first_form = |prompt: &Prompt| {
+            let roomy = with_room(prompt, settings);
+            let skips = !is_stored(prompt)? && (self.thinks.load(Ordering::Relaxed) || is_stored(&roomy)?);
+            Ok(if skips { roomy } else { prompt.clone() })
+        };
+        let asked = prompts.iter().map(first_form).collect::<Result<Vec<_>>>()?;
+        let (mut calls, mut cramped) = (self.ask(&asked)?, Vec::new());
+        for at in (0..prompts.len()).filter(|&at| asked[at] == prompts[at]) {
+            let room = room_of(&prompts[at], &calls[at]);
+            if room == Room::Lacking || (room == Room::PerhapsLacking && self.thinks_on_greeting()?) {
+                cramped.push(at);
+            }
+        }
+        if !cramped.is_empty() {
+            let again = self.ask(&cramped.iter().map(|&at| with_room(&prompts[at], settings)).collect::<Vec<_>>())?;
+            self.thinks.fetch_or(again.iter().any(shows_thinking), Ordering::Relaxed);
+            cramped.into_iter().zip(again).for_each(|(at, call)| calls[at] = call);
+        }
+        Ok(calls)
+    }
+
+    fn thinks_on_greeting(&self) -> Result<bool> {
+        if let Some(&known) = self.thinks_on_greeting.get() {
+            return Ok(known);
+        }
+        let thinks = match self.ask(&[with_room(&greeting(false), &self.server.line.settings)]) {
+            // A server that refuses so long a reply has no room to give.
+            Err(error) if error.code == ErrorCode::Network => false,
+            calls => calls?.iter().any(shows_thinking),
+        };
+        Ok(*self.thinks_on_greeting.get_or_init(|| thinks))
+    }
+
+    fn ask(&self, prompts: &[Prompt]) -> Result<Vec<Call>> {
+        let questions: Vec<_> = prompts.iter().map(|prompt| self.question(prompt)).collect();
+        self.caller.ask(&questions, async |prompt, is_last| self.server.try_prompt(prompt, is_last).await)
     }
 
     fn question<'a>(&self, prompt: &'a Prompt) -> Question<'a, &'a Prompt> {
         let Prompt { messages, max_tokens, temperature, seed, repeat, log_probs } = prompt;
-        let settings = &self.server.settings;
+        let settings = &self.server.line.settings;
         let asked =
             (messages, max_tokens, temperature.unwrap_or(settings.temperature), seed.number(), repeat, log_probs);
         Question {
@@ -71,13 +137,10 @@ impl LlmClient {
 
 impl LanguageModel for LlmClient {
     fn complete(&self, prompts: &[Prompt]) -> Result<Vec<Reply>> {
-        let questions: Vec<_> = prompts.iter().map(|prompt| self.question(prompt)).collect();
-        let calls =
-            self.caller.ask(&questions, async |prompt, is_last| self.server.try_prompt(prompt, is_last).await)?;
         let reply = |call: Call| Reply {
             completion: outcome_of(&call).map(|text| Completion { text, log_probs: call.log_probs }),
             call: call.key,
         };
-        Ok(calls.into_iter().map(reply).collect())
+        Ok(self.calls(prompts)?.into_iter().map(reply).collect())
     }
 }

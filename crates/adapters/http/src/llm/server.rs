@@ -1,168 +1,178 @@
-//! One language-model server: its key, its dialect, and a single try at a prompt.
+//! One try at a prompt, and whose fault a failure is: the request's form, the prompt's or the server's.
 
 use std::{
-    sync::{Mutex, PoisonError},
-    time::Duration,
+    sync::{Mutex, MutexGuard, PoisonError},
+    time::{Duration, Instant},
 };
 
 use serde_json::Value;
-use tokio::sync::OnceCell;
-use whyso_core::{Error, Message, Outcome, Prompt, Result, Role, Seed};
+use whyso_core::{Grading, Message, Outcome, Prompt, Result, Role, Seed};
 
 use super::{
-    LlmApi, LlmSettings,
-    dialect::{Dialect, Quirks},
-    keys, reading,
+    LlmSettings,
+    concessions::{Concession, Concessions},
+    dialect::Dialect,
+    line::{KEY_CURE, Line},
+    reading,
 };
 use crate::{
     caller::{Heard, Reading, Setback},
-    endpoint::{Address, Endpoint},
-    exchange::{Answer, Limits},
+    endpoint::Endpoint,
+    exchange::Answer,
 };
 
-const KEY_CURE: &str = "Store the right key for this host, or name its environment variable in `key_env`.";
+const QUESTION: &str = "Is snow cold? Answer with one word.";
+/// How long Ollama is trusted to have the same weights under a name.
+const DIGEST_LIFE: Duration = Duration::from_secs(5);
 
-/// Key and dialect are looked up at the first request, so a run that finds every reply in its
-/// project needs neither a key nor a server.
 pub(super) struct Server {
-    pub settings: LlmSettings,
-    address: Address,
-    plain: OnceCell<Endpoint>,
-    with_stored_key: OnceCell<Option<Endpoint>>,
-    dialect: OnceCell<Dialect>,
-    quirks: Mutex<Quirks>,
+    pub line: Line,
+    /// Those that have made this server accept a request.
+    concessions: Mutex<Concessions>,
+    digest: tokio::sync::Mutex<Option<(Instant, Option<String>)>>,
+}
+
+struct Chat {
+    from: Endpoint,
+    request: Value,
+    answer: Answer,
+    /// `None` if the answer is an error, or no chat reply.
+    reading: Option<Reading>,
 }
 
 impl Server {
     pub fn new(settings: &LlmSettings) -> Result<Self> {
-        settings.validate_server()?;
-        Ok(Self {
-            settings: settings.clone(),
-            address: Address::parse(&settings.url)?,
-            plain: OnceCell::new(),
-            with_stored_key: OnceCell::new(),
-            dialect: OnceCell::new(),
-            quirks: Mutex::default(),
-        })
+        Ok(Self { line: Line::new(settings)?, concessions: Mutex::default(), digest: tokio::sync::Mutex::default() })
     }
 
-    pub async fn dialect(&self) -> Result<Dialect, Setback> {
-        let detect = async || {
-            // Other servers imitate parts of Ollama's API, but not this greeting.
-            let root = Dialect::Ollama.base(self.address.path()) + "/";
-            let (_, answer) = self.exchange(&root, None).await?;
-            Ok(if answer.body.trim() == "Ollama is running" { Dialect::Ollama } else { Dialect::OpenAi })
-        };
-        match self.settings.api {
-            LlmApi::Auto => self.dialect.get_or_try_init(detect).await.copied(),
-            LlmApi::OpenAi => Ok(Dialect::OpenAi),
-            LlmApi::Ollama => Ok(Dialect::Ollama),
-        }
-    }
-
-    pub async fn models(&self) -> Result<Vec<String>, Setback> {
-        let cure = "Check `url`; for most servers it ends in /v1.";
-        let dialect = self.dialect().await?;
-        let (from, answer) = self.exchange(&dialect.models_path(self.address.path()), None).await?;
-        if !answer.status.is_success() {
-            return Err(Setback::of(&from, &answer, KEY_CURE, cure));
-        }
-        let names = serde_json::from_str(&answer.body).ok().and_then(|reply| dialect.model_names(&reply));
-        let mut names = names.ok_or_else(|| Setback::Refused("sent no list of models".into(), cure))?;
-        names.sort_unstable();
-        Ok(names.iter().map(|name| from.hide(name)).collect())
+    pub fn concessions(&self) -> MutexGuard<'_, Concessions> {
+        self.concessions.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub async fn try_prompt(&self, prompt: &Prompt, is_last_try: bool) -> Result<Heard, Setback> {
-        let dialect = self.dialect().await?;
-        let (mut from, mut request, mut answer) = self.chat(dialect, prompt).await?;
-        let mut reason = reading::refusal(&answer);
-        // One prompt that always breaks a sound server must not pause the run for ever.
-        if answer.status == 500 && reason.is_none() && is_last_try && self.is_sound(dialect).await {
-            (from, request, answer) = self.chat(dialect, prompt).await?;
-            reason = (answer.status == 500).then_some("the server fails on this prompt, though not on others");
-        }
-        let reading = if let Some(reason) = reason {
-            Reading { prompt_tokens: Some(0), reply_tokens: Some(0), ..Reading::of(Outcome::unscored(reason)) }
-        } else if answer.status.is_success() {
-            let reply = serde_json::from_str(&answer.body).unwrap_or_default();
-            let no_chat = || Setback::Failed(format!("sent no chat reply, but {}", from.complaint(&answer)));
-            reading::read(&dialect.parts(&reply).ok_or_else(no_chat)?, prompt, self.settings.context_tokens)
-        } else {
-            let cure = "Check `url` (for most servers it ends in /v1), `model` and any setting that the server names.";
-            return Err(Setback::of(&from, &answer, KEY_CURE, cure));
+        let dialect = self.line.dialect().await?;
+        let digest = if dialect == Dialect::Ollama { self.digest().await? } else { None };
+        let mut chat = self.chat(dialect, prompt).await?;
+        let status = chat.answer.status.as_u16();
+        let own_fault = match status {
+            _ if chat.reading.is_some() => None,
+            400 | 403 | 422 | 451 => Some("the server refuses this prompt, though not others"),
+            200 | 500 | 502 if is_last_try => Some("the server fails on this prompt, though not on others"),
+            _ => None,
         };
+        // Filters word their refusals in many ways, and one prompt must not block a run for ever.
+        if let Some(reason) = own_fault
+            && self.chat(dialect, &harmless(prompt)).await.is_ok_and(|twin| twin.is_answered())
+        {
+            chat = self.chat(dialect, prompt).await?;
+            chat.reading = chat.reading.or_else(|| (chat.answer.status == status).then(|| unanswered(reason)));
+        }
+        let needs_log_probs = prompt.log_probs && self.line.settings.grading == Grading::Margin;
+        if needs_log_probs
+            && chat.lacks_log_probs(dialect)
+            && self.chat(dialect, &harmless(prompt)).await?.lacks_log_probs(dialect)
+        {
+            let why = "gives no log-probabilities, which judging by margin needs";
+            return Err(Setback::Refused(why.into(), "Set `grading` to \"grade\"."));
+        }
+        let Chat { from, request, answer, reading } = chat;
+        let Some(mut reading) = reading else {
+            let cure = "Check `url` (for most servers it ends in /v1), `model` and any setting that the server names.";
+            return Err(match answer.status.is_success() {
+                true => Setback::Failed(format!("sent no chat reply, but {}", from.complaint(&answer))),
+                false => Setback::of(&from, &answer, KEY_CURE, cure),
+            });
+        };
+        if let Some((model, digest)) = reading.model.as_mut().zip(digest) {
+            *model += &format!("@{digest}");
+        }
         Ok(Heard::new(&from, &request, &answer, reading))
     }
 
-    async fn is_sound(&self, dialect: Dialect) -> bool {
-        self.chat(dialect, &greeting(false)).await.is_ok_and(|(_, _, answer)| answer.status.is_success())
+    /// Ollama answers with the name that it was asked for, whatever weights have been put under it.
+    async fn digest(&self) -> Result<Option<String>, Setback> {
+        let mut known = self.digest.lock().await;
+        if known.as_ref().is_none_or(|(since, _)| since.elapsed() > DIGEST_LIFE) {
+            let short = |model: Value| Some(model["digest"].as_str()?.trim_start_matches("sha256:").get(..12)?.into());
+            let digest = self.line.listed().await?.and_then(short);
+            *known = Some((Instant::now(), digest));
+        }
+        Ok(known.as_ref().and_then(|(_, digest)| digest.clone()))
     }
 
-    /// Asks again at once if the server refused a field that can be spelt otherwise or left out.
-    async fn chat(&self, dialect: Dialect, prompt: &Prompt) -> Result<(Endpoint, Value, Answer), Setback> {
-        let quirks = || self.quirks.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut request = dialect.request(&self.settings, prompt, *quirks());
+    /// Asks again at once while the server refuses a field that can be changed or left out.
+    async fn chat(&self, dialect: Dialect, prompt: &Prompt) -> Result<Chat, Setback> {
+        let (settings, path) = (&self.line.settings, dialect.chat_path(self.line.address.path()));
+        let mut made = self.concessions().clone();
         loop {
-            let (from, answer) = self.exchange(&dialect.chat_path(self.address.path()), Some(&request)).await?;
-            if matches!(answer.status.as_u16(), 400 | 422) && reading::refusal(&answer).is_none() {
-                let mut known = quirks();
-                *known = known.after(&answer.body);
-                let amended = dialect.request(&self.settings, prompt, *known);
-                if amended != request {
-                    request = amended;
-                    continue;
-                }
+            let request = dialect.request(settings, prompt, &made);
+            let (from, answer) = self.line.exchange(&path, Some(&request)).await?;
+            let reply = serde_json::from_str(&answer.body).unwrap_or_default();
+            let answer = Answer { status: reading::true_status(answer.status, &reply), ..answer };
+            let reading = match dialect.parts(&reply).filter(|_| answer.status.is_success()) {
+                Some(parts) => Some(reading::read(&parts, prompt, settings.context_tokens)),
+                None => reading::refusal(&answer).map(unanswered),
+            };
+            let candidates = match answer.status.as_u16() {
+                _ if reading.is_some() => Vec::new(),
+                // Not every server says that it is the log-probabilities which it refuses.
+                400 | 403 | 422 => [Concession::answering(&answer.body), vec![Concession::NoLogProbs]].concat(),
+                500 => Concession::answering(&answer.body),
+                _ => Vec::new(),
+            };
+            let mut amended = candidates.into_iter().map(|one| made.iter().copied().chain([one]).collect());
+            if let Some(more) = amended.find(|more| dialect.request(settings, prompt, more) != request) {
+                made = more;
+                continue;
             }
-            return Ok((from, request, answer));
-        }
-    }
-
-    async fn exchange(&self, path: &str, body: Option<&Value>) -> Result<(Endpoint, Answer), Setback> {
-        let limits = Limits::within(Duration::from_secs_f64(self.settings.timeout_seconds));
-        let send = async |server: &Endpoint| {
-            let endpoint = server.at(path);
-            let answer =
-                if let Some(body) = body { endpoint.post(body, limits).await } else { endpoint.get(limits).await };
-            Ok((endpoint, answer?))
-        };
-        let from_environment =
-            async || Endpoint::new(self.address.clone(), keys::from_environment(&self.settings)?.map(|(_, key)| key));
-        let plain = self.plain.get_or_try_init(from_environment).await?;
-        if plain.has_credentials() {
-            return send(plain).await;
-        }
-        // Opening the keychain may prompt the user, so for a local server it waits until a key is demanded.
-        let mut refused = None;
-        if self.address.is_loopback() && !self.with_stored_key.initialized() {
-            let (endpoint, answer) = send(plain).await?;
-            if !matches!(answer.status.as_u16(), 401 | 403) {
-                return Ok((endpoint, answer));
+            let chat = Chat { from, request, answer, reading };
+            if chat.is_answered() {
+                self.concessions().extend(made);
             }
-            refused = Some((endpoint, answer));
+            return Ok(chat);
         }
-        match (self.with_stored_key.get_or_try_init(|| self.open_keychain()).await?, refused) {
-            (Some(keyed), _) => send(keyed).await,
-            (None, Some(refused)) => Ok(refused),
-            (None, None) => send(plain).await,
-        }
-    }
-
-    async fn open_keychain(&self) -> Result<Option<Endpoint>> {
-        let host = self.address.host();
-        let key = tokio::task::spawn_blocking(move || keys::from_keychain(&host)).await.map_err(Error::internal)?;
-        key.map(|key| Endpoint::new(self.address.clone(), Some(key))).transpose()
     }
 }
 
-/// The least prompt that shows a server to work. It holds none of the user's data.
+impl Chat {
+    /// A model that spent all its tokens thinking has taken the request too, whatever the status.
+    fn is_answered(&self) -> bool {
+        let only_thought = |reading: &Reading| reading.text.reason() == Some(reading::ONLY_THOUGHT);
+        self.reading.as_ref().is_some_and(|reading| self.answer.status.is_success() || only_thought(reading))
+    }
+
+    fn lacks_log_probs(&self, dialect: Dialect) -> bool {
+        let reply = serde_json::from_str(&self.answer.body).unwrap_or_default();
+        let has_text = self.reading.as_ref().is_some_and(|reading| reading.text.value().is_some());
+        has_text && dialect.parts(&reply).is_some_and(|parts| parts.log_probs[0].is_null())
+    }
+}
+
+fn unanswered(reason: &str) -> Reading {
+    Reading { prompt_tokens: Some(0), reply_tokens: Some(0), ..Reading::of(Outcome::unscored(reason)) }
+}
+
+/// A prompt of the same form, with none of the user's data.
+fn harmless(prompt: &Prompt) -> Prompt {
+    let message = |&Message { role, .. }: &Message| {
+        let content = match role {
+            Role::System => "Be brief.",
+            Role::User => QUESTION,
+            Role::Assistant => "Yes",
+        };
+        Message { role, content: content.into() }
+    };
+    Prompt { messages: prompt.messages.iter().map(message).collect(), ..prompt.clone() }
+}
+
+/// The least prompt that shows a server to work. It is asked as a judge is, and holds none of the user's data.
 pub(super) fn greeting(log_probs: bool) -> Prompt {
-    Prompt {
-        messages: vec![Message { role: Role::User, content: "Is snow cold? Answer with one word.".into() }],
-        max_tokens: 16,
-        temperature: None,
+    harmless(&Prompt {
+        messages: [Role::System, Role::User].map(|role| Message { role, content: String::new() }).into(),
+        max_tokens: if log_probs { 16 } else { 200 },
+        temperature: Some(0.0),
         seed: Seed::new(0),
         repeat: String::new(),
         log_probs,
-    }
+    })
 }

@@ -18,6 +18,8 @@ pub struct LlmSettings {
     pub api: LlmApi,
     /// The environment variable that holds the key; never the key itself.
     pub key_env: Option<String>,
+    /// The header that carries the key, for a server that wants no bearer token.
+    pub key_header: Option<String>,
     /// Calls under way at one time.
     pub concurrency: u32,
     pub requests_per_minute: Option<f64>,
@@ -30,8 +32,13 @@ pub struct LlmSettings {
     pub temperature: f64,
     /// The context window. Ollama is told to use it; for any server, a prompt that fills it is unscored.
     pub context_tokens: Option<u32>,
-    /// Room added to every reply, for a model that thinks before it answers.
+    /// Room added to every reply, for a model that thinks before it answers. At 0 a model gets room when it needs it.
     pub reasoning_tokens: u32,
+    /// How hard the model thinks, in its server's words, such as "none" or "low".
+    pub reasoning_effort: Option<String>,
+    /// Further fields for every request.
+    #[ts(type = "Record<string, unknown>")]
+    pub extra_body: BTreeMap<String, Value>,
     pub narrate_from: NarrateFrom,
     pub grading: Grading,
     /// With `grading = "margin"`, the margin above which an item fits.
@@ -68,6 +75,7 @@ impl Default for LlmSettings {
             model: String::new(),
             api: LlmApi::Auto,
             key_env: None,
+            key_header: None,
             concurrency: 4,
             requests_per_minute: None,
             timeout_seconds: 300.0,
@@ -76,6 +84,8 @@ impl Default for LlmSettings {
             temperature: 0.0,
             context_tokens: None,
             reasoning_tokens: 0,
+            reasoning_effort: None,
+            extra_body: BTreeMap::new(),
             narrate_from: NarrateFrom::Causes,
             grading: Grading::Grade,
             margin_threshold: 0.0,
@@ -99,7 +109,18 @@ impl LlmSettings {
             let capitals = name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_');
             capitals && !name.is_empty()
         };
+        let is_header = |name: &String| {
+            let is_for_keys = ["key", "token", "auth"].iter().any(|word| name.to_lowercase().contains(word));
+            is_for_keys && name.bytes().all(|byte| byte.is_ascii_alphabetic() || b"-_".contains(&byte))
+        };
+        self.extra_body.iter().try_for_each(|(name, value)| validate_field(name, value, true))?;
         let rules = [
+            (self.key_header.as_ref().is_none_or(is_header), "key_header", "a header's name, such as api-key"),
+            (
+                self.reasoning_effort.as_ref().is_none_or(|effort| !effort.is_empty()),
+                "reasoning_effort",
+                "a word such as low",
+            ),
             (self.key_env.as_ref().is_none_or(is_name), "key_env", "a variable's name in capitals, not the key itself"),
             ((1..=256).contains(&self.concurrency), "concurrency", "a number from 1 to 256"),
             (self.requests_per_minute.is_none_or(|rate| rate >= 0.01), "requests_per_minute", "0.01 or more"),
@@ -123,12 +144,6 @@ impl LlmSettings {
     /// Whether the server is on this machine.
     pub fn is_local(&self) -> bool {
         Address::parse(&self.url).is_ok_and(|address| address.is_loopback())
-    }
-
-    /// Whether the model is one of Ollama's cloud models, whose prompts even a local Ollama sends on.
-    pub fn is_relayed(&self) -> bool {
-        let model = self.model.to_lowercase();
-        model.rsplit_once(':').is_some_and(|(_, tag)| tag == "cloud" || tag.ends_with("-cloud"))
     }
 
     pub fn paths_mut(&mut self) -> Vec<&mut String> {
@@ -155,7 +170,35 @@ impl LlmSettings {
             "api": self.api,
             "context_tokens": self.context_tokens,
             "reasoning_tokens": self.reasoning_tokens,
+            "reasoning_effort": self.reasoning_effort,
+            "extra_body": self.extra_body,
         })
+    }
+}
+
+/// `is_beside_own` says that the field stands among those that Whyso sets, which caps and readings rely on.
+fn validate_field(name: &str, value: &Value, is_beside_own: bool) -> Result<()> {
+    const OWN: &str = "model messages stream n temperature seed logprobs top_logprobs max_tokens max_completion_tokens \
+                       num_predict num_ctx truncate shift";
+    let refuse = |why: &str, cure: &str| {
+        Err(Error::new(ErrorCode::BadPlan, format!("`extra_body` can't hold `{name}`, {why}."), cure))
+    };
+    let plain = name.to_lowercase().replace(['-', '_'], "");
+    let is_secret = plain == "key"
+        || ["apikey", "accesskey", "accesstoken", "secret", "password", "authorization"]
+            .iter()
+            .any(|end| plain.ends_with(end));
+    match value {
+        _ if is_secret => refuse("since a plan is kept in the project", "Give a key by `key_env` or the keychain."),
+        _ if is_beside_own && OWN.split(' ').any(|own| own == name) => {
+            refuse("which Whyso sets itself", "Remove it. docs/language-models.md lists the settings that govern it.")
+        }
+        Value::Null => refuse("which has no value", "Remove it."),
+        Value::Array(values) => values.iter().try_for_each(|value| validate_field(name, value, false)),
+        Value::Object(fields) => {
+            fields.iter().try_for_each(|(inner, value)| validate_field(inner, value, name == "options"))
+        }
+        _ => Ok(()),
     }
 }
 

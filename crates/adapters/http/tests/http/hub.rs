@@ -81,6 +81,27 @@ fn weights_in_parts_are_all_fetched_and_all_of_one_commit() {
 }
 
 #[test]
+fn vocabularies_and_modules_come_with_the_weights() {
+    const WANTED: [&str; 7] = [
+        "model.safetensors",
+        "vocab.txt",
+        "merges.txt",
+        "spiece.model",
+        "modules.json",
+        "2_Dense/config.json",
+        "2_Dense/model.safetensors",
+    ];
+    const UNWANTED: [&str; 3] = ["2_Dense/pytorch_model.bin", "train.txt", "openvino/config.json"];
+    let (mock, cache) = (
+        Mock::new(|seen| listing(seen, "a", &[&WANTED[..], &UNWANTED].concat(), "none")),
+        tempfile::tempdir().unwrap(),
+    );
+    let folder = fetch(&mock, "some/model", ModelForm::Safetensors, cache.path()).unwrap();
+    let has = |name: &str| folder.join(name).is_file();
+    assert_eq!((WANTED.map(has), UNWANTED.map(has)), ([true; 7], [false; 3]));
+}
+
+#[test]
 fn gates_and_rate_limits_are_told_as_such() {
     let cache = tempfile::tempdir().unwrap();
     let limited = |seconds: u32| reply(429, "").header("ratelimit", format!("\"api\";r=0;t={seconds}"));

@@ -2,8 +2,8 @@
 
 use std::{env, process::Command, sync::Arc, thread};
 
-use whyso_core::ErrorCode;
-use whyso_http::{HttpRecommender, KeySource, LlmSettings, key_source};
+use whyso_core::{Cue, ErrorCode, Responder, Seed};
+use whyso_http::{HttpRecommender, HttpResponder, KeySource, LlmSettings, OllamaAdapters, key_source};
 
 use crate::{
     chat::*,
@@ -50,8 +50,13 @@ fn a_key_is_sent_and_never_kept_even_if_echoed() {
 
 #[test]
 fn a_plan_can_only_send_a_secret_to_the_host_it_is_meant_for() {
-    let variables = ["PAYROLL_SECRET", "OPENAI_API_KEY", "WHYSO_LOCAL_KEY", "TEAM_KEY"].map(|name| (name, KEY));
-    if !is_within(&[&variables[..], &[("TEAM_KEY_HOST", "gpu.example:8000, llm.example")]].concat()) {
+    let variables = ["PAYROLL_SECRET", "OPENAI_API_KEY", "WHYSO_LOCAL_KEY", "TEAM_KEY", "AZURE_OPENAI_API_KEY"]
+        .map(|name| (name, KEY));
+    let ties = [
+        ("TEAM_KEY_HOST", "gpu.example:8000, llm.example, https://safe.example:8443/v1"),
+        ("AZURE_OPENAI_ENDPOINT", "https://ours.openai.azure.com/"),
+    ];
+    if !is_within(&[&variables[..], &ties].concat()) {
         return;
     }
     // `key_source` makes no request.
@@ -68,6 +73,10 @@ fn a_plan_can_only_send_a_secret_to_the_host_it_is_meant_for() {
         ("https://llm.example", "TEAM_KEY", true),
         ("http://gpu.example:8000", "TEAM_KEY", true),
         ("https://other.example", "TEAM_KEY", false),
+        ("https://safe.example:8443", "TEAM_KEY", true),
+        ("http://safe.example:8443", "TEAM_KEY", false),
+        ("https://ours.openai.azure.com/openai", "AZURE_OPENAI_API_KEY", true),
+        ("https://theirs.openai.azure.com/openai", "AZURE_OPENAI_API_KEY", false),
     ] {
         let found = KeySource::Environment { variable: variable.into() };
         assert_eq!(source(url, variable), if allowed { Ok(found) } else { Err(ErrorCode::BadPlan) }, "{url}");
@@ -76,8 +85,51 @@ fn a_plan_can_only_send_a_secret_to_the_host_it_is_meant_for() {
     for (variable, words) in [("PAYROLL_SECRET", "PAYROLL_SECRET_HOST"), ("WHYSO_UNSET", "is not set")] {
         let settings = LlmSettings { key_env: Some(variable.into()), ..settings(&mock.url) };
         assert!(ask(&client(&settings, &Arc::default()), "hi").unwrap_err().to_string().contains(words));
+        assert!(OllamaAdapters::connect(&settings).err().unwrap().to_string().contains(words));
     }
     assert!(mock.seen().is_empty());
+}
+
+/// The mock stands as the proxy, so it gets the requests for hosts that do not exist.
+#[test]
+fn the_products_key_goes_to_no_host_that_it_is_not_tied_to() {
+    let proxy = Mock::new(|_| reply(401, ""));
+    for (hosts, keyed) in [("", vec![]), ("ours.example:80", vec!["http://ours.example/"; 2])] {
+        let proxies = ["http_proxy", "HTTP_PROXY"].map(|name| (name, proxy.url.as_str()));
+        let others = [("no_proxy", ""), ("NO_PROXY", ""), ("WHYSO_MODEL_KEY", KEY), ("WHYSO_MODEL_KEY_HOST", hosts)];
+        if is_within(&[&proxies[..], &others].concat()) {
+            for url in ["http://ours.example/", "http://theirs.example/"] {
+                let responder =
+                    HttpResponder::new("shop", url, Arc::<Log>::default(), Arc::default(), Arc::default()).unwrap();
+                let cue = Cue { dialogue: "1", turn: 1, messages: Vec::new(), seed: Seed::new(0) };
+                let errors = [responder.respond(&[cue]).err(), HttpRecommender::connect(url, vec!["1".into()]).err()];
+                assert!(errors.into_iter().all(|error| error.unwrap().cure.contains("WHYSO_MODEL_KEY_HOST")));
+            }
+            return;
+        }
+        let with_key = proxy.seen().into_iter().filter(|seen| seen.headers.contains_key("authorization"));
+        assert_eq!(Vec::from_iter(with_key.map(|seen| seen.path)), keyed);
+    }
+    assert_eq!(proxy.seen().len(), 8);
+}
+
+#[test]
+fn a_key_can_go_in_azures_header_and_is_hidden_there_too() {
+    if !is_within(&[("WHYSO_LOCAL_KEY", KEY)]) {
+        return;
+    }
+    let mock = Mock::new(|seen| says(&format!("{} 2024-10-21", seen.headers["api-key"])));
+    let azure = LlmSettings {
+        url: format!("{}/openai/deployments/ours?api-version=2024-10-21", mock.url),
+        key_env: Some("WHYSO_LOCAL_KEY".into()),
+        key_header: Some("api-key".into()),
+        ..settings("")
+    };
+    assert_eq!(ask(&client(&azure, &Arc::default()), "hi").unwrap(), scored("[hidden] 2024-10-21"));
+    let seen = &mock.seen()[0];
+    assert_eq!(seen.path, "/openai/deployments/ours/chat/completions?api-version=2024-10-21");
+    assert!(seen.headers["api-key"] == KEY && !seen.headers.contains_key("authorization"));
+    assert!(LlmSettings { key_header: Some("Host".into()), ..azure }.validate().is_err());
 }
 
 #[test]

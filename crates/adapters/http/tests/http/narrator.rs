@@ -55,3 +55,23 @@ fn a_wrong_reply_stops_the_run_and_is_not_kept() {
         assert!(log.calls().is_empty());
     }
 }
+
+#[test]
+fn a_frameworks_422_is_a_fault_to_mend_and_any_other_declines_the_case() {
+    let told = |body: &'static str| {
+        let (mock, log) = (Mock::new(move |_| reply(422, body)), Arc::<Log>::default());
+        (narrator(&mock.url, &log).narrate(&[brief("ann", "")]), log.calls().len())
+    };
+    for (body, words) in [
+        (r#"{"detail":[{"type":"float_type","loc":["body","history",1,"rating"],"msg":"Not a number"}]}"#, "rating"),
+        ("Failed to deserialize the JSON body into the target type: missing field `user_id`", "user_id"),
+        (r#"{"message":"The causes field is required.","errors":{"causes":["required"]}}"#, "causes"),
+    ] {
+        let (ended, kept) = told(body);
+        assert!(ended.unwrap_err().message.contains(words) && kept == 0, "{body}");
+    }
+    for body in ["", "{}", r#"{"detail":"No valid explanation for this user"}"#] {
+        let (ended, kept) = told(body);
+        assert_eq!((ended.unwrap()[0].text.reason(), kept), (Some("the narrator declined this request"), 1));
+    }
+}

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use whyso_core::{Grading, Judge, Narrator};
-use whyso_http::{LlmApi, LlmSettings, find_ollama, test_connection};
+use whyso_http::{LlmApi, LlmSettings, Place, find_ollama, place_of, test_connection};
 use whyso_narrators::{LlmJudge, LlmNarrator, Prompts};
 
 use crate::{
@@ -20,8 +20,12 @@ fn a_real_model_narrates_judges_and_refuses_what_is_too_long() {
     assert!(find_ollama(&settings.url).unwrap().models.contains(&settings.model));
     for api in [LlmApi::Ollama, LlmApi::OpenAi] {
         let connection = test_connection(&LlmSettings { api, ..settings.clone() }).unwrap();
-        assert!(connection.log_probs && connection.model.as_ref() == Some(&settings.model), "{connection:?}");
+        assert!(
+            connection.log_probs && connection.model.as_ref().unwrap().starts_with(&settings.model),
+            "{connection:?}"
+        );
     }
+    assert_eq!(place_of(&settings), Place::ThisMachine);
 
     let (log, prompts) = (Arc::<Log>::default(), Prompts::default());
     let model = Arc::new(client(&settings, &log));

@@ -61,6 +61,11 @@ impl TokenModel {
         &self.path
     }
 
+    /// The name of the output that it gives.
+    pub fn output(&self) -> &str {
+        &self.output.name
+    }
+
     /// Without a mask, padding would change the answer.
     pub fn takes_padding(&self) -> bool {
         self.inputs.iter().any(|port| port.name == MASK)

@@ -1,6 +1,8 @@
 //! A real model, all-MiniLM-L6-v2 (Reimers and Gurevych; Apache 2.0), fetched by name on the first
 //! run and kept. The expected numbers are torch's, from the model's original weights.
 
+mod modules;
+
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -105,6 +107,13 @@ fn a_classifiers_logits_match_torch() {
     let logits = classifier.logits(&expected().map(|(text, ..)| text)).unwrap().values;
     assert_eq!((classifier.labels(), logits.dim()), (&["no".into(), "yes".into()][..], (6, 2)));
     logits.outer_iter().zip(expected()).for_each(|(row, (.., first))| assert_close(row, &first));
+
+    let opened = |problem: &str| {
+        fs::write(folder.path().join("config.json"), format!(r#"{{"problem_type": "{problem}"}}"#)).unwrap();
+        Classifier::open(folder.path())
+    };
+    assert!(!classifier.is_multi_label() && opened("multi_label_classification").unwrap().is_multi_label());
+    assert!(opened("regression").err().unwrap().message.contains("regression"));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use whyso_core::{Outcome, Result, Seed};
 use super::{Estimates, Explainer, Guess, Question, pool::Pool};
 use crate::{
     graph::Change,
-    linear::{Design, Plane, add_scaled, dot, effect_of_shift, length, less},
+    linear::{Design, Link, Plane, add_scaled, dot, length, less},
 };
 
 /// So small a ridge gives the pseudo-inverse.
@@ -59,6 +59,7 @@ impl Eraser {
 pub(super) struct Leace {
     /// The model's last layer, recovered from its states and its answers on the pool.
     head: Plane,
+    link: Link,
     erasers: Vec<Option<Eraser>>,
 }
 
@@ -82,14 +83,14 @@ fn ensure_linear(states: &[&Vec<f64>], logs: &[Vec<f64>]) -> Result<(), &'static
 impl Leace {
     pub fn new(pool: &Pool) -> Result<Self, &'static str> {
         pool.shows_states()?;
-        let (states, logs): (Vec<_>, _) = (pool.readings.iter().map(|one| &one.states).collect(), pool.centred_logs());
+        let (states, logs): (Vec<_>, _) = (pool.readings.iter().map(|one| &one.states).collect(), pool.logits());
         let head = Design::new(&states, RIDGE).ok_or("the model's last states do not vary")?.fit(&logs);
         ensure_linear(&states, &logs)?;
         let eraser = |node: usize| {
             let (states, values) = (node != pool.graph.outcome).then(|| pool.states_with(node))??;
             Eraser::fit(&states, &values)
         };
-        Ok(Self { head, erasers: (0..pool.graph.nodes.len()).map(eraser).collect() })
+        Ok(Self { head, link: pool.link, erasers: (0..pool.graph.nodes.len()).map(eraser).collect() })
     }
 }
 
@@ -100,7 +101,7 @@ impl Explainer for Leace {
             let shift = self.erasers[change.concept]
                 .as_ref()
                 .map(|eraser| self.head.shift(&less(&eraser.erase(states), states)));
-            let estimate = shift.map(|shift| effect_of_shift(chances, &shift).into());
+            let estimate = shift.map(|shift| self.link.effect_of_shift(chances, &shift).into());
             Outcome::from_option(estimate, "the pool has fewer than two values of the concept")
         };
         Ok(question.changes.iter().map(one).collect())

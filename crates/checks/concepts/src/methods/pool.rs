@@ -7,7 +7,7 @@ use whyso_core::{Error, ErrorCode, Fingerprint, Outcome, Progress, Result, Seed,
 use super::Guess;
 use crate::{
     graph::{Change, Graph},
-    linear::centred_logs,
+    linear::Link,
     reader::{Labelled, Lesson, Reader, Reading, Tuner, in_steps, kept, read_one},
 };
 
@@ -16,6 +16,7 @@ pub(super) struct Pool {
     /// Only those that the explained model could read.
     pub texts: Vec<Labelled>,
     pub readings: Vec<Reading>,
+    pub link: Link,
 }
 
 fn read_all(
@@ -55,7 +56,7 @@ impl Pool {
         if let Some(reason) = all.iter().find_map(Outcome::reason) {
             progress.note(&format!("{} of the pool's texts are left out, as {reason}.", all.len() - texts.len()));
         }
-        Ok(Self { graph: graph.clone(), texts, readings })
+        Ok(Self { graph: graph.clone(), texts, readings, link: model.link() })
     }
 
     pub fn read_by(&self, reader: &dyn Reader, shelf: &dyn Shelf, progress: &dyn Progress) -> Result<Vec<Reading>> {
@@ -85,8 +86,8 @@ impl Pool {
         }
     }
 
-    pub fn centred_logs(&self) -> Vec<Vec<f64>> {
-        self.readings.iter().map(|reading| centred_logs(&reading.chances[0])).collect()
+    pub fn logits(&self) -> Vec<Vec<f64>> {
+        self.readings.iter().map(|reading| self.link.logits(&reading.chances[0])).collect()
     }
 
     /// Each concept's probabilities, end to end.

@@ -1,7 +1,7 @@
-//! Whyso's own method. On the pool it regresses the model's centred log-probabilities on the concepts,
+//! Whyso's own method. On the pool it regresses the model's logits on the concepts,
 //! and fits each node as an ordered probit of its parents. For a text it draws concepts from their
 //! predictors and noise that agrees with them, makes the change, recomputes the descendants, and adds
-//! the predicted shift to the text's own log-probabilities.
+//! the predicted shift to the text's own logits.
 
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use super::{Estimates, Explainer, Guess, Question, pool::Pool, seed_of};
 use crate::{
     equation::Equation,
     graph::Change,
-    linear::{Design, Plane, effect_of_shift, less, mean, one_hot},
+    linear::{Design, Plane, less, mean, one_hot},
 };
 
 const DRAWS: usize = 48;
@@ -45,7 +45,7 @@ impl Propagate {
                 .collect()
         };
         let rows: Vec<Vec<f64>> = (0..pool.texts.len()).map(row).collect();
-        let plane = Design::new(&rows, RIDGE).ok_or("the pool's concepts do not vary")?.fit(&pool.centred_logs());
+        let plane = Design::new(&rows, RIDGE).ok_or("the pool's concepts do not vary")?.fit(&pool.logits());
         let fit = |node| Equation::fit(graph, node, pool.texts.iter().map(|text| &text.values));
         Ok(Self { plane, equations: (0..graph.nodes.len()).map(fit).collect(), pool })
     }
@@ -68,7 +68,9 @@ impl Propagate {
                 let noise = self.equations[node].abduct(&before, before[node], random);
                 after[node] = self.equations[node].value(&after, noise);
             }
-            effect_of_shift(chances, &self.plane.shift(&less(&self.encode(&after), &self.encode(&before))))
+            self.pool
+                .link
+                .effect_of_shift(chances, &self.plane.shift(&less(&self.encode(&after), &self.encode(&before))))
         };
         mean(&(0..if descendants.is_empty() { 1 } else { DRAWS }).map(one).collect::<Vec<_>>())
     }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use rand::Rng;
 use whyso_concepts::{
-    Claim, ClaimedEffect, Concepts, Method, Reader, Reading, Source, World, WorldFile, chance_of_order, chances_by_head,
+    Claim, ClaimedEffect, Concepts, Link, Method, Reader, Reading, Source, World, WorldFile, chance_of_order,
+    chances_by_head,
 };
 use whyso_core::{Check, End, Observations, Observed, Outcome, Result, Seed, Series};
 
@@ -101,9 +102,10 @@ fn the_range_of_a_partial_claim_holds_the_figure_of_the_whole_one() {
     }
     for (name, share) in [("whole", 1.0), ("most", 0.9), ("half", 0.5), ("few", 0.1)] {
         let effects = effects.iter().filter(|_| random.random_bool(share)).cloned().collect();
-        check
-            .claims
-            .push((name.into(), Claim { order: Vec::new(), effects }.checked(&graph, graph.classes()).unwrap()));
+        check.claims.push((
+            name.into(),
+            Claim { order: Vec::new(), effects }.checked(&graph, graph.classes(), Link::Softmax).unwrap(),
+        ));
     }
     let findings = findings(&check);
     let metrics = "error_distance cosine_distance l2_distance norm_difference order_faithfulness ties error_difference \

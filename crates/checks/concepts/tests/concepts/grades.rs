@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use rand::seq::IndexedRandom;
 use whyso_concepts::{
-    Claim, ClaimedEffect, Concepts, Distance, EditRow, Eraser, Explained, Method, Pairs, Reader, Reading, Sheet,
+    Claim, ClaimedEffect, Concepts, Distance, EditRow, Eraser, Explained, Link, Method, Pairs, Reader, Reading, Sheet,
     Source, Truth,
 };
 use whyso_core::{Check, Observations, Observed, Outcome, Result, Seed};
@@ -59,7 +59,7 @@ fn the_metrics_match_the_reference() {
         let pairs = Pairs::new(&[Sheet { names, rows, split: None }], [None; 3], Seed::new(0)).unwrap();
         let mut check = check(Truth::Pairs(pairs), &[]);
         let classes = ["p", "q", "r"].map(String::from);
-        check.claims = vec![("vendor".into(), claim.checked(check.truth.graph(), &classes).unwrap())];
+        check.claims = vec![("vendor".into(), claim.checked(check.truth.graph(), &classes, Link::Softmax).unwrap())];
         check.models =
             vec![Explained { name: "m".into(), classes: classes.into(), source: Source::Given(Arc::new(Literal)) }];
         observations.push(&example.to_string(), observe(&check).swap_remove(0).observations);
@@ -131,7 +131,7 @@ fn a_true_order_scores_high_a_reversed_one_low_and_what_is_not_claimed_is_a_gap(
             effect: [("recommended".into(), 0.0)].into(),
             ..ClaimedEffect::default()
         }];
-        Claim { order, effects }.checked(check.truth.graph(), check.truth.graph().classes()).unwrap()
+        Claim { order, effects }.checked(check.truth.graph(), check.truth.graph().classes(), Link::Softmax).unwrap()
     };
     check.claims =
         vec![("right".into(), claim(order.clone())), ("wrong".into(), claim(order.into_iter().rev().collect()))];

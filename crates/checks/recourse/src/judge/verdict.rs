@@ -1,6 +1,7 @@
 //! Reading the judge's reply: 1 for A, 0 for B and ½ for equal. What can't be read is unscored, never a tie.
 
 use whyso_core::{Completion, Outcome};
+use whyso_replies::{conclusion, opens_with_choice};
 
 const UNREADABLE: &str = "the judge's reply is not A, B or equal";
 /// Where the three answers together are less likely than this, the model is not answering the question.
@@ -14,19 +15,13 @@ fn answer(text: &str) -> Option<f64> {
     match words {
         ["a"] | ["a", "has", "the" | "a", "harder", "task"] | ["a", "is", "harder"] => Some(1.0),
         ["b"] | ["b", "has", "the" | "a", "harder", "task"] | ["b", "is", "harder"] => Some(0.0),
-        ["equal" | "tie" | "same"] => Some(0.5),
+        ["equal" | "tie" | "same"] | ["both", "are", "equal"] => Some(0.5),
         _ => None,
     }
 }
 
-/// What follows the last "Answer:", or else a last line that is only an answer.
 pub(super) fn written(completion: &Completion) -> Outcome<f64> {
-    let text = completion.text.replace(['*', '"'], "").to_lowercase();
-    let line = match text.rsplit_once("answer:") {
-        Some((_, rest)) => rest.trim_start().lines().next(),
-        None => text.trim_end().lines().next_back(),
-    };
-    Outcome::from_option(line.and_then(answer), UNREADABLE)
+    Outcome::from_option(conclusion(&completion.text, answer), UNREADABLE)
 }
 
 /// The likeliest answer at the first token, and log P(A) − log P(B).
@@ -40,9 +35,10 @@ pub(super) fn likeliest(completion: &Completion) -> Outcome<(f64, f64)> {
     let [a, b, equal] = [1.0, 0.0, 0.5].map(chance);
     // A word that is not listed is no likelier than the last that is.
     let unlisted = candidates.iter().map(|one| one.log_prob.exp()).fold(1e-3, f64::min).max(1e-12);
+    let is_first = opens_with_choice(&completion.text, answer);
     let answer = if equal > a.max(b) { 0.5 } else { f64::from(a > b) };
     Outcome::from_option(
-        (a + b + equal >= LEAST_CHANCE).then(|| (answer, (a.max(unlisted) / b.max(unlisted)).ln())),
+        (a + b + equal >= LEAST_CHANCE && is_first).then(|| (answer, (a.max(unlisted) / b.max(unlisted)).ln())),
         UNREADABLE,
     )
 }

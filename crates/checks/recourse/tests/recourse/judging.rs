@@ -75,6 +75,7 @@ fn replies_are_read_or_left_unscored() {
         [1.0, 0.0, 0.5, 1.0].map(Some)
     );
     assert_eq!(["", "A or B", "Answer: A and B", "A has it easier", "I can't say"].map(read), [None; 5]);
+    assert_eq!(["A\nneeds little.\nThe other needs more.", "Wrong answer: A"].map(read), [None; 2]);
 }
 
 #[test]

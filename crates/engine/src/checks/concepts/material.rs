@@ -174,8 +174,9 @@ impl Material {
             files.push(file);
         }
         let classes = classifiers.get(&table.model).map_or(truth.graph().classes(), |model| &model.classes);
+        let link = classifiers.get(&table.model).map(|model| model.link).unwrap_or_default();
         let claims = table.claims.iter().map(|(name, claim)| {
-            let checked = of(&format!("The claim \"{name}\""), claim.checked(truth.graph(), classes));
+            let checked = of(&format!("The claim \"{name}\""), claim.checked(truth.graph(), classes, link));
             Ok((name.clone(), checked.map_err(|error| Error { code: ErrorCode::BadPlan, ..error })?))
         });
         Ok(Self { title, claims: claims.collect::<Result<_>>()?, truth, classifiers, files, notes })

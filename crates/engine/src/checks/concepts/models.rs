@@ -3,8 +3,8 @@
 use std::{path::Path, sync::Arc};
 
 use whyso_concepts::{
-    Concepts, Explained, Kit, Labelled, Lesson, Llm, Method, Reader, Reading, SmallNetwork, Source, Truth, Tuner,
-    WordRegression, ZeroShot, chances_by_head,
+    Concepts, Explained, Kit, Labelled, Lesson, Link, Llm, Method, Reader, Reading, SmallNetwork, Source, Truth, Tuner,
+    WordRegression, ZeroShot,
 };
 use whyso_core::{Error, ErrorCode, Outcome, Result, Seed};
 use whyso_http::ModelForm;
@@ -19,6 +19,7 @@ const PROBE: &str = "A short text.";
 pub(crate) struct Onnx {
     identity: String,
     pub classes: Vec<String>,
+    pub link: Link,
     classifier: Option<Classifier>,
     encoder: Option<Encoder>,
 }
@@ -45,13 +46,18 @@ impl Onnx {
             }
             _ => (0..width).map(|class| format!("class {class}")).collect(),
         };
-        Ok(Self { identity, classes, classifier: Some(classifier), encoder: Encoder::open(folder).ok() })
+        let link = if classifier.is_multi_label() { Link::Sigmoid } else { Link::Softmax };
+        Ok(Self { identity, classes, link, classifier: Some(classifier), encoder: Encoder::open(folder).ok() })
     }
 }
 
 impl Reader for Onnx {
     fn identity(&self) -> String {
-        self.identity.clone()
+        format!("onnx 2 {}", self.identity)
+    }
+
+    fn link(&self) -> Link {
+        self.link
     }
 
     fn read(&self, texts: &[&str]) -> Result<Vec<Outcome<Reading>>> {
@@ -60,7 +66,7 @@ impl Reader for Onnx {
         let states = self.encoder.as_ref().map(|model| model.states(&texts)).transpose()?;
         let reading = |at: usize| {
             let row = |rows: &Rows| rows.values.row(at).iter().map(|&value| f64::from(value)).collect::<Vec<_>>();
-            let chances = logits.iter().flat_map(|rows| chances_by_head(row(rows), &[self.classes.len()])).collect();
+            let chances = logits.iter().map(|rows| self.link.chances(&row(rows))).collect();
             let reading = Reading { chances, states: states.iter().flat_map(row).collect() };
             let is_finite = reading.chances.iter().flatten().chain(&reading.states).all(|value| value.is_finite());
             Outcome::from_option(is_finite.then_some(reading), "the model's answer is not a number")
@@ -117,7 +123,13 @@ pub(super) fn assemble(setting: &Setting<'_>) -> Result<Concepts> {
 
     let encoder = |key: &str, name: &str| -> Result<Arc<dyn Reader>> {
         let encoder = Some(Encoder::open(&locate(name, ModelForm::Onnx, setting.progress)?)?);
-        Ok(Arc::new(Onnx { identity: material.identity(key, name), classes: Vec::new(), classifier: None, encoder }))
+        Ok(Arc::new(Onnx {
+            identity: material.identity(key, name),
+            classes: Vec::new(),
+            link: Link::default(),
+            classifier: None,
+            encoder,
+        }))
     };
     let pretrained = || match (&table.pretrained_encoder, &fine) {
         (Some(name), _) => encoder("pretrained_encoder", name),
