@@ -105,6 +105,7 @@ test("edits of the plan survive navigation, and the plan goes to a file and back
 
   await page.getByLabel("Seed").fill("4.5");
   await expect(page.getByText("Enter a whole number")).toBeVisible();
+  await page.getByLabel("Seed").fill("41");
   await button(page, "Save").click();
   await expect(region(page, "As a file")).toContainText(/seed = 41[^]*jaccard/);
   await button(page, "Save as a file…").click();

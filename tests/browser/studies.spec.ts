@@ -100,6 +100,17 @@ test("a participant finishes by keyboard on a phone, through a reload and an off
     await inspect(page, "offline");
     expect(stored()).toBe(1);
     await context.setOffline(false);
+    await question(page, 3);
+
+    await context.setOffline(true);
+    await button(page, "Stop taking part").click();
+    await button(page, "Stop and delete").click();
+    await expect(page.getByRole("status")).toContainText("Your answers are not deleted yet");
+    await inspect(page, "withdrawing");
+    await button(page, "Go on with the study").click();
+    await context.setOffline(false);
+    await expect(page.getByRole("status")).toBeEmpty();
+    expect(stored()).toBe(2);
     await answerAll(page, 3, 8);
     await page.keyboard.press("Tab");
     await page.keyboard.press("Enter");
@@ -120,7 +131,7 @@ test("a participant finishes by keyboard on a phone, through a reload and an off
 });
 
 test("an organiser makes a study, runs it as a kiosk, and calibrates the judge on it", async ({ page, scratch }) => {
-  audited(scratch);
+  const whyso = audited(scratch);
   await page.evaluate(`location.hash = "#/studies?project=${encodeURIComponent(join(scratch, "project"))}"`);
   await expect(page.getByText("No studies yet")).toBeVisible();
   await inspect(page, "no-studies");
@@ -151,6 +162,16 @@ test("an organiser makes a study, runs it as a kiosk, and calibrates the judge o
   await button(page, "Next participant").click();
   await button(page, "I agree, begin").click();
   await question(page, 1);
+  await page.keyboard.press("1");
+  await button(page, "Continue").click();
+  await button(page, "I am someone else").click();
+  const left = page.getByRole("button", { name: "1 of 7 answered" });
+  await expect(left).toBeVisible();
+  expect(whyso("study show project")).toContain("1 of 3 slots filled, 0 in use");
+  await inspect(page, "someone-else");
+  await left.click();
+  await question(page, 2);
+  expect(whyso("study show project")).toContain("1 in use");
   await button(page, "I am someone else").click();
   await expect(button(page, "I agree, begin")).toBeVisible();
   await button(page, "Leave the kiosk").click();
@@ -160,9 +181,9 @@ test("an organiser makes a study, runs it as a kiosk, and calibrates the judge o
     await button(page, "Leave").click();
   }
 
-  await expect(region(page, "Progress")).toContainText("1 of 3 raters have finished · 1 at work");
+  await expect(region(page, "Progress")).toContainText("1 of 3 raters have finished");
   const raters = page.getByRole("table", { name: "Raters" }).locator("tbody tr");
-  await expect(raters).toHaveText([/Rating\s+0 of 7/, /Finished\s+7 of 7\s*2 of 2/]);
+  await expect(raters).toHaveText([/Abandoned\s+1 of 7/, /Finished\s+7 of 7\s*2 of 2/]);
   await expect(page.getByText("4 ratings by 1 rater")).toBeVisible();
   await inspect(page, "study");
   await raters.first().getByRole("button", { name: "Delete" }).click();

@@ -79,6 +79,7 @@ pub(crate) fn audit_shard(folder: &Path, plan: &Plan, shard: Option<Shard>, job:
     let kinds = planned(plan)?;
     shard.map_or_else(|| refuse_shard_folder(folder), |shard| Card::vet(folder, shard))?;
     let earlier = Store::exists(folder).then(|| Store::open(folder)?.latest_run()).transpose()?.flatten();
+    let draft = Store::exists(folder).then(|| Store::open(folder)?.draft()).transpose()?.unwrap_or_default();
     let mut inputs = record::admit(Some(folder), plan, job)?;
     Store::exists(folder).then(|| inputs.recognise(&Store::open(folder)?)).transpose()?;
     inputs.notes().for_each(|note| job.note(note));
@@ -109,6 +110,8 @@ pub(crate) fn audit_shard(folder: &Path, plan: &Plan, shard: Option<Shard>, job:
     let card = shard.map(|shard| Card::claim(folder, shard, work())).transpose()?;
     Commons::beside(folder).map(|commons| commons.take_calls(&store)).transpose()?;
     let run = store.begin_run(plan, &inputs.files, &parts)?;
+    // An edit that was saved while the inputs were being read stays the plan to run next.
+    store.replace_draft(&draft.version(), plan)?;
     let unfinished: Vec<_> = kinds.iter().zip(&run.parts).filter(|(_, part)| !part.finished).collect();
     if unfinished.is_empty() {
         job.note("The audit is already finished.");

@@ -11,6 +11,7 @@ use crate::{
         recourse::presets::PRESETS,
         stability::shop::{SHOPS, Shop},
     },
+    guard::Guard,
     paths,
     plan::suggest,
 };
@@ -55,6 +56,7 @@ pub(crate) fn named(name: &str) -> Result<Origin> {
 /// `WHYSO_DATA_MIRROR` names a base URL to use in place of the publisher's.
 pub(crate) fn get(origin: Origin, folder: Option<PathBuf>, progress: &dyn Progress) -> Result<JobEnd> {
     let folder = paths::absolute(&folder.unwrap_or_else(|| paths::home().join("data")));
+    Guard::default().allow(&folder)?;
     let source = match origin {
         Origin::Published(source) => source,
         Origin::Simulated(shop) => return shop.write(&folder),

@@ -60,13 +60,13 @@ pub(crate) fn answer(engine: &Engine, request: Request) -> Result<Value> {
         },
         CreateProject { folder, plan } => projects::view(&projects::create(&folder, plan)?, jobs)?,
         OpenProject { project } => projects::view(&engine.open(&project)?, jobs)?,
-        SavePlan { project, plan } => {
+        SavePlan { project, plan, seen } => {
             let store = engine.open(&project)?;
-            projects::save_plan(&store, plan)?;
+            projects::save_plan(&store, plan, &seen)?;
             projects::view(&store, jobs)?
         },
         ReadPlan { path } => Plan::read(&path)?,
-        WritePlan { project, path } => projects::write_plan(&Store::open(&project)?, &path)?,
+        WritePlan { project, seen, path } => projects::write_plan(&Store::open(&project)?, &seen, &path)?,
 
         PreviewFile { path, kind, options } => whyso_tables::preview(&path, kind, &options)?,
         FileColumns { path, kind, options } => FileColumns {
@@ -119,10 +119,13 @@ pub(crate) fn answer(engine: &Engine, request: Request) -> Result<Value> {
         ExportPairs { source, path } => jobs.start(None, move |job| training::export_pairs(&source, &path, job))?,
         TuneNarrator { tuning } => jobs.start(None, move |job| training::worded(training::tune_narrator(&tuning, job)))?,
 
-        Audit { project, plan_file } => {
+        Audit { project, plan_file, seen } => {
             engine.show_run(&project, None)?;
             let project = paths::absolute(&project);
-            let plan = plan_file.map_or_else(|| Store::open(&project)?.draft(), |file| Plan::read(&file))?;
+            let plan = match plan_file {
+                Some(file) => Plan::read(&file)?,
+                None => projects::plan_as_seen(&Store::open(&project)?, &seen.unwrap_or_default())?,
+            };
             jobs.start(Some(&project.clone()), move |job| audit(&project, &plan, job))?
         },
         AuditShard { folder, plan_file, shard } => {
@@ -153,7 +156,8 @@ pub(crate) fn answer(engine: &Engine, request: Request) -> Result<Value> {
         StudyText { project, study } => studies::page(&Store::open(&project)?.snapshot()?, &study)?.to_text(),
         ChangeStudy { project, study, change } => studies::change(&Store::open(&project)?.durable()?, &study, change)?,
         VisitStudy { project, study, visit } => studies::visit(&project, &study, &visit)?,
-        AskModel { project, study, llm, samples, plan_file } => {
+        AskModel { project, study, llm, samples, plan_file, seen } => {
+            seen.map(|seen| projects::plan_as_seen(&Store::open(&project)?, &seen)).transpose()?;
             jobs.start(None, move |job| studies::ask_model(&project, &study, &llm, samples, plan_file.as_deref(), job))?
         },
         ImportAnswers { project, study, path } => studies::import(&Store::open(&project)?.durable()?, &study, &path)?,
@@ -175,8 +179,8 @@ pub(crate) fn answer(engine: &Engine, request: Request) -> Result<Value> {
         Export { project, table, format, path } => export::write(engine.open(&project)?, &table, format, &path)?.rows,
 
         Prospect { project, plan } => lock::prospect(project.as_deref(), &plan)?,
-        Lock { project, plan_file, by, reason } => {
-            jobs.start(None, move |job| lock::lock(&project, plan_file.as_deref(), by, reason, job))?
+        Lock { project, plan_file, seen, by, reason } => {
+            jobs.start(None, move |job| lock::lock(&project, plan_file.as_deref(), seen, by, reason, job))?
         },
         Gate { project, check } => engine.gate(&project, &check)?,
         Page { project, page } => engine.page(&project, &page)?,
@@ -222,7 +226,7 @@ pub(crate) fn answer(engine: &Engine, request: Request) -> Result<Value> {
 
         ConceptWorld { plan } => concepts::view_of_plan(&plan)?,
         TryWorld { world } => concepts::view_of_file(world)?,
-        SaveWorld { world, path } => concepts::save_world(world, &path)?,
+        SaveWorld { world, project, path } => concepts::save_world(world, project.as_deref(), &path)?,
         ConceptCase { project, case } => {
             let (store, results) = engine.results(&project, concepts::KIND.name)?;
             concepts::case(&store, &results, &case)?
@@ -268,7 +272,7 @@ impl Engine {
         let store = self.open(project)?.snapshot()?;
         let run = store.run()?;
         let part = run.part(check)?;
-        let revisions = (judges::revision(project), store.studies_revision()?);
+        let revisions = (judges::revision(project), store.studies_revision()?, store.revoked_handouts()?);
         let key = format!("{} {} {part:?} {revisions:?}", store.folder().display(), run.id);
         let results = self.0.results.get(&key, || Results::load(&store, &run, part))?;
         Ok((store, results))

@@ -2,21 +2,19 @@
 
 use std::{io::Write, path::Path};
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use whyso_core::{End, Error, ErrorCode, Finding, Result, Series, Summary};
-use whyso_tables::{Format, write_rows};
+use whyso_tables::{Format, Row, stream_rows, write_rows};
 
 use crate::{
     checks::{self, KINDS, Table},
-    paths,
+    guard::Guard,
     plan::suggest,
     record,
     store::{Run, Store},
     views::{Context, Results},
     words::count,
 };
-
-type Row = Map<String, Value>;
 
 const FINDINGS: Table = Table {
     name: "findings",
@@ -29,9 +27,6 @@ const CALLS: Table = Table {
     name: "calls",
     fields: "key server host repeat request status reply model prompt_tokens reply_tokens text reason log_probs",
 };
-
-/// JSON Lines are written this many rows at a time, so that a large table is never held whole.
-const CHUNK: usize = 4096;
 
 pub struct Exported {
     pub rows: usize,
@@ -56,26 +51,13 @@ pub(crate) fn tables(run: &Run) -> Vec<String> {
         .collect()
 }
 
-/// Fails if writing to `path` would destroy part of the project, or one of its inputs.
-pub(crate) fn require_free(store: &Store, path: &Path) -> Result<()> {
-    if store.depends_on(path)? {
-        return Err(Error::new(
-            ErrorCode::Usage,
-            format!("{} is part of the project, or one of its inputs.", path.display()),
-            "Choose another file.",
-        ));
-    }
-    Ok(())
-}
-
 /// Writes a table of the numbered run, or else of the latest, to `path`, whole or not at all.
 pub fn export_to_file(project: &Path, run: Option<u32>, table: &str, format: Format, path: &Path) -> Result<Exported> {
     write(Store::open(project)?.showing(run)?, table, format, path)
 }
 
 pub(crate) fn write(store: Store, table: &str, format: Format, path: &Path) -> Result<Exported> {
-    require_free(&store, path)?;
-    paths::write_whole(path, |out| stream(store, table, format, out))
+    Guard::of(&store)?.write(path, |out| stream(store, table, format, out))
 }
 
 pub fn export(project: &Path, run: Option<u32>, name: &str, format: Format, out: &mut dyn Write) -> Result<Exported> {
@@ -99,16 +81,7 @@ fn stream(store: Store, name: &str, format: Format, out: &mut dyn Write) -> Resu
         return write_rows(&fields, rows, format, out).map(|()| exported);
     }
     let run = store.run()?;
-    let (mut held, mut rows) = (Vec::new(), 0);
-    each_row(&store, &run, name, &mut |row| {
-        held.push(row);
-        rows += 1;
-        if format == Format::Jsonl && held.len() == CHUNK {
-            write_rows(&fields, std::mem::take(&mut held), format, out)?;
-        }
-        Ok(())
-    })?;
-    write_rows(&fields, held, format, out)?;
+    let rows = stream_rows(&fields, &mut |visit| each_row(&store, &run, name, visit), format, out)?;
     let unfinished = run.parts.iter().filter(|part| !part.finished);
     let warnings = unfinished.map(|part| {
         format!(

@@ -8,6 +8,7 @@ mod data_sets;
 mod dispatch;
 mod export;
 mod folders;
+mod guard;
 mod inputs;
 mod installation;
 mod jobs;

@@ -6,6 +6,7 @@ use whyso_core::{Error, ErrorCode, Progress, Result};
 
 use crate::{
     api::JobEnd,
+    guard::Guard,
     inputs::{Inputs, Source},
     paths,
     plan::Plan,
@@ -25,6 +26,9 @@ pub(crate) fn export_model(
             "Give a name that ends in .onnx.",
         ));
     }
+    let (path, guard) = (paths::absolute(path), Guard::of_any(project)?.and_plan(plan));
+    let (weights, id_map) = (path.with_extension("onnx.data"), path.with_extension("item_ids.txt"));
+    [&path, &weights, &id_map].into_iter().try_for_each(|file| guard.allow(file))?;
     let inputs = Inputs::of_recommender(plan, progress)?;
     if !matches!(inputs.source, Source::BuiltIn(_)) {
         let cure = "Only ease, item-knn and vae, which are trained here, can be exported.";
@@ -35,10 +39,10 @@ pub(crate) fn export_model(
     let (probe, _) = recall(&inputs, model.as_ref(), shelf.as_ref(), progress)?;
     progress.note(&format!("{}: {}", probe.name, probe.detail));
     progress.step("Writing the model", 0, 0)?;
-    let path = paths::absolute(path);
-    whyso_onnx::export(model.as_ref(), &path)?;
-    let id_map = path.with_extension("item_ids.txt");
+    // Weights inside the file are copied twice in memory, and those beside it not at all.
+    let room = whyso_recommenders::allowance(Path::new("/"), 0) / 2.0;
+    whyso_onnx::export_within(model.as_ref(), &path, whyso_onnx::INLINE_BYTES.min(room as usize))?;
     let ids: String = inputs.catalogue.entries.iter().flat_map(|entry| [entry.id.as_str(), "\n"]).collect();
     paths::write_bytes(&id_map, ids.as_bytes())?;
-    Ok(JobEnd::Written { files: vec![path, id_map] })
+    Ok(JobEnd::Written { files: [path, id_map].into_iter().chain(weights.is_file().then_some(weights)).collect() })
 }

@@ -44,6 +44,26 @@ pub(crate) fn absolute(path: &Path) -> PathBuf {
     clean
 }
 
+/// The path through no links, as far as it exists.
+pub(crate) fn real(path: &Path) -> PathBuf {
+    let path = absolute(path);
+    let resolved =
+        |part: &Path| Some(part.canonicalize().ok()?.join(path.strip_prefix(part).ok()?).components().collect());
+    path.ancestors().find_map(resolved).unwrap_or_else(|| path.clone())
+}
+
+/// Whether both are names of one file or folder. Neither is opened, which would drop SQLite's locks on it.
+pub(crate) fn are_one(one: &Path, other: &Path) -> bool {
+    #[cfg(unix)]
+    let identity = |path: &Path| {
+        use std::os::unix::fs::MetadataExt;
+        path.metadata().ok().map(|about| (about.dev(), about.ino()))
+    };
+    #[cfg(not(unix))]
+    let identity = |path: &Path| path.canonicalize().ok();
+    identity(one).is_some_and(|one| Some(one) == identity(other))
+}
+
 /// Where a path in a plan leads from `folder`. It may begin with `~`, or have been written on Windows.
 pub(crate) fn typed_in(folder: &Path, typed: &str) -> PathBuf {
     let (literal, forward) = (folder.join(typed), typed.replace('\\', "/"));

@@ -10,6 +10,7 @@ use crate::{
     api::{CheckState, Choice, Home, PlanChoices, ProjectView, RecentProject},
     checks::{self, cast},
     export,
+    guard::Guard,
     jobs::Jobs,
     paths,
     plan::{Plan, RecommenderPlan},
@@ -44,20 +45,34 @@ pub(crate) fn create(folder: &Path, plan: Plan) -> Result<Store> {
             "Choose another name or folder.",
         ));
     }
+    Guard::default().allow(folder)?;
     let store = Store::open_or_create(folder)?;
     store.save_draft(&plan.resolved(store.folder()))?;
     Ok(store)
 }
 
-pub(crate) fn save_plan(store: &Store, plan: Plan) -> Result<()> {
-    plan.validate()?;
-    store.save_draft(&plan.resolved(store.folder()))
+/// For a request that names another version than the project's.
+pub(crate) fn stale(what: &str) -> Error {
+    Error::new(
+        ErrorCode::Busy,
+        format!("{what} changed since this window showed it, so nothing was done."),
+        "Look over the plan as it is now, and try again.",
+    )
 }
 
-pub(crate) fn write_plan(store: &Store, path: &Path) -> Result<()> {
+pub(crate) fn plan_as_seen(store: &Store, seen: &str) -> Result<Plan> {
+    Some(store.draft()?).filter(|plan| plan.version() == seen).ok_or_else(|| stale("The plan has"))
+}
+
+pub(crate) fn save_plan(store: &Store, plan: Plan, seen: &str) -> Result<()> {
+    plan.validate()?;
+    if store.replace_draft(seen, &plan.resolved(store.folder()))? { Ok(()) } else { Err(stale("The plan has")) }
+}
+
+pub(crate) fn write_plan(store: &Store, seen: &str, path: &Path) -> Result<()> {
     let path = paths::absolute(path);
-    let plan = store.draft()?.relative_to(path.parent().unwrap_or(&path));
-    paths::write_bytes(&path, plan.to_short_toml()?.as_bytes())
+    let plan = plan_as_seen(store, seen)?.relative_to(path.parent().unwrap_or(&path));
+    Guard::of(store)?.replacing(Plan::is_as_written).write_bytes(&path, plan.to_short_toml()?.as_bytes())
 }
 
 pub(crate) fn view(store: &Store, jobs: &Jobs) -> Result<ProjectView> {
@@ -68,6 +83,7 @@ pub(crate) fn view(store: &Store, jobs: &Jobs) -> Result<ProjectView> {
         path: folder.into(),
         name: paths::file_name(folder),
         simulated: shown.is_simulated(),
+        plan_version: plan.version(),
         plan_toml: plan.clone().relative_to(folder).to_short_toml()?,
         plan_changed: *shown != plan,
         lock: crate::record::lock::view(store, &plan)?,

@@ -1,8 +1,9 @@
 //! The recommenders that need no model file: their settings, their size, and fitting them.
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 use whyso_core::{Error, ErrorCode, Histories, Progress, Recommender, Result, Seed, Shelf};
+use whyso_learn::Symmetric;
 
 use crate::{ease, item_knn, item_to_item::ItemToItem, likes::Likes, memory, vae};
 
@@ -42,7 +43,9 @@ impl BuiltIn {
                 (vae::bytes(items, hidden, latent), "narrow the VAE's layers, or use an ONNX model of your own")
             }
         };
-        let allowed = memory::allowance();
+        // Asking also starts the threads, whose stacks count against a cap.
+        let threads = rayon::current_num_threads().min(items / Symmetric::STRIP) + 1;
+        let allowed = memory::allowance(Path::new("/"), threads);
         if needed <= allowed {
             return Ok(());
         }

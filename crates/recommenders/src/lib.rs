@@ -13,4 +13,5 @@ mod vae;
 
 pub use alignment::Alignment;
 pub use built_in::BuiltIn;
+pub use memory::allowance;
 pub use recall::{Recall, held_out_recall, probe_recall};

@@ -19,12 +19,12 @@ export interface Api {
   CreateProject: { args: { folder: string, plan: Plan }, reply: ProjectView };
   /** A project's state. Also puts it first among the recent ones. */
   OpenProject: { args: { project: string }, reply: ProjectView };
-  /** Checks a plan, and keeps it as the one to run next. Findings stay as they are. */
-  SavePlan: { args: { project: string, plan: Plan }, reply: ProjectView };
+  /** Checks a plan, and keeps it as the one to run next. `seen` is the `plan_version` that was edited, and a stale one is refused. */
+  SavePlan: { args: { project: string, plan: Plan, seen: string }, reply: ProjectView };
   /** Reads a plan file, making its paths absolute. */
   ReadPlan: { args: { path: string }, reply: Plan };
   /** Writes the project's plan as a file that `whyso audit` can run. */
-  WritePlan: { args: { project: string, path: string }, reply: null };
+  WritePlan: { args: { project: string, seen: string, path: string }, reply: null };
   /** The first rows of a file as Whyso reads them, with what was detected and rejected. */
   PreviewFile: { args: { path: string, kind: Kind, options: ReadOptions }, reply: Preview };
   /** A file's columns and the roles they can be given, for when the preview can't settle them. */
@@ -69,8 +69,8 @@ export interface Api {
   ExportPairs: { args: { source: PairSource, path: string }, reply: Job };
   /** Tunes a narrator by DPO, and has Ollama serve it. Ends with `narrator_tuned`. */
   TuneNarrator: { args: { tuning: NarratorTuning }, reply: Job };
-  /** Runs or resumes the project's plan, or the given plan file. Ends with `audited`. */
-  Audit: { args: { project: string, plan_file: string | null }, reply: Job };
+  /** Runs or resumes the project's plan, of the version `seen`, or the given plan file. Ends with `audited`. */
+  Audit: { args: { project: string, plan_file: string | null, seen: string | null }, reply: Job };
   /** Runs or resumes one shard of a plan, in a folder of its own. Ends with `written`. */
   AuditShard: { args: { folder: string, plan_file: string, shard: Shard }, reply: Job };
   /** Has Slurm run a plan's missing shards and merge them. `options` go to sbatch. Ends with `audited`. */
@@ -98,7 +98,7 @@ export interface Api {
   /** A participant's request, from the kiosk. */
   VisitStudy: { args: { project: string, study: string, visit: StudyVisit }, reply: Sitting };
   /** Has one of a plan's language models take a study. Ends with `written`. */
-  AskModel: { args: { project: string, study: string, llm: string, samples: number | null, plan_file: string | null }, reply: Job };
+  AskModel: { args: { project: string, study: string, llm: string, samples: number | null, plan_file: string | null, seen: string | null }, reply: Job };
   /** Adds answers from a file, and gives their number. */
   ImportAnswers: { args: { project: string, study: string, path: string }, reply: number };
   /** Writes one of `StudyView.tables` to a file, and gives the number of rows. */
@@ -119,8 +119,8 @@ export interface Api {
   Export: { args: { project: string, table: string, format: Format, path: string }, reply: number };
   /** What locking this plan would record: how it differs from the locked one, and what its sample can show. */
   Prospect: { args: { project: string | null, plan: Plan }, reply: Prospect };
-  /** Locks the project's plan, or the given file. With a reason it amends a locked one. Ends with `locked`. */
-  Lock: { args: { project: string, plan_file: string | null, by: string | null, reason: string | null }, reply: Job };
+  /** Locks the project's plan, as in the `Prospect` of the version `seen`, or the given file. With a reason it amends a locked one. Ends with `locked`. */
+  Lock: { args: { project: string, plan_file: string | null, seen: string | null, by: string | null, reason: string | null }, reply: Job };
   /** A check's verdicts, for a terminal and its exit status. */
   Gate: { args: { project: string, check: string }, reply: Gate };
   /** Any page of the shown run. */
@@ -174,7 +174,7 @@ export interface Api {
   /** Checks an edited world, and simulates it. */
   TryWorld: { args: { world: WorldFile }, reply: WorldView };
   /** Writes it as a file that a plan can name. */
-  SaveWorld: { args: { world: WorldFile, path: string }, reply: null };
+  SaveWorld: { args: { world: WorldFile, project: string | null, path: string }, reply: null };
   /** One test text and the changes that the audit tried. It needs neither the files nor the models. */
   ConceptCase: { args: { project: string, case: string }, reply: ConceptCase };
   /** Sets a concept of that text, and asks the model and each explainer. It may call a server. */
@@ -1335,7 +1335,11 @@ simulated: boolean,
  */
 plan: Plan,
 /**
- * The same, as a file would hold it.
+ * What a request names to say that it means this plan.
+ */
+plan_version: string,
+/**
+ * The plan as a file would hold it.
  */
 plan_toml: string,
 /**
@@ -1374,7 +1378,11 @@ path: string | null, };
 /**
  * What locking or amending a plan would record.
  */
-export type Prospect = { changes: Array<string>,
+export type Prospect = {
+/**
+ * Of the plan, its files and the lock so far.
+ */
+version: string, changes: Array<string>,
 /**
  * Whether the sample is large enough for each threshold.
  */
@@ -1821,7 +1829,7 @@ questions: Array<StudyQuestionView>, defaults: StudySettings, };
 /**
  * `turn` is that of the reply last seen. A request with an older one changes nothing.
  */
-export type StudyAction = { "kind": "look" } | { "kind": "join" } | { "kind": "answer", turn: number, step: number, place: number, millis: number, } | { "kind": "undo", turn: number, } | { "kind": "finish" } | { "kind": "withdraw" };
+export type StudyAction = { "kind": "look" } | { "kind": "join" } | { "kind": "answer", turn: number, step: number, place: number, millis: number, } | { "kind": "undo", turn: number, } | { "kind": "finish" } | { "kind": "withdraw", turn: number | null, } | { "kind": "stay", turn: number, } | { "kind": "leave" };
 
 /**
  * What an organiser can do to a study once it is made. A rater is named by pseudonym or outside id.

@@ -4,6 +4,7 @@
 
   import Button from "./Button.svelte";
   import { modal } from "./modal";
+  import { allFinished } from "./unfinished";
 
   interface Props {
     title: string;
@@ -21,7 +22,7 @@
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();
-    if (ready) onsubmit?.();
+    if (allFinished(event.currentTarget as HTMLElement) && ready) onsubmit?.();
   }
 </script>
 

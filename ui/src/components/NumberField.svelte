@@ -1,6 +1,8 @@
-<!-- Only a valid number reaches `value`. Other text is flagged, and put right on leaving the field. -->
+<!-- Text that is no number leaves `value` as it was before the typing began, and holds up the form until it is put right. -->
 <script lang="ts" generics="Value extends number | null">
   import Field from "./Field.svelte";
+  import { readNumber } from "./numbers";
+  import { unfinished } from "./unfinished";
 
   interface Props {
     label: string;
@@ -12,25 +14,27 @@
     fractional?: boolean;
   }
 
-  let { label, value = $bindable(), hint, blank, min, fractional }: Props = $props();
-  let typed = $state<string | null>(null);
-  let problem = $state<string | null>(null);
+  let { label, value = $bindable(), hint, blank, min, fractional = false }: Props = $props();
+  let typing = $state.raw<{ text: string; before: Value; problem: string | null } | null>(null);
+  let focused = $state(false);
+  /** A value that was set from elsewhere takes the place of faulty text. */
+  const shown = $derived(focused || (typing?.problem && typing.before === value) ? typing : null);
 
   function take(text: string): void {
-    typed = text;
-    const number = text.trim() ? Number(text.replace("−", "-")) : null;
-    const valid =
-      number === null
-        ? blank !== undefined
-        : (fractional ? Number.isFinite(number) : Number.isSafeInteger(number)) && number >= (min ?? -Infinity);
-    problem = valid
-      ? null
-      : `Enter a ${fractional ? "" : "whole "}number${min === undefined ? "" : `, ${min} or more`}.`;
-    if (valid) value = number as Value;
+    const before = shown ? shown.before : value;
+    const read = !text.trim() && blank !== undefined ? { number: null } : readNumber(text, fractional, min);
+    [typing, focused] = [{ text, before, problem: "problem" in read ? read.problem : null }, true];
+    const next = "number" in read ? (read.number as Value) : before;
+    if (next !== value) value = next;
+  }
+
+  function onblur(): void {
+    focused = false;
+    if (!typing?.problem) typing = null;
   }
 </script>
 
-<Field {label} {hint} {problem}>
+<Field {label} {hint} problem={shown?.problem}>
   {#snippet children(control)}
     <input
       {...control}
@@ -39,9 +43,10 @@
       inputmode="decimal"
       autocomplete="off"
       placeholder={blank}
-      value={typed ?? value ?? ""}
+      value={shown?.text ?? value ?? ""}
       oninput={(event) => take(event.currentTarget.value)}
-      onblur={() => (typed = problem = null)}
+      {onblur}
+      {@attach shown?.problem && unfinished}
     />
   {/snippet}
 </Field>

@@ -1,6 +1,6 @@
 <!-- A study from consent to the completion code: on its own page, in the kiosk, and in the preview. -->
 <script lang="ts">
-  import { onMount } from "svelte";
+  import { onMount, type Snippet } from "svelte";
 
   import { announce } from "./keys";
   import Rating from "./Rating.svelte";
@@ -11,13 +11,19 @@
     fromProlific?: boolean;
     /** Where one device serves many people, this readies it for the next. */
     onnext?: () => void;
+    /** Shown to whoever has not begun. */
+    children?: Snippet;
   }
 
-  let { session, fromProlific = false, onnext }: Props = $props();
+  let { session, fromProlific = false, onnext, children }: Props = $props();
   let declined = $state(false);
   const stage = $derived(session.sitting?.stage);
   const ended = $derived(declined || (stage && stage.kind !== "consent" && stage.kind !== "rating"));
-  const awaited = $derived(session.pending?.kind === "answer" ? "Your answer is not stored yet" : "No connection");
+  const AWAITED: Record<string, string> = {
+    answer: "Your answer is not stored yet",
+    withdraw: "Your answers are not deleted yet",
+  };
+  const awaited = $derived(AWAITED[session.pending?.kind ?? ""] ?? "No connection");
 
   onMount(() => {
     void session.act({ kind: "look" });
@@ -68,6 +74,8 @@
   {:else}
     {@render farewell("You can’t join just now", stage.why)}
   {/if}
+
+  {#if !declined && (stage?.kind === "consent" || stage?.kind === "unavailable")}{@render children?.()}{/if}
 
   {#if onnext && (ended || session.refusal)}
     <button type="button" class="action" onclick={onnext}>Next participant</button>
@@ -123,7 +131,7 @@
     font-weight: 500;
   }
 
-  .action:disabled {
+  .participant :global(.action:disabled) {
     opacity: 0.5;
   }
 

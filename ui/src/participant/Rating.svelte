@@ -21,6 +21,11 @@
   const position = $derived(screen ? `Question ${step + 1} of ${stage.steps}` : "All answered");
   const chosen = $derived(session.pending?.kind === "answer" ? session.pending.place : session.practised?.place);
 
+  function goOn(): void {
+    session.stay();
+    leaving = false;
+  }
+
   function onkeydown(event: KeyboardEvent): void {
     const typing = event.target instanceof Element && event.target.closest("input:not([type=checkbox])");
     if (!keys || leaving || typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -42,8 +47,15 @@
     {#if !onnext}To take a break instead, just come back later.{/if}
   </p>
   <div class="row wrap">
-    <button type="button" class="action main" onclick={() => (leaving = false)}>Go on with the study</button>
-    <button type="button" class="action" onclick={() => session.act({ kind: "withdraw" })}>Stop and delete</button>
+    <button type="button" class="action main" onclick={goOn}>Go on with the study</button>
+    <button
+      type="button"
+      class="action"
+      disabled={session.pending?.kind === "withdraw"}
+      onclick={() => session.withdraw()}
+    >
+      Stop and delete
+    </button>
   </div>
 {:else}
   <div>
@@ -90,7 +102,9 @@
       {#if keys}<kbd aria-hidden="true">U</kbd>{/if}Undo
     </button>
     <label class="row grow"><input type="checkbox" bind:checked={keys} />Answer by keys</label>
-    {#if onnext}<button type="button" onclick={onnext}>I am someone else</button>{/if}
+    {#if onnext}<button type="button" disabled={session.pending !== null} onclick={onnext}>
+        I am someone else
+      </button>{/if}
     <button type="button" onclick={() => (leaving = true)}>Stop taking part</button>
   </div>
 {/if}

@@ -44,3 +44,22 @@ test("Prolific's parameters are read from the link", () => {
   expect(ids("?PROLIFIC_PID=p&STUDY_ID=s&SESSION_ID=x")).toEqual({ participant: "p", study: "s", session: "x" });
   expect(ids("?PROLIFIC_PID=&STUDY_ID=s")).toBeNull();
 });
+
+test("a withdrawal that is taken back is not sent again, and its turn is used up", async () => {
+  vi.useFakeTimers();
+  const arrived: StudyAction[] = [];
+  let online = true;
+  const session = new Session(async (action) => {
+    if (!online) throw new TypeError("offline");
+    arrived.push(action);
+    return at(3);
+  });
+  await session.act({ kind: "look" });
+  online = false;
+  void session.withdraw();
+  await vi.advanceTimersByTimeAsync(2000);
+  session.stay();
+  online = true;
+  await vi.advanceTimersByTimeAsync(20_000);
+  expect([arrived, session.pending]).toEqual([[{ kind: "look" }, { kind: "stay", turn: 3 }], null]);
+});

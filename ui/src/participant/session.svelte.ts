@@ -20,6 +20,7 @@ export class Session {
   #send: Send;
   #shownAt = 0;
   #stopped = false;
+  #withdrawing = false;
 
   constructor(send: Send) {
     this.#send = send;
@@ -27,13 +28,20 @@ export class Session {
 
   /** Sends it until it is confirmed or refused. Every action is safe to send twice. */
   async act(action: StudyAction): Promise<void> {
-    if (this.pending) return;
+    if (!this.pending) await this.#deliver(action);
+  }
+
+  /** It takes the place of any request that is still unconfirmed, which is not sent again. */
+  async #deliver(action: StudyAction): Promise<void> {
     [this.pending, this.refusal] = [action, null];
-    for (let wait = FIRST_WAIT_MS; !this.#stopped; wait = Math.min(2 * wait, LONGEST_WAIT_MS)) {
+    const isWanted = (): boolean => !this.#stopped && this.pending === action;
+    for (let wait = FIRST_WAIT_MS; isWanted(); wait = Math.min(2 * wait, LONGEST_WAIT_MS)) {
       try {
-        this.#arrive(await this.#send(action), action);
+        const sitting = await this.#send(action);
+        if (isWanted()) this.#arrive(sitting, action);
         break;
       } catch (thrown) {
+        if (!isWanted()) break;
         if (FINAL.includes((thrown as ApiError | null)?.code)) {
           this.refusal = thrown as ApiError;
           break;
@@ -42,7 +50,24 @@ export class Session {
         await pause(wait);
       }
     }
-    [this.pending, this.retrying] = [null, false];
+    if (this.pending === action) [this.pending, this.retrying] = [null, false];
+  }
+
+  async withdraw(): Promise<void> {
+    this.#withdrawing = true;
+    // An answer that was on its way moves the turn on, and the withdrawal is then sent again.
+    for (let sent: number | null = null; this.#withdrawing;) {
+      const stage = this.sitting?.stage;
+      if (stage?.kind !== "rating" || stage.turn === sent) return;
+      await this.#deliver({ kind: "withdraw", turn: (sent = stage.turn) });
+    }
+  }
+
+  /** Takes back a withdrawal that is not confirmed, so that a copy of it which arrives late deletes nothing. */
+  stay(): void {
+    this.#withdrawing = false;
+    const turn = this.pending?.kind === "withdraw" ? this.pending.turn : null;
+    if (turn !== null) void this.#deliver({ kind: "stay", turn });
   }
 
   #arrive(sitting: Sitting, action: StudyAction): void {

@@ -15,7 +15,7 @@
   import Study from "../screens/studies/Study.svelte";
   import { checkOf, type Place } from "../routes";
   import AuditBar from "./AuditBar.svelte";
-  import { keepDraft } from "./drafts";
+  import { keepEdits } from "./drafts";
   import EarlierRun from "./EarlierRun.svelte";
   import type { Project } from "./project.svelte";
   import Sidebar from "./Sidebar.svelte";
@@ -25,8 +25,11 @@
   let last = "";
   const check = $derived(project.check((last = checkOf(place) ?? last)));
 
-  $effect(() => keepDraft(project.view, project.edited ? project.draft : null));
+  $effect(() => keepEdits(project.path, project.edits));
 </script>
+
+<!-- Another tab, or the command line, may have been at work meanwhile. -->
+<svelte:window onfocus={() => project.refresh()} />
 
 <div class="workbench">
   <Sidebar {project} {place} check={check?.check ?? ""} />

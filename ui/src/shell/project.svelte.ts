@@ -3,10 +3,12 @@ import { SvelteMap } from "svelte/reactivity";
 import { asError, call } from "../api/call";
 import type { ApiError, CheckState, Job, Plan, ProjectView, ServerCost } from "../api/types";
 import { Work } from "../api/work.svelte";
+import { allFinished } from "../components/unfinished";
 import { address, type Place } from "../routes";
 import { PreflightRun } from "../screens/data/preflight.svelte";
 import { namesServers } from "../screens/narrators/cast";
-import { keptDraft } from "./drafts";
+import { keptEdits, type Edits, type TypedPrompts } from "./drafts";
+import { merged } from "./merging";
 import { router } from "./router.svelte";
 
 const REFRESH_MS = 3000;
@@ -16,6 +18,10 @@ export class Project {
   view: ProjectView;
   /** The plan as the forms have it. */
   draft: Plan;
+  /** They become files, which the draft names, when it is saved. */
+  prompts: TypedPrompts;
+  /** Set when the edits were moved onto a plan that was saved elsewhere, with what clashed. */
+  overtaken = $state.raw<string[] | null>(null);
   /** Why the draft could not be saved. */
   refusal = $state.raw<ApiError | null>(null);
   /** What a run would send to servers, while the user is being asked. */
@@ -26,10 +32,16 @@ export class Project {
   readonly preflight = new PreflightRun();
   readonly modelExport = new Work();
   readonly verification = new Work();
+  /** The last save that was asked for, until it has ended, and how many have ended. */
+  #saving: Promise<boolean> | null = null;
+  #saves = 0;
 
   constructor(view: ProjectView) {
+    const kept = keptEdits(view.path);
     this.view = $state.raw(view);
-    this.draft = $state(keptDraft(view) ?? structuredClone(view.plan));
+    this.draft = $state(kept?.draft ?? structuredClone(view.plan));
+    this.prompts = $state(kept?.prompts ?? {});
+    if (kept && kept.of !== JSON.stringify(view.plan)) this.#rebase(JSON.parse(kept.of) as Plan);
   }
 
   get path(): string {
@@ -37,7 +49,16 @@ export class Project {
   }
 
   get edited(): boolean {
-    return JSON.stringify(this.draft) !== JSON.stringify(this.view.plan);
+    return JSON.stringify(this.draft) !== JSON.stringify(this.view.plan) || this.#typedPrompts.length > 0;
+  }
+
+  get edits(): Edits | null {
+    return this.edited ? { of: JSON.stringify(this.view.plan), draft: this.draft, prompts: this.prompts } : null;
+  }
+
+  get #typedPrompts(): [llm: string, prompt: string][] {
+    const names = Object.keys(this.draft.llm);
+    return names.flatMap((llm) => Object.keys(this.prompts[llm] ?? {}).map((name): [string, string] => [llm, name]));
   }
 
   /** Whether running would go on with a run that stopped part way. */
@@ -64,29 +85,71 @@ export class Project {
 
   /** Takes in a newer state from the engine, keeping any edits. */
   update(view: ProjectView): void {
-    const follows = !this.edited;
     const shown = ({ run, checks }: ProjectView): string => JSON.stringify([run, checks]);
-    if (shown(view) !== shown(this.view)) this.revision++;
+    const earlier = this.view;
+    if (shown(view) !== shown(earlier)) this.revision++;
     this.view = view;
-    if (follows && this.edited) this.discard();
+    if (view.plan_version !== earlier.plan_version) {
+      this.#rebase(earlier.plan);
+      // The user was being asked about another plan's servers.
+      this.costs = null;
+    }
     const { job } = view;
     if (job && !job.end && job.id !== this.audit.job?.id) void this.#follow(() => Promise.resolve(job));
   }
 
-  discard(): void {
-    this.draft = structuredClone(this.view.plan);
-    this.refusal = null;
+  /** Moves the edits that were made to `base` onto the saved plan. */
+  #rebase(base: Plan): void {
+    const { value, clashes } = merged(base, $state.snapshot(this.draft), this.view.plan);
+    this.draft = value;
+    this.overtaken = this.edited ? [...(this.overtaken ?? []), ...clashes] : null;
   }
 
-  /** Whether the draft is now the saved plan. */
+  discard(): void {
+    this.draft = structuredClone(this.view.plan);
+    this.prompts = {};
+    this.refusal = this.overtaken = null;
+  }
+
+  /** Makes a typed prompt a file of the project, which the draft then names. */
+  async usePrompt(llm: string, name: string): Promise<void> {
+    const text = this.prompts[llm]?.[name];
+    if (text === undefined) return;
+    const path = await call("SavePrompt", { project: this.path, name, text });
+    const settings = this.draft.llm[llm];
+    if (settings) settings.prompts[name] = path;
+    if (this.prompts[llm]?.[name] === text) delete this.prompts[llm][name];
+  }
+
+  /** Whether the plan that the forms show is now the saved one. Saves go one after another. */
   async save(): Promise<boolean> {
+    if (!allFinished()) return false;
+    const own = (this.#saving = (this.#saving ?? Promise.resolve()).then(() => this.#save()));
+    return own.finally(() => void (this.#saving === own && (this.#saving = null)));
+  }
+
+  /** Makes one edit and saves it, unless that would also save edits that the user has not finished. */
+  async amend(edit: (draft: Plan) => void): Promise<void> {
+    const unfinished = this.edited && !this.#saving;
+    edit(this.draft);
+    if (!unfinished && !(await this.save()) && this.overtaken?.length === 0) await this.save();
+  }
+
+  async #save(): Promise<boolean> {
     if (!this.edited) return true;
+    const seen = this.view.plan_version;
     try {
-      this.view = await call("SavePlan", { project: this.path, plan: $state.snapshot(this.draft) });
-      this.discard();
+      for (const [llm, name] of this.#typedPrompts) await this.usePrompt(llm, name);
+      const plan = $state.snapshot(this.draft);
+      this.view = await call("SavePlan", { project: this.path, plan, seen });
+      this.#saves++;
+      // What was typed while that was on its way stays.
+      this.#rebase(plan);
+      this.refusal = this.overtaken = null;
       return true;
     } catch (thrown) {
-      this.refusal = asError(thrown);
+      await this.refresh();
+      this.refusal = this.view.plan_version === seen ? asError(thrown) : null;
       return false;
     }
   }
@@ -98,10 +161,11 @@ export class Project {
       if (!["data", "narrators"].includes(router.route.screen)) this.go({ screen: "plan" });
       return;
     }
-    let start = (): Promise<Job> => call("Audit", { project: this.path, plan_file: null });
-    if (!agreed && namesServers(this.view.plan)) {
+    const { plan, plan_version: seen } = this.view;
+    let start = (): Promise<Job> => call("Audit", { project: this.path, plan_file: null, seen });
+    if (!agreed && namesServers(plan)) {
       try {
-        const costs = await call("EstimateCost", { plan: this.view.plan });
+        const costs = await call("EstimateCost", { plan });
         if (costs.length) return void (this.costs = costs);
       } catch (thrown) {
         start = () => Promise.reject(thrown as Error);
@@ -130,8 +194,11 @@ export class Project {
 
   async refresh(): Promise<void> {
     // The audit's own polling reports an engine that is out of reach.
+    const saves = this.#saves;
     const view = await call("OpenProject", { project: this.path }).catch(() => null);
-    if (view) this.update(view);
+    // A reply that a save has crossed is older than what is shown.
+    if (view && saves === this.#saves) this.update(view);
+    else if (view) await this.refresh();
   }
 }
 

@@ -16,7 +16,7 @@ use crate::proto::{
 };
 
 /// A protobuf message ends at 2 GiB.
-const INLINE_BYTES: usize = 2_000_000_000;
+pub const INLINE_BYTES: usize = 2_000_000_000;
 /// Old enough for any runtime in use.
 const IR_VERSION: i64 = 7;
 const OPSET: i64 = 13;

@@ -12,7 +12,7 @@ mod session;
 mod signature;
 
 pub use classifier::{Encoding, OnnxClassifier};
-pub use export::{export, export_within};
+pub use export::{INLINE_BYTES, export, export_within};
 pub use file::model_files;
 pub use recommender::OnnxRecommender;
 pub use runtime::{Runtime, disable_telemetry};

@@ -39,4 +39,4 @@ pub use report::{Column, Rejection, Report};
 pub use sheet::read_sheet;
 pub use typed::{Apart, read_people, read_table};
 pub use users::{Traits, UserTable, read_users};
-pub use write::{Format, write_rows};
+pub use write::{Format, Row, ended_quietly, stream_rows, write_rows};

@@ -54,7 +54,7 @@ pub async fn run(command: Command) -> Result<ExitCode> {
             show(String::from_utf8_lossy(&script).trim_end());
         }
         Command::Audit { plan, project: Some(project), .. } => {
-            return gated(&engine, Request::Audit { project, plan_file: Some(plan) }).await;
+            return gated(&engine, Request::Audit { project, plan_file: Some(plan), seen: None }).await;
         }
         Command::Lock(arguments) => record::lock(&engine, arguments).await?,
         Command::Review(arguments) => record::review(&engine, arguments).await?,

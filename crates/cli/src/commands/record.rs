@@ -132,7 +132,7 @@ pub fn show_sample(sample: &[Probe]) {
 }
 
 pub async fn lock(engine: &Engine, Lock { plan, project, reason, by }: Lock) -> Result<()> {
-    let start = Request::Lock { project, plan_file: Some(plan), by, reason };
+    let start = Request::Lock { project, plan_file: Some(plan), seen: None, by, reason };
     let JobEnd::Locked { amendment, is_new, sample } = watch(engine, start).await? else {
         return Err(Error::internal("a lock ended as something else"));
     };

@@ -200,12 +200,19 @@ pub async fn study(engine: &Engine, command: Study) -> Result<()> {
         }
         Study::Delete { study, rater, .. } => {
             change(&study, rater.map_or(StudyChange::Delete, |rater| StudyChange::DeleteRater { rater })).await?;
-            tell("Deleted. Exported files, trained judges and the results of earlier runs are not changed.");
+            tell("Deleted. Exported files and trained judges are yours to delete.");
         }
         Study::Ask { study: Named { project, name: study }, llm, samples, plan: plan_file } => {
             watch(
                 engine,
-                Request::AskModel { project: project.clone(), study: study.clone(), llm, samples, plan_file },
+                Request::AskModel {
+                    project: project.clone(),
+                    study: study.clone(),
+                    llm,
+                    samples,
+                    plan_file,
+                    seen: None,
+                },
             )
             .await?;
             show(&engine.ask::<String>(Request::StudyText { project, study }).await?);

@@ -14,6 +14,7 @@ mod kills;
 mod language_models;
 mod logs;
 mod mishaps;
+mod overwrites;
 mod recommenders;
 mod recourse;
 mod report;

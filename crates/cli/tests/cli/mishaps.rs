@@ -89,6 +89,27 @@ mod disks {
     }
 
     #[test]
+    fn under_a_cap_on_memory_a_large_model_is_refused_and_a_small_one_runs() {
+        let desk = Desk::with_films();
+        let rows = (0..60_000).map(|at| format!("{},{}\n", at % 1999, at % 30_000));
+        desk.write("wide.csv", &format!("user,item\n{}", rows.collect::<String>()));
+        for cap in ["-v", "-d"] {
+            let capped = |plan: &str| {
+                desk.write("plan.toml", plan);
+                let start = format!(
+                    "ulimit {cap} 3000000; RAYON_NUM_THREADS=2 TOKIO_WORKER_THREADS=2 POLARS_MAX_THREADS=2 exec"
+                );
+                run_under(&desk, &start, &["audit", "plan.toml", "--project", "p"])
+            };
+            for model in ["'ease'", "'item-knn'", "'vae'\nvae = { hidden = 4096 }"] {
+                capped(&format!("[recommender]\ninteractions = 'wide.csv'\nmodel = {model}\n[faithfulness]"))
+                    .says(2, &["of memory", "min_item_users"]);
+            }
+            capped(&format!("{FILM_PLAN}users = 5\n[faithfulness]")).ok();
+        }
+    }
+
+    #[test]
     fn a_project_in_a_read_only_folder_is_read_and_left_as_it_is() {
         let (desk, project) = (Desk::with_films(), "100% ré?ad #only");
         desk.audit(&format!("{FILM_PLAN}users = 5\n[faithfulness]"), project).ok();

@@ -80,12 +80,12 @@ requests! {
     CreateProject { folder: PathBuf, plan: Plan } -> ProjectView;
     /// A project's state. Also puts it first among the recent ones.
     OpenProject { project: PathBuf } -> ProjectView;
-    /// Checks a plan, and keeps it as the one to run next. Findings stay as they are.
-    SavePlan { project: PathBuf, plan: Plan } -> ProjectView;
+    /// Checks a plan, and keeps it as the one to run next. `seen` is the `plan_version` that was edited, and a stale one is refused.
+    SavePlan { project: PathBuf, plan: Plan, seen: String } -> ProjectView;
     /// Reads a plan file, making its paths absolute.
     ReadPlan { path: PathBuf } -> Plan;
     /// Writes the project's plan as a file that `whyso audit` can run.
-    WritePlan { project: PathBuf, path: PathBuf } -> ();
+    WritePlan { project: PathBuf, seen: String, path: PathBuf } -> ();
 
     /// The first rows of a file as Whyso reads them, with what was detected and rejected.
     PreviewFile { path: PathBuf, kind: Kind, options: ReadOptions } -> Preview;
@@ -134,8 +134,8 @@ requests! {
     /// Tunes a narrator by DPO, and has Ollama serve it. Ends with `narrator_tuned`.
     TuneNarrator { tuning: NarratorTuning } -> Job;
 
-    /// Runs or resumes the project's plan, or the given plan file. Ends with `audited`.
-    Audit { project: PathBuf, plan_file: Option<PathBuf> } -> Job;
+    /// Runs or resumes the project's plan, of the version `seen`, or the given plan file. Ends with `audited`.
+    Audit { project: PathBuf, plan_file: Option<PathBuf>, seen: Option<String> } -> Job;
     /// Runs or resumes one shard of a plan, in a folder of its own. Ends with `written`.
     AuditShard { folder: PathBuf, plan_file: PathBuf, shard: crate::Shard } -> Job;
     /// Has Slurm run a plan's missing shards and merge them. `options` go to sbatch. Ends with `audited`.
@@ -164,7 +164,7 @@ requests! {
     /// A participant's request, from the kiosk.
     VisitStudy { project: PathBuf, study: String, visit: Visit } -> Sitting;
     /// Has one of a plan's language models take a study. Ends with `written`.
-    AskModel { project: PathBuf, study: String, llm: String, samples: Option<usize>, plan_file: Option<PathBuf> } -> Job;
+    AskModel { project: PathBuf, study: String, llm: String, samples: Option<usize>, plan_file: Option<PathBuf>, seen: Option<String> } -> Job;
     /// Adds answers from a file, and gives their number.
     ImportAnswers { project: PathBuf, study: String, path: PathBuf } -> usize;
     /// Writes one of `StudyView.tables` to a file, and gives the number of rows.
@@ -187,8 +187,8 @@ requests! {
 
     /// What locking this plan would record: how it differs from the locked one, and what its sample can show.
     Prospect { project: Option<PathBuf>, plan: Plan } -> Prospect;
-    /// Locks the project's plan, or the given file. With a reason it amends a locked one. Ends with `locked`.
-    Lock { project: PathBuf, plan_file: Option<PathBuf>, by: Option<String>, reason: Option<String> } -> Job;
+    /// Locks the project's plan, as in the `Prospect` of the version `seen`, or the given file. With a reason it amends a locked one. Ends with `locked`.
+    Lock { project: PathBuf, plan_file: Option<PathBuf>, seen: Option<String>, by: Option<String>, reason: Option<String> } -> Job;
     /// A check's verdicts, for a terminal and its exit status.
     Gate { project: PathBuf, check: String } -> Gate;
     /// Any page of the shown run.
@@ -247,7 +247,7 @@ requests! {
     /// Checks an edited world, and simulates it.
     TryWorld { world: WorldFile } -> WorldView;
     /// Writes it as a file that a plan can name.
-    SaveWorld { world: WorldFile, path: PathBuf } -> ();
+    SaveWorld { world: WorldFile, project: Option<PathBuf>, path: PathBuf } -> ();
     /// One test text and the changes that the audit tried. It needs neither the files nor the models.
     ConceptCase { project: PathBuf, case: String } -> ConceptCase;
     /// Sets a concept of that text, and asks the model and each explainer. It may call a server.

@@ -50,7 +50,9 @@ pub struct ProjectView {
     pub simulated: bool,
     /// The plan to run next, with absolute paths.
     pub plan: Plan,
-    /// The same, as a file would hold it.
+    /// What a request names to say that it means this plan.
+    pub plan_version: String,
+    /// The plan as a file would hold it.
     pub plan_toml: String,
     /// The findings come from an earlier plan than this one.
     pub plan_changed: bool,

@@ -71,6 +71,8 @@ pub struct Amendment {
 /// What locking or amending a plan would record.
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct Prospect {
+    /// Of the plan, its files and the lock so far.
+    pub version: String,
     pub changes: Vec<String>,
     /// Whether the sample is large enough for each threshold.
     pub sample: Vec<Probe>,

@@ -60,7 +60,7 @@ pub struct StudyView {
 #[serde(rename_all = "snake_case")]
 pub enum RaterStatus {
     Rating,
-    /// Not seen for too long. Their slot is free again, though they may still come back and finish.
+    /// Not seen for too long, or gone from the kiosk. Their slot is free again, though they may still come back and finish.
     Abandoned,
     Finished,
     Imported,
@@ -153,7 +153,15 @@ pub enum Action {
     },
     Finish,
     /// Deletes all that is stored of the participant.
-    Withdraw,
+    Withdraw {
+        turn: Option<u32>,
+    },
+    /// Takes back a withdrawal that may still be on its way.
+    Stay {
+        turn: u32,
+    },
+    /// Frees the participant's slot until their next request. Their answers are kept.
+    Leave,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]

@@ -31,6 +31,7 @@ pub(crate) fn calibrate(
 ) -> Result<JobEnd> {
     let store = project.map(Store::open).transpose()?;
     let plan = plan_file.map(Plan::read).or_else(|| store.as_ref().map(Store::draft)).transpose()?.unwrap_or_default();
+    store.iter().try_for_each(|store| crate::studies::require_counted(store, path))?;
     let (mut labels, trained) = (label_file::read(path, read, task, &plan, job)?, trained(&plan, name)?);
     let catalogue = match task {
         Task::Readability if trained.is_none() => Arc::new(vocabulary(&plan, job)?),
@@ -82,7 +83,7 @@ pub(crate) fn calibrate(
         }
     }
     if let Some(store) = &store {
-        standing.keep(store, &calibration)?;
+        standing.keep(store, &calibration, path)?;
     }
     Ok(JobEnd::Calibrated { judge: label(name), calibration: Box::new(calibration) })
 }

@@ -14,6 +14,7 @@ use crate::{
     checks::cast::{Cast, built_in_judges, judge_names},
     plan::Plan,
     store::Store,
+    studies::revoked_judge,
     training,
     words::count,
 };
@@ -30,24 +31,26 @@ pub(crate) fn list(store: &Store) -> Result<JudgesView> {
             names.push(name);
         }
     }
+    let revoked = store.revoked_handouts()?;
     let view = |name: String| {
         let (trained, fault) = trained(&plan, &name).map_or_else(|error| (None, Some(error)), |found| (found, None));
         let fault = fault.or_else(|| store.require_calibrations().err());
+        let fault = fault.or_else(|| trained.as_ref().and_then(|_| revoked_judge(&revoked, Path::new(&name))));
         let mut standing = standing(&cast, &name, trained.as_ref());
         if fault.is_none() {
-            standing.add_kept(project);
+            standing.add_kept(store)?;
         }
-        JudgeView {
+        Ok(JudgeView {
             label: label(&name),
             description: describe(&plan, &name, trained.as_ref()),
             calibrations: standing.calibrations,
             fault: fault.map(|error| error.to_string()),
             name,
-        }
+        })
     };
     let tuning = |folder: PathBuf| Some(TuningView { tuning: training::read_tuning(&folder)?, folder });
     Ok(JudgesView {
-        judges: names.into_iter().map(view).collect(),
+        judges: names.into_iter().map(view).collect::<Result<_>>()?,
         tunable: store.latest_run()?.map(|run| training::tunable(&run.plan)).unwrap_or_default(),
         tunings: folders_in(&narrators_folder).into_iter().filter_map(tuning).collect(),
         judges_folder,

@@ -16,6 +16,7 @@ use crate::{
     api::{Block, Verdict},
     paths,
     store::Store,
+    studies,
     words::{count, estimate, figure},
 };
 
@@ -31,6 +32,14 @@ pub(crate) struct Standing {
 /// By the name that findings give each judge.
 pub(crate) type Standings = BTreeMap<String, Standing>;
 
+/// A calibration as a project keeps it.
+#[derive(Serialize, Deserialize)]
+struct Kept {
+    #[serde(flatten)]
+    calibration: Calibration,
+    labels_sha256: Option<String>,
+}
+
 /// Changes whenever a calibration is kept in the project.
 pub(crate) fn revision(project: &Path) -> String {
     paths::sha256(&project.join(FOLDER)).unwrap_or_default()
@@ -42,15 +51,25 @@ impl Standing {
         project.join(FOLDER).join(format!("{identity}-{}.json", task.name()))
     }
 
-    pub fn keep(&self, store: &Store, calibration: &Calibration) -> Result<()> {
-        let json = serde_json::to_vec_pretty(calibration).map_err(Error::internal)?;
+    pub fn keep(&self, store: &Store, calibration: &Calibration, labels: &Path) -> Result<()> {
+        let kept = Kept { calibration: calibration.clone(), labels_sha256: Some(paths::sha256(labels)?) };
+        let json = serde_json::to_vec_pretty(&kept).map_err(Error::internal)?;
         store.keep_calibration(&self.path(store.folder(), calibration.task), &json)
     }
 
-    /// The project's calibrations take the place of the card's, being of the user's own choosing.
-    pub fn add_kept(&mut self, project: &Path) {
-        let kept = |task| serde_json::from_slice(&fs::read(self.path(project, task)).ok()?).ok();
+    /// The project's calibrations take the place of the card's, being of the user's own choosing. One
+    /// on labels that a study has revoked is passed over.
+    pub fn add_kept(&mut self, store: &Store) -> Result<()> {
+        let (project, revoked) = (store.folder(), store.revoked_handouts()?);
+        let kept = |task| {
+            let Kept { calibration, labels_sha256 } =
+                serde_json::from_slice(&fs::read(self.path(project, task)).ok()?).ok()?;
+            let in_project = || paths::sha256(&project.join(studies::KEPT).join(&calibration.labels)).ok();
+            let sha256 = labels_sha256.or_else(in_project).unwrap_or_default();
+            revoked.iter().all(|handout| handout.sha256 != sha256).then_some(calibration)
+        };
         self.calibrations = Task::ALL.into_iter().filter_map(|task| kept(task).or(self.of(task).cloned())).collect();
+        Ok(())
     }
 
     pub fn of(&self, task: Task) -> Option<&Calibration> {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use toml::{Table, Value};
-use whyso_core::{Error, ErrorCode, Result};
+use whyso_core::{Error, ErrorCode, Fingerprint, Result};
 
 use whyso_http::LlmSettings;
 
@@ -48,6 +48,16 @@ impl Plan {
             plan.recommender.iter_mut().for_each(|recommender| recommender.model = "none".into());
         }
         Ok(plan)
+    }
+
+    /// What an edit or a run names to say which plan it saw.
+    pub(crate) fn version(&self) -> String {
+        Fingerprint::new("plan").with_json(self).finish()
+    }
+
+    /// Whether `text` is a plan just as Whyso writes one, with no comment or layout of a person's.
+    pub(crate) fn is_as_written(text: &str) -> bool {
+        Self::parse(text, "").and_then(|plan| plan.to_short_toml()).is_ok_and(|written| written == text)
     }
 
     /// Every key, so that the plan means the same if a default ever changes.

@@ -9,7 +9,10 @@ mod recourse;
 mod thresholds;
 mod validate;
 
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -104,7 +107,12 @@ impl Plan {
             || self.recourse.as_ref().is_some_and(|table| table.simulated)
     }
 
-    /// Every path in the plan, to be read or rewritten.
+    pub(crate) fn paths(&self) -> Vec<PathBuf> {
+        let mut plan = self.clone();
+        plan.paths_mut().into_iter().filter(|path| !path.is_empty()).map(|path| PathBuf::from(&*path)).collect()
+    }
+
+    /// Every path in the plan, to be rewritten.
     pub(crate) fn paths_mut(&mut self) -> Vec<&mut String> {
         let names = crate::checks::cast::judge_names(self);
         let mut paths: Vec<&mut String> = self.recommender.iter_mut().flat_map(RecommenderPlan::paths_mut).collect();

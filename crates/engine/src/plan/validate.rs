@@ -164,6 +164,7 @@ impl RecommenderPlan {
             "Give a rating, or leave it out.",
         )?;
         let model = &self.model;
+        require(!model.is_empty(), "[recommender] names no `model`.", "Choose a file, a URL or a built-in model.")?;
         if let Model::Url(url) = self.named_model() {
             without_secret("model", url)?;
         }

@@ -6,7 +6,7 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use whyso_core::{Error, ErrorCode, Progress, Result, Silent};
+use whyso_core::{Error, ErrorCode, Fingerprint, Progress, Result, Silent};
 
 use super::{
     read_inputs, sample_size,
@@ -114,10 +114,13 @@ fn look(
     let kinds = planned(plan)?;
     let store = project.filter(|folder| Store::exists(folder)).map(Store::open).transpose()?;
     let inputs = read_inputs(project, plan, progress)?;
+    store.iter().try_for_each(|store| super::require_counted(store, plan, &inputs.files))?;
     let sample = sample_size::before_running(plan, &kinds, &inputs, store.as_ref(), progress)?;
     let lock = store.as_ref().map(in_force).transpose()?.flatten();
     let changes = lock.as_ref().map(|lock| lock.entry.terms.changes(plan, &inputs.files)).transpose()?;
-    Ok((Terms::new(plan, &inputs.files)?, lock, Prospect { changes: changes.unwrap_or_default(), sample }))
+    let terms = Terms::new(plan, &inputs.files)?;
+    let version = Fingerprint::new("prospect").with_json(&(&terms, lock.as_ref().map(|lock| &lock.hash))).finish();
+    Ok((terms, lock, Prospect { version, changes: changes.unwrap_or_default(), sample }))
 }
 
 pub(crate) fn prospect(project: Option<&Path>, plan: &Plan) -> Result<Prospect> {
@@ -136,6 +139,7 @@ fn holds_results(store: &Store) -> Result<bool> {
 pub(crate) fn lock(
     folder: &Path,
     file: Option<&Path>,
+    seen: Option<String>,
     by: Option<String>,
     reason: Option<String>,
     progress: &dyn Progress,
@@ -143,7 +147,10 @@ pub(crate) fn lock(
     crate::shards::refuse_shard_folder(folder)?;
     let plan = file.map_or_else(|| Store::open(folder)?.draft(), Plan::read)?;
     let [by, reason] = [by, reason].map(|text| text.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty()));
-    let (terms, earlier, Prospect { changes, sample }) = look(Some(folder), &plan, progress)?;
+    let (terms, earlier, Prospect { version, changes, sample }) = look(Some(folder), &plan, progress)?;
+    if file.is_none() && seen != Some(version) {
+        return Err(crate::projects::stale("The plan or one of its files has"));
+    }
     match &earlier {
         Some(lock) if changes.is_empty() => {
             return Ok(JobEnd::Locked { amendment: lock.amendment(), is_new: false, sample });
@@ -161,7 +168,7 @@ pub(crate) fn lock(
     }
     let after_results = holds_results(&store)?;
     let file = file.map(|file| (paths::absolute(file), store.folder().into()));
-    store.save_draft(&plan)?;
+    file.iter().try_for_each(|_| store.save_draft(&plan))?;
     let entry = Entry { terms, by, reason, changes, after_results, sample: sample.clone(), file };
     let number = store.append(Book::Plan, &entry)?;
     Ok(JobEnd::Locked { amendment: entries(&store)?[number].amendment(), is_new: true, sample })

@@ -32,6 +32,7 @@ use crate::{
     plan::Plan,
     preflight::Doubts,
     store::{NewPart, Store},
+    studies::revoked_inputs,
 };
 
 /// The key of the users file among a run's inputs.
@@ -42,10 +43,6 @@ pub(crate) const OTHER: &str = "other";
 /// Results that name no edition of the rule for verdicts were made under the first, which left
 /// unscored cases out.
 const VERDICT_RULE: u32 = 2;
-
-fn named_paths(plan: &Plan) -> Vec<PathBuf> {
-    plan.clone().paths_mut().into_iter().map(|path| PathBuf::from(&*path)).collect()
-}
 
 /// The length and date of a file, or of each that is in a folder.
 fn stamps(path: &Path, depth: u64) -> BTreeSet<(u64, Option<SystemTime>)> {
@@ -59,7 +56,7 @@ fn stamps(path: &Path, depth: u64) -> BTreeSet<(u64, Option<SystemTime>)> {
 
 /// The plan's inputs, with a hash for every file that it names, such as prompts and trained judges.
 fn read_inputs(project: Option<&Path>, plan: &Plan, progress: &dyn Progress) -> Result<Inputs> {
-    let named = named_paths(plan);
+    let named = plan.paths();
     let holds_project = |path: &Path| project.is_some_and(|project| paths::absolute(project).starts_with(path));
     let stamp = |path: &PathBuf| (!holds_project(path)).then(|| stamps(path, 0));
     let before: Vec<_> = named.iter().map(stamp).collect();
@@ -95,9 +92,16 @@ fn read_inputs(project: Option<&Path>, plan: &Plan, progress: &dyn Progress) -> 
 pub(crate) fn admit(project: Option<&Path>, plan: &Plan, progress: &dyn Progress) -> Result<Inputs> {
     let inputs = read_inputs(project, plan, progress)?;
     if let Some(folder) = project.filter(|folder| Store::exists(folder)) {
-        lock::require_agreed(&Store::open(folder)?, plan, &inputs.files)?;
+        let store = Store::open(folder)?;
+        require_counted(&store, plan, &inputs.files)?;
+        lock::require_agreed(&store, plan, &inputs.files)?;
     }
     Ok(inputs)
+}
+
+/// Fails if an input rests on the answers of a rater who no longer counts.
+fn require_counted(store: &Store, plan: &Plan, inputs: &[InputFile]) -> Result<()> {
+    revoked_inputs(store, plan, inputs)?.pop().map_or(Ok(()), |(_, refusal)| Err(refusal))
 }
 
 /// Adds to each part's context the warnings that its findings must be read with, and who is in each
@@ -131,9 +135,18 @@ pub(crate) fn annotate(
     Ok(())
 }
 
-/// The warnings that [`annotate`] kept.
+/// The warnings that [`annotate`] kept, and one for each input that a study has revoked since.
 pub(crate) fn warnings(store: &Store, part: &crate::store::Part) -> Result<Vec<String>> {
-    store.context_at(part, "$.input_warnings")
+    let mut warnings: Vec<String> = store.context_at(part, "$.input_warnings")?;
+    warnings.extend(revoked(store, part)?.iter().map(Error::to_string));
+    Ok(warnings)
+}
+
+/// What a part of the shown run read that rests on the answers of a rater who no longer counts.
+pub(crate) fn revoked(store: &Store, part: &crate::store::Part) -> Result<Vec<Error>> {
+    let Some(run) = store.latest_run()? else { return Ok(Vec::new()) };
+    let found = revoked_inputs(store, &run.plan, &run.inputs)?.into_iter();
+    Ok(found.filter(|(check, _)| *check == part.check).map(|(_, refusal)| refusal).collect())
 }
 
 /// Whether a part was observed and summed up under an older rule, so that today's can't be applied to it.

@@ -6,13 +6,13 @@ use std::{
 };
 
 use whyso_core::{Error, ErrorCode, Result};
-use whyso_tables::{Format, write_rows};
+use whyso_tables::{Format, stream_rows};
 
 use super::{lock, reviews::Reviews, runs};
 use crate::{
     Engine,
     api::{Against, Gate, Page, PageName, RunComparison},
-    export::require_free,
+    guard::Guard,
     paths, report,
     store::Store,
     views::{Pairing, Results},
@@ -97,14 +97,14 @@ impl Engine {
         format: Format,
         path: &Path,
     ) -> Result<usize> {
-        let mut rows = Vec::new();
+        let (mut guard, mut runs) = (Guard::default(), Vec::new());
         for check in checks {
             let (store, own) = self.results(project, check)?;
-            require_free(&store, path)?;
-            require_free(&runs::other(&store, check, against)?.0, path)?;
-            rows.extend(Pairing::new(&own, &self.against(&store, check, against)?.0)?.rows());
+            guard = guard.and(&store)?.and(&runs::other(&store, check, against)?.0)?;
+            runs.push((own, self.against(&store, check, against)?.0));
         }
-        let written = rows.len();
-        paths::write_whole(path, |out| write_rows(Pairing::FIELDS, rows, format, out)).map(|()| written)
+        let pairings = runs.iter().map(|(own, other)| Pairing::new(own, other)).collect::<Result<Vec<_>>>()?;
+        let rows = || pairings.iter().flat_map(Pairing::rows);
+        guard.write(path, |out| stream_rows(Pairing::FIELDS, &mut |visit| rows().try_for_each(visit), format, out))
     }
 }

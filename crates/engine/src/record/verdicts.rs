@@ -181,6 +181,8 @@ impl Results {
     fn withhold<'a>(&'a self, row: &mut Ruled<'a>) {
         if !self.part.finished {
             (row.ruling, row.reason) = (Ruling::Inconclusive, Some("the audit is not finished".into()));
+        } else if self.is_revoked {
+            (row.ruling, row.reason) = (Ruling::Inconclusive, Some("it rests on an excluded rater".into()));
         }
         if row.ruling != Ruling::Met {
             return;

@@ -8,7 +8,8 @@ use whyso_tables::{Format, write_rows};
 
 use crate::{
     api::{Badge, Block, Page},
-    export::{require_free, summary_fields},
+    export::summary_fields,
+    guard::Guard,
     paths,
     store::Store,
 };
@@ -54,12 +55,11 @@ pub(crate) fn write_one(store: &Store, page: &Page, section: usize, block: usize
     let (_, bytes) = block.map(file).transpose()?.flatten().ok_or_else(|| {
         Error::new(ErrorCode::NotFound, "That chart or table is no longer on the page.", "Open the page again.")
     })?;
-    require_free(store, path)?;
-    paths::write_bytes(path, &bytes)
+    Guard::of(store)?.write_bytes(path, &bytes)
 }
 
 /// Each is numbered in the report's order, and named for its place there.
-pub(super) fn write_all(store: &Store, pages: &[Page], folder: &Path) -> Result<usize> {
+pub(super) fn write_all(guard: &Guard, pages: &[Page], folder: &Path) -> Result<usize> {
     paths::make_folder(folder)?;
     let mut written = 0;
     for (page, section) in pages.iter().flat_map(|page| page.sections.iter().map(move |section| (page, section))) {
@@ -71,8 +71,7 @@ pub(super) fn write_all(store: &Store, pages: &[Page], folder: &Path) -> Result<
                 name.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
             written += 1;
             let path = folder.join(format!("{written:03}-{:.60}.{extension}", words.join("-")));
-            require_free(store, &path)?;
-            paths::write_bytes(&path, &bytes)?;
+            guard.write_bytes(&path, &bytes)?;
         }
     }
     Ok(written)

@@ -107,9 +107,10 @@ pub(crate) fn write(store: &Store, path: &Path, figures: Option<&Path>) -> Resul
         let cure = "Give a name that ends in .html. For a PDF, print that from a browser.";
         return Err(Error::new(ErrorCode::Usage, format!("{} is not the name of an HTML file.", path.display()), cure));
     }
-    crate::export::require_free(store, path)?;
+    let guard = crate::guard::Guard::of(store)?;
+    figures.into_iter().chain([path]).try_for_each(|path| guard.allow(path))?;
     let report = Report::read(store)?;
     let chapters = report.chapters()?;
     paths::write_bytes(path, document::of(report.title(), report.subtitle(), &chapters).html().as_bytes())?;
-    figures.map_or(Ok(0), |folder| figures::write_all(store, &chapters, folder))
+    figures.map_or(Ok(0), |folder| figures::write_all(&guard, &chapters, folder))
 }

@@ -33,6 +33,7 @@ pub(crate) fn demo(folder: &Path, job: &Running) -> Result<JobEnd> {
         let message = format!("{} already holds other files.", folder.display());
         return Err(Error::new(ErrorCode::Usage, message, "Name a new or empty folder for the sample."));
     }
+    crate::guard::Guard::default().allow(folder)?;
     job.step("Simulating viewers", 0, 0)?;
     paths::make_folder(folder)?;
     let write_once = |path: &Path, text: &dyn Fn() -> Result<String>| {
@@ -55,7 +56,13 @@ pub(crate) fn demo(folder: &Path, job: &Running) -> Result<JobEnd> {
         Some(run) if run.parts.iter().all(|part| part.finished) => crate::audit::audited(&Store::open(folder)?),
         run => {
             let (own, plan) = (Plan::read(&plan)?, run.map(|run| run.plan));
-            let end = audit(folder, plan.as_ref().unwrap_or(&own), job)?;
+            let draft = store.as_ref().filter(|_| plan.is_some()).map(Store::draft).transpose()?;
+            let end = audit(folder, plan.as_ref().unwrap_or(&own), job);
+            // Going on with its run must not undo the edits that were saved since.
+            if let Some(((store, draft), plan)) = store.as_ref().zip(draft).zip(plan.as_ref()) {
+                store.replace_draft(&plan.version(), &draft)?;
+            }
+            let end = end?;
             if plan.is_none_or(|plan| plan.faithfulness == own.faithfulness) {
                 job.step("Simulating raters", 0, 0)?;
                 raters::study(folder)?;

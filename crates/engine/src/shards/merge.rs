@@ -50,6 +50,7 @@ pub(crate) fn merge(project: &Path, folders: &[PathBuf], progress: &dyn Progress
     let store = Store::open_or_create(project)?;
     let _lock = store.lock()?;
     let merged = store.begin_run(&run.plan, &run.inputs, &parts)?;
+    store.save_draft(&run.plan)?;
     for (done, shard) in (0..).zip(&shards) {
         progress.step("Merging shards", done, shards.len() as u64)?;
         let (theirs, run) = shard.open()?;

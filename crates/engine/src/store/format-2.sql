@@ -54,3 +54,20 @@ CREATE TABLE calibrations (
     name TEXT PRIMARY KEY,
     sha256 TEXT NOT NULL
 ) STRICT, WITHOUT ROWID;
+
+-- 1 from when a rater gives up the kiosk until they come back to it. Their slot is free meanwhile.
+ALTER TABLE raters ADD COLUMN has_left INTEGER NOT NULL DEFAULT 0;
+
+-- Each table of labels that a study has written, by its hash, and the raters whose answers it holds.
+CREATE TABLE handouts (
+    sha256 TEXT PRIMARY KEY,
+    study INTEGER NOT NULL REFERENCES studies ON DELETE CASCADE,
+    table_name TEXT NOT NULL,
+    rater_count INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE handout_raters (
+    handout TEXT NOT NULL REFERENCES handouts ON DELETE CASCADE,
+    rater INTEGER NOT NULL REFERENCES raters ON DELETE CASCADE,
+    PRIMARY KEY (handout, rater)
+) STRICT, WITHOUT ROWID;

@@ -3,6 +3,7 @@
 mod calibrations;
 mod calls;
 mod cases;
+mod handouts;
 mod history;
 mod ledger;
 mod merging;
@@ -30,6 +31,7 @@ use whyso_core::{Error, ErrorCode, Result};
 pub(crate) use self::{
     calls::{ProjectCalls, SealedCall, two_models},
     cases::StoredCase,
+    handouts::Handout,
     history::RunMark,
     ledger::{Book, Dated},
     raters::{Answer, By, Rater},
@@ -72,16 +74,6 @@ pub(crate) struct AuditLock(#[expect(dead_code, reason = "the lock lasts while t
 impl Store {
     pub fn exists(folder: &Path) -> bool {
         folder.join(DATABASE).is_file()
-    }
-
-    /// Whether `file` is part of the project, or one of the inputs that its plans name.
-    pub fn depends_on(&self, file: &Path) -> Result<bool> {
-        let Ok(file) = file.canonicalize() else { return Ok(false) };
-        let own = [DATABASE, "project.sqlite-wal", "project.sqlite-shm", "shelf", "prompts"]
-            .map(|name| self.folder.join(name));
-        let mut plans: Vec<_> = self.latest_run()?.map(|run| run.plan).into_iter().chain([self.draft()?]).collect();
-        let inputs = plans.iter_mut().flat_map(|plan| plan.paths_mut()).map(|path| PathBuf::from(&*path));
-        Ok(own.into_iter().chain(inputs).any(|kept| kept.canonicalize().is_ok_and(|kept| file.starts_with(kept))))
     }
 
     pub fn open(folder: &Path) -> Result<Self> {

@@ -23,6 +23,8 @@ pub(crate) struct Rater {
     pub seconds: i64,
     pub idle_seconds: i64,
     pub finished: bool,
+    /// They gave up the kiosk to someone else.
+    pub has_left: bool,
     /// Why they are left out of the analysis.
     pub excluded: Option<String>,
     pub answers: u32,
@@ -43,8 +45,8 @@ pub(crate) struct Answer {
 }
 
 const RATER: &str = "SELECT id, name, model, outside_id, outside_study, outside_session, slot, turn, seen - started,
-    unixepoch() - seen, finished, excluded, count(step), count(*) FILTER (WHERE passed), count(*) FILTER (WHERE NOT passed)
-    FROM raters LEFT JOIN answers ON rater = id WHERE study = ?1";
+    unixepoch() - seen, finished, excluded, count(step), count(*) FILTER (WHERE passed), count(*) FILTER (WHERE NOT passed),
+    has_left FROM raters LEFT JOIN answers ON rater = id WHERE study = ?1";
 
 fn rater(row: &Row<'_>) -> rusqlite::Result<Rater> {
     Ok(Rater {
@@ -63,6 +65,7 @@ fn rater(row: &Row<'_>) -> rusqlite::Result<Rater> {
         answers: row.get(12)?,
         checks_passed: row.get(13)?,
         checks_failed: row.get(14)?,
+        has_left: row.get(15)?,
     })
 }
 
@@ -115,10 +118,10 @@ impl Store {
         self.sql(|db| db.prepare_cached(&query)?.query_row(params![study.id, value], rater).optional())
     }
 
-    /// The slots whose raters have finished and count, or have been seen lately.
+    /// The slots whose raters have finished and count, or are at work.
     pub fn held_slots(&self, study: &Study, idle_minutes: usize) -> Result<HashSet<u32>> {
         let query = "SELECT slot FROM raters WHERE study = ?1 AND slot IS NOT NULL AND excluded IS NULL
-            AND (finished OR unixepoch() - seen < 60 * ?2)";
+            AND (finished OR NOT has_left AND unixepoch() - seen < 60 * ?2)";
         let values = params![study.id, idle_minutes as i64];
         self.sql(|db| db.prepare_cached(query)?.query_map(values, |row| row.get(0))?.collect())
     }
@@ -140,9 +143,9 @@ impl Store {
     /// Notes a request of the rater's own, with the state that it leaves them in.
     pub fn note_visit(&self, rater: &Rater) -> Result<()> {
         let update =
-            "UPDATE raters SET turn = ?2, seen = iif(finished, seen, unixepoch()), finished = ?3, excluded = ?4
-            WHERE id = ?1";
-        let values = params![rater.id, rater.turn, rater.finished, rater.excluded];
+            "UPDATE raters SET turn = ?2, seen = iif(finished, seen, unixepoch()), finished = ?3, excluded = ?4,
+            has_left = ?5 WHERE id = ?1";
+        let values = params![rater.id, rater.turn, rater.finished, rater.excluded, rater.has_left];
         self.changing(rater, |db| db.prepare_cached(update)?.execute(values).map(drop))
     }
 

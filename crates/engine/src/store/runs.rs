@@ -88,6 +88,15 @@ impl Store {
         self.write(|db| db.execute(SAVE_DRAFT, params![toml, self.folder.to_string_lossy()]).map(drop))
     }
 
+    /// Saves `plan` only if the draft is still of the version `seen`, and says whether it was.
+    pub fn replace_draft(&self, seen: &str, plan: &Plan) -> Result<bool> {
+        let (toml, folder) = (plan.to_toml()?, self.folder.to_string_lossy());
+        self.atomically(|| match self.draft()?.version() == seen {
+            true => self.sql(|db| db.execute(SAVE_DRAFT, params![toml, folder])).map(|_| true),
+            false => Ok(false),
+        })
+    }
+
     /// The plan to run next.
     pub fn draft(&self) -> Result<Plan> {
         let row: Option<(String, String)> =
@@ -107,7 +116,7 @@ impl Store {
         Ok(plan)
     }
 
-    /// Records a run, and makes its plan the draft. Parts that are already known keep their cases,
+    /// Records a run. Parts that are already known keep their cases,
     /// which like the stored calls must be as they were sealed.
     pub fn begin_run(&self, plan: &Plan, inputs: &[InputFile], parts: &[NewPart]) -> Result<Run> {
         crate::record::lock::require_agreed(self, plan, inputs)?;
@@ -125,7 +134,6 @@ impl Store {
         });
         let (toml, folder) = (plan.to_toml()?, self.folder.to_string_lossy());
         self.write(|db| {
-            db.execute(SAVE_DRAFT, params![toml, folder])?;
             if resumed {
                 return Ok(());
             }

@@ -10,7 +10,7 @@ use whyso_core::{Error, ErrorCode, Outcome, Result};
 use whyso_study::{CANNOT_TELL, Design, Form};
 use whyso_tables::{Kind, ReadOptions};
 
-use super::{making::secret, organising::require_real, pseudonym};
+use super::{handouts::following, making::secret, organising::require_real, pseudonym};
 use crate::{
     paths,
     store::{Answer, By, Rater, Store},
@@ -24,8 +24,7 @@ pub(crate) fn import(store: &Store, name: &str, path: &Path) -> Result<usize> {
     let study = store.study(name)?;
     require_real(&study)?;
     let raters = read(&store.design(&study)?, path)?;
-    store.atomically(|| {
-        store.require_study(&study)?;
+    let add = || {
         let mut is_of_use = false;
         for (id, answers) in &raters {
             let known = store.rater(&study, By::OutsideId, id)?;
@@ -59,8 +58,10 @@ pub(crate) fn import(store: &Store, name: &str, path: &Path) -> Result<usize> {
             let message = format!("{} holds no answers that count.", paths::file_name(path));
             return Err(Error::new(ErrorCode::BadFile, message, "Choose another file."));
         }
-        Ok(raters.values().map(BTreeMap::len).sum())
-    })
+        Ok(())
+    };
+    store.atomically(|| store.require_study(&study).and_then(|()| following(store, &study, false, add)))?;
+    Ok(raters.values().map(BTreeMap::len).sum())
 }
 
 /// Each rater's answers, by item. One whose rows are all uncounted has none.

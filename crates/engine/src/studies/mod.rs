@@ -2,6 +2,7 @@
 
 mod asking;
 mod corrections;
+mod handouts;
 mod import;
 mod making;
 mod metrics;
@@ -20,12 +21,12 @@ use whyso_study::{Design, Rating};
 pub(crate) use self::{
     asking::ask_model,
     corrections::{Correction, corrections_of},
+    handouts::{KEPT, keep_labels, require_counted, revoked_inputs, revoked_judge},
     import::import,
     making::{create, preview},
     organising::{change, list, state_of, view},
     page::{correction_sections, page},
     sitting::{receive, visit},
-    tables::keep_labels,
 };
 pub use self::{
     reception::Reception,

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use whyso_core::{Error, ErrorCode, Fingerprint, Result};
 use whyso_study::{Design, Question, Settings, rater_kappas};
 
-use super::{Record, making::is_plain, tables};
+use super::{Record, handouts::following, making::is_plain, tables};
 use crate::{
     api::{QuestionView, RaterStatus, RaterView, StudiesView, StudyChange, StudyState, StudyView},
     store::{By, Rater, Store, Study},
@@ -29,6 +29,7 @@ pub(super) fn status(rater: &Rater, design: &Design) -> RaterStatus {
     match rater {
         Rater { slot: None, .. } => RaterStatus::Imported,
         Rater { finished: true, .. } => RaterStatus::Finished,
+        Rater { has_left: true, .. } => RaterStatus::Abandoned,
         _ if rater.idle_seconds < 60 * design.settings.idle_minutes as i64 => RaterStatus::Rating,
         _ => RaterStatus::Abandoned,
     }
@@ -102,7 +103,7 @@ pub(super) fn require_real(study: &Study) -> Result<()> {
 /// Gives what the organiser should know of it.
 pub(crate) fn change(store: &Store, name: &str, change: StudyChange) -> Result<Vec<String>> {
     let deletes = matches!(change, StudyChange::Delete | StudyChange::DeleteRater { .. });
-    let removed = store.atomically(|| {
+    let mut notes = store.atomically(|| {
         let study = store.study(name)?;
         let find = |rater: &str| {
             let found = store.rater(&study, By::Name, rater)?.or(store.rater(&study, By::OutsideId, rater)?);
@@ -110,7 +111,7 @@ pub(crate) fn change(store: &Store, name: &str, change: StudyChange) -> Result<V
             let missing = || Error::new(ErrorCode::NotFound, format!("The study has no rater \"{rater}\"."), cure);
             found.filter(|rater| rater.model.is_none()).ok_or_else(missing)
         };
-        match change {
+        let apply = || match change {
             StudyChange::Open { open } => {
                 if open {
                     require_real(&study)?;
@@ -125,16 +126,9 @@ pub(crate) fn change(store: &Store, name: &str, change: StudyChange) -> Result<V
             StudyChange::Exclude { rater, reason } => store.exclude(&find(&rater)?, reason.as_deref()),
             StudyChange::DeleteRater { rater } => store.delete_rater(&find(&rater)?),
             StudyChange::Delete => store.delete_study(&study),
-        }?;
-        if deletes { tables::remove_labels(store.folder(), name) } else { Ok(Vec::new()) }
+        };
+        following(store, &study, deletes, apply)
     })?;
-    let mut notes = Vec::new();
-    if !removed.is_empty() {
-        let files = removed.join(", ");
-        notes.push(format!(
-            "The study's files of answers went too ({files}). A plan that names one needs it put in again."
-        ));
-    }
     if deletes && !store.scrub(Store::SCRUB_PATIENCE)? {
         notes.push(
             "Another program is reading the project, so its files hold traces of what was deleted until every program has closed it."

@@ -79,7 +79,7 @@ impl Desk<'_> {
         }
         match visit.action {
             Action::Look | Action::Join => {}
-            Action::Withdraw => return Ok((Stage::Withdrawn, false)),
+            Action::Withdraw { .. } | Action::Stay { .. } => return Ok((Stage::Withdrawn, false)),
             _ => return Err(refusal("You are not, or no longer, taking part in this study.")),
         }
         if !study.open {
@@ -129,11 +129,13 @@ impl Desk<'_> {
                 let is_inattentive = rater.checks_failed >= rater.checks_passed.max(1);
                 rater.excluded = rater.excluded.take().or(is_inattentive.then(|| INATTENTIVE.into()));
             }
-            Action::Withdraw if !rater.finished => {
+            Action::Stay { turn } if is_current(turn) => rater.turn = turn + 1,
+            Action::Withdraw { turn } if is_current(turn.unwrap_or(rater.turn)) => {
                 return store.delete_rater(&rater).map(|()| (Stage::Withdrawn, false));
             }
             _ => {}
         }
+        rater.has_left = self.visit.action == Action::Leave;
         store.note_visit(&rater)?;
         Ok((self.stage(&rater), overtaken))
     }

@@ -1,28 +1,20 @@
 //! A study's tables. Only `raters` holds ids from outside.
 
-use std::{
-    fs,
-    io::Write,
-    path::{Path, PathBuf},
-};
+use std::{io::Write, path::Path};
 
 use serde_json::{Map, Value, json};
-use whyso_core::{Error, ErrorCode, Fingerprint, Result};
+use whyso_core::{Error, ErrorCode, Result};
 use whyso_study::{Design, Item, LABEL_TABLES, label_rows};
 use whyso_tables::{Format, write_rows};
 
-use super::{Record, organising::status};
+use super::{Record, handouts, organising::status};
 use crate::{
     Exported,
     api::RaterStatus,
-    export::require_free,
-    paths,
+    guard::Guard,
     plan::suggest,
     store::{Rater, Store},
 };
-
-/// The project's folder of labels.
-const KEPT: &str = "studies";
 
 /// Each with its fields.
 const OWN: [(&str, &str); 5] = [
@@ -46,6 +38,18 @@ pub(super) fn names(design: &Design) -> Vec<&'static str> {
 
 pub fn export_study(project: &Path, name: &str, table: &str, format: Format, out: &mut dyn Write) -> Result<Exported> {
     let record = Record::load(&Store::open(project)?.snapshot()?, name)?;
+    if LABEL_TABLES.iter().all(|known| known.0 != table) {
+        return write(&record, table, format, out);
+    }
+    let mut bytes = Vec::new();
+    let exported = write(&record, table, format, &mut bytes)?;
+    // Nobody can be excluded in a project that can't be written to.
+    handouts::note(&Store::open(project)?, &record, table, &bytes)
+        .or_else(|error| if error.code == ErrorCode::Storage { Ok(()) } else { Err(error) })?;
+    whyso_tables::ended_quietly(out.write_all(&bytes)).map(|()| exported)
+}
+
+pub(super) fn write(record: &Record, table: &str, format: Format, out: &mut dyn Write) -> Result<Exported> {
     let known = names(&record.design);
     if !known.contains(&table) {
         return Err(Error::new(
@@ -59,7 +63,7 @@ pub fn export_study(project: &Path, name: &str, table: &str, format: Format, out
             (fields.to_vec(), label_rows(&record.design, question, &record.ratings(Rater::counts)))
         }
         None => {
-            let objects = own_rows(&record, table).into_iter().filter_map(|row| row.as_object().cloned());
+            let objects = own_rows(record, table).into_iter().filter_map(|row| row.as_object().cloned());
             (
                 OWN.iter().find(|known| known.0 == table).map_or_else(Vec::new, |known| known.1.split(' ').collect()),
                 objects.collect(),
@@ -77,38 +81,7 @@ pub fn export_study(project: &Path, name: &str, table: &str, format: Format, out
 
 /// Writes a table to `path`, whole or not at all.
 pub fn export_study_to_file(project: &Path, name: &str, table: &str, format: Format, path: &Path) -> Result<Exported> {
-    require_free(&Store::open(project)?, path)?;
-    paths::write_whole(path, |out| export_study(project, name, table, format, out))
-}
-
-/// Writes a table of labels into the project, for a plan or a judge to read. The file is named by
-/// its contents, so that a run which has read an earlier one can still be verified.
-pub(crate) fn keep_labels(project: &Path, name: &str, table: &str) -> Result<PathBuf> {
-    let mut bytes = Vec::new();
-    if export_study(project, name, table, Format::Jsonl, &mut bytes)?.rows == 0 {
-        let cure = "Only raters who have finished count, and an even split gives no label.";
-        return Err(Error::new(ErrorCode::Usage, "The study has no answers to pass on yet.", cure));
-    }
-    let (folder, hash) = (paths::absolute(project).join(KEPT), Fingerprint::new("labels").with(&bytes).finish());
-    let path = folder.join(format!("{name}-{table}-{}.jsonl", &hash[..8]));
-    paths::make_folder(&folder)?;
-    paths::write_bytes(&path, &bytes).map(|()| path)
-}
-
-/// Removes all that [`keep_labels`] wrote for a study, and gives the files' names.
-pub(super) fn remove_labels(project: &Path, name: &str) -> Result<Vec<String>> {
-    let mut removed = Vec::new();
-    for path in fs::read_dir(project.join(KEPT)).into_iter().flatten().flatten().map(|entry| entry.path()) {
-        let file = paths::file_name(&path);
-        let Some((stem, hash)) = file.strip_suffix(".jsonl").and_then(|rest| rest.rsplit_once('-')) else { continue };
-        let is_hash = hash.len() == 8 && hash.chars().all(|c| c.is_ascii_hexdigit());
-        if is_hash && LABEL_TABLES.iter().any(|(table, ..)| stem == format!("{name}-{table}")) {
-            fs::remove_file(&path).map_err(|cause| Error::writing(&path, &cause))?;
-            removed.push(file);
-        }
-    }
-    removed.sort();
-    Ok(removed)
+    Guard::of(&Store::open(project)?)?.write(path, |out| export_study(project, name, table, format, out))
 }
 
 fn own_rows(record: &Record, table: &str) -> Vec<Value> {

@@ -15,6 +15,7 @@ use super::{
 };
 use crate::{
     api::{Card, JobEnd, JudgeTraining, Learner},
+    guard::Guard,
     judges::{
         label_file,
         trained::{CARD, CARD_FORMAT, HEAD, MODEL, embed, open_model, sentence_hash, text_of},
@@ -23,12 +24,14 @@ use crate::{
     plan::Plan,
     projects::is_empty_or_missing,
     sample,
+    store::Store,
     text_models::locate,
     words::{count, estimate, percent},
 };
 
 const BASE: &str = "answerdotai/ModernBERT-base";
 const FROZEN_BASE: &str = "Xenova/all-MiniLM-L6-v2";
+const README: &str = "README.md";
 const MAX_TOKENS: usize = 256;
 const GREATEST_LOGIT_GAP: f64 = 1e-3;
 
@@ -36,10 +39,7 @@ pub(crate) fn train_judge(order: &JudgeTraining, progress: &dyn Progress) -> Res
     let (task, learner, seed) = (order.task, order.learner, Seed::new(order.seed.unwrap_or(0).into()));
     let folder = paths::absolute(&order.folder);
     let destination = folder.join(task.name());
-    if !destination.join(CARD).is_file() && !is_empty_or_missing(&destination) {
-        let message = format!("{} already holds something other than a judge.", destination.display());
-        return Err(Error::new(ErrorCode::Usage, message, "Name another folder."));
-    }
+    require_replaceable(&folder, &destination)?;
     let labels = label_file::read(&order.labels, &order.read, task, &Plan::default(), progress)?;
     let labels_sha256 = paths::sha256(&order.labels)?;
     let usual = if task == Task::Match { 6000 } else { 2400 };
@@ -89,9 +89,24 @@ pub(crate) fn train_judge(order: &JudgeTraining, progress: &dyn Progress) -> Res
     staging.keep_on_failure(false);
     staging.adopt(&model, MODEL)?;
     write_json(&staging.result().join(CARD), &card)?;
-    paths::write_bytes(&staging.result().join("README.md"), card.to_text().as_bytes())?;
+    paths::write_bytes(&staging.result().join(README), card.to_text().as_bytes())?;
     staging.install()?;
     Ok(JobEnd::JudgeTrained { folder, card: Box::new(card) })
+}
+
+/// Training replaces `destination` whole, so that may hold only an earlier judge, and none that the
+/// project around it has been run with.
+fn require_replaceable(folder: &Path, destination: &Path) -> Result<()> {
+    let is_a_judges = |entry: fs::DirEntry| [CARD, MODEL, README].iter().any(|name| entry.file_name() == *name);
+    let is_judge = destination.join(CARD).is_file()
+        && fs::read_dir(destination).is_ok_and(|entries| entries.flatten().all(is_a_judges));
+    if !is_judge && !is_empty_or_missing(destination) {
+        let message = format!("{} already holds something other than a judge.", destination.display());
+        return Err(Error::new(ErrorCode::Usage, message, "Name another folder."));
+    }
+    let project = folder.ancestors().take(3).find(|folder| Store::exists(folder)).filter(|_| is_judge);
+    Guard::default().allow(folder)?;
+    Guard::of_any(project)?.on_record().allow(destination)
 }
 
 /// What to put on the card, and torch's logits for the validation rows.

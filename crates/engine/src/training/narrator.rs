@@ -40,6 +40,7 @@ pub(crate) fn tune_narrator(order: &NarratorTuning, job: &Running) -> Result<Job
         let message = format!("{} already holds other files.", order.folder.display());
         return Err(Error::new(ErrorCode::Usage, message, "Name a new folder for the tuned narrator."));
     }
+    crate::guard::Guard::of_any(Some(&order.source.project))?.allow(&order.folder)?;
     let narratives = Narratives::read(&order.source, job)?;
     job.step("Loading the judge", 0, 0)?;
     let (picker, rewarder) = (narratives.grader(&order.judge)?, &narratives.rewarder);

@@ -89,7 +89,7 @@ impl Stage<'_> {
             return Err(Error::new(ErrorCode::Unsupported, message, "Train it for the task match too."));
         }
         let mut standing = judges::standing(&cast, name, trained.as_ref());
-        standing.add_kept(self.project);
+        standing.add_kept(&Store::open(self.project)?)?;
         Ok(Grader {
             judge: cast.judge(name)?,
             label: label(name),
@@ -224,7 +224,8 @@ pub(super) fn write_pairs(pairs: &[Preference], path: &Path) -> Result<()> {
 }
 
 pub(crate) fn export_pairs(source: &PairSource, path: &Path, job: &Running) -> Result<JobEnd> {
-    if path.is_dir() || Store::open(&source.project)?.depends_on(path)? {
+    crate::guard::Guard::of(&Store::open(&source.project)?)?.allow(path)?;
+    if path.is_dir() {
         let message = format!("The pairs cannot take the place of {}.", path.display());
         return Err(Error::new(ErrorCode::Usage, message, "Name a file, such as pairs.jsonl."));
     }

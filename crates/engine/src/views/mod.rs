@@ -60,7 +60,7 @@ impl Context {
     pub fn load(store: &Store, part: &Part) -> Result<Self> {
         let mut context: Self = store.context(part)?;
         (!context.judges.is_empty()).then(|| store.require_calibrations()).transpose()?;
-        context.judges.values_mut().for_each(|standing| standing.add_kept(store.folder()));
+        context.judges.values_mut().try_for_each(|standing| standing.add_kept(store))?;
         Ok(context)
     }
 }
@@ -85,6 +85,8 @@ pub(crate) struct Results {
     pub no_verdict: Option<String>,
     pub is_of_older_rule: bool,
     pub corrections: Vec<Correction>,
+    /// They rest on the answers of a rater who no longer counts.
+    pub is_revoked: bool,
     /// What the first case recorded on behalf of all, in the table `shared`.
     pub shared: Option<Value>,
     /// For each set of conditions, the text of each case.
@@ -117,6 +119,7 @@ impl Results {
             no_verdict: store.context_at(part, "$.no_verdict")?,
             is_of_older_rule,
             corrections: if is_of_older_rule { Vec::new() } else { corrections_of(store, run, part)? },
+            is_revoked: !crate::record::revoked(store, part)?.is_empty(),
             shared: store.records(part, "shared", 0)?.pop(),
             texts: Vec::new(),
             searched: Slot::default(),

@@ -8,7 +8,7 @@ use whyso_core::{
     ErrorCode, Event, Histories, History, Item, NoShelf, Recommender, Result, Seed, Shelf, Silent, Structure,
 };
 use whyso_learn::least_squares;
-use whyso_recommenders::{Alignment, BuiltIn, held_out_recall, probe_recall};
+use whyso_recommenders::{Alignment, BuiltIn, allowance, held_out_recall, probe_recall};
 use whyso_testing::Cancelled;
 
 const ALL: [BuiltIn; 3] = [
@@ -216,4 +216,39 @@ fn what_cannot_be_fitted_is_refused_with_a_cure() {
     let refusal = |model: BuiltIn, histories| model.fit(&histories, 20, &NoShelf, Seed::new(1), &Silent).err().unwrap();
     assert!(refusal(BuiltIn::Ease { lambda: f64::NAN }, simulated(9, 20)).message.contains("lambda"));
     assert!(refusal(ease, Histories::default()).cure.contains("min_rating"));
+}
+
+/// Files in a folder stand in for the kernel's.
+#[test]
+fn the_tightest_cap_on_memory_holds() {
+    let allowed = |files: &[(&str, &str)]| {
+        let root = tempfile::tempdir().unwrap();
+        for (name, text) in [("proc/meminfo", "MemTotal:  8000000 kB\n")].iter().chain(files) {
+            std::fs::create_dir_all(root.path().join(name).parent().unwrap()).unwrap();
+            std::fs::write(root.path().join(name), text).unwrap();
+        }
+        allowance(root.path(), 2) / 0.75
+    };
+    assert_eq!(allowed(&[]), 8_192e6);
+    let slurm = [
+        ("proc/self/cgroup", "0::/slurm/job_7/step_0\n"),
+        ("sys/fs/cgroup/slurm/job_7/step_0/memory.max", "max\n"),
+        ("sys/fs/cgroup/slurm/job_7/memory.max", "2000000000\n"),
+        ("sys/fs/cgroup/slurm/job_7/memory.stat", "anon 500000000\nfile 900000000\n"),
+    ];
+    assert_eq!(allowed(&slurm), 1.5e9);
+    let container = [
+        ("proc/self/cgroup", "5:cpu:/docker/ab\n4:memory:/docker/ab\n0::/\n"),
+        ("sys/fs/cgroup/memory/memory.limit_in_bytes", "1000000000\n"),
+    ];
+    assert_eq!(allowed(&container), 1e9);
+    let ulimit = [
+        (
+            "proc/self/limits",
+            "Max data size  unlimited  unlimited  bytes\nMax address space  3024000000  unlimited  bytes\n",
+        ),
+        ("sys/devices/system/cpu/cpu0/cache/index3/size", "25000K\n"),
+        ("proc/self/status", "VmSize:\t 1000000 kB\n"),
+    ];
+    assert_eq!(allowed(&ulimit), 2e9 - 102.4e6);
 }

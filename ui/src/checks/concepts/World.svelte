@@ -1,16 +1,27 @@
 <!-- A plan's world, as a graph that can be edited. An edit that the engine refuses is not made. -->
+<script lang="ts" module>
+  import { SvelteMap } from "svelte/reactivity";
+
+  import type { WorldView } from "../../api/types";
+
+  /** Edits that are not saved yet, by project and by the world that they began from. They outlive the screen. */
+  const edits = new SvelteMap<string, WorldView>();
+</script>
+
 <script lang="ts">
   import { asError, call } from "../../api/call";
   import { host } from "../../api/host";
-  import type { ApiError, WorldFile, WorldView } from "../../api/types";
+  import type { ApiError, WorldFile } from "../../api/types";
   import Button from "../../components/Button.svelte";
   import Dialog from "../../components/Dialog.svelte";
   import Failure from "../../components/Failure.svelte";
   import { Plus } from "../../components/icons";
   import Notice from "../../components/Notice.svelte";
   import TextField from "../../components/TextField.svelte";
+  import { unfinished } from "../../components/unfinished";
   import { amount } from "../../format";
   import { toast } from "../../shell/notices.svelte";
+  import { router } from "../../shell/router.svelte";
   import { listed } from "../recourse/editing";
   import { added } from "./editing";
   import Equation from "./Equation.svelte";
@@ -18,7 +29,9 @@
 
   let { saved, onsave }: { saved: WorldView; onsave: (path: string) => void } = $props();
 
-  let view = $derived(saved);
+  const project = $derived("project" in router.route ? router.route.project : null);
+  const key = $derived(JSON.stringify([project, saved.file]));
+  const view = $derived(edits.get(key) ?? saved);
   let chosen = $state<string | null>(null);
   let refusal = $state.raw<ApiError | null>(null);
   let adding = $state<{ name: string | null; values: string | null } | null>(null);
@@ -30,10 +43,17 @@
     const own = ++turn;
     try {
       const tried = await call("TryWorld", { world });
-      if (own === turn) [view, refusal] = [tried, null];
+      if (own !== turn) return;
+      edits.set(key, tried);
+      refusal = null;
     } catch (thrown) {
       if (own === turn) refusal = asError(thrown);
     }
+  }
+
+  function undo(): void {
+    edits.delete(key);
+    refusal = null;
   }
 
   function add(): void {
@@ -51,7 +71,8 @@
       extensions: ["toml"],
     });
     if (!path || !view.file) return;
-    await call("SaveWorld", { world: view.file, path });
+    await call("SaveWorld", { world: view.file, project, path });
+    undo();
     onsave(path);
     return `Wrote the world to ${path}, and put it in the plan.`;
   }
@@ -88,13 +109,15 @@
   {/if}
   {#if refusal}<Failure error={refusal} dismiss={() => (refusal = null)} />{/if}
   {#if view !== saved}
-    <Notice verdict="warning">
-      The audit uses these edits once they are saved as a world of your own.
-      {#snippet actions()}
-        <Button onclick={() => ([view, refusal] = [saved, null])}>Undo the edits</Button>
-        <Button kind="primary" onclick={() => toast.report(save)}>Save the world…</Button>
-      {/snippet}
-    </Notice>
+    <div tabindex="-1" {@attach unfinished}>
+      <Notice verdict="warning">
+        Save these edits as a world of your own, or undo them, before you save or run the plan.
+        {#snippet actions()}
+          <Button onclick={undo}>Undo the edits</Button>
+          <Button kind="primary" onclick={() => toast.report(save)}>Save the world…</Button>
+        {/snippet}
+      </Notice>
+    </div>
   {/if}
 </div>
 

@@ -4,11 +4,11 @@
   import Badge from "../../components/Badge.svelte";
   import Button from "../../components/Button.svelte";
   import Empty from "../../components/Empty.svelte";
-  import Failure from "../../components/Failure.svelte";
   import { Play } from "../../components/icons";
   import Notice from "../../components/Notice.svelte";
   import { counted } from "../../format";
   import type { Project } from "../../shell/project.svelte";
+  import Unsaved from "../../shell/Unsaved.svelte";
   import { correctedTo, waiting, withCorrection, type Place } from "./corrections";
   import Reply from "./Reply.svelte";
 
@@ -23,12 +23,10 @@
   );
   const matches = $derived(compared.filter(({ turn, strategy }) => replyAt(turn)?.strategy === strategy));
 
-  /** Saves at once, unless that would also save edits that the user has not finished. */
   function correct(place: Place, strategy: string | null): void {
-    const [table, unfinished] = [project.draft.dialogue, project.edited];
-    if (!table) return;
-    table.corrections = withCorrection($state.snapshot(table.corrections), place, strategy);
-    if (!unfinished) void project.save();
+    void project.amend(({ dialogue }) => {
+      if (dialogue) dialogue.corrections = withCorrection($state.snapshot(dialogue.corrections), place, strategy);
+    });
   }
 
   function firstTitle(rows: (TurnRow | ReplyRow | undefined)[]): string {
@@ -111,7 +109,7 @@
 
   {#if pending}
     <div class="stack pending">
-      {#if project.refusal}<Failure error={project.refusal} />{/if}
+      <Unsaved {project} />
       <Notice urgent>
         {counted(pending, "changed tag")}
         {pending === 1 ? "waits" : "wait"} in the plan{project.edited ? ", which is not saved yet" : ""}. The findings

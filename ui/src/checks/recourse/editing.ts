@@ -18,6 +18,7 @@ export function withEntry<Value>(all: Record<string, Value>, key: string, value:
 
 /** What holds: the plan's own, or where it says nothing, its preset's. */
 export function inForce(plan: RecoursePlan, preset: RecoursePlan): Pick<RecoursePlan, "features" | "protected"> {
+  if (!plan.preset) return plan;
   return {
     features: Object.keys(plan.features).length ? plan.features : preset.features,
     protected: plan.protected.length ? plan.protected : preset.protected,
@@ -32,8 +33,27 @@ export function roleOf(plan: RecoursePlan, preset: RecoursePlan, column: string)
 export function setRole(plan: RecoursePlan, preset: RecoursePlan, column: string, role: Role): void {
   const now = inForce(plan, preset);
   const free: Freedom = { direction: "any", min: null, max: null, step: null };
-  plan.features = withEntry(now.features, column, role === "free" ? free : null);
-  plan.protected = toggled(now.protected, column, role === "protected");
+  const features = withEntry(now.features, column, role === "free" ? free : null);
+  const guarded = toggled(now.protected, column, role === "protected");
+  const wouldRefill =
+    (isEmpty(features) && !isEmpty(preset.features)) ||
+    (isEmpty(guarded) && preset.protected.some((name) => !Object.hasOwn(features, name)));
+  if (plan.preset && wouldRefill) spellOut(plan, preset);
+  Object.assign(plan, { features, protected: guarded });
+}
+
+const isEmpty = (value: unknown): boolean =>
+  (value ?? "") === "" || (typeof value === "object" && Object.keys(value as object).length === 0);
+
+/** A preset fills in whatever is empty, so a plan that means "none" takes the preset's keys as its own. */
+function spellOut(plan: RecoursePlan, preset: RecoursePlan): void {
+  const filled = Object.entries(preset).filter(([key]) => isEmpty(plan[key as keyof RecoursePlan]));
+  Object.assign(plan, structuredClone(Object.fromEntries(filled)), {
+    preset: null,
+    names: { ...preset.names, ...plan.names },
+    meanings: { ...structuredClone(preset.meanings), ...plan.meanings },
+    read: { ...preset.read, ...plan.read },
+  });
 }
 
 export function setFreedom(plan: RecoursePlan, preset: RecoursePlan, column: string, change: Partial<Freedom>): void {

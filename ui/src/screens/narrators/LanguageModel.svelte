@@ -78,7 +78,7 @@
       {#if open.key}<Key {settings} />{/if}
     </Disclosure>
     <Disclosure title="Prompts" bind:open={open.prompts}>
-      {#if open.prompts}<Prompts project={project.path} {settings} />{/if}
+      {#if open.prompts}<Prompts {project} llm={name} />{/if}
     </Disclosure>
     <Disclosure title="Narrating, judging and pace"><Tuning {project} {name} /></Disclosure>
   </div>

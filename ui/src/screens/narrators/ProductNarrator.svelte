@@ -1,26 +1,25 @@
 <!-- One [narrator.NAME] table: an endpoint, or a log. -->
 <script lang="ts">
+  import { query } from "../../api/query.svelte";
   import type { NarratorPlan } from "../../api/types";
   import Button from "../../components/Button.svelte";
+  import Notice from "../../components/Notice.svelte";
   import Option from "../../components/Option.svelte";
   import TextField from "../../components/TextField.svelte";
   import type { Project } from "../../shell/project.svelte";
   import FileCard from "../data/FileCard.svelte";
-  import { forget } from "./cast";
+  import { setAside, takeUp } from "./aside";
+  import { forget, withOwn } from "./cast";
 
   let { project, name }: { project: Project; name: string } = $props();
   const plan = $derived(project.draft);
   const narrator = $derived(plan.narrator[name] as NarratorPlan);
-  let earlier = { model: "ease", item_ids: null as string | null };
+  const choices = query("PlanChoices", () => ({}));
 
-  /** With no model nothing can be asked, so only logs stay in the plan's checks. */
   function doWithoutModel(without: boolean): void {
-    if (!plan.recommender) return;
-    if (without) earlier = { model: plan.recommender.model, item_ids: plan.recommender.item_ids };
-    Object.assign(plan.recommender, without ? { model: "none", item_ids: null } : earlier);
-    if (!without || !plan.faithfulness) return;
-    plan.faithfulness.narrators = Object.keys(plan.narrator).filter((name) => plan.narrator[name]?.url === null);
-    plan.stability = null;
+    const offered = choices.value && withOwn(choices.value, plan).narrators;
+    if (without) setAside(project.path, plan);
+    else takeUp(project.path, plan, (name) => offered?.some((choice) => choice.name === name) ?? true);
   }
 </script>
 
@@ -53,6 +52,12 @@
         checked={plan.recommender?.model === "none"}
         onchange={doWithoutModel}
       />
+      {#if plan.recommender?.model === ""}
+        <Notice>
+          The plan names no model yet.
+          {#snippet actions()}<Button href={project.link({ screen: "data" })}>Choose the model</Button>{/snippet}
+        </Notice>
+      {/if}
     </FileCard>
   {/if}
 </section>

@@ -1,31 +1,31 @@
 <!-- Edits a model's prompts. An edited one is saved as a file in the project, which the plan then names. -->
 <script lang="ts">
   import { Attempt } from "../../api/attempt.svelte";
-  import { call } from "../../api/call";
   import { query } from "../../api/query.svelte";
   import type { LlmSettings } from "../../api/types";
+  import { withEntry } from "../../checks/recourse/editing";
   import Button from "../../components/Button.svelte";
   import Failure from "../../components/Failure.svelte";
   import Select from "../../components/Select.svelte";
+  import type { Project } from "../../shell/project.svelte";
 
-  let { project, settings }: { project: string; settings: LlmSettings } = $props();
+  let { project, llm }: { project: Project; llm: string } = $props();
+  const settings = $derived(project.draft.llm[llm] as LlmSettings);
   const prompts = query("Prompts", () => ({ settings }));
   const saving = new Attempt<void>();
   let name = $state("narrate");
-  /** Texts typed and not yet used, by prompt. */
-  let typed = $state<Record<string, string | undefined>>({});
 
   const prompt = $derived(prompts.value?.find((prompt) => prompt.name === name));
+  const typed = $derived(project.prompts[llm] ?? {});
   const text = $derived(typed[name] ?? prompt?.text ?? "");
 
-  function point(name: string, path: string | null): void {
-    const others = Object.entries(settings.prompts).filter(([other]) => other !== name);
-    Object.assign(settings, { prompts: Object.fromEntries(path ? [...others, [name, path]] : others) });
-    typed[name] = undefined;
+  function type(text: string | null): void {
+    Object.assign(project.prompts, { [llm]: withEntry(typed, name, text === prompt?.text ? null : text) });
   }
 
-  async function use(name: string, text: string): Promise<void> {
-    point(name, await call("SavePrompt", { project, name, text }));
+  function useBuiltIn(): void {
+    Object.assign(settings, { prompts: withEntry<string>(settings.prompts, name, null) });
+    type(null);
   }
 </script>
 
@@ -37,19 +37,17 @@
     <Select
       inline
       label="Prompt"
-      options={prompts.value.map(({ name, path }) => [name, path ? `${name} (edited)` : name])}
+      options={prompts.value.map(({ name, path }) => [name, path || name in typed ? `${name} (edited)` : name])}
       bind:value={name}
     />
     <span class="grow"></span>
-    {#if prompt.path}<Button kind="quiet" onclick={() => point(name, null)}>Use the built-in text</Button>{/if}
-    <Button disabled={text === prompt.text} onclick={() => saving.run(() => use(name, text))}>Use this text</Button>
+    {#if prompt.path}<Button kind="quiet" onclick={useBuiltIn}>Use the built-in text</Button>{/if}
+    <Button disabled={text === prompt.text} onclick={() => saving.run(() => project.usePrompt(llm, name))}>
+      Use this text
+    </Button>
   </div>
   {#if saving.error}<Failure error={saving.error} dismiss={() => saving.clear()} />{/if}
-  <textarea
-    aria-label="The prompt’s text"
-    rows="16"
-    spellcheck="false"
-    bind:value={() => text, (text) => (typed[name] = text)}></textarea>
+  <textarea aria-label="The prompt’s text" rows="16" spellcheck="false" bind:value={() => text, type}></textarea>
   <p class="muted small">To compare two prompts, add the same model twice and edit one of them.</p>
 {/if}
 

@@ -11,6 +11,8 @@
 
   let { project }: { project: Project } = $props();
   let asking = $state(false);
+  /** It outlives a dialog that had to be closed for a look at the plan. */
+  let reason = $state<string | null>(null);
   const lock = $derived(project.view.lock);
 
   const ask = async (): Promise<void> => void (asking = await project.save());
@@ -48,7 +50,7 @@
   {/if}
 </Section>
 
-{#if asking}<LockDialog {project} onclose={() => (asking = false)} />{/if}
+{#if asking}<LockDialog {project} bind:reason onclose={() => (asking = false)} />{/if}
 
 <style>
   li {

@@ -1,4 +1,6 @@
 <script lang="ts">
+  import { untrack } from "svelte";
+
   import { call } from "../../api/call";
   import { query } from "../../api/query.svelte";
   import { Work } from "../../api/work.svelte";
@@ -12,19 +14,37 @@
   import type { Project } from "../../shell/project.svelte";
   import { signer } from "../review/signer.svelte";
 
-  let { project, onclose }: { project: Project; onclose: () => void } = $props();
-  let reason = $state<string | null>(null);
+  interface Props {
+    project: Project;
+    reason: string | null;
+    onclose: () => void;
+  }
+
+  let { project, reason = $bindable(), onclose }: Props = $props();
+  /** The plan that was on the screen when the dialog opened, whatever is saved elsewhere meanwhile. */
+  const shown = untrack(() => project.view);
   const work = new Work();
-  const amending = $derived(project.view.lock !== null);
-  const prospect = query("Prospect", () => ({ project: project.path, plan: project.view.plan }));
+  const amending = shown.lock !== null;
+  const prospect = query("Prospect", () => ({ project: project.path, plan: shown.plan }));
   const ready = $derived(
-    !work.running && !!prospect.value && (!amending || (prospect.value.changes.length > 0 && !!reason?.trim())),
+    !work.running &&
+      work.error?.code !== "busy" &&
+      !!prospect.value &&
+      (!amending || (prospect.value.changes.length > 0 && !!reason?.trim())),
   );
 
   async function lock(): Promise<void> {
-    const start = { project: project.path, plan_file: null, by: signer.name, reason };
-    if (!(await work.follow(() => call("Lock", start)))) return;
+    const start = {
+      project: project.path,
+      plan_file: null,
+      seen: prospect.value?.version ?? null,
+      by: signer.name,
+      reason,
+    };
+    const locked = await work.follow(() => call("Lock", start));
     const refreshed = project.refresh();
+    if (!locked) return refreshed;
+    reason = null;
     onclose();
     await refreshed;
   }

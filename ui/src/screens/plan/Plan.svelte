@@ -26,10 +26,10 @@
   const choices = query("PlanChoices", () => ({}));
 
   async function write(): Promise<string | void> {
-    const near = join(project.path, "audit.toml");
+    const [near, seen] = [join(project.path, "audit.toml"), project.view.plan_version];
     const path = await host.choosePath({ kind: "save", title: "Save the plan as", near, extensions: ["toml"] });
     if (!path) return;
-    await call("WritePlan", { project: project.path, path });
+    await call("WritePlan", { project: project.path, seen, path }).finally(() => project.refresh());
     return `Wrote the plan to ${path}.`;
   }
 </script>

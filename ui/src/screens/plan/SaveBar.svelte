@@ -1,8 +1,8 @@
 <script lang="ts">
   import Button from "../../components/Button.svelte";
-  import Failure from "../../components/Failure.svelte";
   import { Play } from "../../components/icons";
   import type { Project } from "../../shell/project.svelte";
+  import Unsaved from "../../shell/Unsaved.svelte";
 
   let { project }: { project: Project } = $props();
 
@@ -19,7 +19,7 @@
 
 {#if project.edited}
   <section class="stack" aria-label="Unsaved changes">
-    {#if project.refusal}<Failure error={project.refusal} />{/if}
+    <Unsaved {project} />
     <div class="row">
       <p class="grow">The plan has unsaved changes. The findings stay as they are until you run it.</p>
       <Button kind="quiet" onclick={() => project.discard()}>Discard</Button>

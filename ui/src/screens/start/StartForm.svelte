@@ -14,6 +14,7 @@
   import Screen from "../../components/Screen.svelte";
   import Section from "../../components/Section.svelte";
   import TextField from "../../components/TextField.svelte";
+  import { allFinished } from "../../components/unfinished";
   import { folderName, join, split, unusedName } from "../../paths";
   import { toast } from "../../shell/notices.svelte";
   import { adopt } from "../../shell/project.svelte";
@@ -75,6 +76,7 @@
   }
 
   async function create(run: boolean): Promise<void> {
+    if (!allFinished()) return;
     [creating, refusal] = [true, null];
     try {
       const plan = $state.snapshot(draft.plan);

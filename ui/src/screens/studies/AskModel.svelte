@@ -36,9 +36,11 @@
 
   async function onsubmit(): Promise<void> {
     open = false;
-    const wanted = { project: project.path, study: view.state.name, llm, samples, plan_file: null };
+    const seen = project.view.plan_version;
+    const wanted = { project: project.path, study: view.state.name, llm, samples, plan_file: null, seen };
     if (await work.follow(() => call("AskModel", wanted))) toast.show(`${wanted.llm} has taken the study.`);
     onasked();
+    await project.refresh();
   }
 </script>
 

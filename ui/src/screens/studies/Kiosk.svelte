@@ -5,7 +5,7 @@
   import Dialog from "../../components/Dialog.svelte";
   import Participant from "../../participant/Participant.svelte";
   import { Session } from "../../participant/session.svelte";
-  import { kiosk, type Booth } from "./booth.svelte";
+  import { kiosk, leftIn, type Booth } from "./booth.svelte";
   import PinField from "./PinField.svelte";
 
   const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -22,12 +22,28 @@
 
   $effect(() => {
     if (session.sitting?.stage.kind !== "rating") return;
-    const timer = setTimeout(() => kiosk.turnTo(booth), Math.min(60_000 * booth.idleMinutes, LONGEST_TIMER_MS));
+    const timer = setTimeout(() => turnTo(booth), Math.min(60_000 * booth.idleMinutes, LONGEST_TIMER_MS));
     return () => clearTimeout(timer);
   });
 
+  const left = $derived(leftIn(booth));
+  const time = (at: number): string => new Date(at).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
+
+  /** A sitting that is under way gives up its slot, and can be gone on with. */
+  async function turnTo(next: Booth | null): Promise<void> {
+    const [{ project, study, token }, stage] = [booth, session.sitting?.stage];
+    if (stage?.kind === "rating") {
+      session.stop();
+      if (stage.step > 0) kiosk.remember(booth, stage.step, stage.steps);
+      // Should this fail, the slot comes free as a silent rater's does.
+      const visit = { token, prolific: null, action: { kind: "leave" } } as const;
+      await call("VisitStudy", { project, study, visit }).catch(() => null);
+    }
+    kiosk.turnTo(next);
+  }
+
   function onsubmit(): void {
-    if (pin === booth.pin) kiosk.turnTo(null);
+    if (pin === booth.pin) void turnTo(null);
     else [pin, problem] = ["", "That is not the PIN."];
   }
 
@@ -40,7 +56,20 @@
 <svelte:window oncontextmenu={(event) => event.preventDefault()} />
 
 <main class="scroll">
-  {#key session}<Participant {session} onnext={() => kiosk.turnTo(booth)} />{/key}
+  {#key session}
+    <Participant {session} onnext={() => turnTo(booth)}>
+      {#if left.length}
+        <section class="stack left" aria-label="Sittings that were broken off">
+          <p class="minor">Did you begin already? Go on with your own sitting.</p>
+          {#each left as { token, step, steps, at } (token)}
+            <button type="button" class="action" onclick={() => kiosk.turnTo(booth, token)}>
+              {step} of {steps} answered, left {time(at)}
+            </button>
+          {/each}
+        </section>
+      {/if}
+    </Participant>
+  {/key}
   <div class="leave"><Button kind="quiet" onclick={() => (leaving = true)}>Leave the kiosk</Button></div>
 </main>
 
@@ -59,6 +88,12 @@
     flex-direction: column;
     justify-content: space-between;
     height: 100%;
+  }
+
+  .left {
+    margin-top: 16px;
+    padding-top: 16px;
+    border-top: 1px solid var(--line);
   }
 
   .leave {

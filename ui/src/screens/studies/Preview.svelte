@@ -13,7 +13,7 @@
     if (kind === "look") return { kind: "consent", text: settings.consent, steps: screens.length };
     if (kind === "finish") return { kind: "finished", code: "PREVIEW", pseudonym: "r-preview", return_url: null };
     if (kind === "withdraw") return { kind: "withdrawn" };
-    step += { join: 0, answer: 1, undo: -1 }[kind];
+    step += { join: 0, stay: 0, leave: 0, answer: 1, undo: -1 }[kind];
     return { kind: "rating", turn: 0, step, steps: screens.length, screen: screens[step] ?? null };
   }
 

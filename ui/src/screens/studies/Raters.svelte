@@ -17,6 +17,9 @@
     onchange: (change: StudyChange) => void;
   }
 
+  const FOLLOWS =
+    "A table that the plan takes from this study is made again without them. Judges and calibrations made from their answers stop counting.";
+
   let { view, offset = $bindable(), onchange }: Props = $props();
   let dialog = $state.raw<{ kind: "exclude" | "delete_rater"; rater: string } | null>(null);
   let reason = $state<string | null>(null);
@@ -119,15 +122,13 @@
 {#if dialog?.kind === "exclude"}
   <Dialog title="Exclude {dialog.rater}" action="Exclude" {onsubmit} {onclose}>
     <p class="muted">Their answers are kept but not analysed. They keep their code, and are still to be paid.</p>
+    <p class="muted">{FOLLOWS}</p>
     <TextField label="Reason" bind:value={reason} />
   </Dialog>
 {:else if dialog}
   <Dialog title="Delete {dialog.rater}?" action="Delete for good" {onsubmit} {onclose}>
     <p>Their answers and ids are erased from the project, so pay them first.</p>
-    <p class="muted">
-      The files that “Use the answers” made go too, so a plan that names one needs it put in again. Exported files,
-      trained judges and the results of earlier runs are not changed.
-    </p>
+    <p class="muted">{FOLLOWS} Exported files and trained judges are yours to delete.</p>
   </Dialog>
 {/if}
 

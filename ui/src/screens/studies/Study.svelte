@@ -39,6 +39,7 @@
       const notes = await call("ChangeStudy", { ...named, change });
       if (change.kind === "delete") project.replace({ screen: "studies" });
       else answer.reload();
+      await project.refresh();
       return notes.join(" ") || undefined;
     });
   }
@@ -48,6 +49,7 @@
     if (!path) return;
     const answers = await call("ImportAnswers", { ...named, path });
     answer.reload();
+    await project.refresh();
     return `Imported ${counted(answers, "answer")}.`;
   }
 </script>

@@ -18,6 +18,7 @@
   import Section from "../../components/Section.svelte";
   import Select from "../../components/Select.svelte";
   import TextField from "../../components/TextField.svelte";
+  import { allFinished } from "../../components/unfinished";
   import { capitalised, count, counted } from "../../format";
   import type { Project } from "../../shell/project.svelte";
   import Preview from "./Preview.svelte";
@@ -41,8 +42,9 @@
   $effect(() => void (choices = preview.value ?? untrack(() => choices)));
   const rated = $derived(settings.subjects.length ? settings.subjects : choices.subjects);
 
-  function create(): Promise<void> {
-    return making.run(async () => {
+  async function create(): Promise<void> {
+    if (!allFinished()) return;
+    await making.run(async () => {
       const made = await call("CreateStudy", $state.snapshot(wanted));
       project.replace({ screen: "study", name: made.name });
     });

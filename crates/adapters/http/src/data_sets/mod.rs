@@ -127,6 +127,13 @@ fn unpack(archive: &File, source: &Source, home: &Path, from: &Endpoint) -> Resu
         }
         members.push((name, bytes));
     }
+    // What is left of an earlier download may have been edited, or be an input of the user's own.
+    if let Some((name, _)) =
+        members.iter().find(|(name, bytes)| fs::read(home.join(name)).is_ok_and(|held| held != *bytes))
+    {
+        let message = format!("{} is not as published, and would be lost.", home.join(name).display());
+        return Err(Error::new(ErrorCode::Usage, message, "Move it, or fetch the data set into another folder."));
+    }
     fs::create_dir_all(home).map_err(|cause| Error::writing(home, &cause))?;
     members.iter().try_for_each(|(name, bytes)| write_whole(home, name, bytes))
 }

@@ -75,6 +75,18 @@ fn only_the_wanted_members_are_unpacked_and_only_once() {
     assert_eq!(paths, ["/sets/ml-latest-small.zip", "/sets/ml-latest-small.zip.md5"]);
 }
 
+#[test]
+fn a_file_of_the_users_own_is_not_replaced() {
+    let (mock, root) = (Mock::new(|seen| publish(seen, "a")), tempfile::tempdir().unwrap());
+    let files = fetch(SMALL, Some(&mock.url), root.path(), &Silent).unwrap();
+    fs::remove_file(&files.items).unwrap();
+    assert_eq!(fetched_ratings(&mock, root.path()), ratings("a"));
+    fs::remove_file(&files.items).unwrap();
+    fs::write(&files.interactions, "edited").unwrap();
+    assert!(fetch(SMALL, Some(&mock.url), root.path(), &Silent).unwrap_err().message.contains("would be lost"));
+    assert_eq!(fs::read_to_string(&files.interactions).unwrap(), "edited");
+}
+
 struct CancelOnceBegun(AtomicU64);
 
 impl Progress for CancelOnceBegun {

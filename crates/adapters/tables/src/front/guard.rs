@@ -49,7 +49,7 @@ impl<R> Bounded<R> {
         Self { bytes, left, refusal: limit.refusal(format_args!("{} unpacks to", origin.name)) }
     }
 
-    fn spend(&mut self, count: usize) -> io::Result<usize> {
+    pub fn spend(&mut self, count: usize) -> io::Result<usize> {
         self.left = self.left.checked_sub(count as u64).ok_or_else(|| io::Error::other(self.refusal.clone()))?;
         Ok(count)
     }

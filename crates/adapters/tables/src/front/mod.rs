@@ -8,6 +8,7 @@ mod guard;
 mod json;
 mod layout;
 mod lines;
+mod ods;
 pub(crate) mod pandas;
 mod parquet;
 pub(crate) mod text;

@@ -2,15 +2,15 @@
 
 use std::io::{self, Cursor};
 
-use calamine::{Cell, Data, DataRef, OdsError, Range, Reader, SheetVisible, Sheets, XlsbError, XlsxError};
-use whyso_core::{Error, Result, limits};
+use calamine::{Cell, Data, DataRef, Range, Reader, SheetVisible, Sheets, Xls, XlsError, XlsOptions, XlsxError};
+use whyso_core::{Result, limits};
 use zip::ZipArchive;
 
 use super::{
     Record, Records, SAMPLE,
     guard::{Bounded, guarded},
     layout::Layout,
-    trimmed,
+    ods, trimmed,
 };
 use crate::{
     Kind, ReadOptions, Report,
@@ -19,8 +19,47 @@ use crate::{
     roles,
 };
 
-/// A sheet that spans more cells than this must fill one in a hundred.
-const SPARSE_FROM: u64 = 5_000_000;
+/// A sheet that spans this many cells must fill one in a hundred.
+const SPARSE_FROM: u64 = 1_000_000;
+/// The fewest bytes in which an .xls file holds a cell.
+const XLS_CELL_BYTES: u64 = 6;
+
+/// Where a sheet's filled cells lie. Reading it takes room for every cell from the first to the last.
+#[derive(Default)]
+pub(super) struct Extent {
+    /// The first row and column, and those just past the last.
+    corners: Option<[(u64, u64); 2]>,
+    filled: u64,
+}
+
+impl Extent {
+    /// Adds a block of filled cells.
+    pub fn add(&mut self, (row, column): (u64, u64), (rows, columns): (u64, u64)) {
+        let end = (row.saturating_add(rows), column.saturating_add(columns));
+        let [first, last] = self.corners.unwrap_or([(row, column), end]);
+        self.corners = Some([(first.0.min(row), first.1.min(column)), (last.0.max(end.0), last.1.max(end.1))]);
+        self.filled = self.filled.saturating_add(rows.saturating_mul(columns));
+    }
+
+    fn size(&self) -> (u64, u64) {
+        self.corners.map_or((0, 0), |[first, last]| (last.0 - first.0, last.1 - first.1))
+    }
+
+    pub fn span(&self) -> u64 {
+        let (rows, columns) = self.size();
+        rows.saturating_mul(columns)
+    }
+
+    pub fn check(&self, origin: &Origin) -> Result<()> {
+        let ((rows, columns), span) = (self.size(), self.span());
+        limits::SHEET.check(span, format_args!("{} has a sheet that spans", origin.name))?;
+        if span >= SPARSE_FROM && span / 100 > self.filled {
+            let cause = format_args!("has a sheet of {rows} rows and {columns} columns that is nearly empty");
+            return Err(origin.fault(cause, limits::SHEET.cure));
+        }
+        Ok(())
+    }
+}
 
 pub(super) fn open(
     bytes: Vec<u8>,
@@ -29,11 +68,7 @@ pub(super) fn open(
     report: &mut Report,
 ) -> Result<(Layout, Records)> {
     check_unpacked_size(&bytes, origin)?;
-    let cure = "Remove any password, and save it again as .xlsx or CSV.";
-    let mut book = guarded(origin, || {
-        calamine::open_workbook_auto_from_rs(Cursor::new(bytes.as_slice()))
-            .map_err(|_| origin.fault("is not a spreadsheet that can be opened", cure))
-    })?;
+    let mut book = guarded(origin, || book_in(&bytes, origin))?;
     let all = book.sheets_metadata().to_vec();
     let mut sheets = Vec::new();
     for sheet in &all {
@@ -74,49 +109,66 @@ fn check_unpacked_size(bytes: &[u8], origin: &Origin) -> Result<()> {
         let Ok(mut entry) = archive.by_index(at) else { continue };
         io::copy(&mut entry, &mut bound).map_err(|cause| origin.unreadable(&cause))?;
     }
+    for at in 0..archive.len() {
+        let Ok(entry) = archive.by_index(at) else { continue };
+        if entry.name().is_ok_and(|name| name.eq_ignore_ascii_case("content.xml")) {
+            ods::weigh(entry, &mut bound, origin)?;
+        }
+    }
     Ok(())
 }
 
-/// A range has room for every cell from its first to its last, and a copy of a shared string for
-/// each use. In the commonest format both are weighed first.
+/// An .xls file is laid out as it is opened, so it gets the room that a file of its size can fill thinly.
+fn book_in<'a>(bytes: &'a [u8], origin: &Origin) -> Result<Sheets<Cursor<&'a [u8]>>> {
+    let mut options = XlsOptions::default();
+    options.max_cells = (bytes.len() as u64 / XLS_CELL_BYTES * 100).clamp(SPARSE_FROM, limits::SHEET.most) as usize;
+    match Xls::new_with_options(Cursor::new(bytes), options) {
+        Ok(book) => Ok(Sheets::Xls(book)),
+        Err(XlsError::CellLimitExceeded { requested, .. }) => {
+            let cause = format_args!("has sheets that span {requested} cells and are nearly empty");
+            Err(origin.fault(cause, limits::SHEET.cure))
+        }
+        Err(_) => calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(|_| {
+            let cure = "Remove any password, and save it again as .xlsx or CSV.";
+            origin.fault("is not a spreadsheet that can be opened", cure)
+        }),
+    }
+}
+
 fn cells_of(book: &mut Sheets<Cursor<&[u8]>>, sheet: &str, origin: &Origin) -> Result<Range<Data>> {
-    let Sheets::Xlsx(book) = book else { return book.worksheet_range(sheet).map_err(|cause| failure(cause, origin)) };
-    let mut reader = match book.worksheet_cells_reader(sheet) {
-        Err(XlsxError::NotAWorksheet(_)) => return Ok(Range::empty()),
-        reader => reader.map_err(|cause| origin.damaged(cause))?,
-    };
-    let (mut cells, mut text) = (Vec::new(), 0);
-    while let Some(cell) = reader.next_cell().map_err(|cause| origin.damaged(cause))? {
+    match book {
+        Sheets::Xlsx(book) => match book.worksheet_cells_reader(sheet) {
+            Err(XlsxError::NotAWorksheet(_)) => Ok(Range::empty()),
+            reader => {
+                let mut reader = reader.map_err(|cause| origin.damaged(cause))?;
+                weighed(|| reader.next_cell().map_err(|cause| origin.damaged(cause)), origin)
+            }
+        },
+        Sheets::Xlsb(book) => {
+            let mut reader = book.worksheet_cells_reader(sheet).map_err(|cause| origin.damaged(cause))?;
+            weighed(|| reader.next_cell().map_err(|cause| origin.damaged(cause)), origin)
+        }
+        _ => book.worksheet_range(sheet).map_err(|cause| origin.damaged(cause)),
+    }
+}
+
+/// A range has room for every cell from its first to its last, and a copy of a shared string for
+/// each use. Both are weighed first.
+fn weighed<'a>(mut next: impl FnMut() -> Result<Option<Cell<DataRef<'a>>>>, origin: &Origin) -> Result<Range<Data>> {
+    let (mut cells, mut extent, mut text) = (Vec::new(), Extent::default(), 0);
+    while let Some(cell) = next()? {
         match cell.get_value() {
             DataRef::Empty => continue,
             DataRef::SharedString(shared) => text += shared.len(),
             _ => {}
         }
         limits::WHOLE.check(text, format_args!("{} unpacks to", origin.name))?;
-        cells.push(Cell::new(cell.get_position(), Data::from(cell.get_value().clone())));
+        let (row, column) = cell.get_position();
+        extent.add((row.into(), column.into()), (1, 1));
+        cells.push(Cell::new((row, column), Data::from(cell.get_value().clone())));
     }
-    let extent = |along: fn((u32, u32)) -> u32| {
-        let places = || cells.iter().map(|cell| u64::from(along(cell.get_position())));
-        places().max().zip(places().min()).map_or(0, |(last, first)| last - first + 1)
-    };
-    let (rows, columns) = (extent(|place| place.0), extent(|place| place.1));
-    let span = rows.saturating_mul(columns);
-    limits::SHEET.check(span, format_args!("{} has a sheet that spans", origin.name))?;
-    if span > SPARSE_FROM && span / 100 > cells.len() as u64 {
-        let cause = format_args!("has a sheet of {rows} rows and {columns} columns that is nearly empty");
-        return Err(origin.fault(cause, limits::SHEET.cure));
-    }
+    extent.check(origin)?;
     Range::from_sparse(cells).map_err(|cause| origin.damaged(cause))
-}
-
-fn failure(cause: calamine::Error, origin: &Origin) -> Error {
-    match cause {
-        calamine::Error::Xlsb(XlsbError::CellLimitExceeded { .. })
-        | calamine::Error::Ods(OdsError::CellLimitExceeded { .. }) => {
-            limits::SHEET.refusal(format_args!("{} has a sheet that spans", origin.name))
-        }
-        other => origin.damaged(other),
-    }
 }
 
 fn records(range: &Range<Data>, skip: usize) -> Vec<Record> {

@@ -10,6 +10,7 @@ mod judgements;
 mod limits;
 mod pandas;
 mod properties;
+mod sheets;
 mod text;
 mod writing;
 

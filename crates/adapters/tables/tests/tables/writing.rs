@@ -1,7 +1,7 @@
-use std::io;
+use std::{cell::Cell, io};
 
 use polars::prelude::{DataType, ParquetReader, SerReader};
-use whyso_tables::{Format, write_rows};
+use whyso_tables::{Format, stream_rows, write_rows};
 
 use crate::*;
 
@@ -82,4 +82,50 @@ fn a_closed_pipe_is_no_error_but_a_full_disk_is() {
 #[test]
 fn a_formula_in_full_width_signs_is_not_run_either() {
     assert_eq!(text(&["a"], json!([{"a": "＝1+1"}]), Format::Csv), "a\n'＝1+1\n");
+}
+
+/// Notes how many rows had been handed over when the first of them was written.
+struct Watching<'a> {
+    handed: &'a Cell<usize>,
+    at_first: Option<usize>,
+    bytes: Vec<u8>,
+}
+
+impl io::Write for Watching<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.at_first.get_or_insert(self.handed.get());
+        self.bytes.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+#[test]
+fn a_long_table_is_written_as_it_comes_with_the_columns_and_types_of_all_its_rows() {
+    const ROWS: usize = 2_000;
+    let row = |at: usize| match at + 1 {
+        ROWS => json!({"n": 0.5, "list": [1.5], "late": true}),
+        _ => json!({"n": at, "list": (0..100).map(|element| element * at).collect::<Vec<_>>()}),
+    };
+    for format in [Format::Csv, Format::Parquet] {
+        let handed = Cell::new(0);
+        let mut out = Watching { handed: &handed, at_first: None, bytes: Vec::new() };
+        let count = stream_rows(
+            &[],
+            &mut |visit| {
+                (0..ROWS)
+                    .inspect(|&at| handed.set(at + 1))
+                    .try_for_each(|at| visit(row(at).as_object().unwrap().clone()))
+            },
+            format,
+            &mut out,
+        );
+        assert!(count == Ok(ROWS) && out.at_first < Some(ROWS), "{:?}", out.at_first);
+        let (rows, _) = read(out.bytes, Kind::Table, &[]);
+        assert_eq!((rows.len(), &rows[1500]["n"]), (ROWS, &json!("1500")));
+        let list = if format == Format::Csv { "[1.5]" } else { "[\"1.5\"]" };
+        assert_eq!(rows[ROWS - 1], json!({"n": "0.5", "list": list, "late": "true"}));
+    }
 }

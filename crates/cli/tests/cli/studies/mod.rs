@@ -1,5 +1,6 @@
 //! Studies: made on the command line, served on loopback, and taken by simulated raters.
 
+mod exclusions;
 mod flows;
 mod serving;
 

@@ -8,7 +8,7 @@ use whyso_core::{Result, Seed};
 use super::material::truth;
 use crate::{
     api::{Choice, ConceptChoices, WorldView},
-    paths,
+    guard::Guard,
     plan::ConceptsPlan,
 };
 
@@ -49,6 +49,7 @@ pub(crate) fn view_of_file(file: WorldFile) -> Result<WorldView> {
     Ok(view(&World::new(file)?, Vec::new()))
 }
 
-pub(crate) fn save_world(file: WorldFile, path: &Path) -> Result<()> {
-    paths::write_bytes(path, World::new(file)?.file().to_toml()?.as_bytes())
+pub(crate) fn save_world(file: WorldFile, project: Option<&Path>, path: &Path) -> Result<()> {
+    let guard = Guard::of_any(project)?.replacing(|text| WorldFile::parse(text).and_then(World::new).is_ok());
+    guard.write_bytes(path, World::new(file)?.file().to_toml()?.as_bytes())
 }

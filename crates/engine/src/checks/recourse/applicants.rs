@@ -24,7 +24,7 @@ pub(crate) struct Applicants {
     /// The rows to find recourse for, and the columns to group them by.
     pub people: Vec<usize>,
     pub groups: Vec<usize>,
-    /// All the rows that the model refuses.
+    /// All the rows that the model refuses, or gives no answer for.
     pub refused: Vec<usize>,
     pub imported: Vec<Compared<Change>>,
     pub files: Vec<InputFile>,
@@ -110,7 +110,7 @@ impl Applicants {
         let groups = columns(&table, "groups", if plan.groups.is_empty() { &plan.protected } else { &plan.groups })?;
         let notes = [report.notes, vec![model.description], passed.notes, vec![share]].concat();
         let (table, ids, no_verdict) = (Arc::new(table), ids.into(), passed.no_verdict);
-        Ok(Self { plan, table, ids, space, decision, people, groups, refused, imported, files, notes, warnings, no_verdict })
+        Ok(Self { plan, table, ids, space, decision, people, groups, refused: ungranted, imported, files, notes, warnings, no_verdict })
     }
 }
 

@@ -3,7 +3,10 @@
 use whyso_core::{Field, Result};
 use whyso_recourse::{CostModel, Search};
 
-use super::{applicants::open_table, presets::PRESETS};
+use super::{
+    applicants::open_table,
+    presets::{self, PRESETS},
+};
 use crate::{
     api::{Choice, RecourseChoices, TableColumn, TableView},
     inputs::rejections,
@@ -22,7 +25,13 @@ pub(crate) fn choices() -> RecourseChoices {
 }
 
 pub(crate) fn table_view(plan: &RecoursePlan) -> Result<TableView> {
-    let (table, _, report, filled) = open_table(plan)?;
+    let (table, _, report, mut filled) = open_table(plan)?;
+    // With these, `filled` means the same without its preset.
+    let preset = presets::of(plan);
+    filled.read.missing = filled.read.missing.or(preset.read.missing);
+    if filled.columns.is_empty() {
+        filled.columns = preset.columns;
+    }
     let column = |(at, field): (usize, &Field)| {
         let known = || table.rows.iter().map(move |row| row[at]).filter(|&value| !field.is_missing(value));
         TableColumn {

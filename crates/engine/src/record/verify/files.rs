@@ -6,14 +6,7 @@ use whyso_core::Result;
 use whyso_text::model_files;
 
 use super::{Found, failed, passed, skipped};
-use crate::{
-    inputs::InputFile,
-    paths,
-    plan::Plan,
-    record::{OTHER, named_paths},
-    store::Store,
-    words::some_of,
-};
+use crate::{inputs::InputFile, paths, plan::Plan, record::OTHER, store::Store, words::some_of};
 
 /// Where a file may lie.
 fn places(plan: &Plan, file: &InputFile) -> Vec<PathBuf> {
@@ -21,7 +14,7 @@ fn places(plan: &Plan, file: &InputFile) -> Vec<PathBuf> {
     if let Some(table) = plan.dialogue.as_ref().filter(|_| file.key == "annotator") {
         return model_files(Path::new(&table.annotator)).into_iter().filter(has_name).collect();
     }
-    let named = named_paths(plan);
+    let named = plan.paths();
     if named.iter().any(has_name) {
         return named.into_iter().filter(has_name).collect();
     }
