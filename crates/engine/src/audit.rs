@@ -12,7 +12,7 @@ use crate::{
     plan::Plan,
     preflight::{Doubts, vet_model},
     projects::check_states,
-    record::{self, groups::Population},
+    record::{self, population::Population},
     runner::Runner,
     servers::costs,
     shards::{Card, Commons, Shard, refuse_shard_folder, work_id},
@@ -130,7 +130,7 @@ pub(crate) fn audit_shard(folder: &Path, plan: &Plan, shard: Option<Shard>, job:
                 ));
             }
             let (shelf, workers) = (setting.shelf.as_ref(), setting.cast.workers());
-            let served = inputs.served().filter(|_| Population::of(kind.name) == Some(Population::Users));
+            let served = inputs.served().filter(|_| kind.population == Population::Users);
             (kind.run)(
                 &setting,
                 Runner { store: &store, part, shelf, seed: inputs.seed, workers, shard, served, progress: job },

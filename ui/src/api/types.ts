@@ -1039,7 +1039,11 @@ log_probs: boolean,
 /**
  * Either its reply or the reason why that would have been unscored.
  */
-text: string | null, reason: string | null, };
+text: string | null, reason: string | null,
+/**
+ * Sentences on how it has to be asked, and on where it runs.
+ */
+notes: Array<string>, };
 
 export type LlmSettings = {
 /**
@@ -1050,6 +1054,10 @@ url: string, model: string, api: LlmApi,
  * The environment variable that holds the key; never the key itself.
  */
 key_env: string | null,
+/**
+ * The header that carries the key, for a server that wants no bearer token.
+ */
+key_header: string | null,
 /**
  * Calls under way at one time.
  */
@@ -1071,9 +1079,17 @@ temperature: number,
  */
 context_tokens: number | null,
 /**
- * Room added to every reply, for a model that thinks before it answers.
+ * Room added to every reply, for a model that thinks before it answers. At 0 a model gets room when it needs it.
  */
-reasoning_tokens: number, narrate_from: NarrateFrom, grading: Grading,
+reasoning_tokens: number,
+/**
+ * How hard the model thinks, in its server's words, such as "none" or "low".
+ */
+reasoning_effort: string | null,
+/**
+ * Further fields for every request.
+ */
+extra_body: Record<string, unknown>, narrate_from: NarrateFrom, grading: Grading,
 /**
  * With `grading = "margin"`, the margin above which an item fits.
  */
@@ -1748,9 +1764,9 @@ export type ServerCost = {
  */
 name: string, host: string,
 /**
- * Whether the data stays on this machine.
+ * Whether the data stays on this machine. Null if a server there does not say.
  */
-local: boolean,
+local: boolean | null,
 /**
  * Null where it can't be told beforehand.
  */

@@ -168,6 +168,7 @@ fn a_model_that_decides_by_lot_is_refused() {
     let (table, draws) = (table(), AtomicU64::new(0));
     let by_lot = move |_: &[f64]| (Seed::new(draws.fetch_add(1, Ordering::Relaxed)).number() % 10) as f64 - 8.5;
     let check = Recourse {
+        ids: Vec::new(),
         space: space(&table, &rules(1.0)),
         table: table.into(),
         decision: decision(by_lot),

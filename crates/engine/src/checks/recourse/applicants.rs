@@ -110,7 +110,21 @@ impl Applicants {
         let groups = columns(&table, "groups", if plan.groups.is_empty() { &plan.protected } else { &plan.groups })?;
         let notes = [report.notes, vec![model.description], passed.notes, vec![share]].concat();
         let (table, ids, no_verdict) = (Arc::new(table), ids.into(), passed.no_verdict);
-        Ok(Self { plan, table, ids, space, decision, people, groups, refused: ungranted, imported, files, notes, warnings, no_verdict })
+        Ok(Self {
+            plan,
+            table,
+            ids,
+            space,
+            decision,
+            people,
+            groups,
+            refused: ungranted,
+            imported,
+            files,
+            notes,
+            warnings,
+            no_verdict,
+        })
     }
 }
 
