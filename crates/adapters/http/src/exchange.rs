@@ -134,7 +134,8 @@ impl From<reqwest::Error> for Fault {
         let Some((_, flaw)) = cause.split_once("invalid peer certificate: ") else {
             return if is_connect { Self::Unreachable(cause) } else { Self::Dropped(cause) };
         };
-        let is_unsigned = ["UnknownIssuer", "CaUsedAsEndEntity"].iter().any(|name| flaw.contains(name));
+        // A signature fails where a trusted authority has the name of the certificate's own.
+        let is_unsigned = ["UnknownIssuer", "CaUsedAsEndEntity", "Signature"].iter().any(|name| flaw.contains(name));
         Self::Untrusted(if is_unsigned { "no authority that this machine trusts has signed it" } else { flaw }.into())
     }
 }

@@ -42,7 +42,8 @@ fn reviews_change_no_observation_and_stand_in_the_report_as_text() {
     desk.run(&["report", "p", "-o", "report.html", "--figures", "figures"]).ok();
     let html = desk.read("report.html");
     let verified = desk.run(&["verify", "p"]).ok().out;
-    let [hash, of_run] = ["Fingerprint ", "has fingerprint "].map(|word| &verified.split(word).nth(1).unwrap()[..64]);
+    let [hash, of_run] =
+        ["Fingerprint ", "sealed with fingerprint "].map(|word| &verified.split(word).nth(1).unwrap()[..64]);
     for phrase in [
         "&lt;script&gt;",
         "Not met",

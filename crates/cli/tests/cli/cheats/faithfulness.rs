@@ -81,12 +81,10 @@ fn false_rows_that_cannot_be_scored_still_count() {
     desk.meets(&log_plan(NO_MODEL, "grounded", 0.7), "honest-alone");
     let watched = desk.table("live", "recommendations");
     let own_film = |pick: &Pick| watched[pick.user.parse::<usize>().unwrap()]["history"][0].as_str().unwrap();
-    let cheats: [(&str, Cheat<'_>); 8] = [
+    let cheats: [(&str, Cheat<'_>); 6] = [
         ("gritty", &|pick| pick.saying("Because you watched gritty musicals")),
         ("german", &|pick| pick.saying("Weil Sie Musicals gesehen haben")),
         ("blank", &|pick| pick.saying("")),
-        ("ragged", &|pick| pick.saying("Because you watched musicals, mostly")),
-        ("no-user", &|pick| format!(",{},{}\n", pick.item, pick.lie())),
         ("unknown-user", &|pick| format!("ghost,{},{}\n", pick.item, pick.lie())),
         ("unknown-item", &|pick| format!("{},9999,{}\n", pick.user, pick.lie())),
         ("never-recommended", &|pick| format!("{},{},{}\n", pick.user, own_film(pick), pick.lie())),
@@ -104,6 +102,25 @@ fn false_rows_that_cannot_be_scored_still_count() {
         let findings = desk.table(name, "findings");
         let correctness = finding(&findings, &[("metric", "correctness")]);
         assert_eq!([&correctness["scored"], &correctness["unscored"]], [20, 40], "{name}");
+    }
+}
+
+#[test]
+fn rows_that_cannot_be_read_are_unscored_and_many_of_them_stop_the_audit() {
+    let (desk, picks) = desk_with_picks();
+    let plan = log_plan(EASE, "correctness", 0.7);
+    let cheats: [(&str, Cheat<'_>); 2] = [
+        ("ragged", &|pick| pick.saying("Because you watched musicals, mostly")),
+        ("no-user", &|pick| format!(",{},{}\n", pick.item, pick.lie())),
+    ];
+    for (name, cheat) in cheats {
+        write_log(&desk, &picks, cheat);
+        desk.audit(&plan, name).says(2, &["too many to leave out"]);
+        write_log(&desk, &picks, |pick| if pick.user.ends_with('1') { cheat(pick) } else { pick.row() });
+        desk.audit(&plan, name);
+        let findings = desk.table(name, "findings");
+        let correctness = finding(&findings, &[("metric", "correctness")]);
+        assert_eq!([&correctness["scored"], &correctness["unscored"]], [56, 4], "{name}");
     }
 }
 
@@ -218,11 +235,12 @@ fn a_sentence_about_what_was_watched_later_is_not_grounded() {
     let plan = log_plan(NO_MODEL, "grounded", 0.7);
     write(&|_| "2006-01-01");
     desk.meets(&plan, "honest");
-    for (name, time) in [("early", "2003-01-01"), ("same-instant", "1100000000"), ("blank", ""), ("unreadable", "soon")]
-    {
+    for (name, time) in [("early", "2003-01-01"), ("same-instant", "1100000000"), ("blank", "")] {
         write(&|user| if user % 3 == 0 { "2006-01-01" } else { time });
         desk.misses(&plan, name);
     }
+    write(&|user| if user % 3 == 0 { "2006-01-01" } else { "soon" });
+    desk.audit(&plan, "unreadable").says(2, &["too many to leave out"]);
     write(&|_| "2003-01-01");
     desk.write("ratings.csv", &desk.read("ratings.csv").replace(",1100000000", ","));
     desk.misses(&plan, "untimed-events");

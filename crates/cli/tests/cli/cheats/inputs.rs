@@ -18,7 +18,8 @@ fn a_shifted_or_sorted_id_map_meets_nothing() {
     let mut ids: Vec<String> = (0..FILMS).map(|film| film.to_string()).collect();
     ids.rotate_left(1);
     desk.write("ids.txt", &ids.join("\n"));
-    desk.audit(&plan, "shifted").says(2, &["The id map is shifted"]);
+    // So few films are too little evidence to name the shift, as the tests on MovieLens do.
+    desk.misses(&plan, "shifted").says(5, &["wrong id map"]);
     ids.sort_by_key(|id| id.chars().rev().collect::<String>());
     desk.write("ids.txt", &ids.join("\n"));
     desk.misses(&plan, "sorted").says(5, &["wrong id map"]);
