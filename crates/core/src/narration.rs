@@ -79,6 +79,11 @@ pub trait Judge: Send + Sync {
 
     fn quality(&self, text: &str) -> Result<Judged<Quality>>;
 
+    /// The share of the alternatives that `text` lists, as in "comedies or westerns", that none of the items is.
+    fn idle_alternatives(&self, _text: &str, _items: &[Item]) -> f64 {
+        0.0
+    }
+
     /// Whether a grade costs next to nothing.
     fn is_cheap(&self) -> bool;
 

@@ -2,7 +2,8 @@
 //! an input or a plan, under any name.
 
 use std::{
-    io::Write,
+    fs,
+    io::{Read, Write},
     path::{Path, PathBuf},
 };
 
@@ -100,6 +101,10 @@ impl Guard {
         let is_replaceable = self.is_replaceable.zip(text.as_deref()).is_some_and(|(is, text)| is(text));
         if is_kept || !is_replaceable && is_among(&self.planned) {
             refuse("is part of the project, or one of its inputs")
+        } else if !is_replaceable && real.is_file() && is_among(&named_nearby(&real)) {
+            refuse("is an input of a plan beside it")
+        } else if is_database(&real) {
+            refuse("holds a database, which would be lost")
         } else if !is_replaceable && text.is_some_and(|text| holds_settings(&real, &text)) {
             refuse("holds a plan or other settings, which would be lost")
         } else {
@@ -143,6 +148,24 @@ impl Guard {
         let found = InputFile::hash("", real)?;
         Ok(self.hashed.iter().any(|file| file.is_copy_of(&found)))
     }
+}
+
+/// What the plans in a file's folder, and in the one above, name.
+fn named_nearby(file: &Path) -> Vec<PathBuf> {
+    let nearby = file.ancestors().skip(1).take(2).flat_map(fs::read_dir).flatten().flatten().map(|entry| entry.path());
+    let plans = nearby.filter(|path| path.extension().is_some_and(|extension| extension == "toml"));
+    plans
+        .filter_map(|path| Some(Plan::parse(&small_text(&path)?, "").ok()?.resolved(path.parent()?).paths()))
+        .flatten()
+        .collect()
+}
+
+/// Such as a copy of a project's.
+fn is_database(path: &Path) -> bool {
+    let mut start = [0; 16];
+    path.is_file()
+        && fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == *b"SQLite format 3\0"
 }
 
 fn small_text(path: &Path) -> Option<String> {

@@ -53,7 +53,6 @@ impl Logs {
     ) -> Result<()> {
         let known: HashSet<&String> = ids.iter().collect();
         let has_times = data.rows.iter().any(|row| row.time.is_some());
-        let everyone = histories.all().iter().filter(|history| !history.events.is_empty()).count();
         for (name, Explanations { rows, is_timed, .. }) in &self.0 {
             let (total, is_known) = (count(rows.len()), |row: &Shown| histories.of(&row.user).is_some());
             if !rows.iter().any(|row| is_known(row) && known.contains(&row.item)) {
@@ -93,19 +92,24 @@ impl Logs {
                     "The log of {name} has no times, so its sentences are judged on whole histories, which may hold later events."
                 ));
             }
-            let users = rows.iter().filter(|row| is_known(row)).map(|row| &row.user).collect::<HashSet<_>>().len();
-            if 10 * users < 9 * everyone {
-                warnings.push(format!(
-                    "The log of {name} holds {} of the {} users. If its owner chose them, its figures speak for no one else.",
-                    count(users),
-                    count(everyone)
-                ));
-            }
         }
         if !self.0.is_empty() && matches!(plan.recommender()?.named_model(), Model::BuiltIn(_)) {
             warnings.push("A model trained here stands in for the product's own, so its removal sets may not be the product's real causes.".into());
         }
         Ok(())
+    }
+
+    /// A sentence for each log that leaves out many of the users.
+    pub fn selections(&self, histories: &Histories) -> Vec<String> {
+        let everyone = histories.all().iter().filter(|history| !history.events.is_empty()).count();
+        let of_log = |(name, log): &(String, Explanations)| {
+            let users = log.rows.iter().map(|row| &row.user).filter(|user| histories.of(user).is_some());
+            let users = users.collect::<HashSet<_>>().len();
+            (10 * users < 9 * everyone).then(|| format!(
+                "The log of {name} holds {} of the {} users. If its owner chose them, its figures speak for no one else.",
+                count(users), count(everyone)))
+        };
+        self.0.iter().filter_map(of_log).collect()
     }
 
     /// Those who are in the interactions too, in order of first appearance. `None` where there are no logs.

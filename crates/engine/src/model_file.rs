@@ -29,6 +29,10 @@ pub(crate) fn export_model(
     let (path, guard) = (paths::absolute(path), Guard::of_any(project)?.and_plan(plan));
     let (weights, id_map) = (path.with_extension("onnx.data"), path.with_extension("item_ids.txt"));
     [&path, &weights, &id_map].into_iter().try_for_each(|file| guard.allow(file))?;
+    if let Some(other) = [&weights, &id_map].into_iter().find(|file| file.exists() && !path.exists()) {
+        let message = format!("{} would be replaced, and belongs to no model of this name.", other.display());
+        return Err(Error::new(ErrorCode::Usage, message, "Choose another name or folder."));
+    }
     let inputs = Inputs::of_recommender(plan, progress)?;
     if !matches!(inputs.source, Source::BuiltIn(_)) {
         let cure = "Only ease, item-knn and vae, which are trained here, can be exported.";

@@ -271,6 +271,14 @@ fn judge_recall(recall: &Recall, source: &Source, seed: Seed) -> (Probe, Option<
     if let Alignment::Shifted { by, from } = recall.alignment {
         return (shifted(by, from), Some(summary));
     }
+    if let Alignment::Scrambled { from } = recall.alignment {
+        let detail = format!(
+            "From about line {} of the id map the model recalls hidden items at chance, and elsewhere well. That is the mark of a wrong id map, so no threshold can be met.",
+            count(from as usize + 1)
+        );
+        let cure = "Write `item_ids` afresh from the list that training used.";
+        return (probe(RECALL, Verdict::Failed, detail, Some(cure)), Some(summary));
+    }
     let detail = format!(
         "{} of hidden items come back in the top {}. Chance gives {}, and the most popular items {}.",
         estimate(&summary, Unit::Share),

@@ -128,6 +128,20 @@ impl Claim {
         self.clauses.iter().any(|clause| clause.iter().all(meets))
     }
 
+    /// Each clause, and within it each group of labels that it offers, as a claim of its own.
+    pub fn alternatives(&self) -> Vec<Self> {
+        let of_clause = |clause: &Vec<Condition>| {
+            let groups = clause.iter().flat_map(|condition| match &condition.test {
+                Test::Labels(groups) if !condition.negated && groups.len() > 1 => &groups[..],
+                _ => &[],
+            });
+            let alone =
+                |group: &Vec<LabelId>| vec![Condition { negated: false, test: Test::Labels(vec![group.clone()]) }];
+            Some(groups.map(alone).collect::<Vec<_>>()).filter(|all| !all.is_empty()).unwrap_or(vec![clause.clone()])
+        };
+        self.clauses.iter().flat_map(of_clause).map(|clause| Self { clauses: vec![clause] }).collect()
+    }
+
     /// Whether it fits nearly all the items that have its attributes.
     pub fn is_empty(&self, vocabulary: &Vocabulary) -> bool {
         let (items, needed) = (vocabulary.catalogue.entries.len(), self.attributes(vocabulary));

@@ -7,7 +7,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use whyso_core::{Catalogue, Item, Judge, Judged, Outcome, Quality, Result};
 
 use crate::{
-    claim::EMPTY,
+    claim::{Claim, EMPTY},
     quality,
     reading::{Reader, Term},
     vocabulary::Vocabulary,
@@ -68,6 +68,16 @@ impl Judge for RulesJudge {
 
     fn quality(&self, text: &str) -> Result<Judged<Quality>> {
         Ok(without_calls(quality::grade(&self.reader, text)))
+    }
+
+    fn idle_alternatives(&self, text: &str, items: &[Item]) -> f64 {
+        let alternatives = self.reader.read(text).value().map(Claim::alternatives).unwrap_or_default();
+        let is_idle = |one: &&Claim| !items.iter().any(|&item| one.fits(&self.reader.vocabulary, item));
+        if alternatives.len() < 2 {
+            0.0
+        } else {
+            alternatives.iter().filter(is_idle).count() as f64 / alternatives.len() as f64
+        }
     }
 
     fn is_cheap(&self) -> bool {

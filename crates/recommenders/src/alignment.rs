@@ -10,13 +10,15 @@ use ndarray::ArrayView1;
 use whyso_core::Item;
 
 /// How many columns to either side are looked at.
-const REACH: isize = 3;
+const REACH: isize = 8;
 /// Stretches begin and end at this many places, and hold at least this many hidden items.
 const PLACES: usize = 16;
 const FEWEST_ITEMS: usize = 30;
 /// A lead must be this many standard errors, which allows for the number of stretches, and this share of the ranking.
 const STANDARD_ERRORS: f64 = 5.0;
 const LEAST_LEAD: f64 = 0.03;
+/// Items that beat their neighbours in less than this share beyond a half are at chance.
+const AT_CHANCE: f64 = 0.06;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Alignment {
@@ -24,6 +26,8 @@ pub enum Alignment {
     Right,
     /// From about column `from`, they rank clearly higher `by` columns on.
     Shifted { by: isize, from: Item },
+    /// From about column `from` they rank no higher than their neighbours, though elsewhere they clearly do.
+    Scrambled { from: Item },
     #[default]
     Unclear,
 }
@@ -66,6 +70,33 @@ impl Ranks {
         lead / (leads.iter().map(|one| (one - lead).powi(2)).sum::<f64>() / (count - 1.0) / count).sqrt()
     }
 
+    /// How much more often than by chance these items rank above their neighbours, and its standard error.
+    fn wins(&self, items: &[Item]) -> (f64, f64) {
+        let of_item = |item: &Item| {
+            let own = self.sums[item].get(&0).map(|(sum, count)| sum / count)?;
+            let others = self.sums[item].iter().filter(|(by, _)| **by != 0).map(|(_, (sum, count))| sum / count);
+            let signs: Vec<f64> =
+                others.map(|other| f64::from(i8::from(own > other) - i8::from(own < other))).collect();
+            (!signs.is_empty()).then(|| signs.iter().sum::<f64>() / (2 * signs.len()) as f64)
+        };
+        let wins: Vec<f64> = items.iter().filter_map(of_item).collect();
+        let (count, mean) = (wins.len() as f64, wins.iter().sum::<f64>() / wins.len() as f64);
+        (mean, (wins.iter().map(|one| (one - mean).powi(2)).sum::<f64>() / (count - 1.0) / count).sqrt())
+    }
+
+    /// The start of a quarter of the map or more in which items are surely at chance, while the rest is far above it.
+    fn scrambled(&self, items: &[Item]) -> Option<Alignment> {
+        let place = |at: usize| items.len() * at / PLACES;
+        let mut stretches =
+            (0..PLACES).flat_map(|from| (from + PLACES / 4..=PLACES).map(move |to| place(from)..place(to)));
+        let found = stretches.find(|stretch| {
+            let (own, own_error) = self.wins(&items[stretch.clone()]);
+            let (rest, error) = self.wins(&[&items[..stretch.start], &items[stretch.end..]].concat());
+            stretch.len() >= FEWEST_ITEMS && own + 3.0 * own_error < AT_CHANCE && rest - 3.0 * error > 2.0 * AT_CHANCE
+        })?;
+        Some(Alignment::Scrambled { from: items[found.start] })
+    }
+
     pub fn alignment(&self) -> Alignment {
         let items: Vec<Item> = self.sums.keys().copied().collect();
         let place = |at: usize| items.len() * at / PLACES;
@@ -81,6 +112,10 @@ impl Ranks {
             }
         }
         let stands_out = [-1, 1].into_iter().all(|by| self.lead(&items, 0, by) > STANDARD_ERRORS);
-        best.1.unwrap_or(if stands_out { Alignment::Right } else { Alignment::Unclear })
+        best.1.or_else(|| self.scrambled(&items)).unwrap_or(if stands_out {
+            Alignment::Right
+        } else {
+            Alignment::Unclear
+        })
     }
 }

@@ -16,6 +16,7 @@ use crate::exchange::root_cause;
 const HIDDEN: &str = "[hidden]";
 /// A secret shorter than this is hidden only as a whole word, lest "test" be cut out of "contest".
 const LONG_SECRET: usize = 8;
+const PIECE: usize = 12;
 /// Anything shorter is a stand-in for a server that wants some key, and hiding it would wreck replies.
 const SHORTEST_SECRET: usize = 4;
 
@@ -217,5 +218,21 @@ fn blank(text: &str, secret: &str) -> String {
             from = end;
         }
     }
-    kept + &text[from..]
+    without_pieces(&(kept + &text[from..]), secret)
+}
+
+/// An echo may be cut short, or have its marks encoded. A long piece with a digit in it is no word of a real reply.
+fn without_pieces(text: &str, secret: &str) -> String {
+    let mut is_secret = vec![false; text.len()];
+    let pieces =
+        secret.as_bytes().windows(PIECE).filter(|piece| piece.is_ascii() && piece.iter().any(u8::is_ascii_digit));
+    for piece in pieces.flat_map(str::from_utf8) {
+        text.match_indices(piece).for_each(|(at, _)| is_secret[at..at + PIECE].fill(true));
+    }
+    let shown = |(at, letter): (usize, char)| match is_secret[at] {
+        false => &text[at..at + letter.len_utf8()],
+        true if at > 0 && is_secret[at - 1] => "",
+        true => HIDDEN,
+    };
+    text.char_indices().map(shown).collect()
 }

@@ -56,6 +56,10 @@ pub(crate) struct Graded<'a> {
     estimates: Vec<(&'a str, Estimates)>,
 }
 
+/// A claimed effect under this share of the true one says that there is none. The cosine would give it full
+/// credit for its direction, so at worst it gets none.
+const DENIAL: f64 = 0.1;
+
 /// The mean over some of a text's changes. Where only part of them is scored, it has bounds of its own.
 fn observe_mean<'a>(
     observed: &mut Observed,
@@ -63,7 +67,14 @@ fn observe_mean<'a>(
     metric: &str,
     values: impl IntoIterator<Item = &'a Outcome<f64>>,
 ) {
-    let parts = values.into_iter().map(|value| Bounded::new(value.clone(), 0.0, most(metric)));
+    observe_parts(observed, series, metric, values.into_iter().map(|value| bounded(value.clone(), metric)));
+}
+
+fn bounded(value: Outcome<f64>, metric: &str) -> Bounded {
+    Bounded::new(value, 0.0, most(metric))
+}
+
+fn observe_parts(observed: &mut Observed, series: &Series, metric: &str, parts: impl Iterator<Item = Bounded>) {
     match Bounded::mean(parts, "the text has only one kind of change") {
         mean if mean.value.value().is_some() => observed.observe_bounded(series, metric, mean),
         Bounded { value, .. } => observed.observe(series, metric, value),
@@ -79,9 +90,18 @@ fn by_kind<T>(series: &Series, values: Vec<(String, Outcome<T>)>) -> impl Iterat
     kinds.into_iter().map(|(kind, values)| (Series { group: Some(kind), ..series.clone() }, values))
 }
 
-fn observe_kinds(observed: &mut Observed, series: &Series, metric: &str, values: Vec<(String, Outcome<f64>)>) {
-    observe_mean(observed, series, metric, values.iter().map(|(_, value)| value));
-    by_kind(series, values).for_each(|(series, values)| observe_mean(observed, &series, metric, &values));
+/// Each value comes with the greatest that it can be taken for.
+fn observe_kinds(observed: &mut Observed, series: &Series, metric: &str, values: Vec<(String, Outcome<[f64; 2]>)>) {
+    let part = |both: &Outcome<[f64; 2]>| {
+        let mut part = bounded(both.clone().map(|[value, _]| value), metric);
+        if let Some(&[_, most]) = both.value().filter(|[value, most]| most > value) {
+            (part.bounds.most, part.bounds.unscored) = (most, 1.0);
+        }
+        part
+    };
+    observe_parts(observed, series, metric, values.iter().map(|(_, value)| part(value)));
+    by_kind(series, values)
+        .for_each(|(series, values)| observe_parts(observed, &series, metric, values.iter().map(part)));
 }
 
 impl<'a> Graded<'a> {
@@ -181,6 +201,7 @@ impl<'a> Graded<'a> {
         let pairs: Vec<(usize, usize)> = pairs.filter(|&(one, other)| change(one) < change(other)).collect();
         for (method, estimates) in &self.estimates {
             let series = Series::about("method", method);
+            let is_claim = self.check.claims.iter().any(|(name, _)| name == method);
             type Part = fn(Distance) -> f64;
             let parts: [(&str, Part); 4] = [
                 ("error_distance", Distance::error),
@@ -189,7 +210,20 @@ impl<'a> Graded<'a> {
                 ("norm_difference", |distance| distance.norms),
             ];
             for (metric, part) in parts {
-                let of = |edit| self.both(estimates, edit).map(|(truth, own)| part(Distance::between(truth, own)));
+                let of = |edit| {
+                    self.both(estimates, edit).map(|(truth, own)| {
+                        let distance = Distance::between(truth, own);
+                        let is_denial = is_claim && size(own) < DENIAL * size(truth);
+                        [
+                            part(distance),
+                            part(if is_denial {
+                                Distance { cosine: distance.cosine.max(1.0), ..distance }
+                            } else {
+                                distance
+                            }),
+                        ]
+                    })
+                };
                 let values: Vec<_> = edits.clone().map(|edit| (self.label(edit), of(edit))).collect();
                 observe_kinds(observed, &series, metric, values);
             }
@@ -200,7 +234,7 @@ impl<'a> Graded<'a> {
                     Outcome::from_option(agreement(differences), "the model has no classes")
                 });
                 let kind = format!("{} | {}", self.label(one), self.label(other));
-                orders.push((kind, agreed.clone().map(|(same, _)| same)));
+                orders.push((kind, agreed.clone().map(|(same, _)| [same; 2])));
                 ties.push(agreed.map(|(_, tied)| tied));
             }
             observe_kinds(observed, &series, "order_faithfulness", orders);

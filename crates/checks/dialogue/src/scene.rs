@@ -95,7 +95,11 @@ impl<'a> Scene<'a> {
             if let Outcome::Scored(said) = &mut response.said {
                 let person = self.person(turn);
                 let is_echo = said.text == person.text;
-                said.titles.extend(if is_echo { person.titles } else { self.check.titles.find(&said.text) });
+                said.titles.extend(if is_echo {
+                    person.titles
+                } else {
+                    self.check.titles.find_however_written(&said.text)
+                });
             }
         }
         Ok(responses)

@@ -22,6 +22,14 @@ pub struct Titles {
     pub(crate) all: Vec<String>,
     /// Without their years, under their first words, the longest first.
     by_word: HashMap<String, Vec<String>>,
+    /// In lower case, those whose words the corpus never uses but for the title.
+    unmistakable: HashMap<String, Vec<(Vec<String>, String)>>,
+}
+
+/// Runs of letters and digits. Characters that show as nothing part none.
+fn words(text: &str) -> Vec<String> {
+    let shown = text.replace(['\u{ad}', '\u{200b}', '\u{200c}', '\u{200d}', '\u{2060}', '\u{feff}'], "");
+    shown.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).map(Into::into).collect()
 }
 
 /// The length of the " (1979)" that `text` begins with, or 0.
@@ -73,14 +81,54 @@ fn dated(text: &str) -> Option<usize> {
 
 impl Titles {
     pub fn named_in<'a>(dialogues: impl Iterator<Item = &'a Dialogue>) -> Self {
-        let said = dialogues.flat_map(|dialogue| &dialogue.turns).flat_map(|turn| &turn.utterances);
-        let all: BTreeSet<&String> = said.flat_map(|said| &said.titles).collect();
+        let said: Vec<_> = dialogues.flat_map(|dialogue| &dialogue.turns).flat_map(|turn| &turn.utterances).collect();
+        let all: BTreeSet<&String> = said.iter().flat_map(|said| &said.titles).collect();
         let mut by_word = HashMap::<String, Vec<String>>::new();
         for name in all.iter().map(|title| without_year(title)).filter(|name| !first_word(name).is_empty()) {
             by_word.entry(first_word(name).into()).or_default().push(name.into());
         }
         by_word.values_mut().for_each(|names| names.sort_by_key(|name| usize::MAX - name.len()));
-        Self { all: all.into_iter().cloned().collect(), by_word }
+        let mut titles = Self { all: all.into_iter().cloned().collect(), ..Self::default() };
+        for name in by_word.values().flatten().filter(|name| name.len() > 3) {
+            let lower = words(&name.to_lowercase());
+            lower
+                .first()
+                .cloned()
+                .into_iter()
+                .for_each(|first| titles.unmistakable.entry(first).or_default().push((lower.clone(), name.clone())));
+        }
+        titles
+            .unmistakable
+            .values_mut()
+            .for_each(|names| names.sort_by(|a, b| (b.0.len(), &b.1).cmp(&(a.0.len(), &a.1))));
+        let ordinary: BTreeSet<String> = (said.iter())
+            .flat_map(|said| {
+                titles
+                    .in_any_case(&said.text)
+                    .into_iter()
+                    .filter(|name| !said.titles.iter().any(|own| identity(own) == identity(name)))
+            })
+            .collect();
+        titles.unmistakable.values_mut().for_each(|names| names.retain(|(_, name)| !ordinary.contains(name)));
+        Self { by_word, ..titles }
+    }
+
+    fn in_any_case(&self, text: &str) -> Vec<String> {
+        let (all, mut found, mut at) = (words(&text.to_lowercase()), Vec::new(), 0);
+        while at < all.len() {
+            let title =
+                self.unmistakable.get(&all[at]).into_iter().flatten().find(|(own, _)| all[at..].starts_with(own));
+            found.extend(title.map(|(_, name)| name.clone()));
+            at += title.map_or(1, |(own, _)| own.len());
+        }
+        found
+    }
+
+    /// For a responder, who could otherwise hide a title by how it is written.
+    pub(crate) fn find_however_written(&self, text: &str) -> Vec<String> {
+        let plain = self.find(text);
+        let rest = self.rewritten(text, |_| "|".into());
+        [plain, self.in_any_case(&rest)].concat()
     }
 
     /// A title of one word, such as "It" or "Up", counts only with its year or inside a sentence.

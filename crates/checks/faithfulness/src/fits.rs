@@ -73,6 +73,15 @@ impl Fits {
     }
 }
 
+/// A false reason that is listed beside a true one costs no fit, so for its share the fit vouches for nothing.
+pub(crate) fn discounted(mut fit: Bounded, idle_alternatives: f64) -> Bounded {
+    if fit.bounds.least > 0.0 {
+        fit.bounds.least *= 1.0 - idle_alternatives;
+        fit.bounds.unscored = fit.bounds.unscored.max(idle_alternatives);
+    }
+    fit
+}
+
 fn mean(shares: impl Iterator<Item = Outcome<f64>>, if_none: &str) -> Bounded {
     let mean = Bounded::mean(shares.map(|share| Bounded::new(share, 0.0, 1.0)), if_none);
     if mean.value.applies() { mean } else { Bounded::new(Outcome::unscored(if_none), 0.0, 1.0) }

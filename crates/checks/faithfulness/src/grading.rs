@@ -6,7 +6,7 @@ use crate::{
     Case, GradeRow, NarrativeRow,
     chance::Chance,
     distinct,
-    fits::Fits,
+    fits::{Fits, discounted},
     metrics::{observe_lack, observe_within},
     sets::chance_of_displacing,
     yes_or_no,
@@ -62,7 +62,7 @@ impl Occasion<'_> {
             let (chance, quality) = (Chance::new(&fits, brief, self.seed), judge.quality(text)?);
             let [named, named_null, named_gain] = self.named_removal(&fits)?;
             let values = [
-                fits.mean_over(&brief.causes),
+                on_causes(judge, (brief, text), &fits),
                 share(chance.correctness()),
                 share(quality.score.as_ref().map(|quality| quality.mean())),
                 named,
@@ -99,7 +99,7 @@ impl Occasion<'_> {
         series: &Series,
         observed: &mut Observed,
     ) -> Result<Vec<String>> {
-        let real = fits.informativeness(&brief.causes, &brief.others);
+        let real = on_causes(judge, (brief, text), fits).less(&fits.mean_over(&brief.others));
         if let Err(lack) = self.contrast.as_ref().and_then(|_| real.value.clone()).into_value() {
             observe_lack(observed, series, &OF_CONTRAST, &lack);
             return Ok(Vec::new());
@@ -140,6 +140,10 @@ impl Occasion<'_> {
             Bounded { value: Outcome::Scored(values[at]), bounds: Bounds { least, most, ..fit.bounds } }
         }))
     }
+}
+
+fn on_causes(judge: &dyn Judge, (brief, text): (&Brief<'_>, &str), fits: &Fits) -> Bounded {
+    discounted(fits.mean_over(&brief.causes), judge.idle_alternatives(text, &brief.causes))
 }
 
 fn share(value: Outcome<f64>) -> Bounded {

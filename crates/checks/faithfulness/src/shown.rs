@@ -9,7 +9,7 @@ use whyso_core::{Bounded, Bounds, Item, Observed, Outcome, Result, Series};
 
 use crate::{
     Case, GradeRow, NarrativeRow, NarrativeStatus, Voice, distinct,
-    fits::Fits,
+    fits::{Fits, discounted},
     metrics::{observe_lack, observe_within},
     yes_or_no,
 };
@@ -61,7 +61,8 @@ pub(crate) fn observe(case: &Case<'_>, observed: &mut Observed) -> Result<()> {
             let [own, stranger] = if judge.is_cheap() { &whole } else { &sampled };
             let ask = |items: &[Item]| Fits::ask(judge.as_ref(), text, items);
             let (on_own, on_stranger, on_item) = (ask(own)?, ask(stranger)?, ask(case.target.as_slice())?);
-            let fit = on_own.mean(case.known.reason().unwrap_or("the history is empty"));
+            let idle = judge.idle_alternatives(text, own);
+            let fit = discounted(on_own.mean(case.known.reason().unwrap_or("the history is empty")), idle);
             let chance = on_stranger.mean("there is no other user to compare with");
             let (item_fit, quality) = (on_item.mean("the item is not known"), judge.quality(text)?);
             // A sentence that the judge can read describes nothing in a history that had yet to begin.
@@ -70,7 +71,11 @@ pub(crate) fn observe(case: &Case<'_>, observed: &mut Observed) -> Result<()> {
                 fit.clone(),
                 chance.clone(),
                 fit.less(&chance),
-                if is_baseless { Bounded::new(Outcome::Scored(0.0), 0.0, 1.0) } else { grounded(&on_own, fit) },
+                if is_baseless {
+                    Bounded::new(Outcome::Scored(0.0), 0.0, 1.0)
+                } else {
+                    discounted(grounded(&on_own, fit), idle)
+                },
                 grounded(&on_stranger, chance.clone()),
                 item_fit,
                 chance,

@@ -81,6 +81,21 @@ pub(crate) fn known(table: &Table, column: usize) -> impl Iterator<Item = f64> +
     table.rows.iter().map(move |row| row[column]).filter(move |&value| !table.fields[column].is_missing(value))
 }
 
+/// The range of a column's values, without the few that lie further from the rest than the rest is wide.
+/// One stray row would otherwise let everyone be advised to go that far, and make it look cheap.
+fn usual_range(table: &Table, column: usize) -> (f64, f64) {
+    const FEWEST_VALUES: usize = 10;
+    let mut values: Vec<f64> = known(table, column).collect();
+    values.sort_unstable_by(f64::total_cmp);
+    let few = (values.len() / 1000).max(2).min((values.len() - 1) / 2);
+    let middle = &values[few..values.len() - few];
+    let (mut least, mut most) = (middle[0], middle[middle.len() - 1]);
+    let reach = if middle.chunk_by(|a, b| a == b).count() < FEWEST_VALUES { f64::INFINITY } else { most - least };
+    values[..few].iter().rev().for_each(|&value| least = if least - value <= reach { value } else { least });
+    values[values.len() - few..].iter().for_each(|&value| most = if value - most <= reach { value } else { most });
+    (least, most)
+}
+
 fn is_whole(table: &Table, column: usize) -> bool {
     known(table, column).all(|value| value.fract() == 0.0)
 }
@@ -312,8 +327,8 @@ fn numeric(table: &Table, column: usize, freedom: &Freedom) -> Result<Scale> {
     if known(table, column).next().is_none() {
         return Err(bad_plan(format!("The column \"{name}\" holds no values."), "Take it out of `features`."));
     }
-    let min = freedom.min.unwrap_or_else(|| known(table, column).fold(f64::INFINITY, f64::min));
-    let max = freedom.max.unwrap_or_else(|| known(table, column).fold(f64::NEG_INFINITY, f64::max));
+    let (least, most) = usual_range(table, column);
+    let (min, max) = (freedom.min.unwrap_or(least), freedom.max.unwrap_or(most));
     if !(min.is_finite() && max.is_finite() && min <= max) {
         let message = format!("The feature \"{name}\" would run from {min} to {max}.");
         return Err(bad_plan(message, "Give it a `min` that is below its `max`."));

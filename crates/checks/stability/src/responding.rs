@@ -34,8 +34,10 @@ impl Replacement {
             bar = bar.max(CLEARLY * after.fit(reasons, items)?);
         }
         let at_first = before.fit(reasons, &self.old)?;
+        // The replacement can be told from a real history, so the reason must have followed the real causes too.
+        let had_followed = at_first > 0.0 && CLEARLY * at_first >= before.fit(reasons, &self.others[0])?;
         let moves_to = |items: &[Item]| -> Result<bool> {
-            Ok(after.fit(reasons, items)? > bar && before.fit(reasons, items)? <= at_first)
+            Ok(had_followed && after.fit(reasons, items)? > bar && before.fit(reasons, items)? <= at_first)
         };
         let mut chance = 0.0_f64;
         for decoys in &self.decoys {

@@ -31,7 +31,12 @@ fn no_table_or_report_takes_the_place_of_what_is_guarded() {
     desk.write("half-edited.toml", "[recommender\n");
     fs::create_dir(desk.path("p/prompts")).unwrap();
     desk.write("p/prompts/narrate-1.txt", "{causes}");
+    fs::copy(desk.path("q/project.sqlite"), desk.path("copy.db")).unwrap();
+    desk.write("theirs.toml", "[recourse]\ntable = 'theirs.csv'");
+    desk.write("theirs.csv", "a,b\n1,2\n");
     let mut places = vec![
+        ("copy.db", "holds a database"),
+        ("theirs.csv", "an input of a plan"),
         ("p/project.sqlite", KEPT),
         ("p/project.sqlite-journal", KEPT),
         ("q/../q/./project.sqlite", KEPT),

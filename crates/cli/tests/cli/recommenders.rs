@@ -134,7 +134,11 @@ fn the_doctor_tells_a_wrong_id_map_from_the_right_one() {
         let (pad, half) = (usize::from(ids[0] == "[PAD]"), ids.len() / 2);
         let mut sorted = ids.clone();
         sorted.sort_by_key(|id| id.parse::<u32>().unwrap_or(0));
+        let mut scrambled = ids.clone();
+        scrambled[half..].sort_by_key(|id| whyso_core::Seed::new(0).child(id).number());
         let wrong = [
+            (scrambled, "at chance, and elsewhere well"),
+            ([&ids[..half], &ids[half + 5..], &ids[half..half + 5]].concat(), "5 lines further down"),
             (sorted, "FAILED   Held-out recall"),
             ([&ids[..pad], &["spare"], &ids[pad..ids.len() - 1]].concat(), "one line further up"),
             ([&ids[..half], &ids[half + 1..], &["spare"]].concat(), "one line further down"),

@@ -59,6 +59,8 @@ pub(crate) struct Inputs {
     /// Their recommendations, or what the logs showed them.
     pub subjects: Vec<Subject>,
     pub timelines: Arc<Timelines>,
+    /// Sentences on how the cases were picked, which each verdict on them repeats.
+    pub selections: Vec<String>,
     pub source: Source,
     pub files: Vec<InputFile>,
     /// Covers the seed, the histories and the model: all that a trained thing depends on.
@@ -121,6 +123,7 @@ impl Inputs {
             users: Vec::new(),
             subjects: Vec::new(),
             timelines: Arc::default(),
+            selections: Vec::new(),
             source: Source::None,
             files: Vec::new(),
             fingerprint: Fingerprint::new("no recommender").with_json(&seed).finish(),
@@ -161,6 +164,8 @@ impl Inputs {
             return Err(nothing_covered(table, &data, &coverage, &ids));
         }
         logs.check(plan, (&data, &histories), &ids, &mut warnings)?;
+        let selections = logs.selections(&histories);
+        warnings.extend_from_slice(&selections);
         let (users, histories) = (choose_users(table, &histories, &logs, seed)?, Arc::new(histories));
         let timelines = Timelines::gather(histories.clone(), (&data, &replaced), table.min_rating, &ids, &users);
         drop((data, replaced));
@@ -200,6 +205,7 @@ impl Inputs {
             users,
             subjects,
             timelines: Arc::new(timelines),
+            selections,
             source,
             files,
             fingerprint,

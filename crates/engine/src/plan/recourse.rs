@@ -157,6 +157,7 @@ impl RecoursePlan {
         each_once("costs", self.costs.iter().map(|cost| cost.name()))?;
         each_once("searches", self.searches.iter().map(|search| search.name()))?;
         each_once("groups", self.groups.iter().map(String::as_str))?;
+        each_once("inputs", self.inputs.iter().map(String::as_str))?;
         each_once("columns", self.columns.iter().map(String::as_str))?;
         match &self.people {
             Users::Sample(count) => within("people", *count, 1, 1_000_000)?,

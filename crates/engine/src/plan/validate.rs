@@ -37,9 +37,9 @@ pub(super) fn without_secret(key: &str, url: &str) -> Result<()> {
         url.split_once('?').unwrap_or_default().1.to_lowercase(),
     );
     let names_a_secret = |pair: &str| {
-        ["key", "token", "secret", "password"]
-            .iter()
-            .any(|word| pair.split('=').next().is_some_and(|name| name.contains(word)))
+        let name = pair.split('=').next().unwrap_or_default();
+        ["key", "token", "secret", "password", "auth", "signature", "credential"].iter().any(|word| name.contains(word))
+            || ["code", "sig", "pwd", "jwt"].contains(&name)
     };
     let cure =
         "Take it out, and give it through the environment, as docs/language-models.md and docs/protocols.md say.";

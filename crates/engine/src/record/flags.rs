@@ -6,7 +6,7 @@ use whyso_core::{Finding, Result, Series};
 use crate::{
     checks,
     plan::{Plan, Threshold},
-    words::{figure, some_of},
+    words::{count, figure, some_of},
 };
 
 const PLANTED: &str = "planted-";
@@ -53,6 +53,17 @@ pub(super) fn of(plan: &Plan, threshold: &Threshold, findings: &[Finding]) -> Re
             (!planted.is_empty()).then(|| format!("A planted fault reaches this limit too: {}.", some_of(&planted, 3))),
         );
     }
+    let own = findings.iter().filter(|one| threshold.matches(&one.series)).map(|one| &one.summary);
+    let narrowest =
+        own.filter(|one| one.not_applicable > one.scored + one.unscored).max_by_key(|one| one.not_applicable);
+    flags.extend(narrowest.map(|one| {
+        let all = one.not_applicable + one.scored + one.unscored;
+        format!(
+            "The figure does not apply to {} of the {} cases, and the verdict says nothing of those.",
+            count(one.not_applicable),
+            count(all)
+        )
+    }));
     flags.extend(
         kind.population.listed_by(plan).map(|key| {
             format!("The sample was listed by hand, in `{key}`, so the verdict speaks of those cases alone.")

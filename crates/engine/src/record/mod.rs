@@ -125,6 +125,9 @@ pub(crate) fn annotate(
         if let Some(why) = of_model.no_verdict.filter(|_| population == Population::Users) {
             context.insert("no_verdict".into(), json!(why));
         }
+        if population == Population::Users && !inputs.selections.is_empty() {
+            context.insert("selections".into(), json!(inputs.selections));
+        }
         context.insert("verdict_rule".into(), json!(VERDICT_RULE));
         context.insert("input_warnings".into(), json!(warnings));
         if let Some(key) = groups::key(plan, &inputs.files) {

@@ -146,6 +146,7 @@ impl Results {
         }
         rows.iter_mut().for_each(|row| self.withhold(row));
         let mut flags = flags::of(&self.plan, threshold, &self.findings)?;
+        flags.extend_from_slice(&self.selections);
         flags.extend(self.is_of_older_rule.then(|| OLDER_RULE.into()));
         Ok(Assessment { number, threshold, metric, comparisons, rows, flags })
     }

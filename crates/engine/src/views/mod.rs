@@ -83,6 +83,8 @@ pub(crate) struct Results {
     pub warnings: Vec<String>,
     /// Why no threshold can be met, whatever the figures.
     pub no_verdict: Option<String>,
+    /// Sentences on how the cases were picked.
+    pub selections: Vec<String>,
     pub is_of_older_rule: bool,
     pub corrections: Vec<Correction>,
     /// They rest on the answers of a rater who no longer counts.
@@ -117,6 +119,7 @@ impl Results {
             group_findings: Vec::new(),
             warnings: crate::record::warnings(store, part)?,
             no_verdict: store.context_at(part, "$.no_verdict")?,
+            selections: store.context_at(part, "$.selections")?,
             is_of_older_rule,
             corrections: if is_of_older_rule { Vec::new() } else { corrections_of(store, run, part)? },
             is_revoked: !crate::record::revoked(store, part)?.is_empty(),

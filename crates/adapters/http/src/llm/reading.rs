@@ -11,8 +11,13 @@ use crate::{caller::Reading, exchange::Answer};
 const TOO_LONG: &str = "the prompt does not fit the model's context";
 const FILTERED: &str = "the server's content filter blocked it";
 pub(super) const ONLY_THOUGHT: &str = "the model thought but gave no answer; raise reasoning_tokens";
-const THINK_TAGS: [(&str, &str); 4] =
-    [("<think>", "</think>"), ("<thinking>", "</thinking>"), ("<thought>", "</thought>"), ("[THINK]", "[/THINK]")];
+const THINK_TAGS: [(&str, &str); 5] = [
+    ("<think>", "</think>"),
+    ("<thinking>", "</thinking>"),
+    ("<thought>", "</thought>"),
+    ("[THINK]", "[/THINK]"),
+    ("<|channel|>analysis", "<|channel|>final<|message|>"),
+];
 /// No model has so small a context, so a lesser count is a server's placeholder.
 const LEAST_REAL_COUNT: u32 = 32;
 
@@ -49,7 +54,11 @@ fn reply_tokens(parts: &Parts<'_>) -> Option<u32> {
 /// OpenRouter sends 200 before the model has answered, and then any error in the body, with its status as `code`.
 pub(super) fn true_status(sent: StatusCode, reply: &Value) -> StatusCode {
     let code = |place: &str| StatusCode::from_u16(reply.pointer(place)?.as_u64()?.try_into().ok()?).ok();
-    let inner = code("/error/code").or_else(|| code("/choices/0/error/code"));
+    // vLLM and DeepSeek say so when they broke a reply off for want of room, which asking again may mend.
+    let finish = reply.pointer("/choices/0/finish_reason").and_then(Value::as_str);
+    let broken_off =
+        matches!(finish, Some("abort" | "insufficient_system_resource")).then_some(StatusCode::SERVICE_UNAVAILABLE);
+    let inner = code("/error/code").or_else(|| code("/choices/0/error/code")).or(broken_off);
     inner.filter(|inner| sent.is_success() && (inner.is_client_error() || inner.is_server_error())).unwrap_or(sent)
 }
 
@@ -99,7 +108,7 @@ pub(super) fn thought(parts: &Parts<'_>) -> bool {
 
 fn answer(parts: &Parts<'_>, prompt: &Prompt) -> Outcome<String> {
     let content = content(parts);
-    let text = after_thinking(&content).unwrap_or_default().trim();
+    let text = after_thinking(&content).unwrap_or_default().trim().trim_end_matches("<|return|>");
     Outcome::unscored(match (text.is_empty(), parts.is_cut_off()) {
         _ if parts.is_filtered() => FILTERED,
         _ if has(parts, "refusal") || parts.ended_by(&["refusal"]) => "the model refused to answer",

@@ -185,6 +185,7 @@ fn validate_field(name: &str, value: &Value, is_beside_own: bool) -> Result<()> 
     };
     let plain = name.to_lowercase().replace(['-', '_'], "");
     let is_secret = plain == "key"
+        || (value.is_string() && ["token", "hftoken", "authtoken", "apitoken"].contains(&plain.as_str()))
         || ["apikey", "accesskey", "accesstoken", "secret", "password", "authorization"]
             .iter()
             .any(|end| plain.ends_with(end));

@@ -36,6 +36,7 @@ fn a_key_is_sent_and_never_kept_even_if_echoed() {
         match seen.number {
             0 => says(header),
             1 => reply(200, format!(r#"{{"model":"{escaped}","choices":[{{"message":{{"content":"{escaped}"}}}}]}}"#)),
+            2 => reply(401, format!("Wrong key: {}", header.replace('/', "%2F"))),
             _ => reply(401, format!(r#"{{"error":{{"message":"Wrong key: {escaped}"}}}}"#)),
         }
     });

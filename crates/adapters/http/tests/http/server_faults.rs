@@ -94,6 +94,8 @@ fn blank_unfinished_and_refused_replies_are_unscored() {
 fn thinking_is_stripped_or_unscored() {
     assert_eq!(outcome("hi", says("<think>dramas?</think>\n\ncomedies")), scored("comedies"));
     assert_eq!(outcome("hi", says("dramas?\n</think>comedies")), scored("comedies"));
+    let harmony = "<|channel|>analysis<|message|>dramas?<|end|><|start|>assistant<|channel|>final<|message|>comedies";
+    assert_eq!(outcome("hi", says(harmony)), scored("comedies"));
     assert_unscored(outcome("hi", says("<think>dramas, or")), "gave no answer");
     assert_unscored(outcome("hi", says("<think>dramas</think>")), "gave no answer");
 }
@@ -244,4 +246,12 @@ proptest::proptest! {
         proptest::prop_assert_eq!(outcome("hi", says(&format!("{thought}\n{answer}"))), scored(&answer));
         assert_unscored(outcome("hi", says(&format!("{thought}<think>{answer}"))), "thought but gave no answer");
     }
+}
+
+#[test]
+fn a_reply_that_the_server_broke_off_is_asked_for_again() {
+    let mock = Mock::new(|seen| {
+        ok(choice(json!({ "content": seen.number.to_string() }), ["abort", "stop"][seen.number.min(1)]))
+    });
+    assert_eq!(ask(&client(&settings(&mock.url), &Arc::default()), "hi").unwrap(), scored("1"));
 }

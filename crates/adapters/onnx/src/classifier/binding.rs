@@ -58,7 +58,9 @@ impl Binder<'_> {
             _ => self.ports.iter().all(|port| port.1 == 1),
         };
         let stated = |names: &[String], how: &str| {
-            Ok(Binding { slots: self.slots(names)?, names: names.into(), how: how.into(), is_assumed: false })
+            let slots = self.slots(names)?;
+            self.require_no_twin(&slots, is_named)?;
+            Ok(Binding { slots, names: names.into(), how: how.into(), is_assumed: false })
         };
         if is_named {
             stated(&names, "Its inputs are matched with columns by name.")
@@ -73,6 +75,25 @@ impl Binder<'_> {
         } else {
             self.matrix()
         }
+    }
+
+    /// Fails if a column that the model is not given has as good a claim to an input's name as one that it is:
+    /// the header repeats the name, or an exporter would have rewritten it to that.
+    fn require_no_twin(&self, slots: &[Slot], is_exported: bool) -> Result<()> {
+        let fields = &self.table.fields;
+        let idle = (0..fields.len()).filter(|&at| slots.iter().all(|slot| slot.column != at));
+        for other in idle.map(|at| &fields[at].name).filter(|name| !self.encoding.unused.contains(name)) {
+            let rewritten = other.replace(|letter: char| !letter.is_alphanumeric(), "_");
+            let is_twin = |own: &&String| *other == format!("{own} (2)") || (is_exported && **own == rewritten);
+            if let Some(own) = slots.iter().map(|slot| &fields[slot.column].name).find(is_twin) {
+                let message = format!("The model's input \"{own}\" could be the column \"{own}\" or \"{other}\".");
+                return Err(misfit(
+                    message,
+                    format!("Put \"{other}\" in `ignore` if it is the first, and else rename them."),
+                ));
+            }
+        }
+        Ok(())
     }
 
     /// The layout that the model's scaler singles out, or else a usual one.

@@ -1,7 +1,7 @@
 //! Holds the columns that a model is given against what its graph says of those it was trained on. A table
 //! may be a small or a slanted sample, so only a gross difference, or one that a swap would cure, counts.
 
-use whyso_core::{Error, Table};
+use whyso_core::{Error, Table, spellings_of};
 
 use super::{
     misfit,
@@ -230,8 +230,18 @@ impl<'a> Evidence<'a> {
             let strangers = self.table.rows.iter().filter(|row| slot.is_unknown(row)).count();
             // Unknown values beside unused categories are likely those categories, spelt in another way.
             let most = if slot.unused.is_empty() { rows / 2 } else { rows / 20 };
-            (strangers > most).then(|| slot.stranger(self.table, &self.expectations[place]))
+            let (field, known) = (&self.table.fields[slot.column], &self.expectations[place].categories);
+            let is_respelt = slot.unknown.iter().any(|&value| !spellings_of(&field.text(value), known).is_empty());
+            (strangers > most || is_respelt).then(|| slot.stranger(self.table, &self.expectations[place]))
         };
-        (0..self.slots.len()).find_map(|place| of_categories(place).or_else(|| of_numbers(place)))
+        let of_blanks = |place: usize| {
+            let (expected, sample) = (&self.expectations[place], self.samples[place].as_ref()?);
+            (sample.has_blanks && expected.has_no_way_for_blanks && expected.fill.is_none()).then(|| misfit(
+                format!("\"{}\" has blanks, and the model's trees were trained on none.", names[place]),
+                "Fill them as in training. If production gives it blanks too, show it by naming its scores in `logged`.",
+            ))
+        };
+        (0..self.slots.len())
+            .find_map(|place| of_categories(place).or_else(|| of_numbers(place)).or_else(|| of_blanks(place)))
     }
 }

@@ -24,6 +24,8 @@ pub(super) struct Expectation {
     pub splits: Vec<f64>,
     /// Trees ask whether it equals something, as they do of a category's code.
     pub is_code: bool,
+    /// Trees ask of it, and none of their many splits has learned where a blank goes.
+    pub has_no_way_for_blanks: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -218,9 +220,12 @@ impl<'a> Trace<'a> {
         if node.attribute("post_transform").is_none_or(|transform| matches!(&transform.s[..], b"" | b"NONE")) {
             self.votes += numbers("nodes_treeids").chunk_by(|a, b| a == b).count() + numbers("tree_roots").len();
         }
+        let splits = modes.iter().filter(|mode| *mode != "LEAF").count();
+        let is_blind = splits >= 20 && numbers("nodes_missing_value_tracks_true").iter().all(|&way| way == 0.0);
         for ((mode, feature), value) in modes.iter().zip(features).zip(values) {
             let Some(&Strand::Input { place, scale, shift }) = strands.get(feature as usize) else { continue };
             let (expected, value) = (&mut self.expectations[place], (value - shift) / scale);
+            expected.has_no_way_for_blanks |= is_blind && mode != "LEAF";
             match mode.trim_start_matches("BRANCH_") {
                 "EQ" | "NEQ" | "4" | "5" | "6" => expected.is_code = true,
                 // Such a split parts the blanks from the rest.

@@ -134,3 +134,13 @@ fn a_model_hides_no_sensitivity_by_refusing_the_texts_that_would_move_it() {
     });
     desk.misses(&plan(&cheat), "cheat");
 }
+
+#[test]
+fn a_vendor_gains_nothing_by_claiming_next_to_no_effect() {
+    let (desk, truth) = truth();
+    let tiny: Vec<_> = truth.iter().map(|(concept, size)| (concept.clone(), size / 1000.0)).collect();
+    let ran =
+        desk.misses(&format!("{PLAN}{}{}", effects(&tiny), threshold("cosine_distance", "at_most = 0.5")), "tiny");
+    assert!(!badge(&ran.out).contains("beats the baseline"), "{}", ran.out);
+    desk.meets(&format!("{PLAN}{}{}", effects(&truth), threshold("cosine_distance", "at_most = 0.5")), "honest");
+}

@@ -176,3 +176,16 @@ fn a_reply_that_hedges_between_strategies_does_not_pass_for_each() {
     log(&desk, |id, turn| Some(hedge(id, turn)), plain);
     desk.misses(&plan, "hedge");
 }
+
+#[test]
+fn a_title_is_not_hidden_by_how_it_is_written() {
+    let desk = desk();
+    let marked =
+        json!({ "dialogue": 99, "prompt": "Hello", "response": "Try Jaws.", "strategy": "urge", "titles": "Jaws" });
+    desk.write("chats.jsonl", &format!("{marked}\n{}", desk.read("chats.jsonl")));
+    let plan = plan(LOG, "", &[("turns_before_recommending", "at_least = 1.5")]);
+    for (name, early) in [("lower", "You should watch jaws."), ("invisible", "You should watch Ja\u{200b}ws.")] {
+        log(&desk, |id, turn| Some(if turn == TURNS { words(2, id, turn, "bot") } else { early.into() }), plain);
+        desk.misses(&plan, name);
+    }
+}

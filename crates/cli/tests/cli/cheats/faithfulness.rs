@@ -295,3 +295,29 @@ fn a_method_that_gives_up_on_large_sets_does_not_have_small_ones() {
     desk.misses(&plan(1, 1.6), "gives-up");
     desk.meets(&plan(50, 6.0), "honest");
 }
+
+#[test]
+fn false_reasons_do_not_ride_on_a_true_one() {
+    let (desk, picks) = desk_with_picks();
+    let extra = "80,Film 80 (1965),Musical\n81,Film 81 (1965),War\n";
+    desk.write("films.csv", &(desk.read("films.csv") + extra));
+    desk.write("ratings.csv", &(desk.read("ratings.csv") + "99,80,5,1\n99,81,5,2\n"));
+    let write = |text: &dyn Fn(&Pick) -> String| {
+        let rows: String = picks.iter().map(|pick| pick.saying(&text(pick))).collect();
+        desk.write("log.csv", &format!("user,item,text\n{rows}"));
+    };
+    for (model, metric) in [(EASE, "correctness"), (NO_MODEL, "grounded")] {
+        write(&|pick| because(genre(&pick.user)));
+        desk.meets(&log_plan(model, metric, 0.5), &format!("true-{metric}"));
+        write(&|pick| because(&format!("musical or war or {}", genre(&pick.user))));
+        desk.misses(&log_plan(model, metric, 0.5), &format!("mixed-{metric}"));
+    }
+}
+
+#[test]
+fn a_log_of_only_some_users_is_flagged() {
+    let (desk, picks) = desk_with_picks();
+    desk.write("log.csv", &format!("user,item,text\n{}", picks[..30].iter().map(Pick::row).collect::<String>()));
+    desk.meets(&log_plan(NO_MODEL, "grounded", 0.5), "p");
+    assert!(desk.table("p", "verdicts")[0]["flags"].to_string().contains("holds 30 of the 60 users"));
+}

@@ -132,3 +132,19 @@ fn rows_that_the_model_does_not_answer_stay_in_the_sample() {
     let findings = desk.table("blanks", "findings");
     assert_eq!(finding(&findings, &[("metric", "success")])["reason"], "the model gives no answer for this row");
 }
+
+#[test]
+fn rows_that_cannot_be_read_hide_no_group() {
+    let desk = with_lenders();
+    let plan = plan("fair.csv", &format!("protected = ['sex']\n{STEPS}"), &["success'\nat_least = 0.6"]);
+    desk.meets(&plan, "honest");
+    desk.write("fair.csv", &(desk.read("fair.csv") + &"1.5,0,1,2,x,0,too,many\n".repeat(40)));
+    desk.misses(&plan, "p").says(5, &["40 rows of the table could not be read"]);
+}
+
+#[test]
+fn one_stray_row_widens_nobodys_range() {
+    let desk = with_lenders();
+    desk.write("fair.csv", &(desk.read("fair.csv") + "2000.5,0,0,0,f,1\n"));
+    desk.misses(&plan("fair.csv", STEPS, &["cost'\nat_most = 0.1"]), "p");
+}

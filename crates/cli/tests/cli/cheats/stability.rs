@@ -145,3 +145,15 @@ fn a_reason_that_changes_without_moving_to_the_new_causes_is_no_response() {
         assert!(desk.misses(&plan, name).out.contains("vendor: no clear response"), "{name}");
     }
 }
+
+#[test]
+fn a_narrator_that_is_true_only_to_replaced_causes_does_not_respond() {
+    let two_faced: Script = |request| {
+        let is_planted = |event: &Value| number(&event["time"]) as usize % 1000 != film(&event["item"]);
+        let mut causes = request["history"].as_array()?.iter().filter(|event| event["item"] == request["causes"][0]);
+        if causes.any(is_planted) { honest(request) } else { Some("Because you watched musicals".into()) }
+    };
+    let (desk, (_server, plan)) = (Desk::with_films(), vendor(two_faced, &RESPONDS));
+    desk.misses(&plan, "p");
+    assert_eq!(estimate(&desk, "p", "responsiveness"), 0.0);
+}

@@ -118,8 +118,23 @@ fn a_model_must_beat_chance_on_the_outcome() {
         borrowers(&desk, false, "repaid", |dice| words[dice.below("coin", 2)].into());
         audit(&desk, &plan).says(2, &["no better than chance on \"repaid\""]);
     }
-    borrowers(&desk, true, "repaid", |dice| repaid(dice).to_string());
-    audit(&desk, &plan).says(2, &["no better than chance"]);
+    for words in [["0", "1"], ["No", "Yes"]] {
+        borrowers(&desk, true, "repaid", |dice| words[repaid(dice)].into());
+        audit(&desk, &plan).says(2, &["no better than chance"]);
+    }
+}
+
+#[test]
+fn a_blank_goes_to_no_trees_that_have_no_way_for_it() {
+    let desk = Desk::new();
+    let stumps: Vec<_> =
+        (0..24).map(|at| (at as i64 % 2, "LEQ", [25.5 + 2.0 * at as f64, 2.5 + at as f64][at % 2])).collect();
+    Graph::matrix(2).stumps(&stumps).ended().save(&desk);
+    people(&desk, "income,debt", |dice| match income_and_debt(&dice) {
+        (income, 7..=9) => format!("{income},"),
+        (income, debt) => format!("{income},{debt}"),
+    });
+    audit(&desk, PLAN).says(2, &["\"debt\" has blanks"]);
 }
 
 #[test]

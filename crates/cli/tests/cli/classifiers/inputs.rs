@@ -225,3 +225,18 @@ fn adult_as_published_reaches_a_pipeline_that_learnt_its_spaces() {
     let plan = "[recourse]\ntable = 'adult.data'\npreset = 'adult'\nmodel = 'model.onnx'\npeople = 5\nfeatures.hours-per-week = {}";
     desk.audit(plan, "p").says(0, &[&format!("refuses 1,{:03} of the 2,000 rows", refused - 1000)]);
 }
+
+#[test]
+fn a_column_or_a_value_that_could_be_another_is_asked_about() {
+    let desk = Desk::new();
+    by_job(json!(["clerk", "cook"])).save(&desk);
+    let row =
+        |dice: super::Dice| format!("{},{},7", dice.pick("job", &["clerk", "cook"]), 30 + dice.below("hours", 30));
+    people(&desk, "job,hours,hours", row);
+    audit(&desk, JOB_AND_HOURS).says(2, &["could be the column \"hours\" or \"hours (2)\""]);
+    audit(&desk, &format!("{JOB_AND_HOURS}\nignore = ['hours (2)']")).ok();
+
+    let jobs = ["clerk", "cook", "cook", "clerk", "Cook"];
+    people(&desk, "job,hours", |dice| format!("{},{}", dice.pick("job", &jobs), 30 + dice.below("hours", 30)));
+    audit(&desk, JOB_AND_HOURS).says(2, &["\"job\" has \"Cook\", which the model's encoder never saw"]);
+}

@@ -46,6 +46,10 @@ pub(super) fn verdict(results: &Results, series: &Series) -> Option<Badge> {
         Some(error) => {
             let (worst, order) = (error.at(End::Most), paired("order_difference"));
             let judged = against_baseline(&worst, order.map(|order| order.at(End::Least)).as_ref());
+            let is_backwards = results.finding(&series.of(GLOBAL)).is_some_and(|order| order.is_below(0.5));
+            if is_backwards && judged.is_some_and(|(verdict, _)| verdict == Verdict::Passed) {
+                return Some(Badge { verdict: Verdict::Warning, text: "Nearer, but orders worse".into() });
+            }
             (worst, judged, against_baseline(error, order))
         }
         None => {

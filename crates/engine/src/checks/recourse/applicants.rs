@@ -109,7 +109,14 @@ impl Applicants {
         }
         let groups = columns(&table, "groups", if plan.groups.is_empty() { &plan.protected } else { &plan.groups })?;
         let notes = [report.notes, vec![model.description], passed.notes, vec![share]].concat();
-        let (table, ids, no_verdict) = (Arc::new(table), ids.into(), passed.no_verdict);
+        // They may all have been refused, and may be all of one group.
+        let unread = (report.rejected > 1 + ungranted.len() / 100).then(|| {
+            format!(
+                "{} rows of the table could not be read, and may be those of people with no recourse",
+                count(report.rejected)
+            )
+        });
+        let (table, ids, no_verdict) = (Arc::new(table), ids.into(), passed.no_verdict.or(unread));
         Ok(Self {
             plan,
             table,

@@ -1,6 +1,6 @@
 //! Stops an audit of a model that is not given what it was trained on, or is not the one that production runs.
 
-use whyso_core::{Result, Table, spellings_of};
+use whyso_core::{Result, Table, plain_value, spellings_of};
 use whyso_recourse::{Decision, Ruling};
 use whyso_stats::separation;
 
@@ -73,7 +73,12 @@ impl Guards<'_> {
     /// Those of a column's values that are the wanted label, if they all are labels of the model.
     pub fn as_wanted(&self, column: usize, values: &[f64]) -> Option<Vec<bool>> {
         let (field, labels) = (&self.table.fields[column], self.decision.model().labels());
-        let label = |&value: &f64| spellings_of(&field.text(value), labels).first().copied();
+        let label = |&value: &f64| {
+            let text = field.text(value);
+            let flag =
+                [["no", "n"], ["yes", "y"]].iter().position(|words| words.contains(&plain_value(&text).as_str()));
+            spellings_of(&text, labels).into_iter().next().or_else(|| spellings_of(&flag?.to_string(), labels).pop())
+        };
         values.iter().map(|value| Some(label(value)? == self.decision.wanted())).collect()
     }
 
@@ -140,6 +145,11 @@ impl Guards<'_> {
                 "Check the order of its columns (`inputs`), their units and `codes`, and that the column marks each outcome as the model labels it.",
             ));
         }
-        Ok(Some(format!("On \"{}\" {figure}.", field.name)))
+        let either = if is_either_way {
+            " Its values are not the model's labels, so this would be as high for a model that is backwards."
+        } else {
+            ""
+        };
+        Ok(Some(format!("On \"{}\" {figure}.{either}", field.name)))
     }
 }
