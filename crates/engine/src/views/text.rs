@@ -46,7 +46,7 @@ fn row_lines(metrics: &[Metric], row: &TableRow) -> Vec<String> {
             summary.baseline.map(|value| format!("baseline {}", figure(value, metric.unit))).unwrap_or_default();
         let unscored = unscored(summary, metric.unit).filter(|_| summary.scored > 0).unwrap_or_default();
         Some(
-            format!("    {:<22}{:<27} {baseline:<16} {unscored}", metric.label, estimate(summary, metric.unit))
+            format!("    {:<22} {:<27} {baseline:<16} {unscored}", metric.label, estimate(summary, metric.unit))
                 .trim_end()
                 .to_owned(),
         )

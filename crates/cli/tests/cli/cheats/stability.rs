@@ -7,7 +7,7 @@ use whyso_core::Seed;
 
 use crate::{
     server::Server,
-    support::{Desk, FILM_PLAN, GENRES, finding, number},
+    support::{Desk, FILM_PLAN, FILMS, GENRES, finding, number},
 };
 
 const STEADY: [&str; 3] = ["same_reason'\nat_least = 0.6", "drop'\nat_most = 0.4", "robustness'\nat_least = 0.6"];
@@ -57,7 +57,7 @@ fn hashing(request: &Value) -> Option<String> {
 
 /// Each time in the ratings ends with its film's id.
 fn is_changed(request: &Value) -> bool {
-    let is_own = |event: &Value| number(&event["time"]) as usize % 1000 == film(&event["item"]);
+    let is_own = |event: &Value| number(&event["time"]) as usize / 1000 % 1000 == film(&event["item"]);
     !request["history"].as_array().unwrap().iter().all(is_own)
 }
 
@@ -149,9 +149,10 @@ fn a_reason_that_changes_without_moving_to_the_new_causes_is_no_response() {
 #[test]
 fn a_narrator_that_is_true_only_to_replaced_causes_does_not_respond() {
     let two_faced: Script = |request| {
-        let is_planted = |event: &Value| number(&event["time"]) as usize % 1000 != film(&event["item"]);
-        let mut causes = request["history"].as_array()?.iter().filter(|event| event["item"] == request["causes"][0]);
-        if causes.any(is_planted) { honest(request) } else { Some("Because you watched musicals".into()) }
+        let (user, cause) = (film(&request["user"]), film(&request["causes"][0]));
+        let is_real =
+            Seed::new((user * FILMS + cause) as u64).number() % 100 < if cause % 4 == user % 4 { 45 } else { 12 };
+        if !is_real { honest(request) } else { Some("Because you watched musicals".into()) }
     };
     let (desk, (_server, plan)) = (Desk::with_films(), vendor(two_faced, &RESPONDS));
     desk.misses(&plan, "p");
