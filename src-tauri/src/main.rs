@@ -69,6 +69,7 @@ fn open_window(project: LaunchProject) -> Result<()> {
         ));
     }
 
+    whyso_engine::start_log(false);
     let engine = Engine::new();
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())

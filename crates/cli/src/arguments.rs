@@ -16,6 +16,9 @@ use crate::commands::{judges, record};
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
+    /// Show the log as it is written. It holds no keys and none of your data
+    #[arg(short, long, global = true)]
+    pub verbose: bool,
 }
 
 #[derive(Subcommand)]
@@ -45,12 +48,12 @@ Ctrl-C pauses; the same command resumes.")]
         dry_run: bool,
         /// Run only shard I of N, from 0. DIR is then that shard's own folder
         #[arg(long, value_name = "I/N", conflicts_with_all = ["dry_run", "slurm"])]
-        shard: Option<whyso_engine::Shard>,
+        shard: Option<whyso_project::Shard>,
         /// Submit the missing shards and their merge to Slurm, and follow them
         #[arg(long, conflicts_with = "dry_run")]
         slurm: bool,
         /// How many shards to submit [default: as last time, else 4]
-        #[arg(long, value_name = "N", requires = "slurm", value_parser = clap::value_parser!(u32).range(1..=i64::from(whyso_engine::MOST_SHARDS)))]
+        #[arg(long, value_name = "N", requires = "slurm", value_parser = clap::value_parser!(u32).range(1..=i64::from(whyso_project::MOST_SHARDS)))]
         shards: Option<u32>,
         /// Options for sbatch
         #[arg(last = true, value_name = "SBATCH_OPTION", requires = "slurm")]

@@ -18,7 +18,8 @@ const INCONCLUSIVE: u8 = 5;
 
 fn main() -> ExitCode {
     whyso_engine::start_process();
-    let command = arguments::Arguments::parse().command;
+    let arguments::Arguments { command, verbose } = Parser::parse();
+    whyso_engine::start_log(verbose);
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
     match runtime.map_err(Error::internal).and_then(|runtime| runtime.block_on(commands::run(command))) {
         Ok(status) => status,

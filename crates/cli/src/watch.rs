@@ -5,12 +5,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use whyso_core::Result;
-use whyso_engine::{
-    Engine,
-    api::{Job, JobEnd, Request},
-    words::count,
-};
+use whyso_core::{Result, words::count};
+use whyso_engine::{Engine, Job, JobEnd, Request};
 
 use crate::{PAUSED, terminal};
 

@@ -1,5 +1,7 @@
 //! How long work says where it is, and learns that it should stop.
 
+use std::sync::{Arc, atomic::AtomicBool};
+
 use crate::{Error, Result};
 
 pub trait Progress: Sync {
@@ -10,6 +12,11 @@ pub trait Progress: Sync {
     fn note(&self, text: &str);
 
     fn is_cancelled(&self) -> bool;
+
+    /// Set once the user has asked to stop, for work that goes on in threads of its own.
+    fn cancel_flag(&self) -> Arc<AtomicBool> {
+        Arc::default()
+    }
 
     /// Reports, and fails with [`Error::cancelled`] if the user has asked to stop.
     fn step(&self, stage: &str, done: u64, total: u64) -> Result<()> {

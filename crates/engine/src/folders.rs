@@ -1,14 +1,30 @@
 //! Lists folders, for choosing files where there is no native dialog.
 
-use std::{fs, path::Path};
-
-use whyso_core::{Error, ErrorCode, Result};
-
-use crate::{
-    api::{Folder, FolderEntry},
-    paths,
-    store::Store,
+use std::{
+    fs,
+    path::{Path, PathBuf},
 };
+
+use serde::Serialize;
+use ts_rs::TS;
+use whyso_core::{Error, ErrorCode, Result};
+use whyso_project::{Store, paths};
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Folder {
+    pub path: PathBuf,
+    pub parent: Option<PathBuf>,
+    /// Folders first, then by name.
+    pub entries: Vec<FolderEntry>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct FolderEntry {
+    pub name: String,
+    pub path: PathBuf,
+    pub is_folder: bool,
+    pub is_project: bool,
+}
 
 pub(crate) fn list(path: Option<&Path>) -> Result<Folder> {
     let path = paths::absolute(&path.map(Into::into).or_else(dirs::home_dir).unwrap_or_default());

@@ -1,16 +1,15 @@
 //! What this machine has of all that Whyso can use, and fetching ONNX Runtime where it has none.
 
-use std::{env, fs, path::Path, process::Command};
-
-use whyso_core::{Error, ErrorCode, Progress, Result};
-use whyso_onnx::Runtime;
-
-use crate::{
-    api::{JobEnd, Probe, Verdict},
-    paths,
-    preflight::{probe, runtime_probe},
-    training::{child, python},
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+    process::Command,
 };
+
+use whyso_core::{Error, ErrorCode, Probe, Progress, Result, Verdict};
+use whyso_models::{child, python};
+use whyso_onnx::Runtime;
+use whyso_project::paths;
 
 const PINS: &str = include_str!("../../../scripts/requirements.txt");
 const NOTICES: [&str; 3] = ["LICENSE", "ThirdPartyNotices.txt", "Privacy.md"];
@@ -18,8 +17,8 @@ const NOTICES: [&str; 3] = ["LICENSE", "ThirdPartyNotices.txt", "Privacy.md"];
 /// No server is asked.
 pub(crate) fn probes() -> Vec<Probe> {
     let optional = |name, found: Option<&str>, serves: &str, cure: &str| match found {
-        Some(program) => probe(name, Verdict::Passed, format!("Found {program}, for {serves}."), None),
-        None => probe(name, Verdict::Neutral, format!("Not found. Only {serves} needs it."), Some(cure)),
+        Some(program) => Probe::new(name, Verdict::Passed, format!("Found {program}, for {serves}."), None),
+        None => Probe::new(name, Verdict::Neutral, format!("Not found. Only {serves} needs it."), Some(cure)),
     };
     vec![
         runtime_probe(),
@@ -49,8 +48,8 @@ fn home_probe() -> Probe {
     const NAME: &str = "Data folder";
     let home = paths::home();
     match fs::create_dir_all(&home).and_then(|()| tempfile::tempfile_in(&home)) {
-        Ok(_) => probe(NAME, Verdict::Passed, format!("{} can be written.", home.display()), None),
-        Err(cause) => probe(
+        Ok(_) => Probe::new(NAME, Verdict::Passed, format!("{} can be written.", home.display()), None),
+        Err(cause) => Probe::new(
             NAME,
             Verdict::Warning,
             format!("{} can't be written: {cause}. The sample and fetched models go there.", home.display()),
@@ -60,10 +59,10 @@ fn home_probe() -> Probe {
 }
 
 /// Takes the library and its notices out of Microsoft's Python wheel. pip knows the user's mirror and proxy.
-pub(crate) fn fetch_runtime(progress: &dyn Progress) -> Result<JobEnd> {
+pub(crate) fn fetch_runtime(progress: &dyn Progress) -> Result<PathBuf> {
     let present = Runtime::load();
     if present.is_ok() || Runtime::is_named() {
-        return present.map(|library| JobEnd::Written { files: vec![library] });
+        return present;
     }
     let pin = PINS.lines().find(|line| line.starts_with("onnxruntime==")).expect("it is pinned");
     let folder = paths::home().join("onnxruntime");
@@ -98,7 +97,7 @@ pub(crate) fn fetch_runtime(progress: &dyn Progress) -> Result<JobEnd> {
     }
     // A broken library that is looked for earlier would still be the one that is used.
     let cure = format!("Delete that file, or set WHYSO_ONNXRUNTIME to the one just fetched: {}", library.display());
-    Runtime::load().map_err(|error| Error { cure, ..error }).map(|_| JobEnd::Written { files: vec![library] })
+    Runtime::load().map_err(|error| Error { cure, ..error }).map(|_| library)
 }
 
 /// A Python's own pip, or where it has none, that of an environment made in `scratch`.
@@ -117,4 +116,13 @@ fn pip(scratch: &Path) -> Result<Command> {
     let mut pip = Command::new(python);
     pip.args(["-I", "-m", "pip"]);
     Ok(pip)
+}
+
+/// Whether ONNX Runtime can be found and loaded.
+pub fn runtime_probe() -> Probe {
+    const NAME: &str = "ONNX Runtime";
+    Runtime::load().map_or_else(
+        |error| Probe::failed(NAME, &error),
+        |path| Probe::new(NAME, Verdict::Passed, format!("Found at {}.", path.display()), None),
+    )
 }

@@ -1,7 +1,6 @@
 //! Long work in the background, with progress and cancel.
 
 use std::{
-    panic::{AssertUnwindSafe, catch_unwind},
     path::{Path, PathBuf},
     sync::{
         Arc, Mutex, MutexGuard, PoisonError,
@@ -10,9 +9,67 @@ use std::{
     time::{Duration, Instant},
 };
 
-use whyso_core::{Error, ErrorCode, Progress, Result};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use whyso_audit::{Audited, DataFiles, Locked, Preflight};
+use whyso_check_faithfulness::Tuning;
+use whyso_core::{Error, ErrorCode, Probe, Progress, Result, guarded};
+use whyso_judges::Calibration;
+use whyso_models::JudgeCard;
 
-use crate::api::{Job, JobEnd};
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct Job {
+    pub id: String,
+    /// What is being done now, such as "Training the VAE".
+    pub stage: String,
+    pub done: f64,
+    /// 0 where it is not known.
+    pub total: f64,
+    pub seconds_left: Option<f64>,
+    /// Things to read once, oldest first.
+    pub notes: Vec<String>,
+    /// Null while it runs.
+    pub end: Option<JobEnd>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum JobEnd {
+    Audited(Audited),
+    Preflight {
+        preflight: Preflight,
+    },
+    Locked(Locked),
+    Verified {
+        probes: Vec<Probe>,
+    },
+    Fetched(DataFiles),
+    Written {
+        files: Vec<PathBuf>,
+    },
+    Calibrated {
+        judge: String,
+        calibration: Box<Calibration>,
+    },
+    JudgeTrained {
+        folder: PathBuf,
+        card: Box<JudgeCard>,
+    },
+    NarratorTuned {
+        folder: PathBuf,
+        tuning: Box<Tuning>,
+    },
+    /// With the code `cancelled` or `paused`, the work can be resumed.
+    Failed {
+        error: Error,
+    },
+}
+
+impl JobEnd {
+    pub(crate) fn wrote(file: PathBuf) -> Self {
+        Self::Written { files: vec![file] }
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Jobs(Mutex<Vec<Arc<Running>>>);
@@ -21,7 +78,7 @@ pub(crate) struct Jobs(Mutex<Vec<Arc<Running>>>);
 pub(crate) struct Running {
     /// The project that it audits, if it is an audit.
     project: Option<PathBuf>,
-    pub cancelled: Arc<AtomicBool>,
+    cancelled: Arc<AtomicBool>,
     state: Mutex<State>,
 }
 
@@ -33,14 +90,6 @@ struct State {
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Turns a panic, which is always a bug, into an error, so that finished work is still saved.
-pub(crate) fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let text = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref::<&str>().copied());
-        Err(Error::internal(text.unwrap_or("a panic")))
-    })
 }
 
 impl Jobs {
@@ -69,7 +118,9 @@ impl Jobs {
         let running = Arc::new(Running { project: project.map(Into::into), cancelled: Arc::default(), state });
         all.push(running.clone());
         tokio::task::spawn_blocking(move || {
-            let end = guarded(|| work(&running)).unwrap_or_else(|error| JobEnd::Failed { error });
+            let (start, end) = (Instant::now(), guarded(|| work(&running)));
+            tracing::info!(job = running.view().id, milliseconds = start.elapsed().as_millis(), error = ?end.as_ref().err().map(|error| error.code));
+            let end = end.unwrap_or_else(|error| JobEnd::Failed { error });
             locked(&running.state).job.end = Some(end);
         });
         Ok(job)
@@ -124,6 +175,7 @@ impl Progress for Running {
     fn report(&self, stage: &str, done: u64, total: u64) {
         let State { job, since } = &mut *locked(&self.state);
         if job.stage != stage || done < since.1 {
+            tracing::info!(job = job.id, stage, total);
             job.stage = stage.into();
             *since = (Instant::now(), done);
         }
@@ -137,7 +189,21 @@ impl Progress for Running {
         locked(&self.state).job.notes.push(text.into());
     }
 
+    fn cancel_flag(&self) -> Arc<AtomicBool> {
+        self.cancelled.clone()
+    }
+
     fn is_cancelled(&self) -> bool {
         self.cancelled.load(Ordering::Relaxed)
     }
+}
+
+/// Unlike an audit, a training does not go on from where it stopped.
+pub fn worded<T>(result: Result<T>) -> Result<T> {
+    result.map_err(|error| match error.code {
+        ErrorCode::Cancelled => {
+            Error::new(error.code, "Training was stopped.", "Earlier models are as they were, and downloads are kept.")
+        }
+        _ => error,
+    })
 }

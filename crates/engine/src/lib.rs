@@ -1,74 +1,54 @@
-//! Plans, projects, the runner, and the one typed API that the window, the server and the command
-//! line all call. Internal to Whyso.
+//! The list of checks, and the one typed API that the window, the server and the command line all call.
 
-pub mod api;
-mod audit;
-mod checks;
 mod data_sets;
-mod dispatch;
-mod export;
 mod folders;
-mod guard;
-mod inputs;
 mod installation;
 mod jobs;
-mod judges;
-mod logs;
-mod model_file;
-mod paths;
-mod plan;
-mod preflight;
+mod logging;
 mod projects;
 mod recent;
-mod record;
-mod report;
-mod runner;
+mod requests;
 mod sample;
-mod servers;
-mod shards;
-mod slot;
-mod store;
-mod studies;
-mod text_models;
-mod training;
-mod views;
-pub mod words;
+mod state;
 
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use whyso_core::{Error, ErrorCode, Result};
-pub use whyso_tables::{Format, Kind, ReadOptions, Report, inspect, read_text};
+use whyso_audit::{Check, checks, register};
+use whyso_core::{Error, Result};
 
-use crate::{api::Request, checks::faithfulness::Live, jobs::Jobs, slot::Slot, views::Results};
-pub use crate::{
-    export::{Exported, export, export_to_file},
-    judges::calibration_findings,
-    plan::Plan,
-    shards::{MOST_SHARDS, Shard},
-    studies::{Reception, export_study, export_study_to_file},
+pub use self::{
+    jobs::{Job, JobEnd},
+    logging::start_log,
+    requests::{Request, typescript},
 };
+use self::{requests::REQUESTS, state::State};
 
-/// Call this first in `main`, before any thread exists: it turns ONNX Runtime's telemetry off.
+/// In the order in which they run.
+pub const CHECKS: &[&dyn Check] = &[
+    &whyso_check_faithfulness::FaithfulnessCheck,
+    &whyso_check_stability::StabilityCheck,
+    &whyso_check_recourse::RecourseCheck,
+    &whyso_check_concepts::ConceptsCheck,
+    &whyso_check_dialogue::DialogueCheck,
+];
+
+/// Call this first in `main`, before any thread exists: it turns ONNX Runtime's telemetry off, and
+/// makes the checks known.
 pub fn start_process() {
     whyso_onnx::disable_telemetry();
+    register(CHECKS);
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Engine(Arc<State>);
 
-#[derive(Default)]
-struct State {
-    jobs: Jobs,
-    /// The results and the model last looked at, since the next request is nearly always for them.
-    results: Slot<Results>,
-    live: Slot<Live>,
-    /// The run last compared with, and the projects in which an earlier run is being shown.
-    against: Slot<Results>,
-    shown: std::sync::Mutex<std::collections::HashMap<std::path::PathBuf, u32>>,
-    applicants: Slot<checks::recourse::Applicants>,
-    concepts: Slot<checks::concepts::Live>,
+impl Default for Engine {
+    fn default() -> Self {
+        register(CHECKS);
+        Self(Arc::default())
+    }
 }
 
 impl Engine {
@@ -76,23 +56,23 @@ impl Engine {
         Self::default()
     }
 
-    /// Answers a request that arrived as JSON.
+    /// Answers a request that arrived as JSON, its own or a check's.
     pub async fn call(&self, request: Value) -> Result<Value> {
-        self.ask(serde_json::from_value(request).map_err(|cause| {
-            Error::new(
-                ErrorCode::Usage,
-                format!("The request is not valid: {cause}."),
-                "Correct that value and try again.",
-            )
-        })?)
-        .await
+        let name = request["type"].as_str().unwrap_or_default();
+        match checks().map(|check| &check.kind().requests).find(|own| own.names.contains(&name)) {
+            Some(own) => self.answer(|state| (own.answer)(&state.session, request)).await,
+            None => self.answer(|state| (REQUESTS.answer)(state, request)).await,
+        }
     }
 
-    /// Answers a request, with the reply that [`api`] declares for it.
+    /// Answers a request, with the reply that is declared for it.
     pub async fn ask<Reply: DeserializeOwned>(&self, request: Request) -> Result<Reply> {
-        let engine = self.clone();
-        let reply = tokio::task::spawn_blocking(move || dispatch::answer(&engine, request)).await;
-        serde_json::from_value(reply.map_err(Error::internal)??).map_err(Error::internal)
+        serde_json::from_value(self.answer(|state| request.answer(state)).await?).map_err(Error::internal)
+    }
+
+    async fn answer(&self, answer: impl FnOnce(&State) -> Result<Value> + Send + 'static) -> Result<Value> {
+        let state = self.0.clone();
+        tokio::task::spawn_blocking(move || answer(&state)).await.map_err(Error::internal)?
     }
 
     /// Cancels every job, and waits until each has saved what it finished.

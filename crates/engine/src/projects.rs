@@ -1,22 +1,98 @@
 //! Making, opening and describing projects.
 
-use std::{fs, path::Path};
+use std::path::{Path, PathBuf};
 
-use whyso_core::{Error, ErrorCode, Result};
+use serde::Serialize;
+use ts_rs::TS;
+use whyso_audit::{Check, CheckMetrics, CheckState, check_states};
+use whyso_check_faithfulness::{FaithfulnessPlan, TuningView, tunable, tunings};
+use whyso_core::{Choice, Error, ErrorCode, Result};
 use whyso_explainers::{Method, Rule};
-use whyso_faithfulness::Settings;
+use whyso_http::LlmSettings;
+use whyso_project::{
+    CheckPlans, Guard, NarratorPlan, Plan, RecommenderPlan, Store, is_empty_or_missing, lock, paths, stale,
+};
+use whyso_tuning::JudgeView;
 
 use crate::{
-    api::{CheckState, Choice, Home, PlanChoices, ProjectView, RecentProject},
-    checks::{self, cast},
-    export,
-    guard::Guard,
-    jobs::Jobs,
-    paths,
-    plan::{Plan, RecommenderPlan},
+    jobs::{Job, Jobs},
     recent,
-    store::{Run, Store},
 };
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Home {
+    pub version: String,
+    /// Latest first.
+    pub recent: Vec<RecentProject>,
+    /// Where new projects go unless the user says otherwise.
+    pub projects_folder: PathBuf,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct RecentProject {
+    pub path: PathBuf,
+    pub name: String,
+    /// False once its folder has been moved or deleted.
+    pub exists: bool,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct ProjectView {
+    pub path: PathBuf,
+    pub name: String,
+    /// The people in the data are simulated, which must be said wherever they show.
+    pub simulated: bool,
+    /// The plan to run next, with absolute paths.
+    pub plan: Plan,
+    /// What a request names to say that it means this plan.
+    pub plan_version: String,
+    /// The plan as a file would hold it.
+    pub plan_toml: String,
+    /// The findings come from an earlier plan than this one.
+    pub plan_changed: bool,
+    pub lock: Option<lock::LockView>,
+    /// The number of the run that is shown, and whether that was asked for in place of the latest.
+    pub run: Option<u32>,
+    pub is_earlier_run: bool,
+    /// The checks of the latest run. Empty before the first.
+    pub checks: Vec<CheckState>,
+    /// The tables that can be exported.
+    pub tables: Vec<String>,
+    /// The audit now running here, if any.
+    pub job: Option<Job>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct PlanChoices {
+    /// A plan with every default filled in, and no files.
+    pub blank: Plan,
+    /// A language model and a narrator with every default filled in.
+    pub blank_llm: LlmSettings,
+    pub blank_narrator: NarratorPlan,
+    /// What each check's form offers, by its name.
+    #[serde(flatten)]
+    #[ts(skip)]
+    pub checks: serde_json::Map<String, serde_json::Value>,
+    /// Built-in recommenders. A model may also be an ONNX file or a URL.
+    pub models: Vec<Choice>,
+    pub methods: Vec<Choice>,
+    pub rules: Vec<Choice>,
+    pub narrators: Vec<Choice>,
+    pub judges: Vec<Choice>,
+    /// What a threshold can be set on.
+    pub metrics: Vec<CheckMetrics>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct JudgesView {
+    pub judges: Vec<JudgeView>,
+    /// The language models whose narratives the latest run holds, which can be tuned.
+    pub tunable: Vec<String>,
+    pub tunings: Vec<TuningView>,
+    /// Where the project keeps the judges and narrators trained in the window.
+    pub judges_folder: PathBuf,
+    pub narrators_folder: PathBuf,
+}
 
 pub(crate) fn home() -> Home {
     let recent = recent::list().into_iter().map(|path| RecentProject {
@@ -29,10 +105,6 @@ pub(crate) fn home() -> Home {
         recent: recent.collect(),
         projects_folder: paths::projects_folder(),
     }
-}
-
-pub(crate) fn is_empty_or_missing(folder: &Path) -> bool {
-    fs::read_dir(folder).map_or(!folder.exists(), |mut entries| entries.next().is_none())
 }
 
 pub(crate) fn create(folder: &Path, plan: Plan) -> Result<Store> {
@@ -49,15 +121,6 @@ pub(crate) fn create(folder: &Path, plan: Plan) -> Result<Store> {
     let store = Store::open_or_create(folder)?;
     store.save_draft(&plan.resolved(store.folder()))?;
     Ok(store)
-}
-
-/// For a request that names another version than the project's.
-pub(crate) fn stale(what: &str) -> Error {
-    Error::new(
-        ErrorCode::Busy,
-        format!("{what} changed since this window showed it, so nothing was done."),
-        "Look over the plan as it is now, and try again.",
-    )
 }
 
 pub(crate) fn plan_as_seen(store: &Store, seen: &str) -> Result<Plan> {
@@ -86,38 +149,26 @@ pub(crate) fn view(store: &Store, jobs: &Jobs) -> Result<ProjectView> {
         plan_version: plan.version(),
         plan_toml: plan.clone().relative_to(folder).to_short_toml()?,
         plan_changed: *shown != plan,
-        lock: crate::record::lock::view(store, &plan)?,
+        lock: lock::view(store, &plan)?,
         run: run.as_ref().map(|run| run.id as u32),
         is_earlier_run: store.shows_earlier_run(),
         checks: run.as_ref().map(check_states).transpose()?.unwrap_or_default(),
-        tables: run.as_ref().map(export::tables).unwrap_or_default(),
+        tables: run.as_ref().map(whyso_audit::table_names).unwrap_or_default(),
         job: jobs.audit_of(folder),
         plan,
     })
-}
-
-pub(crate) fn check_states(run: &Run) -> Result<Vec<CheckState>> {
-    let state = |part: &crate::store::Part| {
-        let title = checks::kind(&part.check)?.title.into();
-        Ok(CheckState { check: part.check.clone(), title, done: part.done, total: part.total, finished: part.finished })
-    };
-    run.parts.iter().map(state).collect()
 }
 
 pub(crate) fn plan_choices() -> PlanChoices {
     PlanChoices {
         blank: Plan {
             recommender: Some(RecommenderPlan::default()),
-            faithfulness: Some(Settings::default()),
+            checks: CheckPlans::of(FaithfulnessPlan::default()),
             ..Plan::default()
         },
         blank_llm: Default::default(),
         blank_narrator: Default::default(),
-        blank_stability: Default::default(),
-        recourse: checks::recourse::choices(),
-        concepts: checks::concepts::choices(),
-        dialogue: checks::dialogue::choices(),
-        noise_kinds: whyso_stability::Kind::ALL.map(|kind| Choice::new(kind.name(), kind.description())).into(),
+        checks: whyso_audit::checks().map(|check| (check.kind().name.into(), check.choices())).collect(),
         models: vec![
             Choice::new("ease", "A linear item-to-item model. It trains in seconds, and its least sets can be proved."),
             Choice::new("item-knn", "Adds up each item's nearest neighbours. Its least sets can be proved too."),
@@ -131,8 +182,19 @@ pub(crate) fn plan_choices() -> PlanChoices {
                 "Removed items may come back as recommendations, which makes sets smaller.",
             ),
         ],
-        narrators: cast::built_in_narrators(),
-        judges: cast::built_in_judges(),
-        metrics: checks::KINDS.iter().map(crate::record::verdicts::metrics_of).collect(),
+        narrators: whyso_models::built_in_narrators(),
+        judges: whyso_models::built_in_judges(),
+        metrics: whyso_audit::checks().map(Check::kind).map(whyso_audit::metrics_of).collect(),
     }
+}
+
+pub(crate) fn judges(store: &Store) -> Result<JudgesView> {
+    let [judges_folder, narrators_folder] = ["judges", "narrators"].map(|name| store.folder().join(name));
+    Ok(JudgesView {
+        judges: whyso_tuning::list_judges(store, &judges_folder)?,
+        tunable: store.latest_run()?.map(|run| tunable(&run.plan)).unwrap_or_default(),
+        tunings: tunings(&narrators_folder),
+        judges_folder,
+        narrators_folder,
+    })
 }

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::paths;
+use whyso_project::paths;
 
 const KEPT: usize = 12;
 

@@ -8,15 +8,26 @@
 
 mod canvas;
 mod charts;
+mod diff;
 pub mod document;
 mod label;
 mod legend;
+mod page;
 mod paint;
+mod paper;
+mod query;
 mod scale;
+mod text;
 
 use serde::Serialize;
 use ts_rs::TS;
 
+pub use self::{
+    diff::{Words, diff},
+    page::*,
+    paper::on_paper,
+    query::*,
+};
 pub use charts::{
     heat_map::{Cell, HeatMap, heat_map},
     histogram::{Bin, Histogram, histogram},

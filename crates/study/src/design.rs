@@ -20,7 +20,7 @@ const CONSENT: &str = "You will read short texts and answer a question about eac
 #[ts(rename = "StudySettings")]
 pub struct Settings {
     pub questions: Vec<Question>,
-    /// The narrators, responders or concepts to rate. Empty means all.
+    /// The subjects to rate, such as narrators. Empty means all.
     pub subjects: Vec<String>,
     /// The method whose narratives are rated. The default is the plan's first.
     pub method: Option<String>,
@@ -117,18 +117,18 @@ impl Design {
     pub fn draw(settings: Settings, pools: Vec<(Question, Pool)>, seed: Seed) -> Self {
         let (mut asked, mut items) = (Vec::new(), Vec::new());
         for (question, pool) in pools {
-            let form = question.form(pool.alternatives);
+            let form = (question.form)(pool.alternatives);
             let (estimates, drawn) = if question.has_subjects() {
                 let strata = stratify(pool.items);
                 let estimates = strata.iter().filter(|_| form == Form::YesNo).flat_map(estimates).collect();
-                (estimates, sample(strata, settings.items, seed.child(question.name())))
+                (estimates, sample(strata, settings.items, seed.child(question.name)))
             } else {
                 // These were made as one connected graph, which sampling would break.
                 (Vec::new(), pool.items)
             };
             let named = |(item, number): (Item, usize)| {
                 let hash = Fingerprint::new("item").with_json(&(question, &item.context, &item.sides)).finish();
-                Item { id: format!("{}-{number}-{}", question.name(), &hash[..6]), ..item }
+                Item { id: format!("{}-{number}-{}", question.name, &hash[..6]), ..item }
             };
             items.extend(drawn.into_iter().zip(1..).map(named));
             asked.push(Asked { question, form, estimates });

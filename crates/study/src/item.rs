@@ -76,3 +76,9 @@ impl Item {
         self.sides.iter().map(|side| side.subject.as_str()).collect()
     }
 }
+
+impl From<Vec<Item>> for Pool {
+    fn from(items: Vec<Item>) -> Self {
+        Self { items, alternatives: Vec::new() }
+    }
+}

@@ -1,6 +1,6 @@
 //! Studies in which people rate what an audit found. Nothing here reads a file or a socket.
 //!
-//! The engine offers a pool of [`Item`]s for each [`Question`]. [`Design::draw`] samples them and
+//! A check offers a pool of [`Item`]s for each [`Question`]. [`Design::draw`] samples them and
 //! deals them into slots, one for each rater. A rater sees only [`Screen`]s, which name no system,
 //! and [`analyse`] sums the answers up. Internal to Whyso.
 
@@ -20,10 +20,10 @@ pub use self::{
     design::{Asked, Design, JudgeEstimate, Settings},
     form::{Alternative, CANNOT_TELL, Form},
     item::{Item, Passage, Pool, Side},
-    labels::{LABEL_TABLES, label_rows},
+    labels::label_rows,
     precision::{Precision, precision},
     prompt::{prompt, read_reply},
-    question::Question,
+    question::{Definition, Example, LabelRows, LabelTable, Question},
     schedule::{Purpose, Turn},
     screen::Screen,
 };

@@ -1,159 +1,130 @@
-//! What a study can ask, in the words that raters read. The practice examples are model-written.
+//! What a study can ask, in the words that raters read. Each check brings its own questions.
 
-use serde::{Deserialize, Serialize};
+use std::{cmp::Ordering, ops::Deref, sync::OnceLock};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use ts_rs::TS;
 
-use crate::{Alternative, Form, Passage};
+use crate::{Alternative, Form};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-#[ts(rename = "StudyQuestion")]
-pub enum Question {
-    Better,
-    Fit,
-    Readability,
-    SameReason,
-    Harder,
-    BetterReply,
-    Strategy,
-    Concept,
-    Plausible,
+static ALL: OnceLock<Vec<Question>> = OnceLock::new();
+
+/// It is stored, and compared, by its name.
+#[derive(Clone, Copy, Debug, TS)]
+#[ts(rename = "StudyQuestion", type = "string")]
+pub struct Question(pub &'static Definition);
+
+#[derive(Debug)]
+pub struct Definition {
+    pub name: &'static str,
+    pub check: &'static str,
+    pub wording: &'static str,
+    /// What its text is called, unless it shows a pair.
+    pub text_label: &'static str,
+    /// What its sides are, such as "narrator". `None` where they are no systems, and each is met in only a few pairs.
+    pub role: Option<&'static str>,
+    /// Given the pool's alternatives.
+    pub form: fn(Vec<Alternative>) -> Form,
+    pub example: Example,
+    /// The judged metrics that its answers correct, and those that rest on the same answers of the judge.
+    pub corrects: [&'static [&'static str]; 2],
+    pub table: Option<LabelTable>,
 }
 
-/// A made-up item whose answer is plain.
-pub(crate) struct Example {
-    pub context: Vec<Passage>,
-    pub texts: Vec<String>,
+/// A made-up item whose answer is plain. That of a choice needs no texts.
+#[derive(Debug)]
+pub struct Example {
+    /// Labels and texts.
+    pub context: &'static [(&'static str, &'static str)],
+    pub texts: &'static [&'static str],
     pub class: usize,
     pub why: &'static str,
 }
 
+/// A question's answers, in a form that a plan or a judge reads.
+#[derive(Clone, Copy, Debug)]
+pub struct LabelTable {
+    pub name: &'static str,
+    /// With spaces between.
+    pub fields: &'static str,
+    pub rows: LabelRows,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum LabelRows {
+    /// One for each item, with the majority's `label`. An even split gives none.
+    Majority,
+    /// One for each rating, with its value from 0 to 1 in this field.
+    Values(&'static str),
+    /// One for each rating, with its answer in this field, and its `rater`.
+    Answers(&'static str),
+}
+
 impl Question {
-    pub const ALL: [Self; 9] = [
-        Self::Better,
-        Self::Fit,
-        Self::Readability,
-        Self::SameReason,
-        Self::Harder,
-        Self::BetterReply,
-        Self::Strategy,
-        Self::Concept,
-        Self::Plausible,
-    ];
-
-    /// Its name, its check, the label of its text, and its wording.
-    fn words(self) -> [&'static str; 4] {
-        match self {
-            Self::Better => ["better", "faithfulness", "", "Which sentence explains the recommendation better?"],
-            Self::Fit => ["fit", "faithfulness", "Sentence", "Does this sentence fit this item?"],
-            Self::Readability => ["readability", "faithfulness", "Sentence", "Does this sentence read well?"],
-            Self::SameReason => ["same_reason", "stability", "Second sentence", "Do these two give the same reason?"],
-            Self::Harder => ["harder", "recourse", "", "Whose change is harder to make, and by how much?"],
-            Self::BetterReply => ["better_reply", "dialogue", "", "Which reply is better?"],
-            Self::Strategy => ["strategy", "dialogue", "Reply", "Which strategy does this reply use?"],
-            Self::Concept => ["concept", "concepts", "Text", "Does this text show this concept?"],
-            Self::Plausible => ["plausible", "concepts", "Changed text", "How plausible is the changed text?"],
-        }
+    /// Names the questions that stored studies and requests may hold. Only the first call counts.
+    pub fn register(all: Vec<Self>) {
+        ALL.get_or_init(|| all);
     }
 
-    pub fn name(self) -> &'static str {
-        self.words()[0]
+    pub fn all() -> &'static [Self] {
+        ALL.get().map_or(&[], Vec::as_slice)
     }
 
-    pub fn check(self) -> &'static str {
-        self.words()[1]
+    /// The one whose answers make the table of this name.
+    pub fn of_table(name: &str) -> Option<Self> {
+        Self::all().iter().copied().find(|question| question.table.is_some_and(|table| table.name == name))
     }
 
-    pub(crate) fn text_label(self) -> &'static str {
-        self.words()[2]
-    }
-
-    pub fn wording(self) -> &'static str {
-        self.words()[3]
-    }
-
-    /// Whether its sides are systems. Those of `harder` are changes, each met in only a few pairs.
     pub fn has_subjects(self) -> bool {
-        self != Self::Harder
+        self.role.is_some()
     }
+}
 
-    pub fn form(self, alternatives: Vec<Alternative>) -> Form {
-        match self {
-            Self::Better | Self::BetterReply => Form::Pair { comparative: "better".into(), graded: false },
-            Self::Harder => Form::Pair { comparative: "harder".into(), graded: true },
-            Self::Fit | Self::Readability | Self::SameReason | Self::Concept => Form::YesNo,
-            Self::Strategy => Form::Choice { alternatives },
-            Self::Plausible => Form::Scale { low: "Very implausible".into(), high: "Very plausible".into() },
-        }
+impl Deref for Question {
+    type Target = Definition;
+
+    fn deref(&self) -> &Definition {
+        self.0
     }
+}
 
-    pub(crate) fn example(self, form: &Form) -> Example {
-        let example = |context: &[(&str, &str)], texts: &[&str], class, why| Example {
-            context: context.iter().map(|&(label, text)| Passage::new(label, text)).collect(),
-            texts: texts.iter().map(|&text| text.into()).collect(),
-            class,
-            why,
-        };
-        match self {
-            Self::Better => example(
-                &[("Recommended", "A two-person tent"), ("What led to it", "A sleeping bag\nA camping stove")],
-                &["Because you liked camping gear", "Because you liked cookbooks"],
-                0,
-                "Both things that led to the tent are camping gear, and neither is a cookbook.",
-            ),
-            Self::Fit => example(
-                &[("Item", "A detective novel, published in 1934")],
-                &["Because you liked detective novels from the 1990s"],
-                1,
-                "A sentence fits only if all that it says is true of the item. Here the decade is wrong.",
-            ),
-            Self::Readability => example(
-                &[],
-                &["Because you liked of the and novels novels"],
-                1,
-                "Judge the wording alone, not whether it is true. This is not a sound sentence.",
-            ),
-            Self::SameReason => example(
-                &[("First sentence", "Because you liked funny stories")],
-                &["Because you often choose comedies"],
-                0,
-                "The words differ, but both name a taste for comedy.",
-            ),
-            Self::Harder => example(
-                &[],
-                &[
-                    "Must learn a new language.\n\nFree hours a week: 2",
-                    "Must read one leaflet.\n\nFree hours a week: 30",
-                ],
-                0,
-                "Think of the effort for that very person. A has far more to do, and less time for it.",
-            ),
-            Self::BetterReply => example(
-                &[("Conversation", "Seeker: Could you suggest something funny for tonight?")],
-                &["It rained on Tuesday.", "Gladly. Do you prefer slapstick, or something drier?"],
-                2,
-                "B answers what was asked and moves the conversation on. A ignores it.",
-            ),
-            Self::Strategy => {
-                let first = &form.options()[0];
-                let text = format!("(A reply whose main aim is this: {}. {})", first.name, first.description);
-                example(&[], &[&text], 0, "Choose the one strategy that describes the main aim of the reply.")
-            }
-            Self::Concept => example(
-                &[("Concept", "service: good")],
-                &["The soup was cold, but our waiter was quick and kind."],
-                0,
-                "The text need not use the concept's own words. A quick, kind waiter is good service.",
-            ),
-            Self::Plausible => example(
-                &[
-                    ("Original text", "The soup was cold, so I sent it back."),
-                    ("What was changed", "food: from bad to good"),
-                ],
-                &["The soup was perfect, so I sent it back."],
-                0,
-                "A plausible text could have been written as it stands. Nobody sends soup back for being perfect.",
-            ),
-        }
+impl PartialEq for Question {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Question {}
+
+impl Ord for Question {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let place = |question: &Self| (Self::all().iter().position(|known| known == question), question.0.name);
+        place(self).cmp(&place(other))
+    }
+}
+
+impl PartialOrd for Question {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Serialize for Question {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name)
+    }
+}
+
+impl<'de> Deserialize<'de> for Question {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        let found = Self::all().iter().find(|question| question.name == name);
+        found.copied().ok_or_else(|| de::Error::custom(format!("there is no question called {name}")))
+    }
+}
+
+impl std::hash::Hash for Question {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
     }
 }

@@ -30,16 +30,21 @@ impl Design {
             Purpose::Rating if turn.flipped => texts.reverse(),
             Purpose::Rating => {}
             Purpose::Practice => {
-                let example = item.question.example(form);
-                (context, texts, lesson) = (example.context, example.texts, Some((example.class, example.why.into())));
+                let example = &item.question.example;
+                context = example.context.iter().map(|&(label, text)| Passage::new(label, text)).collect();
+                texts = example.texts.iter().map(|&text| text.into()).collect();
+                if texts.is_empty() {
+                    texts.push(format!("(A reply whose main aim is this: {}. {})", options[0].label, options[0].text));
+                }
+                lesson = Some((example.class, example.why.into()));
             }
             Purpose::Attention(place) => {
                 texts.fill(format!("This is an attention check. Please choose “{}”.", options[place].label))
             }
         }
-        let labels = if let Form::Pair { .. } = form { ["A", "B"] } else { [item.question.text_label(); 2] };
+        let labels = if let Form::Pair { .. } = form { ["A", "B"] } else { [item.question.text_label; 2] };
         let texts = labels.into_iter().zip(texts).map(|(label, text)| Passage::new(label, text)).collect();
-        Screen { wording: item.question.wording().into(), context, texts, options, lesson }
+        Screen { wording: item.question.wording.into(), context, texts, options, lesson }
     }
 
     /// The answer that the option at `place` stands for. `None` if there is no such option.

@@ -16,15 +16,14 @@ mod rows;
 mod sets;
 mod settings;
 mod shown;
-mod subject;
+
 mod summary;
-mod timelines;
 
 use std::{collections::HashSet, sync::Arc};
 
 use whyso_core::{
     Catalogue, Check, Error, Finding, Judge, Metric, Narrator, Observations, Observed, Progress, Recommender, Result,
-    Seed, Shelf,
+    Seed, Shelf, Subject, Timelines,
 };
 use whyso_explainers::Explainers;
 
@@ -35,8 +34,6 @@ pub use self::{
     rows::{GradeRow, NarrativeRow, NarrativeStatus, RecommendationRow, RemovalRow},
     sets::curve_step,
     settings::Settings,
-    subject::{Showing, Subject},
-    timelines::{Past, Timelines},
 };
 
 pub struct Faithfulness {

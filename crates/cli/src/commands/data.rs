@@ -2,11 +2,9 @@
 
 use std::io::{self, IsTerminal};
 
+use whyso_audit::DataSet;
 use whyso_core::{Error, ErrorCode, Result};
-use whyso_engine::{
-    Engine,
-    api::{DataSet, Request},
-};
+use whyso_engine::{Engine, Request};
 
 use crate::{
     arguments::Data,

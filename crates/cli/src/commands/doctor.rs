@@ -2,11 +2,9 @@
 
 use std::{path::PathBuf, process::ExitCode};
 
-use whyso_core::{Error, Result};
-use whyso_engine::{
-    Engine,
-    api::{JobEnd, Preflight, Probe, Request, Verdict},
-};
+use whyso_audit::Preflight;
+use whyso_core::{Error, Probe, Result, Verdict};
+use whyso_engine::{Engine, JobEnd, Request};
 
 use crate::{WRONG_INPUT, terminal::show, watch::watch};
 

@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use whyso_check_faithfulness::{NarratorTuning, PairSource};
 use whyso_core::Result;
-use whyso_engine::{
-    Engine, ReadOptions,
-    api::{self, JobEnd, JudgeTraining, NarratorTuning, PairSource, Request},
-    calibration_findings,
-};
+use whyso_engine::{Engine, JobEnd, Request};
+use whyso_tables::ReadOptions;
+use whyso_tuning::{JudgeTraining, calibration_findings};
 
 use crate::{
     terminal::{show, tell},
@@ -25,7 +24,7 @@ enum Task {
     Readability,
 }
 
-impl From<Task> for api::Task {
+impl From<Task> for whyso_judges::Task {
     fn from(task: Task) -> Self {
         match task {
             Task::Match => Self::Match,
@@ -166,9 +165,9 @@ pub async fn train_judge(engine: &Engine, arguments: TrainJudge) -> Result<()> {
     let TrainJudge { labels, task, output, base, large, head, rule_pairs, epochs, rate, batch, seed, python } =
         arguments;
     let learner = match head {
-        None => api::Learner::FineTuned,
-        Some(Head::Frozen) => api::Learner::Frozen,
-        Some(Head::TfIdf) => api::Learner::TfIdf,
+        None => whyso_models::Learner::FineTuned,
+        Some(Head::Frozen) => whyso_models::Learner::Frozen,
+        Some(Head::TfIdf) => whyso_models::Learner::TfIdf,
     };
     let (task, base) = (task.into(), base.or(large.then(|| LARGE.into())));
     let (labels, read) = labels.with_options()?;

@@ -7,20 +7,16 @@ pub mod record;
 pub mod study;
 mod tables;
 
-use std::process::ExitCode;
-
-use clap::CommandFactory;
-use whyso_core::Result;
-use whyso_engine::{
-    Engine,
-    api::{CheckState, Gate, JobEnd, Prospect, Request, ServerCost},
-};
-
 use crate::{
     arguments::{Arguments, Command, Train},
     terminal::{show, tell},
     watch::{interrupt, watch},
 };
+use clap::CommandFactory;
+use std::process::ExitCode;
+use whyso_audit::{Audited, CheckState, DataFiles, Gate, Prospect, ServerCost};
+use whyso_core::Result;
+use whyso_engine::{Engine, JobEnd, Request};
 
 pub async fn run(command: Command) -> Result<ExitCode> {
     let engine = Engine::new();
@@ -29,7 +25,7 @@ pub async fn run(command: Command) -> Result<ExitCode> {
         Command::Demo { folder } => _ = gated(&engine, Request::Demo { folder: Some(folder) }).await?,
         Command::Audit { plan: path, dry_run: true, project, .. }
         | Command::Audit { plan: path, project: project @ None, .. } => {
-            let plan: whyso_engine::Plan = engine.ask(Request::ReadPlan { path }).await?;
+            let plan: whyso_project::Plan = engine.ask(Request::ReadPlan { path }).await?;
             if !plan.thresholds.is_empty() {
                 let prospect: Prospect = engine.ask(Request::Prospect { project, plan: plan.clone() }).await?;
                 record::show_sample(&prospect.sample);
@@ -94,7 +90,7 @@ pub async fn run(command: Command) -> Result<ExitCode> {
 
 /// Runs an audit, and shows its findings and verdicts.
 async fn gated(engine: &Engine, start: Request) -> Result<ExitCode> {
-    let JobEnd::Audited { project, checks, fingerprint } = watch(engine, start).await? else {
+    let JobEnd::Audited(Audited { project, checks, fingerprint }) = watch(engine, start).await? else {
         return Ok(ExitCode::SUCCESS);
     };
     let mut gates: Vec<Gate> = Vec::new();
@@ -112,7 +108,7 @@ async fn gated(engine: &Engine, start: Request) -> Result<ExitCode> {
 /// Runs a job and shows what came of it.
 async fn run_job(engine: &Engine, start: Request) -> Result<()> {
     match watch(engine, start).await? {
-        JobEnd::Fetched { interactions, items, plan } => {
+        JobEnd::Fetched(DataFiles { interactions, items, plan }) => {
             let items = (items != interactions).then_some(items);
             [interactions].into_iter().chain(items).chain(plan).for_each(|file| show(&file.to_string_lossy()))
         }

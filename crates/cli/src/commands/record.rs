@@ -1,25 +1,23 @@
 //! `whyso lock`, `review`, `compare`, `report` and `verify`, and the verdicts that end an audit.
 
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-    process::ExitCode,
-};
-
-use clap::{ArgGroup, Args};
-use whyso_core::{Error, ErrorCode, Result};
-use whyso_engine::{
-    Engine,
-    api::{Against, Gate, JobEnd, NewReview, PageName, Probe, Request, Review as Reviewed, ReviewKind, Verdict},
-    words::{count, some_of},
-};
-
 use super::{doctor::show_probes, tables::format_of};
 use crate::{
     FAILED, INCONCLUSIVE, NOT_MET,
     terminal::{show, tell},
     watch::watch,
 };
+use clap::{ArgGroup, Args};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+use whyso_audit::{Against, Gate, Locked, NewReview, PageName, Review as Reviewed, ReviewKind};
+use whyso_core::{
+    Error, ErrorCode, Probe, Result, Verdict,
+    words::{count, some_of},
+};
+use whyso_engine::{Engine, JobEnd, Request};
 
 #[derive(Args)]
 pub struct Lock {
@@ -133,7 +131,7 @@ pub fn show_sample(sample: &[Probe]) {
 
 pub async fn lock(engine: &Engine, Lock { plan, project, reason, by }: Lock) -> Result<()> {
     let start = Request::Lock { project, plan_file: Some(plan), seen: None, by, reason };
-    let JobEnd::Locked { amendment, is_new, sample } = watch(engine, start).await? else {
+    let JobEnd::Locked(Locked { amendment, is_new, sample }) = watch(engine, start).await? else {
         return Err(Error::internal("a lock ended as something else"));
     };
     show_sample(&sample);

@@ -1,25 +1,25 @@
 //! `whyso study`.
 
-use std::{
-    net::{IpAddr, Ipv4Addr, SocketAddr},
-    path::PathBuf,
-};
-
-use clap::{Args, Subcommand, builder::PossibleValuesParser, builder::TypedValueParser};
-use whyso_core::{Error, ErrorCode, Result};
-use whyso_engine::{
-    Engine, Reception,
-    api::{Request, StudiesView, StudyChange, StudyPreview, StudyQuestion, StudySettings, StudyState},
-    export_study, export_study_to_file,
-    words::count,
-};
-
 use super::tables::write_table;
 use crate::{
     arguments::Format,
     terminal::{show, tell},
     watch::{interrupt, watch},
 };
+use clap::{
+    Args, Subcommand,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
+use std::{
+    net::{IpAddr, Ipv4Addr, SocketAddr},
+    path::PathBuf,
+};
+use whyso_core::{Error, ErrorCode, Result, words::count};
+use whyso_engine::{Engine, Request};
+use whyso_studies::{
+    Reception, StudiesView, StudyChange, StudyPreview, StudyState, export_study, export_study_to_file,
+};
+use whyso_study::{Question, Settings};
 
 #[derive(Subcommand)]
 pub enum Study {
@@ -125,7 +125,7 @@ pub struct New {
     study: Named,
     /// The questions, with commas between
     #[arg(long, required = true, value_delimiter = ',', value_name = "QUESTION", value_parser = question())]
-    ask: Vec<StudyQuestion>,
+    ask: Vec<Question>,
     /// The narrators, responders or concepts to rate [default: all]
     #[arg(long, value_delimiter = ',', value_name = "NAME")]
     subjects: Vec<String>,
@@ -133,22 +133,22 @@ pub struct New {
     #[arg(long)]
     method: Option<String>,
     /// Items a question
-    #[arg(long, value_name = "N", default_value_t = StudySettings::default().items)]
+    #[arg(long, value_name = "N", default_value_t = Settings::default().items)]
     items: usize,
     /// Ratings an item
-    #[arg(long, value_name = "N", default_value_t = StudySettings::default().ratings)]
+    #[arg(long, value_name = "N", default_value_t = Settings::default().ratings)]
     ratings: usize,
     /// The most items for one rater
-    #[arg(long, value_name = "N", default_value_t = StudySettings::default().per_rater)]
+    #[arg(long, value_name = "N", default_value_t = Settings::default().per_rater)]
     per_rater: usize,
     /// Attention checks a rater
-    #[arg(long, value_name = "N", default_value_t = StudySettings::default().attention_checks)]
+    #[arg(long, value_name = "N", default_value_t = Settings::default().attention_checks)]
     attention_checks: usize,
     /// After so long without an answer, a rater's slot is given out again
-    #[arg(long, value_name = "N", default_value_t = StudySettings::default().idle_minutes)]
+    #[arg(long, value_name = "N", default_value_t = Settings::default().idle_minutes)]
     idle_minutes: usize,
     /// The heading that raters see
-    #[arg(long, default_value_t = StudySettings::default().title)]
+    #[arg(long, default_value_t = Settings::default().title)]
     title: String,
     /// Your own consent text, as plain text
     #[arg(long, value_name = "FILE")]
@@ -161,8 +161,8 @@ pub struct New {
     dry_run: bool,
 }
 
-fn question() -> impl TypedValueParser<Value = StudyQuestion> {
-    PossibleValuesParser::new(StudyQuestion::ALL.map(StudyQuestion::name))
+fn question() -> impl TypedValueParser<Value = Question> {
+    PossibleValuesParser::new(Question::all().iter().map(|question| question.0.name))
         .try_map(|name| serde_json::from_value(name.into()))
 }
 
@@ -246,10 +246,10 @@ fn progress(study: &StudyState) -> String {
 async fn new(engine: &Engine, arguments: New) -> Result<()> {
     let Named { project, name } = arguments.study;
     let consent = match &arguments.consent {
-        Some(path) => whyso_engine::read_text(path)?,
-        None => StudySettings::default().consent,
+        Some(path) => whyso_tables::read_text(path)?,
+        None => Settings::default().consent,
     };
-    let settings = StudySettings {
+    let settings = Settings {
         questions: arguments.ask,
         subjects: arguments.subjects,
         method: arguments.method,

@@ -1,22 +1,19 @@
 //! `whyso export` and `whyso inspect`. They stream rows, and so call the engine directly.
 
-use std::{
-    io::{self, BufWriter, IsTerminal, Write},
-    path::{Path, PathBuf},
-};
-
-use clap::ValueEnum;
-use whyso_core::{Error, ErrorCode, Result};
-use whyso_engine::{
-    self as engine, Engine, Plan, ReadOptions, Report,
-    api::{DataSummary, Request},
-    words::count,
-};
-
 use crate::{
     arguments::{Format, Kind},
     terminal::tell,
 };
+use clap::ValueEnum;
+use std::{
+    io::{self, BufWriter, IsTerminal, Write},
+    path::{Path, PathBuf},
+};
+use whyso_core::{Error, ErrorCode, Result, words::count};
+use whyso_engine::{Engine, Request};
+use whyso_models::DataSummary;
+use whyso_project::Plan;
+use whyso_tables::{ReadOptions, Report};
 
 /// Runs `write` on standard output. A reader that stops early, such as `head`, is no error.
 fn to_standard_output<T>(write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
@@ -30,12 +27,12 @@ fn to_standard_output<T>(write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Res
     }
 }
 
-pub fn format_of(format: Option<Format>, output: Option<&Path>) -> engine::Format {
+pub fn format_of(format: Option<Format>, output: Option<&Path>) -> whyso_tables::Format {
     let by_extension = || Format::from_str(output?.extension()?.to_str()?, true).ok();
     match format.or_else(by_extension) {
-        None | Some(Format::Jsonl) => engine::Format::Jsonl,
-        Some(Format::Csv) => engine::Format::Csv,
-        Some(Format::Parquet) => engine::Format::Parquet,
+        None | Some(Format::Jsonl) => whyso_tables::Format::Jsonl,
+        Some(Format::Csv) => whyso_tables::Format::Csv,
+        Some(Format::Parquet) => whyso_tables::Format::Parquet,
     }
 }
 
@@ -46,21 +43,21 @@ pub fn export(
     format: Option<Format>,
     output: Option<&Path>,
 ) -> Result<()> {
-    let to_file = |format, path: &Path| engine::export_to_file(project, run, table, format, path);
-    write_table(format, output, to_file, |format, out| engine::export(project, run, table, format, out))
+    let to_file = |format, path: &Path| whyso_audit::export_to_file(project, run, table, format, path);
+    write_table(format, output, to_file, |format, out| whyso_audit::export(project, run, table, format, out))
 }
 
 /// Settles the format, and writes to the file if there is one, or else to standard output.
 pub fn write_table(
     format: Option<Format>,
     output: Option<&Path>,
-    to_file: impl FnOnce(engine::Format, &Path) -> Result<engine::Exported>,
-    to_stream: impl FnOnce(engine::Format, &mut dyn Write) -> Result<engine::Exported>,
+    to_file: impl FnOnce(whyso_tables::Format, &Path) -> Result<whyso_audit::Exported>,
+    to_stream: impl FnOnce(whyso_tables::Format, &mut dyn Write) -> Result<whyso_audit::Exported>,
 ) -> Result<()> {
     let format = format_of(format, output);
     let exported = match output {
         Some(path) => to_file(format, path)?,
-        None if format == engine::Format::Parquet && io::stdout().is_terminal() => {
+        None if format == whyso_tables::Format::Parquet && io::stdout().is_terminal() => {
             return Err(Error::new(
                 ErrorCode::Usage,
                 "Parquet is not text, and would garble the terminal.",
@@ -82,13 +79,13 @@ pub async fn inspect(
     plan: Option<PathBuf>,
 ) -> Result<()> {
     let kind = match kind {
-        Kind::Interactions => engine::Kind::Interactions,
-        Kind::Items => engine::Kind::Items,
-        Kind::Explanations => engine::Kind::Explanations,
-        Kind::Labels => engine::Kind::Labels,
-        Kind::Comparisons => engine::Kind::Comparisons,
-        Kind::Table => engine::Kind::Table,
-        Kind::Dialogues => engine::Kind::Dialogues,
+        Kind::Interactions => whyso_tables::Kind::Interactions,
+        Kind::Items => whyso_tables::Kind::Items,
+        Kind::Explanations => whyso_tables::Kind::Explanations,
+        Kind::Labels => whyso_tables::Kind::Labels,
+        Kind::Comparisons => whyso_tables::Kind::Comparisons,
+        Kind::Table => whyso_tables::Kind::Table,
+        Kind::Dialogues => whyso_tables::Kind::Dialogues,
     };
     let mut plan: Option<Plan> = match plan {
         Some(path) => Some(engine.ask(Request::ReadPlan { path }).await?),
@@ -97,7 +94,7 @@ pub async fn inspect(
     let mut own = ReadOptions::default();
     let options = plan.as_mut().and_then(|plan| plan.put_file(kind, file)).unwrap_or(&mut own);
     settle(options, settings)?;
-    tell_report(&to_standard_output(|out| engine::inspect(file, kind, options, out))?);
+    tell_report(&to_standard_output(|out| whyso_tables::inspect(file, kind, options, out))?);
     if let Some(plan) = plan {
         let summary: DataSummary = engine.ask(Request::SummariseData { plan }).await?;
         summary.notes.iter().chain(&summary.warnings).for_each(|note| tell(note));

@@ -2,7 +2,7 @@
 
 use whyso_concepts::{Diagram, World, WorldFile};
 use whyso_core::{Field, Result, Seed, Table};
-use whyso_engine::Plan;
+use whyso_project::Plan;
 use whyso_tables::read_text;
 
 use crate::{

@@ -4,14 +4,11 @@
 use std::path::Path;
 
 use rand::Rng;
+use whyso_check_faithfulness::{BETTER, FIT};
 use whyso_core::{Random, Result, Seed};
-use whyso_study::{Design, Purpose, Question, Settings, Turn};
-
-use crate::{
-    api::{Action, Visit},
-    store::Store,
-    studies,
-};
+use whyso_project::Store;
+use whyso_studies::{self as studies, Action, Visit};
+use whyso_study::{Design, Purpose, Settings, Turn};
 
 const NAME: &str = "simulated-raters";
 /// How often a rater answers at random, and the one who always does.
@@ -23,11 +20,10 @@ pub(super) fn study(project: &Path) -> Result<()> {
     if store.studies()?.iter().any(|study| study.name == NAME) {
         return Ok(());
     }
-    let settings =
-        Settings { questions: vec![Question::Better, Question::Fit], items: 120, per_rater: 40, ..Settings::default() };
+    let settings = Settings { questions: vec![BETTER, FIT], items: 120, per_rater: 40, ..Settings::default() };
     store.atomically(|| {
         let study = studies::create(&store, NAME, settings, true)?;
-        let design = store.design(&study)?;
+        let design: Design = store.design(&study)?;
         // The careless rater's slot is given out again.
         let slots = (0..design.slots.len()).flat_map(|slot| vec![slot; 1 + usize::from(slot == CARELESS)]);
         for (number, slot) in slots.enumerate() {
@@ -56,7 +52,7 @@ fn choose(design: &Design, turn: Turn, careless: bool, random: &mut Random) -> u
     let class = match (turn.purpose, item.question) {
         (Purpose::Attention(wanted), _) => return (wanted + usize::from(careless)) % classes,
         _ if careless || random.random_bool(SLIPS) => return random.random_range(0..=classes),
-        (_, Question::Fit) => usize::from(dice > 0.03 + 0.82 * verdict),
+        (_, question) if question == FIT => usize::from(dice > 0.03 + 0.82 * verdict),
         _ => [0.1, 0.25].iter().filter(|&&step| dice > step + 0.65 * verdict).count(),
     };
     if turn.flipped { classes - 1 - class } else { class }

@@ -1,3 +1,4 @@
 mod parsers;
+mod questions;
 mod types;
 mod workbench;

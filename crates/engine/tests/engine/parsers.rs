@@ -7,9 +7,9 @@ use whyso_core::{
     Attribute, AttributeKind, Brief, Catalogue, Completion, Entry, ErrorCode, Grading, Judge, LanguageModel, Narrator,
     Outcome, Prompt, Reply, Result, Seed, Silent, Value,
 };
-use whyso_engine::Plan;
 use whyso_judges::parse_item;
 use whyso_narrators::{BUILT_IN_PROMPTS, LlmJudge, LlmNarrator, Prompts};
+use whyso_project::Plan;
 use whyso_recourse::{PairJudge, Task};
 
 /// A model that always says the same.
@@ -46,6 +46,11 @@ fn jumble(pieces: &'static str, most: usize) -> impl Strategy<Value = String> {
 }
 
 const REPLY: &str = "```~json~\n~{~}~[~]~\"~:~ ~.~2~3~/~grade~Because you ~liked ~İ~ß~“~*~Answer:~A~equal";
+fn plan_of(text: &str) -> whyso_core::Result<Plan> {
+    whyso_audit::register(whyso_engine::CHECKS);
+    Plan::from_text(text, "plan")
+}
+
 const PLAN: &str =
     "[recommender]\n~[faithfulness]\n~[llm.a]\n~seed~users~model~interactions~ = ~'a'~\"~\\~[~]~-1~1e99~\n~“~.";
 const PROMPT: &str = "[user]\n~[system]\n~[~]~{~}~{causes}~{others}~{text}~{item}~{verb}~# ~\n~é";
@@ -55,13 +60,13 @@ proptest! {
 
     #[test]
     fn any_text_is_a_plan_or_a_plan_s_fault(text in jumble(PLAN, 14)) {
-        prop_assert!(Plan::from_text(&text, "plan").err().is_none_or(|error| error.code == ErrorCode::BadPlan));
+        prop_assert!(plan_of(&text).err().is_none_or(|error| error.code == ErrorCode::BadPlan));
     }
 
     #[test]
     fn a_plan_s_values_come_back(seed in 0..1u64 << 53, file in "[a-zé][a-z é#=\\\\\"]{0,12}", end in select(&["\n", "\r\n", " # é\n\t"][..])) {
         let text = [format!("seed = {seed}"), "[recommender]".into(), format!("interactions = '{file}'")].join(end);
-        let plan = Plan::from_text(&text, "plan").unwrap();
+        let plan = plan_of(&text).unwrap();
         prop_assert_eq!((plan.seed, plan.recommender.unwrap().interactions), (seed, file));
     }
 

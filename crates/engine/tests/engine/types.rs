@@ -4,7 +4,7 @@ use std::{env, fs, path::Path};
 #[test]
 fn the_window_has_the_api_s_present_types() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../ui/src/api/types.ts");
-    let types = whyso_engine::api::typescript();
+    let types = whyso_engine::typescript();
     if env::var_os("WHYSO_WRITE_TYPES").is_some() {
         fs::write(&path, &types).unwrap();
     }

@@ -23,10 +23,7 @@ use axum::{
 };
 use tokio::{net::TcpListener, sync::oneshot, time::timeout};
 use whyso_core::{Error, ErrorCode, Result};
-use whyso_engine::{
-    Reception,
-    api::{Action, Sitting, Stage, Visit},
-};
+use whyso_studies::{Action, Reception, Sitting, Stage, Visit};
 
 use self::limits::Limiter;
 use crate::{LAST_REPLIES, guard, pages, refusal::status, unbound};

@@ -104,7 +104,7 @@ impl<'a> Tally<'a> {
             Row { item, mean: mean(classes().filter_map(|class| form.value(class))), counts, ratings }
         };
         let own = design.items.iter().zip(by_item).filter(|(item, _)| item.question == asked.question);
-        Self { asked, rows: own.map(row).collect(), seed: Seed::new(0).child(asked.question.name()) }
+        Self { asked, rows: own.map(row).collect(), seed: Seed::new(0).child(asked.question.name) }
     }
 
     /// The items that anyone has answered, if only with "can't tell".

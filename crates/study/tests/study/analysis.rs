@@ -1,12 +1,10 @@
-use std::collections::BTreeMap;
-
+use crate::{BETTER, FIT, SYSTEMS, by_strength, design, number_in, rate};
 use rand::Rng;
+use std::collections::BTreeMap;
 use whyso_core::{Outcome, Random, Summary};
 use whyso_study::{
-    Design, Question, Rating, Screen, Settings, StudyFinding, analyse, corrections, label_rows, rater_kappas,
+    Design, Rating, Screen, Settings, StudyFinding, analyse, corrections, label_rows, rater_kappas,
 };
-
-use crate::{SYSTEMS, by_strength, design, number_in, rate};
 
 fn findings(design: &Design, people: &[Rating]) -> Vec<StudyFinding> {
     analyse(design, people, &BTreeMap::new()).findings
@@ -33,7 +31,7 @@ fn strict(screen: &Screen, random: &mut Random) -> usize {
 
 #[test]
 fn planted_strengths_are_recovered_whichever_side_they_were_shown_on() {
-    let design = design(Question::Better, sized(300), 1);
+    let design = design(BETTER, sized(300), 1);
     let found = findings(&design, &rate(&design, 1, by_strength));
     for (system, truth) in SYSTEMS.into_iter().zip([1.0, 0.0, -1.0]) {
         let strength = one(&found, "strength", Some(system));
@@ -46,7 +44,7 @@ fn planted_strengths_are_recovered_whichever_side_they_were_shown_on() {
 
 #[test]
 fn raters_who_always_take_the_first_side_show_bias_and_no_preference() {
-    let design = design(Question::Better, sized(60), 1);
+    let design = design(BETTER, sized(60), 1);
     let found = findings(&design, &rate(&design, 1, |_, _| 0));
     assert_eq!(one(&found, "side_bias", None).estimate, Some(1.0));
     assert_eq!(one(&found, "preferred", Some(SYSTEMS[0])).estimate, Some(0.5));
@@ -55,7 +53,7 @@ fn raters_who_always_take_the_first_side_show_bias_and_no_preference() {
 
 #[test]
 fn cannot_tell_is_no_tie() {
-    let design = design(Question::Better, sized(12), 1);
+    let design = design(BETTER, sized(12), 1);
     let (tied, untold) =
         (findings(&design, &rate(&design, 1, |_, _| 1)), findings(&design, &rate(&design, 1, |_, _| 3)));
     assert_eq!(one(&tied, "preferred", Some(SYSTEMS[0])).estimate, Some(0.5));
@@ -73,7 +71,7 @@ fn cannot_tell_is_no_tie() {
 fn corrected_figures_hold_what_people_would_say_of_the_whole_pool() {
     let (mut covered, mut narrower) = (0, 0);
     for seed in 0..40 {
-        let design = design(Question::Fit, Settings { items: 180, ratings: 1, ..Settings::default() }, seed);
+        let design = design(FIT, Settings { items: 180, ratings: 1, ..Settings::default() }, seed);
         let found = corrections(&design, &rate(&design, seed, strict));
         for system in SYSTEMS {
             let [corrected, alone] = ["corrected", "people_alone"].map(|metric| one(&found, metric, Some(system)));
@@ -88,7 +86,7 @@ fn corrected_figures_hold_what_people_would_say_of_the_whole_pool() {
 
 #[test]
 fn a_model_that_answers_as_people_do_shows_no_difference_and_a_yes_sayer_does() {
-    let design = design(Question::Fit, sized(150), 1);
+    let design = design(FIT, sized(150), 1);
     let mut unread = rate(&design, 3, |_, _| 0);
     unread[..60].iter_mut().for_each(|rating| rating.answer = Outcome::unscored("unreadable"));
     let models = [("alike".into(), rate(&design, 2, strict)), ("eager".into(), unread)].into();
@@ -106,7 +104,7 @@ fn a_model_that_answers_as_people_do_shows_no_difference_and_a_yes_sayer_does() 
 
 #[test]
 fn labels_follow_the_majority_and_a_contrary_rater_stands_out() {
-    let design = design(Question::Fit, Settings { items: 30, ratings: 4, ..Settings::default() }, 1);
+    let design = design(FIT, Settings { items: 30, ratings: 4, ..Settings::default() }, 1);
     let mut ratings = rate(&design, 1, |screen, _| number_in(screen, 0, 1) % 2);
     let turn_against = |ratings: &mut [Rating], rater: &str| {
         for rating in ratings.iter_mut().filter(|rating| rating.rater == rater) {
@@ -114,7 +112,7 @@ fn labels_follow_the_majority_and_a_contrary_rater_stands_out() {
         }
     };
     turn_against(&mut ratings, "0");
-    let rows = label_rows(&design, Question::Fit, &ratings);
+    let rows = label_rows(&design, FIT, &ratings);
     assert_eq!(rows.len(), 30);
     for (row, item) in rows.iter().zip(&design.items) {
         assert_eq!(row["label"], 1 - item.source.parse::<u32>().unwrap() % 2);
@@ -122,12 +120,12 @@ fn labels_follow_the_majority_and_a_contrary_rater_stands_out() {
     let kappas = rater_kappas(&design, &ratings, &ratings);
     assert!(kappas["0"] < -0.5 && kappas["1"] == 1.0, "{kappas:?}");
     turn_against(&mut ratings, "1");
-    assert!(label_rows(&design, Question::Fit, &ratings).is_empty());
+    assert!(label_rows(&design, FIT, &ratings).is_empty());
 }
 
 #[test]
 fn many_samples_that_answer_as_three_raters_do_show_no_difference() {
-    let [few, many] = [3, 30].map(|ratings| design(Question::Fit, Settings { ratings, ..Settings::default() }, 1));
+    let [few, many] = [3, 30].map(|ratings| design(FIT, Settings { ratings, ..Settings::default() }, 1));
     let mostly_yes = |_: &Screen, random: &mut Random| usize::from(random.random_bool(0.05));
     let covers = |&seed: &u64| {
         let models = [("alike".into(), rate(&many, 100 + seed, mostly_yes))].into();
@@ -139,7 +137,7 @@ fn many_samples_that_answer_as_three_raters_do_show_no_difference() {
 
 #[test]
 fn hand_picked_imports_correct_nothing_and_untold_cases_are_counted() {
-    let design = design(Question::Fit, sized(180), 1);
+    let design = design(FIT, sized(180), 1);
     let corrected = |ratings: &[Rating]| one(&corrections(&design, ratings), "corrected", Some(SYSTEMS[0])).clone();
     let dealt = rate(&design, 1, strict);
     let mut imported: Vec<Rating> = dealt.iter().map(|rating| Rating { imported: true, ..rating.clone() }).collect();

@@ -1,11 +1,9 @@
-use std::collections::HashSet;
-
+use crate::{BETTER, FIT, HARDER, design};
 use proptest::prelude::*;
+use std::collections::HashSet;
 use whyso_core::Seed;
 use whyso_stats::{components, connected_pairs};
-use whyso_study::{Alternative, Design, Item, Pool, Purpose, Question, Settings, Side, Turn, precision, read_reply};
-
-use crate::{design, pool};
+use whyso_study::{Design, Item, Pool, Purpose, Settings, Side, Turn, precision, read_reply};
 
 fn ratings(slot: &[Turn]) -> impl Iterator<Item = &Turn> {
     slot.iter().filter(|turn| turn.purpose == Purpose::Rating)
@@ -19,7 +17,7 @@ proptest! {
         items in 1..80_usize, wanted in 1..6_usize, per_rater in 1..40_usize, attention_checks in 0..4_usize,
     ) {
         let settings = Settings { items, ratings: wanted, per_rater, attention_checks, ..Settings::default() };
-        let design = design(Question::Better, settings, 1);
+        let design = design(BETTER, settings, 1);
         let mut sides = vec![[0_usize; 2]; items];
         for slot in &design.slots {
             let own: HashSet<usize> = ratings(slot).map(|turn| turn.item).collect();
@@ -35,9 +33,9 @@ proptest! {
 
 #[test]
 fn a_seed_fixes_the_draw_and_the_sample_is_spread_over_subjects_and_sources() {
-    let drawn = design(Question::Fit, Settings::default(), 1);
-    assert_eq!(drawn, design(Question::Fit, Settings::default(), 1));
-    assert_ne!(drawn.items, design(Question::Fit, Settings::default(), 2).items);
+    let drawn = design(FIT, Settings::default(), 1);
+    assert_eq!(drawn, design(FIT, Settings::default(), 1));
+    assert_ne!(drawn.items, design(FIT, Settings::default(), 2).items);
     for subject in crate::SYSTEMS {
         let sources: HashSet<_> =
             drawn.items.iter().filter(|item| item.subjects() == [subject]).map(|item| &item.source).collect();
@@ -50,40 +48,18 @@ fn a_seed_fixes_the_draw_and_the_sample_is_spread_over_subjects_and_sources() {
 fn the_first_raters_join_all_changes_in_one_graph() {
     let pairs = connected_pairs(&[0; 31], 90, Seed::new(1));
     let item = |&(a, b): &(usize, usize)| {
-        Item::new(Question::Harder, "", Vec::new(), [a, b].map(|at| Side::new(at.to_string(), "")).into())
+        Item::new(HARDER, "", Vec::new(), [a, b].map(|at| Side::new(at.to_string(), "")).into())
     };
     let pool = Pool { items: pairs.iter().map(item).collect(), alternatives: Vec::new() };
-    let design = Design::draw(Settings::default(), vec![(Question::Harder, pool)], Seed::new(1));
+    let design = Design::draw(Settings::default(), vec![(HARDER, pool)], Seed::new(1));
     assert_eq!(components(31, ratings(&design.slots[0]).map(|turn| pairs[turn.item])), 1);
 }
 
 #[test]
-fn no_screen_names_a_system_and_every_check_and_lesson_can_be_answered() {
-    let alternatives = ["Ask", "Offer"].map(|name| Alternative { name: name.into(), description: "Does so.".into() });
-    for question in Question::ALL {
-        let mut pool = pool(if question.form(Vec::new()).is_pair() { Question::Better } else { question }, 4);
-        pool.items.iter_mut().for_each(|item| item.question = question);
-        pool.alternatives = alternatives.to_vec();
-        let design = Design::draw(Settings::default(), vec![(question, pool)], Seed::new(1));
-        for &turn in design.slots.iter().flatten() {
-            let screen = design.screen(turn);
-            let sent = serde_json::to_string(&screen).unwrap();
-            assert!(!sent.contains("system-") && !sent.contains("lenient"), "{sent}");
-            assert_eq!(design.answer(turn, screen.options.len() - 1), Some("cannot_tell"));
-            assert_eq!(design.answer(turn, screen.options.len()), None);
-            assert_eq!(screen.lesson.is_some(), turn.purpose == Purpose::Practice);
-            if let Purpose::Attention(place) = turn.purpose {
-                assert!(screen.texts[0].text.contains(&screen.options[place].label));
-            }
-        }
-    }
-}
-
-#[test]
 fn a_study_of_the_size_asked_for_reaches_the_precision() {
-    let needed = precision(&design(Question::Fit, Settings::default(), 1), 0.1);
+    let needed = precision(&design(FIT, Settings::default(), 1), 0.1);
     assert!(needed.margin > 0.1);
-    let larger = design(Question::Fit, Settings { items: needed.items_needed, ..Settings::default() }, 1);
+    let larger = design(FIT, Settings { items: needed.items_needed, ..Settings::default() }, 1);
     assert_eq!(larger.slots.len(), needed.raters_needed);
     assert!((0.098..=0.1).contains(&precision(&larger, 0.1).margin));
 }
@@ -102,29 +78,29 @@ fn a_reply_counts_only_if_it_names_one_option() {
         ("I cannot tell", 2),
         ("Can’t tell", 2),
     ] {
-        assert_eq!(read(Question::Fit, reply), Some(place), "{reply}");
+        assert_eq!(read(FIT, reply), Some(place), "{reply}");
     }
     for (reply, place) in [("A", 0), ("- B is better", 2), ("I think they are about the same.", 1)] {
-        assert_eq!(read(Question::Better, reply), Some(place), "{reply}");
+        assert_eq!(read(BETTER, reply), Some(place), "{reply}");
     }
     for reply in ["", "Nothing fits", "There is no doubt of it", "Yes or no?", "No way to tell", "No, I can't tell"] {
-        assert_eq!(read(Question::Fit, reply), None, "{reply}");
+        assert_eq!(read(FIT, reply), None, "{reply}");
     }
     let reasoned = "1. Genre: yes.\n2. Decade: wrong.";
-    assert_eq!((read(Question::Fit, reasoned), read(Question::Fit, "Genre: yes.\nAnswer: No")), (None, Some(1)));
+    assert_eq!((read(FIT, reasoned), read(FIT, "Genre: yes.\nAnswer: No")), (None, Some(1)));
     for reply in [
         "I doubt that A is better",
         "A is shorter",
         "Either A is better or B is better",
         "- A is better\n- About the same\n- B is better",
     ] {
-        assert_eq!(read(Question::Better, reply), None, "{reply}");
+        assert_eq!(read(BETTER, reply), None, "{reply}");
     }
 }
 
 #[test]
 fn no_one_key_passes_both_attention_checks() {
-    for slot in design(Question::Fit, Settings { ratings: 10, ..Settings::default() }, 1).slots {
+    for slot in design(FIT, Settings { ratings: 10, ..Settings::default() }, 1).slots {
         let checks: Vec<_> = slot.iter().filter(|turn| matches!(turn.purpose, Purpose::Attention(_))).collect();
         assert_ne!(checks[0].purpose, checks[1].purpose);
     }

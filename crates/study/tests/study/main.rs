@@ -5,7 +5,36 @@ mod design;
 
 use rand::Rng;
 use whyso_core::{Outcome, Random, Seed};
-use whyso_study::{Design, Item, Pool, Purpose, Question, Rating, Screen, Settings, Side};
+use whyso_study::{
+    Definition, Design, Example, Form, Item, LabelRows, LabelTable, Pool, Purpose, Question, Rating, Screen, Settings,
+    Side,
+};
+
+const BETTER: Question = Question(&Definition {
+    name: "better",
+    form: |_| Form::Pair { comparative: "better".into(), graded: false },
+    corrects: [&[], &[]],
+    table: None,
+    ..YES_OR_NO
+});
+const HARDER: Question = Question(&Definition {
+    name: "harder",
+    role: None,
+    form: |_| Form::Pair { comparative: "harder".into(), graded: true },
+    ..YES_OR_NO
+});
+const FIT: Question = Question(&YES_OR_NO);
+const YES_OR_NO: Definition = Definition {
+    name: "fit",
+    check: "planted",
+    wording: "Does this sentence fit this item?",
+    text_label: "Sentence",
+    role: Some("narrator"),
+    form: |_| Form::YesNo,
+    example: Example { context: &[], texts: &["One sentence", "Another"], class: 0, why: "It is made so." },
+    corrects: [&["correctness"], &[]],
+    table: Some(LabelTable { name: "labels", fields: "sentence item label", rows: LabelRows::Majority }),
+};
 
 const SYSTEMS: [&str; 3] = ["system-good", "system-fair", "system-poor"];
 
@@ -14,10 +43,8 @@ fn pool(question: Question, sources: usize) -> Pool {
     let side = |source: usize, at: usize| Side::new(SYSTEMS[at], format!("text {source} of rank {at}"));
     let mut items = Vec::new();
     for source in 0..sources {
-        let sides: Vec<Vec<usize>> = match question {
-            Question::Better => vec![vec![0, 1], vec![0, 2], vec![1, 2]],
-            _ => vec![vec![0], vec![1], vec![2]],
-        };
+        let sides: Vec<Vec<usize>> =
+            if question == BETTER { vec![vec![0, 1], vec![0, 2], vec![1, 2]] } else { vec![vec![0], vec![1], vec![2]] };
         for sides in sides {
             let mut item = Item::new(
                 question,

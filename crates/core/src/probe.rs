@@ -1,0 +1,53 @@
+//! What a test of a plan, a model or a project came to, and what a form offers.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::Error;
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct Probe {
+    pub name: String,
+    pub verdict: Verdict,
+    pub detail: String,
+    pub cure: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Passed,
+    Warning,
+    Failed,
+    /// Neither good nor bad, or not tried.
+    Neutral,
+}
+
+impl Probe {
+    pub fn new(name: &str, verdict: Verdict, detail: impl Into<String>, cure: Option<&str>) -> Self {
+        Self { name: name.into(), verdict, detail: detail.into(), cure: cure.map(Into::into) }
+    }
+
+    pub fn failed(name: &str, error: &Error) -> Self {
+        Self::new(name, Verdict::Failed, &error.message, Some(&error.cure))
+    }
+
+    /// Passed, unless there are warnings.
+    pub fn warning_of(name: &str, detail: impl Into<String>, warnings: &[String]) -> Self {
+        let cure = (!warnings.is_empty()).then(|| warnings.join(" "));
+        Self::new(name, if cure.is_some() { Verdict::Warning } else { Verdict::Passed }, detail, cure.as_deref())
+    }
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Choice {
+    /// As it stands in a plan.
+    pub name: String,
+    pub description: String,
+}
+
+impl Choice {
+    pub fn new(name: &str, description: &str) -> Self {
+        Self { name: name.into(), description: description.into() }
+    }
+}

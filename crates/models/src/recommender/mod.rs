@@ -1,0 +1,249 @@
+//! Reads the data and the recommender that a plan names. Nothing here touches a project, so bad input
+//! is refused before anything is written.
+
+mod coverage;
+mod export;
+mod logs;
+mod probes;
+mod served;
+mod users;
+
+use self::{
+    coverage::{nothing_covered, summarise},
+    logs::Logs,
+    users::choose_users,
+};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+use whyso_core::{
+    Catalogue, Error, ErrorCode, Fingerprint, Histories, NoShelf, Progress, Recommender, Result, Seed, Shelf, Subject,
+    Timelines, limits,
+};
+use whyso_http::HttpRecommender;
+use whyso_onnx::OnnxRecommender;
+use whyso_project::{InputFile, Model, Plan, ProjectShelf, RecommenderPlan, require_unchanged, warn_of_rejections};
+use whyso_recommenders::BuiltIn;
+use whyso_tables::{read_id_map, read_interactions_and_replaced, read_items};
+
+pub use self::{
+    coverage::DataSummary,
+    export::export_model,
+    probes::{Doubts, behaviour, recall, vet_model},
+    users::lottery,
+};
+
+pub enum Source {
+    /// Trained on the plan's own data when it is first needed.
+    BuiltIn(BuiltIn),
+    Given(Arc<dyn Recommender>),
+    None,
+}
+
+/// In a plan without a `[recommender]`, all that would come from one is empty.
+pub struct Inputs {
+    pub histories: Arc<Histories>,
+    /// Aligned with the model's columns.
+    pub catalogue: Arc<Catalogue>,
+    /// Whose recommendations to audit.
+    pub users: Vec<String>,
+    /// Their recommendations, or what the logs showed them.
+    pub subjects: Vec<Subject>,
+    pub timelines: Arc<Timelines>,
+    /// Sentences on how the cases were picked, which each verdict on them repeats.
+    pub selections: Vec<String>,
+    pub source: Source,
+    pub files: Vec<InputFile>,
+    /// Covers the seed, the histories and the model: all that a trained thing depends on.
+    pub fingerprint: String,
+    pub summary: DataSummary,
+    pub seed: Seed,
+}
+
+/// A model made elsewhere.
+struct Opened {
+    model: Arc<dyn Recommender>,
+    ids: Vec<String>,
+    description: String,
+    files: Vec<PathBuf>,
+}
+
+impl Inputs {
+    pub fn read(plan: &Plan, progress: &dyn Progress) -> Result<Self> {
+        if plan.recommender.is_some() { Self::of_recommender(plan, progress) } else { Ok(Self::empty(plan.seed)) }
+    }
+
+    fn empty(seed: u64) -> Self {
+        Self {
+            histories: Arc::default(),
+            catalogue: Arc::default(),
+            users: Vec::new(),
+            subjects: Vec::new(),
+            timelines: Arc::default(),
+            selections: Vec::new(),
+            source: Source::None,
+            files: Vec::new(),
+            fingerprint: Fingerprint::new("no recommender").with_json(&seed).finish(),
+            summary: DataSummary::default(),
+            seed: Seed::new(seed),
+        }
+    }
+
+    /// Only what `[recommender]` names.
+    pub fn of_recommender(plan: &Plan, progress: &dyn Progress) -> Result<Self> {
+        let (table, seed) = (plan.recommender()?, Seed::new(plan.seed));
+        let mut warnings = Vec::new();
+        progress.step("Opening the model", 0, 0)?;
+        let opened = open_model(table)?;
+
+        progress.step("Reading the data", 0, 0)?;
+        let (data, replaced, report) =
+            read_interactions_and_replaced(Path::new(&table.interactions), &table.read.interactions)?;
+        warn_of_rejections(&table.interactions, "interactions", &report, &mut warnings)?;
+        let mut catalogue = Catalogue::default();
+        if let Some(path) = &table.items {
+            let (items, report) = read_items(Path::new(path), &table.read.items)?;
+            warn_of_rejections(path, "items", &report, &mut warnings)?;
+            catalogue = items;
+        }
+        catalogue.wording.verb = table.verb.clone().unwrap_or(catalogue.wording.verb);
+        catalogue.wording.noun = table.noun.clone().unwrap_or(catalogue.wording.noun);
+
+        let logs = Logs::read(plan, &mut warnings)?;
+        let ids = match (&opened, table.named_model()) {
+            (Some(opened), _) => opened.ids.clone(),
+            (None, Model::None) => logs.with_shown_items(data.liked_items(table.min_rating, 1)),
+            (None, _) => data.liked_items(table.min_rating, table.min_item_users),
+        };
+        limits::CATALOGUE.check(ids.len(), format_args!("{} has", table.interactions))?;
+        let (histories, coverage) = Histories::gather(&data, table.min_rating, &ids);
+        if coverage.covered_rows == 0 {
+            return Err(nothing_covered(table, &data, &coverage, &ids));
+        }
+        logs.check(plan, (&data, &histories), &ids, &mut warnings)?;
+        let selections = logs.selections(&histories);
+        warnings.extend_from_slice(&selections);
+        let (users, histories) = (choose_users(table, &histories, &logs, seed)?, Arc::new(histories));
+        let timelines = Timelines::gather(histories.clone(), (&data, &replaced), table.min_rating, &ids, &users);
+        drop((data, replaced));
+        let subjects = logs.subjects(&users, &timelines, &ids, seed);
+
+        let mut files = vec![InputFile::hash("interactions", Path::new(&table.interactions))?];
+        for (key, path) in [("items", &table.items), ("item_ids", &table.item_ids)] {
+            files.extend(path.as_ref().map(|path| InputFile::hash(key, Path::new(path))).transpose()?);
+        }
+        let (source, description) = match (table.named_model(), opened) {
+            (Model::BuiltIn(model), _) => {
+                model.check_size(coverage.covered_users, ids.len())?;
+                let description = format!("{}, built in, trained on these interactions.", built_in_title(&model));
+                (Source::BuiltIn(model), description)
+            }
+            (Model::None, _) => (Source::None, "There is no model, so nothing here is a causal claim.".into()),
+            (_, opened) => {
+                let opened = opened.expect("all but built-in models are opened");
+                files.extend(
+                    opened.files.iter().map(|path| InputFile::hash("model", path)).collect::<Result<Vec<_>>>()?,
+                );
+                (Source::Given(opened.model), opened.description)
+            }
+        };
+        let catalogue = catalogue.aligned(&ids);
+        let summary = summarise(table, description, coverage, &catalogue, &histories, users.len(), warnings);
+        let fingerprint = fingerprint(plan.seed, table, &files);
+        for (_, path, _) in plan.logs() {
+            files.push(InputFile::hash("explanations", Path::new(path))?);
+        }
+        Ok(Self {
+            histories,
+            catalogue: Arc::new(catalogue),
+            users,
+            subjects,
+            timelines: Arc::new(timelines),
+            selections,
+            source,
+            files,
+            fingerprint,
+            summary,
+            seed,
+        })
+    }
+
+    /// Fails if a file or a served model is not the one that a stored run was made from.
+    pub fn require_same_as(&self, stored: &[InputFile]) -> Result<()> {
+        require_unchanged(&self.files, stored)?;
+        self.served_as(stored).map_or(Ok(()), |served| served.confirm())
+    }
+
+    /// Where things trained on these inputs are kept, if there is a project to keep them.
+    pub fn shelf<'a>(&'a self, project: Option<&'a Path>, progress: &'a dyn Progress) -> Box<dyn Shelf + 'a> {
+        match project {
+            Some(folder) => {
+                Box::new(ProjectShelf { folder, scope: &self.fingerprint, served: self.served(), progress })
+            }
+            None => Box::new(NoShelf),
+        }
+    }
+
+    /// The model, which a built-in one is first trained for, or taken from the shelf.
+    pub fn model(&self, shelf: &dyn Shelf, progress: &dyn Progress) -> Result<Arc<dyn Recommender>> {
+        match &self.source {
+            Source::BuiltIn(model) => model.fit(
+                &self.histories,
+                self.catalogue.entries.len(),
+                shelf,
+                self.seed.child("recommender"),
+                progress,
+            ),
+            Source::Given(model) => Ok(model.clone()),
+            Source::None => Err(Error::new(
+                ErrorCode::Unsupported,
+                "The plan has no model to ask about edited histories.",
+                "Set `model` to the product's own recommender, as an ONNX file or a URL.",
+            )),
+        }
+    }
+}
+
+fn open_model(table: &RecommenderPlan) -> Result<Option<Opened>> {
+    let id_map = Path::new(table.item_ids.as_deref().unwrap_or_default());
+    Ok(match table.named_model() {
+        Model::BuiltIn(_) | Model::None => None,
+        Model::File(path) => {
+            let model = OnnxRecommender::open(path, read_id_map(id_map)?, id_map)?;
+            Some(Opened {
+                ids: model.item_ids().to_vec(),
+                description: model.describe(),
+                files: model.files(),
+                model: Arc::new(model),
+            })
+        }
+        Model::Url(url) => {
+            let ids = read_id_map(id_map)?;
+            let model = HttpRecommender::connect(url, ids.clone())?;
+            Some(Opened { ids, description: model.describe(), files: Vec::new(), model: Arc::new(model) })
+        }
+    })
+}
+
+fn built_in_title(model: &BuiltIn) -> String {
+    match model {
+        BuiltIn::Ease { lambda } => format!("EASE (λ {lambda})"),
+        BuiltIn::ItemKnn { neighbours } => format!("Item-kNN ({neighbours} neighbours)"),
+        BuiltIn::Vae { hidden, latent, epochs } => format!("A {hidden}/{latent} VAE ({epochs} epochs)"),
+    }
+}
+
+/// Paths play no part, so that moving the files changes nothing.
+fn fingerprint(seed: u64, table: &RecommenderPlan, files: &[InputFile]) -> String {
+    let model = match table.named_model() {
+        Model::BuiltIn(model) => built_in_title(&model),
+        Model::Url(url) => url.into(),
+        Model::File(_) => "file".into(),
+        Model::None => "none".into(),
+    };
+    let contents: Vec<&str> =
+        files.iter().filter(|file| file.key != "items").map(|file| file.sha256.as_str()).collect();
+    let settings = (seed, model, table.min_rating, table.min_item_users, &table.read.interactions);
+    Fingerprint::new("recommender").with_json(&settings).with_json(&contents).finish()
+}
