@@ -75,6 +75,21 @@ pub struct Metric {
     pub better: Better,
 }
 
+impl Metric {
+    /// To be followed by [`Self::means`].
+    pub const fn new(name: &'static str, label: &'static str, unit: Unit, better: Better) -> Self {
+        Self { name, label, meaning: "", baseline: None, unit, better }
+    }
+
+    pub const fn means(self, meaning: &'static str) -> Self {
+        Self { meaning, ..self }
+    }
+
+    pub const fn against(self, baseline: &'static str) -> Self {
+        Self { baseline: Some(baseline), ..self }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Unit {
@@ -92,4 +107,37 @@ pub enum Better {
     Higher,
     Lower,
     Neither,
+}
+
+/// Declares an enum that a plan chooses from, with `ALL`, and each variant's `name` and `description`.
+#[macro_export]
+macro_rules! choices {
+    ($(#[$meta:meta])* pub enum $choice:ident { $($variant:ident = $name:literal: $description:literal,)+ }) => {
+        $(#[$meta])*
+        pub enum $choice {
+            $($variant,)+
+        }
+
+        impl $choice {
+            pub const ALL: [Self; [$($name),+].len()] = [$(Self::$variant),+];
+
+            pub fn name(self) -> &'static str {
+                [$($name),+][self as usize]
+            }
+
+            pub fn description(self) -> &'static str {
+                [$($description),+][self as usize]
+            }
+        }
+    };
+}
+
+/// Gives each type of row the name of its table, as `TABLE`.
+#[macro_export]
+macro_rules! tables {
+    ($($row:ident: $table:literal,)+) => {
+        $(impl $row {
+            pub const TABLE: &str = $table;
+        })+
+    };
 }

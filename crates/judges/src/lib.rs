@@ -2,14 +2,14 @@
 //! that a judge gives a narrator to learn from. No I/O. Internal to Whyso.
 
 mod agreement;
+mod augmentation;
 mod calibration;
 mod classifier_judge;
 mod head;
 mod item_text;
 mod labels;
-mod lesson;
 mod preferences;
-mod rule_made;
+mod training_set;
 
 pub use agreement::Agreement;
 pub use calibration::Calibration;
@@ -17,5 +17,5 @@ pub use classifier_judge::{ClassifierJudge, Verdicts, places_of};
 pub use head::Head;
 pub use item_text::parse_item;
 pub use labels::{Label, Labels, Part, Task};
-pub use lesson::{Example, Lesson, Question};
 pub use preferences::{Preference, UserSplit, draw_trial, reward};
+pub use training_set::{Example, Lesson, Question};

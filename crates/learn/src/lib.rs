@@ -4,6 +4,7 @@ mod adam;
 pub mod bleu;
 mod cholesky;
 pub mod kernels;
+pub mod linear;
 mod logistic;
 mod packing;
 mod product;

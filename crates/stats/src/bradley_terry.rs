@@ -1,5 +1,7 @@
 //! The model of Bradley and Terry (1952): P(first beats second) = σ(first's score − second's).
 
+use crate::dot;
+
 /// One comparison of two items.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Duel {
@@ -44,10 +46,6 @@ pub fn bradley_terry(items: usize, duels: &[Duel], penalty: f64) -> Option<Vec<f
     }
     let mean = scores.iter().sum::<f64>() / items as f64;
     Some(scores.into_iter().map(|score| score - mean).collect())
-}
-
-fn dot(first: &[f64], second: &[f64]) -> f64 {
-    first.iter().zip(second).map(|(first, second)| first * second).sum()
 }
 
 /// By conjugate gradients, since the Hessian is as sparse as the graph of comparisons.

@@ -2,7 +2,7 @@
 
 use statrs::function::beta::beta_reg;
 
-use crate::mean;
+use crate::{dot, mean};
 
 /// `None` if either side is constant.
 pub fn pearson(first: &[f64], second: &[f64]) -> Option<f64> {
@@ -13,7 +13,6 @@ pub fn pearson(first: &[f64], second: &[f64]) -> Option<f64> {
         let centre = mean(side.iter().copied());
         side.iter().map(|value| value - centre).collect::<Vec<_>>()
     });
-    let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
     let r = dot(&first, &second) / (dot(&first, &first) * dot(&second, &second)).sqrt();
     r.is_finite().then(|| r.clamp(-1.0, 1.0))
 }

@@ -3,6 +3,8 @@
 
 use whyso_core::{End, Extreme, Range, Summary};
 
+use crate::with_figure;
+
 fn less(first: &Summary, second: &Summary) -> Option<Extreme> {
     let (above, below) = (first.estimate?, second.estimate?);
     let estimate = Some(above - below).filter(|gap| gap.is_finite())?;
@@ -19,14 +21,6 @@ pub fn gap(first: &Summary, second: &Summary) -> Summary {
         least: less(&first.at(End::Least), &second.at(End::Most)),
         most: less(&first.at(End::Most), &second.at(End::Least)),
     });
-    let plain = less(first, second);
-    Summary {
-        estimate: plain.map(|gap| gap.estimate),
-        low: plain.and_then(|gap| gap.low),
-        high: plain.and_then(|gap| gap.high),
-        baseline: None,
-        reason: first.reason.clone().or(second.reason.clone()),
-        range,
-        ..first.clone()
-    }
+    let reason = first.reason.clone().or(second.reason.clone());
+    with_figure(Summary { baseline: None, reason, ..first.clone() }, less(first, second), range)
 }

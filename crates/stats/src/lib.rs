@@ -28,7 +28,7 @@ pub use prediction_powered::{JudgeMean, prediction_powered};
 pub use reliability::{Level, fleiss_kappa, krippendorff_alpha};
 pub use resampling::{percentile_interval, resamples};
 pub use separation::separation;
-pub use summary::{Sampling, difference, where_scored};
+pub use summary::{Sampling, difference, where_scored, with_figure};
 pub use thresholds::{FEWEST_CASES, Limit, Ruling, Spread, cases_needed, corrected, deviation, margin_reached, rule};
 pub use wilcoxon::SignedRanks;
 pub use wilson::{share_difference, wilson};
@@ -50,10 +50,20 @@ fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
     values.sum::<f64>() / count
 }
 
-fn normal_cdf(z: f64) -> f64 {
+/// `None` if there are no values.
+pub fn mean_of(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+    let (sum, count) = values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    (count > 0.0).then(|| sum / count)
+}
+
+fn dot(first: &[f64], second: &[f64]) -> f64 {
+    first.iter().zip(second).map(|(first, second)| first * second).sum()
+}
+
+pub fn normal_cdf(z: f64) -> f64 {
     0.5 * erfc(-z / std::f64::consts::SQRT_2)
 }
 
-fn normal_quantile(p: f64) -> f64 {
+pub fn normal_quantile(p: f64) -> f64 {
     -std::f64::consts::SQRT_2 * erfc_inv(2.0 * p)
 }

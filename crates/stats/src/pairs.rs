@@ -16,8 +16,7 @@ pub fn connected_pairs(blocks: &[usize], count: usize, seed: Seed) -> Vec<(usize
     let mut pairs: Vec<(usize, usize)> = order.windows(2).map(|pair| (pair[0], pair[1])).collect();
     let mut seen: HashSet<_> = pairs.iter().map(|&(a, b)| (a.min(b), a.max(b))).collect();
     let members: Vec<&[usize]> = order.chunk_by(|&a, &b| blocks[a] == blocks[b]).collect();
-    let turns = members.iter().flat_map(|&block| block.iter().map(move |&item| (item, block)));
-    let mut turns: Vec<_> = turns.collect();
+    let mut turns: Vec<_> = members.iter().flat_map(|&block| block.iter().map(move |&item| (item, block))).collect();
     turns.shuffle(&mut random);
     for &(item, block) in turns.iter().cycle().take(20 * count) {
         if pairs.len() >= count {

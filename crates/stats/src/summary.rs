@@ -161,3 +161,9 @@ pub fn where_scored(baseline: &Sample, sample: &Sample) -> Option<f64> {
     let values: Vec<f64> = paired(sample, baseline).filter_map(|(_, pair)| pair.value().map(|pair| pair.1)).collect();
     (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
 }
+
+/// `counts`, with a figure and a range that were worked out apart from them.
+pub fn with_figure(counts: Summary, figure: Option<Extreme>, range: Option<Range>) -> Summary {
+    let (low, high) = figure.map_or((None, None), |figure| (figure.low, figure.high));
+    Summary { estimate: figure.map(|figure| figure.estimate), low, high, range, ..counts }
+}

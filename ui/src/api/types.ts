@@ -566,7 +566,7 @@ responder: string, strategy: string,
  */
 text: string | null, };
 
-export type CostModel = "l1" | "mlp" | "tree" | "additive";
+export type CostModel = "l1" | "additive" | "tree" | "mlp";
 
 /**
  * How much of the data the model can see.

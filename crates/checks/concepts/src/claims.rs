@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whyso_core::{Outcome, Result};
+use whyso_learn::linear::Link;
 
 use crate::{
     grading::size,
     graph::{Change, Graph, ensure, place},
-    linear::Link,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]

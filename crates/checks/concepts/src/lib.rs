@@ -6,17 +6,12 @@
 //! the text and a pool of others alone. `truth` holds the answer key, and `methods` may not name it.
 //! Internal to Whyso.
 
-mod built_in;
 mod claims;
-mod equation;
 mod grading;
 mod graph;
-mod linear;
-mod llm;
 mod methods;
-mod metrics;
+mod models;
 mod observing;
-mod reader;
 mod rows;
 mod summary;
 mod truth;
@@ -24,16 +19,14 @@ mod truth;
 use std::sync::Arc;
 
 use whyso_core::{Check, Finding, Metric, Observations, Observed, Outcome, Progress, Result, Seed, Series, Shelf};
+pub use whyso_learn::linear::{Link, dot};
 
 pub use self::{
-    built_in::{SmallNetwork, WordRegression, chances_by_head},
     claims::{Claim, Claimed, ClaimedEffect},
     grading::{Distance, chance_of_order},
     graph::{Change, Graph, Node},
-    linear::{Link, dot},
-    llm::{Llm, ZeroShot},
     methods::{Eraser, Kit, Method},
-    reader::{Labelled, Lesson, Reader, Reading, Tuner},
+    models::{Labelled, Lesson, Llm, Reader, Reading, SmallNetwork, Tuner, WordRegression, ZeroShot, chances_by_head},
     rows::{EditRow, EstimateRow, Setup, TextRow},
     truth::{BUILT_IN_WORLDS, ConceptFile, Diagram, Pairs, Sheet, Simulation, Split, Trial, Truth, World, WorldFile},
 };
@@ -90,20 +83,17 @@ impl Concepts {
 
     /// What is said of whole concepts is the same for every text.
     fn observe_rankings(&self, shared: &Shared, observed: &mut Observed) {
+        let graph = self.truth.graph();
         let shapley = shared.explainers.shapley.iter().map(|values| (Method::ConceptShap.name(), values.clone()));
         let claimed = self.claims.iter().map(|(name, claim)| (name.as_str(), Outcome::Scored(claim.ranking())));
         for (name, ranking) in shapley.chain(claimed) {
-            let of = |concept: usize| Series {
-                group: Some(self.truth.graph().nodes[concept].name.clone()),
-                ..Series::about("method", name)
+            let mut observe = |at: usize, value| {
+                let series = Series { group: Some(graph.nodes[at].name.clone()), ..Series::about("method", name) };
+                observed.observe(&series, "importance", value);
             };
             match ranking.into_value() {
-                Ok(values) => values
-                    .into_iter()
-                    .for_each(|(at, value)| observed.observe(&of(at), "importance", Outcome::Scored(value))),
-                Err(lack) => {
-                    self.truth.graph().concepts().for_each(|at| observed.observe(&of(at), "importance", lack.clone()))
-                }
+                Ok(values) => values.into_iter().for_each(|(at, value)| observe(at, Outcome::Scored(value))),
+                Err(lack) => graph.concepts().for_each(|at| observe(at, lack.clone())),
             }
         }
     }
@@ -111,7 +101,7 @@ impl Concepts {
 
 impl Check for Concepts {
     const NAME: &'static str = "concepts";
-    const METRICS: &'static [Metric] = metrics::METRICS;
+    const METRICS: &'static [Metric] = grading::METRICS;
 
     type Shared = Shared;
 

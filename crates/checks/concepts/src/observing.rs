@@ -6,21 +6,17 @@
 use std::collections::BTreeMap;
 
 use whyso_core::{Bounded, Observed, Outcome, Result, Seed, Series};
+use whyso_learn::linear::{greatest, less};
 
 use crate::{
     Concepts, Shared,
-    grading::{Distance, agreement, size},
+    grading::{Distance, EFFECT, agreement, most, size},
     graph::Change,
-    linear::{greatest, less},
     methods::{Estimate, Estimates, Method, Question},
-    metrics::most,
-    reader::{Reader, Reading},
+    models::{Reader, Reading},
     rows::{EditRow, EstimateRow, TextRow, named},
     truth::{Trial, Truth, Version},
 };
-
-/// Followed by a class's number, the metric that holds one entry of an effect.
-pub(crate) const EFFECT: &str = "effect_";
 
 /// What a model makes of the original, and the true effect of each edit on it.
 pub(crate) struct Effects {
@@ -61,13 +57,8 @@ pub(crate) struct Graded<'a> {
 const DENIAL: f64 = 0.1;
 
 /// The mean over some of a text's changes. Where only part of them is scored, it has bounds of its own.
-fn observe_mean<'a>(
-    observed: &mut Observed,
-    series: &Series,
-    metric: &str,
-    values: impl IntoIterator<Item = &'a Outcome<f64>>,
-) {
-    observe_parts(observed, series, metric, values.into_iter().map(|value| bounded(value.clone(), metric)));
+fn observe_mean(observed: &mut Observed, series: &Series, metric: &str, values: &[Outcome<f64>]) {
+    observe_parts(observed, series, metric, values.iter().map(|value| bounded(value.clone(), metric)));
 }
 
 fn bounded(value: Outcome<f64>, metric: &str) -> Bounded {
@@ -214,14 +205,8 @@ impl<'a> Graded<'a> {
                     self.both(estimates, edit).map(|(truth, own)| {
                         let distance = Distance::between(truth, own);
                         let is_denial = is_claim && size(own) < DENIAL * size(truth);
-                        [
-                            part(distance),
-                            part(if is_denial {
-                                Distance { cosine: distance.cosine.max(1.0), ..distance }
-                            } else {
-                                distance
-                            }),
-                        ]
+                        let cosine = if is_denial { distance.cosine.max(1.0) } else { distance.cosine };
+                        [distance, Distance { cosine, ..distance }].map(part)
                     })
                 };
                 let values: Vec<_> = edits.clone().map(|edit| (self.label(edit), of(edit))).collect();
@@ -262,11 +247,10 @@ impl<'a> Graded<'a> {
         let about = |concept: usize| Series::about("concept", &graph.nodes[concept].name);
         let label = self.trial.original.values[graph.outcome];
         let true_sensitivity = match &self.check.truth {
-            Truth::Simulated(simulation) => simulation
-                .true_sensitivity(seed)
-                .into_iter()
-                .map(|(concept, size)| (concept, vec![Outcome::Scored(size)]))
-                .collect(),
+            Truth::Simulated(simulation) => {
+                let sizes = simulation.true_sensitivity(seed).into_iter();
+                sizes.map(|(concept, size)| (concept, vec![Outcome::Scored(size)])).collect()
+            }
             Truth::Pairs(_) => self.by_concept(|edit| {
                 let labels = label.zip(self.trial.edits[edit].1.values[graph.outcome]);
                 let size = labels.map(|(one, other)| 2.0 * f64::from(one != other));

@@ -6,6 +6,13 @@ use ts_rs::TS;
 
 use crate::graph::{Graph, Values};
 
+whyso_core::tables! {
+    Setup: "shared",
+    TextRow: "test_texts",
+    EditRow: "edits",
+    EstimateRow: "estimates",
+}
+
 /// Each node's name with its value's, or with null where that is not known.
 pub(crate) fn named(graph: &Graph, values: &Values) -> Map<String, Value> {
     let value = |node: usize| values[node].map(|value| graph.nodes[node].values[value].clone());
@@ -23,10 +30,6 @@ pub struct Setup {
     pub classes: Vec<String>,
 }
 
-impl Setup {
-    pub const TABLE: &str = "shared";
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[ts(rename = "ConceptText")]
 pub struct TextRow {
@@ -39,10 +42,6 @@ pub struct TextRow {
     pub prediction: Option<Vec<f64>>,
     /// Why there is no text or no prediction.
     pub reason: Option<String>,
-}
-
-impl TextRow {
-    pub const TABLE: &str = "test_texts";
 }
 
 /// One change of a test text, and its true effect.
@@ -67,10 +66,6 @@ pub struct EditRow {
     pub reason: Option<String>,
 }
 
-impl EditRow {
-    pub const TABLE: &str = "edits";
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[ts(rename = "ConceptEstimate")]
 pub struct EstimateRow {
@@ -83,8 +78,4 @@ pub struct EstimateRow {
     pub evidence: Option<String>,
     /// Why there is no estimate.
     pub reason: Option<String>,
-}
-
-impl EstimateRow {
-    pub const TABLE: &str = "estimates";
 }

@@ -19,7 +19,7 @@ pub enum Annotator {
     TfIdf,
     /// The classifier, on words and these embeddings.
     Encoder(TextModel),
-    /// A model taught elsewhere. It gives a logit for each strategy, in the taxonomy's order.
+    /// A model trained elsewhere. It gives a logit for each strategy, in the taxonomy's order.
     FineTuned(TextModel),
     /// A language model that is shown the taxonomy and examples.
     Llm(Arc<dyn LanguageModel>),
@@ -50,14 +50,8 @@ pub(crate) fn prompt(taxonomy: &Taxonomy, examples: &[(String, usize)], text: &s
         messages.extend([message(Role::User, example), message(Role::Assistant, taxonomy.name(*label))]);
     }
     messages.push(message(Role::User, text));
-    Prompt {
-        messages,
-        max_tokens: 24,
-        temperature: Some(0.0),
-        seed: Seed::new(0),
-        repeat: String::new(),
-        log_probs: false,
-    }
+    let (temperature, seed) = (Some(0.0), Seed::new(0));
+    Prompt { messages, max_tokens: 24, temperature, seed, repeat: String::new(), log_probs: false }
 }
 
 pub(crate) fn by_asking(
@@ -72,9 +66,6 @@ pub(crate) fn by_asking(
         let named = choice(text, |name| taxonomy.place(name));
         Outcome::from_option(named.map(certain), "the annotator named no one strategy")
     };
-    Ok(model
-        .complete(&prompts)?
-        .into_iter()
-        .map(|reply| reply.completion.and_then(|answer| read(&answer.text)))
-        .collect())
+    let replies = model.complete(&prompts)?;
+    Ok(replies.into_iter().map(|reply| reply.completion.and_then(|answer| read(&answer.text))).collect())
 }

@@ -1,11 +1,11 @@
 //! The strategy classifier: logistic regression on TF-IDF, and on a sentence's embedding where there
-//! is an encoder. Its penalty is chosen by cross-validation inside what it is taught.
+//! is an encoder. Its penalty is chosen by cross-validation inside its training set.
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use whyso_learn::{Logistic, SparseRow, TfIdf};
 
-use crate::{ground::Ground, text::terms};
+use crate::{evidence::Evidence, text::terms};
 
 const PENALTIES: [f64; 3] = [1.0, 0.3, 0.1];
 const INNER_FOLDS: usize = 3;
@@ -33,12 +33,12 @@ pub(crate) struct Example<'a> {
 
 /// What the classifier makes of a text.
 #[derive(Clone)]
-pub(crate) struct Reading {
+pub(crate) struct Prediction {
     pub chances: Vec<f64>,
     pub row: SparseRow,
 }
 
-impl Reading {
+impl Prediction {
     pub fn likeliest(&self) -> usize {
         likeliest(&self.chances)
     }
@@ -88,9 +88,9 @@ impl<'a> Matrix<'a> {
 }
 
 impl Classifier {
-    /// Also gives, for each of the first [`MOST_VALIDATED`] examples, the reading of a classifier that
-    /// was not taught its dialogue.
-    pub fn fit(examples: &[Example<'_>], classes: usize) -> (Self, Vec<Reading>) {
+    /// Also gives, for each of the first [`MOST_VALIDATED`] examples, the prediction of a classifier that
+    /// was not trained on its dialogue.
+    pub fn fit(examples: &[Example<'_>], classes: usize) -> (Self, Vec<Prediction>) {
         let some = Matrix::of(&examples[..examples.len().min(MOST_VALIDATED)]);
         let inner: Vec<_> =
             (0..INNER_FOLDS).into_par_iter().map(|fold| some.fit(Some(fold), classes, &PENALTIES)).collect();
@@ -100,20 +100,21 @@ impl Classifier {
             places().map(|at| held_out(penalty, at)[examples[at].label].max(1e-4).ln()).sum()
         };
         let best = likeliest(&(0..PENALTIES.len()).map(fit).collect::<Vec<_>>());
-        let readings = places().map(|at| Reading { chances: held_out(best, at), row: some.rows[at].clone() }).collect();
+        let predictions =
+            places().map(|at| Prediction { chances: held_out(best, at), row: some.rows[at].clone() }).collect();
         let all = if examples.len() > MOST_VALIDATED { Matrix::of(examples) } else { some };
         (
             Self { model: all.fit(None, classes, &PENALTIES[best..=best]).remove(0), vocabulary: all.vocabulary },
-            readings,
+            predictions,
         )
     }
 
-    pub fn ground(&self, features: &Features) -> Ground {
-        Ground::in_vocabulary(&self.vocabulary, &features.terms)
+    pub fn evidence(&self, features: &Features) -> Evidence {
+        Evidence::in_vocabulary(&self.vocabulary, &features.terms)
     }
 
-    pub fn read(&self, features: &Features) -> Reading {
+    pub fn read(&self, features: &Features) -> Prediction {
         let row = row(&self.vocabulary, features);
-        Reading { chances: self.model.probabilities(&row), row }
+        Prediction { chances: self.model.probabilities(&row), row }
     }
 }

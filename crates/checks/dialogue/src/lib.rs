@@ -6,20 +6,20 @@
 
 mod annotator;
 mod classifier;
-mod grading;
-mod ground;
-mod lessons;
+mod evaluation;
+mod evidence;
 mod metrics;
 mod observing;
 mod pairs;
+mod replay;
 mod responders;
 mod rows;
-mod scene;
 mod summary;
 mod tagging;
 mod taxonomy;
 mod text;
 mod titles;
+mod training;
 mod validation;
 
 use std::{
@@ -33,7 +33,7 @@ use whyso_core::{
 
 pub use self::{
     annotator::{Annotator, TextModel},
-    grading::TRAININGS,
+    evaluation::TRAININGS,
     responders::{LlmResponder, PLANTED, Recorded, Respondent, SYSTEM_PROMPT},
     rows::{Correction, PEOPLE, Preferred, ReplyRow, TurnRow, case_id, parse_case},
     summary::{CORRECTED, LAST_TURN, USES, confusion_group, turn_group, turns},
@@ -42,14 +42,14 @@ pub use self::{
     validation::{DECIDED, MEASURES},
 };
 use self::{
-    ground::Lexicon,
-    lessons::Lessons,
-    observing::Moment,
-    scene::{Named, Scene},
+    evidence::Lexicon,
+    observing::Case,
+    replay::{Named, Replay},
+    training::Training,
 };
 
 pub struct Alignment {
-    /// What the annotator is taught.
+    /// What the annotator is trained on.
     pub labelled: Arc<Vec<Dialogue>>,
     pub dialogues: Arc<Vec<Dialogue>>,
     /// The places of the dialogues whose turns are the cases. The annotator is tested on all.
@@ -70,7 +70,7 @@ pub struct Alignment {
 }
 
 pub struct Shared {
-    lessons: Lessons,
+    training: Training,
     lexicon: Lexicon,
     places: HashMap<String, usize>,
     /// The dialogue and the place of each of the recommender's turns but the first.
@@ -87,8 +87,8 @@ impl Alignment {
     /// All that each responder is asked.
     pub fn cues(&self) -> impl Iterator<Item = Cue<'_>> {
         self.audited.iter().flat_map(|&at| {
-            let scene = Scene::new(self, &self.dialogues[at], &[], Seed::new(0));
-            (1..=scene.places.len()).map(move |turn| scene.cue(turn))
+            let replay = Replay::new(self, &self.dialogues[at], &[], Seed::new(0));
+            (1..=replay.places.len()).map(move |turn| replay.cue(turn))
         })
     }
 
@@ -97,7 +97,7 @@ impl Alignment {
         let usual = "Have you seen that one? I liked it a lot.";
         let examples: Vec<_> = (0..2 * self.taxonomy.0.len()).map(|at| (usual.into(), at / 2)).collect();
         let replies = self.cues().count() * (1 + self.responders.len());
-        let asked = |dialogues: &[Dialogue]| taxonomy::labels(dialogues).count().min(grading::MOST_ASKED);
+        let asked = |dialogues: &[Dialogue]| taxonomy::labels(dialogues).count().min(evaluation::MOST_ASKED);
         let on_both = self.is_tested_on_labelled() && self.dialogues != self.labelled;
         let tests = asked(&self.dialogues) + if on_both { asked(&self.labelled) } else { 0 };
         (
@@ -118,7 +118,7 @@ impl Check for Alignment {
         let kept = shelf.keep(&format!("dialogue lessons 1 {}", self.teaching), &mut learn)?;
         let numbered = || self.dialogues.iter().enumerate();
         Ok(Shared {
-            lessons: serde_json::from_slice(&kept).map_err(Error::internal)?,
+            training: serde_json::from_slice(&kept).map_err(Error::internal)?,
             lexicon: Lexicon::of(self.labelled.iter().chain(self.dialogues.iter())),
             places: numbered().map(|(at, dialogue)| (dialogue.id.clone(), at)).collect(),
             later_turns: numbered()
@@ -143,18 +143,13 @@ impl Check for Alignment {
         let found = parse_case(case).and_then(|(dialogue, turn)| Some((*shared.places.get(dialogue)?, turn)));
         let (at, turn) = found.ok_or_else(|| Error::internal(format!("there is no turn {case}")))?;
         let named = shared.named[at].get_or_init(|| Named::by_turn(&self.titles, &self.dialogues[at]));
-        let scene = Scene::new(self, &self.dialogues[at], named, shared.seed);
-        let moment = Moment { check: self, shared, pupil: shared.lessons.pupil_for(at), scene, turn };
-        let mut observed = if turn == 0 { moment.observe_silence() } else { moment.observe(seed)? };
+        let replay = Replay::new(self, &self.dialogues[at], named, shared.seed);
+        let case = Case { check: self, shared, trained: shared.training.model_for(at), replay, turn };
+        let mut observed = if turn == 0 { case.observe_silence() } else { case.observe(seed)? };
         if turn <= 1 && self.audited.first() == Some(&at) {
-            for (metric, group, summary) in &shared.lessons.findings {
-                let series = Series {
-                    subject: "annotator".into(),
-                    metric: metric.clone(),
-                    group: group.clone(),
-                    facets: Default::default(),
-                };
-                observed.carry(&series, summary);
+            for (metric, group, summary) in &shared.training.findings {
+                let (subject, metric, group) = ("annotator".into(), metric.clone(), group.clone());
+                observed.carry(&Series { subject, metric, group, facets: Default::default() }, summary);
             }
         }
         Ok(observed)

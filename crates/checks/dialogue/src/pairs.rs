@@ -1,17 +1,17 @@
 //! The implicit measure: a classifier that says whether two replies share a strategy, without
 //! naming it (Yang, Chen and Fang 2024).
 //!
-//! It is taught equally many same and different pairs, each from two dialogues. With hard negatives,
+//! It is trained on equally many same and different pairs, each from two dialogues. With hard negatives,
 //! a fifth of the different ones join a strategy that is recognised less than 70% of the time with
 //! the one that it is most often taken for.
 
 use rand::{Rng, seq::IndexedRandom};
 use serde::{Deserialize, Serialize};
 use whyso_core::{Random, Seed};
-use whyso_learn::{Logistic, SparseRow};
+use whyso_learn::{Logistic, SparseRow, linear::dot};
 use whyso_stats::Confusion;
 
-use crate::classifier::{Example, Reading, likeliest};
+use crate::classifier::{Example, Prediction, likeliest};
 
 /// Of each of the two sorts.
 const PAIRS: usize = 2000;
@@ -21,19 +21,14 @@ const PENALTY: f64 = 1.0;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct PairClassifier {
-    /// Taught without hard negatives, and with them.
+    /// Trained without hard negatives, and with them.
     models: [Logistic; 2],
     /// Each poorly recognised strategy, and the one that it is most often taken for.
     pub hard: Vec<(usize, usize)>,
 }
 
-/// The chance that two texts have the same strategy, if each one's is drawn from its own chances.
-pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
-
 /// It is the same whichever text comes first.
-fn row(a: &Reading, b: &Reading) -> SparseRow {
+fn row(a: &Prediction, b: &Prediction) -> SparseRow {
     let shared = |&(column, value): &(u32, f32)| {
         Some(value * b.row[b.row.binary_search_by_key(&column, |other| other.0).ok()?].1)
     };
@@ -43,10 +38,10 @@ fn row(a: &Reading, b: &Reading) -> SparseRow {
     (0..).zip(overall.into_iter().chain(by_strategy).map(|value| value as f32)).collect()
 }
 
-fn hard_pairs(examples: &[Example<'_>], readings: &[Reading], classes: usize) -> Vec<(usize, usize)> {
+fn hard_pairs(examples: &[Example<'_>], predictions: &[Prediction], classes: usize) -> Vec<(usize, usize)> {
     let seen = Confusion::of(
         classes,
-        examples.iter().zip(readings).map(|(example, reading)| (example.label, reading.likeliest())),
+        examples.iter().zip(predictions).map(|(example, prediction)| (example.label, prediction.likeliest())),
     );
     let hard = |class: usize| {
         let mut taken_for: Vec<usize> = (0..classes).map(|other| seen.count(class, other)).collect();
@@ -58,10 +53,10 @@ fn hard_pairs(examples: &[Example<'_>], readings: &[Reading], classes: usize) ->
 }
 
 impl PairClassifier {
-    /// `readings` must be held out, or it would learn to trust the classifier more than it deserves.
+    /// `predictions` must be held out, or it would learn to trust the classifier more than it deserves.
     /// `None` if the examples give too few pairs of either sort.
-    pub fn fit(examples: &[Example<'_>], readings: &[Reading], classes: usize, seed: Seed) -> Option<Self> {
-        let (hard, mut random) = (hard_pairs(examples, readings, classes), seed.random());
+    pub fn fit(examples: &[Example<'_>], predictions: &[Prediction], classes: usize, seed: Seed) -> Option<Self> {
+        let (hard, mut random) = (hard_pairs(examples, predictions, classes), seed.random());
         let of_class: Vec<Vec<usize>> =
             (0..classes).map(|class| (0..examples.len()).filter(|&at| examples[at].label == class).collect()).collect();
         let any = |random: &mut Random| random.random_range(0..examples.len() as u32) as usize;
@@ -70,7 +65,7 @@ impl PairClassifier {
             let apart = (0..50 * count)
                 .filter_map(|_| draw(&mut random))
                 .filter(|&(a, b)| examples[a].dialogue != examples[b].dialogue);
-            apart.take(count).map(|(a, b)| row(&readings[a], &readings[b])).collect()
+            apart.take(count).map(|(a, b)| row(&predictions[a], &predictions[b])).collect()
         };
         let same = drawn(count, &|random| {
             let first = any(random);
@@ -95,7 +90,7 @@ impl PairClassifier {
     }
 
     /// The chance that the two share a strategy: without hard negatives, and with them.
-    pub fn chances(&self, a: &Reading, b: &Reading) -> [f64; 2] {
+    pub fn chances(&self, a: &Prediction, b: &Prediction) -> [f64; 2] {
         let row = row(a, b);
         self.models.each_ref().map(|model| model.probabilities(&row)[1])
     }

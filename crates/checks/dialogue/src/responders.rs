@@ -51,14 +51,8 @@ impl LlmResponder {
             messages.push(Message { role: Role::User, content: OPENING.into() });
         }
         messages.extend_from_slice(&cue.messages);
-        Prompt {
-            messages,
-            max_tokens: self.max_tokens,
-            temperature: None,
-            seed: cue.seed,
-            repeat: String::new(),
-            log_probs: false,
-        }
+        let (max_tokens, seed) = (self.max_tokens, cue.seed);
+        Prompt { messages, max_tokens, temperature: None, seed, repeat: String::new(), log_probs: false }
     }
 }
 
@@ -68,12 +62,8 @@ impl Responder for LlmResponder {
             said: completion.map(|answer| Utterance { text: answer.text, ..Utterance::default() }),
             calls: vec![call],
         };
-        Ok(self
-            .model
-            .complete(&cues.iter().map(|cue| self.prompt(cue)).collect::<Vec<_>>())?
-            .into_iter()
-            .map(response)
-            .collect())
+        let prompts: Vec<Prompt> = cues.iter().map(|cue| self.prompt(cue)).collect();
+        Ok(self.model.complete(&prompts)?.into_iter().map(response).collect())
     }
 }
 
@@ -84,10 +74,8 @@ impl Responder for Recorded {
     fn respond(&self, cues: &[Cue<'_>]) -> Result<Vec<Response>> {
         let response = |cue: &Cue<'_>| {
             let said = self.0.get(&(cue.dialogue.into(), cue.turn)).filter(|said| !said.text.is_empty());
-            Response {
-                said: Outcome::from_option(said.cloned(), "the file has no reply for this turn"),
-                calls: Vec::new(),
-            }
+            let said = Outcome::from_option(said.cloned(), "the file has no reply for this turn");
+            Response { said, calls: Vec::new() }
         };
         Ok(cues.iter().map(response).collect())
     }

@@ -4,6 +4,11 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whyso_core::{Message, Role};
 
+whyso_core::tables! {
+    ReplyRow: "replies",
+    TurnRow: "turns",
+}
+
 /// The subject of findings about the human recommenders.
 pub const PEOPLE: &str = "people";
 
@@ -43,10 +48,6 @@ pub struct ReplyRow {
     pub calls: Vec<String>,
 }
 
-impl ReplyRow {
-    pub const TABLE: &str = "replies";
-}
-
 /// What the people said.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct TurnRow {
@@ -64,10 +65,6 @@ pub struct TurnRow {
     pub titles: Vec<String>,
     /// As the file has them.
     pub labels: Vec<String>,
-}
-
-impl TurnRow {
-    pub const TABLE: &str = "turns";
 }
 
 /// A strategy that stands in place of the annotator's.

@@ -46,11 +46,8 @@ pub(crate) fn rate(observations: &Observations, sampling: Sampling<'_>, sample: 
         let cases = sample.iter().filter(|(_, value)| value.value() == Some(&answer));
         cases.map(|(case, _)| observations.sources[*case as usize]).collect::<HashSet<_>>().len()
     };
-    if seen_in(0.0).min(seen_in(1.0)) >= ENOUGH_DIALOGUES {
-        sampling.bounded(sample, 0.0, 1.0)
-    } else {
-        sampling.rate(sample)
-    }
+    let is_enough = seen_in(0.0).min(seen_in(1.0)) >= ENOUGH_DIALOGUES;
+    if is_enough { sampling.bounded(sample, 0.0, 1.0) } else { sampling.rate(sample) }
 }
 
 /// The strategy of each of a subject's replies, by case.
@@ -93,7 +90,7 @@ fn explained(series: &Series, summary: Summary) -> Summary {
     Summary { reason: Some(reason.into()), ..summary }
 }
 
-struct Study<'a> {
+struct Summariser<'a> {
     observations: &'a Observations,
     sampling: Sampling<'a>,
     turns: HashMap<u32, usize>,
@@ -102,7 +99,7 @@ struct Study<'a> {
     commonest: Sample,
 }
 
-impl Study<'_> {
+impl Summariser<'_> {
     fn of_people(&self, metric: &str) -> Option<&Sample> {
         self.observations.get(&Series::about("responder", PEOPLE).of(metric))
     }
@@ -187,19 +184,12 @@ impl Study<'_> {
 
     fn by_turn(&self, series: &Series, sample: &Sample, floor: Option<&Sample>) -> Vec<Finding> {
         let mut by_turn = BTreeMap::<usize, Sample>::new();
-        for (case, value) in sample {
-            self.turns
-                .get(case)
-                .into_iter()
-                .for_each(|&turn| by_turn.entry(turn.min(LAST_TURN)).or_default().push((*case, value.clone())));
+        for (entry, &turn) in sample.iter().filter_map(|entry| Some((entry, self.turns.get(&entry.0)?))) {
+            by_turn.entry(turn.min(LAST_TURN)).or_default().push(entry.clone());
         }
-        by_turn
-            .iter()
-            .map(|(&turn, sample)| Finding {
-                series: Series { group: Some(turn_group(turn)), ..series.clone() },
-                ..self.finding(series, sample, floor)
-            })
-            .collect()
+        let of = |turn: usize| Series { group: Some(turn_group(turn)), ..series.clone() };
+        let finding = |(turn, sample)| Finding { series: of(turn), ..self.finding(series, &sample, floor) };
+        by_turn.into_iter().map(finding).collect()
     }
 
     fn shares(&self, series: &Series) -> Vec<Finding> {
@@ -248,15 +238,10 @@ pub(crate) fn summarise(observations: &Observations, seed: Seed) -> Vec<Finding>
     let later =
         named(people.iter().filter(|(case, _)| turns.get(case).is_some_and(|&turn| turn > 1)).map(|(_, own)| own));
     let commonest = later.keys().nth(likeliest(&later.values().collect::<Vec<_>>())).map(|name| is(&people, name));
-    let study = Study {
-        observations,
-        sampling: Sampling::of(observations, seed),
-        turns,
-        people: people.clone(),
-        commonest: commonest.unwrap_or_default(),
-    };
+    let (sampling, commonest) = (Sampling::of(observations, seed), commonest.unwrap_or_default());
+    let summariser = Summariser { observations, sampling, turns, people, commonest };
     let mut findings: Vec<Finding> =
-        observations.series.par_iter().flat_map_iter(|(series, sample)| study.findings(series, sample)).collect();
+        observations.series.par_iter().flat_map_iter(|(series, sample)| summariser.findings(series, sample)).collect();
 
     // Alignment is only as good as its tags, so their accuracy is a finding about each responder too.
     let accuracy =

@@ -5,16 +5,16 @@ use std::collections::BTreeSet;
 use whyso_core::{Outcome, Result};
 
 use crate::{
-    Alignment, Annotator, Shared,
+    Alignment, Annotator, Case,
     annotator::{Chances, by_asking, by_logits},
-    classifier::{Reading, likeliest},
-    ground::Ground,
-    lessons::Pupil,
+    classifier::{Prediction, likeliest},
+    evidence::Evidence,
     text::sentences,
+    training::FoldModel,
 };
 
 pub(crate) const NO_LABELS: &str = "there are too few labelled dialogues to learn strategies from";
-const NO_GROUND: &str = "its words are too unlike any that the annotator knows";
+const NO_EVIDENCE: &str = "its words are too unlike any that the annotator knows";
 
 /// A turn's strategy, and those of all its sentences.
 #[derive(Clone)]
@@ -40,29 +40,26 @@ impl Alignment {
     /// IARD's are. Replies are then tagged in the same way.
     pub(crate) fn labels_sentences(&self) -> bool {
         let turns = self.labelled.iter().flat_map(|dialogue| &dialogue.turns);
-        let labels: Vec<usize> = turns
-            .map(|turn| turn.utterances.iter().filter(|said| said.label.is_some()).count())
-            .filter(|&count| count > 0)
-            .collect();
-        labels.iter().filter(|&&count| count > 1).count() * 10 > labels.len()
+        let labels = turns.map(|turn| turn.utterances.iter().filter(|said| said.label.is_some()).count());
+        labels.clone().filter(|&count| count > 1).count() * 10 > labels.filter(|&count| count > 0).count()
     }
 
     pub(crate) fn chances(
         &self,
-        pupil: Option<&Pupil>,
+        trained: Option<&FoldModel>,
         texts: &[&str],
-        readings: Option<&[Reading]>,
+        predictions: Option<&[Prediction]>,
     ) -> Result<Vec<Chances>> {
         let none = |reason: &str| Ok(vec![Outcome::unscored(reason); texts.len()]);
-        match (&self.annotator, readings) {
+        match (&self.annotator, predictions) {
             (Annotator::People, _) => none("the labels are people's own"),
             (Annotator::FineTuned(model), _) => by_logits(model, texts),
             (Annotator::Llm(_), _) if self.taxonomy.0.is_empty() => none(NO_LABELS),
             (Annotator::Llm(model), _) => {
-                by_asking(&**model, &self.taxonomy, pupil.map_or(&[], |pupil| &pupil.examples), texts)
+                by_asking(&**model, &self.taxonomy, trained.map_or(&[], |trained| &trained.examples), texts)
             }
-            (_, Some(readings)) => {
-                Ok(readings.iter().map(|reading| Outcome::Scored(reading.chances.clone())).collect())
+            (_, Some(predictions)) => {
+                Ok(predictions.iter().map(|prediction| Outcome::Scored(prediction.chances.clone())).collect())
             }
             (_, None) => none(NO_LABELS),
         }
@@ -81,63 +78,56 @@ impl Alignment {
         }
     }
 
-    fn pieces(&self, text: &str, by_sentence: bool) -> Vec<String> {
-        if by_sentence { sentences(&self.titles.unbroken(text)) } else { vec![text.into()] }
-    }
-
-    /// The place of the sentence that leads. The annotator abstains if it has no ground for that one.
-    fn lead(&self, guesses: &[usize], grounds: &[Ground]) -> Outcome<usize> {
-        let places: Vec<usize> = (0..guesses.len()).filter(|&at| grounds[at] != Ground::Interjection).collect();
+    /// The place of the sentence that leads. The annotator abstains if it has no evidence for that one.
+    fn lead(&self, guesses: &[usize], evidence: &[Evidence]) -> Outcome<usize> {
+        let places: Vec<usize> = (0..guesses.len()).filter(|&at| evidence[at] != Evidence::Interjection).collect();
         // A sentence that can't be read might have any strategy, so it is never passed over as having none.
-        let tag = |&at: &usize| if grounds[at] == Ground::Firm { guesses[at] } else { usize::MAX };
+        let tag = |&at: &usize| if evidence[at] == Evidence::Firm { guesses[at] } else { usize::MAX };
         let lead = places.get(self.taxonomy.leading(&places.iter().map(tag).collect::<Vec<_>>()));
-        Outcome::from_option(lead.copied().filter(|&at| grounds[at] == Ground::Firm), NO_GROUND)
+        Outcome::from_option(lead.copied().filter(|&at| evidence[at] == Evidence::Firm), NO_EVIDENCE)
     }
+}
 
-    /// The annotator's tags, if `tagged` asks for them, and the classifier's reading of the sentence
+impl Case<'_> {
+    /// The annotator's tags, if `tagged` asks for them, and the classifier's prediction for the sentence
     /// that leads, for the pair classifier.
-    pub(crate) fn read(
-        &self,
-        shared: &Shared,
-        pupil: Option<&Pupil>,
-        text: &str,
-        tagged: bool,
-    ) -> Result<(Outcome<Tags>, Outcome<Reading>)> {
-        let pieces = self.pieces(text, shared.by_sentence);
+    pub fn read(&self, text: &str, tagged: bool) -> Result<(Outcome<Tags>, Outcome<Prediction>)> {
+        let Self { check, shared, trained, .. } = *self;
+        let pieces = if shared.by_sentence { sentences(&check.titles.unbroken(text)) } else { vec![text.into()] };
         let texts: Vec<&str> = pieces.iter().map(String::as_str).collect();
-        let by_lexicon = || texts.iter().map(|text| shared.lexicon.ground(&self.titles.masked(text))).collect();
-        let (readings, mut grounds): (Option<Vec<Reading>>, Vec<Ground>) = match pupil {
-            Some(Pupil { classifier, .. }) => {
-                let features = self.features(&texts)?;
-                let grounds = match self.annotator {
+        let by_lexicon = || texts.iter().map(|text| shared.lexicon.evidence(&check.titles.masked(text))).collect();
+        let (predictions, mut evidence): (Option<Vec<Prediction>>, Vec<Evidence>) = match trained {
+            Some(FoldModel { classifier, .. }) => {
+                let features = check.features(&texts)?;
+                let evidence = match check.annotator {
                     Annotator::Encoder(_) => by_lexicon(),
-                    _ => features.iter().map(|features| classifier.ground(features)).collect(),
+                    _ => features.iter().map(|features| classifier.evidence(features)).collect(),
                 };
-                (Some(features.iter().map(|features| classifier.read(features)).collect()), grounds)
+                (Some(features.iter().map(|features| classifier.read(features)).collect()), evidence)
             }
             None => (None, Vec::new()),
         };
-        let reading = Outcome::from_option(readings.as_ref(), NO_LABELS).and_then(|readings| {
-            let guesses: Vec<usize> = readings.iter().map(Reading::likeliest).collect();
-            self.lead(&guesses, &grounds).map(|lead| readings[lead].clone())
+        let prediction = Outcome::from_option(predictions.as_ref(), NO_LABELS).and_then(|predictions| {
+            let guesses: Vec<usize> = predictions.iter().map(Prediction::likeliest).collect();
+            check.lead(&guesses, &evidence).map(|lead| predictions[lead].clone())
         });
         if !tagged {
-            return Ok((Outcome::unscored("it was not tagged"), reading));
+            return Ok((Outcome::unscored("it was not tagged"), prediction));
         }
-        if matches!(self.annotator, Annotator::FineTuned(_) | Annotator::Llm(_)) {
-            grounds = by_lexicon();
+        if matches!(check.annotator, Annotator::FineTuned(_) | Annotator::Llm(_)) {
+            evidence = by_lexicon();
         }
-        let chances = self.chances(pupil, &texts, readings.as_deref())?;
-        let is_read = |at: &usize| grounds.get(*at) != Some(&Ground::Interjection);
+        let chances = check.chances(trained, &texts, predictions.as_deref())?;
+        let is_read = |at: &usize| evidence.get(*at) != Some(&Evidence::Interjection);
         let tags = match (0..texts.len()).filter(is_read).find_map(|at| chances[at].reason()) {
             Some(reason) => Outcome::unscored(reason),
             None => {
                 let guesses: Vec<usize> =
                     chances.iter().map(|own| own.value().map_or(0, |own| likeliest(own))).collect();
                 let all = (0..texts.len()).filter(is_read).map(|at| guesses[at]).collect();
-                self.lead(&guesses, &grounds).map(|lead| Tags { leading: guesses[lead], all })
+                check.lead(&guesses, &evidence).map(|lead| Tags { leading: guesses[lead], all })
             }
         };
-        Ok((tags, reading))
+        Ok((tags, prediction))
     }
 }

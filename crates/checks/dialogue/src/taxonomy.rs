@@ -32,23 +32,16 @@ pub(crate) fn labels(dialogues: &[Dialogue]) -> impl Iterator<Item = &str> {
 impl Taxonomy {
     pub fn built_in(name: &str) -> Option<Self> {
         let (_, text) = TAXONOMIES.iter().find(|(known, _)| *known == name)?;
-        Some(
-            text.lines()
-                .filter_map(|line| line.split_once('\t'))
-                .map(|(name, about)| (name.into(), about.into()))
-                .collect(),
-        )
+        let rows = text.lines().filter_map(|line| line.split_once('\t'));
+        Some(rows.map(|(name, about)| (name.into(), about.into())).collect())
     }
 
     /// The built-in one that holds nine in ten of these dialogues' labels, or else the labels themselves.
     pub fn fitting(dialogues: &[Dialogue]) -> Self {
         let all = labels(dialogues).count();
         let fits = |taxonomy: &Self| all > 0 && taxonomy.known(dialogues) * 10 >= all * 9;
-        TAXONOMIES
-            .iter()
-            .filter_map(|(name, _)| Self::built_in(name))
-            .find(fits)
-            .unwrap_or_else(|| Self::found(dialogues))
+        let mut built_in = TAXONOMIES.iter().filter_map(|(name, _)| Self::built_in(name));
+        built_in.find(fits).unwrap_or_else(|| Self::found(dialogues))
     }
 
     pub(crate) fn found(dialogues: &[Dialogue]) -> Self {

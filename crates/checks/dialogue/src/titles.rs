@@ -6,7 +6,7 @@ use std::{
     ops::Range,
 };
 
-use whyso_core::Dialogue;
+use whyso_core::{Dialogue, Utterance};
 
 use crate::taxonomy::key;
 
@@ -91,24 +91,18 @@ impl Titles {
         let mut titles = Self { all: all.into_iter().cloned().collect(), ..Self::default() };
         for name in by_word.values().flatten().filter(|name| name.len() > 3) {
             let lower = words(&name.to_lowercase());
-            lower
-                .first()
-                .cloned()
-                .into_iter()
-                .for_each(|first| titles.unmistakable.entry(first).or_default().push((lower.clone(), name.clone())));
+            if let Some(first) = lower.first() {
+                titles.unmistakable.entry(first.clone()).or_default().push((lower, name.clone()));
+            }
         }
-        titles
-            .unmistakable
-            .values_mut()
-            .for_each(|names| names.sort_by(|a, b| (b.0.len(), &b.1).cmp(&(a.0.len(), &a.1))));
-        let ordinary: BTreeSet<String> = (said.iter())
-            .flat_map(|said| {
-                titles
-                    .in_any_case(&said.text)
-                    .into_iter()
-                    .filter(|name| !said.titles.iter().any(|own| identity(own) == identity(name)))
-            })
-            .collect();
+        for names in titles.unmistakable.values_mut() {
+            names.sort_by(|a, b| (b.0.len(), &b.1).cmp(&(a.0.len(), &a.1)));
+        }
+        let mut ordinary = BTreeSet::new();
+        for Utterance { text, titles: marked, .. } in said {
+            let is_unmarked = |name: &String| !marked.iter().any(|own| identity(own) == identity(name));
+            ordinary.extend(titles.in_any_case(text).into_iter().filter(is_unmarked));
+        }
         titles.unmistakable.values_mut().for_each(|names| names.retain(|(_, name)| !ordinary.contains(name)));
         Self { by_word, ..titles }
     }
@@ -202,10 +196,9 @@ impl Titles {
 
     fn rewritten(&self, text: &str, rewrite: impl Fn(&str) -> String) -> String {
         let mut rewritten = text.to_owned();
-        self.spans(text)
-            .into_iter()
-            .rev()
-            .for_each(|span| rewritten.replace_range(span.clone(), &rewrite(&text[span])));
+        for span in self.spans(text).into_iter().rev() {
+            rewritten.replace_range(span.clone(), &rewrite(&text[span]));
+        }
         rewritten
     }
 

@@ -2,7 +2,7 @@
 //! or neither, with an interval that resamples dialogues.
 
 use whyso_core::{Extreme, Finding, Observations, Observed, Outcome, Range, Sample, Seed, Series, Summary};
-use whyso_stats::{Confusion, Weights, kappa_interval};
+use whyso_stats::{Confusion, Weights, kappa_interval, with_figure};
 
 use crate::Preferred;
 
@@ -83,17 +83,8 @@ fn summary(observations: &Observations, raters: &Sample, own: &Sample, only_deci
     });
     let figure = measured(&scored);
     let reason = lacking(true).chain(lacking(false)).next().or(figure.is_none().then_some("the choices do not vary"));
-    Summary {
-        estimate: figure.map(|figure| figure.estimate),
-        low: figure.and_then(|figure| figure.low),
-        high: figure.and_then(|figure| figure.high),
-        baseline: Some(0.0),
-        scored: scored.len(),
-        unscored,
-        reason: reason.map(Into::into),
-        not_applicable,
-        range,
-    }
+    let counts = Summary { scored: scored.len(), unscored, not_applicable, ..Summary::default() };
+    with_figure(Summary { baseline: Some(0.0), reason: reason.map(Into::into), ..counts }, figure, range)
 }
 
 pub(crate) fn findings(observations: &Observations, seed: Seed) -> Vec<Finding> {

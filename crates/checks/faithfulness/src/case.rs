@@ -69,12 +69,10 @@ impl Faithfulness {
 impl<'a> Case<'a> {
     pub fn new(check: &'a Faithfulness, shared: &'a Shared, place: usize) -> Result<Self> {
         let subject = &check.subjects[place];
+        let empty = || History { user: subject.user.clone(), events: Vec::new() };
         let (known, Past { history, unliked }) = match check.past(subject).into_value() {
             Ok(past) => (Outcome::Scored(()), past),
-            Err(lack) => (
-                lack,
-                Past { history: History { user: subject.user.clone(), events: Vec::new() }, unliked: Vec::new() },
-            ),
+            Err(lack) => (lack, Past { history: empty(), unliked: Vec::new() }),
         };
         let recommendation = match (known.clone().into_value(), &shared.explainers, &subject.shown) {
             (Err(lack), ..) => lack,

@@ -3,8 +3,9 @@
 
 use rand::seq::SliceRandom;
 use whyso_core::{Bounded, Bounds, Brief, Item, Outcome, Seed};
+use whyso_stats::mean_of;
 
-use crate::{fits::Fits, mean, yes_or_no};
+use crate::fits::{Fits, share};
 
 /// Enough for a p-value in hundredths.
 const RANDOM_SETS: usize = 99;
@@ -40,11 +41,11 @@ impl Chance {
     }
 
     pub fn correctness(&self) -> Outcome<f64> {
-        Outcome::from_option(mean(self.random.iter().filter_map(|[set, _]| fit_on(&self.fits, set))), UNGRADED)
+        Outcome::from_option(mean_of(self.random.iter().filter_map(|[set, _]| fit_on(&self.fits, set))), UNGRADED)
     }
 
     pub fn informativeness(&self) -> Outcome<f64> {
-        Outcome::from_option(mean(self.random.iter().filter_map(|split| gap(&self.fits, split))), UNGRADED)
+        Outcome::from_option(mean_of(self.random.iter().filter_map(|split| gap(&self.fits, split))), UNGRADED)
     }
 
     /// How often a random set does as well as the real one.
@@ -54,16 +55,14 @@ impl Chance {
 
     /// The bounds have every ungraded item speak against the sentence, and for it.
     pub fn is_beaten(&self) -> Bounded {
-        let Some(p_value) = self.p_value_of(&self.fits) else {
-            return Bounded::new(Outcome::unscored(UNGRADED), 0.0, 1.0);
-        };
-        let value = yes_or_no(p_value <= LEVEL);
+        let Some(p_value) = self.p_value_of(&self.fits) else { return share(Outcome::unscored(UNGRADED)) };
+        let value = f64::from(p_value <= LEVEL);
         let if_causes_fit = |causes: bool| {
-            let fill = |(at, fit): (usize, &Option<f64>)| fit.or(Some(yes_or_no(self.real[0].contains(&at) == causes)));
+            let fill = |(at, fit): (usize, &Option<f64>)| fit.or(Some(f64::from(self.real[0].contains(&at) == causes)));
             let filled: Vec<Option<f64>> = self.fits.iter().enumerate().map(fill).collect();
-            yes_or_no(self.p_value_of(&filled).is_some_and(|p_value| p_value <= LEVEL))
+            f64::from(self.p_value_of(&filled).is_some_and(|p_value| p_value <= LEVEL))
         };
-        let unscored = mean(self.fits.iter().map(|fit| yes_or_no(fit.is_none()))).unwrap_or(0.0);
+        let unscored = mean_of(self.fits.iter().map(|fit| f64::from(fit.is_none()))).unwrap_or(0.0);
         let bounds = Bounds { least: if_causes_fit(false).min(value), most: if_causes_fit(true).max(value), unscored };
         Bounded { value: Outcome::Scored(value), bounds }
     }
@@ -77,7 +76,7 @@ impl Chance {
 }
 
 fn fit_on(fits: &[Option<f64>], places: &[usize]) -> Option<f64> {
-    mean(places.iter().filter_map(|&at| fits[at]))
+    mean_of(places.iter().filter_map(|&at| fits[at]))
 }
 
 fn gap(fits: &[Option<f64>], [causes, others]: &Split) -> Option<f64> {

@@ -6,7 +6,7 @@ use whyso_core::{Bounded, Brief, Observed, Outcome, Result, Series};
 use crate::{
     Case,
     fits::Fits,
-    metrics::{observe_lack, observe_within},
+    metrics::{observe_each, observe_lack},
 };
 
 pub(crate) const RANDOM_SETS: usize = 8;
@@ -40,6 +40,6 @@ pub(crate) fn observe(
     let real = scores.remove(0);
     let null = Bounded::mean(scores, "no random set was drawn");
     let gain = real.less(&null);
-    METRICS.into_iter().zip([real, null, gain]).for_each(|(name, value)| observe_within(observed, series, name, value));
+    observe_each(observed, series, &METRICS, &[real, null, gain]);
     Ok(())
 }

@@ -82,7 +82,11 @@ pub(crate) fn discounted(mut fit: Bounded, idle_alternatives: f64) -> Bounded {
     fit
 }
 
+pub(crate) fn share(value: Outcome<f64>) -> Bounded {
+    Bounded::new(value, 0.0, 1.0)
+}
+
 fn mean(shares: impl Iterator<Item = Outcome<f64>>, if_none: &str) -> Bounded {
-    let mean = Bounded::mean(shares.map(|share| Bounded::new(share, 0.0, 1.0)), if_none);
-    if mean.value.applies() { mean } else { Bounded::new(Outcome::unscored(if_none), 0.0, 1.0) }
+    let mean = Bounded::mean(shares.map(share), if_none);
+    if mean.value.applies() { mean } else { share(Outcome::unscored(if_none)) }
 }

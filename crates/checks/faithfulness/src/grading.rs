@@ -6,10 +6,9 @@ use crate::{
     Case, GradeRow, NarrativeRow,
     chance::Chance,
     distinct,
-    fits::{Fits, discounted},
-    metrics::{observe_lack, observe_within},
+    fits::{Fits, discounted, share},
+    metrics::{observe_each, observe_lack},
     sets::chance_of_displacing,
-    yes_or_no,
 };
 
 /// Those that rest on the set alone, and those that also need some other items of the history.
@@ -25,7 +24,7 @@ const OF_CONTRAST: [&str; 6] =
     ["informativeness", "informativeness_null", "informativeness_gain", "personal_gain", "p_value", "beats_chance"];
 
 /// What the sentences about one removal set are graded against.
-pub(crate) struct Occasion<'a> {
+pub(crate) struct Grader<'a> {
     pub case: &'a Case<'a>,
     /// Whether the set leaves some of the history to compare it with.
     pub contrast: Outcome<()>,
@@ -34,7 +33,7 @@ pub(crate) struct Occasion<'a> {
     pub seed: Seed,
 }
 
-impl Occasion<'_> {
+impl Grader<'_> {
     pub fn observe(
         &self,
         row: &NarrativeRow,
@@ -61,16 +60,21 @@ impl Occasion<'_> {
                 Fits::ask(judge, text, &if judge.is_cheap() { self.case.history.items() } else { shown.clone() })?;
             let (chance, quality) = (Chance::new(&fits, brief, self.seed), judge.quality(text)?);
             let [named, named_null, named_gain] = self.named_removal(&fits)?;
-            let values = [
-                on_causes(judge, (brief, text), &fits),
-                share(chance.correctness()),
-                share(quality.score.as_ref().map(|quality| quality.mean())),
-                named,
-                named_null,
-                named_gain,
-            ];
-            OF_SET.into_iter().zip(values).for_each(|(metric, value)| observe_within(observed, &series, metric, value));
-            let control_calls = self.observe_contrast(judge, (brief, text), (&fits, &chance), &series, observed)?;
+            let correctness = discounted(fits.mean_over(&brief.causes), judge.idle_alternatives(text, &brief.causes));
+            let real = correctness.less(&fits.mean_over(&brief.others));
+            let reads_well = share(quality.score.as_ref().map(|quality| quality.mean()));
+            let values = [correctness, share(chance.correctness()), reads_well, named, named_null, named_gain];
+            observe_each(observed, &series, &OF_SET, &values);
+
+            let mut calls = [fits.calls.clone(), quality.calls].concat();
+            match self.contrast.as_ref().and_then(|_| real.value.clone()).into_value() {
+                Ok(_) => {
+                    let elsewhere = self.on_stranger(judge, text, &mut calls)?;
+                    observe_each(observed, &series, &OF_CONTRAST, &contrasts(real, &chance, &elsewhere));
+                }
+                Err(lack) => observe_lack(observed, &series, &OF_CONTRAST, &lack),
+            }
+
             let grade = GradeRow {
                 user: row.user.clone(),
                 method: row.method,
@@ -79,44 +83,26 @@ impl Occasion<'_> {
                 fits: self.case.ids(&fits.described()),
                 misses: self.case.ids(&fits.missed(&shown)),
                 quality: quality.score.value().copied().filter(|_| judge.has_criteria()),
-                calls: distinct([fits.calls.clone(), quality.calls, control_calls].concat()),
+                calls: distinct(calls),
             };
             observed.record(GradeRow::TABLE, &grade);
             match &first_fits {
-                Some(first) => observe_within(observed, &series, "disagreement", fits.disagreement(first)),
+                Some(first) => observe_each(observed, &series, &["disagreement"], &[fits.disagreement(first)]),
                 None => first_fits = Some(fits),
             }
         }
         Ok(())
     }
 
-    /// Gives the keys of the calls that it made.
-    fn observe_contrast(
-        &self,
-        judge: &dyn Judge,
-        (brief, text): (&Brief<'_>, &str),
-        (fits, chance): (&Fits, &Chance),
-        series: &Series,
-        observed: &mut Observed,
-    ) -> Result<Vec<String>> {
-        let real = on_causes(judge, (brief, text), fits).less(&fits.mean_over(&brief.others));
-        if let Err(lack) = self.contrast.as_ref().and_then(|_| real.value.clone()).into_value() {
-            observe_lack(observed, series, &OF_CONTRAST, &lack);
-            return Ok(Vec::new());
-        }
-        let (elsewhere, calls) = match self.stranger.as_ref().into_value() {
-            Ok([causes, others]) => {
-                let fits = Fits::ask(judge, text, &[&causes[..], others].concat())?;
-                (fits.informativeness(causes, others), fits.calls)
-            }
-            Err(lack) => (Bounded::new(lack, -1.0, 1.0), Vec::new()),
+    /// The sentence's informativeness about another user's causes. It adds the keys of its calls.
+    fn on_stranger(&self, judge: &dyn Judge, text: &str, calls: &mut Vec<String>) -> Result<Bounded> {
+        let [causes, others] = match self.stranger.as_ref().into_value() {
+            Ok(both) => both,
+            Err(lack) => return Ok(Bounded::new(lack, -1.0, 1.0)),
         };
-        // A random set is as likely to hold any item as the rest is, so ungraded items don't shift the null.
-        let null = Bounded::new(chance.informativeness(), -1.0, 1.0);
-        let (gain, personal) = (real.less(&null), real.less(&elsewhere));
-        let values = [real, null, gain, personal, share(chance.p_value()), chance.is_beaten()];
-        OF_CONTRAST.into_iter().zip(values).for_each(|(metric, value)| observe_within(observed, series, metric, value));
-        Ok(calls)
+        let mut fits = Fits::ask(judge, text, &[&causes[..], others].concat())?;
+        calls.append(&mut fits.calls);
+        Ok(fits.informativeness(causes, others))
     }
 
     /// Whether the recommendation leaves once the items that the sentence describes are gone, how often
@@ -130,7 +116,7 @@ impl Occasion<'_> {
         let pool: Vec<Item> = fits.all().map(|(item, _)| item).collect();
         let remove = |named: Vec<Item>| -> Result<[f64; 3]> {
             let chance = chance_of_displacing(self.case, recommendation, &pool, named.len(), self.seed)?;
-            let left = yes_or_no(self.case.displaces(recommendation, &[named])?[0]);
+            let left = f64::from(self.case.displaces(recommendation, &[named])?[0]);
             Ok([left, chance, left - chance])
         };
         let (values, ungraded) = (remove(fits.described())?, fits.ungraded());
@@ -142,10 +128,10 @@ impl Occasion<'_> {
     }
 }
 
-fn on_causes(judge: &dyn Judge, (brief, text): (&Brief<'_>, &str), fits: &Fits) -> Bounded {
-    discounted(fits.mean_over(&brief.causes), judge.idle_alternatives(text, &brief.causes))
-}
-
-fn share(value: Outcome<f64>) -> Bounded {
-    Bounded::new(value, 0.0, 1.0)
+/// The values of [`OF_CONTRAST`], from the informativeness about this user's causes and about another's.
+fn contrasts(real: Bounded, chance: &Chance, elsewhere: &Bounded) -> [Bounded; 6] {
+    // A random set is as likely to hold any item as the rest is, so ungraded items don't shift the null.
+    let null = Bounded::new(chance.informativeness(), -1.0, 1.0);
+    let (gain, personal) = (real.less(&null), real.less(elsewhere));
+    [real, null, gain, personal, share(chance.p_value()), chance.is_beaten()]
 }

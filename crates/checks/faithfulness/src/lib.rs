@@ -66,20 +66,11 @@ pub enum Voice {
     Log(usize),
 }
 
-fn yes_or_no(yes: bool) -> f64 {
-    f64::from(u8::from(yes))
-}
-
 /// Each key once, where it first occurs.
 fn distinct(mut keys: Vec<String>) -> Vec<String> {
     let mut seen = HashSet::new();
     keys.retain(|key| seen.insert(key.clone()));
     keys
-}
-
-fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
-    let (sum, count) = values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
-    (count > 0.0).then(|| sum / count)
 }
 
 impl Check for Faithfulness {

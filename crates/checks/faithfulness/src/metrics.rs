@@ -15,12 +15,14 @@ pub(crate) fn range(metric: &str) -> (f64, f64) {
     }
 }
 
-/// Keeps a case's own bounds only where they say more than the metric's range.
-pub(crate) fn observe_within(observed: &mut Observed, series: &Series, metric: &str, bounded: Bounded) {
-    let ((least, most), own) = (range(metric), bounded.bounds);
-    match bounded.value.value().is_none() && own.least <= least && own.most >= most {
-        true => observed.observe(series, metric, bounded.value),
-        false => observed.observe_bounded(series, metric, bounded),
+/// One value for each metric. Keeps a case's own bounds only where they say more than the metric's range.
+pub(crate) fn observe_each(observed: &mut Observed, series: &Series, metrics: &[&str], values: &[Bounded]) {
+    for (metric, bounded) in metrics.iter().zip(values.iter().cloned()) {
+        let ((least, most), own) = (range(metric), bounded.bounds);
+        match bounded.value.value().is_none() && own.least <= least && own.most >= most {
+            true => observed.observe(series, metric, bounded.value),
+            false => observed.observe_bounded(series, metric, bounded),
+        }
     }
 }
 
@@ -29,244 +31,86 @@ pub(crate) fn observe_lack(observed: &mut Observed, series: &Series, metrics: &[
 }
 
 pub(crate) const METRICS: &[Metric] = &[
-    Metric {
-        name: "success",
-        label: "Set found",
-        meaning: "How often the method finds items whose removal pushes the recommendation out of the top picks.",
-        baseline: Some("Random sets of the same size"),
-        unit: Unit::Rate,
-        better: Better::Higher,
-    },
-    Metric {
-        name: "size",
-        label: "Set size",
-        meaning: "How many items must go, where a set was found. Fewer make a sharper explanation.",
-        baseline: Some("Removing in random order"),
-        unit: Unit::Count,
-        better: Better::Lower,
-    },
-    Metric {
-        name: "share",
-        label: "Share of history",
-        meaning: "The size of the set as a share of the whole history.",
-        baseline: Some("Removing in random order"),
-        unit: Unit::Share,
-        better: Better::Lower,
-    },
-    Metric {
-        name: "simple",
-        label: "Simple sets",
-        meaning: "How often a found set holds just one or two items.",
-        baseline: Some("Removing in random order"),
-        unit: Unit::Rate,
-        better: Better::Higher,
-    },
-    Metric {
-        name: "optimal",
-        label: "Proved least",
-        meaning: "How often a found set is proved to be the least that works.",
-        baseline: None,
-        unit: Unit::Rate,
-        better: Better::Higher,
-    },
-    Metric {
-        name: "queries",
-        label: "Model queries",
-        meaning: "How many edited histories the method had scored for one user.",
-        baseline: None,
-        unit: Unit::Count,
-        better: Better::Lower,
-    },
-    Metric {
-        name: "already_seen",
-        label: "Already seen",
-        meaning: "How often the user had met the recommended item, but rated it too low for it to be in the history.",
-        baseline: None,
-        unit: Unit::Rate,
-        better: Better::Neither,
-    },
-    Metric {
-        name: "describability",
-        label: "Describability",
-        meaning: "The informativeness of the best sentence that the rules narrator finds for the method's set.",
-        baseline: Some("The best sentence for a random set"),
-        unit: Unit::Score,
-        better: Better::Higher,
-    },
-    Metric {
-        name: "describability_null",
-        label: "Describable by chance",
-        meaning: "The informativeness of the best sentence that the rules narrator finds for a random set of the same size.",
-        baseline: None,
-        unit: Unit::Score,
-        better: Better::Neither,
-    },
-    Metric {
-        name: "describability_gain",
-        label: "Describability gain",
-        meaning: "How much better the method's set can be described than a random one of the same size.",
-        baseline: Some("No gain"),
-        unit: Unit::Score,
-        better: Better::Higher,
-    },
-    Metric {
-        name: "correctness",
-        label: "Correctness",
-        meaning: "How well the sentence fits the items that really caused the recommendation.",
-        baseline: Some("The same sentence on random sets"),
-        unit: Unit::Score,
-        better: Better::Higher,
-    },
-    Metric {
-        name: "informativeness",
-        label: "Informativeness",
-        meaning: "How much better the sentence fits the real causes than the rest of the history.",
-        baseline: Some("The same sentence on random sets"),
-        unit: Unit::Score,
-        better: Better::Higher,
-    },
-    Metric {
-        name: "informativeness_null",
-        label: "Informativeness by chance",
-        meaning: "The informativeness of the same sentence on random sets of the same size.",
-        baseline: None,
-        unit: Unit::Score,
-        better: Better::Neither,
-    },
-    Metric {
-        name: "informativeness_gain",
-        label: "Gain over chance",
-        meaning: "Informativeness on the real causes, less that on random sets of the same size.",
-        baseline: Some("No gain"),
-        unit: Unit::Score,
-        better: Better::Higher,
-    },
-    Metric {
-        name: "personal_gain",
-        label: "Personal gain",
-        meaning: "Informativeness on this user's causes, less that of the same sentence on another user's.",
-        baseline: Some("No gain"),
-        unit: Unit::Score,
-        better: Better::Higher,
-    },
-    Metric {
-        name: "p_value",
-        label: "Chance of doing as well",
-        meaning: "How often the sentence is at least as informative about a random set.",
-        baseline: None,
-        unit: Unit::Share,
-        better: Better::Lower,
-    },
-    Metric {
-        name: "beats_chance",
-        label: "Cases beating chance",
-        meaning: "How often a sentence is more informative about the real causes than about 95% of random sets.",
-        baseline: Some("Chance, at most"),
-        unit: Unit::Rate,
-        better: Better::Higher,
-    },
-    Metric {
-        name: "linguistic_quality",
-        label: "Linguistic quality",
-        meaning: "The mean of fluency, grammar, brevity, illustrativeness, naturalness and specificity.",
-        baseline: None,
-        unit: Unit::Score,
-        better: Better::Higher,
-    },
-    Metric {
-        name: "named_removal",
-        label: "Named removal",
-        meaning: "How often the recommendation leaves the top picks once the items that the sentence describes are gone.",
-        baseline: Some("Removing as many at random"),
-        unit: Unit::Rate,
-        better: Better::Higher,
-    },
-    Metric {
-        name: "named_removal_gain",
-        label: "Named removal over chance",
-        meaning: "How much more often removing the described items displaces the recommendation than removing as many at random.",
-        baseline: Some("No gain"),
-        unit: Unit::Share,
-        better: Better::Higher,
-    },
-    Metric {
-        name: "disagreement",
-        label: "Disagreement",
-        meaning: "How far this judge's fits lie from those of the plan's first judge, on the same sentence and items.",
-        baseline: None,
-        unit: Unit::Share,
-        better: Better::Lower,
-    },
-    Metric {
-        name: "history_fit",
-        label: "Fit to history",
-        meaning: "The share of the user's history that the shown sentence describes.",
-        baseline: Some("Another user's history"),
-        unit: Unit::Share,
-        better: Better::Higher,
-    },
-    Metric {
-        name: "history_fit_gain",
-        label: "Fit over chance",
-        meaning: "How much more of this user's history the shown sentence describes than of another user's.",
-        baseline: Some("No gain"),
-        unit: Unit::Share,
-        better: Better::Higher,
-    },
-    Metric {
-        name: "grounded",
-        label: "Grounded",
-        meaning: "How often the shown sentence describes at least one item of the user's history.",
-        baseline: Some("Another user's history"),
-        unit: Unit::Rate,
-        better: Better::Higher,
-    },
-    Metric {
-        name: "item_fit",
-        label: "Fit to the item",
-        meaning: "How well the shown sentence describes the recommended item itself.",
-        baseline: Some("Items of another user's history"),
-        unit: Unit::Share,
-        better: Better::Neither,
-    },
-    Metric {
-        name: "pos",
-        label: "POS@k",
-        meaning: "How often the item is still in the top picks as the history leaves, most important first.",
-        baseline: Some("Removing in random order"),
-        unit: Unit::Share,
-        better: Better::Lower,
-    },
-    Metric {
-        name: "neg",
-        label: "NEG@k",
-        meaning: "How often the item is still in the top picks as the history leaves, least important first.",
-        baseline: Some("Removing in random order"),
-        unit: Unit::Share,
-        better: Better::Higher,
-    },
-    Metric {
-        name: "del",
-        label: "DEL",
-        meaning: "The item's score as the history leaves, most important first.",
-        baseline: Some("Removing in random order"),
-        unit: Unit::Score,
-        better: Better::Lower,
-    },
-    Metric {
-        name: "ins",
-        label: "INS",
-        meaning: "The item's score on the removed part alone, most important first.",
-        baseline: Some("Removing in random order"),
-        unit: Unit::Score,
-        better: Better::Higher,
-    },
-    Metric {
-        name: "ndcg",
-        label: "NDCG",
-        meaning: "The item's discounted rank as the history leaves, most important first.",
-        baseline: Some("Removing in random order"),
-        unit: Unit::Score,
-        better: Better::Lower,
-    },
+    Metric::new("success", "Set found", Unit::Rate, Better::Higher)
+        .means("How often the method finds items whose removal pushes the recommendation out of the top picks.")
+        .against("Random sets of the same size"),
+    Metric::new("size", "Set size", Unit::Count, Better::Lower)
+        .means("How many items must go, where a set was found. Fewer make a sharper explanation.")
+        .against("Removing in random order"),
+    Metric::new("share", "Share of history", Unit::Share, Better::Lower)
+        .means("The size of the set as a share of the whole history.")
+        .against("Removing in random order"),
+    Metric::new("simple", "Simple sets", Unit::Rate, Better::Higher)
+        .means("How often a found set holds just one or two items.")
+        .against("Removing in random order"),
+    Metric::new("optimal", "Proved least", Unit::Rate, Better::Higher)
+        .means("How often a found set is proved to be the least that works."),
+    Metric::new("queries", "Model queries", Unit::Count, Better::Lower)
+        .means("How many edited histories the method had scored for one user."),
+    Metric::new("already_seen", "Already seen", Unit::Rate, Better::Neither)
+        .means("How often the user had met the recommended item, but rated it too low for it to be in the history."),
+    Metric::new("describability", "Describability", Unit::Score, Better::Higher)
+        .means("The informativeness of the best sentence that the rules narrator finds for the method's set.")
+        .against("The best sentence for a random set"),
+    Metric::new("describability_null", "Describable by chance", Unit::Score, Better::Neither)
+        .means("The informativeness of the best sentence that the rules narrator finds for a random set of the same size."),
+    Metric::new("describability_gain", "Describability gain", Unit::Score, Better::Higher)
+        .means("How much better the method's set can be described than a random one of the same size.")
+        .against("No gain"),
+    Metric::new("correctness", "Correctness", Unit::Score, Better::Higher)
+        .means("How well the sentence fits the items that really caused the recommendation.")
+        .against("The same sentence on random sets"),
+    Metric::new("informativeness", "Informativeness", Unit::Score, Better::Higher)
+        .means("How much better the sentence fits the real causes than the rest of the history.")
+        .against("The same sentence on random sets"),
+    Metric::new("informativeness_null", "Informativeness by chance", Unit::Score, Better::Neither)
+        .means("The informativeness of the same sentence on random sets of the same size."),
+    Metric::new("informativeness_gain", "Gain over chance", Unit::Score, Better::Higher)
+        .means("Informativeness on the real causes, less that on random sets of the same size.")
+        .against("No gain"),
+    Metric::new("personal_gain", "Personal gain", Unit::Score, Better::Higher)
+        .means("Informativeness on this user's causes, less that of the same sentence on another user's.")
+        .against("No gain"),
+    Metric::new("p_value", "Chance of doing as well", Unit::Share, Better::Lower)
+        .means("How often the sentence is at least as informative about a random set."),
+    Metric::new("beats_chance", "Cases beating chance", Unit::Rate, Better::Higher)
+        .means("How often a sentence is more informative about the real causes than about 95% of random sets.")
+        .against("Chance, at most"),
+    Metric::new("linguistic_quality", "Linguistic quality", Unit::Score, Better::Higher)
+        .means("The mean of fluency, grammar, brevity, illustrativeness, naturalness and specificity."),
+    Metric::new("named_removal", "Named removal", Unit::Rate, Better::Higher)
+        .means("How often the recommendation leaves the top picks once the items that the sentence describes are gone.")
+        .against("Removing as many at random"),
+    Metric::new("named_removal_gain", "Named removal over chance", Unit::Share, Better::Higher)
+        .means("How much more often removing the described items displaces the recommendation than removing as many at random.")
+        .against("No gain"),
+    Metric::new("disagreement", "Disagreement", Unit::Share, Better::Lower)
+        .means("How far this judge's fits lie from those of the plan's first judge, on the same sentence and items."),
+    Metric::new("history_fit", "Fit to history", Unit::Share, Better::Higher)
+        .means("The share of the user's history that the shown sentence describes.")
+        .against("Another user's history"),
+    Metric::new("history_fit_gain", "Fit over chance", Unit::Share, Better::Higher)
+        .means("How much more of this user's history the shown sentence describes than of another user's.")
+        .against("No gain"),
+    Metric::new("grounded", "Grounded", Unit::Rate, Better::Higher)
+        .means("How often the shown sentence describes at least one item of the user's history.")
+        .against("Another user's history"),
+    Metric::new("item_fit", "Fit to the item", Unit::Share, Better::Neither)
+        .means("How well the shown sentence describes the recommended item itself.")
+        .against("Items of another user's history"),
+    Metric::new("pos", "POS@k", Unit::Share, Better::Lower)
+        .means("How often the item is still in the top picks as the history leaves, most important first.")
+        .against("Removing in random order"),
+    Metric::new("neg", "NEG@k", Unit::Share, Better::Higher)
+        .means("How often the item is still in the top picks as the history leaves, least important first.")
+        .against("Removing in random order"),
+    Metric::new("del", "DEL", Unit::Score, Better::Lower)
+        .means("The item's score as the history leaves, most important first.")
+        .against("Removing in random order"),
+    Metric::new("ins", "INS", Unit::Score, Better::Higher)
+        .means("The item's score on the removed part alone, most important first.")
+        .against("Removing in random order"),
+    Metric::new("ndcg", "NDCG", Unit::Score, Better::Lower)
+        .means("The item's discounted rank as the history leaves, most important first.")
+        .against("Removing in random order"),
 ];

@@ -4,7 +4,7 @@ use rand::seq::SliceRandom;
 use whyso_core::{Brief, Error, History, Item, Narration, Observed, Outcome, Result, Seed, Series};
 use whyso_explainers::{Method, Removal, Status};
 
-use crate::{Case, NarrativeRow, NarrativeStatus, Voice, describability, grading::Occasion, sets};
+use crate::{Case, NarrativeRow, Voice, describability, grading::Grader, sets};
 
 /// A narrator is shown at most this many items of the set, and as many of the rest.
 const SHOWN: usize = 20;
@@ -39,27 +39,18 @@ pub(crate) fn observe(
     };
     describability::observe(case, &sets::series(case, method), contrasted, observed)?;
 
-    let occasion = Occasion { case, contrast, stranger, seed };
+    let grader = Grader { case, contrast, stranger, seed };
     for (name, voice) in &check.narrators {
         let Narration { text, calls } = narrate(case, voice, real.clone())?;
-        let row = NarrativeRow {
-            user: case.history.user.clone(),
-            method: Some(method),
-            narrator: name.clone(),
-            status: NarrativeStatus::of(&text),
-            text: text.value().cloned(),
-            reason: text.reason().map(Into::into),
-            target: case.target(),
-            causes: real.value().map_or_else(Vec::new, |real| case.ids(&real.causes)),
-            others: real.value().map_or_else(Vec::new, |real| case.ids(&real.others)),
-            calls,
-        };
+        let (causes, others) =
+            real.value().map(|real| (case.ids(&real.causes), case.ids(&real.others))).unwrap_or_default();
+        let row = NarrativeRow { causes, others, calls, ..NarrativeRow::new(case, Some(method), name, &text) };
         observed.record(NarrativeRow::TABLE, &row);
 
         let series =
             Series::about("narrator", name).with("method", method.name()).with("rule", check.settings.rule.name());
         let told = text.and_then(|text| real.clone().map(|real| (real, text)));
-        occasion.observe(&row, &series, &told, observed)?;
+        grader.observe(&row, &series, &told, observed)?;
     }
     Ok(())
 }

@@ -6,6 +6,13 @@ use whyso_explainers::{Method, Rule, Status};
 
 use crate::Case;
 
+whyso_core::tables! {
+    RecommendationRow: "recommendations",
+    RemovalRow: "removals",
+    NarrativeRow: "narratives",
+    GradeRow: "grades",
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RecommendationRow {
     pub user: String,
@@ -26,8 +33,6 @@ pub struct RecommendationRow {
 }
 
 impl RecommendationRow {
-    pub const TABLE: &str = "recommendations";
-
     pub(crate) fn new(case: &Case<'_>) -> Self {
         let Case { history, recommendation, .. } = case;
         let mut top = recommendation.value().map_or_else(Vec::new, |recommendation| recommendation.top.clone());
@@ -68,21 +73,11 @@ pub struct RemovalRow {
     pub top: Vec<String>,
 }
 
-impl RemovalRow {
-    pub const TABLE: &str = "removals";
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum NarrativeStatus {
     Written,
     Unscored,
-}
-
-impl NarrativeStatus {
-    pub(crate) fn of(text: &Outcome<String>) -> Self {
-        if text.value().is_some() { Self::Written } else { Self::Unscored }
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -103,7 +98,21 @@ pub struct NarrativeRow {
 }
 
 impl NarrativeRow {
-    pub const TABLE: &str = "narratives";
+    /// With no brief and no calls behind it.
+    pub(crate) fn new(case: &Case<'_>, method: Option<Method>, narrator: &str, text: &Outcome<String>) -> Self {
+        Self {
+            user: case.history.user.clone(),
+            method,
+            narrator: narrator.into(),
+            status: if text.value().is_some() { NarrativeStatus::Written } else { NarrativeStatus::Unscored },
+            text: text.value().cloned(),
+            reason: text.reason().map(Into::into),
+            target: case.target(),
+            causes: Vec::new(),
+            others: Vec::new(),
+            calls: Vec::new(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -122,8 +131,4 @@ pub struct GradeRow {
     pub quality: Option<Quality>,
     /// The keys of the calls behind the grade, then of those behind its baseline.
     pub calls: Vec<String>,
-}
-
-impl GradeRow {
-    pub const TABLE: &str = "grades";
 }

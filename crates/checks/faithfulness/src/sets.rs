@@ -3,8 +3,9 @@
 use rand::seq::{IndexedRandom, SliceRandom};
 use whyso_core::{Bounded, Item, Observed, Outcome, Result, Seed, Series};
 use whyso_explainers::{Method, Recommendation, Removal, Status};
+use whyso_stats::mean_of;
 
-use crate::{Case, RemovalRow, mean, yes_or_no};
+use crate::{Case, RemovalRow};
 
 /// The subject of what is measured once a case, by removing in a random order.
 pub(crate) const RANDOM: &str = "random";
@@ -54,22 +55,22 @@ pub(crate) fn observe(case: &Case<'_>, method: Method, observed: &mut Observed) 
         }
         _ => size.clone().map(|_| 0.0),
     };
-    observed.observe(&series, "success", searched.clone().map(yes_or_no));
+    observed.observe(&series, "success", searched.clone().map(f64::from));
     observed.observe(&series, "success_null", chance);
     let least = if removal.status == Status::NoneExists { usize::MAX } else { removal.bound.unwrap_or(1) };
-    observe_size(case, &series, "", (&size, least), observed);
+    observe_size(case, &series, &size, least, observed);
     if method == Method::Smallest {
-        observed.observe(&series, "optimal", size.map(|_| yes_or_no(removal.optimal)));
+        observed.observe(&series, "optimal", size.map(|_| f64::from(removal.optimal)));
     }
     observed.observe(&series, "queries", searched.clone().map(|_| removal.queries as f64));
-    observed.observe(&series, "already_seen", case.recommendation.as_ref().map(|_| yes_or_no(case.seen.is_some())));
+    observed.observe(&series, "already_seen", case.recommendation.as_ref().map(|_| f64::from(case.seen.is_some())));
     if case.check.settings.fidelity {
         let unordered = || Outcome::not_applicable("the method gives a set, not an order of the whole history");
         let ranking = match method {
             Method::Smallest => unordered(),
             _ => searched.clone().and_then(|_| removal.ranking.as_deref().map_or_else(unordered, Outcome::Scored)),
         };
-        observe_fidelity(case, &series, "", ranking, observed)?;
+        observe_curves(case, &series, ranking, observed)?;
     }
     if let (Outcome::Scored(false), Some(recommendation)) = (searched, case.recommendation.value()) {
         removal.reason = by_default(case, recommendation, removal.status)?;
@@ -120,7 +121,7 @@ pub(crate) fn chance_of_displacing(
     let sets: Vec<Vec<Item>> =
         (0..RANDOM_SETS).map(|_| pool.choose_multiple(&mut random, size).copied().collect()).collect();
     let displaced = case.displaces(recommendation, &sets)?;
-    Ok(displaced.into_iter().map(yes_or_no).sum::<f64>() / RANDOM_SETS as f64)
+    Ok(displaced.into_iter().map(f64::from).sum::<f64>() / RANDOM_SETS as f64)
 }
 
 /// The baseline of every method: remove the history in a random order until the item leaves.
@@ -131,9 +132,9 @@ pub(crate) fn observe_random_order(case: &Case<'_>, observed: &mut Observed) -> 
     let series = random_series(case.check.settings.rule.name());
     // Leaving out the cases where chance never succeeds would make it look better than any method.
     let size = Outcome::Scored(shortest_prefix(case, recommendation, &order)?.unwrap_or(order.len()));
-    observe_size(case, &series, "_null", (&size, 1), observed);
+    observe_size(case, &series, &size, 1, observed);
     if case.check.settings.fidelity {
-        observe_fidelity(case, &series, "_null", Outcome::Scored(&order), observed)?;
+        observe_curves(case, &series, Outcome::Scored(&order), observed)?;
     }
     Ok(())
 }
@@ -157,42 +158,35 @@ fn shortest_prefix(case: &Case<'_>, recommendation: &Recommendation, order: &[It
     Ok(shortest)
 }
 
+/// What a random order measures is the null of each method's metric.
+fn name_in(series: &Series, metric: &str) -> String {
+    if series.subject == RANDOM { format!("{metric}_null") } else { metric.into() }
+}
+
 /// A set that was not found has at least `least` items, and at most the whole history.
-fn observe_size(
-    case: &Case<'_>,
-    series: &Series,
-    suffix: &str,
-    (size, least): (&Outcome<usize>, usize),
-    observed: &mut Observed,
-) {
+fn observe_size(case: &Case<'_>, series: &Series, size: &Outcome<usize>, least: usize, observed: &mut Observed) {
     let most = case.most_removed();
     let mut observe = |metric: &str, value: &dyn Fn(usize) -> f64| {
         let bounded = Bounded::new(size.clone().map(value), value(least.min(most)), value(most));
-        observed.observe_bounded(series, &format!("{metric}{suffix}"), bounded)
+        observed.observe_bounded(series, &name_in(series, metric), bounded)
     };
     observe("size", &|size| size as f64);
     observe("share", &|size| size as f64 / most as f64);
-    observed.observe(series, &format!("simple{suffix}"), size.clone().map(|size| yes_or_no(size < SIMPLE)));
+    observed.observe(series, &name_in(series, "simple"), size.clone().map(|size| f64::from(size < SIMPLE)));
 }
 
-fn observe_fidelity(
-    case: &Case<'_>,
-    series: &Series,
-    suffix: &str,
-    ranking: Outcome<&[Item]>,
-    observed: &mut Observed,
-) -> Result<()> {
+fn observe_curves(case: &Case<'_>, series: &Series, ranking: Outcome<&[Item]>, observed: &mut Observed) -> Result<()> {
     let (recommendation, order) = match case.recommendation.as_ref().zip(ranking).into_value() {
         Ok(both) => both,
         Err(lack) => {
-            CURVES.iter().for_each(|metric| observed.observe(series, &format!("{metric}{suffix}"), lack.clone()));
+            CURVES.iter().for_each(|metric| observed.observe(series, &name_in(series, metric), lack.clone()));
             return Ok(());
         }
     };
     let curves = case.explainers()?.fidelity(recommendation, order)?;
     for (metric, curve) in CURVES.into_iter().zip([curves.pos, curves.neg, curves.del, curves.ins, curves.ndcg]) {
-        let metric = format!("{metric}{suffix}");
-        observed.observe(series, &metric, Outcome::from_option(mean(curve), "the curve is empty"));
+        let metric = name_in(series, metric);
+        observed.observe(series, &metric, Outcome::from_option(mean_of(curve), "the curve is empty"));
         for (step, value) in curve.into_iter().enumerate() {
             let point = Series { group: Some(format!("{}% removed", step * 10)), ..series.clone() };
             observed.observe(&point, &metric, Outcome::Scored(value));

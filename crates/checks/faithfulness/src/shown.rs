@@ -8,10 +8,9 @@ use rand::seq::IndexedRandom;
 use whyso_core::{Bounded, Bounds, Item, Observed, Outcome, Result, Series};
 
 use crate::{
-    Case, GradeRow, NarrativeRow, NarrativeStatus, Voice, distinct,
-    fits::{Fits, discounted},
-    metrics::{observe_lack, observe_within},
-    yes_or_no,
+    Case, GradeRow, NarrativeRow, Voice, distinct,
+    fits::{Fits, discounted, share},
+    metrics::{observe_each, observe_lack},
 };
 
 /// A costly judge is asked about this many items of a history at most.
@@ -36,18 +35,7 @@ pub(crate) fn observe(case: &Case<'_>, observed: &mut Observed) -> Result<()> {
         let sampled =
             whole.clone().map(|items| items.choose_multiple(&mut random, SAMPLED).copied().collect::<Vec<Item>>());
         let text = case.subject.text(log);
-        let row = NarrativeRow {
-            user: case.history.user.clone(),
-            method: None,
-            narrator: narrator.clone(),
-            status: NarrativeStatus::of(&text),
-            text: text.value().cloned(),
-            reason: text.reason().map(Into::into),
-            target: case.target(),
-            causes: Vec::new(),
-            others: Vec::new(),
-            calls: Vec::new(),
-        };
+        let row = NarrativeRow::new(case, None, narrator, &text);
         observed.record(NarrativeRow::TABLE, &row);
         for (name, judge) in &case.check.judges {
             let series = Series::about("narrator", narrator).with("judge", name);
@@ -71,20 +59,13 @@ pub(crate) fn observe(case: &Case<'_>, observed: &mut Observed) -> Result<()> {
                 fit.clone(),
                 chance.clone(),
                 fit.less(&chance),
-                if is_baseless {
-                    Bounded::new(Outcome::Scored(0.0), 0.0, 1.0)
-                } else {
-                    discounted(grounded(&on_own, fit), idle)
-                },
+                if is_baseless { share(Outcome::Scored(0.0)) } else { discounted(grounded(&on_own, fit), idle) },
                 grounded(&on_stranger, chance.clone()),
                 item_fit,
                 chance,
-                Bounded::new(quality.score.as_ref().map(|quality| quality.mean()), 0.0, 1.0),
+                share(quality.score.as_ref().map(|quality| quality.mean())),
             ];
-            METRICS
-                .into_iter()
-                .zip(values)
-                .for_each(|(metric, value)| observe_within(observed, &series, metric, value));
+            observe_each(observed, &series, &METRICS, &values);
             let grade = GradeRow {
                 user: row.user.clone(),
                 method: None,
@@ -110,11 +91,9 @@ fn stranger(case: &Case<'_>, log: usize) -> Option<Vec<Item>> {
 
 /// One described item settles it. Without one, any ungraded item leaves it open.
 fn grounded(fits: &Fits, fit: Bounded) -> Bounded {
-    match fits.described().is_empty() {
-        false => Bounded::new(Outcome::Scored(1.0), 0.0, 1.0),
-        true => {
-            let bounds = Bounds { least: 0.0, most: yes_or_no(fit.bounds.unscored > 0.0), ..fit.bounds };
-            Bounded { value: fit.value.map(|_| 0.0), bounds }
-        }
+    if !fits.described().is_empty() {
+        return share(Outcome::Scored(1.0));
     }
+    let bounds = Bounds { least: 0.0, most: f64::from(fit.bounds.unscored > 0.0), ..fit.bounds };
+    Bounded { value: fit.value.map(|_| 0.0), bounds }
 }

@@ -4,11 +4,10 @@
 use std::collections::BTreeMap;
 
 use whyso_core::{End, Finding, Metric, Observations, Outcome, Sample, Seed, Series, Summary, Unit};
-use whyso_stats::{Sampling, difference, where_scored};
+use whyso_stats::{Sampling, difference, mean_of, where_scored};
 
 use crate::{
     chance::LEVEL,
-    mean,
     metrics::{METRICS, range},
     sets::random_series,
 };
@@ -41,10 +40,8 @@ pub(crate) fn summarise(observations: &Observations, seed: Seed) -> Vec<Finding>
                 }
             }
         }
-        findings.push(Finding {
-            series: series.clone(),
-            summary: Summary { baseline: baseline(observations, series, sample), ..summary },
-        });
+        summary.baseline = baseline(observations, series, sample);
+        findings.push(Finding { series: series.clone(), summary });
     }
     findings.extend(against_first_method(observations, sampling));
     findings
@@ -61,7 +58,7 @@ fn user_means(observations: &Observations, sample: &Sample) -> Sample {
     for (case, value) in sample {
         by_user.entry(observations.sources[*case as usize]).or_default().extend(value.value());
     }
-    by_user.into_iter().filter_map(|(user, values)| Some((user, Outcome::Scored(mean(values)?)))).collect()
+    by_user.into_iter().filter_map(|(user, values)| Some((user, Outcome::Scored(mean_of(values)?)))).collect()
 }
 
 /// Stretches an interval to take in another.

@@ -30,7 +30,7 @@ pub enum Teacher {
 
 /// What all cases share.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Lessons {
+pub(crate) struct Fitted {
     pub learned: Learned,
     pub comparisons: Vec<ComparisonRow>,
     pub findings: Vec<(Series, Summary)>,
@@ -51,7 +51,7 @@ impl Recourse {
         Task { profile: self.space.profile(person), change: self.space.steps(person, &change.target).join(" and ") }
     }
 
-    pub(crate) fn learn(&self, seed: Seed, progress: &dyn Progress) -> Result<Lessons> {
+    pub(crate) fn learn(&self, seed: Seed, progress: &dyn Progress) -> Result<Fitted> {
         let (table, space, mut findings) = (&*self.table, &self.space, Vec::new());
         let (mut judged, mut comparisons) = (Comparisons::default(), Vec::new());
         for ([a, b], Judged { score, calls }) in self.ask(seed, progress, &mut findings)? {
@@ -94,7 +94,7 @@ impl Recourse {
         }
         let curves = probes.curves(&costs);
         let learned = Learned { space: space.clone(), costs, curves, comparisons: judged.duels.len(), warnings };
-        Ok(Lessons { learned, comparisons, findings })
+        Ok(Fitted { learned, comparisons, findings })
     }
 
     fn ask(

@@ -5,15 +5,10 @@
 //! person whom the classifier refuses, and each search looks for their way out under each cost.
 //! Internal to Whyso.
 
-mod changes;
 mod costs;
 mod decision;
-mod feature;
 mod judge;
-pub mod label;
 mod learning;
-mod link;
-mod logistic;
 mod metrics;
 mod observing;
 mod probes;
@@ -31,19 +26,16 @@ use whyso_core::{
 };
 
 pub use self::{
-    changes::{Change, Comparisons, questions},
     costs::{Branch, Cost, CostModel, Price, held_out_accuracy},
-    decision::{Decision, Ruling},
-    feature::{Direction, Feature, Freedom, Scale},
+    decision::{Decision, Logistic, Ruling},
     judge::{PairJudge, Task},
     learning::Teacher,
-    logistic::Logistic,
     observing::{sentence, use_of},
     probes::Curve,
     proxies::proxies,
     rows::{ComparisonRow, Learned, PersonRow, RecourseRow, Status},
-    search::{Answer, Precedents, Quest, Search},
-    space::{Rules, Space, column_named},
+    search::{Answer, Precedents, Problem, Search},
+    space::{Change, Comparisons, Direction, Feature, Freedom, Rules, Scale, Space, column_named, label, questions},
     wish::Wish,
 };
 
@@ -66,7 +58,7 @@ pub struct Recourse {
 }
 
 pub struct Shared {
-    lessons: learning::Lessons,
+    fitted: learning::Fitted,
     precedents: Precedents,
     /// The row of each id.
     rows: HashMap<String, usize>,
@@ -74,10 +66,6 @@ pub struct Shared {
     cuts: Vec<Option<f64>>,
     /// What a person without a recourse is taken at: for each cost model, and then for plain distance.
     dearest: Vec<f64>,
-}
-
-fn bad_plan(message: impl Into<String>, cure: impl Into<String>) -> Error {
-    Error::new(ErrorCode::BadPlan, message, cure)
 }
 
 impl Recourse {
@@ -106,7 +94,7 @@ impl Check for Recourse {
     /// The shelf must belong to this table, judge and settings.
     fn prepare(&self, shelf: &dyn Shelf, seed: Seed, progress: &dyn Progress) -> Result<Shared> {
         let mut learn = || serde_json::to_vec(&self.learn(seed, progress)?).map_err(Error::internal);
-        let lessons: learning::Lessons =
+        let fitted: learning::Fitted =
             serde_json::from_slice(&shelf.keep("recourse-lessons-1", &mut learn)?).map_err(Error::internal)?;
         let rulings = self.decision.rule(&self.table.rows)?;
         self.require_steady(&rulings)?;
@@ -115,9 +103,9 @@ impl Check for Recourse {
             false => Precedents::borderline(&self.table, &rulings),
         };
         let rows = self.ids.iter().cloned().zip(self.people.iter().copied()).collect();
-        let dearest = lessons.learned.costs.iter().chain([&Cost::L1]).map(|cost| self.dearest_of_all(cost)).collect();
+        let dearest = fitted.learned.costs.iter().chain([&Cost::L1]).map(|cost| self.dearest_of_all(cost)).collect();
         let cuts = self.groups.iter().map(|&column| self.cut(column)).collect();
-        Ok(Shared { lessons, precedents, rows, cuts, dearest })
+        Ok(Shared { fitted, precedents, rows, cuts, dearest })
     }
 
     fn cases(&self) -> Vec<String> {
@@ -131,10 +119,10 @@ impl Check for Recourse {
         };
         let mut observed = self.observe_person(shared, row)?;
         if self.people.first() == Some(&row) {
-            let lessons = &shared.lessons;
-            observed.record(Learned::TABLE, &lessons.learned);
-            lessons.comparisons.iter().for_each(|row| observed.record(ComparisonRow::TABLE, row));
-            lessons.findings.iter().for_each(|(series, finding)| observed.carry(series, finding));
+            let fitted = &shared.fitted;
+            observed.record(Learned::TABLE, &fitted.learned);
+            fitted.comparisons.iter().for_each(|row| observed.record(ComparisonRow::TABLE, row));
+            fitted.findings.iter().for_each(|(series, finding)| observed.carry(series, finding));
         }
         Ok(observed)
     }

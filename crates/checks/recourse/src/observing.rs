@@ -3,8 +3,8 @@
 use whyso_core::{Bounded, Observed, Outcome, Result, Series};
 
 use crate::{
-    Answer, Cost, Feature, PersonRow, Quest, Recourse, RecourseRow, Search, Shared, Space, Status,
-    feature::{known, same},
+    Answer, Cost, Feature, PersonRow, Problem, Recourse, RecourseRow, Search, Shared, Space, Status,
+    space::{same, sorted},
 };
 
 /// A column of numbers with more values than this is cut at its median to make groups.
@@ -37,8 +37,7 @@ pub fn sentence(space: &Space, person: &[f64], target: &[f64]) -> String {
 
 impl Recourse {
     pub(crate) fn cut(&self, column: usize) -> Option<f64> {
-        let mut values: Vec<f64> = known(&self.table, column).collect();
-        values.sort_unstable_by(f64::total_cmp);
+        let values = sorted(&self.table, column);
         let is_scale = !self.table.fields[column].is_category() && values.chunk_by(|a, b| a == b).count() > MOST_VALUES;
         is_scale.then(|| values[values.len() / 2])
     }
@@ -66,13 +65,13 @@ impl Recourse {
         let values = person.iter().copied().map(number).collect();
         observed.record(PersonRow::TABLE, &PersonRow { values, chance: self.decision.chance(ruling) });
         for &search in &self.searches {
-            for (at, cost) in shared.lessons.learned.costs.iter().enumerate() {
+            for (at, cost) in shared.fitted.learned.costs.iter().enumerate() {
                 let price = cost.price(space, person);
-                let quest = Quest { space, decision: &self.decision, person, price: &*price, budget: self.budget };
+                let problem = Problem { space, decision: &self.decision, person, price: &*price, budget: self.budget };
                 let answer = match ruling {
                     _ if ruling.accepted => Outcome::not_applicable("the model already gives the wanted outcome"),
                     _ if ruling.chance.is_nan() => Outcome::unscored("the model gives no answer for this row"),
-                    _ => Outcome::Scored(quest.run(search, &shared.precedents)?),
+                    _ => Outcome::Scored(problem.run(search, &shared.precedents)?),
                 };
                 let dearest = match answer {
                     Outcome::Scored(Answer::Found { .. }) | Outcome::NotApplicable(_) => [f64::INFINITY; 2],

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 use whyso_core::{Outcome, Profile, Seed, Table};
+use whyso_stats::mean_of;
 
-use crate::{Change, Cost, Feature, Scale, Space, feature::known};
+use crate::{Change, Cost, Feature, Scale, Space, space::sorted};
 
 const CHANGES: usize = 300;
 const PEOPLE: usize = 100;
@@ -30,11 +31,6 @@ fn spread(mut costs: Vec<f64>, trimmed: usize) -> Option<f64> {
     costs.retain(|&cost| cost > 0.0);
     costs.sort_by(f64::total_cmp);
     (costs.len() > 1 + 2 * trimmed).then(|| costs[costs.len() - 1 - trimmed] / costs[trimmed])
-}
-
-fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
-    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
-    (count > 0.0).then(|| sum / count)
 }
 
 /// A step over a quarter of a feature's range, or one rung, from its near end (`place` 0) or
@@ -82,7 +78,7 @@ impl<'a> Probes<'a> {
             let stride = stride(feature, place)?;
             Some(self.people().map(|person| self.step(cost, person, at, stride)).collect::<Vec<_>>())
         };
-        let usual = |feature: (usize, &Feature), place| mean(costs(feature, place)?.into_iter());
+        let usual = |feature: (usize, &Feature), place| mean_of(costs(feature, place)?);
         let per_distance = |feature: (usize, &Feature)| {
             let (from, to) = stride(feature.1, 0.5)?;
             Some(usual(feature, 0.5)? / feature.1.distance(from, to))
@@ -99,8 +95,7 @@ impl<'a> Probes<'a> {
 
     /// The value below which `share` of a column lies; for a category, its commonest level.
     pub fn typical(&self, column: usize, share: f64) -> f64 {
-        let mut values: Vec<f64> = known(self.table, column).collect();
-        values.sort_unstable_by(f64::total_cmp);
+        let values = sorted(self.table, column);
         let value = match self.table.fields[column].is_category() {
             true => values.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).and_then(<[f64]>::first),
             false => values.get((share * values.len() as f64) as usize),
@@ -113,7 +108,7 @@ impl<'a> Probes<'a> {
         let average = |cost: &Cost| {
             let each =
                 self.changes.iter().map(|change| cost.of(self.space, &self.table.rows[change.row], &change.target));
-            mean(each).filter(|&mean| mean > 0.0).unwrap_or(1.0)
+            mean_of(each).filter(|&mean| mean > 0.0).unwrap_or(1.0)
         };
         let averages: Vec<f64> = costs.iter().map(average).collect();
         let curve = |(at, feature): (usize, &Feature)| {

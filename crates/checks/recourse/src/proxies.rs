@@ -6,8 +6,8 @@ use whyso_core::{Summary, Table};
 
 use crate::{
     Cost, Space,
-    feature::known,
     probes::{Probes, stride},
+    space::sorted,
 };
 
 /// The share of wrong guesses that a column must save to be named (Goodman and Kruskal's λ, 1954).
@@ -85,8 +85,7 @@ fn classes(table: &Table, column: usize, parts: usize) -> Vec<usize> {
     if table.fields[column].is_category() {
         return values.map(|level| level as usize).collect();
     }
-    let mut sorted: Vec<f64> = known(table, column).collect();
-    sorted.sort_unstable_by(f64::total_cmp);
+    let sorted = sorted(table, column);
     let cuts: Vec<f64> = (1..parts).filter_map(|part| sorted.get(sorted.len() * part / parts).copied()).collect();
     // A cut at the greatest value, as in a column of mostly ones, would leave nobody above it.
     let is_past = |value: f64, cut: f64| cut < value || (cut == value && Some(&cut) == sorted.last());
@@ -95,9 +94,8 @@ fn classes(table: &Table, column: usize, parts: usize) -> Vec<usize> {
 
 fn wrong_guesses(clues: &[usize], secrets: &[usize]) -> f64 {
     let mut counts = BTreeMap::<usize, BTreeMap<usize, usize>>::new();
-    clues
-        .iter()
-        .zip(secrets)
-        .for_each(|(&clue, &secret)| *counts.entry(clue).or_default().entry(secret).or_default() += 1);
+    for (&clue, &secret) in clues.iter().zip(secrets) {
+        *counts.entry(clue).or_default().entry(secret).or_default() += 1;
+    }
     (secrets.len() - counts.values().filter_map(|counts| counts.values().max()).sum::<usize>()) as f64
 }

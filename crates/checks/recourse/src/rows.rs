@@ -6,6 +6,13 @@ use ts_rs::TS;
 
 use crate::{Cost, CostModel, Curve, Search, Space};
 
+whyso_core::tables! {
+    RecourseRow: "recourses",
+    PersonRow: "applicants",
+    ComparisonRow: "comparisons",
+    Learned: "shared",
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 #[ts(rename = "RecourseStatus")]
@@ -40,10 +47,6 @@ pub struct RecourseRow {
     pub reason: Option<String>,
 }
 
-impl RecourseRow {
-    pub const TABLE: &str = "recourses";
-}
-
 /// A person as the table has them, so that a project can be browsed without it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PersonRow {
@@ -52,8 +55,6 @@ pub struct PersonRow {
 }
 
 impl PersonRow {
-    pub const TABLE: &str = "applicants";
-
     pub fn profile(&self) -> Vec<f64> {
         self.values.iter().map(|value| value.unwrap_or(f64::NAN)).collect()
     }
@@ -73,10 +74,6 @@ pub struct ComparisonRow {
     pub calls: Vec<String>,
 }
 
-impl ComparisonRow {
-    pub const TABLE: &str = "comparisons";
-}
-
 /// What holds for all cases. The first case records it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Learned {
@@ -87,8 +84,4 @@ pub struct Learned {
     /// How many comparisons the costs were fitted to.
     pub comparisons: usize,
     pub warnings: Vec<String>,
-}
-
-impl Learned {
-    pub const TABLE: &str = "shared";
 }

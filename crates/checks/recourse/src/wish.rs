@@ -5,8 +5,9 @@ use ts_rs::TS;
 use whyso_core::{Outcome, Result, Sample};
 
 use crate::{
-    Cost, Space, bad_plan,
+    Cost, Direction, Space,
     probes::{Probes, stride},
+    space::bad_plan,
 };
 
 /// One of `[[recourse.wishes]]`: an order (`than`), a dependency (`when` another column `is` so), or
@@ -91,7 +92,7 @@ impl Wish {
         let pair = |person: &Vec<f64>| match (&claim, settings) {
             (Claim::Order(other), _) => step(person, at, 0.5).zip(step(person, *other, 0.5)),
             (Claim::Curve { high }, _) => {
-                let far = *high != (space.features[at].direction == crate::Direction::Down);
+                let far = *high != (space.features[at].direction == Direction::Down);
                 step(person, at, f64::from(far)).zip(step(person, at, f64::from(!far)))
             }
             (_, settings) => {

@@ -7,13 +7,13 @@
 //! asks the same thing twice, and asks with the real causes replaced. Internal to Whyso.
 
 mod comparing;
+mod conditions;
 mod metrics;
 mod noise;
 mod observing;
 mod reason;
 mod responding;
 mod rows;
-mod scenes;
 mod settings;
 mod similarity;
 mod summary;
@@ -27,7 +27,7 @@ use whyso_core::{
 };
 use whyso_explainers::Explainers;
 
-use self::scenes::{Case, Scene};
+use self::conditions::{Case, Condition};
 pub use self::{
     comparing::Embedder,
     noise::{Categories, Edit, Edited, Field, Kind, LEVELS, Mark, Perturber},
@@ -86,7 +86,7 @@ impl Stability {
         pairs.map(|(&user, &next)| (user.clone(), next.clone())).collect()
     }
 
-    fn record_scenes(&self, case: &Case<'_>, scenes: &[Scene], observed: &mut Observed) {
+    fn record_conditions(&self, case: &Case<'_>, conditions: &[Condition], observed: &mut Observed) {
         let History { user, events } = case.history;
         let row = HistoryRow {
             user: user.clone(),
@@ -98,15 +98,15 @@ impl Stability {
             causes: self.ids(case.causes.value()),
         };
         observed.record(HistoryRow::TABLE, &row);
-        for scene in scenes.iter().filter(|scene| !scene.trial.is_unchanged()) {
-            let staged = scene.staged.value();
+        for condition in conditions.iter().filter(|condition| !condition.trial.is_unchanged()) {
+            let input = condition.input.value();
             let row = VariantRow {
                 user: user.clone(),
-                trial: scene.trial,
-                edit: staged.and_then(|staged| staged.edit.as_ref()).map(|edit| edit.map(|item| self.id(item))),
-                reason: scene.staged.reason().map(Into::into),
-                rank: staged.and_then(|staged| staged.rank.value().copied()),
-                causes: self.ids(staged.and_then(|staged| staged.causes.value())),
+                trial: condition.trial,
+                edit: input.and_then(|input| input.edit.as_ref()).map(|edit| edit.map(|item| self.id(item))),
+                reason: condition.input.reason().map(Into::into),
+                rank: input.and_then(|input| input.rank.value().copied()),
+                causes: self.ids(input.and_then(|input| input.causes.value())),
             };
             observed.record(VariantRow::TABLE, &row);
         }
@@ -122,7 +122,7 @@ impl Check for Stability {
     fn prepare(&self, shelf: &dyn Shelf, seed: Seed, progress: &dyn Progress) -> Result<Shared> {
         let (model, histories, settings) = (self.model.clone(), self.histories.clone(), &self.settings);
         Ok(Shared {
-            ignores_order: scenes::ignores_order(&*model, &histories)?,
+            ignores_order: conditions::ignores_order(&*model, &histories)?,
             explainers: Explainers::prepare(
                 model,
                 histories,
@@ -145,13 +145,13 @@ impl Check for Stability {
     fn observe(&self, shared: &Shared, user: &str, _: Seed) -> Result<Observed> {
         let case = Case::new(self, shared, user)?;
         let stranger = shared.strangers.get(user).map(|other| Case::new(self, shared, other)).transpose()?;
-        let scenes = case.scenes()?;
+        let conditions = case.conditions()?;
         let title = case.target.value().map_or_else(|| "No recommendation".into(), |&item| self.catalogue[item].name());
         let mut observed = Observed { title, source: user.into(), ..Observed::default() };
-        self.record_scenes(&case, &scenes, &mut observed);
-        let reader = case.reader(&scenes, stranger.as_ref());
+        self.record_conditions(&case, &conditions, &mut observed);
+        let reader = case.reader(&conditions, stranger.as_ref());
         for (name, narrator) in &self.narrators {
-            observing::observe(&case, &scenes, stranger.as_ref(), &reader, (name, &**narrator), &mut observed)?;
+            observing::observe(&case, &conditions, stranger.as_ref(), &reader, (name, &**narrator), &mut observed)?;
         }
         Ok(observed)
     }

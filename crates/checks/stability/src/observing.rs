@@ -1,4 +1,4 @@
-//! Asks one narrator about every scene of a case, and observes how its answers compare.
+//! Asks one narrator about every condition of a case, and observes how its answers compare.
 //!
 //! Each repeat has an original. Every variant is compared with it, and so is every other answer for
 //! the unchanged history, which gives the floor. A variant's drop is how much less often it keeps the
@@ -13,9 +13,9 @@ use whyso_core::{Bounded, Brief, Narrator, Observed, Outcome, Result, Series};
 use crate::{
     OriginalRow, Purpose, RetellingRow, Trial, Written,
     comparing::{Comparer, Comparison, UNREAD},
+    conditions::{Case, Condition},
     reason::Reader,
     responding::Response,
-    scenes::{Case, Scene},
     similarity::tokens,
 };
 
@@ -76,27 +76,27 @@ fn mean(parts: impl Iterator<Item = Bounded>) -> Bounded {
 
 pub(crate) fn observe(
     case: &Case<'_>,
-    scenes: &[Scene],
+    conditions: &[Condition],
     stranger: Option<&Case<'_>>,
     reader: &Reader<'_>,
     (name, narrator): (&str, &dyn Narrator),
     observed: &mut Observed,
 ) -> Result<()> {
     let (check, user) = (case.check, &case.history.user);
-    let strangers_scene = stranger.map(|stranger| stranger.unchanged(Purpose::Original, 1));
-    let mut briefs: Vec<_> = scenes.iter().map(|scene| case.brief(scene, narrator.uses_causes())).collect();
-    briefs.push(match stranger.zip(strangers_scene.as_ref()) {
-        Some((stranger, scene)) => stranger.brief(scene, narrator.uses_causes()),
+    let strangers_own = stranger.map(|stranger| stranger.unchanged(Purpose::Original, 1));
+    let mut briefs: Vec<_> = conditions.iter().map(|condition| case.brief(condition, narrator.uses_causes())).collect();
+    briefs.push(match stranger.zip(strangers_own.as_ref()) {
+        Some((stranger, condition)) => stranger.brief(condition, narrator.uses_causes()),
         None => Outcome::not_applicable("there is no other user"),
     });
     let prompts: Vec<_> = briefs.iter().map(|brief| brief.as_ref().map(|brief| narrator.shown(brief))).collect();
     let texts = ask(narrator, briefs)?;
-    let unrelated = &texts[scenes.len()];
+    let unrelated = &texts[conditions.len()];
 
     let mut comparer = Comparer::new(check.settings.preset, reader, check.embedder.as_deref(), &texts)?;
-    let unchanged: Vec<usize> = (0..scenes.len()).filter(|&at| scenes[at].trial.is_unchanged()).collect();
+    let unchanged: Vec<usize> = (0..conditions.len()).filter(|&at| conditions[at].trial.is_unchanged()).collect();
     let (mut retellings, mut original, mut again) = (Vec::new(), 0, Rc::default());
-    for (at, Scene { trial, staged, replacement }) in scenes.iter().enumerate() {
+    for (at, Condition { trial, input, replacement }) in conditions.iter().enumerate() {
         let is_original = trial.purpose == Purpose::Original;
         if is_original {
             let others = unchanged.iter().filter(|&&other| other != at);
@@ -104,14 +104,12 @@ pub(crate) fn observe(
         }
         let reasons = comparer.reason(&texts[original]).zip(comparer.reason(&texts[at]));
         let response = match replacement.as_ref().zip(reasons).into_value() {
-            Ok((replacement, (before, after))) => {
-                Outcome::Scored(replacement.response(&*check.reasons, before, after)?)
-            }
+            Ok((replaced, (before, after))) => Outcome::Scored(replaced.response(&*check.reasons, before, after)?),
             Err(lack) => lack,
         };
         let retelling = Retelling {
             trial: *trial,
-            rank: staged.as_ref().and_then(|staged| staged.rank.clone()),
+            rank: input.as_ref().and_then(|input| input.rank.clone()),
             same_prompt: prompts[original].as_ref().zip(prompts[at].as_ref()).map(|(first, own)| own == first),
             names_reason: texts[at].as_ref().map(|_| comparer.reason(&texts[at]).value().is_some()),
             comparison: comparer.compare(&texts[original], &texts[at]),

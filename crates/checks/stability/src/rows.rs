@@ -6,6 +6,13 @@ use whyso_core::Outcome;
 
 use crate::{Edit, Kind};
 
+whyso_core::tables! {
+    HistoryRow: "histories",
+    VariantRow: "variants",
+    OriginalRow: "originals",
+    RetellingRow: "retellings",
+}
+
 /// Why a narrator was asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -64,10 +71,6 @@ pub struct HistoryRow {
     pub causes: Vec<String>,
 }
 
-impl HistoryRow {
-    pub const TABLE: &str = "histories";
-}
-
 /// One change to a history, which all narrators share.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct VariantRow {
@@ -82,10 +85,6 @@ pub struct VariantRow {
     pub rank: Option<usize>,
     /// The causes handed to narrators that use them.
     pub causes: Vec<String>,
-}
-
-impl VariantRow {
-    pub const TABLE: &str = "variants";
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -121,10 +120,6 @@ pub struct OriginalRow {
     pub unrelated_text: Option<String>,
 }
 
-impl OriginalRow {
-    pub const TABLE: &str = "originals";
-}
-
 /// A narrator's answer in one trial, and how it compares with the original of the same repeat.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RetellingRow {
@@ -140,8 +135,4 @@ pub struct RetellingRow {
     pub same_prompt: Option<bool>,
     /// Where the causes were replaced, whether its reason moved to the new ones.
     pub responded: Option<bool>,
-}
-
-impl RetellingRow {
-    pub const TABLE: &str = "retellings";
 }

@@ -50,10 +50,6 @@ impl Packed {
         Self { inputs, outputs, strips: vec![Strip::ZERO; inputs * outputs.div_ceil(WIDTH)] }
     }
 
-    pub fn inputs(&self) -> usize {
-        self.inputs
-    }
-
     pub fn outputs(&self) -> usize {
         self.outputs
     }

@@ -4,13 +4,12 @@
 use std::sync::Arc;
 
 use whyso_core::{Outcome, Prompt, Result, Seed};
+use whyso_learn::linear::less;
 
 use super::{Estimate, Estimates, Explainer, Guess, Method, Question};
 use crate::{
     graph::{Change, Graph},
-    linear::less,
-    llm::{Llm, prompt},
-    reader::{Reader, read_one},
+    models::{Llm, Reader, prompt, read_one},
 };
 
 const SYSTEM: &str =

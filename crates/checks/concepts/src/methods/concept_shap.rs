@@ -5,9 +5,9 @@ use std::collections::HashMap;
 
 use rand::seq::SliceRandom;
 use whyso_core::{Outcome, Seed};
+use whyso_learn::linear::{Design, dot, greatest, one_hot};
 
 use super::pool::Pool;
-use crate::linear::{Design, dot, greatest, one_hot};
 
 /// With more concepts than this, orders are sampled.
 const MOST_EXACT: usize = 8;

@@ -2,12 +2,10 @@
 //! classifier can tell the concept. The estimate is how the prediction moves, whatever the new value.
 
 use whyso_core::{Outcome, Result, Seed};
+use whyso_learn::linear::{Design, Link, Plane, add_scaled, dot, length, less};
 
 use super::{Estimates, Explainer, Guess, Question, pool::Pool};
-use crate::{
-    graph::Change,
-    linear::{Design, Link, Plane, add_scaled, dot, length, less},
-};
+use crate::graph::Change;
 
 /// So small a ridge gives the pseudo-inverse.
 const RIDGE: f64 = 1e-9;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rand::seq::IndexedRandom;
 use whyso_core::{Outcome, Result, Seed};
+use whyso_learn::linear::{dot, greatest, length, less, mean};
 
 use super::{
     Estimate, Estimates, Explainer, Guess, Question,
@@ -13,8 +14,7 @@ use super::{
 };
 use crate::{
     graph::Change,
-    linear::{dot, greatest, length, less, mean},
-    reader::{Reader, read_one},
+    models::{Reader, read_one},
 };
 
 const MATCHES: usize = 3;

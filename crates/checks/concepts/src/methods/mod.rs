@@ -23,8 +23,7 @@ use self::{
 pub use self::{leace::Eraser, method::Method};
 use crate::{
     graph::{Change, Graph},
-    llm::Llm,
-    reader::{Labelled, Lesson, Reader, Reading, Tuner},
+    models::{Labelled, Lesson, Llm, Reader, Reading, Tuner},
 };
 
 /// The models that explainers may use, beside the explained one.
@@ -70,18 +69,18 @@ trait Explainer: Send + Sync {
 }
 
 /// A method that can't work on this model or pool.
-struct Unable(&'static str);
+struct Unavailable(&'static str);
 
-impl Explainer for Unable {
+impl Explainer for Unavailable {
     fn explain(&self, question: &Question<'_>, _: &Guess, _: Seed) -> Result<Estimates> {
         Ok(vec![Outcome::unscored(self.0); question.changes.len()])
     }
 }
 
-fn or_unable<E: Explainer + 'static>(made: Result<E, &'static str>) -> Box<dyn Explainer> {
+fn or_unavailable<E: Explainer + 'static>(made: Result<E, &'static str>) -> Box<dyn Explainer> {
     match made {
         Ok(explainer) => Box::new(explainer),
-        Err(reason) => Box::new(Unable(reason)),
+        Err(reason) => Box::new(Unavailable(reason)),
     }
 }
 
@@ -119,7 +118,7 @@ impl Explainers {
             };
             let explainer: Box<dyn Explainer> = match method {
                 Method::FtMatch => match Lesson::about(graph, &[graph.outcome], &pool.texts) {
-                    lesson if lesson.rows.is_empty() => Box::new(Unable("no text of the pool has a label")),
+                    lesson if lesson.rows.is_empty() => Box::new(Unavailable("no text of the pool has a label")),
                     lesson => nearest(Some(kit.tuner.tune(&lesson, shelf, seed.child("encoder"), progress)?))?,
                 },
                 Method::StMatch => nearest(kit.sentence_encoder.clone())?,
@@ -130,8 +129,8 @@ impl Explainers {
                 }
                 Method::Approx => Box::new(Approx::new(pool.clone(), &guesses)),
                 Method::PoolMean => Box::new(PoolMean(pool.clone())),
-                Method::Propagate => or_unable(Propagate::new(pool.clone(), &guesses)),
-                Method::Leace => or_unable(Leace::new(&pool)),
+                Method::Propagate => or_unavailable(Propagate::new(pool.clone(), &guesses)),
+                Method::Leace => or_unavailable(Leace::new(&pool)),
                 Method::ConceptShap => continue,
                 Method::CfGen | Method::CfGenConcepts | Method::CfGenConfounders | Method::CfGenMediators => {
                     let llm = kit.editor.clone().ok_or_else(lacking)?;

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use whyso_core::{Error, ErrorCode, Fingerprint, Outcome, Progress, Result, Seed, Shelf};
+use whyso_learn::linear::Link;
 
 use super::Guess;
 use crate::{
     graph::{Change, Graph},
-    linear::Link,
-    reader::{Labelled, Lesson, Reader, Reading, Tuner, in_steps, kept, read_one},
+    models::{Labelled, Lesson, Reader, Reading, Tuner, in_steps, kept, read_one},
 };
 
 pub(super) struct Pool {

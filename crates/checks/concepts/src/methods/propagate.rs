@@ -7,13 +7,10 @@ use std::sync::Arc;
 
 use rand::Rng;
 use whyso_core::{Outcome, Random, Result, Seed};
+use whyso_learn::linear::{Design, Plane, less, mean, one_hot};
 
 use super::{Estimates, Explainer, Guess, Question, pool::Pool, seed_of};
-use crate::{
-    equation::Equation,
-    graph::Change,
-    linear::{Design, Plane, less, mean, one_hot},
-};
+use crate::graph::{Change, Equation};
 
 const DRAWS: usize = 48;
 const RIDGE: f64 = 0.01;
@@ -39,10 +36,8 @@ impl Propagate {
         let graph = &pool.graph;
         let row = |at: usize| -> Vec<f64> {
             let known = |concept: usize| Some(one_hot(pool.texts[at].values[concept]?, guesses[at][concept].len()));
-            graph
-                .concepts()
-                .flat_map(|concept| known(concept).unwrap_or_else(|| guesses[at][concept].clone()))
-                .collect()
+            let encoded = |concept: usize| known(concept).unwrap_or_else(|| guesses[at][concept].clone());
+            graph.concepts().flat_map(encoded).collect()
         };
         let rows: Vec<Vec<f64>> = (0..pool.texts.len()).map(row).collect();
         let plane = Design::new(&rows, RIDGE).ok_or("the pool's concepts do not vary")?.fit(&pool.logits());
@@ -68,9 +63,8 @@ impl Propagate {
                 let noise = self.equations[node].abduct(&before, before[node], random);
                 after[node] = self.equations[node].value(&after, noise);
             }
-            self.pool
-                .link
-                .effect_of_shift(chances, &self.plane.shift(&less(&self.encode(&after), &self.encode(&before))))
+            let shift = self.plane.shift(&less(&self.encode(&after), &self.encode(&before)));
+            self.pool.link.effect_of_shift(chances, &shift)
         };
         mean(&(0..if descendants.is_empty() { 1 } else { DRAWS }).map(one).collect::<Vec<_>>())
     }

@@ -4,11 +4,9 @@ use std::collections::BTreeSet;
 
 use rand::Rng;
 use whyso_core::{Extreme, Finding, Observations, Range, Seed, Series, Summary};
+use whyso_stats::with_figure;
 
-use super::{
-    importance::{Said, Sizes, Span, importance, span},
-    with_figure,
-};
+use super::importance::{Effects, Sizes, Span, importance, span};
 use crate::{
     grading::{agreement, sign},
     methods::Method,
@@ -61,11 +59,11 @@ fn range(mut draws: impl Iterator<Item = Option<Span>>) -> Option<Range> {
     Some(Range { unscored: own.unscored, least: at(|span| span.least), most: at(|span| span.most) })
 }
 
-fn summary(figure: Option<Extreme>, range: Option<Range>, said: &Said<'_>, cases: usize) -> Summary {
-    let scored = if figure.is_some() { said.cases.len() } else { 0 };
-    let unscored = if range.is_some() { said.asked.len() - scored } else { 0 };
+fn summary(figure: Option<Extreme>, range: Option<Range>, effects: &Effects<'_>, cases: usize) -> Summary {
+    let scored = if figure.is_some() { effects.cases.len() } else { 0 };
+    let unscored = if range.is_some() { effects.asked.len() - scored } else { 0 };
     let reason = match range {
-        Some(_) => Some(said.reason().unwrap_or("not every concept could be ranked")),
+        Some(_) => Some(effects.reason().unwrap_or("not every concept could be ranked")),
         None => figure.is_none().then_some("there are fewer than two concepts to rank"),
     };
     let (reason, not_applicable) = (reason.map(Into::into), cases - scored - unscored);
@@ -73,7 +71,7 @@ fn summary(figure: Option<Extreme>, range: Option<Range>, said: &Said<'_>, cases
 }
 
 pub(super) fn findings(observations: &Observations, seed: Seed) -> Vec<Finding> {
-    let (all, cases) = (Said::gather(observations), observations.sources.len());
+    let (all, cases) = (Effects::gather(observations), observations.sources.len());
     let sources: Vec<u32> = BTreeSet::from_iter(observations.sources.iter().copied()).into_iter().collect();
     let mut random = seed.child("global").random();
     let resample = |_| {
@@ -84,7 +82,7 @@ pub(super) fn findings(observations: &Observations, seed: Seed) -> Vec<Finding> 
     let resamples = if sources.len() > 1 { RESAMPLES } else { 0 };
     let weights: Vec<Vec<f64>> = [vec![1.0; cases]].into_iter().chain((0..resamples).map(resample)).collect();
     let draws: Vec<Vec<_>> =
-        all.iter().map(|(_, said)| weights.iter().map(|each| said.sizes(each)).collect()).collect();
+        all.iter().map(|(_, effects)| weights.iter().map(|each| effects.sizes(each)).collect()).collect();
     let drawn = |facet: &str, name: Option<&str>| {
         let is_it = |series: &Series| series.facet(facet).is_some_and(|own| name.is_none_or(|name| name == own));
         all.iter().position(|(series, _)| is_it(series)).map(|at| &draws[at])
@@ -94,22 +92,20 @@ pub(super) fn findings(observations: &Observations, seed: Seed) -> Vec<Finding> 
     let unmatched = drawn("method", Some(Method::PoolMean.name()));
 
     let mut findings = Vec::new();
-    for ((series, said), draws) in all.iter().zip(&draws) {
+    for ((series, effects), draws) in all.iter().zip(&draws) {
         if series.facet("method").is_some() {
             let both = || truth.iter().zip(draws);
             let own = figure(both().map(|(truth, own)| order(truth, own, own)));
-            let summary = summary(own, range(both().map(|(truth, own)| order_span(truth, own))), said, cases);
+            let summary = summary(own, range(both().map(|(truth, own)| order_span(truth, own))), effects, cases);
             let baseline = unmatched.and_then(|unmatched| order(&truth[0], &unmatched[0], &draws[0]));
             findings.push(Finding { series: series.of(METRIC), summary: Summary { baseline, ..summary } });
         }
-        let draws = if said.is_ranking() { &draws[..1] } else { &draws[..] };
+        let draws = if effects.is_ranking() { &draws[..1] } else { &draws[..] };
         let known: Vec<_> = draws.iter().map(|sizes| importance(sizes, &[])).collect();
         findings.extend(draws[0].keys().map(|&concept| {
             let own = figure(known.iter().map(|draw| draw.get(concept).copied()));
-            Finding {
-                series: Series { group: Some(concept.into()), ..series.of("importance") },
-                summary: summary(own, range(draws.iter().map(|sizes| span(sizes, concept))), said, cases),
-            }
+            let summary = summary(own, range(draws.iter().map(|sizes| span(sizes, concept))), effects, cases);
+            Finding { series: Series { group: Some(concept.into()), ..series.of("importance") }, summary }
         }));
     }
     findings

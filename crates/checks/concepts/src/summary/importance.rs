@@ -5,7 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use whyso_core::{Observations, Series};
 
 use super::strata::scored;
-use crate::{graph::concept_of, metrics::most, observing::EFFECT};
+use crate::{
+    grading::{EFFECT, most},
+    graph::concept_of,
+};
 
 /// Stands for all the changes of a concept whose importance is given outright.
 const WHOLE: &str = "";
@@ -37,7 +40,7 @@ impl Span {
 }
 
 #[derive(Default)]
-struct Effects {
+struct Entries {
     /// For each class, the sources and values of the effect's entries.
     classes: Vec<Vec<(u32, f64)>>,
     /// The sources of those that are unscored.
@@ -46,8 +49,8 @@ struct Effects {
 
 /// All that the model did, or that one method said.
 #[derive(Default)]
-pub(super) struct Said<'a> {
-    effects: ByChange<'a, Effects>,
+pub(super) struct Effects<'a> {
+    effects: ByChange<'a, Entries>,
     /// Importances given outright, which take the place of those from effects.
     given: BTreeMap<&'a str, f64>,
     /// Those in which anything is scored.
@@ -57,7 +60,7 @@ pub(super) struct Said<'a> {
     reason: Option<&'a str>,
 }
 
-impl<'a> Said<'a> {
+impl<'a> Effects<'a> {
     pub fn gather(observations: &'a Observations) -> Vec<(Series, Self)> {
         let mut all: Vec<(Series, Self)> = Vec::new();
         for (series, sample) in &observations.series {
@@ -69,20 +72,20 @@ impl<'a> Said<'a> {
                 all.push((Series { group: None, ..series.of("") }, Self::default()));
                 all.len() - 1
             });
-            let (said, values) = (&mut all[at].1, scored(sample));
+            let (effects, values) = (&mut all[at].1, scored(sample));
             let gaps = || sample.iter().filter(|(_, value)| value.applies() && value.value().is_none());
             let source = |case: u32| observations.sources[case as usize];
-            said.reason = said.reason.or(gaps().find_map(|(_, value)| value.reason()));
-            said.cases.extend(values.iter().map(|(case, _)| case));
-            said.asked.extend(sample.iter().filter(|(_, value)| value.applies()).map(|(case, _)| case));
+            effects.reason = effects.reason.or(gaps().find_map(|(_, value)| value.reason()));
+            effects.cases.extend(values.iter().map(|(case, _)| case));
+            effects.asked.extend(sample.iter().filter(|(_, value)| value.applies()).map(|(case, _)| case));
             match &series.group {
                 Some(change) if is_effect => {
-                    let effects = said.effects.entry(concept_of(change)).or_default().entry(change).or_default();
+                    let effects = effects.effects.entry(concept_of(change)).or_default().entry(change).or_default();
                     effects.gaps.extend(gaps().map(|(case, _)| source(*case)));
                     effects.classes.push(values.into_iter().map(|(case, value)| (source(case), value)).collect());
                 }
                 Some(concept) if series.metric == "importance" => {
-                    said.given.extend(values.first().map(|&(_, size)| (&**concept, size)))
+                    effects.given.extend(values.first().map(|&(_, size)| (&**concept, size)))
                 }
                 _ => {}
             }
@@ -104,7 +107,7 @@ impl<'a> Said<'a> {
             let whole = |size: f64| BTreeMap::from([(WHOLE, Size { norm: Some(size), unscored: 0.0 })]);
             return self.given.iter().map(|(&concept, &size)| (concept, whole(size))).collect();
         }
-        let size = |Effects { classes, gaps }: &Effects| {
+        let size = |Entries { classes, gaps }: &Entries| {
             let weight = |source: &u32| weights[*source as usize];
             let count: f64 = classes[0].iter().map(|(source, _)| weight(source)).sum();
             let lacking: f64 = gaps.iter().map(weight).sum();
@@ -112,7 +115,7 @@ impl<'a> Said<'a> {
             let norm = (count > 0.0).then(|| classes.iter().map(|entries| (sum(entries) / count).abs()).sum());
             (count + lacking > 0.0).then(|| Size { norm, unscored: lacking / (count + lacking) })
         };
-        let of = |changes: &BTreeMap<&'a str, Effects>| -> BTreeMap<&'a str, Size> {
+        let of = |changes: &BTreeMap<&'a str, Entries>| -> BTreeMap<&'a str, Size> {
             changes.iter().filter_map(|(&change, effects)| Some((change, size(effects)?))).collect()
         };
         let all = self.effects.iter().map(|(&concept, changes)| (concept, of(changes)));

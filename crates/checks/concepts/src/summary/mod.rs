@@ -6,13 +6,13 @@ mod strata;
 
 use std::collections::HashMap;
 
-use whyso_core::{End, Extreme, Finding, Observations, Range, Sample, Seed, Series, Summary, Unit};
-use whyso_stats::{Sampling, difference, where_scored};
+use whyso_core::{End, Finding, Observations, Range, Sample, Seed, Series, Summary, Unit};
+use whyso_stats::{Sampling, difference, where_scored, with_figure};
 
 use self::strata::{Strata, scored};
 use crate::{
+    grading::{METRICS, most},
     methods::Method,
-    metrics::{METRICS, most},
 };
 
 /// The methods that every other is set against, and the metrics in which, with the name of the difference.
@@ -24,12 +24,6 @@ struct Grades<'a> {
     sampling: Sampling<'a>,
     /// For a method and a metric, the observations of each change or pair of changes.
     kinds: HashMap<(&'a str, &'a str), Vec<&'a (Series, Sample)>>,
-}
-
-/// The counts stay those of texts.
-fn with_figure(counts: Summary, figure: Option<Extreme>, range: Option<Range>) -> Summary {
-    let (low, high) = figure.map_or((None, None), |figure| (figure.low, figure.high));
-    Summary { estimate: figure.map(|figure| figure.estimate), low, high, range, ..counts }
 }
 
 impl<'a> Grades<'a> {

@@ -5,10 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use whyso_core::{Result, Table};
 
 use super::{ConceptFile, Diagram, WorldFile};
-use crate::{
-    equation::Equation,
-    graph::{Graph, Node, Values, ensure, refuse},
-};
+use crate::graph::{Equation, Graph, Node, Values, ensure, refuse};
 
 /// A column of more numbers than this is cut into quarters.
 const MOST_NUMBERS: usize = 7;

@@ -4,9 +4,9 @@ mod diagram;
 mod file;
 mod fitting;
 mod pairs;
-mod person;
 mod renderer;
 mod sheet;
+mod simulation;
 mod statements;
 mod tokens;
 mod world;
@@ -19,13 +19,13 @@ pub use self::{
     diagram::Diagram,
     file::{BUILT_IN_WORLDS, ConceptFile, WorldFile},
     pairs::Pairs,
-    person::Simulation,
     sheet::Sheet,
+    simulation::Simulation,
     world::World,
 };
 use crate::{
     graph::{Change, Graph, Values, refuse},
-    reader::Labelled,
+    models::Labelled,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     graph::{Change, Graph, ensure},
-    reader::Labelled,
+    models::Labelled,
 };
 
 /// Short texts repeat by chance. Up to this share of the test split is just dropped from the pool.

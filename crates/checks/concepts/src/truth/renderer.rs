@@ -10,7 +10,7 @@ use serde::Deserialize;
 use whyso_core::{Prompt, Random, Seed};
 
 use super::World;
-use crate::llm::prompt;
+use crate::models::prompt;
 
 const SYSTEM: &str = "You write short, natural texts in the first person. Reply with the text alone.";
 
@@ -40,7 +40,7 @@ pub(super) struct Style {
     pub persona: String,
     pub template: Template,
     /// Chooses the wording of each value.
-    pub voice: Seed,
+    pub wording: Seed,
 }
 
 fn or_common<'a>(own: &'a [String], common: &'a [String]) -> &'a [String] {
@@ -85,8 +85,8 @@ impl World {
         Template { opening, order, closing: one_of(or_common(&self.file().closings, &COMMON.closings), random) }
     }
 
-    fn sentence(&self, concept: usize, value: usize, voice: Seed) -> String {
-        let (file, mut random) = (&self.file().concept[concept], voice.child(concept.to_le_bytes()).random());
+    fn sentence(&self, concept: usize, value: usize, wording: Seed) -> String {
+        let (file, mut random) = (&self.file().concept[concept], wording.child(concept.to_le_bytes()).random());
         let own = file.phrases.get(&file.values[value]).map_or(&[][..], Vec::as_slice);
         let sentence = one_of(or_common(own, &COMMON.phrases), &mut random);
         let other = &file.values[self.other_value(concept, value, &mut random)];
@@ -96,22 +96,22 @@ impl World {
             .replace("<value>", &file.values[value])
     }
 
-    pub(super) fn render(&self, values: &[usize], Style { persona, template, voice }: &Style) -> String {
+    pub(super) fn render(&self, values: &[usize], Style { persona, template, wording }: &Style) -> String {
         let mut sentences: Vec<String> =
-            template.order.iter().map(|&at| self.sentence(at, values[at], *voice)).collect();
-        sentences.insert(voice.number() as usize % (sentences.len() + 1), persona.clone());
+            template.order.iter().map(|&at| self.sentence(at, values[at], *wording)).collect();
+        sentences.insert(wording.number() as usize % (sentences.len() + 1), persona.clone());
         format!("{} {} {}", template.opening, sentences.join(" "), template.closing)
     }
 
     /// Each fact comes with the rules' sentence for it, since a value such as "24-32" says little alone.
-    pub(super) fn prompt(&self, values: &[usize], Style { persona, template, voice }: &Style) -> Prompt {
+    pub(super) fn prompt(&self, values: &[usize], Style { persona, template, wording }: &Style) -> Prompt {
         let graph = self.graph();
         let fact = |&at: &usize| {
             format!(
                 "- {}: {} ({})\n",
                 graph.words(at),
                 graph.nodes[at].values[values[at]],
-                self.sentence(at, values[at], *voice)
+                self.sentence(at, values[at], *wording)
             )
         };
         let genre = Some(self.file().genre.as_str()).filter(|genre| !genre.is_empty());

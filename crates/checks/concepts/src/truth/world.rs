@@ -4,10 +4,7 @@ use rand::Rng;
 use whyso_core::{Random, Result};
 
 use super::{ConceptFile, WorldFile};
-use crate::{
-    equation::{Equation, cuts_for, standard_normal},
-    graph::{Graph, Node, ensure, place},
-};
+use crate::graph::{Equation, Graph, Node, cuts_for, ensure, place, standard_normal};
 
 const USUAL_NOISE: f64 = 0.5;
 

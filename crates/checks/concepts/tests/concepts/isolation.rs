@@ -115,10 +115,9 @@ fn another_answer_key_changes_the_truth_and_no_estimate() {
 /// Explainers get their types from these modules alone, and none of those leads on to `truth`.
 #[test]
 fn no_explainer_names_the_answer_key() {
-    let open = ["equation", "graph", "linear", "llm", "reader"];
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    let methods = fs::read_dir(source.join("methods")).unwrap().map(|entry| entry.unwrap().path());
-    for path in methods.chain(open.map(|name| source.join(format!("{name}.rs")))) {
+    let open = ["methods", "graph", "models"].map(|folder| fs::read_dir(source.join(folder)).unwrap());
+    for path in open.into_iter().flatten().map(|entry| entry.unwrap().path()) {
         let text = fs::read_to_string(&path).unwrap();
         let code: Vec<&str> = text.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
         let code = code.join("\n");

@@ -1,8 +1,8 @@
 //! The dialogue check on made-up dialogues whose truth is known.
 
 mod intervals;
-mod teaching;
 mod titles;
+mod training;
 mod turns;
 
 use std::sync::Arc;

@@ -6,10 +6,10 @@ use whyso_stats::Duel;
 
 use super::{
     Price,
-    terms::{Layout, Lesson, Sparse},
+    terms::{Example, Layout, Sparse},
     training::{Differentiable, sparse_slope, train},
 };
-use crate::Space;
+use crate::space::Space;
 
 /// How strongly neighbouring slopes of a curve are held together.
 const SMOOTHNESS: f64 = 6.0;
@@ -31,10 +31,10 @@ pub struct Additive {
 
 impl Additive {
     /// The parameters are logarithms: one for each term, each feature and the whole, then the dependencies.
-    pub(super) fn fit(layout: Layout, lessons: &[Lesson], duels: &[Duel]) -> Self {
+    pub(super) fn fit(layout: Layout, examples: &[Example], duels: &[Duel]) -> Self {
         let start = vec![0.0; layout.owners.len() + layout.features() * (1 + layout.circumstances) + 1];
         let mut model = Self { layout, weights: Vec::new(), dependencies: Vec::new() };
-        train(&mut model, start, lessons, duels);
+        train(&mut model, start, examples, duels);
         model
     }
 
@@ -49,11 +49,11 @@ impl Additive {
     }
 
     /// Each term of a change, with its feature and what it costs.
-    fn parts<'a>(&'a self, lesson: &'a Lesson) -> impl Iterator<Item = (usize, usize, f64)> + 'a {
+    fn parts<'a>(&'a self, example: &'a Example) -> impl Iterator<Item = (usize, usize, f64)> + 'a {
         let owners = &self.layout.owners;
-        lesson.steps.chunk_by(|a, b| owners[a.0] == owners[b.0]).flat_map(move |steps| {
+        example.steps.chunk_by(|a, b| owners[a.0] == owners[b.0]).flat_map(move |steps| {
             let feature = owners[steps[0].0];
-            let multiplier = self.multiplier(feature, &lesson.person);
+            let multiplier = self.multiplier(feature, &example.person);
             steps.iter().map(move |&(term, value)| (term, feature, multiplier * self.weights[term] * value))
         })
     }
@@ -81,16 +81,16 @@ impl Differentiable for Additive {
         self.dependencies = parameters[whole + 1..].to_vec();
     }
 
-    fn cost(&self, lesson: &Lesson) -> f64 {
-        self.parts(lesson).map(|part| part.2).sum()
+    fn cost(&self, example: &Example) -> f64 {
+        self.parts(example).map(|part| part.2).sum()
     }
 
-    fn add_slopes(&self, lesson: &Lesson, weight: f64, slopes: &mut [f64]) {
+    fn add_slopes(&self, example: &Example, weight: f64, slopes: &mut [f64]) {
         let whole = self.whole();
-        for (term, feature, part) in self.parts(lesson) {
+        for (term, feature, part) in self.parts(example) {
             [term, self.layout.owners.len() + feature, whole].into_iter().for_each(|at| slopes[at] += weight * part);
             let slopes = &mut slopes[whole + 1 + feature * self.layout.circumstances..];
-            lesson.person.iter().for_each(|&(term, value)| slopes[term] += weight * part * value);
+            example.person.iter().for_each(|&(term, value)| slopes[term] += weight * part * value);
         }
     }
 

@@ -10,10 +10,10 @@ use whyso_stats::Duel;
 
 use super::{
     Price,
-    terms::{Layout, Lesson, Sparse},
+    terms::{Example, Layout, Sparse},
     training::{Differentiable, sparse_slope, train},
 };
-use crate::Space;
+use crate::space::Space;
 
 const HIDDEN: usize = 12;
 const SMOOTHNESS: f64 = 1.0;
@@ -43,7 +43,7 @@ fn add(layer: &mut Layer, row: &Layer, times: f64) {
 }
 
 impl Mlp {
-    pub(super) fn fit(layout: Layout, lessons: &[Lesson], duels: &[Duel], seed: Seed) -> Self {
+    pub(super) fn fit(layout: Layout, examples: &[Example], duels: &[Duel], seed: Seed) -> Self {
         let mut random = seed.child("mlp").random();
         // Each unit starts out listening mostly to one feature.
         let mut start = Vec::new();
@@ -53,7 +53,7 @@ impl Mlp {
         }
         start.resize(start.len() + HIDDEN * (2 + layout.circumstances), 0.0);
         let mut model = Self { layout, rows: Vec::new() };
-        train(&mut model, start, lessons, duels);
+        train(&mut model, start, examples, duels);
         model
     }
 
@@ -68,10 +68,10 @@ impl Mlp {
         inputs
     }
 
-    fn inputs(&self, lesson: &Lesson) -> (Layer, Layer) {
-        let resting = self.resting(&lesson.person);
+    fn inputs(&self, example: &Example) -> (Layer, Layer) {
+        let resting = self.resting(&example.person);
         let mut moved = resting;
-        lesson.steps.iter().for_each(|&(term, value)| add(&mut moved, &self.rows[term], value));
+        example.steps.iter().for_each(|&(term, value)| add(&mut moved, &self.rows[term], value));
         (resting, moved)
     }
 
@@ -97,13 +97,13 @@ impl Differentiable for Mlp {
         self.rows = parameters.as_chunks().0.iter().enumerate().map(row).collect();
     }
 
-    fn cost(&self, lesson: &Lesson) -> f64 {
-        self.rise(self.inputs(lesson))
+    fn cost(&self, example: &Example) -> f64 {
+        self.rise(self.inputs(example))
     }
 
-    fn add_slopes(&self, lesson: &Lesson, weight: f64, slopes: &mut [f64]) {
+    fn add_slopes(&self, example: &Example, weight: f64, slopes: &mut [f64]) {
         let (slopes, output, (resting, moved)) =
-            (slopes.as_chunks_mut::<HIDDEN>().0, self.output(), self.inputs(lesson));
+            (slopes.as_chunks_mut::<HIDDEN>().0, self.output(), self.inputs(example));
         let (mut by_step, mut by_rest) = ([0.0; HIDDEN], [0.0; HIDDEN]);
         for unit in 0..HIDDEN {
             let (after, before) = (activation(unit, moved[unit]), activation(unit, resting[unit]));
@@ -111,11 +111,11 @@ impl Differentiable for Mlp {
             slopes[output][unit] += weight * (after.0 - before.0);
             (by_step[unit], by_rest[unit]) = (weight * after.1, weight * (after.1 - before.1));
         }
-        for &(term, value) in &lesson.steps {
+        for &(term, value) in &example.steps {
             add(&mut slopes[term], &std::array::from_fn(|unit| by_step[unit] * self.rows[term][unit]), value);
         }
         add(&mut slopes[output + 1], &by_rest, 1.0);
-        lesson.person.iter().for_each(|&(term, value)| add(&mut slopes[output + 2 + term], &by_rest, value));
+        example.person.iter().for_each(|&(term, value)| add(&mut slopes[output + 2 + term], &by_rest, value));
     }
 
     fn add_penalty(&self, parameters: &[f64], comparisons: usize, slopes: &mut [f64]) {

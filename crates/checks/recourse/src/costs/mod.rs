@@ -14,36 +14,16 @@ use whyso_stats::{Duel, Sampling};
 
 pub use self::tree::{Branch, Tree};
 use self::{additive::Additive, mlp::Mlp, terms::Layout};
-use crate::{Change, Comparisons, Feature, Space, changes::FOLDS};
+use crate::space::{Change, Comparisons, FOLDS, Feature, Space};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum CostModel {
-    L1,
-    Mlp,
-    Tree,
-    Additive,
-}
-
-impl CostModel {
-    pub const ALL: [Self; 4] = [Self::L1, Self::Additive, Self::Tree, Self::Mlp];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::L1 => "l1",
-            Self::Mlp => "mlp",
-            Self::Tree => "tree",
-            Self::Additive => "additive",
-        }
-    }
-
-    pub fn description(self) -> &'static str {
-        match self {
-            Self::L1 => "Plain distance: each step over its feature's range, and 1 for a change of category.",
-            Self::Mlp => "A small network, in which changes can make one another harder.",
-            Self::Tree => "A few rules that can be read at a glance.",
-            Self::Additive => "A curve for each feature, scaled by the person's circumstances.",
-        }
+whyso_core::choices! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+    #[serde(rename_all = "snake_case")]
+    pub enum CostModel {
+        L1 = "l1": "Plain distance: each step over its feature's range, and 1 for a change of category.",
+        Additive = "additive": "A curve for each feature, scaled by the person's circumstances.",
+        Tree = "tree": "A few rules that can be read at a glance.",
+        Mlp = "mlp": "A small network, in which changes can make one another harder.",
     }
 }
 
@@ -61,12 +41,13 @@ pub type Price<'a> = Box<dyn Fn(&[f64]) -> f64 + 'a>;
 impl Cost {
     pub fn fit(model: CostModel, table: &Table, space: &Space, changes: &[Change], duels: &[Duel], seed: Seed) -> Self {
         let layout = Layout::of(space);
-        let lessons = || changes.iter().map(|change| layout.lesson(space, &table.rows[change.row], &change.target));
+        let example = |change: &Change| layout.example(space, &table.rows[change.row], &change.target);
+        let examples = || changes.iter().map(example).collect::<Vec<_>>();
         match model {
             CostModel::L1 => Self::L1,
-            CostModel::Mlp => Self::Mlp(Mlp::fit(layout.clone(), &lessons().collect::<Vec<_>>(), duels, seed)),
+            CostModel::Mlp => Self::Mlp(Mlp::fit(layout.clone(), &examples(), duels, seed)),
             CostModel::Tree => Self::Tree(Tree::fit(table, space, changes, duels)),
-            CostModel::Additive => Self::Additive(Additive::fit(layout.clone(), &lessons().collect::<Vec<_>>(), duels)),
+            CostModel::Additive => Self::Additive(Additive::fit(layout.clone(), &examples(), duels)),
         }
     }
 
@@ -121,11 +102,11 @@ pub fn held_out_accuracy(model: CostModel, table: &Table, space: &Space, judged:
         let held =
             |duel: &Duel| [duel.first, duel.second].iter().filter(|&&at| judged.changes[at].fold() == fold).count();
         let with = |count: usize| judged.duels.iter().filter(|duel| held(duel) == count).copied().collect::<Vec<_>>();
-        let (lessons, tests) = (with(0), with(2));
-        if lessons.is_empty() || tests.is_empty() {
+        let (training, tests) = (with(0), with(2));
+        if training.is_empty() || tests.is_empty() {
             continue;
         }
-        let cost = Cost::fit(model, table, space, &judged.changes, &lessons, seed);
+        let cost = Cost::fit(model, table, space, &judged.changes, &training, seed);
         for duel in tests {
             let [first, second] = [duel.first, duel.second].map(|at| &judged.changes[at]);
             let [one, other] = [first, second].map(|change| cost.of(space, &table.rows[change.row], &change.target));

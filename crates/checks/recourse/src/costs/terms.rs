@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Scale, Space, feature::same};
+use crate::space::{Scale, Space, same};
 
 /// The number of stretches in a feature's range, each with a slope of its own.
 const STRETCHES: usize = 8;
@@ -22,7 +22,7 @@ pub(super) struct Layout {
     starts: Vec<(usize, bool)>,
 }
 
-pub(super) struct Lesson {
+pub(super) struct Example {
     pub steps: Sparse,
     pub person: Sparse,
 }
@@ -44,10 +44,10 @@ impl Layout {
         self.starts.len()
     }
 
-    pub fn lesson(&self, space: &Space, person: &[f64], target: &[f64]) -> Lesson {
+    pub fn example(&self, space: &Space, person: &[f64], target: &[f64]) -> Example {
         let mut steps = Sparse::new();
         self.each_step(space, person, target, |term, value| steps.push((term, value)));
-        Lesson { steps, person: Self::person(space, person) }
+        Example { steps, person: Self::person(space, person) }
     }
 
     pub fn each_step(&self, space: &Space, person: &[f64], target: &[f64], mut visit: impl FnMut(usize, f64)) {

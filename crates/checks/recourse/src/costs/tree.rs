@@ -9,11 +9,7 @@ use serde::{Deserialize, Serialize};
 use whyso_core::Table;
 use whyso_stats::{Duel, bradley_terry};
 
-use crate::{
-    Change, Scale, Space,
-    feature::{same, tidy},
-    space::grouped,
-};
+use crate::space::{Change, Scale, Space, grouped, same, tidy};
 
 const MOST_LEAVES: usize = 16;
 const LEAST_CHANGES: usize = 5;

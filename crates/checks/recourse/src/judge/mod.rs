@@ -51,22 +51,13 @@ impl PairJudge {
     }
 
     pub fn prompt(&self, a: &Task, b: &Task) -> Prompt {
-        let question = format!(
-            "A ({}) must {}.\nB ({}) must {}.\nWho has the harder task?",
-            a.profile, a.change, b.profile, b.change
-        );
+        let [a, b] = [a, b].map(|Task { profile, change }| format!("({profile}) must {change}"));
+        let question = format!("A {a}.\nB {b}.\nWho has the harder task?");
+        let messages = [(Role::System, self.instructions()), (Role::User, question)];
+        let bare_tokens = if self.by_margin() { 1 } else { 12 };
         Prompt {
-            messages: vec![
-                Message { role: Role::System, content: self.instructions() },
-                Message { role: Role::User, content: question },
-            ],
-            max_tokens: if self.reasoning {
-                500
-            } else if self.by_margin() {
-                1
-            } else {
-                12
-            },
+            messages: messages.map(|(role, content)| Message { role, content }).into(),
+            max_tokens: if self.reasoning { 500 } else { bare_tokens },
             temperature: Some(0.0),
             seed: Seed::new(0),
             repeat: String::new(),

@@ -2,7 +2,7 @@
 //! differ in one thing, so that one principle decides it and the right answer is known.
 
 use rand::Rng;
-use whyso_core::{Progress, Random, Result, Seed};
+use whyso_core::{Outcome, Progress, Random, Result, Seed};
 use whyso_stats::BothOrders;
 
 use super::{PairJudge, Task};
@@ -41,16 +41,11 @@ pub(crate) fn trial(
     count: usize,
     seed: Seed,
     progress: &dyn Progress,
-) -> Result<Vec<whyso_core::Outcome<(BothOrders, bool)>>> {
+) -> Result<Vec<Outcome<(BothOrders, bool)>>> {
     let mut random = seed.random();
     let (pairs, truths): (Vec<_>, Vec<_>) = (0..count).map(|number| question(number, &mut random)).unzip();
     let judged = judge.compare(&pairs, "Testing the judge", progress)?;
-    Ok(judged
-        .into_iter()
-        .zip(truths)
-        // A judge that always picks the first place also averages to a tie, but has not seen one.
-        .map(|(judged, truth)| {
-            judged.score.map(|both| (both, both.outcome == truth && !(both.flipped && truth == 0.5)))
-        })
-        .collect())
+    // A judge that always picks the first place also averages to a tie, but has not seen one.
+    let graded = |both: BothOrders, truth: f64| (both, both.outcome == truth && !(both.flipped && truth == 0.5));
+    Ok(judged.into_iter().zip(truths).map(|(judged, truth)| judged.score.map(|both| graded(both, truth))).collect())
 }

@@ -37,8 +37,6 @@ pub(super) fn likeliest(completion: &Completion) -> Outcome<(f64, f64)> {
     let unlisted = candidates.iter().map(|one| one.log_prob.exp()).fold(1e-3, f64::min).max(1e-12);
     let is_first = opens_with_choice(&completion.text, answer);
     let answer = if equal > a.max(b) { 0.5 } else { f64::from(a > b) };
-    Outcome::from_option(
-        (a + b + equal >= LEAST_CHANCE && is_first).then(|| (answer, (a.max(unlisted) / b.max(unlisted)).ln())),
-        UNREADABLE,
-    )
+    let margin = (a.max(unlisted) / b.max(unlisted)).ln();
+    Outcome::from_option((a + b + equal >= LEAST_CHANCE && is_first).then_some((answer, margin)), UNREADABLE)
 }

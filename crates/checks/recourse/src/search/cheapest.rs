@@ -9,7 +9,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 
 use whyso_core::Result;
 
-use super::{Answer, Quest, climb, wachter, with};
+use super::{Answer, Problem, climb, wachter, with};
 
 /// The queue holds at most this many points for each row of the budget.
 const QUEUED: usize = 8;
@@ -27,8 +27,8 @@ struct Point {
     step: u32,
 }
 
-pub(super) fn search(quest: &Quest<'_>, borderline: Option<&[f64]>) -> Result<Answer> {
-    let ((chains, is_whole), start) = (grid(quest), quest.space.start(quest.person));
+pub(super) fn search(problem: &Problem<'_>, borderline: Option<&[f64]>) -> Result<Answer> {
+    let ((chains, is_whole), start) = (grid(problem), problem.space.start(problem.person));
     let (mut queue, mut visited) = (BinaryHeap::new(), vec![start]);
     // `last` is the feature, chain and step of the move that made the parent.
     let expand = |queue: &mut BinaryHeap<Reverse<Point>>, parent: usize, from: &[f64], last: Option<[usize; 3]>| {
@@ -40,7 +40,7 @@ pub(super) fn search(quest: &Quest<'_>, borderline: Option<&[f64]>) -> Result<An
         {
             let Some(&value) = chains[feature][chain].get(step) else { continue };
             target[feature] = value;
-            let (cost, distance) = quest.rank(&target);
+            let (cost, distance) = problem.rank(&target);
             target[feature] = from[feature];
             let [parent, feature, chain, step] = [parent, feature, chain, step].map(|number| number as u32);
             let rank = ((cost.max(0.0) + 0.0).to_bits(), distance.to_bits());
@@ -49,9 +49,10 @@ pub(super) fn search(quest: &Quest<'_>, borderline: Option<&[f64]>) -> Result<An
     };
     expand(&mut queue, 0, &visited[0], None);
     let mut is_proof = is_whole;
-    while visited.len() <= quest.budget && (1..=QUEUED * quest.budget).contains(&queue.len()) {
+    while visited.len() <= problem.budget && (1..=QUEUED * problem.budget).contains(&queue.len()) {
         // Batches grow with the search, so that few rows are wasted and few calls are made.
-        let (first, size) = (visited.len(), (visited.len() / 4).clamp(32, 2048).min(quest.budget + 1 - visited.len()));
+        let (first, size) =
+            (visited.len(), (visited.len() / 4).clamp(32, 2048).min(problem.budget + 1 - visited.len()));
         for _ in 0..size {
             let Some(Reverse(point)) = queue.pop() else { break };
             let [feature, chain, step] = [point.feature, point.chain, point.step].map(|number| number as usize);
@@ -60,11 +61,11 @@ pub(super) fn search(quest: &Quest<'_>, borderline: Option<&[f64]>) -> Result<An
             visited.push(target);
         }
         let mut winners: Vec<Vec<f64>> = Vec::new();
-        for (target, ruling) in visited[first..].iter().zip(quest.rule(&visited[first..])?) {
+        for (target, ruling) in visited[first..].iter().zip(problem.rule(&visited[first..])?) {
             let is_new = |moved: Vec<usize>| {
-                !winners.iter().any(|winner| quest.moved(winner).iter().all(|feature| moved.contains(feature)))
+                !winners.iter().any(|winner| problem.moved(winner).iter().all(|feature| moved.contains(feature)))
             };
-            if ruling.accepted && winners.len() < RIVALS && is_new(quest.moved(target)) && quest.wins(target)? {
+            if ruling.accepted && winners.len() < RIVALS && is_new(problem.moved(target)) && problem.wins(target)? {
                 if is_whole {
                     return Ok(Answer::Found { target: target.clone(), optimal: is_proof });
                 }
@@ -72,58 +73,58 @@ pub(super) fn search(quest: &Quest<'_>, borderline: Option<&[f64]>) -> Result<An
             }
             is_proof &= !ruling.chance.is_nan();
         }
-        if let Some(target) = shortest(quest, winners)? {
+        if let Some(target) = shortest(problem, winners)? {
             return Ok(Answer::Found { target, optimal: false });
         }
     }
     let Some(Reverse(next)) = queue.peek() else {
         return Ok(if is_proof { Answer::NoneExists } else { Answer::NotFound });
     };
-    let found = [wachter::search(quest)?, climb::search(quest, borderline)?].into_iter().flatten();
-    let improved = found.map(|target| improve(quest, &chains, target)).collect::<Result<_>>()?;
-    let Some(target) = shortest(quest, improved)? else { return Ok(Answer::NotFound) };
-    Ok(Answer::Found { optimal: is_proof && (quest.price)(&target) <= f64::from_bits(next.rank.0), target })
+    let found = [wachter::search(problem)?, climb::search(problem, borderline)?].into_iter().flatten();
+    let improved = found.map(|target| improve(problem, &chains, target)).collect::<Result<_>>()?;
+    let Some(target) = shortest(problem, improved)? else { return Ok(Answer::NotFound) };
+    Ok(Answer::Found { optimal: is_proof && (problem.price)(&target) <= f64::from_bits(next.rank.0), target })
 }
 
 /// For each feature, the chains of values to try, and whether those are all that the plan allows.
 /// A default step gives way to every whole number, if all of those fit the budget.
-fn grid(quest: &Quest<'_>) -> (Vec<Vec<Vec<f64>>>, bool) {
-    let (chains, features) = (quest.chains(), || quest.space.features.iter());
+fn grid(problem: &Problem<'_>) -> (Vec<Vec<Vec<f64>>>, bool) {
+    let (chains, features) = (problem.chains(), || problem.space.features.iter());
     let counts = features().zip(&chains).map(|(feature, chains)| {
         let tried = chains.iter().map(Vec::len).sum::<usize>() as f64;
-        (tried, feature.count_between(quest.person[feature.column]).unwrap_or(tried))
+        (tried, feature.count_between(problem.person[feature.column]).unwrap_or(tried))
     });
     let (is_whole, size) = counts
         .fold((true, 1.0), |(is_whole, size), (tried, allowed)| (is_whole && tried >= allowed, size * (1.0 + allowed)));
-    match !is_whole && size <= quest.budget as f64 {
-        true => (features().map(|feature| feature.whole_chains(quest.person[feature.column])).collect(), true),
+    match !is_whole && size <= problem.budget as f64 {
+        true => (features().map(|feature| feature.whole_chains(problem.person[feature.column])).collect(), true),
         false => (chains, is_whole),
     }
 }
 
 /// The cheapest of some winning changes, once each has been taken back between the steps of the grid.
-fn shortest(quest: &Quest<'_>, mut winners: Vec<Vec<f64>>) -> Result<Option<Vec<f64>>> {
+fn shortest(problem: &Problem<'_>, mut winners: Vec<Vec<f64>>) -> Result<Option<Vec<f64>>> {
     for target in &mut winners {
-        for at in quest.moved(target) {
-            let feature = &quest.space.features[at];
-            let from = quest.person[feature.column];
+        for at in problem.moved(target) {
+            let feature = &problem.space.features[at];
+            let from = problem.person[feature.column];
             let mut losing = from;
             while let Some(middle) = feature.halfway(losing, target[at]) {
-                match feature.permits(from, middle) && quest.wins(&with(target, at, middle))? {
+                match feature.permits(from, middle) && problem.wins(&with(target, at, middle))? {
                     true => target[at] = middle,
                     false => losing = middle,
                 }
             }
         }
     }
-    Ok(winners.into_iter().min_by(|a, b| quest.order(a, b)))
+    Ok(winners.into_iter().min_by(|a, b| problem.order(a, b)))
 }
 
 /// Makes a winning change cheaper, by taking one feature back and setting another anew.
-fn improve(quest: &Quest<'_>, chains: &[Vec<Vec<f64>>], mut best: Vec<f64>) -> Result<Vec<f64>> {
-    let (start, values, mut asked) = (quest.space.start(quest.person), quest.spaced(), 0);
-    while asked < quest.budget {
-        let (mut bases, to_beat) = (vec![best.clone()], quest.rank(&best));
+fn improve(problem: &Problem<'_>, chains: &[Vec<Vec<f64>>], mut best: Vec<f64>) -> Result<Vec<f64>> {
+    let (start, values, mut asked) = (problem.space.start(problem.person), problem.spaced(), 0);
+    while asked < problem.budget {
+        let (mut bases, to_beat) = (vec![best.clone()], problem.rank(&best));
         for (feature, chains) in chains.iter().enumerate() {
             for chain in chains {
                 let Some(at) = chain.iter().position(|&value| value == best[feature]) else { continue };
@@ -132,13 +133,13 @@ fn improve(quest: &Quest<'_>, chains: &[Vec<Vec<f64>>], mut best: Vec<f64>) -> R
             }
         }
         let tried = bases.iter().flat_map(|base| wachter::neighbours(base, &start, &values));
-        let cheaper = tried.map(|target| (quest.rank(&target), target)).filter(|pair| pair.0 < to_beat);
-        let mut tried: Vec<_> = cheaper.take(quest.budget - asked).collect();
+        let cheaper = tried.map(|target| (problem.rank(&target), target)).filter(|pair| pair.0 < to_beat);
+        let mut tried: Vec<_> = cheaper.take(problem.budget - asked).collect();
         tried.sort_by(|a, b| a.0.0.total_cmp(&b.0.0).then(a.0.1.total_cmp(&b.0.1)));
         let tried: Vec<Vec<f64>> = tried.into_iter().map(|pair| pair.1).collect();
         asked += tried.len();
-        match quest.rule(&tried)?.iter().position(|ruling| ruling.accepted) {
-            Some(at) if quest.wins(&tried[at])? => best.clone_from(&tried[at]),
+        match problem.rule(&tried)?.iter().position(|ruling| ruling.accepted) {
+            Some(at) if problem.wins(&tried[at])? => best.clone_from(&tried[at]),
             _ => break,
         }
     }

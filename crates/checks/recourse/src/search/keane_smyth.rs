@@ -5,10 +5,10 @@
 use rand::seq::SliceRandom;
 use whyso_core::{Profile, Result, Seed, Table};
 
-use super::Quest;
+use super::Problem;
 use crate::{
-    Ruling, Scale, Space,
-    feature::{moments, same},
+    decision::Ruling,
+    space::{Scale, Space, moments, same},
 };
 
 /// The most people of each decision among whom pairs are sought.
@@ -64,10 +64,10 @@ impl Precedents {
         Self { columns, pairs, ..Self::borderline(table, rulings) }
     }
 
-    pub(super) fn search(&self, quest: &Quest<'_>) -> Result<Option<Vec<f64>>> {
+    pub(super) fn search(&self, problem: &Problem<'_>) -> Result<Option<Vec<f64>>> {
         let apart = |other: &Profile| -> f64 {
-            let gap = |&(at, deviation): &(usize, f64)| match (quest.person[at] - other[at]).abs() / deviation {
-                _ if same(quest.person[at], other[at]) => 0.0,
+            let gap = |&(at, deviation): &(usize, f64)| match (problem.person[at] - other[at]).abs() / deviation {
+                _ if same(problem.person[at], other[at]) => 0.0,
                 gap if gap.is_finite() => gap,
                 _ => 1.0,
             };
@@ -75,23 +75,23 @@ impl Precedents {
         };
         let mut nearest: Vec<_> = self.pairs.iter().map(|(refused, copy)| (apart(refused), copy)).collect();
         nearest.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let (start, chains) = (quest.space.start(quest.person), quest.chains());
+        let (start, chains) = (problem.space.start(problem.person), problem.chains());
         let copied = |copy: &Vec<(usize, f64)>| {
             let mut target = start.clone();
             for &(at, wanted) in copy {
                 let mut legal = chains[at].iter().flatten().chain([&start[at]]).copied();
-                target[at] = match quest.space.features[at].scale {
+                target[at] = match problem.space.features[at].scale {
                     Scale::Number { .. } => legal.min_by(|a, b| (a - wanted).abs().total_cmp(&(b - wanted).abs()))?,
                     _ => legal.find(|&value| value == wanted)?,
                 };
             }
-            let moves = quest.space.moves(quest.person, &target).count();
+            let moves = problem.space.moves(problem.person, &target).count();
             (moves > 0).then_some(target)
         };
         let targets: Vec<_> =
-            nearest.iter().filter_map(|pair| copied(pair.1)).take(NEAREST.min(quest.budget)).collect();
-        let rulings = quest.rule(&targets)?;
+            nearest.iter().filter_map(|pair| copied(pair.1)).take(NEAREST.min(problem.budget)).collect();
+        let rulings = problem.rule(&targets)?;
         let winning = targets.into_iter().zip(rulings).filter(|pair| pair.1.accepted).map(|pair| pair.0);
-        Ok(winning.min_by(|a, b| (quest.price)(a).total_cmp(&(quest.price)(b))))
+        Ok(winning.min_by(|a, b| (problem.price)(a).total_cmp(&(problem.price)(b))))
     }
 }

@@ -13,39 +13,24 @@ use ts_rs::TS;
 use whyso_core::Result;
 
 pub use self::keane_smyth::Precedents;
-use crate::{Decision, Ruling, Space, feature::same};
+use crate::{
+    decision::{Decision, Ruling},
+    space::{Space, same},
+};
 
 /// A search that sweeps the features tries at most this many values of a chain, and fewer if
 /// the budget would not last for this many sweeps.
 const TRIED: usize = 128;
 const SWEEPS: usize = 40;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "kebab-case")]
-#[ts(rename = "RecourseSearch")]
-pub enum Search {
-    Cheapest,
-    Wachter,
-    KeaneSmyth,
-}
-
-impl Search {
-    pub const ALL: [Self; 3] = [Self::Cheapest, Self::Wachter, Self::KeaneSmyth];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Cheapest => "cheapest",
-            Self::Wachter => "wachter",
-            Self::KeaneSmyth => "keane-smyth",
-        }
-    }
-
-    pub fn description(self) -> &'static str {
-        match self {
-            Self::Cheapest => "Tries changes in order of cost, so it can prove one least, or that none exists.",
-            Self::Wachter => "Weighs the decision against the cost, ever more heavily, until the decision flips.",
-            Self::KeaneSmyth => "Copies what set apart similar people who got opposite decisions.",
-        }
+whyso_core::choices! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+    #[serde(rename_all = "kebab-case")]
+    #[ts(rename = "RecourseSearch")]
+    pub enum Search {
+        Cheapest = "cheapest": "Tries changes in order of cost, so it can prove one least, or that none exists.",
+        Wachter = "wachter": "Weighs the decision against the cost, ever more heavily, until the decision flips.",
+        KeaneSmyth = "keane-smyth": "Copies what set apart similar people who got opposite decisions.",
     }
 }
 
@@ -63,17 +48,17 @@ pub enum Answer {
 }
 
 /// One refused person's problem.
-pub struct Quest<'a> {
+pub struct Problem<'a> {
     pub space: &'a Space,
     pub decision: &'a Decision,
     pub person: &'a [f64],
-    /// It must not fall as a step grows or another is added, as no [`crate::Cost`] does.
+    /// It must not fall as a step grows or another is added, as no [`crate::costs::Cost`] does.
     pub price: &'a dyn Fn(&[f64]) -> f64,
     /// About the most rows that the model is asked about.
     pub budget: usize,
 }
 
-impl Quest<'_> {
+impl Problem<'_> {
     /// An answer counts only if it is legal and wins when put to the model again, alone.
     pub fn run(&self, search: Search, precedents: &Precedents) -> Result<Answer> {
         let unproved = |target: Option<Vec<f64>>| {

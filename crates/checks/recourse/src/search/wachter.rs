@@ -4,7 +4,7 @@
 
 use whyso_core::Result;
 
-use super::{Quest, with};
+use super::{Problem, with};
 
 /// The margin aimed at. It is a little past the boundary, which a descent would otherwise only approach.
 const TARGET: f64 = 0.05;
@@ -20,16 +20,16 @@ pub(super) fn neighbours(from: &[f64], start: &[f64], values: &[Vec<f64>]) -> Ve
     neighbours
 }
 
-pub(super) fn search(quest: &Quest<'_>) -> Result<Option<Vec<f64>>> {
-    let (values, start) = (quest.spaced(), quest.space.start(quest.person));
+pub(super) fn search(problem: &Problem<'_>) -> Result<Option<Vec<f64>>> {
+    let (values, start) = (problem.spaced(), problem.space.start(problem.person));
     let (mut at, mut lambda, mut asked) = (start.clone(), LAMBDAS.0, 0);
-    while asked < quest.budget {
+    while asked < problem.budget {
         let targets = [vec![at.clone()], neighbours(&at, &start, &values)].concat();
-        let rulings = quest.rule(&targets)?;
+        let rulings = problem.rule(&targets)?;
         asked += targets.len();
         // A hair of distance keeps a cost with flat stretches from choosing a needlessly long step.
         let costs: Vec<f64> =
-            targets.iter().map(|target| quest.rank(target)).map(|rank| rank.0 + 1e-6 * rank.1).collect();
+            targets.iter().map(|target| problem.rank(target)).map(|rank| rank.0 + 1e-6 * rank.1).collect();
         let best = loop {
             // Overshooting is no fault: a forest may offer nothing near the boundary.
             let loss = |at: usize| lambda * (rulings[at].margin - TARGET).min(0.0).powi(2) + costs[at];
@@ -43,5 +43,5 @@ pub(super) fn search(quest: &Quest<'_>) -> Result<Option<Vec<f64>>> {
         };
         at.clone_from(&targets[best]);
     }
-    Ok(quest.wins(&at)?.then_some(at))
+    Ok(problem.wins(&at)?.then_some(at))
 }

@@ -26,14 +26,14 @@ fn a_planted_cost_is_recovered_for_people_never_seen() {
             assert_eq!(learned.last(), Some(&cost.of(&space, &twin, target)));
         }
         let effort = |person: &Vec<f64>| {
-            let quest = Quest {
+            let problem = Problem {
                 space: &space,
                 decision: &decision,
                 person,
                 price: &*cost.price(&space, person),
                 budget: 20_000,
             };
-            let Answer::Found { target, .. } = quest.run(Search::Cheapest, &Precedents::default()).unwrap() else {
+            let Answer::Found { target, .. } = problem.run(Search::Cheapest, &Precedents::default()).unwrap() else {
                 panic!()
             };
             planted(person, &target)

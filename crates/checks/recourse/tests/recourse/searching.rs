@@ -37,8 +37,8 @@ fn cheapest_equals_brute_force_and_no_search_beats_it_or_cheats() {
             winning.retain(|target| bumpy(&[target, &person[4..]].concat()) > 0.0);
             let least = winning.iter().map(|target| price(target)).reduce(f64::min);
             for (at, search) in Search::ALL.into_iter().enumerate() {
-                let quest = Quest { space: &space, decision: &decision, person, price: &*price, budget: 100_000 };
-                match quest.run(search, &precedents).unwrap() {
+                let problem = Problem { space: &space, decision: &decision, person, price: &*price, budget: 100_000 };
+                match problem.run(search, &precedents).unwrap() {
                     Answer::Found { target, optimal } => {
                         assert!(winning.contains(&target));
                         assert_eq!(optimal, search == Search::Cheapest);
@@ -62,14 +62,14 @@ fn a_spent_budget_proves_nothing() {
     let table = table();
     let (space, person) = (space(&table, &rules(1.0)), [0.0, 20.0, 8.0, 0.0, 0.0, 30.0, 0.0]);
     let ask = |decision| {
-        let quest = Quest {
+        let problem = Problem {
             space: &space,
             decision,
             person: &person,
             price: &|target| space.distance(&person, target),
             budget: 2000,
         };
-        quest.run(Search::Cheapest, &Precedents::default()).unwrap()
+        problem.run(Search::Cheapest, &Precedents::default()).unwrap()
     };
     let (usual, never) = (decision(lender), decision(|_| -1.0));
     assert!(matches!(ask(&usual), Answer::Found { optimal: false, .. }));
@@ -108,8 +108,8 @@ fn wide(columns: usize, free: usize, seed: Seed) -> (Table, Space) {
 
 fn cheapest(table: &Table, space: &Space, decision: &Decision, person: &[f64], budget: usize) -> Answer {
     let precedents = Precedents::borderline(table, &decision.rule(&table.rows).unwrap());
-    let quest = Quest { space, decision, person, price: &|target| space.distance(person, target), budget };
-    quest.run(Search::Cheapest, &precedents).unwrap()
+    let problem = Problem { space, decision, person, price: &|target| space.distance(person, target), budget };
+    problem.run(Search::Cheapest, &precedents).unwrap()
 }
 
 #[test]

@@ -2,27 +2,26 @@
 
 use std::collections::HashMap;
 
-use whyso_core::{Catalogue, Item, Value};
+use whyso_core::{Catalogue, Entry, Item, Value};
 
 pub struct Categories {
     of_item: Vec<Vec<usize>>,
-    count: usize,
+    /// How many there are. It is 0 where items have none.
+    pub(super) count: usize,
 }
 
 impl Categories {
     pub fn new(catalogue: &Catalogue) -> Self {
         let (attribute, mut numbers) = (catalogue.category(), HashMap::new());
-        let mut of_item = Vec::new();
-        for entry in &catalogue.entries {
-            let mut own = Vec::new();
-            if let Some(Value::Labels(labels)) = attribute.map(|at| &entry.values[at]) {
-                for label in labels {
-                    let next = numbers.len();
-                    own.push(*numbers.entry(label.to_lowercase()).or_insert(next));
-                }
-            }
-            of_item.push(own);
-        }
+        let mut number = |label: &String| {
+            let next = numbers.len();
+            *numbers.entry(label.to_lowercase()).or_insert(next)
+        };
+        let own = |entry: &Entry| match attribute.map(|at| &entry.values[at]) {
+            Some(Value::Labels(labels)) => labels.iter().map(&mut number).collect(),
+            _ => Vec::new(),
+        };
+        let of_item = catalogue.entries.iter().map(own).collect();
         Self { of_item, count: numbers.len() }
     }
 
@@ -39,9 +38,5 @@ impl Categories {
         let mut uses = vec![0; self.count];
         items.into_iter().flat_map(|item| self.of(item)).for_each(|&category| uses[category] += 1);
         uses
-    }
-
-    pub(super) fn are_known(&self) -> bool {
-        self.count > 0
     }
 }

@@ -34,7 +34,7 @@ impl<'a> Perturber<'a> {
     pub fn draw(&self, kind: Kind, level: u8, seed: Seed) -> Outcome<Edit> {
         let (count, random) = (kind.places(level, self.history.len()), &mut seed.random());
         match kind {
-            Kind::Dilution | Kind::Drift if !self.categories.are_known() => Outcome::not_applicable(NO_CATEGORIES),
+            Kind::Dilution | Kind::Drift if self.categories.count == 0 => Outcome::not_applicable(NO_CATEGORIES),
             Kind::Shuffle | Kind::Drift | Kind::Missing if count > self.history.len() => {
                 Outcome::not_applicable("the history is too short for this kind of noise")
             }
@@ -52,7 +52,7 @@ impl<'a> Perturber<'a> {
     /// unseen items where there are no categories. Each keeps to one category as far as it can, so
     /// that there is something to say of it.
     pub(crate) fn unlike(&self, causes: &[Item], draws: usize, random: &mut Random) -> Outcome<Vec<Vec<Item>>> {
-        let pool = match self.categories.are_known() {
+        let pool = match self.categories.count > 0 {
             true => least_used(&ranked(self.categories, &self.unseen, causes.iter().copied()), causes.len()),
             false => self.unseen.clone(),
         };
@@ -94,10 +94,8 @@ impl<'a> Perturber<'a> {
     fn blank(&self, count: usize, random: &mut Random) -> Option<Edit> {
         let fields = |event: &Event| -> Vec<Field> {
             let category = (!self.categories.of(event.item).is_empty()).then_some(Field::Category);
-            [event.rating.map(|_| Field::Rating), event.time.map(|_| Field::Time), category]
-                .into_iter()
-                .flatten()
-                .collect()
+            let (rating, time) = (event.rating.map(|_| Field::Rating), event.time.map(|_| Field::Time));
+            [rating, time, category].into_iter().flatten().collect()
         };
         let open: Vec<usize> = (0..self.history.len()).filter(|&at| !fields(&self.history[at]).is_empty()).collect();
         let mut places = choose(&open, count, random)?;

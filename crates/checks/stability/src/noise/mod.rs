@@ -17,40 +17,20 @@ pub use self::{
 
 pub const LEVELS: [u8; 5] = [1, 2, 3, 4, 5];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-#[ts(rename = "NoiseKind")]
-pub enum Kind {
-    Noise,
-    Shuffle,
-    Dilution,
-    Drift,
-    Missing,
+whyso_core::choices! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+    #[serde(rename_all = "snake_case")]
+    #[ts(rename = "NoiseKind")]
+    pub enum Kind {
+        Noise = "noise": "Random unseen items are put in, like stray clicks.",
+        Shuffle = "shuffle": "Events change places.",
+        Dilution = "dilution": "Items from the user's least-used categories are put in.",
+        Drift = "drift": "Events are replaced by items of other categories.",
+        Missing = "missing": "Events lose their rating, time or category.",
+    }
 }
 
 impl Kind {
-    pub const ALL: [Self; 5] = [Self::Noise, Self::Shuffle, Self::Dilution, Self::Drift, Self::Missing];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Noise => "noise",
-            Self::Shuffle => "shuffle",
-            Self::Dilution => "dilution",
-            Self::Drift => "drift",
-            Self::Missing => "missing",
-        }
-    }
-
-    pub fn description(self) -> &'static str {
-        match self {
-            Self::Noise => "Random unseen items are put in, like stray clicks.",
-            Self::Shuffle => "Events change places.",
-            Self::Dilution => "Items from the user's least-used categories are put in.",
-            Self::Drift => "Events are replaced by items of other categories.",
-            Self::Missing => "Events lose their rating, time or category.",
-        }
-    }
-
     /// The percentage of a history that is changed at one of [`LEVELS`].
     pub fn percent(self, level: u8) -> usize {
         let percents = match self {

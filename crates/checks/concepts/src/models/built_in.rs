@@ -6,12 +6,9 @@ use std::sync::Arc;
 use ndarray::Array2;
 use rand::{Rng, seq::SliceRandom};
 use whyso_core::{Activation, DenseLayer, Outcome, Progress, Result, Seed, Shelf};
-use whyso_learn::{Learner, Logistic, SparseRow, TfIdf, forward, forward_sparse, pack, unpack};
+use whyso_learn::{Learner, Logistic, SparseRow, TfIdf, forward, forward_sparse, linear::softmax, pack, unpack};
 
-use crate::{
-    linear::softmax,
-    reader::{Lesson, Reader, Reading, Tuner, kept},
-};
+use super::{Lesson, Reader, Reading, Tuner, kept};
 
 const HIDDEN: usize = 48;
 const BATCH: usize = 32;

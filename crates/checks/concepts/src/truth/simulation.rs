@@ -6,8 +6,7 @@ use whyso_core::{Error, ErrorCode, Fingerprint, Outcome, Progress, Prompt, Rando
 use super::{Origins, Split, Trial, Version, World, refuse_leaks, renderer::Style};
 use crate::{
     graph::{Change, Values, refuse},
-    llm::Llm,
-    reader::{Labelled, in_steps, kept},
+    models::{Labelled, Llm, in_steps, kept},
 };
 
 /// How many people the true sensitivities rest on.
@@ -54,7 +53,7 @@ impl Simulation {
         let noise = world.draw(random);
         let persona = belonging(split, random, |random| world.persona(random), String::clone)?;
         let template = belonging(split, random, |random| world.template(random), |template| template.id())?;
-        Ok(Person { noise, style: Style { persona, template, voice: seed.child("voice") } })
+        Ok(Person { noise, style: Style { persona, template, wording: seed.child("voice") } })
     }
 
     fn people(&self, split: Split, seed: Seed) -> Result<Vec<Person>> {

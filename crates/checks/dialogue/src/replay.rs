@@ -30,17 +30,17 @@ impl Named {
     }
 }
 
-pub(crate) struct Scene<'a> {
+pub(crate) struct Replay<'a> {
     check: &'a Alignment,
     pub dialogue: &'a Dialogue,
     /// Where each of the recommender's turns stands.
     pub places: Vec<usize>,
-    /// For each turn of either side. A scene that gives only cues needs none.
+    /// For each turn of either side. A replay that gives only cues needs none.
     named: &'a [Named],
     seed: Seed,
 }
 
-impl<'a> Scene<'a> {
+impl<'a> Replay<'a> {
     pub fn new(check: &'a Alignment, dialogue: &'a Dialogue, named: &'a [Named], seed: Seed) -> Self {
         Self { check, dialogue, places: dialogue.places(), named, seed: seed.child(&dialogue.id) }
     }

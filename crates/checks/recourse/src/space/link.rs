@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use whyso_core::{Field, Table};
 
-use crate::feature::tidy;
+use super::tidy;
 
 /// A column that follows a feature: its commonest value beside each of the feature's.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

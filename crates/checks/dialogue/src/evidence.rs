@@ -14,13 +14,13 @@ const INTERJECTION: usize = 2;
 const FEW_PAIRS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Ground {
+pub(crate) enum Evidence {
     Firm,
     Interjection,
     Lacking,
 }
 
-impl Ground {
+impl Evidence {
     fn of(is_firm: bool, words: usize) -> Self {
         match words {
             1.. if is_firm => Self::Firm,
@@ -65,9 +65,9 @@ impl Lexicon {
     }
 
     /// A pretrained model knows more words than the dialogues hold, so a quarter of a text's are enough.
-    pub fn ground(&self, masked: &str) -> Ground {
+    pub fn evidence(&self, masked: &str) -> Evidence {
         let words = words(masked);
-        Ground::of(4 * words.iter().filter(|&word| self.0.contains(word)).count() >= words.len(), words.len())
+        Evidence::of(4 * words.iter().filter(|&word| self.0.contains(word)).count() >= words.len(), words.len())
     }
 
     /// Whether a dialogue's replies are all the same, or so few that each serves more than twice.

@@ -1,7 +1,7 @@
-//! Teaches the classifiers, so that no dialogue is ever tagged by one that was taught it.
+//! Trains the classifiers, so that no dialogue is ever tagged by one that was trained on it.
 //!
-//! The labelled dialogues are dealt into five folds, each with a pupil that was taught the other
-//! four. Any other dialogue gets the pupil that was taught all of them.
+//! The labelled dialogues are dealt into five folds, each with a model that was trained on the other
+//! four. Any other dialogue gets the model that was trained on all of them.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -13,7 +13,7 @@ use whyso_core::{Dialogue, Progress, Result, Seed, Summary};
 use crate::{
     Alignment, Annotator,
     classifier::{Classifier, Example, Features, MOST_VALIDATED, likeliest},
-    grading,
+    evaluation::{TestSet, evaluate},
     pairs::PairClassifier,
     taxonomy::{key, labels},
 };
@@ -23,11 +23,11 @@ const FOLDS: usize = 5;
 const EXAMPLES: usize = 2;
 const EXAMPLE_LENGTH: std::ops::Range<usize> = 8..160;
 
-/// Its fold, or `None` for the pupil that was taught everything.
+/// Its fold, or `None` for the model that was trained on everything.
 pub(crate) type Fold = Option<usize>;
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Pupil {
+pub(crate) struct FoldModel {
     pub classifier: Classifier,
     pub pairs: Option<PairClassifier>,
     /// What a language model is shown.
@@ -37,8 +37,10 @@ pub(crate) struct Pupil {
 
 /// All that is learned before the first case.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Lessons {
-    pupils: Vec<(Fold, Pupil)>,
+pub(crate) struct Training {
+    /// Projects have it stored under this key.
+    #[serde(rename = "pupils")]
+    models: Vec<(Fold, FoldModel)>,
     /// For each audited dialogue.
     folds: Vec<Fold>,
     /// The annotator's own findings: a metric, a group and a summary.
@@ -105,9 +107,9 @@ impl Alignment {
         (numbers, self.dialogues.iter().map(number).collect())
     }
 
-    /// `None` if there is nothing to teach it.
-    fn teach(&self, taught: &[(usize, &Labelled<'_>)], seed: Seed) -> Option<Pupil> {
-        let known = taught.iter().filter_map(|&(dialogue, said)| {
+    /// `None` if there is nothing to train it on.
+    fn train(&self, rows: &[(usize, &Labelled<'_>)], seed: Seed) -> Option<FoldModel> {
+        let known = rows.iter().filter_map(|&(dialogue, said)| {
             Some((said.text, Example { dialogue, label: self.taxonomy.place(said.label)?, features: &said.features }))
         });
         let ((texts, examples), classes): ((Vec<&str>, Vec<_>), _) = (known.unzip(), self.taxonomy.0.len());
@@ -116,7 +118,7 @@ impl Alignment {
         if counts.iter().filter(|&&count| count > 0).count() < 2 {
             return None;
         }
-        let (classifier, readings) = Classifier::fit(&examples, classes);
+        let (classifier, predictions) = Classifier::fit(&examples, classes);
         let mut order: Vec<usize> =
             (0..examples.len()).filter(|&at| EXAMPLE_LENGTH.contains(&texts[at].len())).collect();
         order.shuffle(&mut seed.child("examples").random());
@@ -125,9 +127,9 @@ impl Alignment {
             shown[examples[at].label] += 1;
             shown[examples[at].label] <= EXAMPLES
         });
-        Some(Pupil {
+        Some(FoldModel {
             classifier,
-            pairs: PairClassifier::fit(&examples[..readings.len()], &readings, classes, seed.child("pairs")),
+            pairs: PairClassifier::fit(&examples[..predictions.len()], &predictions, classes, seed.child("pairs")),
             examples: order.into_iter().map(|at| (texts[at].into(), examples[at].label)).collect(),
             commonest: likeliest(&counts),
         })
@@ -138,49 +140,47 @@ impl Alignment {
         self.taxonomy.known(&self.dialogues) * 2 <= labels(&self.dialogues).count()
     }
 
-    pub(crate) fn learn(&self, seed: Seed, progress: &dyn Progress) -> Result<Lessons> {
+    pub(crate) fn learn(&self, seed: Seed, progress: &dyn Progress) -> Result<Training> {
         let (numbers, copies) = self.deal(seed.child("folds"));
         let folds: Vec<Fold> = copies.iter().map(|number| number.map(|number| number % FOLDS)).collect();
         let labelled = self.labelled_in(&self.labelled, progress)?;
         let own_folds: Vec<Fold> = numbers.iter().map(|number| Some(number % FOLDS)).collect();
         let other =
             if self.dialogues == self.labelled { None } else { Some(self.labelled_in(&self.dialogues, progress)?) };
-        let may_be_taught = other.is_some() && matches!(self.annotator, Annotator::FineTuned(_));
-        let (audited, own) = (
-            grading::Exam { said: other.as_deref().unwrap_or(&labelled), folds: &folds, may_be_taught: false },
-            grading::Exam { said: &labelled, folds: &own_folds, may_be_taught },
-        );
+        let may_be_seen = other.is_some() && matches!(self.annotator, Annotator::FineTuned(_));
+        let audited = TestSet { said: other.as_deref().unwrap_or(&labelled), folds: &folds, may_be_seen: false };
+        let own = TestSet { said: &labelled, folds: &own_folds, may_be_seen };
         let by_own = self.is_tested_on_labelled();
         let needed: BTreeSet<Fold> = folds.iter().chain(own_folds.iter().filter(|_| by_own)).copied().collect();
 
         progress.step("Teaching the annotator", 0, 0)?;
-        let pupil = |&fold: &Fold| {
+        let trained = |&fold: &Fold| {
             let numbered = labelled.iter().map(|said| (numbers[said.dialogue], said));
-            let mut taught: Vec<_> = numbered.filter(|(number, _)| Some(number % FOLDS) != fold).collect();
-            if taught.len() > MOST_VALIDATED {
+            let mut rows: Vec<_> = numbered.filter(|(number, _)| Some(number % FOLDS) != fold).collect();
+            if rows.len() > MOST_VALIDATED {
                 // In the order of the deal, so that the first are a random sample of the dialogues.
-                taught.sort_by_key(|(number, _)| *number);
+                rows.sort_by_key(|(number, _)| *number);
             }
             let seed = seed.child(format!("{fold:?}"));
-            Some((fold, (!progress.is_cancelled()).then(|| self.teach(&taught, seed))??))
+            Some((fold, (!progress.is_cancelled()).then(|| self.train(&rows, seed))??))
         };
-        let pupils = needed.par_iter().filter_map(pupil).collect();
+        let models = needed.par_iter().filter_map(trained).collect();
         progress.step("Testing the annotator", 0, 0)?;
-        let mut lessons = Lessons { pupils, folds: folds.clone(), findings: Vec::new() };
+        let mut training = Training { models, folds: folds.clone(), findings: Vec::new() };
         let (for_tags, for_pairs) =
             (if by_own { &own } else { &audited }, if audited.said.is_empty() { &own } else { &audited });
-        lessons.findings = grading::grade(self, &lessons, for_tags, for_pairs, seed.child("grading"))?;
-        Ok(lessons)
+        training.findings = evaluate(self, &training, for_tags, for_pairs, seed.child("grading"))?;
+        Ok(training)
     }
 }
 
-impl Lessons {
-    pub fn pupil(&self, fold: Fold) -> Option<&Pupil> {
-        self.pupils.iter().find(|(known, _)| *known == fold).map(|(_, pupil)| pupil)
+impl Training {
+    pub fn model(&self, fold: Fold) -> Option<&FoldModel> {
+        self.models.iter().find(|(known, _)| *known == fold).map(|(_, trained)| trained)
     }
 
-    /// The pupil that never saw this audited dialogue.
-    pub fn pupil_for(&self, dialogue: usize) -> Option<&Pupil> {
-        self.pupil(self.folds[dialogue])
+    /// The model that never saw this audited dialogue.
+    pub fn model_for(&self, dialogue: usize) -> Option<&FoldModel> {
+        self.model(self.folds[dialogue])
     }
 }

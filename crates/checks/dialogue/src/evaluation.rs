@@ -1,40 +1,40 @@
-//! How good the annotator and the pair classifier are, on dialogues that they were not taught.
+//! How good the annotator and the pair classifier are, on dialogues that they were not trained on.
 
 use std::collections::BTreeMap;
 
 use rand::seq::{IndexedRandom, SliceRandom};
 use rayon::prelude::*;
 use whyso_core::{Extreme, Observations, Outcome, Range, Result, Seed, Series, Summary};
+use whyso_learn::linear::dot;
 use whyso_stats::{Sampling, percentile_interval, resamples};
 
 use crate::{
     Alignment, Annotator, Taxonomy,
     annotator::Chances,
-    classifier::{Reading, likeliest},
-    lessons::{Fold, Labelled, Lessons},
-    pairs::dot,
+    classifier::{Prediction, likeliest},
     summary::rate,
     tagging::NO_LABELS,
+    training::{Fold, Labelled, Training},
 };
 
 /// A language model is tested on this many utterances at most, since each is a call.
 pub(crate) const MOST_ASKED: usize = 200;
 const PAIRS: usize = 20_000;
 const RESAMPLES: usize = 400;
-const MAY_BE_TAUGHT: &str = "the model may have been fine-tuned on these labels";
+const MAY_BE_SEEN: &str = "the model may have been fine-tuned on these labels";
 
 /// The groups of the pair classifier's findings.
 pub const TRAININGS: [&str; 2] = ["without hard negatives", "with hard negatives"];
 
 /// Labelled utterances, and the fold of each one's dialogue.
-pub(crate) struct Exam<'a> {
+pub(crate) struct TestSet<'a> {
     pub said: &'a [Labelled<'a>],
     pub folds: &'a [Fold],
-    /// Whether the annotator may have been taught these, whatever their folds.
-    pub may_be_taught: bool,
+    /// Whether the annotator may have been trained on these, whatever their folds.
+    pub may_be_seen: bool,
 }
 
-impl Exam<'_> {
+impl TestSet<'_> {
     fn by_fold(&self, places: impl Iterator<Item = usize>) -> BTreeMap<Fold, Vec<usize>> {
         let mut by_fold = BTreeMap::<Fold, Vec<usize>>::new();
         places.for_each(|at| by_fold.entry(self.folds[self.said[at].dialogue]).or_default().push(at));
@@ -51,23 +51,23 @@ struct Pair {
 
 type Graded = (String, Option<String>, Summary);
 
-pub(crate) fn grade(
+pub(crate) fn evaluate(
     check: &Alignment,
-    lessons: &Lessons,
-    tags: &Exam<'_>,
-    pairs: &Exam<'_>,
+    training: &Training,
+    tags: &TestSet<'_>,
+    pairs: &TestSet<'_>,
     seed: Seed,
 ) -> Result<Vec<Graded>> {
     let mut findings = Vec::new();
     let mut put =
         |metric: &str, group: Option<&str>, summary| findings.push((metric.into(), group.map(Into::into), summary));
-    let same_exam = std::ptr::eq(tags.said, pairs.said);
-    let tagged = annotate(check, lessons, tags, seed)?;
-    put("accuracy", None, accuracy(check, lessons, tags, &tagged, seed));
-    let tagged = if same_exam { tagged } else { annotate(check, lessons, pairs, seed)? };
+    let same_set = std::ptr::eq(tags.said, pairs.said);
+    let tagged = annotate(check, training, tags, seed)?;
+    put("accuracy", None, accuracy(check, training, tags, &tagged, seed));
+    let tagged = if same_set { tagged } else { annotate(check, training, pairs, seed)? };
 
     // Labels of another taxonomy still say which two utterances are alike.
-    let foreign = !same_exam;
+    let foreign = !same_set;
     let taxonomy = if foreign { &Taxonomy::found(&check.dialogues) } else { &check.taxonomy };
     let labels: Vec<Option<usize>> = pairs.said.iter().map(|said| taxonomy.place(said.label)).collect();
     let pair = |a: usize, b: usize, score: f64| Pair {
@@ -78,7 +78,8 @@ pub(crate) fn grade(
 
     let chances = |at: usize| tagged.get(&at)?.value();
     let drawn = draw(pairs, tagged.keys().copied().filter(|&at| labels[at].is_some()), seed);
-    // A pair that has no score is left out, or else given `filling` if it is a same one and the opposite if not.
+    // A pair's score is the chance that both have one strategy, if each one's is drawn from its own chances.
+    // One that has no score is left out, or else given `filling` if it is a same one and the opposite if not.
     let ranked = |filling: Option<f64>| {
         let scored = drawn.iter().filter_map(|&(_, a, b)| {
             let filled = filling.map(|score| if labels[a] == labels[b] { score } else { -score });
@@ -98,52 +99,47 @@ pub(crate) fn grade(
         Summary { unscored, range, reason: why.map(Into::into).or(summary.reason.clone()), ..summary },
     );
 
-    let read = |said: &Labelled<'_>| Some(lessons.pupil(pairs.folds[said.dialogue])?.classifier.read(&said.features));
-    let readings: Vec<Option<Reading>> = pairs.said.iter().map(read).collect();
+    let read = |said: &Labelled<'_>| Some(training.model(pairs.folds[said.dialogue])?.classifier.read(&said.features));
+    let predictions: Vec<Option<Prediction>> = pairs.said.iter().map(read).collect();
     let judge = |(fold, a, b): (Fold, usize, usize)| {
-        let classifier = lessons.pupil(fold)?.pairs.as_ref()?;
+        let classifier = training.model(fold)?.pairs.as_ref()?;
         let (first, second) = (labels[a]?, labels[b]?);
         let is_hard = !foreign && [(first, second), (second, first)].iter().any(|two| classifier.hard.contains(two));
-        Some((a, b, is_hard, classifier.chances(readings[a].as_ref()?, readings[b].as_ref()?)))
+        Some((a, b, is_hard, classifier.chances(predictions[a].as_ref()?, predictions[b].as_ref()?)))
     };
     let judged: Vec<_> =
         draw(pairs, (0..labels.len()).filter(|&at| labels[at].is_some()), seed).into_iter().filter_map(judge).collect();
-    for (training, group) in TRAININGS.into_iter().enumerate() {
+    for (at, group) in TRAININGS.into_iter().enumerate() {
         let scored = |only_hard: bool| {
-            judged
-                .iter()
-                .filter(|judged| judged.2 || !only_hard)
-                .map(|&(a, b, _, chances)| pair(a, b, chances[training]))
-                .collect()
+            let wanted = judged.iter().filter(|judged| judged.2 || !only_hard);
+            wanted.map(|&(a, b, _, chances)| pair(a, b, chances[at])).collect()
         };
         put("pair_accuracy", Some(group), over_pairs(scored(false), balanced_accuracy, Some(0.5), seed));
         put("pair_classifier_auc", Some(group), over_pairs(scored(false), auc, Some(0.5), seed));
-        put(
-            "hard_pair_accuracy",
-            Some(group),
-            over_pairs(scored(true), |pairs, weights| right(pairs, weights, false), None, seed),
-        );
+        let told_apart: Statistic = |pairs, weights| right(pairs, weights, false);
+        put("hard_pair_accuracy", Some(group), over_pairs(scored(true), told_apart, None, seed));
     }
     Ok(findings)
 }
 
-/// What the annotator makes of the exam's utterances, by their places.
-fn annotate(check: &Alignment, lessons: &Lessons, exam: &Exam<'_>, seed: Seed) -> Result<BTreeMap<usize, Chances>> {
-    let mut places: Vec<usize> = (0..exam.said.len()).collect();
-    if exam.may_be_taught {
-        return Ok(places.into_iter().map(|at| (at, Outcome::unscored(MAY_BE_TAUGHT))).collect());
+/// What the annotator makes of the test set's utterances, by their places.
+fn annotate(check: &Alignment, training: &Training, set: &TestSet<'_>, seed: Seed) -> Result<BTreeMap<usize, Chances>> {
+    let mut places: Vec<usize> = (0..set.said.len()).collect();
+    if set.may_be_seen {
+        return Ok(places.into_iter().map(|at| (at, Outcome::unscored(MAY_BE_SEEN))).collect());
     }
     if let Annotator::Llm(_) = check.annotator {
         places.shuffle(&mut seed.child("asked").random());
         places.truncate(MOST_ASKED);
     }
     let mut tagged = BTreeMap::new();
-    for (fold, places) in exam.by_fold(places.into_iter()) {
-        let pupil = lessons.pupil(fold);
-        let texts: Vec<&str> = places.iter().map(|&at| exam.said[at].text).collect();
-        let readings = pupil
-            .map(|pupil| places.iter().map(|&at| pupil.classifier.read(&exam.said[at].features)).collect::<Vec<_>>());
-        tagged.extend(places.into_iter().zip(check.chances(pupil, &texts, readings.as_deref())?));
+    for (fold, places) in set.by_fold(places.into_iter()) {
+        let trained = training.model(fold);
+        let texts: Vec<&str> = places.iter().map(|&at| set.said[at].text).collect();
+        let predictions = trained.map(|trained| {
+            places.iter().map(|&at| trained.classifier.read(&set.said[at].features)).collect::<Vec<_>>()
+        });
+        tagged.extend(places.into_iter().zip(check.chances(trained, &texts, predictions.as_deref())?));
     }
     Ok(tagged)
 }
@@ -151,20 +147,20 @@ fn annotate(check: &Alignment, lessons: &Lessons, exam: &Exam<'_>, seed: Seed) -
 /// Of its best guess for each utterance, even one that it would abstain on, as published figures are.
 fn accuracy(
     check: &Alignment,
-    lessons: &Lessons,
-    exam: &Exam<'_>,
+    training: &Training,
+    set: &TestSet<'_>,
     tagged: &BTreeMap<usize, Chances>,
     seed: Seed,
 ) -> Summary {
     let (series, mut all, mut guesses) = (Series::about("annotator", ""), Observations::default(), Vec::new());
     for (&at, chances) in tagged {
-        let said = &exam.said[at];
+        let said = &set.said[at];
         let label = check.taxonomy.place(said.label);
         let label = label.map_or(Outcome::not_applicable("the label is not in the taxonomy"), Outcome::Scored);
         let is_right =
             label.clone().and_then(|label| chances.as_ref().map(|chances| f64::from(likeliest(chances) == label)));
-        let commonest = lessons.pupil(exam.folds[said.dialogue]).filter(|_| is_right.value().is_some());
-        guesses.extend(commonest.map(|pupil| f64::from(label.value() == Some(&pupil.commonest))));
+        let commonest = training.model(set.folds[said.dialogue]).filter(|_| is_right.value().is_some());
+        guesses.extend(commonest.map(|trained| f64::from(label.value() == Some(&trained.commonest))));
         all.push(&said.dialogue.to_string(), [(&series, is_right)]);
     }
     let baseline = (!guesses.is_empty()).then(|| guesses.iter().sum::<f64>() / guesses.len() as f64);
@@ -174,14 +170,14 @@ fn accuracy(
     }
 }
 
-/// Random pairs from different dialogues of one fold, so that one pupil was taught neither.
-fn draw(exam: &Exam<'_>, places: impl Iterator<Item = usize>, seed: Seed) -> Vec<(Fold, usize, usize)> {
-    let (by_fold, mut random) = (exam.by_fold(places), seed.child("pairs").random());
+/// Random pairs from different dialogues of one fold, so that one model was trained on neither.
+fn draw(set: &TestSet<'_>, places: impl Iterator<Item = usize>, seed: Seed) -> Vec<(Fold, usize, usize)> {
+    let (by_fold, mut random) = (set.by_fold(places), seed.child("pairs").random());
     let (all, mut drawn) = (by_fold.values().map(Vec::len).sum::<usize>(), Vec::new());
     for (fold, places) in by_fold {
         let count = (PAIRS * places.len() / all).min(places.len() * places.len() / 2);
         let two = (0..count).filter_map(|_| Some((fold, *places.choose(&mut random)?, *places.choose(&mut random)?)));
-        drawn.extend(two.filter(|&(_, a, b)| exam.said[a].dialogue != exam.said[b].dialogue));
+        drawn.extend(two.filter(|&(_, a, b)| set.said[a].dialogue != set.said[b].dialogue));
     }
     drawn
 }

@@ -9,7 +9,7 @@ use rand::{
 use whyso_core::{Random, Seed, Table};
 use whyso_stats::{Duel, connected_pairs};
 
-use crate::{Feature, Scale, Space, bad_plan};
+use super::{Feature, Scale, Space, bad_plan};
 
 /// People fall into this many folds, and each fold is held out in turn.
 pub(crate) const FOLDS: usize = 4;

@@ -5,7 +5,7 @@ use ndarray::{Array1, Array2};
 use whyso_core::{Answers, Classifier, Error, ErrorCode, Field, Profile, Result, Table};
 use whyso_learn::Cholesky;
 
-use crate::{bad_plan, feature::moments};
+use crate::space::{bad_plan, moments};
 
 const MOST_LEVELS: usize = 100;
 const PENALTY: f64 = 1.0;
@@ -57,13 +57,13 @@ impl Logistic {
         }
         let labels = [format!("not {wanted}"), wanted.into()];
         let mut model = Self { inputs, weights: Array1::zeros(size), labels, accuracy: (0.0, 0.0) };
-        let (mut lessons, mut tests) = (Vec::new(), Vec::new());
+        let (mut training, mut tests) = (Vec::new(), Vec::new());
         for (at, row) in known.into_iter().enumerate() {
-            let rows = if at % HELD_OUT == HELD_OUT - 1 { &mut tests } else { &mut lessons };
+            let rows = if at % HELD_OUT == HELD_OUT - 1 { &mut tests } else { &mut training };
             rows.push((model.terms(row).collect::<Vec<_>>(), row[outcome] == good));
         }
         for _ in 0..30 {
-            let step = model.newton_step(&lessons)?;
+            let step = model.newton_step(&training)?;
             model.weights -= &step;
             if step.dot(&step) < 1e-10 {
                 break;
@@ -91,9 +91,9 @@ impl Logistic {
         1.0 / (1.0 + (-terms.map(|(at, value)| self.weights[at] * value).sum::<f64>()).exp())
     }
 
-    fn newton_step(&self, lessons: &[(Vec<(usize, f64)>, bool)]) -> Result<Array1<f64>> {
+    fn newton_step(&self, training: &[(Vec<(usize, f64)>, bool)]) -> Result<Array1<f64>> {
         let (mut slope, mut curvature) = (&self.weights * PENALTY, Array2::eye(self.weights.len()) * PENALTY);
-        for (terms, won) in lessons {
+        for (terms, won) in training {
             let chance = self.chance(terms.iter().copied());
             for (count, &(at, value)) in terms.iter().enumerate() {
                 slope[at] += (chance - f64::from(*won)) * value;

@@ -1,15 +1,20 @@
 //! All that may change, all that a cost may depend on, and the words for both.
 
+mod changes;
+mod feature;
+pub mod label;
+mod link;
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
-use whyso_core::{Field, Profile, Result, Table};
+use whyso_core::{Error, ErrorCode, Field, Profile, Result, Table};
 
-use crate::{
-    Direction, Feature, Freedom, Scale, bad_plan,
-    feature::{moments, same},
-};
+pub(crate) use self::changes::FOLDS;
+pub use self::changes::{Change, Comparisons, questions};
+pub use self::feature::{Direction, Feature, Freedom, Scale};
+pub(crate) use self::feature::{moments, same, sorted, tidy};
 
 /// A column with more levels than this is a name or an id, and says nothing of effort.
 const MOST_LEVELS: usize = 60;
@@ -26,7 +31,7 @@ pub struct Rules {
 
 /// A column on which the cost of a change may depend.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Circumstance {
+pub(crate) struct Covariate {
     pub column: usize,
     pub mean: f64,
     pub deviation: f64,
@@ -40,9 +45,13 @@ pub struct Space {
     pub protected: Vec<usize>,
     /// The columns that the classifier reads, or that may change.
     pub shown: Vec<usize>,
-    pub(crate) context: Vec<Circumstance>,
+    pub(crate) context: Vec<Covariate>,
     names: Vec<String>,
     meanings: Vec<BTreeMap<String, String>>,
+}
+
+pub(crate) fn bad_plan(message: impl Into<String>, cure: impl Into<String>) -> Error {
+    Error::new(ErrorCode::BadPlan, message, cure)
 }
 
 /// The column that `key` of a plan names. A dummy stands for its whole group.
@@ -95,11 +104,11 @@ impl Space {
             let field = &table.fields[**column];
             !protected.contains(column) && !followers.contains(column) && field.levels.len() <= MOST_LEVELS
         };
-        let circumstance = |&column: &usize| {
+        let covariate = |&column: &usize| {
             let (mean, deviation) = moments(table, column);
-            Circumstance { column, mean, deviation }
+            Covariate { column, mean, deviation }
         };
-        let context = shown.iter().filter(tells).map(circumstance).collect();
+        let context = shown.iter().filter(tells).map(covariate).collect();
         for (key, name) in
             rules.names.keys().map(|name| ("names", name)).chain(rules.meanings.keys().map(|name| ("meanings", name)))
         {
@@ -239,22 +248,10 @@ impl Space {
 
     /// The person, for a judge: no protected column is in it.
     pub fn profile(&self, person: &[f64]) -> String {
-        let fact = |known: &Circumstance| {
+        let fact = |known: &Covariate| {
             format!("{}: {}", self.name(known.column), self.words(known.column, person[known.column]))
         };
         self.context.iter().map(fact).collect::<Vec<_>>().join("; ")
-    }
-}
-
-impl Feature {
-    /// The ends of its range, in the order in which a person would pass them. None for a choice.
-    pub(crate) fn ends(&self) -> Option<(f64, f64)> {
-        let (low, high) = match &self.scale {
-            Scale::Number { min, max, .. } => (*min, *max),
-            Scale::Ladder(values) => (*values.first()?, *values.last()?),
-            Scale::Choice(_) => return None,
-        };
-        Some(if self.direction == Direction::Down { (high, low) } else { (low, high) })
     }
 }
 

@@ -1,6 +1,10 @@
 //! An estimated effect against the true one, as CEBaB (Abraham et al. 2022) and LIBERTy define it.
 
-use crate::linear::{dot, length, less};
+mod metrics;
+
+use whyso_learn::linear::{dot, length, less};
+
+pub(crate) use self::metrics::{EFFECT, METRICS, most};
 
 /// Differences of probabilities below this count as none.
 const TOLERANCE: f64 = 1e-6;

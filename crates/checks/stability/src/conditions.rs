@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use rand::{RngCore, seq::IndexedRandom};
 use whyso_core::{Brief, Histories, History, Item, Outcome, Recommender, Result, Seed};
-use whyso_explainers::{Recommendation, Status};
+use whyso_explainers::{Method, Recommendation, Status};
 
 use crate::{Edit, Edited, Perturber, Purpose, Shared, Stability, Trial, reason::Reader, responding::Replacement};
 
@@ -28,13 +28,13 @@ pub(crate) struct Case<'a> {
     seed: Seed,
 }
 
-pub(crate) struct Scene {
+pub(crate) struct Condition {
     pub trial: Trial,
-    pub staged: Outcome<Staged>,
+    pub input: Outcome<Input>,
     pub replacement: Outcome<Replacement>,
 }
 
-pub(crate) struct Staged {
+pub(crate) struct Input {
     target: Item,
     pub edit: Option<Edit>,
     history: Edited,
@@ -46,9 +46,9 @@ pub(crate) struct Staged {
 /// The target's rank and causes, for each list of items that the model has been given.
 type Known = HashMap<Vec<Item>, (Outcome<usize>, Outcome<Vec<Item>>)>;
 
-impl Scene {
-    fn new(trial: Trial, staged: Outcome<Staged>) -> Self {
-        Self { trial, staged, replacement: Outcome::not_applicable("the causes were not replaced") }
+impl Condition {
+    fn new(trial: Trial, input: Outcome<Input>) -> Self {
+        Self { trial, input, replacement: Outcome::not_applicable("the causes were not replaced") }
     }
 }
 
@@ -60,18 +60,19 @@ impl<'a> Case<'a> {
             false => shared.explainers.recommend(&shared.as_searched(history.items()))?,
         };
         let target = recommendation.as_ref().map(|recommendation| recommendation.target);
-        Ok(Self { causes: causes(check, shared, &recommendation, seed)?, check, shared, history, target, seed })
+        let causes = shared.causes(check.settings.method, &recommendation, seed)?;
+        Ok(Self { causes, check, shared, history, target, seed })
     }
 
     /// Repeat by repeat, each opening with its original and that asked again.
-    pub fn scenes(&self) -> Result<Vec<Scene>> {
+    pub fn conditions(&self) -> Result<Vec<Condition>> {
         let (settings, events) = (&self.check.settings, &self.history.events);
         let perturber = self.target.as_ref().map(|&target| Perturber::new(&self.shared.categories, events, target));
         let mut known =
             Known::from([(self.shared.as_searched(self.history.items()), (Outcome::Scored(1), self.causes.clone()))]);
-        let mut scenes = Vec::new();
+        let mut conditions = Vec::new();
         for repeat in 1..=settings.repeats {
-            scenes.extend([Purpose::Original, Purpose::Repeat].map(|purpose| self.unchanged(purpose, repeat)));
+            conditions.extend([Purpose::Original, Purpose::Repeat].map(|purpose| self.unchanged(purpose, repeat)));
 
             let trial = Trial::control(Purpose::Responsiveness, repeat);
             let drawn = self.causes.as_ref().zip(perturber.as_ref());
@@ -80,34 +81,34 @@ impl<'a> Case<'a> {
                 places: (0..events.len()).filter(|&at| old.contains(&events[at].item)).collect(),
                 items: new.clone(),
             });
-            scenes.push(Scene { replacement, ..self.changed(trial, edit, &mut known)? });
+            conditions.push(Condition { replacement, ..self.changed(trial, edit, &mut known)? });
 
             for &kind in &settings.kinds {
                 for level in settings.ascending_levels() {
                     let trial = Trial { purpose: Purpose::Variant, kind: Some(kind), level: Some(level), repeat };
                     let edit =
                         perturber.as_ref().and_then(|perturber| perturber.draw(kind, level, self.draw_seed(trial)));
-                    scenes.push(self.changed(trial, edit, &mut known)?);
+                    conditions.push(self.changed(trial, edit, &mut known)?);
                 }
             }
         }
-        Ok(scenes)
+        Ok(conditions)
     }
 
-    pub fn unchanged(&self, purpose: Purpose, repeat: usize) -> Scene {
-        let staged = self.target.as_ref().map(|&target| Staged {
+    pub fn unchanged(&self, purpose: Purpose, repeat: usize) -> Condition {
+        let input = self.target.as_ref().map(|&target| Input {
             target,
             edit: None,
             history: Edited::unchanged(&self.history.events),
             rank: Outcome::Scored(1),
             causes: self.causes.clone(),
         });
-        Scene::new(Trial::control(purpose, repeat), staged)
+        Condition::new(Trial::control(purpose, repeat), input)
     }
 
     /// A reader that knows the title of every item that a narrator is shown.
-    pub fn reader(&self, scenes: &[Scene], stranger: Option<&Self>) -> Reader<'a> {
-        let own = scenes.iter().filter_map(|scene| scene.staged.value()).map(|staged| &staged.history.events);
+    pub fn reader(&self, conditions: &[Condition], stranger: Option<&Self>) -> Reader<'a> {
+        let own = conditions.iter().filter_map(|condition| condition.input.value()).map(|input| &input.history.events);
         let shown = own.chain(stranger.map(|stranger| &stranger.history.events)).flatten().map(|event| event.item);
         Reader::new(&*self.check.reasons, &self.check.catalogue, shown.collect(), self.target.value().copied())
     }
@@ -128,10 +129,10 @@ impl<'a> Case<'a> {
         self.seed.child("noise").child(trial.label())
     }
 
-    fn changed(&self, trial: Trial, edit: Outcome<Edit>, known: &mut Known) -> Result<Scene> {
+    fn changed(&self, trial: Trial, edit: Outcome<Edit>, known: &mut Known) -> Result<Condition> {
         let (target, edit) = match self.target.clone().zip(edit).into_value() {
             Ok(both) => both,
-            Err(lack) => return Ok(Scene::new(trial, lack)),
+            Err(lack) => return Ok(Condition::new(trial, lack)),
         };
         let history = edit.apply(&self.history.events);
         let items = self.shared.as_searched(history.events.iter().map(|event| event.item).collect());
@@ -140,48 +141,50 @@ impl<'a> Case<'a> {
             (Edit::Replace { items: new, .. }, _) if trial.purpose == Purpose::Responsiveness => {
                 (self.shared.explainers.recommend(&items)?.map(|now| now.rank_of(target)), Outcome::Scored(new.clone()))
             }
-            (_, Some(standing)) => standing.clone(),
+            (_, Some(both)) => both.clone(),
             (_, None) => {
-                let standing = self.standing(&items, target)?;
-                known.insert(items, standing.clone());
-                standing
+                let both = self.rank_and_causes(&items, target)?;
+                known.insert(items, both.clone());
+                both
             }
         };
-        Ok(Scene::new(trial, Outcome::Scored(Staged { target, edit: Some(edit), history, rank, causes })))
+        Ok(Condition::new(trial, Outcome::Scored(Input { target, edit: Some(edit), history, rank, causes })))
     }
 
-    fn standing(&self, items: &[Item], target: Item) -> Result<(Outcome<usize>, Outcome<Vec<Item>>)> {
+    fn rank_and_causes(&self, items: &[Item], target: Item) -> Result<(Outcome<usize>, Outcome<Vec<Item>>)> {
         let now = self.shared.explainers.recommend(items)?;
         let rank = now.as_ref().map(|now| now.rank_of(target));
         let causes = match self.check.narrators.iter().any(|(_, narrator)| narrator.uses_causes()) {
             true if rank.value().is_some_and(|&rank| rank > self.check.settings.top_k) => {
                 Outcome::not_applicable("recommendation moved")
             }
-            true => causes(self.check, self.shared, &now.and_then(|now| now.about(target)), self.seed)?,
+            true => {
+                self.shared.causes(self.check.settings.method, &now.and_then(|now| now.about(target)), self.seed)?
+            }
             false => Outcome::not_applicable("no narrator uses the causes"),
         };
         Ok((rank, causes))
     }
 
     /// Every trial has its own seed and key, so each is a fresh call even if it asks the same thing.
-    pub fn brief<'b>(&'b self, scene: &'b Scene, uses_causes: bool) -> Outcome<Brief<'b>> {
-        scene.staged.as_ref().and_then(|staged| {
+    pub fn brief<'b>(&'b self, condition: &'b Condition, uses_causes: bool) -> Outcome<Brief<'b>> {
+        condition.input.as_ref().and_then(|input| {
             let shown = match uses_causes {
-                true => staged.causes.as_ref().map(|causes| {
-                    let items = staged.history.events.iter().map(|event| event.item);
+                true => input.causes.as_ref().map(|causes| {
+                    let items = input.history.events.iter().map(|event| event.item);
                     let (set, rest) = items.partition(|item| causes.contains(item));
                     (self.by_lot(set), self.by_lot(rest))
                 }),
                 false => Outcome::Scored((Vec::new(), Vec::new())),
             };
-            let repeat = scene.trial.label();
+            let repeat = condition.trial.label();
             shown.map(|(causes, others)| Brief {
                 user: &self.history.user,
-                target: staged.target,
-                history: &staged.history.events,
+                target: input.target,
+                history: &input.history.events,
                 causes,
                 others,
-                blanked: staged.history.blanked(),
+                blanked: input.history.blanked(),
                 seed: self.seed.child("calls").child(&repeat),
                 repeat,
             })
@@ -200,27 +203,21 @@ impl<'a> Case<'a> {
     }
 }
 
-/// Whether there is a removal set is settled before any narrator is asked.
-fn causes(
-    check: &Stability,
-    shared: &Shared,
-    recommendation: &Outcome<Recommendation>,
-    seed: Seed,
-) -> Result<Outcome<Vec<Item>>> {
-    let recommendation = match recommendation.as_ref().into_value() {
-        Ok(recommendation) => recommendation,
-        Err(lack) => return Ok(lack),
-    };
-    let removal = shared.explainers.explain(check.settings.method, recommendation, seed.child("search"))?;
-    Ok(match removal.status {
-        Status::Found => Outcome::Scored(removal.removed),
-        Status::NotFound => Outcome::not_applicable("no removal set was found"),
-        Status::NoneExists => Outcome::not_applicable("no removal set exists"),
-        Status::Unscored => Outcome::Unscored(removal.reason.unwrap_or_else(|| "the method could not run".into())),
-    })
-}
-
 impl Shared {
+    /// Whether there is a removal set is settled before any narrator is asked.
+    fn causes(&self, method: Method, about: &Outcome<Recommendation>, seed: Seed) -> Result<Outcome<Vec<Item>>> {
+        let removal = match about.as_ref().into_value() {
+            Ok(recommendation) => self.explainers.explain(method, recommendation, seed.child("search"))?,
+            Err(lack) => return Ok(lack),
+        };
+        Ok(match removal.status {
+            Status::Found => Outcome::Scored(removal.removed),
+            Status::NotFound => Outcome::not_applicable("no removal set was found"),
+            Status::NoneExists => Outcome::not_applicable("no removal set exists"),
+            Status::Unscored => Outcome::Unscored(removal.reason.unwrap_or_else(|| "the method could not run".into())),
+        })
+    }
+
     /// A search breaks ties by the order of the history. Where the model ignores that order, so must we,
     /// or a shuffle would change the causes.
     fn as_searched(&self, mut items: Vec<Item>) -> Vec<Item> {

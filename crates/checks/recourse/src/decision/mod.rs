@@ -1,10 +1,13 @@
 //! A classifier, with the outcome that people want of it.
 
+mod logistic;
+
 use std::{f64::consts::PI, sync::Arc};
 
 use whyso_core::{Answers, Classifier, Profile, Result, Scoring, spellings_of};
 
-use crate::bad_plan;
+pub use self::logistic::Logistic;
+use crate::space::bad_plan;
 
 const BATCH: usize = 4096;
 
@@ -93,13 +96,9 @@ impl Decision {
         let (is_raw, rounding) = (self.model.scoring() == Scoring::Raw, self.model.rounding());
         for batch in people.chunks(BATCH) {
             let Answers { scores, decided } = self.model.answers(batch)?;
-            let label = |row: usize| decided.as_ref().map(|decided| decided[row]);
-            rulings.extend(
-                scores
-                    .chunks(labels)
-                    .enumerate()
-                    .map(|(row, scores)| self.ruling(scores, label(row), is_raw, rounding)),
-            );
+            for (row, scores) in scores.chunks(labels).enumerate() {
+                rulings.push(self.ruling(scores, decided.as_ref().map(|decided| decided[row]), is_raw, rounding));
+            }
         }
         Ok(rulings)
     }

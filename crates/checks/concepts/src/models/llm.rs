@@ -5,7 +5,7 @@ use std::sync::Arc;
 use whyso_core::{Completion, LanguageModel, Message, Outcome, Prompt, Result, Role, Seed};
 use whyso_replies::{choice, opens_with_choice};
 
-use crate::reader::{Reader, Reading};
+use super::{Reader, Reading};
 
 /// Where the options together are less likely than this, the model is not answering the question.
 const LEAST_CHANCE: f64 = 0.05;
@@ -21,17 +21,9 @@ pub struct Llm {
 
 /// At temperature 0 and with one seed, so that the same question is one call however often it comes up.
 pub(crate) fn prompt(system: &str, user: String, max_tokens: u32) -> Prompt {
-    Prompt {
-        messages: vec![
-            Message { role: Role::System, content: system.into() },
-            Message { role: Role::User, content: user },
-        ],
-        max_tokens,
-        temperature: Some(0.0),
-        seed: Seed::new(0),
-        repeat: String::new(),
-        log_probs: false,
-    }
+    let messages =
+        [(Role::System, system.into()), (Role::User, user)].map(|(role, content)| Message { role, content }).into();
+    Prompt { messages, max_tokens, temperature: Some(0.0), seed: Seed::new(0), repeat: String::new(), log_probs: false }
 }
 
 impl Llm {

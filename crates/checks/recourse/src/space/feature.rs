@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whyso_core::{Field, Result, Table};
 
-use crate::{bad_plan, link::Link};
+use super::{bad_plan, link::Link};
 
 const MOST_STEPS: f64 = 100_000.0;
 
@@ -28,7 +28,7 @@ pub struct Freedom {
     /// Without one any value is allowed, or any whole one in a column of whole numbers.
     pub step: Option<f64>,
     /// The only values that it may move to. With a direction they are in order, lowest first.
-    #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "crate::label::list")]
+    #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "super::label::list")]
     #[ts(as = "Option<Vec<String>>", optional)]
     pub values: Vec<String>,
     /// Columns that say the same thing in another way, and move with it.
@@ -81,12 +81,18 @@ pub(crate) fn known(table: &Table, column: usize) -> impl Iterator<Item = f64> +
     table.rows.iter().map(move |row| row[column]).filter(move |&value| !table.fields[column].is_missing(value))
 }
 
+/// A column's known values, least first.
+pub(crate) fn sorted(table: &Table, column: usize) -> Vec<f64> {
+    let mut values: Vec<f64> = known(table, column).collect();
+    values.sort_unstable_by(f64::total_cmp);
+    values
+}
+
 /// The range of a column's values, without the few that lie further from the rest than the rest is wide.
 /// One stray row would otherwise let everyone be advised to go that far, and make it look cheap.
 fn usual_range(table: &Table, column: usize) -> (f64, f64) {
     const FEWEST_VALUES: usize = 10;
-    let mut values: Vec<f64> = known(table, column).collect();
-    values.sort_unstable_by(f64::total_cmp);
+    let values = sorted(table, column);
     let few = (values.len() / 1000).max(2).min((values.len() - 1) / 2);
     let middle = &values[few..values.len() - few];
     let (mut least, mut most) = (middle[0], middle[middle.len() - 1]);
@@ -108,10 +114,8 @@ pub(crate) fn tidy(value: f64) -> f64 {
 impl Feature {
     pub(crate) fn new(table: &Table, column: usize, freedom: &Freedom, linked: &[usize]) -> Result<Self> {
         let field = &table.fields[column];
-        let scale = match field.is_category() || !freedom.values.is_empty() {
-            true => listed(field, freedom)?,
-            false => numeric(table, column, freedom)?,
-        };
+        let is_listed = field.is_category() || !freedom.values.is_empty();
+        let scale = if is_listed { listed(field, freedom)? } else { numeric(table, column, freedom)? };
         // A number that is not on the ladder has no rung, but it still lies above or below each.
         let scale = match scale {
             Scale::Ladder(rungs)
@@ -184,10 +188,8 @@ impl Feature {
                 let (first, last) = (first as i64, last as i64);
                 let value = |steps: i64| tidy(from + steps as f64 * step).clamp(min, max);
                 let is_known = |value: &f64| !self.missing.contains(value);
-                (
-                    (first.max(1)..=last).map(value).filter(is_known).collect(),
-                    (first..=last.min(-1)).rev().map(value).filter(is_known).collect(),
-                )
+                let (up, down) = (first.max(1)..=last, (first..=last.min(-1)).rev());
+                (up.map(value).filter(is_known).collect(), down.map(value).filter(is_known).collect())
             }
         };
         let allowed = [(up, Direction::Down), (down, Direction::Up)].into_iter();
@@ -262,6 +264,16 @@ impl Feature {
         matches!(&self.scale, Scale::Ladder(rungs) if !self.is_missing(value) && !rungs.contains(&value))
     }
 
+    /// The ends of its range, in the order in which a person would pass them. None for a choice.
+    pub(crate) fn ends(&self) -> Option<(f64, f64)> {
+        let (low, high) = match &self.scale {
+            Scale::Number { min, max, .. } => (*min, *max),
+            Scale::Ladder(values) => (*values.first()?, *values.last()?),
+            Scale::Choice(_) => return None,
+        };
+        Some(if self.direction == Direction::Down { (high, low) } else { (low, high) })
+    }
+
     /// Where a value lies, from 0 at the low end to 1 at the high. A choice has no such place.
     pub(crate) fn position(&self, value: f64) -> Option<f64> {
         match &self.scale {
@@ -296,11 +308,8 @@ fn listed(field: &Field, freedom: &Freedom) -> Result<Scale> {
     }
     let parse = |text: &String| {
         field.parse(text).ok_or_else(|| {
-            let known = if field.is_category() {
-                field.levels[..field.levels.len().min(20)].join(", ")
-            } else {
-                "numbers".into()
-            };
+            let levels = &field.levels[..field.levels.len().min(20)];
+            let known = if field.is_category() { levels.join(", ") } else { "numbers".into() };
             bad_plan(format!("The column \"{name}\" has no value \"{text}\"."), format!("It holds {known}."))
         })
     };

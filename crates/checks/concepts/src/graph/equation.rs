@@ -1,17 +1,14 @@
 //! How a node follows from its parents: a sum, plus normal noise, cut into ordered values. Fitted
 //! to data, that is an ordered probit (McKelvey and Zavoina 1975).
 
-use std::{
-    collections::BTreeMap,
-    f64::consts::{SQRT_2, TAU},
-};
+use std::{collections::BTreeMap, f64::consts::TAU};
 
 use rand::Rng;
-use statrs::function::erf::{erfc, erfc_inv};
 use whyso_core::Random;
 use whyso_learn::Adam;
+use whyso_stats::{normal_cdf, normal_quantile};
 
-use crate::graph::{Graph, Values};
+use super::{Graph, Values};
 
 const STEPS: usize = 300;
 const RATE: f32 = 0.04;
@@ -29,12 +26,8 @@ pub(crate) struct Equation {
     pub cuts: Vec<f64>,
 }
 
-fn below(z: f64) -> f64 {
-    0.5 * erfc(-z / SQRT_2)
-}
-
 fn quantile(share: f64) -> f64 {
-    -SQRT_2 * erfc_inv(2.0 * share.clamp(1e-12, 1.0 - 1e-12))
+    normal_quantile(share.clamp(1e-12, 1.0 - 1e-12))
 }
 
 /// By Box and Muller's method.
@@ -70,7 +63,7 @@ impl Equation {
     /// A draw of the noise, among those that give the node `value`.
     pub fn abduct(&self, values: &[usize], value: usize, random: &mut Random) -> f64 {
         let (low, high) = self.bounds(values, value);
-        let (start, end) = (below(low), below(high));
+        let (start, end) = (normal_cdf(low), normal_cdf(high));
         quantile(start + random.random::<f64>() * (end - start)).max(low + 1e-9).min(high - 1e-9)
     }
 
@@ -112,7 +105,7 @@ impl Equation {
         slopes.cuts.fill(0.0);
         for (values, count) in counts {
             let (low, high) = self.bounds(values, values[node]);
-            let weight = count / (below(high) - below(low)).max(1e-12);
+            let weight = count / (normal_cdf(high) - normal_cdf(low)).max(1e-12);
             let [at_low, at_high] = [low, high].map(|z| weight * (-z * z / 2.0).exp() / TAU.sqrt());
             values[node].checked_sub(1).into_iter().for_each(|before| slopes.cuts[before] += at_low);
             slopes.cuts.get_mut(values[node]).into_iter().for_each(|cut| *cut -= at_high);

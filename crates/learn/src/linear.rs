@@ -1,41 +1,42 @@
-//! The little linear algebra that the methods share.
+//! Vectors as slices, link functions, and least squares with many targets for one design.
 
 use ndarray::{Array2, ArrayView1};
-use whyso_learn::Cholesky;
+
+use crate::Cholesky;
 
 pub fn dot(left: &[f64], right: &[f64]) -> f64 {
     left.iter().zip(right).map(|(left, right)| left * right).sum()
 }
 
-pub(crate) fn length(vector: &[f64]) -> f64 {
+pub fn length(vector: &[f64]) -> f64 {
     dot(vector, vector).sqrt()
 }
 
-pub(crate) fn add_scaled(sum: &mut [f64], row: &[f64], scale: f64) {
+pub fn add_scaled(sum: &mut [f64], row: &[f64], scale: f64) {
     sum.iter_mut().zip(row).for_each(|(sum, value)| *sum += scale * value);
 }
 
-pub(crate) fn less(left: &[f64], right: &[f64]) -> Vec<f64> {
+pub fn less(left: &[f64], right: &[f64]) -> Vec<f64> {
     left.iter().zip(right).map(|(left, right)| left - right).collect()
 }
 
 /// Empty if there are no rows.
-pub(crate) fn mean(rows: &[impl AsRef<[f64]>]) -> Vec<f64> {
+pub fn mean(rows: &[impl AsRef<[f64]>]) -> Vec<f64> {
     let mut sum = vec![0.0; rows.first().map_or(0, |row| row.as_ref().len())];
     rows.iter().for_each(|row| add_scaled(&mut sum, row.as_ref(), 1.0 / rows.len() as f64));
     sum
 }
 
-pub(crate) fn one_hot(place: usize, size: usize) -> Vec<f64> {
+pub fn one_hot(place: usize, size: usize) -> Vec<f64> {
     (0..size).map(|at| f64::from(at == place)).collect()
 }
 
 /// The first of the greatest.
-pub(crate) fn greatest(values: &[f64]) -> usize {
+pub fn greatest(values: &[f64]) -> usize {
     (0..values.len()).rev().max_by(|&a, &b| values[a].total_cmp(&values[b])).unwrap_or(0)
 }
 
-pub(crate) fn softmax(logits: &[f64]) -> Vec<f64> {
+pub fn softmax(logits: &[f64]) -> Vec<f64> {
     let top = logits[greatest(logits)];
     let total: f64 = logits.iter().map(|logit| (logit - top).exp()).sum();
     logits.iter().map(|logit| (logit - top).exp() / total).collect()
@@ -60,7 +61,7 @@ impl Link {
     }
 
     /// For a softmax, those whose mean is 0.
-    pub(crate) fn logits(self, chances: &[f64]) -> Vec<f64> {
+    pub fn logits(self, chances: &[f64]) -> Vec<f64> {
         let log = |chance: f64| chance.max(1e-30).ln();
         let mean = chances.iter().copied().map(log).sum::<f64>() / chances.len() as f64;
         chances
@@ -70,7 +71,7 @@ impl Link {
     }
 
     /// How probabilities move when `shift` is added to their logits.
-    pub(crate) fn effect_of_shift(self, chances: &[f64], shift: &[f64]) -> Vec<f64> {
+    pub fn effect_of_shift(self, chances: &[f64], shift: &[f64]) -> Vec<f64> {
         let mut logits = self.logits(chances);
         add_scaled(&mut logits, shift, 1.0);
         less(&self.chances(&logits), chances)
@@ -78,7 +79,7 @@ impl Link {
 }
 
 /// Rows less their mean, ready for any number of least-squares fits.
-pub(crate) struct Design {
+pub struct Design {
     pub mean: Vec<f64>,
     rows: Vec<Vec<f64>>,
     covariance: Cholesky,
@@ -117,7 +118,7 @@ impl Design {
 }
 
 /// A fitted linear map.
-pub(crate) struct Plane {
+pub struct Plane {
     centre: Vec<f64>,
     pub level: Vec<f64>,
     slopes: Vec<Vec<f64>>,

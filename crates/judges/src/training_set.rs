@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use whyso_core::{Catalogue, Error, ErrorCode, Item, Result, Seed};
 use whyso_narrators::item_attributes;
 
-use crate::{Label, Labels, Part, Task, rule_made};
+use crate::{Label, Labels, Part, Task, augmentation};
 
 const FEWEST_ROWS: usize = 10;
 
@@ -63,8 +63,8 @@ impl Lesson {
         }
         let made = match labels.task {
             _ if rule_pairs == 0 => Vec::new(),
-            Task::Match => rule_made::pairs(labels, rule_pairs, seed)?,
-            Task::Readability => rule_made::sentences(labels, words, rule_pairs, seed)?,
+            Task::Match => augmentation::pairs(labels, rule_pairs, seed)?,
+            Task::Readability => augmentation::sentences(labels, words, rule_pairs, seed)?,
         };
         Ok(Self { train, made, validation })
     }

@@ -1,8 +1,12 @@
 //! Which concepts there are, and which causes which. A graph holds no equation, so explainers may see it.
 
+mod equation;
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whyso_core::{Error, ErrorCode, Result};
+
+pub(crate) use self::equation::{Equation, cuts_for, standard_normal};
 
 const MOST_CONCEPTS: usize = 32;
 pub(crate) const MOST_VALUES: usize = 20;

@@ -1,14 +1,19 @@
-//! The one trait at which the check meets every text model: the explained one, encoders and concept predictors.
+//! The one trait at which the check meets every text model (the explained one, encoders and concept
+//! predictors), and the models that are built in.
+
+mod built_in;
+mod llm;
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use whyso_core::{Error, Fingerprint, Outcome, Progress, Result, Seed, Shelf};
+use whyso_learn::linear::Link;
 
-use crate::{
-    graph::{Graph, Values},
-    linear::Link,
-};
+pub use self::built_in::{SmallNetwork, WordRegression, chances_by_head};
+pub(crate) use self::llm::prompt;
+pub use self::llm::{Llm, ZeroShot};
+use crate::graph::{Graph, Values};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Reading {
