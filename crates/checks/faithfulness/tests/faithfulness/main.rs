@@ -1,0 +1,3 @@
+mod narrators;
+mod sets;
+mod world;
