@@ -28,7 +28,7 @@ fn main() -> ExitCode {
                 "{}: {}\n{}",
                 if status == PAUSED { "paused" } else { "error" },
                 error.message,
-                error.cure
+                error.cure_in_terminal()
             ));
             status.into()
         }

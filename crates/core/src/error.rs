@@ -45,11 +45,50 @@ pub struct Error {
     pub message: String,
     /// What to do about it, as a whole sentence.
     pub cure: String,
+    /// Present if the cure is a setting for reading a file. Each face adds where that is set.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub read: Option<Box<ReadSetting>>,
 }
+
+/// The setting that would make a file readable.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct ReadSetting {
+    pub file: String,
+    /// Such as `encoding` or `columns.user`. Where the cure names several, the first.
+    pub key: String,
+    /// The table of a plan that holds the setting, if a plan named the file.
+    pub table: Option<String>,
+}
+
+// Nearly every function returns one, and clippy objects to large errors.
+const _: () = assert!(size_of::<Error>() < 120);
 
 impl Error {
     pub fn new(code: ErrorCode, message: impl Into<String>, cure: impl Into<String>) -> Self {
-        Self { code, message: message.into(), cure: cure.into() }
+        Self { code, message: message.into(), cure: cure.into(), read: None }
+    }
+
+    /// Says that the cure is to give `key` among the settings by which `file` is read.
+    pub fn with_setting(self, file: &Path, key: &str) -> Self {
+        let setting = ReadSetting { file: file.display().to_string(), key: key.into(), table: None };
+        Self { read: Some(Box::new(setting)), ..self }
+    }
+
+    /// Names the plan's table, without brackets, that says how the file is read. An error that no
+    /// setting mends stays as it is.
+    pub fn in_table(mut self, table: &str) -> Self {
+        if let Some(setting) = &mut self.read {
+            setting.table = Some(table.into());
+        }
+        self
+    }
+
+    /// The cure for the command line, with the place where its setting is given.
+    pub fn cure_in_terminal(&self) -> String {
+        let Some(setting) = &self.read else { return self.cure.clone() };
+        let place = setting.table.as_ref().map_or("with --set".into(), |table| format!("under [{table}] in the plan"));
+        format!("{} ({place}).", self.cure.strip_suffix('.').unwrap_or(&self.cure))
     }
 
     pub fn internal(what: impl fmt::Display) -> Self {
@@ -95,7 +134,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.message, self.cure)
+        write!(f, "{} {}", self.message, self.cure_in_terminal())
     }
 }
 

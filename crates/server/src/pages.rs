@@ -19,20 +19,9 @@ pub fn has_pages() -> bool {
     read(INDEX).is_some()
 }
 
-pub(crate) fn media_type(path: &str) -> &'static str {
-    match file_name(path).and_then(|name| name.rsplit('.').next()) {
-        Some("html") => "text/html; charset=utf-8",
-        Some("js" | "mjs") => "text/javascript; charset=utf-8",
-        Some("css") => "text/css; charset=utf-8",
-        Some("txt") => "text/plain; charset=utf-8",
-        Some("json" | "map") => "application/json",
-        Some("svg") => "image/svg+xml",
-        Some("png") => "image/png",
-        Some("ico") => "image/x-icon",
-        Some("woff2") => "font/woff2",
-        Some("woff") => "font/woff",
-        _ => "application/octet-stream",
-    }
+pub(crate) fn media_type(path: &str) -> String {
+    let media = mime_guess::from_path(file_name(path).unwrap_or_default()).first_or_octet_stream();
+    if media.type_() == "text" { format!("{media}; charset=utf-8") } else { media.to_string() }
 }
 
 /// Only plain names pass, so that no path leads out of the folder on any system.

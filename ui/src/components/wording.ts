@@ -2,7 +2,6 @@ import type { ApiError } from "../api/types";
 import { capitalised } from "../format";
 
 const REWORDINGS: [RegExp, string][] = [
-  [/ \((?:under \[[^()]* in a plan, or )?with --set\)/g, ", under “Correct how it is read”"],
   [/\ban \[llm\.NAME\](?: table)?/g, "a language model of the Narrators screen"],
   [/\ban \[llm\.([\w-]+)\] table/g, "a language model called $1 on the Narrators screen"],
   [/(^|\b(?:of|and|under) )\[(faithfulness|stability|recourse|concepts|dialogue)\](?=[ .])/g, "$1the $2 check"],
@@ -16,6 +15,7 @@ function reworded(text: string): string {
 
 /** The engine's errors also serve the command line. Here they name a control in place of a flag or a TOML table. */
 export function inWindow(error: ApiError): ApiError {
+  if ("read" in error) return { ...error, cure: `${error.cure.replace(/\.$/, "")}, under “Correct how it is read”.` };
   const isOfPlanFile = error.message.includes(".toml");
   return isOfPlanFile ? error : { ...error, message: reworded(error.message), cure: reworded(error.cure) };
 }

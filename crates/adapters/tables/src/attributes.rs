@@ -6,9 +6,8 @@ use whyso_core::{Attribute, AttributeKind, Result, Value};
 
 use crate::{
     ReadOptions, Report,
-    cells::{Numbers, label_column, looks_like_number, looks_like_time, tidy},
+    cells::{key, label_column, looks_like_number, looks_like_time, number_column, tidy, untyped},
     report::{Origin, counted, grouped, quoted},
-    roles::{key, untyped},
     wording::is_film_genre,
 };
 
@@ -58,12 +57,8 @@ pub(crate) fn find(
             set.map(|(_, label)| label.clone()).collect()
         };
         found.push(labelled(name.into(), (0..lines.len()).map(raised).collect()));
-        report.count(
-            flags.len(),
-            "column of yes and no was",
-            "columns of yes and no were",
-            &format!("read as {name}."),
-        );
+        let read_as = format!("read as {name}.");
+        report.count(flags.len(), "column of yes and no was", "columns of yes and no were", &read_as);
         for &at in &flags {
             report.columns[at].role = Some(if name == "genres" { name } else { "attribute" }.into());
         }
@@ -183,12 +178,8 @@ fn numbered(
     origin: &Origin,
     report: &mut Report,
 ) -> Result<Found> {
-    let mut numbers = Numbers::new(options, origin)?;
-    let read = |row: usize| numbers.read(cells[row], row, lines[row]).map_or(Value::Missing, Value::Number);
-    let mut values: Vec<Value> = (0..cells.len()).map(read).collect();
-    for (row, number) in numbers.finish(name, origin, report)? {
-        values[row] = Value::Number(number);
-    }
+    let numbers = number_column(name, cells.iter().copied().zip(lines.iter().copied()), options, origin, report)?;
+    let values: Vec<Value> = numbers.into_iter().map(|number| number.map_or(Value::Missing, Value::Number)).collect();
     let unread = (0..cells.len()).filter(|&row| values[row] == Value::Missing && !cells[row].is_empty());
     note_unread(&unread.map(|row| cells[row]).collect::<Vec<_>>(), &format!("a number in {}", quoted(name)), report);
     let is_year = |value: &Value| !matches!(value, Value::Number(number) if !(1000.0..2200.0).contains(number));

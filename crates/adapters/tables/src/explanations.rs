@@ -8,7 +8,7 @@ use crate::{
     Kind, ReadOptions, Report,
     cells::{Ids, Times, checked_id},
     front::{TOTALS, Table},
-    report::{listed, quoted},
+    report::listed,
 };
 
 pub struct Explanations {
@@ -41,12 +41,8 @@ pub fn read_explanations(path: &Path, options: &ReadOptions) -> Result<(Explanat
     let mut report = table.read(&mut |cells, line| {
         let user = checked_id(cells[user_at], "user", options)?;
         let item = checked_id(cells[item_at], "item", options)?;
-        let given = |at: Option<usize>| at.map(|at| cells[at]).filter(|cell| !options.is_missing(cell));
-        let time = given(time_at).map(|cell| {
-            let time = times.read(cell, rows.len(), line);
-            time.ok_or_else(|| format!("the time {} is not a date or a timestamp", quoted(cell)))
-        });
-        let (time, text) = (time.transpose()?, given(Some(text_at)).map(String::from));
+        let time = options.given(cells, time_at).map(|cell| times.read(cell, rows.len(), line)).transpose()?;
+        let text = options.given(cells, Some(text_at)).map(String::from);
         rows.push((users.number(user) as usize, items.number(item) as usize, text, time));
         Ok(())
     })?;
@@ -70,12 +66,8 @@ pub fn read_explanations(path: &Path, options: &ReadOptions) -> Result<(Explanat
 
 fn note_gaps(rows: &[Shown], is_timed: bool, report: &mut Report) {
     let pairs: HashSet<_> = rows.iter().map(|row| (&row.user, &row.item)).collect();
-    report.count(
-        rows.len() - pairs.len(),
-        "row repeats",
-        "rows repeat",
-        "an earlier row's user and item. All are kept.",
-    );
+    let repeats = rows.len() - pairs.len();
+    report.count(repeats, "row repeats", "rows repeat", "an earlier row's user and item. All are kept.");
     let silent = rows.iter().filter(|row| row.text.is_none()).count();
     report.count(silent, "row has", "rows have", "no text, and will be unscored.");
     if is_timed {
@@ -83,8 +75,7 @@ fn note_gaps(rows: &[Shown], is_timed: bool, report: &mut Report) {
         report.count(untimed, "row has", "rows have", "no time, and will be unscored.");
         return;
     }
-    let unused: Vec<&String> =
-        report.columns.iter().filter(|column| column.role.is_none()).map(|column| &column.name).collect();
+    let unused = report.unused_columns();
     let hint = match unused.is_empty() {
         true => String::new(),
         false => format!(" If times are in {}, set `columns.time`.", listed(unused)),

@@ -8,10 +8,9 @@ use whyso_core::{Result, limits};
 
 use crate::{
     Kind, ReadOptions, Report,
-    cells::{Ids, checked_id, looks_like_number},
-    front::text,
+    cells::{Ids, checked_id, key, looks_like_number},
+    front::{roles, text},
     report::{Origin, quoted},
-    roles,
 };
 
 const PLAINLY: &str = "Write one item id a line, in the order of the model's columns.";
@@ -23,7 +22,7 @@ type Pair = [String; 2];
 
 /// The id of each of the model's columns, in order.
 pub fn read_id_map(path: &Path) -> Result<Vec<String>> {
-    let origin = Origin { name: format!("The id map {}", path.display()), kind: Kind::Table };
+    let origin = Origin { name: format!("The id map {}", path.display()), ..Origin::new(path, Kind::Table) };
     let text = text::read_within(path, limits::WHOLE)?;
     let lines: Vec<&str> = text.trim_end().lines().collect();
     let (cells, above) = if let Ok(list) = serde_json::from_str::<Vec<&RawValue>>(&text) {
@@ -79,7 +78,7 @@ fn from_pairs(lines: &[&str], origin: &Origin) -> Result<Option<Vec<String>>> {
     };
     let Some(pairs) = ['\t', ';', ',', ' '].into_iter().find_map(split) else { return Ok(None) };
     let Some((first, rest)) = pairs.split_first() else { return Ok(None) };
-    let named = first.iter().position(|name| NUMBERINGS.contains(&roles::key(name).as_str()));
+    let named = first.iter().position(|name| NUMBERINGS.contains(&key(name).as_str()));
     let has_header = named.is_some() || !first.iter().any(|cell| looks_like_number(cell));
     in_order(if has_header { rest } else { &pairs }, named, origin)
 }

@@ -31,16 +31,13 @@ pub fn read_interactions_and_replaced(
     let mut report = table.read(&mut |cells, line| {
         let user = checked_id(cells[user_at], "user", options)?;
         let item = checked_id(cells[item_at], "item", options)?;
-        let given = |at: Option<usize>| at.map(|at| cells[at]).filter(|cell| !options.is_missing(cell));
         let row = rows.len();
-        let rating = given(rating_at).map(|cell| {
+        let rating = options.given(cells, rating_at).map(|cell| {
             let rating = ratings.read(cell, row, line).map(|rating| rating as f32).filter(|rating| rating.is_finite());
             rating.ok_or_else(|| format!("the rating {} is not a number", quoted(cell)))
         });
         let rating = rating.transpose()?;
-        let time = given(time_at).map(|cell| {
-            times.read(cell, row, line).ok_or_else(|| format!("the time {} is not a date or a timestamp", quoted(cell)))
-        });
+        let time = options.given(cells, time_at).map(|cell| times.read(cell, row, line));
         let time = time.transpose().inspect_err(|_| ratings.forget(row))?;
         rows.push(Interaction { user: users.number(user), item: items.number(item), rating, time });
         Ok(())
@@ -113,8 +110,7 @@ fn note_gaps(data: &Interactions, has_ratings: bool, has_times: bool, report: &m
     } else {
         report.notes.push("There is no time column, so the order of the file is the order of events.".into());
     }
-    let unused: Vec<&String> =
-        report.columns.iter().filter(|column| column.role.is_none()).map(|column| &column.name).collect();
+    let unused = report.unused_columns();
     if !unused.is_empty() {
         let hint = match (has_ratings, has_times) {
             (true, true) => "",

@@ -1,6 +1,6 @@
 //! The catalogue: each item's id, title and attributes.
 
-use std::{collections::HashMap, path::Path};
+use std::path::Path;
 
 use whyso_core::{Catalogue, Entry, Result, limits};
 
@@ -18,17 +18,15 @@ pub fn read_items(path: &Path, options: &ReadOptions) -> Result<(Catalogue, Repo
     let [Some(id), title, year, genres] = table.roles(options)?[..] else { unreachable!("the id is required") };
     let origin = table.origin.clone();
     let mut columns = vec![Vec::new(); table.names.len()];
-    let (mut ids, mut lines, mut first_lines) = (Ids::default(), Vec::new(), HashMap::new());
+    let (mut ids, mut lines) = (Ids::default(), Vec::new());
     let mut report = table.read(&mut |cells, line| {
         let id = checked_id(cells[id], "id", options)?;
         if !limits::CATALOGUE.allows(lines.len()) {
             return Ok(());
         }
-        if let Some(first) = first_lines.get(id) {
+        if let Some(first) = lines.get(ids.number(id) as usize) {
             return Err(format!("the id {} was already given on line {first}", quoted(id)));
         }
-        first_lines.insert(id.to_owned(), line);
-        ids.number(id);
         lines.push(line);
         for (column, &cell) in columns.iter_mut().zip(cells) {
             column.push(cell.to_owned());

@@ -1,6 +1,6 @@
 //! The one place where table files are read and written.
 //!
-//! `front` turns any file into named columns of text, `roles` says which column is which, `cells`
+//! `front` turns any file into named columns of text and says which column is which, `cells`
 //! reads ids, numbers and times, and one file for each [`Kind`] builds what the engine needs.
 //! What is ambiguous is an error that names the key of [`ReadOptions`] that settles it.
 
@@ -18,7 +18,6 @@ mod labels;
 mod options;
 mod preview;
 mod report;
-mod roles;
 mod sheet;
 mod typed;
 mod users;

@@ -14,7 +14,7 @@ pub enum Kind {
     Explanations,
     /// People's answers about sentences, for a judge.
     Labels,
-    /// Which of two changes is the harder, for the recourse check.
+    /// Which of two changes is the harder.
     Comparisons,
     Dialogues,
     /// Any table, as text cells.
@@ -91,7 +91,6 @@ pub struct ReadOptions {
     /// The file inside a zip archive or a folder.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub member: Option<String>,
-
     /// For each role, a column's name or its number from 1, or "" for no column.
     #[serde(deserialize_with = "names_or_numbers")]
     pub columns: BTreeMap<String, String>,
@@ -119,7 +118,6 @@ impl ReadOptions {
             "missing" => self.missing = Some(value.split(',').map(|cell| cell.trim().to_owned()).collect()),
             "sheet" => self.sheet = text,
             "member" => self.member = text,
-
             _ => {
                 let role = key.strip_prefix("columns.").ok_or_else(|| {
                     Error::new(
@@ -133,6 +131,11 @@ impl ReadOptions {
             }
         }
         Ok(())
+    }
+
+    /// A row's cell, unless there is no such column or the value is missing.
+    pub(crate) fn given<'a>(&self, cells: &[&'a str], column: Option<usize>) -> Option<&'a str> {
+        column.map(|at| cells[at]).filter(|cell| !self.is_missing(cell))
     }
 
     /// Whether a cell that should hold a number, a time or a label says that there is none.

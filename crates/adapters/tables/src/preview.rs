@@ -2,21 +2,21 @@
 
 use std::{
     collections::HashSet,
+    hash::Hash,
     io::{self, BufWriter, Write},
     path::Path,
 };
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value as Json;
+use serde_json::json;
 use ts_rs::TS;
-use whyso_core::{AttributeKind, Catalogue, Interactions, Result, Role, Value};
+use whyso_core::{AttributeKind, Catalogue, Dialogue, Entry, Interaction, Interactions, Result, Role, Value};
 
 use crate::{
-    Kind, ReadOptions, Report, Shown,
+    Compared, Explanations, Kind, ReadOptions, Report, Shown,
     cells::time_text,
-    dialogues::{Spoken, read_spoken},
     front::Table,
-    read_comparisons, read_explanations, read_interactions, read_items, read_labels,
+    read_comparisons, read_dialogues, read_explanations, read_interactions, read_items, read_labels,
     report::{counted, grouped},
     write::ended_quietly,
 };
@@ -52,233 +52,190 @@ pub fn columns_of(path: &Path, kind: Kind, options: &ReadOptions) -> Result<Vec<
 
 /// Reads the whole file, so that the counts are true.
 pub fn preview(path: &Path, kind: Kind, options: &ReadOptions) -> Result<Preview> {
-    let (content, report) = Content::read(path, kind, options, PREVIEW_ROWS)?;
-    let shown = |cell: Cell<'_>| match cell {
+    let (preview, rows) = read(path, kind, options, PREVIEW_ROWS)?;
+    let shown = |cell| match cell {
         Cell::Missing => None,
-        Cell::Text(text) => Some(text.into()),
+        Cell::Text(text) => Some(text),
         Cell::Rating(rating) => Some(rating.to_string()),
         Cell::Number(number) => Some(number.to_string()),
-        Cell::Time(time) => Some(time_text(time)),
         Cell::Labels(labels) => Some(labels.join(", ")),
     };
-    let rows =
-        (0..content.len().min(PREVIEW_ROWS)).map(|at| content.row(at).into_iter().map(shown).collect()).collect();
-    let rating_range = if let Content::Interactions(data) = &content { rating_range(data) } else { None };
-    let facts = content.facts(&report, rating_range).into_iter().map(|(label, value)| Fact { label, value }).collect();
-    Ok(Preview { report, fields: content.fields(), rows, facts, rating_range })
+    Ok(Preview { rows: rows.take(PREVIEW_ROWS).map(|row| row.into_iter().map(shown).collect()).collect(), ..preview })
 }
 
 /// Writes every row as JSON Lines. A closed pipe ends the writing, and is no error.
 pub fn inspect(path: &Path, kind: Kind, options: &ReadOptions, out: &mut dyn Write) -> Result<Report> {
-    let (content, report) = Content::read(path, kind, options, usize::MAX)?;
-    ended_quietly(content.write(&mut BufWriter::with_capacity(1 << 16, out)))?;
+    let (Preview { report, fields, .. }, rows) = read(path, kind, options, usize::MAX)?;
+    ended_quietly(write(&fields, rows, &mut BufWriter::with_capacity(1 << 16, out)))?;
     Ok(report)
 }
 
-enum Content {
-    Interactions(Interactions),
-    Items(Catalogue),
-    Explanations(Vec<Shown>),
-    Dialogues(Vec<Spoken>),
-    Table(Vec<String>, Vec<Vec<Option<String>>>),
-}
-
-enum Cell<'a> {
+enum Cell {
     Missing,
-    Text(&'a str),
+    Text(String),
     Rating(f32),
     Number(f64),
-    Time(i64),
-    Labels(&'a [String]),
+    Labels(Vec<String>),
 }
 
-impl Content {
-    /// Of a plain table, only the first `kept` rows are held.
-    fn read(path: &Path, kind: Kind, options: &ReadOptions, kept: usize) -> Result<(Self, Report)> {
-        match kind {
-            Kind::Interactions => {
-                read_interactions(path, options).map(|(data, report)| (Self::Interactions(data), report))
-            }
-            Kind::Items => read_items(path, options).map(|(items, report)| (Self::Items(items), report)),
-            Kind::Explanations => {
-                read_explanations(path, options).map(|(log, report)| (Self::Explanations(log.rows), report))
-            }
-            Kind::Labels => {
-                let (rows, report) = read_labels(path, options, |item| Ok(item.to_owned()))?;
-                let row = |(text, item, yes)| vec![Some(text), Some(if yes { "yes" } else { "no" }.into()), item];
-                Ok((Self::of_roles(kind, rows.into_iter().map(row).collect()), report))
-            }
-            Kind::Comparisons => {
-                let (rows, report) = read_comparisons(path, options, |row, changes| {
-                    let changes: Vec<String> = changes.iter().map(|(name, value)| format!("{name}={value}")).collect();
-                    Ok([row.to_string(), changes.join("; ")])
-                })?;
-                let row = |(sides, harder): ([[String; 2]; 2], f64)| {
-                    sides.into_iter().flatten().chain([harder.to_string()]).map(Some).collect()
-                };
-                Ok((Self::of_roles(kind, rows.into_iter().map(row).collect()), report))
-            }
-            Kind::Dialogues => read_spoken(path, options).map(|(spoken, report)| (Self::Dialogues(spoken), report)),
-            Kind::Table => {
-                let table = Table::open(path, kind, options)?;
-                let (names, mut rows, mut marked) = (table.names.clone(), Vec::new(), 0);
-                let mut report = table.read(&mut |cells, _| {
-                    marked += cells.iter().filter(|cell| !cell.is_empty() && options.is_missing(cell)).count();
-                    if rows.len() < kept {
-                        rows.push(cells.iter().map(|&cell| (!options.is_missing(cell)).then(|| cell.into())).collect());
-                    }
-                    Ok(())
-                })?;
-                report.count(
-                    marked,
-                    "cell holds",
-                    "cells hold",
-                    "a mark for a missing value; `missing` lists such marks.",
-                );
-                Ok((Self::Table(names, rows), report))
-            }
-        }
-    }
+type Rows = Box<dyn Iterator<Item = Vec<Cell>>>;
 
-    fn of_roles(kind: Kind, rows: Vec<Vec<Option<String>>>) -> Self {
-        Self::Table(kind.roles().iter().map(|&role| role.into()).collect(), rows)
-    }
+fn text(text: Option<String>) -> Cell {
+    text.map_or(Cell::Missing, Cell::Text)
+}
 
-    fn fields(&self) -> Vec<String> {
-        let roles = |kind: Kind| kind.roles().iter().map(|&role| role.into()).collect();
-        match self {
-            Self::Interactions(_) => roles(Kind::Interactions),
-            Self::Explanations(_) => roles(Kind::Explanations),
-            Self::Dialogues(_) => ["dialogue", "turn", "speaker", "text", "label", "titles"].map(String::from).into(),
-            Self::Items(items) => {
-                let attributes = items.attributes.iter().map(|attribute| attribute.name.as_str());
-                ["id", "title"].into_iter().chain(attributes).map(String::from).collect()
-            }
-            Self::Table(names, _) => names.clone(),
-        }
-    }
+fn count(label: &str, count: usize) -> Fact {
+    Fact { label: label.into(), value: grouped(count) }
+}
 
-    fn len(&self) -> usize {
-        match self {
-            Self::Interactions(data) => data.rows.len(),
-            Self::Items(items) => items.entries.len(),
-            Self::Explanations(shown) => shown.len(),
-            Self::Dialogues(spoken) => spoken.len(),
-            Self::Table(_, rows) => rows.len(),
-        }
-    }
+fn distinct<T: Eq + Hash>(label: &str, values: impl Iterator<Item = T>) -> Fact {
+    count(label, values.collect::<HashSet<_>>().len())
+}
 
-    fn row(&self, at: usize) -> Vec<Cell<'_>> {
-        fn text(text: &Option<String>) -> Cell<'_> {
-            text.as_deref().map_or(Cell::Missing, Cell::Text)
+/// A preview without its rows, and the rows. Of a plain table, only the first `kept` are held.
+fn read(path: &Path, kind: Kind, options: &ReadOptions, kept: usize) -> Result<(Preview, Rows)> {
+    let mut fields: Vec<String> = kind.roles().iter().map(|&role| role.into()).collect();
+    let (mut facts, mut rating_range) = (Vec::new(), None);
+    let (report, rows): (Report, Rows) = match kind {
+        Kind::Interactions => {
+            let (Interactions { users, items, rows }, report) = read_interactions(path, options)?;
+            rating_range = range(rows.iter().filter_map(|row| row.rating));
+            facts = vec![count("Interactions", rows.len()), count("Users", users.len()), count("Items", items.len())];
+            facts.extend(
+                rating_range.map(|(least, most)| Fact { label: "Ratings".into(), value: format!("{least} to {most}") }),
+            );
+            facts.extend(time_span(rows.iter().filter_map(|row| row.time)));
+            let row = move |row: Interaction| {
+                let [user, item] =
+                    [&users[row.user as usize], &items[row.item as usize]].map(|id| Cell::Text(id.clone()));
+                vec![user, item, row.rating.map_or(Cell::Missing, Cell::Rating), text(row.time.map(time_text))]
+            };
+            (report, Box::new(rows.into_iter().map(row)))
         }
-        match self {
-            Self::Interactions(data) => {
-                let row = &data.rows[at];
-                vec![
-                    Cell::Text(&data.users[row.user as usize]),
-                    Cell::Text(&data.items[row.item as usize]),
-                    row.rating.map_or(Cell::Missing, Cell::Rating),
-                    row.time.map_or(Cell::Missing, Cell::Time),
-                ]
-            }
-            Self::Items(items) => {
-                let entry = &items.entries[at];
-                let values = entry.values.iter().map(|value| match value {
-                    Value::Missing => Cell::Missing,
-                    Value::Labels(labels) => Cell::Labels(labels),
-                    Value::Number(number) => Cell::Number(*number),
-                });
-                [Cell::Text(&entry.id), text(&entry.title)].into_iter().chain(values).collect()
-            }
-            Self::Explanations(shown) => {
-                let Shown { user, item, text: said, time } = &shown[at];
-                vec![Cell::Text(user), Cell::Text(item), text(said), time.map_or(Cell::Missing, Cell::Time)]
-            }
-            Self::Dialogues(spoken) => {
-                let Spoken { dialogue, turn, role, said } = &spoken[at];
-                vec![
-                    Cell::Text(dialogue),
-                    Cell::Number(*turn as f64),
-                    Cell::Text(if *role == Role::User { "seeker" } else { "recommender" }),
-                    Cell::Text(&said.text),
-                    text(&said.label),
-                    Cell::Labels(&said.titles),
-                ]
-            }
-            Self::Table(_, rows) => rows[at].iter().map(text).collect(),
+        Kind::Items => {
+            let (items, report) = read_items(path, options)?;
+            fields.splice(2.., items.attributes.iter().map(|attribute| attribute.name.clone()));
+            facts.push(count("Items", items.entries.len()));
+            facts.extend((0..items.attributes.len()).map(|at| attribute_fact(&items, at)));
+            let cell = |value| match value {
+                Value::Missing => Cell::Missing,
+                Value::Labels(labels) => Cell::Labels(labels),
+                Value::Number(number) => Cell::Number(number),
+            };
+            let row = move |Entry { id, title, values }| {
+                [Cell::Text(id), text(title)].into_iter().chain(values.into_iter().map(cell)).collect()
+            };
+            (report, Box::new(items.entries.into_iter().map(row)))
         }
-    }
-
-    fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        let opening =
-            |(at, field): (usize, String)| format!("{}{}:", if at == 0 { '{' } else { ',' }, Json::from(field));
-        let openings: Vec<String> = self.fields().into_iter().enumerate().map(opening).collect();
-        for at in 0..self.len() {
-            for (opening, cell) in openings.iter().zip(self.row(at)) {
-                out.write_all(opening.as_bytes())?;
-                match cell {
-                    Cell::Missing => out.write_all(b"null")?,
-                    Cell::Text(text) => serde_json::to_writer(&mut *out, text)?,
-                    Cell::Rating(rating) => serde_json::to_writer(&mut *out, &rating)?,
-                    Cell::Number(number) => write!(out, "{number}")?,
-                    Cell::Time(time) => write!(out, "\"{}\"", time_text(time))?,
-                    Cell::Labels(labels) => serde_json::to_writer(&mut *out, labels)?,
+        Kind::Explanations => {
+            let (Explanations { rows, .. }, report) = read_explanations(path, options)?;
+            facts = vec![
+                count("Explanations", rows.len()),
+                distinct("Users", rows.iter().map(|row| &row.user)),
+                distinct("Items", rows.iter().map(|row| &row.item)),
+                distinct("Different texts", rows.iter().filter_map(|row| row.text.as_ref())),
+            ];
+            facts.extend(time_span(rows.iter().filter_map(|row| row.time)));
+            let row = |row: Shown| [Some(row.user), Some(row.item), row.text, row.time.map(time_text)].map(text).into();
+            (report, Box::new(rows.into_iter().map(row)))
+        }
+        Kind::Labels => {
+            let (rows, report) = read_labels(path, options, |item| Ok(item.to_owned()))?;
+            let row =
+                |(said, item, yes)| [Some(said), Some(if yes { "yes" } else { "no" }.into()), item].map(text).into();
+            (report, Box::new(rows.into_iter().map(row)))
+        }
+        Kind::Comparisons => {
+            let (rows, report) = read_comparisons(path, options, |row, changes| {
+                let changes: Vec<String> = changes.iter().map(|(name, value)| format!("{name}={value}")).collect();
+                Ok([row.to_string(), changes.join("; ")])
+            })?;
+            let row = |(sides, harder): Compared<[String; 2]>| {
+                sides.into_iter().flatten().chain([harder.to_string()]).map(Cell::Text).collect()
+            };
+            (report, Box::new(rows.into_iter().map(row)))
+        }
+        Kind::Dialogues => {
+            let (dialogues, report) = read_dialogues(path, options)?;
+            fields = ["dialogue", "turn", "speaker", "text", "label", "titles"].map(String::from).into();
+            let labels = || dialogues.iter().flat_map(Dialogue::said).filter_map(|said| said.label.as_ref());
+            facts = vec![
+                count("Dialogues", dialogues.iter().filter(|dialogue| !dialogue.turns.is_empty()).count()),
+                count("Recommender's turns", dialogues.iter().map(|dialogue| dialogue.places().len()).sum()),
+                count("Labelled utterances", labels().count()),
+                distinct("Different labels", labels()),
+            ];
+            (report, Box::new(dialogues.into_iter().flat_map(utterances)))
+        }
+        Kind::Table => {
+            let (table, mut rows, mut marked) = (Table::open(path, kind, options)?, Vec::new(), 0);
+            fields.clone_from(&table.names);
+            let mut report = table.read(&mut |cells, _| {
+                marked += cells.iter().filter(|cell| !cell.is_empty() && options.is_missing(cell)).count();
+                if rows.len() < kept {
+                    rows.push(
+                        cells.iter().map(|&cell| text((!options.is_missing(cell)).then(|| cell.into()))).collect(),
+                    );
                 }
-            }
-            out.write_all(b"}\n")?;
+                Ok(())
+            })?;
+            report.count(marked, "cell holds", "cells hold", "a mark for a missing value; `missing` lists such marks.");
+            (report, Box::new(rows.into_iter()))
         }
-        out.flush()
+    };
+    if facts.is_empty() {
+        facts = vec![count("Rows", report.accepted), count("Columns", report.columns.len())];
     }
-
-    fn facts(&self, report: &Report, rating_range: Option<(f64, f64)>) -> Vec<(String, String)> {
-        let count = |label: &str, count: usize| (label.to_owned(), grouped(count));
-        match self {
-            Self::Interactions(data) => {
-                let mut facts = vec![
-                    count("Interactions", data.rows.len()),
-                    count("Users", data.users.len()),
-                    count("Items", data.items.len()),
-                ];
-                facts.extend(rating_range.map(|(least, most)| ("Ratings".into(), format!("{least} to {most}"))));
-                facts.extend(time_span(data.rows.iter().filter_map(|row| row.time)));
-                facts
-            }
-            Self::Items(items) => {
-                let attributes = (0..items.attributes.len()).map(|at| attribute_fact(items, at));
-                [count("Items", items.entries.len())].into_iter().chain(attributes).collect()
-            }
-            Self::Explanations(shown) => {
-                let distinct =
-                    |part: fn(&Shown) -> Option<&String>| shown.iter().filter_map(part).collect::<HashSet<_>>().len();
-                let mut facts = vec![
-                    count("Explanations", shown.len()),
-                    count("Users", distinct(|shown| Some(&shown.user))),
-                    count("Items", distinct(|shown| Some(&shown.item))),
-                    count("Different texts", distinct(|shown| shown.text.as_ref())),
-                ];
-                facts.extend(time_span(shown.iter().filter_map(|shown| shown.time)));
-                facts
-            }
-            Self::Dialogues(spoken) => Spoken::counts(spoken).map(|(label, number)| count(label, number)).into(),
-            Self::Table(..) => vec![count("Rows", report.accepted), count("Columns", report.columns.len())],
-        }
-    }
+    Ok((Preview { report, fields, rows: Vec::new(), facts, rating_range }, rows))
 }
 
-fn time_span(times: impl Iterator<Item = i64> + Clone) -> Option<(String, String)> {
+/// What the seeker says has the number of the turn that answers it.
+fn utterances(Dialogue { id, turns }: Dialogue) -> Vec<Vec<Cell>> {
+    let (mut rows, mut number) = (Vec::new(), 1.0);
+    for turn in turns {
+        let speaker = if turn.role == Role::User { "seeker" } else { "recommender" };
+        for said in turn.utterances {
+            let place = [Cell::Text(id.clone()), Cell::Number(number), Cell::Text(speaker.into())];
+            rows.push(
+                place.into_iter().chain([Cell::Text(said.text), text(said.label), Cell::Labels(said.titles)]).collect(),
+            );
+        }
+        number += f64::from(turn.role == Role::Assistant);
+    }
+    rows
+}
+
+fn write(fields: &[String], rows: Rows, out: &mut impl Write) -> io::Result<()> {
+    let opening = |(at, field): (usize, &String)| format!("{}{}:", if at == 0 { '{' } else { ',' }, json!(field));
+    let openings: Vec<String> = fields.iter().enumerate().map(opening).collect();
+    for row in rows {
+        for (opening, cell) in openings.iter().zip(row) {
+            out.write_all(opening.as_bytes())?;
+            match cell {
+                Cell::Missing => out.write_all(b"null")?,
+                Cell::Text(text) => serde_json::to_writer(&mut *out, &text)?,
+                Cell::Rating(rating) => serde_json::to_writer(&mut *out, &rating)?,
+                Cell::Number(number) => write!(out, "{number}")?,
+                Cell::Labels(labels) => serde_json::to_writer(&mut *out, &labels)?,
+            }
+        }
+        out.write_all(b"}\n")?;
+    }
+    out.flush()
+}
+
+fn time_span(times: impl Iterator<Item = i64> + Clone) -> Option<Fact> {
     let day = |time: i64| time_text(time).split('T').next().unwrap_or_default().to_owned();
-    Some(("Time span".into(), format!("{} to {}", day(times.clone().min()?), day(times.max()?))))
+    Some(Fact { label: "Time span".into(), value: format!("{} to {}", day(times.clone().min()?), day(times.max()?)) })
 }
 
-fn rating_range(data: &Interactions) -> Option<(f64, f64)> {
-    let ratings = || data.rows.iter().filter_map(|row| row.rating);
+fn range(ratings: impl Iterator<Item = f32> + Clone) -> Option<(f64, f64)> {
     // By way of its digits, so that 0.1 does not become 0.10000000149.
     let widened = |rating: f32| rating.to_string().parse().ok();
-    widened(ratings().reduce(f32::min)?).zip(widened(ratings().reduce(f32::max)?))
+    widened(ratings.clone().reduce(f32::min)?).zip(widened(ratings.reduce(f32::max)?))
 }
 
-fn attribute_fact(items: &Catalogue, at: usize) -> (String, String) {
+fn attribute_fact(items: &Catalogue, at: usize) -> Fact {
     let (mut labels, mut least, mut most) = (HashSet::new(), f64::INFINITY, f64::NEG_INFINITY);
     for entry in &items.entries {
         match &entry.values[at] {
@@ -293,5 +250,5 @@ fn attribute_fact(items: &Catalogue, at: usize) -> (String, String) {
         AttributeKind::Year | AttributeKind::Number => format!("{least} to {most}"),
     };
     let mut letters = attribute.name.chars();
-    (letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect(), value)
+    Fact { label: letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect(), value }
 }

@@ -1,6 +1,10 @@
 //! What reading a file found and did, and how its troubles are put into words.
 
-use std::{fmt::Display, io, path::Path};
+use std::{
+    fmt::Display,
+    io,
+    path::{Path, PathBuf},
+};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -51,12 +55,16 @@ impl Report {
     pub(crate) fn reject(&mut self, line: usize, reason: String, text: &str) {
         self.rows += 1;
         self.rejected += 1;
-        // The front rejects a chunk's ragged rows before its other rows have been looked at.
+        // A row that may be one of totals is judged late.
         let place = self.rejections.partition_point(|listed| listed.line <= line);
         if place < LISTED_REJECTIONS {
             self.rejections.insert(place, Rejection { line, reason, text: shortened(text, 200) });
             self.rejections.truncate(LISTED_REJECTIONS);
         }
+    }
+
+    pub(crate) fn unused_columns(&self) -> Vec<&String> {
+        self.columns.iter().filter(|column| column.role.is_none()).map(|column| &column.name).collect()
     }
 
     /// Notes "3 rows have no rating." from (3, "row has", "rows have", "no rating."), unless there are none.
@@ -70,13 +78,15 @@ impl Report {
 /// The file being read, for the sake of messages.
 #[derive(Clone, Debug)]
 pub(crate) struct Origin {
+    pub path: PathBuf,
+    /// The path, and the member if it is an archive.
     pub name: String,
     pub kind: Kind,
 }
 
 impl Origin {
     pub fn new(path: &Path, kind: Kind) -> Self {
-        Self { name: path.display().to_string(), kind }
+        Self { path: path.into(), name: path.display().to_string(), kind }
     }
 
     /// `cause` goes on from the file's name: "is empty".
@@ -84,19 +94,9 @@ impl Origin {
         Error::new(ErrorCode::BadFile, format!("{} {cause}.", self.name), cure)
     }
 
-    /// A fault that a setting cures. `setting` goes on from "Set": "`decimal` to …".
-    pub fn unsettled(&self, cause: impl Display, setting: impl Display) -> Error {
-        let place = match self.kind {
-            Kind::Table => "under [recourse.read] in a plan, or with --set".to_owned(),
-            Kind::Explanations => "under [narrator.NAME.read] in a plan, or with --set".to_owned(),
-            Kind::Comparisons => "under [recourse.read_comparisons] in a plan, or with --set".to_owned(),
-            Kind::Labels => "with --set".to_owned(),
-            Kind::Dialogues => {
-                "under [dialogue.read.dialogues] or [dialogue.read.labelled] in a plan, or with --set".to_owned()
-            }
-            kind => format!("under [recommender.read.{}] in a plan, or with --set", kind.name()),
-        };
-        self.fault(cause, format!("Set {setting} ({place})."))
+    /// A fault that a setting cures. `how` goes on from "Set `key`": "to a smaller number".
+    pub fn unsettled(&self, cause: impl Display, key: &str, how: impl Display) -> Error {
+        self.fault(cause, format!("Set `{key}` {how}.")).with_setting(&self.path, key)
     }
 
     pub fn damaged(&self, cause: impl Display) -> Error {
@@ -122,15 +122,7 @@ impl Origin {
 
 /// 1234567 as "1,234,567".
 pub(crate) fn grouped(count: usize) -> String {
-    let digits = count.to_string();
-    let mut text = String::new();
-    for (at, digit) in digits.chars().enumerate() {
-        if at > 0 && (digits.len() - at).is_multiple_of(3) {
-            text.push(',');
-        }
-        text.push(digit);
-    }
-    text
+    if count < 1_000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1_000), count % 1_000) }
 }
 
 pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {

@@ -10,7 +10,7 @@ use whyso_core::{Field, Result, Table};
 
 use crate::{
     Kind, ReadOptions, Report,
-    cells::{Numbers, checked_id, looks_like_number, mend_ids},
+    cells::{checked_id, looks_like_number, mend_ids, number_column},
     dummies::{Column, folded},
     front,
     report::{Origin, listed, quoted},
@@ -129,7 +129,7 @@ impl Cells {
             None if !self.are_codes() => self.numbers(&mut field, options, origin, report)?,
             Some((word, line)) if 10 * words.len() < self.distinct.len() => {
                 let cause = format_args!("has {} on line {line}, among the numbers of {}", quoted(word), quoted(name));
-                return Err(origin.unsettled(cause, "`missing` to include it, if it means that there is no value"));
+                return Err(origin.unsettled(cause, "missing", "to include it, if it means that there is no value"));
             }
             _ => self.levels(&mut field, is_last, options, report),
         };
@@ -144,20 +144,17 @@ impl Cells {
         origin: &Origin,
         report: &mut Report,
     ) -> Result<Vec<f64>> {
-        let mut numbers = Numbers::new(options, origin)?;
-        let mut values = Vec::new();
-        for (at, (cell, line)) in self.distinct.iter().enumerate() {
-            let value = numbers.read(cell, at, *line);
-            if value.is_none() && !options.is_missing(cell) {
-                let cause = format_args!("has {} on line {line}, which is no number as set", quoted(cell));
-                return Err(origin.unsettled(cause, "`decimal` to \".\" or \",\""));
-            }
-            values.push(value.unwrap_or(f64::NAN));
+        let cells = self.distinct.iter().map(|(cell, line)| (cell.as_str(), *line));
+        let values = number_column(&field.name, cells.clone(), options, origin, report)?;
+        if let Some(((cell, line), _)) =
+            cells.zip(&values).find(|((cell, _), value)| value.is_none() && !options.is_missing(cell))
+        {
+            let cause = format_args!("has {} on line {line}, which is no number as set", quoted(cell));
+            return Err(origin.unsettled(cause, "decimal", "to \".\" or \",\""));
         }
-        numbers.finish(&field.name, origin, report)?.into_iter().for_each(|(at, value)| values[at] = value);
         let marks = options.missing.iter().flatten().filter_map(|mark| mark.parse().ok());
         field.missing = marks.filter(|mark: &f64| mark.is_finite()).collect();
-        Ok(values)
+        Ok(values.into_iter().map(|value| value.unwrap_or(f64::NAN)).collect())
     }
 
     /// The level of each distinct cell.

@@ -9,10 +9,9 @@ use whyso_core::Result;
 
 use crate::{
     Kind, ReadOptions, Report,
-    cells::{Ids, Numbers, checked_id, looks_like_number},
+    cells::{Ids, checked_id, key, looks_like_number, number_column, untyped},
     front::Table,
     report::quoted,
-    roles::{key, untyped},
 };
 
 /// The headers by which the column of ids is known, the likeliest first. Failing these it is the first.
@@ -71,17 +70,15 @@ pub fn read_users(path: &Path, options: &ReadOptions, wanted: &[String]) -> Resu
         let distinct: HashSet<&String> = cells.iter().flatten().collect();
         if let Some((word, line)) = words.first().filter(|_| 10 * words.len() < distinct.len()) {
             let cause = format_args!("has {} on line {line}, among the numbers of {}", quoted(word), quoted(name));
-            return Err(origin.unsettled(cause, "`missing` to include it, if it means that there is no value"));
+            return Err(origin.unsettled(cause, "missing", "to include it, if it means that there is no value"));
         }
         // A postcode's leading zero is part of it.
         if !words.is_empty() || distinct.iter().any(|cell| matches!(cell.as_bytes(), [b'0', b'0'..=b'9', ..])) {
             columns.push((name.clone(), Traits::Words(cells)));
             continue;
         }
-        let mut numbers = Numbers::new(options, &origin)?;
-        let read = |(row, cell): (usize, &Option<String>)| numbers.read(cell.as_ref()?, row, lines[row]);
-        let mut values: Vec<Option<f64>> = cells.iter().enumerate().map(read).collect();
-        numbers.finish(name, &origin, &mut report)?.into_iter().for_each(|(row, value)| values[row] = Some(value));
+        let cells = cells.iter().zip(&lines).map(|(cell, &line)| (cell.as_deref().unwrap_or_default(), line));
+        let values = number_column(name, cells, options, &origin, &mut report)?;
         columns.push((name.clone(), Traits::Numbers(values)));
     }
     let (ids, numbers) = ids.finish("user", &mut report);

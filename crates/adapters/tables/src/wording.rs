@@ -2,7 +2,7 @@
 
 use whyso_core::{Value, Wording};
 
-use crate::{Report, attributes::Found, roles::key};
+use crate::{Report, attributes::Found, cells::key};
 
 /// How the name of a column may begin, and the words that this suggests. The first that fits wins.
 const SIGNS: [(&[&str], &str, &str); 8] = [

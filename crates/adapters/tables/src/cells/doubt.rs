@@ -12,6 +12,17 @@ pub(super) enum Reading<T> {
     Either(T, T),
 }
 
+impl<T: PartialEq> Reading<T> {
+    /// From a cell's value under each convention that admits it.
+    pub fn of(first: Option<T>, second: Option<T>) -> Option<Self> {
+        match (first, second) {
+            (Some(first), Some(second)) if first == second => Some(Self::Sure(first)),
+            (Some(first), Some(second)) => Some(Self::Either(first, second)),
+            (first, second) => first.map(Self::First).or(second.map(Self::Second)),
+        }
+    }
+}
+
 /// A cell to show in a message.
 #[derive(Clone, Debug)]
 pub(super) struct Witness {
@@ -20,19 +31,13 @@ pub(super) struct Witness {
 }
 
 /// What a column has shown so far. Doubtful cells are given their first reading for the time being.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Doubt<T> {
     pub first: Option<Witness>,
     pub second: Option<Witness>,
     pub doubtful: Option<Witness>,
     /// The second reading of each doubtful cell, by row.
     pub others: Vec<(usize, T)>,
-}
-
-impl<T> Default for Doubt<T> {
-    fn default() -> Self {
-        Self { first: None, second: None, doubtful: None, others: Vec::new() }
-    }
 }
 
 impl<T> Doubt<T> {

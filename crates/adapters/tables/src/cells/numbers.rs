@@ -22,7 +22,7 @@ impl Numbers {
             Some("," | "comma") => Some(','),
             Some(other) => {
                 let cause = format_args!("cannot have {} as its decimal mark", quoted(other));
-                return Err(origin.unsettled(cause, "`decimal` to \".\" or \",\""));
+                return Err(origin.unsettled(cause, "decimal", "to \".\" or \",\""));
             }
         };
         Ok(Self { decimal, doubt: Doubt::default() })
@@ -63,10 +63,25 @@ impl Numbers {
                     quoted(column),
                     doubtful.line
                 ),
-                "`decimal` to \".\" or \",\"",
+                "decimal",
+                "to \".\" or \",\"",
             )),
         }
     }
+}
+
+/// The number in each of a column's cells, which come with their lines.
+pub(crate) fn number_column<'a>(
+    name: &str,
+    cells: impl Iterator<Item = (&'a str, usize)>,
+    options: &ReadOptions,
+    origin: &Origin,
+    report: &mut Report,
+) -> Result<Vec<Option<f64>>> {
+    let mut numbers = Numbers::new(options, origin)?;
+    let mut values: Vec<_> = cells.enumerate().map(|(row, (cell, line))| numbers.read(cell, row, line)).collect();
+    numbers.finish(name, origin, report)?.into_iter().for_each(|(row, value)| values[row] = Some(value));
+    Ok(values)
 }
 
 pub(crate) fn looks_like_number(cell: &str) -> bool {
@@ -97,11 +112,7 @@ pub(super) fn reading(cell: &str) -> Option<Reading<f64>> {
         }
     }
     let cell = plain(cell);
-    match (with_mark(&cell, '.'), with_mark(&cell, ',')) {
-        (Some(point), Some(comma)) if point == comma => Some(Reading::Sure(point)),
-        (Some(point), Some(comma)) => Some(Reading::Either(point, comma)),
-        (point, comma) => point.map(Reading::First).or(comma.map(Reading::Second)),
-    }
+    Reading::of(with_mark(&cell, '.'), with_mark(&cell, ','))
 }
 
 /// In ASCII, without a currency sign, and with one kind of space between thousands.

@@ -60,7 +60,8 @@ impl Times {
             Some(other) => Rule::Unit(UNITS.iter().position(|unit| unit.0 == other).ok_or_else(|| {
                 origin.unsettled(
                     format_args!("cannot have times in the form {}", quoted(other)),
-                    "`date_format` to dmy, mdy, seconds, milliseconds, microseconds, nanoseconds, spreadsheet, or a \
+                    "date_format",
+                    "to dmy, mdy, seconds, milliseconds, microseconds, nanoseconds, spreadsheet, or a \
                      pattern such as \"%d.%m.%y %H:%M\"",
                 )
             })?),
@@ -68,8 +69,12 @@ impl Times {
         Ok(Self { rule, order: Doubt::default(), counting: Doubt::default(), in_unit: [0; 4], dates: 0 })
     }
 
-    /// Milliseconds since 1970, which [`Self::finish`] may correct.
-    pub fn read(&mut self, cell: &str, row: usize, line: usize) -> Option<i64> {
+    /// Milliseconds since 1970, which [`Self::finish`] may correct, or why the row is rejected.
+    pub fn read(&mut self, cell: &str, row: usize, line: usize) -> Result<i64, String> {
+        self.millis(cell, row, line).ok_or_else(|| format!("the time {} is not a date or a timestamp", quoted(cell)))
+    }
+
+    fn millis(&mut self, cell: &str, row: usize, line: usize) -> Option<i64> {
         if let Rule::Pattern(pattern) = &self.rule {
             return by_pattern(cell, pattern).inspect(|_| self.dates += 1);
         }
@@ -113,7 +118,7 @@ impl Times {
 
     /// The rows whose times change, now that the whole column is known.
     pub fn finish(self, origin: &Origin, report: &mut Report) -> Result<Vec<(usize, i64)>> {
-        let setting = "`date_format` to \"dmy\" if the day comes first, or to \"mdy\" if the month does";
+        let how = "to \"dmy\" if the day comes first, or to \"mdy\" if the month does";
         let mut corrections = Vec::new();
         let mut order = "";
         match (self.order.first, self.order.second, self.order.doubtful) {
@@ -123,13 +128,13 @@ impl Times {
                     "has dates in both orders: {one} on line {} and {other} on line {}",
                     day.line, month.line
                 );
-                return Err(origin.unsettled(cause, setting));
+                return Err(origin.unsettled(cause, "date_format", how));
             }
             (None, None, Some(date)) => {
                 let cell = quoted(&date.cell);
                 let cause =
                     format_args!("has dates like {cell} (line {}), and none shows which number is the day", date.line);
-                return Err(origin.unsettled(cause, setting));
+                return Err(origin.unsettled(cause, "date_format", how));
             }
             (Some(_), None, _) => {
                 order = " with the day first";

@@ -7,10 +7,9 @@ use whyso_core::{Result, Utterance};
 use super::{shown, titles};
 use crate::{
     Kind, ReadOptions, Report,
-    cells::{checked_id, mend_ids},
+    cells::{checked_id, key, mend_ids},
     front::Table,
     report::{listed, quoted},
-    roles::{chosen, key},
 };
 
 /// A column's own name, and the others that it may have.
@@ -49,11 +48,8 @@ fn read<const N: usize>(
         Table::open(path, Kind::Table, &ReadOptions { header: options.header.or(Some(true)), ..options.clone() })?;
     let mut places = [None; N];
     for (at, names) in columns.iter().enumerate() {
-        places[at] = match options.columns.get(names[0]) {
-            Some(choice) if choice.is_empty() => None,
-            Some(choice) => Some(chosen(names[0], choice, &table.names, &table.origin)?),
-            None => names.iter().find_map(|name| table.names.iter().position(|known| key(known) == key(name))),
-        };
+        let usual = names.iter().find_map(|name| table.names.iter().position(|known| key(known) == key(name)));
+        places[at] = table.column(names[0], options, usual)?;
         if at < needed && places[at].is_none() {
             return Err(table.origin.fault(
                 format_args!("has no column {}; its columns are {}", quoted(names[0]), listed(&table.names)),

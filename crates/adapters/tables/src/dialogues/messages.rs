@@ -11,7 +11,7 @@ use super::{
     rows::{PROMPTS, RESPONSES},
     shown, side, tidy, titles,
 };
-use crate::{report::quoted, roles::key};
+use crate::{cells::key, report::quoted};
 
 /// What a row of ReDial says beside its messages.
 pub(super) struct Workers<'a> {

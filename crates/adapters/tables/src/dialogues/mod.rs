@@ -7,12 +7,17 @@ mod nested;
 mod rows;
 mod shown;
 
-use std::{collections::HashSet, path::Path};
+use std::path::Path;
 
 use whyso_core::{Dialogue, Result, Role, Utterance};
 
 pub use self::beside::{MadeReply, Preference, read_preferences, read_replies, read_taxonomy};
-use crate::{Kind, ReadOptions, Report, cells::mend_ids, front::Table, report::quoted, roles::key};
+use crate::{
+    Kind, ReadOptions, Report,
+    cells::{key, mend_ids},
+    front::Table,
+    report::quoted,
+};
 
 /// How the note ends that counts the dialogues whose order could not be read.
 pub const UNORDERED: &str = "in file order, since an utterance's `order` is missing or is no number.";
@@ -35,40 +40,6 @@ pub fn read_dialogues(path: &Path, options: &ReadOptions) -> Result<(Vec<Dialogu
     let silent = dialogues.iter().filter(|dialogue| dialogue.said().next().is_none()).count();
     report.count(silent, "dialogue has", "dialogues have", "no recommender turn.");
     Ok((dialogues, report))
-}
-
-/// An utterance as a row. What the seeker says has the number of the turn that answers it.
-pub(crate) struct Spoken {
-    pub dialogue: String,
-    pub turn: usize,
-    pub role: Role,
-    pub said: Utterance,
-}
-
-impl Spoken {
-    pub fn counts(all: &[Self]) -> [(&'static str, usize); 4] {
-        let own = || all.iter().filter(|spoken| spoken.role == Role::Assistant);
-        let labels = || own().filter_map(|spoken| spoken.said.label.as_ref());
-        [
-            ("Dialogues", all.iter().map(|spoken| &spoken.dialogue).collect::<HashSet<_>>().len()),
-            ("Recommender's turns", own().map(|spoken| (&spoken.dialogue, spoken.turn)).collect::<HashSet<_>>().len()),
-            ("Labelled utterances", labels().count()),
-            ("Different labels", labels().collect::<HashSet<_>>().len()),
-        ]
-    }
-}
-
-pub(crate) fn read_spoken(path: &Path, options: &ReadOptions) -> Result<(Vec<Spoken>, Report)> {
-    let (dialogues, report) = read_dialogues(path, options)?;
-    let mut rows = Vec::new();
-    for Dialogue { id, turns } in dialogues {
-        let mut turn = 1;
-        for whyso_core::Turn { role, utterances } in turns {
-            rows.extend(utterances.into_iter().map(|said| Spoken { dialogue: id.clone(), turn, role, said }));
-            turn += usize::from(role == Role::Assistant);
-        }
-    }
-    Ok((rows, report))
 }
 
 /// An utterance with its place in the order, if the file gives one.

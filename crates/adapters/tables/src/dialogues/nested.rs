@@ -14,9 +14,8 @@ use super::{
 use crate::{
     ReadOptions, Report,
     cells::checked_id,
-    front::Table,
+    front::{Table, roles::named},
     report::quoted,
-    roles::{chosen, named},
 };
 
 /// The later names count only where the rows are no utterances or exchanges, in which they may be ids.
@@ -42,11 +41,8 @@ pub(super) fn read(
     aside: &mut usize,
 ) -> Result<(Vec<Dialogue>, Report)> {
     let ids = "dialogue dialogueid dialogid conversationid chatid id sessionid threadid uuid";
-    let id_at = match options.columns.get("dialogue") {
-        Some(name) if name.is_empty() => None,
-        Some(name) => Some(chosen("dialogue", name, &table.names, &table.origin)?),
-        None => ids.split(' ').find_map(|name| column(&table.names, name).filter(|&id| id != at)),
-    };
+    let usual = ids.split(' ').find_map(|name| column(&table.names, name).filter(|&id| id != at));
+    let id_at = table.column("dialogue", options, usual)?;
     let redial = ["initiatorworkerid", "respondentworkerid", "moviementions"].map(|name| column(&table.names, name));
     let (response_at, last_at) = (column(&table.names, RESPONSES), column(&table.names, "currentnode"));
     let (mut all, mut places) = (Vec::<(String, Vec<Placed>)>::new(), HashMap::<String, usize>::new());

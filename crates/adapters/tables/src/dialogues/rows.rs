@@ -8,8 +8,7 @@ use super::{Placed, UNORDERED, column, in_order, is_ordered, shown, side, titles
 use crate::{
     ReadOptions, Report,
     cells::{Times, checked_id},
-    front::Table,
-    roles::{chosen, named},
+    front::{Table, roles::named},
 };
 
 /// What the two sides of an exchange are called, the likeliest first.
@@ -29,11 +28,7 @@ pub(super) fn read(mut table: Table, options: &ReadOptions, aside: &mut usize) -
     let places = match exchange {
         None => table.roles(options)?,
         Some(_) => {
-            let place = |role: &&str| match options.columns.get(*role) {
-                Some(choice) if choice.is_empty() => Ok(None),
-                Some(choice) => chosen(role, choice, &table.names, &table.origin).map(Some),
-                None => Ok(named(role, &table.names)),
-            };
+            let place = |role: &&str| table.column(role, options, named(role, &table.names));
             table.origin.kind.roles().iter().map(place).collect::<Result<_>>()?
         }
     };
@@ -55,8 +50,8 @@ pub(super) fn read(mut table: Table, options: &ReadOptions, aside: &mut usize) -
             (None, Some((speaker, text))) => vec![(side(cells[speaker])?, text)],
             (None, None) => unreachable!("the speaker and the text are required"),
         };
-        let given = |at: Option<usize>| at.map(|at| cells[at]).filter(|cell| !options.is_missing(cell));
-        let time = given(time_at).and_then(|cell| times.read(cell, rows.len(), line)).map(|time| time as f64);
+        let given = |at| options.given(cells, at);
+        let time = given(time_at).and_then(|cell| times.read(cell, rows.len(), line).ok()).map(|time| time as f64);
         let order = given(order_at).and_then(|cell| cell.replace(',', ".").parse().ok()).or(time);
         let is_hidden = exchange.is_none() && given(kind_at).is_some_and(shown::is_hidden_kind);
         let placed = |&(role, at): &(Option<Role>, usize)| {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::Value;
 
-use crate::roles::key;
+use crate::cells::key;
 
 const TAGS: &str = "think|thinking|thought|thoughts|reasoning|reflection|scratchpad|analysis|inner_monologue|\
     tool_calls?|tool_use|tool_response|tool_result|function_calls?|function_results";

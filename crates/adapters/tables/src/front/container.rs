@@ -187,7 +187,7 @@ fn choose(files: &[String], options: &ReadOptions, origin: &mut Origin, report: 
             Ok(name.clone())
         }
         _ if tables.is_empty() => Err(origin.fault("holds no table", "Name a CSV, Parquet or spreadsheet file.")),
-        _ => Err(origin.unsettled(format_args!("holds {}", listed(tables)), "`member` to the one to read")),
+        _ => Err(origin.unsettled(format_args!("holds {}", listed(tables)), "member", "to the one to read")),
     }
 }
 

@@ -16,9 +16,8 @@ use serde_json::value::RawValue;
 use whyso_core::{Result, limits};
 
 use super::{
-    Record, Records,
     lines::{Line, Lines},
-    trimmed,
+    record::{Record, Records, trimmed},
 };
 use crate::{Kind, Report, report::Origin};
 

@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use whyso_core::Result;
 
 use super::{
-    Record,
     pandas::{self, Numbering},
+    record::Record,
+    roles,
 };
 use crate::{
     ReadOptions, Report,
     cells::{looks_like_number, looks_like_time},
     report::{Origin, counted, quoted},
-    roles,
 };
 
 /// A header is looked for this far down.
@@ -66,7 +66,8 @@ impl Layout {
                         "begins with {}, which may be data or pandas' numbers for its columns",
                         records[start].cells.join(",")
                     ),
-                    format_args!("`header` to false if that is data, or `skip` to {} if not", records[start].line),
+                    "header",
+                    format_args!("to false if that is data, or `skip` to {} if not", records[start].line),
                 ));
             }
             Some(Numbering::Sure(index)) if index > 0 || options.header.is_none() => Some(index),
@@ -126,7 +127,8 @@ impl Layout {
         if let Some(first) = first.filter(|_| !(0..index).all(|at| pandas::numbers_rows(&sample, at))) {
             return Err(origin.unsettled(
                 format_args!("has no names for its columns, and an index from pandas that may be the {first}"),
-                format_args!("`columns.{first}` to the number of its column, from 1"),
+                &format!("columns.{first}"),
+                "to the number of its column, from 1",
             ));
         }
         let last_line_above = records[start].line - usize::from(!has_header);

@@ -2,7 +2,7 @@
 
 use std::{collections::VecDeque, io::Read};
 
-use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8, WINDOWS_1252};
 use whyso_core::{Result, limits};
 
 use crate::{
@@ -20,17 +20,16 @@ pub(super) struct Line {
 pub(super) struct Lines {
     bytes: Box<dyn Read>,
     origin: Origin,
-    /// For a known encoding. Without one, each line is UTF-8 if it can be, and else Windows-1252.
+    /// For the encoding that a byte-order mark or the settings state.
     decoder: Option<Decoder>,
+    /// Where none is stated, that of the first line beyond ASCII: UTF-8 or Windows-1252.
+    assumed: Option<&'static Encoding>,
     /// The start of a line whose end is in the next block.
     partial: Vec<u8>,
     after_return: bool,
     ended: bool,
     ready: VecDeque<Line>,
     count: usize,
-    /// Lines with letters beyond ASCII, in each of the two encodings.
-    unicode: usize,
-    western: usize,
 }
 
 impl Lines {
@@ -39,24 +38,23 @@ impl Lines {
             bytes,
             origin: origin.clone(),
             decoder: None,
+            assumed: None,
             partial: Vec::new(),
             after_return: false,
             ended: false,
             ready: VecDeque::new(),
             count: 0,
-            unicode: 0,
-            western: 0,
         };
         let block = lines.block()?;
         let given = options.encoding.as_deref().map(|label| named(label, origin)).transpose()?;
-        let encoding = Encoding::for_bom(&block).map(|(encoding, _)| encoding).or(given).or_else(|| wide(&block));
-        lines.decoder = encoding.map(Encoding::new_decoder);
+        lines.decoder = Encoding::for_bom(&block).map(|(encoding, _)| encoding).or(given).map(Encoding::new_decoder);
         lines.absorb(&block)?;
         let start = || lines.ready.iter().take(50).flat_map(|line| line.text.bytes());
         if start().filter(|&byte| byte < 9 || (14..27).contains(&byte)).count() * 8 > start().count() {
-            return Err(origin.fault(
-                "is not a table in any form that Whyso knows",
-                "Save it as CSV in UTF-8, JSON Lines, Parquet or a spreadsheet.",
+            return Err(origin.unsettled(
+                "is not a table in any form that Whyso knows, unless it is UTF-16 without a byte-order mark",
+                "encoding",
+                "to utf-16le or utf-16be if it is, or else save it as CSV in UTF-8",
             ));
         }
         Ok(lines)
@@ -77,19 +75,12 @@ impl Lines {
 
     /// Drops lines that have been peeked at.
     pub fn skip(&mut self, count: usize) {
-        for _ in 0..count {
-            self.ready.pop_front();
-        }
+        self.ready.drain(..count);
     }
 
     /// Names the encoding, which is certain only once all is read.
     pub fn encoding(&self, report: &mut Report) -> &'static str {
-        if self.unicode > 0 && self.western > 0 {
-            report.count(self.western, "line is", "lines are", "in Windows-1252, unlike the rest, and read as such.");
-            return "UTF-8 and Windows-1252";
-        }
-        let guessed = if self.western > 0 { WINDOWS_1252 } else { UTF_8 };
-        let encoding = self.decoder.as_ref().map_or(guessed, Decoder::encoding);
+        let encoding = self.decoder.as_ref().map(Decoder::encoding).or(self.assumed).unwrap_or(UTF_8);
         report.detected.encoding = Some(encoding.name().to_lowercase());
         if encoding == WINDOWS_1252 { "Windows-1252" } else { encoding.name() }
     }
@@ -111,7 +102,8 @@ impl Lines {
             if result != DecoderResult::InputEmpty {
                 return Err(self.origin.unsettled(
                     format_args!("has bytes on line {} that are not {name}", self.count + 1),
-                    "`encoding` to the one that it was saved in, or save it again as UTF-8",
+                    "encoding",
+                    "to the one that it was saved in, or save it again as UTF-8",
                 ));
             }
         } else {
@@ -119,47 +111,45 @@ impl Lines {
         }
         limits::LINE.check(self.partial.len(), format_args!("{} has a line of", self.origin.name))?;
         if self.ended && !self.partial.is_empty() {
-            self.end_line(&[])?;
+            self.end_line()?;
         }
         Ok(())
     }
 
     fn split(&mut self, bytes: &[u8]) -> Result<()> {
-        let mut start = 0;
-        for at in 0..bytes.len() {
-            let byte = bytes[at];
-            if byte == b'\n' || byte == b'\r' {
-                if byte == b'\r' || !self.after_return {
-                    self.end_line(&bytes[start..at])?;
-                }
-                start = at + 1;
+        let is_break = |byte: &u8| matches!(byte, b'\n' | b'\r');
+        for piece in bytes.split_inclusive(is_break) {
+            if !(self.after_return && piece == b"\n") {
+                self.partial.extend_from_slice(piece);
             }
-            self.after_return = byte == b'\r';
+            self.after_return = piece.ends_with(b"\r");
+            if self.partial.pop_if(|byte| is_break(byte)).is_some() {
+                self.end_line()?;
+            }
         }
-        self.partial.extend_from_slice(&bytes[start..]);
         Ok(())
     }
 
-    fn end_line(&mut self, rest: &[u8]) -> Result<()> {
+    fn end_line(&mut self) -> Result<()> {
         self.count += 1;
-        self.partial.extend_from_slice(rest);
-        let text = match String::from_utf8(std::mem::take(&mut self.partial)) {
-            Ok(text) => {
-                self.unicode += usize::from(!text.is_ascii());
-                text
-            }
-            Err(bytes) if is_western(bytes.as_bytes()) => {
-                self.western += 1;
-                WINDOWS_1252.decode_without_bom_handling(bytes.as_bytes()).0.into_owned()
-            }
-            Err(_) => {
-                return Err(self.origin.unsettled(
-                    format_args!("is neither UTF-8 nor Western European text, to judge by line {}", self.count),
-                    "`encoding` to the one that it was saved in, such as windows-1251, shift_jis, gbk or macintosh",
-                ));
-            }
-        };
-        self.ready.push_back(Line { number: self.count, text });
+        let (number, bytes) = (self.count, &self.partial);
+        let encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+        if encoding == WINDOWS_1252 && !is_western(bytes) {
+            return Err(self.origin.unsettled(
+                format_args!("is neither UTF-8 nor Western European text, to judge by line {number}"),
+                "encoding",
+                "to the one that it was saved in, such as windows-1251, shift_jis, gbk or macintosh",
+            ));
+        }
+        if !bytes.is_ascii() && *self.assumed.get_or_insert(encoding) != encoding {
+            return Err(self.origin.unsettled(
+                format_args!("mixes UTF-8 with another encoding, to judge by line {number}"),
+                "encoding",
+                "to the one that it was saved in, or save it again as UTF-8",
+            ));
+        }
+        self.ready.push_back(Line { number, text: encoding.decode_without_bom_handling(bytes).0.into_owned() });
+        self.partial.clear();
         Ok(())
     }
 }
@@ -179,21 +169,15 @@ fn named(label: &str, origin: &Origin) -> Result<&'static Encoding> {
     Encoding::for_label_no_replacement(python.as_bytes()).ok_or_else(|| {
         origin.unsettled(
             format_args!("cannot be read as {}, which is no encoding that Whyso knows", quoted(&label)),
-            "`encoding` to one such as utf-8, utf-16le, windows-1252 or shift_jis",
+            "encoding",
+            "to one such as utf-8, utf-16le, windows-1252 or shift_jis",
         )
     })
 }
 
-/// UTF-16 without a byte-order mark, known by its zero bytes on one side of each pair.
-fn wide(block: &[u8]) -> Option<&'static Encoding> {
-    let start = &block[..block.len().min(2_000)];
-    let zeros = |side: usize| start.iter().skip(side).step_by(2).filter(|&&byte| byte == 0).count();
-    let leans = |side: usize| zeros(side) * 4 > start.len() && zeros(1 - side) * 8 < zeros(side);
-    [(1, UTF_16LE), (0, UTF_16BE)].into_iter().find(|&(side, _)| leans(side)).map(|(_, encoding)| encoding)
-}
-
 /// Any bytes can be read as Windows-1252, so this looks for what no Western text has: whole words
-/// of accented letters, unassigned bytes, and punctuation in the middle of a word.
+/// of accented letters, unassigned bytes, and punctuation in the middle of a word. chardetng would not do: it takes
+/// Mac Roman for Windows-1252, and one short Western file in ten for something else.
 fn is_western(line: &[u8]) -> bool {
     let inside_word = |three: &[u8]| {
         three[0].is_ascii_alphabetic()

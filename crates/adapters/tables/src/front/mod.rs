@@ -3,14 +3,15 @@
 
 mod container;
 mod delimited;
-mod dialect;
 mod guard;
 mod json;
 mod layout;
 mod lines;
 mod ods;
-pub(crate) mod pandas;
+mod pandas;
 mod parquet;
+mod record;
+pub(crate) mod roles;
 pub(crate) mod text;
 mod workbook;
 
@@ -18,32 +19,24 @@ use std::path::Path;
 
 use whyso_core::{Result, limits};
 
-use self::{container::Content, delimited::Delimited, layout::Layout, lines::Lines};
+use self::{
+    container::Content,
+    delimited::Dialect,
+    layout::Layout,
+    lines::Lines,
+    record::{Record, Records, trimmed},
+};
 use crate::{
     Column, Kind, ReadOptions, Report,
+    cells::key,
     report::{Origin, counted, listed},
-    roles,
 };
-
-/// The number of rows from which a layout is detected.
-const SAMPLE: usize = 200;
 
 /// Why a last row that sums up the others is rejected.
 pub(crate) const TOTALS: &str = "it is a row of totals";
 
-/// A row of any width, before the table's shape is known.
-#[derive(Clone, Debug)]
-struct Record {
-    line: usize,
-    cells: Vec<String>,
-    /// Why it is no row, if it is none.
-    fault: Option<String>,
-}
-
-type Records = Box<dyn Iterator<Item = Result<Record>>>;
-
 enum Body {
-    Text(Box<Delimited>),
+    Text(Box<Lines>, Dialect),
     Records(Records),
 }
 
@@ -78,8 +71,8 @@ impl Table {
                     let (names, records) = json::open(lines, again, &origin, &mut report)?;
                     (Layout::named(names), Body::Records(records))
                 } else {
-                    let (layout, text) = Delimited::open(lines, options, &origin, &mut report)?;
-                    (layout, Body::Text(Box::new(text)))
+                    let (layout, dialect) = delimited::open(&mut lines, options, &origin, &mut report)?;
+                    (layout, Body::Text(Box::new(lines), dialect))
                 }
             }
         };
@@ -123,21 +116,26 @@ impl Table {
         Ok(places)
     }
 
+    /// The column that the settings give to a role, or else the one that is `usual`.
+    pub fn column(&self, role: &str, options: &ReadOptions, usual: Option<usize>) -> Result<Option<usize>> {
+        options.columns.get(role).map_or(Ok(usual), |choice| roles::chosen(role, choice, &self.names, &self.origin))
+    }
+
     /// Shows `visit` each row and its line, in order. It is an error if no row is accepted.
     pub fn read(self, visit: &mut dyn FnMut(&[&str], usize) -> Verdict) -> Result<Report> {
         let Self { origin, names, report, layout, body } = self;
         let visit = &mut |cells: &[&str], line| visit(&cells[cells.len() - names.len()..], line);
-        let joint = if let Body::Text(text) = &body { text.separator().to_owned() } else { " | ".into() };
+        let joint = if let Body::Text(_, dialect) = &body { dialect.separator.clone() } else { " | ".into() };
         let mut rows = Rows { report, layout: &layout, visit, joint, totals: None, empty: 0, headers: 0 };
         match body {
-            Body::Text(text) => text.read(&mut rows, &origin)?,
+            Body::Text(lines, dialect) => rows.take_text(*lines, &dialect, &origin)?,
             Body::Records(records) => {
                 for record in records {
                     let Record { line, cells, fault } = record?;
                     rows.within_limit(&origin)?;
                     match fault {
                         Some(reason) => rows.report.reject(line, reason, &cells.concat()),
-                        None => rows.take(&cells.iter().map(|cell| trimmed(cell)).collect::<Vec<_>>(), line),
+                        None => rows.take(cells.iter().map(String::as_str).collect(), line),
                     }
                 }
             }
@@ -164,23 +162,52 @@ impl Rows<'_> {
         limits::ROWS.check(self.report.rows, format_args!("{} has", origin.name))
     }
 
-    fn take(&mut self, cells: &[&str], line: usize) {
+    fn take_text(&mut self, mut lines: Lines, dialect: &Dialect, origin: &Origin) -> Result<()> {
+        let Layout { width, padded_width, .. } = *self.layout;
+        while let Some(line) = lines.peek(0)? {
+            self.within_limit(origin)?;
+            if let Some(cells) = dialect.plain(&line.text).filter(|cells| cells.len() == padded_width) {
+                self.take(cells, line.number);
+                lines.skip(1);
+                continue;
+            }
+            let text = line.text.clone();
+            let (Record { line, cells, fault }, span) = dialect.record(&mut lines, 0)?.expect("a line is waiting");
+            lines.skip(span);
+            if cells.iter().all(String::is_empty) {
+                self.empty += 1;
+            } else if let Some(reason) = fault {
+                self.report.reject(line, reason, &text);
+            } else if (width..=padded_width).contains(&cells.len()) {
+                self.take((0..padded_width).map(|at| cells.get(at).map_or("", String::as_str)).collect(), line);
+            } else {
+                let reason = format!("it has {}, not {width}", counted(cells.len(), "field", "fields"));
+                self.report.reject(line, reason, &text);
+            }
+        }
+        let encoding = lines.encoding(&mut self.report);
+        self.report.format = format!("{}, {encoding}, {}", dialect.name(), self.layout.description());
+        Ok(())
+    }
+
+    fn take(&mut self, mut cells: Vec<&str>, line: usize) {
+        cells.iter_mut().for_each(|cell| *cell = trimmed(cell));
         let Some(first) = cells.iter().find(|cell| !cell.is_empty()) else {
             self.empty += 1;
             return;
         };
-        if self.layout.repeats_header(cells) {
+        if self.layout.repeats_header(&cells) {
             self.headers += 1;
             return;
         }
         if let Some((held, line)) = self.totals.take() {
             self.judge(&held.iter().map(String::as_str).collect::<Vec<_>>(), line);
         }
-        let is_total = || ["total", "totals", "grandtotal", "sum"].contains(&roles::key(first).as_str());
+        let is_total = || ["total", "totals", "grandtotal", "sum"].contains(&key(first).as_str());
         if matches!(first.as_bytes()[0] | 0x20, b't' | b'g' | b's') && first.len() < 13 && is_total() {
             self.totals = Some((cells.iter().map(|&cell| cell.into()).collect(), line));
         } else {
-            self.judge(cells, line);
+            self.judge(&cells, line);
         }
     }
 
@@ -215,19 +242,10 @@ impl Rows<'_> {
                     first.line,
                     first.reason
                 ),
-                "`columns`, `separator` or `date_format` if the file is sound but was misunderstood",
+                "columns",
+                "or `separator` or `date_format` if the file is sound but was misunderstood",
             )),
             _ => Ok(report),
-        }
-    }
-}
-
-/// Without the spaces, NULs and byte-order marks that exports leave around a value.
-fn trimmed(cell: &str) -> &str {
-    match cell.as_bytes() {
-        [b'!'..=b'~'] | [b'!'..=b'~', .., b'!'..=b'~'] => cell,
-        _ => {
-            cell.trim_matches(|letter: char| letter.is_whitespace() || matches!(letter, '\0' | '\u{200b}' | '\u{feff}'))
         }
     }
 }

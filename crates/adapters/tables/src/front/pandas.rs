@@ -1,7 +1,7 @@
 //! What pandas writes beside the data: numbers in place of the columns' names, and an index of the rows.
 
-use super::Record;
-use crate::roles::key;
+use super::record::Record;
+use crate::cells::key;
 
 /// Fewer rows than this may well be in order by chance.
 const FEWEST_ROWS: usize = 5;
@@ -15,7 +15,7 @@ pub(super) enum Numbering {
 }
 
 /// What an index without a name is called once it has been saved, read again or reset.
-pub(crate) fn names_index(name: &str) -> bool {
+pub(super) fn names_index(name: &str) -> bool {
     let key = key(name);
     ["", "index", "unnamed", "level", "indexlevel"]
         .contains(&key.trim_end_matches(|letter: char| letter.is_ascii_digit()))
@@ -69,7 +69,7 @@ pub(super) fn is_partly_numbered(cells: &[String]) -> bool {
 }
 
 /// Whether a column holds 0, 1, 2 and so on.
-pub(crate) fn counts_rows(sample: &[Vec<String>], column: usize) -> bool {
+pub(super) fn counts_rows(sample: &[Vec<String>], column: usize) -> bool {
     !sample.is_empty() && whole_numbers(sample.iter().map(|row| &row[column])).is_some_and(|numbers| is_count(&numbers))
 }
 
@@ -80,7 +80,7 @@ pub(super) fn numbers_rows(sample: &[Vec<String>], column: usize) -> bool {
 
 /// Whether the first column of a file without a header rises as an index does, if only after a filter.
 /// A shuffled index shows only where it leaves a rating in the place of the time.
-pub(crate) fn may_be_index(sample: &[Vec<String>]) -> bool {
+pub(super) fn may_be_index(sample: &[Vec<String>]) -> bool {
     let numbers = whole_numbers(sample.iter().map(|row| &row[0]));
     let is_rating = |cell: &String| cell.parse().is_ok_and(|number: f64| 0.0 < number && number <= 10.0);
     let ends_with_rating =

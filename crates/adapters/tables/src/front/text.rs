@@ -36,6 +36,7 @@ pub(crate) fn read_within(path: &Path, limit: Limit) -> Result<String> {
     };
     let is_document = |text: &String| text.starts_with("{\\rtf") || text.starts_with("PK\u{3}\u{4}");
     whole().ok().filter(|text| !is_document(text)).ok_or_else(|| {
-        origin.fault("is not plain text in UTF-8, UTF-16 or Windows-1252", "Save it as plain text in UTF-8.")
+        let cause = "is not plain text in UTF-8, in Windows-1252, or in UTF-16 with a byte-order mark";
+        origin.fault(cause, "Save it as plain text in UTF-8.")
     })
 }

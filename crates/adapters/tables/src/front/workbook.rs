@@ -7,16 +7,16 @@ use whyso_core::{Result, limits};
 use zip::ZipArchive;
 
 use super::{
-    Record, Records, SAMPLE,
     guard::{Bounded, guarded},
     layout::Layout,
-    ods, trimmed,
+    ods,
+    record::{Record, Records, SAMPLE, trimmed},
+    roles,
 };
 use crate::{
     Kind, ReadOptions, Report,
     cells::float_text,
     report::{Origin, listed, quoted},
-    roles,
 };
 
 /// A sheet that spans this many cells must fill one in a hundred.
@@ -92,7 +92,7 @@ pub(super) fn open(
     }
     let Ok([(name, rows)]) = <[_; 1]>::try_from(sheets) else {
         let names = listed(all.iter().map(|sheet| &sheet.name));
-        return Err(origin.unsettled(format_args!("has the sheets {names}"), "`sheet` to the one to read"));
+        return Err(origin.unsettled(format_args!("has the sheets {names}"), "sheet", "to the one to read"));
     };
     let layout = Layout::detect(&rows[..rows.len().min(SAMPLE)], options, origin, report)?;
     report.format = format!("Sheet {} of a workbook, {}", quoted(name), layout.description());

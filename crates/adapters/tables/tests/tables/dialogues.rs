@@ -45,10 +45,7 @@ fn chat_logs_keep_only_what_the_two_sides_said() {
     let expected = json!({ "dialogue": "1234567890123456789", "turn": 1, "speaker": "recommender", "text": "Up?", "label": "offer_help", "titles": ["Up"] });
     assert_eq!((&rows[1], rejected_lines(&report)), (&expected, vec![2, 3, 4]));
     assert_noted(&report, "2 messages of a system or a tool");
-    assert_says(
-        &refusal("who,said\nme,hi\n", Kind::Dialogues, &[]),
-        &["`columns.dialogue`", "[dialogue.read.dialogues]"],
-    );
+    assert_says(&refusal("who,said\nme,hi\n", Kind::Dialogues, &[]), &["`columns.dialogue`", "--set"]);
 }
 
 #[test]

@@ -99,10 +99,17 @@ fn times_in_every_spelling() {
         "Sat, 14 Mar 2020 15:00:00 GMT",
         "Sat Mar 14 15:00:00 +0000 2020",
         "2020年3月14日 15:00",
+        "Sat Mar 14 12:00:00 -03 2020",
+        "3/14/2020, 8:30:00 p.m. GMT+5:30",
+        "2020-03-14 15:00:00,000 +0000 UTC",
     ];
     for cell in spellings {
         assert_eq!(values("time", &[cell], &[]), json!(["2020-03-14T15:00:00Z"]), "{cell}");
     }
+    assert_eq!(
+        values("time", &["12/31/69", "Tues 1st Sept 20"], &[]),
+        json!(["1969-12-31T00:00:00Z", "2020-09-01T00:00:00Z"])
+    );
     assert_eq!(values("time", &["20|03|14"], &["date_format=%y|%m|%d"]), json!(["2020-03-14T00:00:00Z"]));
     assert_eq!(values("time", &["43904"], &["date_format=seconds"]), json!(["1970-01-01T12:11:44Z"]));
     // Positions in a sequence keep their order, though one of them could be a spreadsheet's date.

@@ -20,7 +20,7 @@ fn labels_are_found_by_any_spelling_and_rejected_by_line() {
 #[test]
 fn comparisons_take_a_spreadsheet_s_numbers_and_other_names() {
     let text = "Row A\tChanges A\tRow B\tChanges B\tverdict\n1,234\thours=45; job=clerk\t7.0\t{\"hours\": 50}\t0,5\n";
-    assert_says(&refusal(text, Kind::Comparisons, &[]), &["`columns.harder`", "[recourse.read_comparisons]"]);
+    assert_says(&refusal(text, Kind::Comparisons, &[]), &["`columns.harder`", "--set"]);
     let expected = json!({"row_a": "1234", "changes_a": "hours=45; job=clerk", "row_b": "7", "changes_b": "hours=50", "harder": "0.5"});
     assert_eq!(read(text, Kind::Comparisons, &["columns.harder=verdict"]).0, [expected]);
 }

@@ -60,7 +60,7 @@ fn ragged_rows_are_listed_by_their_true_lines() {
 }
 
 #[test]
-fn lines_stay_true_across_chunks_and_only_the_first_rejections_are_kept() {
+fn lines_stay_true_across_blocks_and_only_the_first_rejections_are_kept() {
     let padding = "x".repeat(500);
     let row = |line: usize| match line % 10 {
         0 => format!("{line},1\r\n"),
@@ -94,18 +94,33 @@ fn no_letter_is_lost_to_an_encoding() {
     let marked = format!("\u{feff}{text}");
     let western = b"id,title\n1,Am\xe9lie\x92s caf\xe9\n".to_vec();
     let decomposed = text.replace('é', "e\u{301}").into_bytes();
-    for bytes in [
-        western,
-        decomposed,
-        wide(u16::to_le_bytes, &marked),
-        wide(u16::to_be_bytes, &marked),
-        wide(u16::to_le_bytes, text),
-    ] {
+    for bytes in [western, decomposed, wide(u16::to_le_bytes, &marked), wide(u16::to_be_bytes, &marked)] {
         assert_eq!(read(bytes, Items, &[]).0[0]["title"], "Amélie’s café");
     }
-    let (rows, report) = read([text.as_bytes(), b"2,L\xe9on\n"].concat(), Items, &[]);
-    assert_eq!(column(&rows, "title"), json!(["Amélie’s café", "Léon"]));
-    assert_noted(&report, "1 line is in Windows-1252");
+    let unmarked = wide(u16::to_le_bytes, text);
+    assert_says(&refusal(&unmarked, Items, &[]), &["UTF-16", "`encoding`"]);
+    assert_eq!(read(&unmarked, Items, &["encoding=utf-16le"]).0[0]["title"], "Amélie’s café");
+    for mixed in
+        [[text.as_bytes(), b"2,L\xe9on\n"].concat(), [b"id,title\n2,L\xe9on\n", "1,Amélie".as_bytes()].concat()]
+    {
+        assert_says(&refusal(mixed, Items, &[]), &["mixes UTF-8", "line 3", "`encoding`"]);
+    }
+}
+
+#[test]
+fn an_error_carries_its_file_and_its_setting_and_can_be_placed_in_a_plan() {
+    let table = file(CLEAN);
+    let error = read_path(table.path(), Table, &["skip=9"]).unwrap_err();
+    assert_eq!(error.cure, "Set `skip` to a smaller number.");
+    assert_says(&error, &["to a smaller number (with --set)."]);
+    let placed = error.in_table("groups.read");
+    assert_says(&placed, &["to a smaller number (under [groups.read] in the plan)."]);
+    assert_eq!(json!(placed)["read"], json!({"file": table.path(), "key": "skip", "table": "groups.read"}));
+
+    let empty = refusal("", Table, &[]).in_table("groups.read");
+    let plain = json!({"code": "bad_file", "message": empty.message, "cure": empty.cure_in_terminal()});
+    assert_eq!(json!(empty), plain);
+    assert_eq!(serde_json::from_value::<Error>(plain).unwrap(), empty);
 }
 
 #[test]
@@ -117,7 +132,7 @@ fn other_code_pages_are_asked_about() {
     ];
     for (title, setting, expected) in pages {
         let bytes = [b"id,title\n1,", title].concat();
-        assert_says(&refusal(&bytes, Items, &[]), &["line 2", "`encoding`", "[recommender.read.items]"]);
+        assert_says(&refusal(&bytes, Items, &[]), &["line 2", "`encoding`"]);
         assert_says(&refusal(&bytes, Items, &["encoding=utf-8"]), &["line 2", "not UTF-8"]);
         assert_eq!(read(&bytes, Items, &[setting]).0[0]["title"], expected);
     }

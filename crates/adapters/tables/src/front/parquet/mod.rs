@@ -30,7 +30,10 @@ use polars_parquet::{
 use whyso_core::{Error, Result};
 
 use self::cells::text;
-use super::{Record, Records, guard};
+use super::{
+    guard,
+    record::{Record, Records},
+};
 use crate::{
     Report,
     report::{Origin, counted, listed, quoted},

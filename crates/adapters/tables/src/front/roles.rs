@@ -3,10 +3,10 @@
 
 use whyso_core::Result;
 
+use super::pandas;
 use crate::{
     Kind, ReadOptions,
-    cells::{looks_like_number, looks_like_time},
-    front::pandas,
+    cells::{key, looks_like_number, looks_like_time},
     report::{Origin, counted, listed, quoted},
 };
 
@@ -74,19 +74,6 @@ fn names_of(role: &str, kind: Kind) -> &'static [&'static str] {
         "order" => &["uttid utteranceid utterancepos order position", "turn turnid turnindex turnnumber messageindex"],
         _ => &[],
     }
-}
-
-/// A name without the type that RecBole appends to it.
-pub(crate) fn untyped(name: &str) -> &str {
-    match name.rsplit_once(':') {
-        Some((name, "token" | "token_seq" | "float" | "float_seq")) => name,
-        _ => name,
-    }
-}
-
-/// What `userId`, `User ID` and `user_id:token` have in common.
-pub(crate) fn key(name: &str) -> String {
-    untyped(name).chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// Whether a cell is what people call a column of items' ids.
@@ -165,8 +152,7 @@ fn by_place(role: &str, kind: Kind, width: usize, sample: &[Vec<String>]) -> Opt
     let is_year =
         |at: &usize| mostly(sample, *at, |cell| cell.parse().is_ok_and(|year: u16| (1800..2100).contains(&year)));
     match (kind, role) {
-        (Kind::Labels | Kind::Comparisons, _) => None,
-        (Kind::Dialogues, _) => None,
+        (Kind::Labels | Kind::Comparisons | Kind::Dialogues, _) => None,
         (Kind::Interactions, _) if width > 4 => None,
         (Kind::Explanations, _) if !(3..=4).contains(&width) => None,
         (Kind::Explanations, "time") => (2..width).find(is_time).filter(|_| width == 4),
@@ -183,18 +169,27 @@ fn by_place(role: &str, kind: Kind, width: usize, sample: &[Vec<String>]) -> Opt
     }
 }
 
-pub(crate) fn chosen(role: &str, choice: &str, names: &[String], origin: &Origin) -> Result<usize> {
+/// The column that a setting names. An empty choice names none.
+pub(super) fn chosen(role: &str, choice: &str, names: &[String], origin: &Origin) -> Result<Option<usize>> {
+    if choice.is_empty() {
+        return Ok(None);
+    }
     let only = |fits: &dyn Fn(&String) -> bool| {
         let mut found = (0..names.len()).filter(|&at| fits(&names[at]));
         found.next().filter(|_| found.next().is_none())
     };
     let numbered = || choice.parse::<usize>().ok()?.checked_sub(1).filter(|&at| at < names.len());
-    only(&|name| name == choice).or_else(numbered).or_else(|| only(&|name| key(name) == key(choice))).ok_or_else(|| {
-        origin.unsettled(
-            format_args!("has no column {}; its columns are {}", quoted(choice), listed(names)),
-            format_args!("`columns.{role}` to one of these, or to a number from 1 to {}", names.len()),
-        )
-    })
+    only(&|name| name == choice)
+        .or_else(numbered)
+        .or_else(|| only(&|name| key(name) == key(choice)))
+        .map(Some)
+        .ok_or_else(|| {
+            origin.unsettled(
+                format_args!("has no column {}; its columns are {}", quoted(choice), listed(names)),
+                &format!("columns.{role}"),
+                format_args!("to one of these, or to a number from 1 to {}", names.len()),
+            )
+        })
 }
 
 /// The first rows of a file without a header, less the `index` columns that pandas put before the data.
@@ -228,15 +223,16 @@ pub(crate) fn assign(
         let Some(at) = roles.iter().position(|known| known == role) else {
             return Err(origin.unsettled(
                 format_args!("is read as {}, which have no role {}", kind.name(), quoted(role)),
-                format_args!("`columns` for {} only", listed(roles)),
+                "columns",
+                format_args!("for {} only", listed(roles)),
             ));
         };
-        if !choice.is_empty() {
-            let place = chosen(role, choice, names, origin)?;
+        if let Some(place) = chosen(role, choice, names, origin)? {
             if places.contains(&Some(place)) {
                 return Err(origin.unsettled(
                     format_args!("cannot have its column {} in two roles", quoted(&names[place])),
-                    format_args!("`columns.{role}` to another column"),
+                    &format!("columns.{role}"),
+                    "to another column",
                 ));
             }
             places[at] = Some(place);
@@ -260,7 +256,8 @@ pub(crate) fn assign(
                 "has no names for its columns, and the first may be the {} or pandas' index of the rows",
                 roles[0]
             ),
-            format_args!("`columns.{}` to the number of its column, from 1", roles[0]),
+            &format!("columns.{}", roles[0]),
+            "to the number of its column, from 1",
         ));
     }
     for (at, &role) in roles.iter().enumerate().filter(|(_, role)| !options.columns.contains_key(**role)) {
@@ -272,7 +269,8 @@ pub(crate) fn assign(
             let rivals = listed(found.iter().map(|&at| &names[at]));
             return Err(origin.unsettled(
                 format_args!("has more than one column that could be the {role}: {rivals}"),
-                format_args!("`columns.{role}` to the right one"),
+                &format!("columns.{role}"),
+                "to the right one",
             ));
         }
         places[at] = found.first().copied().filter(|&place| !places.contains(&Some(place)));
@@ -286,10 +284,11 @@ pub(crate) fn assign(
         Some(_) => format!("it has {} and no header", counted(names.len(), "column", "columns")),
         None => format!("its columns are {}", listed(names)),
     };
-    let keys: Vec<String> = absent.iter().map(|role| format!("`columns.{role}`")).collect();
+    let others: String = absent[1..].iter().map(|role| format!("and `columns.{role}` ")).collect();
     let or_separator = if names.len() == 1 { ", or `separator` if it has more than one column" } else { "" };
     Err(origin.unsettled(
         format_args!("does not show which column is the {}: {has}", absent.join(" or the ")),
-        format_args!("{} to the column's name or its number from 1{or_separator}", keys.join(" and ")),
+        &format!("columns.{}", absent[0]),
+        format_args!("{others}to the column's name or its number from 1{or_separator}"),
     ))
 }
