@@ -2,7 +2,7 @@
 
 use whyso_core::{Histories, Item};
 
-use crate::Recommendation;
+use crate::{Recommendation, recommendation::by_score};
 
 pub(crate) struct Audiences {
     users: usize,
@@ -34,17 +34,16 @@ impl Audiences {
         self.by_item.iter().map(Vec::len)
     }
 
-    /// One for each item of the history.
-    pub fn overlaps(&self, recommendation: &Recommendation) -> Vec<Overlap> {
+    /// The history, by each item's `similarity` to the target.
+    pub fn rank(&self, recommendation: &Recommendation, similarity: fn(Overlap) -> f64) -> Vec<Item> {
         let audience = |item: Item| &self.by_item[item as usize];
         let target = audience(recommendation.target);
         let mut likes_target = vec![false; self.users];
         target.iter().for_each(|&user| likes_target[user as usize] = true);
-        let overlap = |&item: &Item| Overlap {
-            item: audience(item).len() as f64,
-            target: target.len() as f64,
-            both: audience(item).iter().filter(|&&user| likes_target[user as usize]).count() as f64,
+        let score = |&item: &Item| {
+            let both = audience(item).iter().filter(|&&user| likes_target[user as usize]).count() as f64;
+            similarity(Overlap { item: audience(item).len() as f64, target: target.len() as f64, both }) as f32
         };
-        recommendation.history.iter().map(overlap).collect()
+        by_score(&recommendation.history, &recommendation.history.iter().map(score).collect::<Vec<_>>())
     }
 }

@@ -7,13 +7,12 @@ use whyso_core::{Item, Result};
 const STEP: f32 = 1.0 / 32.0;
 const BATCH: usize = 64;
 
-/// The slope of `ask`, which gives a value for each row of weights, along each of `items` at `point`.
+/// Gives a value for each row of weights.
+type Function<'a> = dyn Fn(ArrayView2<'_, f32>) -> Result<Vec<f32>> + 'a;
+
+/// The slope of `ask` along each of `items` at `point`.
 /// Each step goes towards ½, so that no weight leaves 0 to 1.
-pub(crate) fn slopes(
-    point: ArrayView1<'_, f32>,
-    items: &[Item],
-    ask: &dyn Fn(ArrayView2<'_, f32>) -> Result<Vec<f32>>,
-) -> Result<Vec<f32>> {
+pub(crate) fn slopes(point: ArrayView1<'_, f32>, items: &[Item], ask: &Function<'_>) -> Result<Vec<f32>> {
     let step = |item: Item| if point[item as usize] > 0.5 { -STEP } else { STEP };
     let moves: Vec<Option<Item>> = std::iter::once(None).chain(items.iter().copied().map(Some)).collect();
     let mut values = Vec::with_capacity(moves.len());

@@ -2,16 +2,8 @@
 //!
 //! Item i scores |U_i ∩ U_t| / |U_i ∪ U_t|.
 
-use whyso_core::Item;
+use crate::audience::Overlap;
 
-use crate::{
-    Recommendation,
-    audience::{Audiences, Overlap},
-    recommendation::by_score,
-};
-
-pub(crate) fn rank(audiences: &Audiences, recommendation: &Recommendation) -> Vec<Item> {
-    let jaccard = |Overlap { item, target, both }| (both / (item + target - both).max(1.0)) as f32;
-    let scores: Vec<f32> = audiences.overlaps(recommendation).into_iter().map(jaccard).collect();
-    by_score(&recommendation.history, &scores)
+pub(crate) fn similarity(Overlap { item, target, both }: Overlap) -> f64 {
+    both / (item + target - both).max(1.0)
 }

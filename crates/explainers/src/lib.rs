@@ -62,8 +62,9 @@ impl Explainers {
         let audiences = Audiences::new(&histories, model.items());
         let mut explainers = Self { model, goal, dense: OnceLock::new(), audiences, lxr: None };
         if methods.contains(&Method::Lxr) && Method::Lxr.misfit(&*explainers.model).is_none() {
-            let (model, dense) = (&*explainers.model, explainers.dense());
-            explainers.lxr = Some(Lxr::prepare(model, dense, &histories, shelf, seed.child("lxr"), progress)?);
+            let trainer =
+                lxr::Trainer { model: &*explainers.model, dense: explainers.dense(), histories: &histories, progress };
+            explainers.lxr = Some(Lxr::prepare(&trainer, shelf, seed.child("lxr"))?);
         }
         Ok(explainers)
     }
@@ -86,9 +87,8 @@ impl Explainers {
     /// The same with a given item as the target, which must be among the top k.
     pub fn recommend_item(&self, history: &[Item], item: Item) -> Result<Outcome<Recommendation>> {
         let absent = || Outcome::unscored(format!("the model does not put this item in the top {}", self.goal.top_k));
-        Ok(self
-            .recommend(history)?
-            .and_then(|found| if found.top.contains(&item) { found.about(item) } else { absent() }))
+        let found = self.recommend(history)?;
+        Ok(found.and_then(|found| if found.top.contains(&item) { found.about(item) } else { absent() }))
     }
 
     pub fn explain(&self, method: Method, recommendation: &Recommendation, seed: Seed) -> Result<Removal> {
@@ -103,8 +103,8 @@ impl Explainers {
         let removal = match method {
             Method::Smallest => least::search(&probe, smallest::search)?,
             Method::Accent => probe.remove_in_order(accent::rank(&probe)?)?,
-            Method::Jaccard => probe.remove_in_order(jaccard::rank(&self.audiences, recommendation))?,
-            Method::Cosine => probe.remove_in_order(cosine::rank(&self.audiences, recommendation))?,
+            Method::Jaccard => probe.remove_in_order(self.audiences.rank(recommendation, jaccard::similarity))?,
+            Method::Cosine => probe.remove_in_order(self.audiences.rank(recommendation, cosine::similarity))?,
             Method::Lime => follow(lime::rank(&probe, seed)?)?,
             Method::Shap => follow(shap::rank(&probe, seed)?)?,
             Method::Lxr => {
@@ -167,11 +167,8 @@ impl Explainers {
             leads.iter().map(|lead| lead.abs()).filter(|lead| lead.is_finite()).fold(f32::MIN_POSITIVE, f32::max);
         let unit = if leads[0] > 0.0 { leads[0] } else { greatest };
         let effect = |&lead: &f32| if lead == leads[0] { 0.0 } else { 1.0 - lead / unit - f32::from(leads[0] <= 0.0) };
-        Ok(leads[1..]
-            .iter()
-            .map(effect)
-            .map(|effect| if effect.is_nan() { 1.0 } else { effect.clamp(-1e6, 1e6) })
-            .collect())
+        let bounded = |effect: f32| if effect.is_nan() { 1.0 } else { effect.clamp(-1e6, 1e6) };
+        Ok(leads[1..].iter().map(effect).map(bounded).collect())
     }
 
     fn dense(&self) -> Option<&DensePath> {
@@ -183,7 +180,7 @@ impl Explainers {
     }
 
     fn probe<'a>(&'a self, recommendation: &'a Recommendation) -> Probe<'a> {
-        Probe::new(&*self.model, self.dense(), self.goal, recommendation)
+        Probe { model: &*self.model, dense: self.dense(), goal: self.goal, recommendation, state: Default::default() }
     }
 
     fn check_known(&self, items: &[Item]) -> Result<()> {

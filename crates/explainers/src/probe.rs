@@ -22,6 +22,11 @@ pub(crate) struct Probe<'a> {
     pub dense: Option<&'a DensePath>,
     pub goal: Goal,
     pub recommendation: &'a Recommendation,
+    pub state: State,
+}
+
+#[derive(Default)]
+pub(crate) struct State {
     on_model: bool,
     queries: Cell<usize>,
     encoded: OnceCell<Encoded>,
@@ -30,75 +35,43 @@ pub(crate) struct Probe<'a> {
 }
 
 impl<'a> Probe<'a> {
-    pub fn new(
-        model: &'a dyn Recommender,
-        dense: Option<&'a DensePath>,
-        goal: Goal,
-        recommendation: &'a Recommendation,
-    ) -> Self {
-        Self {
-            model,
-            dense,
-            goal,
-            recommendation,
-            on_model: false,
-            queries: Cell::new(0),
-            encoded: OnceCell::new(),
-            sums: OnceCell::new(),
-        }
-    }
-
     /// A probe with its own count that takes no fast path.
     pub fn on_model(&self) -> Self {
-        Self { on_model: true, ..Self::new(self.model, None, self.goal, self.recommendation) }
+        Self { dense: None, state: State { on_model: true, ..State::default() }, ..*self }
     }
 
     pub fn queries(&self) -> usize {
-        self.queries.get()
+        self.state.queries.get()
     }
 
     /// Counts work done without this probe, such as gradients.
     pub fn count(&self, queries: usize) {
-        self.queries.set(self.queries.get() + queries);
+        self.state.queries.set(self.state.queries.get() + queries);
     }
 
-    /// The model's output for `items` (columns) on any histories (rows).
-    pub fn outputs(&self, histories: &[impl AsRef<[Item]>], items: &[Item]) -> Result<Array2<f32>> {
+    /// The model's output for the target on any histories.
+    pub fn outputs(&self, histories: &[Vec<Item>]) -> Result<Vec<f32>> {
         self.count(histories.len());
-        let mut table = Vec::with_capacity(histories.len() * items.len());
+        let mut outputs = Vec::with_capacity(histories.len());
         for batch in histories.chunks(self.batch()) {
-            let batch: Vec<&[Item]> = batch.iter().map(AsRef::as_ref).collect();
+            let batch: Vec<&[Item]> = batch.iter().map(Vec::as_slice).collect();
             let scores = match self.dense {
                 Some(dense) => flat(dense.score(&batch)),
                 None => ask(self.model, &batch)?,
             };
-            scores.chunks_exact(self.model.items()).for_each(|row| pick(row, items, &mut table));
+            outputs.extend(scores.chunks_exact(self.model.items()).map(|row| row[self.recommendation.target as usize]));
         }
-        Array2::from_shape_vec((histories.len(), items.len()), table).map_err(Error::internal)
+        Ok(outputs)
     }
 
-    /// The model's output for `items` on rows of one weight an item.
-    pub fn outputs_weighted(&self, weights: ArrayView2<'_, f32>, items: &[Item]) -> Result<Array2<f32>> {
+    /// The model's own output for the target on rows of one weight an item.
+    pub fn outputs_weighted(&self, weights: ArrayView2<'_, f32>) -> Result<Vec<f32>> {
         self.count(weights.nrows());
-        let mut table = Vec::with_capacity(weights.nrows() * items.len());
+        let mut outputs = Vec::with_capacity(weights.nrows());
         for batch in weights.axis_chunks_iter(Axis(0), self.batch()) {
-            let scores = match self.dense {
-                Some(dense) => dense.score_weights(batch),
-                None => self.model.score_weights(batch)?,
-            };
-            flat(scores).chunks_exact(self.model.items()).for_each(|row| pick(row, items, &mut table));
+            outputs.extend(self.model.score_weights(batch)?.column(self.recommendation.target as usize));
         }
-        Array2::from_shape_vec((weights.nrows(), items.len()), table).map_err(Error::internal)
-    }
-
-    /// The model's output for `items` after each removal of distinct items of the history.
-    pub fn outputs_without(&self, removals: &[impl AsRef<[Item]>], items: &[Item]) -> Result<Array2<f32>> {
-        let mut table = Vec::with_capacity(removals.len() * items.len());
-        self.scan(removals, |_, row| {
-            self.finish(row);
-            pick(row, items, &mut table);
-        })?;
-        Array2::from_shape_vec((removals.len(), items.len()), table).map_err(Error::internal)
+        Ok(outputs)
     }
 
     /// Visits a row of scores for each removal of distinct items of the history. The rows rank as
@@ -199,26 +172,17 @@ impl<'a> Probe<'a> {
     pub fn remove_in_order(&self, ranking: Vec<Item>) -> Result<Removal> {
         let prefixes: Vec<&[Item]> =
             (1..=ranking.len().min(self.goal.max_removals)).map(|size| &ranking[..size]).collect();
-        let mut removal = None;
-        for batch in prefixes.chunks(12) {
-            removal = self.first_to_leave(batch)?;
-            if removal.is_some() {
-                break;
-            }
-        }
+        let removal = prefixes.chunks(12).find_map(|batch| self.first_to_leave(batch).transpose()).transpose()?;
         Ok(Removal { ranking: Some(ranking), ..removal.unwrap_or(Removal::empty(Status::NotFound)) })
     }
 
     /// The removed items that now compete with the target.
     pub fn returned<'r>(&self, removed: &'r [Item]) -> &'r [Item] {
-        match self.goal.rule {
-            Rule::Strict => &[],
-            Rule::Paper => removed,
-        }
+        if self.goal.rule == Rule::Paper { removed } else { &[] }
     }
 
     fn structure(&self) -> Structure<'a> {
-        if self.on_model { Structure::Opaque } else { self.model.structure() }
+        if self.state.on_model { Structure::Opaque } else { self.model.structure() }
     }
 
     pub fn has_fast_path(&self) -> bool {
@@ -231,7 +195,7 @@ impl<'a> Probe<'a> {
         if 2 * removed.len() > history.len() {
             return dense.encode(&self.recommendation.without(removed));
         }
-        dense.edited(self.encoded.get_or_init(|| dense.encode(history)), removed, &[])
+        dense.edited(self.state.encoded.get_or_init(|| dense.encode(history)), removed, &[])
     }
 
     fn subtract(&self, weights: ArrayView2<'_, f32>, removed: &[Item]) -> Vec<f32> {
@@ -249,7 +213,7 @@ impl<'a> Probe<'a> {
         let sums = if 2 * removed.len() > history.len() {
             add(zeros(), &self.recommendation.without(removed), 1.0)
         } else {
-            add(self.sums.get_or_init(|| add(zeros(), history, 1.0)).clone(), removed, -1.0)
+            add(self.state.sums.get_or_init(|| add(zeros(), history, 1.0)).clone(), removed, -1.0)
         };
         sums.into_iter().map(|sum| sum as f32).collect()
     }
@@ -263,19 +227,12 @@ impl<'a> Probe<'a> {
 pub(crate) fn ask(model: &dyn Recommender, histories: &[&[Item]]) -> Result<Vec<f32>> {
     let scores = model.score(histories)?;
     if scores.dim() != (histories.len(), model.items()) {
-        return Err(Error::internal(format!(
-            "a model gave {:?} scores for {} histories",
-            scores.dim(),
-            histories.len()
-        )));
+        let (shape, count) = (scores.dim(), histories.len());
+        return Err(Error::internal(format!("a model gave {shape:?} scores for {count} histories")));
     }
     Ok(flat(scores))
 }
 
 fn flat(table: Array2<f32>) -> Vec<f32> {
     table.as_slice().map_or_else(|| table.iter().copied().collect(), <[f32]>::to_vec)
-}
-
-fn pick(row: &[f32], items: &[Item], table: &mut Vec<f32>) {
-    table.extend(items.iter().map(|&item| row[item as usize]));
 }

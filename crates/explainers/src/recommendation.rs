@@ -1,7 +1,6 @@
 //! What the model recommends for one history, and ranks within a row of scores.
 
-use std::collections::HashSet;
-
+use itertools::Itertools;
 use whyso_core::{Item, Outcome};
 use whyso_learn::kernels;
 
@@ -67,11 +66,8 @@ impl Recommendation {
 
     /// Those of `items` that are in the history, once each.
     pub(crate) fn among_history(&self, items: &[Item]) -> Vec<Item> {
-        let mut kept: Vec<Item> =
-            items.iter().copied().filter(|&item| self.seen.get(item as usize) == Some(&true)).collect();
-        kept.sort_unstable();
-        kept.dedup();
-        kept
+        let is_seen = |item: &Item| self.seen.get(*item as usize) == Some(&true);
+        items.iter().copied().filter(is_seen).sorted_unstable().dedup().collect()
     }
 
     /// How many unseen items, and items of `returned`, score above `level`.
@@ -83,8 +79,7 @@ impl Recommendation {
 
 /// Each item once, where it last occurs.
 pub(crate) fn distinct(history: &[Item]) -> Vec<Item> {
-    let mut met = HashSet::with_capacity(history.len());
-    let mut kept: Vec<Item> = history.iter().rev().copied().filter(|&item| met.insert(item)).collect();
+    let mut kept: Vec<Item> = history.iter().rev().copied().unique().collect();
     kept.reverse();
     kept
 }
@@ -121,7 +116,5 @@ pub(crate) fn best(scores: &[f32], hidden: &[bool], count: usize) -> Vec<Item> {
 /// The history by falling score, ties in the history's order: what a ranking method returns.
 pub(crate) fn by_score(history: &[Item], scores: &[f32]) -> Vec<Item> {
     let key = |at: usize| if scores[at].is_nan() { f32::NEG_INFINITY } else { scores[at] + 0.0 };
-    let mut places: Vec<usize> = (0..history.len()).collect();
-    places.sort_by(|&a, &b| key(b).total_cmp(&key(a)));
-    places.into_iter().map(|at| history[at]).collect()
+    (0..history.len()).sorted_by(|&a, &b| key(b).total_cmp(&key(a))).map(|at| history[at]).collect()
 }

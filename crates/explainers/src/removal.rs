@@ -4,19 +4,20 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whyso_core::Item;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     /// A set was found, and confirmed on the model itself.
     Found,
     /// The method gave up. A set may still exist.
+    #[default]
     NotFound,
     /// It is proved that no part of the history will do.
     NoneExists,
     Unscored,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Removal {
     pub status: Status,
     /// Most important first. Empty unless found.
@@ -37,16 +38,7 @@ pub struct Removal {
 
 impl Removal {
     pub(crate) fn empty(status: Status) -> Self {
-        Self {
-            status,
-            removed: Vec::new(),
-            optimal: false,
-            bound: None,
-            rank_after: None,
-            queries: 0,
-            reason: None,
-            ranking: None,
-        }
+        Self { status, ..Self::default() }
     }
 
     pub(crate) fn found(removed: Vec<Item>, rank_after: usize) -> Self {

@@ -4,7 +4,7 @@
 //! Item i scores the mean of ∂f_t/∂x_i over 50 points from a baseline z to x, where z_i is 1 with
 //! probability popularity_i / greatest popularity.
 
-use ndarray::{Array1, Array2, ArrayView2, Axis};
+use ndarray::{Array1, Array2, Axis};
 use rand::Rng;
 use whyso_core::{Item, Outcome, Result, Seed, Structure};
 
@@ -19,7 +19,7 @@ pub(crate) fn rank(probe: &Probe<'_>, audiences: &Audiences, seed: Seed) -> Resu
     let scores = match (probe.dense, probe.model.structure()) {
         (Some(dense), _) => {
             probe.count(POINTS);
-            dense.gradients(path().view(), &[target; POINTS], Some(history)).slopes.sum_axis(Axis(0))
+            dense.gradients(path().view(), &[target; POINTS], Some(history)).sum_axis(Axis(0))
         }
         // A linear model has the same gradient everywhere.
         (None, Structure::ItemToItem(weights)) => {
@@ -27,10 +27,9 @@ pub(crate) fn rank(probe: &Probe<'_>, audiences: &Audiences, seed: Seed) -> Resu
             history.iter().map(|&item| weights[[item as usize, target as usize]]).collect()
         }
         (None, _) => {
-            let output = |rows: ArrayView2<'_, f32>| Ok(probe.outputs_weighted(rows, &[target])?.column(0).to_vec());
             let mut sums = Array1::zeros(history.len());
             for point in path().rows() {
-                sums += &Array1::from(differences::slopes(point, history, &output)?);
+                sums += &Array1::from(differences::slopes(point, history, &|rows| probe.outputs_weighted(rows))?);
             }
             sums
         }

@@ -10,7 +10,7 @@ use crate::probe::Probe;
 pub(crate) fn of(probe: &Probe<'_>, histories: &[Vec<Item>]) -> Result<Array1<f64>> {
     let target = probe.recommendation.target;
     let Structure::ItemToItem(weights) = probe.model.structure() else {
-        return Ok(probe.outputs(histories, &[target])?.column(0).mapv(f64::from));
+        return Ok(probe.outputs(histories)?.into_iter().map(f64::from).collect());
     };
     probe.count(histories.len());
     let column = weights.column(target as usize);
@@ -23,5 +23,10 @@ pub(crate) fn without(probe: &Probe<'_>, removals: &[Vec<Item>]) -> Result<Array
     if let Structure::ItemToItem(_) = probe.model.structure() {
         return of(probe, &removals.iter().map(|removed| recommendation.without(removed)).collect::<Vec<_>>());
     }
-    Ok(probe.outputs_without(removals, &[recommendation.target])?.column(0).mapv(f64::from))
+    let mut outputs = Array1::zeros(removals.len());
+    probe.scan(removals, |at, row| {
+        probe.finish(row);
+        outputs[at] = f64::from(row[recommendation.target as usize]);
+    })?;
+    Ok(outputs)
 }

@@ -3,6 +3,7 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use whyso_core::{AttributeKind, Item};
 
 use crate::vocabulary::{LabelId, Vocabulary};
@@ -109,18 +110,11 @@ impl Claim {
 
     /// The attributes that it speaks of.
     pub fn attributes(&self, vocabulary: &Vocabulary) -> Vec<usize> {
-        let mut attributes = Vec::new();
-        for condition in self.conditions() {
-            match &condition.test {
-                Test::Labels(groups) => {
-                    attributes.extend(groups.iter().flatten().map(|&id| vocabulary.label(id).attribute));
-                }
-                Test::Within { attribute, .. } | Test::Count { attribute, .. } => attributes.push(*attribute),
-            }
-        }
-        attributes.sort_unstable();
-        attributes.dedup();
-        attributes
+        let named = self.conditions().flat_map(|condition| match &condition.test {
+            Test::Labels(groups) => groups.iter().flatten().map(|&id| vocabulary.label(id).attribute).collect(),
+            Test::Within { attribute, .. } | Test::Count { attribute, .. } => vec![*attribute],
+        });
+        named.sorted_unstable().dedup().collect()
     }
 
     pub fn fits(&self, vocabulary: &Vocabulary, item: Item) -> bool {

@@ -1,6 +1,8 @@
 //! The English of common genres, which no rule derives from a label: "Sci-Fi" is "science fiction",
 //! and a "Romance" that is also a "Comedy" is a "romantic comedy".
 
+type Words = &'static [&'static str];
+
 pub(crate) struct Genre {
     pub name: &'static str,
     /// The form before a noun: "animated" films.
@@ -8,9 +10,9 @@ pub(crate) struct Genre {
     /// The form that needs no noun, if there is one.
     pub alone: Alone,
     /// Other spellings of the same label.
-    pub spellings: &'static [&'static str],
+    pub spellings: Words,
     /// Looser words, which mean this genre unless the catalogue has a label of that name.
-    pub synonyms: &'static [&'static str],
+    pub synonyms: Words,
 }
 
 #[derive(Clone, Copy)]
@@ -37,13 +39,7 @@ impl Genre {
     }
 }
 
-const fn genre(
-    name: &'static str,
-    modifier: &'static str,
-    alone: Alone,
-    spellings: &'static [&'static str],
-    synonyms: &'static [&'static str],
-) -> Genre {
+const fn genre(name: &'static str, modifier: &'static str, alone: Alone, spellings: Words, synonyms: Words) -> Genre {
     Genre { name, modifier, alone, spellings, synonyms }
 }
 

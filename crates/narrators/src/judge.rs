@@ -10,7 +10,7 @@ use crate::{
     claim::{Claim, EMPTY},
     quality,
     reading::{Reader, Term},
-    vocabulary::Vocabulary,
+    vocabulary::{Label, Vocabulary},
     words,
 };
 
@@ -38,26 +38,22 @@ impl RulesJudge {
             Term::Blend(ids) => ids.into(),
             _ => Vec::new(),
         });
-        let labels = labels.map(|id| vocabulary.label(id));
-        labels
-            .map(|label| format!("{}: {}", vocabulary.catalogue.attributes[label.attribute].name, label.name))
-            .collect()
+        let spell =
+            |label: &Label| format!("{}: {}", vocabulary.catalogue.attributes[label.attribute].name, label.name);
+        labels.map(|id| spell(vocabulary.label(id))).collect()
     }
 }
 
 impl Judge for RulesJudge {
     fn fit(&self, text: &str, items: &[Item]) -> Result<Vec<Judged<f64>>> {
         let vocabulary = &self.reader.vocabulary;
+        let abstain = |reason: &str| Ok(vec![without_calls(Outcome::unscored(reason)); items.len()]);
         let claim = match self.reader.read(text) {
+            Outcome::Scored(claim) if claim.is_empty(vocabulary) => return abstain(EMPTY),
             Outcome::Scored(claim) => claim,
-            Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => {
-                return Ok(vec![without_calls(Outcome::Unscored(reason)); items.len()]);
-            }
+            Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => return abstain(&reason),
         };
         let needed = claim.attributes(vocabulary);
-        if claim.is_empty(vocabulary) {
-            return Ok(vec![without_calls(Outcome::unscored(EMPTY)); items.len()]);
-        }
         // Scoring an item that fails on the attributes it does have would count its misses and never its hits.
         let fit = |&item: &Item| match needed.iter().find(|&&attribute| !vocabulary.has(item, attribute)) {
             Some(&lacking) => Outcome::Unscored(format!("the item has no {}", vocabulary.spoken(lacking))),
@@ -73,11 +69,8 @@ impl Judge for RulesJudge {
     fn idle_alternatives(&self, text: &str, items: &[Item]) -> f64 {
         let alternatives = self.reader.read(text).value().map(Claim::alternatives).unwrap_or_default();
         let is_idle = |one: &&Claim| !items.iter().any(|&item| one.fits(&self.reader.vocabulary, item));
-        if alternatives.len() < 2 {
-            0.0
-        } else {
-            alternatives.iter().filter(is_idle).count() as f64 / alternatives.len() as f64
-        }
+        let (idle, all) = (alternatives.iter().filter(is_idle).count(), alternatives.len());
+        if all < 2 { 0.0 } else { idle as f64 / all as f64 }
     }
 
     fn is_cheap(&self) -> bool {
@@ -85,6 +78,6 @@ impl Judge for RulesJudge {
     }
 }
 
-fn without_calls<T>(score: Outcome<T>) -> Judged<T> {
+pub(crate) fn without_calls<T>(score: Outcome<T>) -> Judged<T> {
     Judged { score, calls: Vec::new() }
 }

@@ -1,6 +1,8 @@
 //! The six criteria of linguistic quality of Cahlik, Mohammadi, Alves, Kordik and Zangerle (2026),
 //! graded by rule on their scale of 0, ⅓, ⅔ and 1. Each fault costs one step or two.
 
+use std::collections::BTreeSet;
+
 use whyso_core::{AttributeKind, Outcome, Quality};
 
 use crate::{
@@ -44,7 +46,7 @@ fn fluency(body: &str, tokens: &[Token<'_>]) -> usize {
     let shorthand = unquoted().any(|part| part.contains(['/', '(', '[', '{', '=', '|', '_']));
     let stutter = tokens.windows(2).any(|pair| pair[0].word == pair[1].word && pair[0].term == pair[1].term);
     let joins = |token: &Token<'_>| matches!(token.term, Term::And | Term::Or);
-    let chain = tokens.windows(3).any(|run| joins(&run[0]) && is_label(run[1].term) && joins(&run[2]));
+    let chain = tokens.windows(3).any(|run| joins(&run[0]) && run[1].term.is_label() && joins(&run[2]));
     usize::from(shorthand) + 2 * usize::from(stutter) + usize::from(chain)
 }
 
@@ -57,7 +59,7 @@ fn grammar(tokens: &[Token<'_>]) -> usize {
     });
     // "Dramas before 2000" lacks its "released".
     let loose_date = terms.windows(3).any(|run| {
-        (is_label(run[0]) || run[0] == Term::Noun)
+        (run[0].is_label() || run[0] == Term::Noun)
             && matches!(run[1..], [Term::Bound(_), Term::Period(..) | Term::Number(1000.0..3000.0)])
     });
     let broken_off = terms.last().is_some_and(|last| {
@@ -75,13 +77,13 @@ fn illustrativeness(tokens: &[Token<'_>]) -> usize {
 /// Talk of the data. To name a column, as in "films with the drama genre", is the mild form.
 fn naturalness(tokens: &[Token<'_>]) -> usize {
     let names_column =
-        tokens.iter().any(|token| !is_label(token.term) && matches!(token.word, "genre" | "genres" | "year"));
+        tokens.iter().any(|token| !token.term.is_label() && matches!(token.word, "genre" | "genres" | "year"));
     2 * count(tokens, |term| term == Term::Jargon) + usize::from(names_column)
 }
 
 /// Too many labels, years or periods. A range with an open end has no width, and costs one step.
 fn specificity(vocabulary: &Vocabulary, claim: &Claim, tokens: &[Token<'_>]) -> usize {
-    let mut labels = Vec::new();
+    let mut labels = BTreeSet::<&u32>::new();
     let (mut periods, mut years, mut open, mut vague) = (0, 0.0, false, false);
     for condition in claim.conditions() {
         match &condition.test {
@@ -95,8 +97,6 @@ fn specificity(vocabulary: &Vocabulary, claim: &Claim, tokens: &[Token<'_>]) -> 
             Test::Count { .. } => vague = true,
         }
     }
-    labels.sort_unstable_by_key(|&&id: &&u32| id);
-    labels.dedup();
     // "Older films" names a period as people do, not a bound.
     open &= count(tokens, |term| matches!(term, Term::Older | Term::Recent)) == 0;
     let excesses = [labels.len() > MOST_LABELS, years > f64::from(MOST_YEARS), periods > MOST_PERIODS, vague];
@@ -107,10 +107,6 @@ fn count(tokens: &[Token<'_>], wanted: impl Fn(Term) -> bool) -> usize {
     tokens.iter().filter(|token| wanted(token.term)).count()
 }
 
-fn is_label(term: Term) -> bool {
-    matches!(term, Term::Label { .. } | Term::Blend(_))
-}
-
 fn is_value(term: Term) -> bool {
-    is_label(term) || matches!(term, Term::Number(_) | Term::Period(..) | Term::Older | Term::Recent)
+    term.is_label() || matches!(term, Term::Number(_) | Term::Period(..) | Term::Older | Term::Recent)
 }

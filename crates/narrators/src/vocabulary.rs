@@ -2,6 +2,7 @@
 
 use std::{collections::HashMap, sync::Arc};
 
+use itertools::Itertools;
 use whyso_core::{AttributeKind, Catalogue, Item, Value};
 
 use crate::{genres::GENRES, words};
@@ -31,9 +32,9 @@ pub(crate) struct Vocabulary {
 
 impl Vocabulary {
     pub fn new(catalogue: Arc<Catalogue>) -> Self {
-        let mut found = Found::default();
+        let mut found = LabelIndex::default();
         let mut of_item = vec![Vec::new(); catalogue.entries.len()];
-        for attribute in (0..catalogue.attributes.len()).filter(|&at| is_kind(&catalogue, at, AttributeKind::Labels)) {
+        for attribute in catalogue.attributes.iter().positions(|attribute| attribute.kind == AttributeKind::Labels) {
             found.gather(&catalogue, attribute, &mut of_item);
         }
 
@@ -90,9 +91,7 @@ impl Vocabulary {
     /// All values of a year or number attribute, in order.
     pub fn numbers(&self, attribute: usize) -> Vec<f64> {
         let items = 0..self.of_item.len() as Item;
-        let mut numbers: Vec<f64> = items.filter_map(|item| self.number(item, attribute)).collect();
-        numbers.sort_by(f64::total_cmp);
-        numbers
+        items.filter_map(|item| self.number(item, attribute)).sorted_by(f64::total_cmp).collect()
     }
 
     pub fn has(&self, item: Item, attribute: usize) -> bool {
@@ -113,12 +112,12 @@ impl Vocabulary {
 }
 
 #[derive(Default)]
-struct Found {
+struct LabelIndex {
     labels: Vec<Label>,
     by_spelling: HashMap<String, Vec<LabelId>>,
 }
 
-impl Found {
+impl LabelIndex {
     fn gather(&mut self, catalogue: &Catalogue, attribute: usize, of_item: &mut [Vec<LabelId>]) {
         let name = catalogue.attributes[attribute].name.to_lowercase();
         // Elsewhere "Western" may be a style of boot.
@@ -160,8 +159,7 @@ impl Found {
             return Some(id);
         }
         let id = same.unwrap_or_else(|| {
-            let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
-            self.labels.push(Label { attribute, name, genre, items: 0 });
+            self.labels.push(Label { attribute, name: words::one_line(name), genre, items: 0 });
             self.labels.len() as LabelId - 1
         });
         ids.push(id);
@@ -169,10 +167,6 @@ impl Found {
     }
 }
 
-fn is_kind(catalogue: &Catalogue, attribute: usize, kind: AttributeKind) -> bool {
-    catalogue.attributes[attribute].kind == kind
-}
-
 fn spelling(text: &str) -> String {
-    words::fold(text).replace('"', "").split_whitespace().collect::<Vec<_>>().join(" ")
+    words::one_line(&words::fold(text).replace('"', ""))
 }

@@ -1,5 +1,7 @@
 //! Text cut into words, alike for the sentences that are read and the labels that are looked for.
 
+use itertools::Itertools;
+
 /// Lower case, without apostrophes, and with one kind of quotation mark and of dash.
 pub(crate) fn fold(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());
@@ -65,6 +67,11 @@ pub(crate) fn split(folded: &str) -> Vec<&str> {
 /// The words of `text`, as one string.
 pub(crate) fn key(text: &str) -> String {
     split(&fold(text).replace('"', " ")).join(" ")
+}
+
+/// With single spaces, so that no value can pass for a further line of a prompt.
+pub(crate) fn one_line(text: &str) -> String {
+    text.split_whitespace().join(" ")
 }
 
 /// Words as a reader counts them: "sci-fi" is one.

@@ -4,7 +4,10 @@
 //! by a line, the next column does. A line that was lost midway shifts only those after it, so every
 //! stretch of the map is tried. Each item counts once, so that a few popular ones decide nothing.
 
-use std::collections::{BTreeMap, HashSet};
+use std::{
+    collections::{BTreeMap, HashSet},
+    ops::Range,
+};
 
 use ndarray::ArrayView1;
 use whyso_core::Item;
@@ -61,13 +64,12 @@ impl Ranks {
     fn lead(&self, items: &[Item], of: isize, over: isize) -> f64 {
         let mean = |item: &Item, by: isize| self.sums[item].get(&by).map(|(sum, count)| sum / count);
         let leads: Vec<f64> = items.iter().filter_map(|item| Some(mean(item, of)? - mean(item, over)?)).collect();
-        let count = leads.len() as f64;
-        let lead = leads.iter().sum::<f64>() / count;
+        let (lead, error) = mean_and_error(&leads);
         // In a map that is in order of popularity, each column leads the next by a place or so.
         if leads.len() < FEWEST_ITEMS || lead < LEAST_LEAD + of.abs_diff(over) as f64 / self.items as f64 {
             return 0.0;
         }
-        lead / (leads.iter().map(|one| (one - lead).powi(2)).sum::<f64>() / (count - 1.0) / count).sqrt()
+        lead / error
     }
 
     /// How much more often than by chance these items rank above their neighbours, and its standard error.
@@ -79,17 +81,12 @@ impl Ranks {
                 others.map(|other| f64::from(i8::from(own > other) - i8::from(own < other))).collect();
             (!signs.is_empty()).then(|| signs.iter().sum::<f64>() / (2 * signs.len()) as f64)
         };
-        let wins: Vec<f64> = items.iter().filter_map(of_item).collect();
-        let (count, mean) = (wins.len() as f64, wins.iter().sum::<f64>() / wins.len() as f64);
-        (mean, (wins.iter().map(|one| (one - mean).powi(2)).sum::<f64>() / (count - 1.0) / count).sqrt())
+        mean_and_error(&items.iter().filter_map(of_item).collect::<Vec<_>>())
     }
 
     /// The start of a quarter of the map or more in which items are surely at chance, while the rest is far above it.
     fn scrambled(&self, items: &[Item]) -> Option<Alignment> {
-        let place = |at: usize| items.len() * at / PLACES;
-        let mut stretches =
-            (0..PLACES).flat_map(|from| (from + PLACES / 4..=PLACES).map(move |to| place(from)..place(to)));
-        let found = stretches.find(|stretch| {
+        let found = stretches(items.len(), PLACES / 4).find(|stretch| {
             let (own, own_error) = self.wins(&items[stretch.clone()]);
             let (rest, error) = self.wins(&[&items[..stretch.start], &items[stretch.end..]].concat());
             stretch.len() >= FEWEST_ITEMS && own + 3.0 * own_error < AT_CHANCE && rest - 3.0 * error > 2.0 * AT_CHANCE
@@ -99,10 +96,8 @@ impl Ranks {
 
     pub fn alignment(&self) -> Alignment {
         let items: Vec<Item> = self.sums.keys().copied().collect();
-        let place = |at: usize| items.len() * at / PLACES;
         let mut best = (STANDARD_ERRORS, None);
-        for stretch in (0..PLACES).flat_map(|from| (from + 1..=PLACES).map(move |to| place(from)..place(to))) {
-            let stretch = &items[stretch];
+        for stretch in stretches(items.len(), 1).map(|stretch| &items[stretch]) {
             for by in (-REACH..=REACH).filter(|&by| by != 0) {
                 // A model that shuns popular items ranks the neighbours on both sides higher.
                 let lead = self.lead(stretch, by, 0).min(self.lead(stretch, by, -by.signum()));
@@ -118,4 +113,15 @@ impl Ranks {
             Alignment::Unclear
         })
     }
+}
+
+/// Every stretch of so many items that spans `shortest` places or more.
+fn stretches(items: usize, shortest: usize) -> impl Iterator<Item = Range<usize>> {
+    (0..PLACES)
+        .flat_map(move |from| (from + shortest..=PLACES).map(move |to| items * from / PLACES..items * to / PLACES))
+}
+
+fn mean_and_error(values: &[f64]) -> (f64, f64) {
+    let (count, mean) = (values.len() as f64, values.iter().sum::<f64>() / values.len() as f64);
+    (mean, (values.iter().map(|one| (one - mean).powi(2)).sum::<f64>() / (count - 1.0) / count).sqrt())
 }

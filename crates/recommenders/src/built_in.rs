@@ -71,20 +71,12 @@ impl BuiltIn {
         self.fit_likes(&likes, shelf, seed, &|done, total| progress.step(&stage, done, total))
     }
 
-    pub(crate) fn fit_likes(
-        &self,
-        likes: &Likes,
-        shelf: &dyn Shelf,
-        seed: Seed,
-        step: &Step<'_>,
-    ) -> Result<Arc<dyn Recommender>> {
+    pub(crate) fn fit_likes(&self, likes: &Likes, shelf: &dyn Shelf, seed: Seed, step: &Step) -> Result<Fitted> {
         self.check_settings()?;
         if likes.by_user.is_empty() {
-            return Err(Error::new(
-                ErrorCode::BadPlan,
-                format!("No interaction is left to fit {} to.", self.label()),
-                "Lower min_rating or min_item_users under [recommender].",
-            ));
+            let message = format!("No interaction is left to fit {} to.", self.label());
+            let cure = "Lower min_rating or min_item_users under [recommender].";
+            return Err(Error::new(ErrorCode::BadPlan, message, cure));
         }
         self.check_size(likes.by_user.len(), likes.by_item.len())?;
         Ok(match *self {
@@ -105,13 +97,12 @@ impl BuiltIn {
             Self::Vae { epochs: 0, .. } => ("epochs", 60),
             _ => return Ok(()),
         };
-        Err(Error::new(
-            ErrorCode::BadPlan,
-            format!("The setting {name} of {} must be a number above 0.", self.label()),
-            format!("Leave it out to get the default, {default}."),
-        ))
+        let message = format!("The setting {name} of {} must be a number above 0.", self.label());
+        Err(Error::new(ErrorCode::BadPlan, message, format!("Leave it out to get the default, {default}.")))
     }
 }
 
 /// Told how many steps of how many are done. It fails when the user has asked to stop.
 pub(crate) type Step<'a> = dyn Fn(u64, u64) -> Result<()> + Sync + 'a;
+
+type Fitted = Arc<dyn Recommender>;

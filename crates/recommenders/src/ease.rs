@@ -15,6 +15,9 @@ const SHELVED_FROM: usize = 5000;
 /// Rows of P that the dual form makes at once.
 const LANES: usize = 16;
 
+/// The places of the ones in each row, or each column, of a sparse matrix.
+type Ones = [Vec<u32>];
+
 fn is_dual(users: usize, items: usize) -> bool {
     2 * users <= items
 }
@@ -41,13 +44,7 @@ pub(crate) fn fit(likes: &Likes, lambda: f64, shelf: &dyn Shelf, step: &Step<'_>
 
 /// λ(AAᵀ + λI)⁻¹, for the matrix A of ones with these `rows` and `columns`, each in rising order.
 /// It is shelved a strip at a time, so that it is never in memory twice.
-fn inverse_gram(
-    rows: &[Vec<u32>],
-    columns: &[Vec<u32>],
-    lambda: f64,
-    shelf: &dyn Shelf,
-    step: &Step<'_>,
-) -> Result<Array2<f32>> {
+fn inverse_gram(rows: &Ones, columns: &Ones, lambda: f64, shelf: &dyn Shelf, step: &Step) -> Result<Array2<f32>> {
     let size = rows.len();
     let shelf = if size < SHELVED_FROM { &NoShelf } else { shelf };
     let fill = |row: usize, overlaps: &mut [f64]| {
@@ -66,17 +63,11 @@ fn inverse_gram(
             let bytes =
                 shelf.keep(&format!("ease-1-size-{size}-lambda-{lambda}-rows-{first}-to-{end}"), &mut || {
                     if strips.is_empty() {
-                        strips = Symmetric::from_rows(size, &fill)
-                            .inverse(step)?
-                            .ok_or_else(|| too_weak(lambda))?
-                            .into_strips();
+                        let inverted = Symmetric::from_rows(size, &fill).inverse(step)?;
+                        strips = inverted.ok_or_else(|| too_weak(lambda))?.into_strips();
                     }
-                    let values = std::mem::take(&mut strips[strip]);
-                    Ok(values
-                        .iter()
-                        .map(|&value| ((lambda * value) as f32).to_le_bytes())
-                        .collect::<Vec<_>>()
-                        .into_flattened())
+                    let bytes = |&value: &f64| ((lambda * value) as f32).to_le_bytes();
+                    Ok(std::mem::take(&mut strips[strip]).iter().map(bytes).collect::<Vec<_>>().into_flattened())
                 })?;
             let values = floats(&bytes, (end - first) * end)?.collect();
             let values = Array2::from_shape_vec((end - first, end), values).expect("the length was checked");
@@ -121,9 +112,6 @@ fn from_dual(likes: &Likes, kernel: &Array2<f32>, lambda: f64) -> Array2<f32> {
 }
 
 fn too_weak(lambda: f64) -> Error {
-    Error::new(
-        ErrorCode::BadPlan,
-        format!("With lambda = {lambda}, EASE has no stable solution on these data."),
-        "Raise lambda. The default is 500.",
-    )
+    let message = format!("With lambda = {lambda}, EASE has no stable solution on these data.");
+    Error::new(ErrorCode::BadPlan, message, "Raise lambda. The default is 500.")
 }

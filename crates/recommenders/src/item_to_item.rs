@@ -1,5 +1,6 @@
 //! A model that scores an item by summing one weight for each item of the history.
 
+use itertools::Itertools;
 use ndarray::{Array2, ArrayView2};
 use whyso_core::{Item, Recommender, Result, Structure};
 
@@ -23,10 +24,7 @@ impl Recommender for ItemToItem {
         let mut scores = Array2::zeros((histories.len(), self.items()));
         for (history, mut row) in histories.iter().zip(scores.rows_mut()) {
             // One order of addition, so that a set of items has one score however it is listed.
-            let mut items = history.to_vec();
-            items.sort_unstable();
-            items.dedup();
-            items.into_iter().for_each(|item| row += &self.weights.row(item as usize));
+            history.iter().sorted_unstable().dedup().for_each(|&item| row += &self.weights.row(item as usize));
         }
         Ok(scores)
     }

@@ -19,11 +19,8 @@ pub fn allowance(root: &Path, threads: usize) -> f64 {
     let own = root.join("proc/self");
     let machine = number(&root.join("proc/meminfo"), "MemTotal:").map(|size| KIBIBYTE * size);
     let ulimits = [("Max address space", "VmSize:"), ("Max data size", "VmData:")].map(|(limit, used)| {
-        Some(
-            number(&own.join("limits"), limit)?
-                - KIBIBYTE * number(&own.join("status"), used).unwrap_or(0.0)
-                - reserved,
-        )
+        let used = KIBIBYTE * number(&own.join("status"), used).unwrap_or(0.0);
+        Some(number(&own.join("limits"), limit)? - used - reserved)
     });
     let memberships = fs::read_to_string(own.join("cgroup")).unwrap_or_default();
     let groups = memberships.lines().flat_map(|line| left_in_groups(&root.join("sys/fs/cgroup"), line));
@@ -51,13 +48,8 @@ fn left_in_groups(mount: &Path, membership: &str) -> Vec<f64> {
 /// The number that follows `prefix` on a line. "max" and "unlimited" are none.
 fn number(path: &Path, prefix: &str) -> Option<f64> {
     let text = fs::read_to_string(path).ok()?;
-    text.lines()
-        .find_map(|line| line.strip_prefix(prefix))?
-        .split_whitespace()
-        .next()?
-        .trim_end_matches('K')
-        .parse()
-        .ok()
+    let rest = text.lines().find_map(|line| line.strip_prefix(prefix))?;
+    rest.split_whitespace().next()?.trim_end_matches('K').parse().ok()
 }
 
 pub(crate) fn in_words(bytes: f64) -> String {

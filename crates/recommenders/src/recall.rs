@@ -45,11 +45,8 @@ pub fn held_out_recall(
     })?;
     let numbers: Vec<f64> = bytes.as_chunks().0.iter().map(|&eight| f64::from_le_bytes(eight)).collect();
     let [chance, popularity, ref per_user @ ..] = numbers[..] else {
-        return Err(Error::new(
-            ErrorCode::BadProject,
-            "The recall kept in the project is cut short.",
-            "The project is damaged. Run the plan into a new project folder.",
-        ));
+        let cure = "The project is damaged. Run the plan into a new project folder.";
+        return Err(Error::new(ErrorCode::BadProject, "The recall kept in the project is cut short.", cure));
     };
     Ok(Recall { k: cutoff(items), per_user: per_user.to_vec(), chance, popularity, alignment: Alignment::Right })
 }
@@ -81,11 +78,9 @@ impl Split {
         tried.truncate(max_users.max(1));
         tried.sort_unstable();
         if tried.is_empty() {
-            return Err(Error::new(
-                ErrorCode::Unsupported,
-                "No user has two items that the model knows, so none can be held out.",
-                "Lower min_rating, or check that the model's item ids are those of the interactions.",
-            ));
+            let message = "No user has two items that the model knows, so none can be held out.";
+            let cure = "Lower min_rating, or check that the model's item ids are those of the interactions.";
+            return Err(Error::new(ErrorCode::Unsupported, message, cure));
         }
         let hide = |user: usize| {
             let history = &mut shown[user];

@@ -1,6 +1,7 @@
 //! The variational autoencoder that Cahlik et al. (2026) explain: a Mult-VAE (Liang et al. 2018)
 //! with ReLU layers and little noise. It recommends from the mean of its latent code.
 
+use itertools::Itertools;
 use ndarray::{Array2, ArrayView2, ArrayViewMut1, Zip};
 use rand::{Rng, seq::SliceRandom};
 use whyso_core::{
@@ -25,6 +26,9 @@ pub(crate) struct Settings {
     pub epochs: usize,
 }
 
+/// Each layer's inputs, outputs and activation.
+type Shapes = [(usize, usize, Activation); 4];
+
 /// Each parameter with its gradient and two moments, and a batch's scores with theirs.
 pub(crate) fn bytes(items: usize, hidden: usize, latent: usize) -> f64 {
     let (items, hidden, latent) = (items as f64, hidden as f64, latent as f64);
@@ -45,18 +49,12 @@ pub(crate) fn fit(likes: &Likes, settings: Settings, shelf: &dyn Shelf, seed: Se
     Ok(Vae { network: DenseNetwork { normalise: Normalise::L2 { floor: FLOOR }, layers, output: Output::Softmax } })
 }
 
-fn train(
-    likes: &Likes,
-    shapes: [(usize, usize, Activation); 4],
-    epochs: usize,
-    random: &mut Random,
-    step: &Step<'_>,
-) -> Result<[DenseLayer; 4]> {
+fn train(likes: &Likes, shapes: Shapes, epochs: usize, random: &mut Random, step: &Step) -> Result<[DenseLayer; 4]> {
     let [encoder, mean, log_variance, decoder, scorer] = [0, 1, 1, 2, 3].map(|layer| {
         let (inputs, outputs, activation) = shapes[layer];
         Learner::new(inputs, outputs, activation, RATE, random)
     });
-    let mut network = Trainee { encoder, mean, log_variance, decoder, scorer };
+    let mut network = Network { encoder, mean, log_variance, decoder, scorer };
     let mut histories: Vec<&[Item]> = likes.by_user.iter().map(Vec::as_slice).collect();
     for epoch in 0..epochs {
         histories.shuffle(random);
@@ -69,7 +67,7 @@ fn train(
     Ok([network.encoder, network.mean, network.decoder, network.scorer].map(|learner| learner.layer))
 }
 
-struct Trainee {
+struct Network {
     encoder: Learner,
     mean: Learner,
     log_variance: Learner,
@@ -77,7 +75,7 @@ struct Trainee {
     scorer: Learner,
 }
 
-impl Trainee {
+impl Network {
     /// One step on the batch's mean of −Σ log p(item) + [`DIVERGENCE`] · KL.
     fn learn(&mut self, histories: &[&[Item]], random: &mut Random) {
         let mut thinned = |history: &&[Item]| -> SparseRow {
@@ -146,12 +144,7 @@ impl Recommender for Vae {
     }
 
     fn score(&self, histories: &[&[Item]]) -> Result<Array2<f32>> {
-        let ones = |history: &&[Item]| {
-            let mut items = history.to_vec();
-            items.sort_unstable();
-            items.dedup();
-            items.into_iter().map(|item| (item, 1.0)).collect()
-        };
+        let ones = |history: &&[Item]| history.iter().sorted_unstable().dedup().map(|&item| (item, 1.0)).collect();
         Ok(self.score_sparse(histories.iter().map(ones).collect()))
     }
 

@@ -1,10 +1,12 @@
 //! Caps on what one run may ask of all its servers together, and the count of what it has.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whyso_core::{Call, Error, ErrorCode, Result};
+
+use crate::runtime::locked;
 
 /// The default has no caps.
 #[derive(Debug, Default)]
@@ -45,7 +47,7 @@ pub(crate) struct Allowance {
 }
 
 /// Room for one call, given back when this is dropped.
-pub(crate) struct Hold<'a> {
+pub(crate) struct Reservation<'a> {
     budget: &'a Budget,
     allowance: Allowance,
 }
@@ -62,41 +64,35 @@ impl Budget {
     }
 
     pub fn spent(&self) -> Spent {
-        self.ledger().spent
+        locked(&self.ledger).spent
     }
 
     /// Room is held before a call is made, so that concurrent calls can't pass a cap together.
-    pub(crate) fn hold(&self, allowance: Allowance) -> Result<Hold<'_>> {
-        let mut ledger = self.ledger();
+    pub(crate) fn reserve(&self, allowance: Allowance) -> Result<Reservation<'_>> {
+        let mut ledger = locked(&self.ledger);
         let calls = ledger.spent.calls + ledger.held_calls + 1;
         let tokens = ledger.spent.prompt_tokens + ledger.spent.reply_tokens + ledger.held_tokens + allowance.total();
         for (needed, cap, unit) in [(calls, self.most_calls, "calls"), (tokens, self.most_tokens, "tokens")] {
             if let Some(cap) = cap.filter(|&cap| needed > cap) {
-                return Err(Error::new(
-                    ErrorCode::Paused,
-                    format!("The run has reached its cap on {unit}, which is {cap}."),
-                    "Run it again to go on, with a higher cap if you wish. No finished call is made twice.",
-                ));
+                let message = format!("The run has reached its cap on {unit}, which is {cap}.");
+                let cure = "Run it again to go on, with a higher cap if you wish. No finished call is made twice.";
+                return Err(Error::new(ErrorCode::Paused, message, cure));
             }
         }
         ledger.held_calls += 1;
         ledger.held_tokens += allowance.total();
-        Ok(Hold { budget: self, allowance })
+        Ok(Reservation { budget: self, allowance })
     }
 
     pub(crate) fn count_cached(&self) {
-        self.ledger().spent.cached += 1;
-    }
-
-    fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.ledger).spent.cached += 1;
     }
 }
 
-impl Hold<'_> {
+impl Reservation<'_> {
     pub fn settle(self, call: &Call) {
         let guessed = call.text.as_ref().map_or(self.allowance.reply, |text| text.len().div_ceil(4) as u32);
-        let mut ledger = self.budget.ledger();
+        let mut ledger = locked(&self.budget.ledger);
         ledger.spent.calls += 1;
         ledger.spent.prompt_tokens += u64::from(call.prompt_tokens.unwrap_or(self.allowance.prompt));
         ledger.spent.reply_tokens += u64::from(call.reply_tokens.unwrap_or(guessed.min(self.allowance.reply)));
@@ -111,8 +107,8 @@ impl Hold<'_> {
     }
 }
 
-impl Drop for Hold<'_> {
+impl Drop for Reservation<'_> {
     fn drop(&mut self) {
-        self.release(&mut self.budget.ledger());
+        self.release(&mut locked(&self.budget.ledger));
     }
 }

@@ -7,7 +7,7 @@ use std::{
     cell::OnceCell,
     collections::HashMap,
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc, Mutex,
         atomic::{AtomicBool, Ordering},
     },
     time::Duration,
@@ -25,11 +25,11 @@ use crate::{
     budget::{Allowance, Budget},
     endpoint::Endpoint,
     exchange::{Answer, CERTIFICATE_CURE, Fault, backoff},
-    runtime::wait_unless,
+    runtime::{locked, wait_unless},
 };
 
 /// How hard one server may be pressed.
-pub(crate) struct Manners {
+pub(crate) struct CallPolicy {
     pub concurrency: usize,
     /// The least time from the start of one request to the start of the next.
     pub spacing: Duration,
@@ -38,34 +38,43 @@ pub(crate) struct Manners {
     pub longest_wait: Duration,
 }
 
+/// What all calls of one run share.
+pub(crate) struct Context {
+    pub log: Arc<dyn CallLog>,
+    pub budget: Arc<Budget>,
+    pub cancelled: Arc<AtomicBool>,
+}
+
 pub(crate) struct Caller {
     name: String,
     host: String,
-    manners: Manners,
-    log: Arc<dyn CallLog>,
-    budget: Arc<Budget>,
-    cancelled: Arc<AtomicBool>,
+    policy: CallPolicy,
+    context: Context,
     slots: Semaphore,
     next_start: Mutex<Instant>,
     under_way: Mutex<HashMap<String, Arc<tokio::sync::OnceCell<Call>>>>,
 }
 
-pub(crate) struct Question<'a, T> {
+pub(crate) struct Query<'a, T> {
     pub key: String,
     pub repeat: &'a str,
     pub allowance: Allowance,
     pub content: T,
 }
 
+/// Makes one try at a request, and is told whether it is the last.
+pub(crate) trait Attempt<T>: AsyncFn(&T, bool) -> Result<Record, Failure> {}
+impl<T, F: AsyncFn(&T, bool) -> Result<Record, Failure>> Attempt<T> for F {}
+
 /// What a server said about one request, free of secrets.
-pub(crate) struct Heard {
+pub(crate) struct Record {
     request: String,
     status: u16,
     reply: String,
-    pub reading: Reading,
+    pub parsed: Parsed,
 }
 
-pub(crate) struct Reading {
+pub(crate) struct Parsed {
     pub text: Outcome<String>,
     pub model: Option<String>,
     pub prompt_tokens: Option<u32>,
@@ -74,7 +83,7 @@ pub(crate) struct Reading {
 }
 
 /// Each text reads on from the server's name, as in "answered 503".
-pub(crate) enum Setback {
+pub(crate) enum Failure {
     /// It asks for time.
     Busy(String, Option<Duration>),
     /// Another try may go better.
@@ -85,25 +94,25 @@ pub(crate) enum Setback {
     Fatal(Error),
 }
 
-impl Reading {
+impl Parsed {
     pub fn of(text: Outcome<String>) -> Self {
         Self { text, model: None, prompt_tokens: None, reply_tokens: None, log_probs: None }
     }
 }
 
-impl Heard {
-    pub fn new(from: &Endpoint, request: &Value, answer: &Answer, mut reading: Reading) -> Self {
-        reading.text = reading.text.map(|text| from.hide(&text));
-        reading.model = reading.model.map(|model| from.hide(&model));
-        reading.log_probs.iter_mut().flatten().for_each(|chance| chance.token = from.hide(&chance.token));
-        Self { request: request.to_string(), status: answer.status.as_u16(), reply: from.hide(&answer.body), reading }
+impl Record {
+    pub fn new(from: &Endpoint, request: &Value, answer: &Answer, mut parsed: Parsed) -> Self {
+        parsed.text = parsed.text.map(|text| from.hide(&text));
+        parsed.model = parsed.model.map(|model| from.hide(&model));
+        parsed.log_probs.iter_mut().flatten().for_each(|chance| chance.token = from.hide(&chance.token));
+        Self { request: request.to_string(), status: answer.status.as_u16(), reply: from.hide(&answer.body), parsed }
     }
 }
 
-impl Setback {
+impl Failure {
     /// For an answer whose status is not a success.
     pub fn of(from: &Endpoint, answer: &Answer, key_cure: &'static str, other_cure: &'static str) -> Self {
-        let why = format!("answered {}", from.complaint(answer));
+        let why = format!("answered {}", from.error_text(answer));
         let body = answer.body.to_lowercase();
         let for_long = ["insufficient_quota", "per day", "perday", "per-day", "daily"].iter().any(|s| body.contains(s));
         match answer.status.as_u16() {
@@ -119,28 +128,23 @@ impl Setback {
 
     /// The error with which this stops the work, once waiting and retrying are over.
     pub fn error(self, server: &str) -> Error {
-        let (code, why, cure) = match self {
-            Self::Busy(why, Some(wait)) => {
-                let why = format!("{why}, and asks for a wait of {} s", wait.as_secs());
-                (ErrorCode::Paused, why, "Run again after that; finished calls are kept.")
-            }
-            Self::Busy(why, None) => (ErrorCode::Paused, why, "Run again later; finished calls are kept."),
-            Self::OutOfQuota(why) => {
-                (ErrorCode::Paused, why, "Run again when there is quota; finished calls are kept.")
-            }
-            Self::Failed(why) => (
-                ErrorCode::Paused,
-                why,
-                "Check that it is running there, or give it more time, and run again; finished calls are kept.",
-            ),
-            Self::Refused(why, cure) => (ErrorCode::Network, why, cure),
-            Self::Fatal(error) => return error,
+        let paused = |why: String, cure: &str| {
+            Error::new(ErrorCode::Paused, format!("{server} {why}."), format!("{cure}; finished calls are kept."))
         };
-        Error::new(code, format!("{server} {why}."), cure)
+        match self {
+            Self::Busy(why, Some(wait)) => {
+                paused(format!("{why}, and asks for a wait of {} s", wait.as_secs()), "Run again after that")
+            }
+            Self::Busy(why, None) => paused(why, "Run again later"),
+            Self::OutOfQuota(why) => paused(why, "Run again when there is quota"),
+            Self::Failed(why) => paused(why, "Check that it is running there, or give it more time, and run again"),
+            Self::Refused(why, cure) => Error::new(ErrorCode::Network, format!("{server} {why}."), cure),
+            Self::Fatal(error) => error,
+        }
     }
 }
 
-impl From<Fault> for Setback {
+impl From<Fault> for Failure {
     fn from(fault: Fault) -> Self {
         match fault {
             Fault::TooLarge(_) => Self::Refused(fault.to_string(), limits::REPLY.cure),
@@ -150,117 +154,90 @@ impl From<Fault> for Setback {
     }
 }
 
-impl From<Error> for Setback {
+impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         Self::Fatal(error)
     }
 }
 
 impl Caller {
-    pub fn new(
-        name: &str,
-        host: String,
-        manners: Manners,
-        log: Arc<dyn CallLog>,
-        budget: Arc<Budget>,
-        cancelled: Arc<AtomicBool>,
-    ) -> Self {
-        let (slots, next_start) = (Semaphore::new(manners.concurrency), Mutex::new(Instant::now()));
-        Self {
-            name: name.into(),
-            host,
-            manners,
-            log,
-            budget,
-            cancelled,
-            slots,
-            next_start,
-            under_way: Mutex::default(),
-        }
+    pub fn new(name: &str, host: String, policy: CallPolicy, context: Context) -> Self {
+        let (slots, next_start) = (Semaphore::new(policy.concurrency), Mutex::new(Instant::now()));
+        Self { name: name.into(), host, policy, context, slots, next_start, under_way: Mutex::default() }
     }
 
     pub fn has_stored(&self, key: &str) -> Result<bool> {
-        Ok(self.log.get(key)?.is_some())
+        Ok(self.context.log.get(key)?.is_some())
     }
 
-    /// The stored call for each question, made first where there is none. `send` makes one try, and
-    /// is told whether it is the last.
-    pub fn ask<T>(
-        &self,
-        questions: &[Question<'_, T>],
-        send: impl AsyncFn(&T, bool) -> Result<Heard, Setback>,
-    ) -> Result<Vec<Call>> {
+    /// The stored call for each query, made first where there is none.
+    pub fn ask<T>(&self, queries: &[Query<'_, T>], send: impl Attempt<T>) -> Result<Vec<Call>> {
         // After one failure no further call starts, but those under way are paid for, and so awaited.
-        let failure = OnceCell::new();
-        let one = async |question: &Question<'_, T>| {
-            let shared = locked(&self.under_way).entry(question.key.clone()).or_default().clone();
-            let call = shared.get_or_try_init(|| self.recall_or_make(question, &send, &failure)).await.cloned();
+        let stop = OnceCell::new();
+        let shared_call = async |query: &Query<'_, T>| {
+            let shared = locked(&self.under_way).entry(query.key.clone()).or_default().clone();
+            let call = shared.get_or_try_init(|| self.call(query, &send, &stop)).await.cloned();
             // A failed cell stays, since another thread's turn at it may be under way.
             if call.is_ok() {
-                locked(&self.under_way).remove(&question.key);
+                locked(&self.under_way).remove(&query.key);
             }
-            call.map_err(|error| failure.get_or_init(|| error).clone())
+            call.map_err(|error| stop.get_or_init(|| error).clone())
         };
-        wait_unless(|| self.cancelled.load(Ordering::Relaxed), async {
-            join_all(questions.iter().map(one)).await.into_iter().collect()
+        wait_unless(|| self.context.cancelled.load(Ordering::Relaxed), async {
+            join_all(queries.iter().map(shared_call)).await.into_iter().collect()
         })
     }
 
-    async fn recall_or_make<T>(
-        &self,
-        question: &Question<'_, T>,
-        send: &impl AsyncFn(&T, bool) -> Result<Heard, Setback>,
-        failure: &OnceCell<Error>,
-    ) -> Result<Call> {
-        if let Some(call) = self.log.get(&question.key)? {
-            self.budget.count_cached();
+    async fn call<T>(&self, query: &Query<'_, T>, send: &impl Attempt<T>, stop: &OnceCell<Error>) -> Result<Call> {
+        if let Some(call) = self.context.log.get(&query.key)? {
+            self.context.budget.count_cached();
             return Ok(call);
         }
         let slot = self.slots.acquire().await.expect("the semaphore is never closed");
-        if let Some(error) = failure.get() {
+        if let Some(error) = stop.get() {
             return Err(error.clone());
         }
-        let hold = self.budget.hold(question.allowance)?;
-        let Heard { request, status, reply, reading } = self.persist(&question.content, send).await?;
+        let reservation = self.context.budget.reserve(query.allowance)?;
+        let Record { request, status, reply, parsed } = self.with_retries(&query.content, send).await?;
         drop(slot);
         let call = Call {
-            key: question.key.clone(),
+            key: query.key.clone(),
             server: self.name.clone(),
             host: self.host.clone(),
-            repeat: question.repeat.into(),
+            repeat: query.repeat.into(),
             request,
             status,
             reply,
-            model: reading.model,
-            prompt_tokens: reading.prompt_tokens,
-            reply_tokens: reading.reply_tokens,
-            text: reading.text.value().cloned(),
-            reason: reading.text.reason().map(String::from),
-            log_probs: reading.log_probs,
+            model: parsed.model,
+            prompt_tokens: parsed.prompt_tokens,
+            reply_tokens: parsed.reply_tokens,
+            text: parsed.text.value().cloned(),
+            reason: parsed.text.reason().map(String::from),
+            log_probs: parsed.log_probs,
         };
-        hold.settle(&call);
-        self.log.put(&call)?;
+        reservation.settle(&call);
+        self.context.log.put(&call)?;
         Ok(call)
     }
 
-    async fn persist<T>(&self, content: &T, send: &impl AsyncFn(&T, bool) -> Result<Heard, Setback>) -> Result<Heard> {
+    async fn with_retries<T>(&self, content: &T, send: &impl Attempt<T>) -> Result<Record> {
         let (mut failures, mut refusals, mut waited) = (0, 0, Duration::ZERO);
         loop {
             self.await_turn().await;
-            let setback = match send(content, failures == self.manners.retries).await {
-                Ok(heard) => return Ok(heard),
-                Err(setback) => setback,
+            let failure = match send(content, failures == self.policy.retries).await {
+                Ok(record) => return Ok(record),
+                Err(failure) => failure,
             };
-            match &setback {
-                Setback::Failed(_) if failures < self.manners.retries => {
+            match &failure {
+                Failure::Failed(_) if failures < self.policy.retries => {
                     sleep(backoff(failures)).await;
                     failures += 1;
                     continue;
                 }
-                Setback::Busy(_, asked) => {
+                Failure::Busy(_, asked) => {
                     let pause = asked.unwrap_or_default().max(backoff(refusals));
                     (refusals, waited) = (refusals + 1, waited + pause);
-                    if waited <= self.manners.longest_wait {
+                    if waited <= self.policy.longest_wait {
                         // The limit is the server's, so every thread waits.
                         let mut next_start = locked(&self.next_start);
                         *next_start = (Instant::now() + pause).max(*next_start);
@@ -269,23 +246,20 @@ impl Caller {
                 }
                 _ => {}
             }
-            return Err(setback.error(&format!("The server “{}” at {}", self.name, self.host)));
+            return Err(failure.error(&format!("The server “{}” at {}", self.name, self.host)));
         }
     }
 
     async fn await_turn(&self) {
         loop {
-            let (now, start) = {
+            let start = {
                 let (now, mut next_start) = (Instant::now(), locked(&self.next_start));
-                let start = *next_start;
-                if start <= now {
-                    *next_start = now + self.manners.spacing;
+                if *next_start <= now {
+                    *next_start = now + self.policy.spacing;
+                    return;
                 }
-                (now, start)
+                *next_start
             };
-            if start <= now {
-                return;
-            }
             sleep_until(start).await;
         }
     }
@@ -294,8 +268,4 @@ impl Caller {
 /// What a stored call came to.
 pub(crate) fn outcome_of(call: &Call) -> Outcome<String> {
     Outcome::from_option(call.text.clone(), call.reason.as_deref().unwrap_or("the reply was empty"))
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -28,11 +28,8 @@ impl Address {
     pub fn parse(text: &str) -> Result<Self> {
         // The text itself is never repeated: a password can't be found in what does not parse.
         let refuse = |why: String| {
-            Error::new(
-                ErrorCode::BadPlan,
-                format!("The server's address {why}."),
-                "Write it in full, as in http://127.0.0.1:8000/path.",
-            )
+            let message = format!("The server's address {why}.");
+            Error::new(ErrorCode::BadPlan, message, "Write it in full, as in http://127.0.0.1:8000/path.")
         };
         let mut url = Url::parse(text.trim()).map_err(|cause| refuse(format!("is not a URL ({cause})")))?;
         if !matches!(url.scheme(), "http" | "https") {
@@ -93,12 +90,8 @@ pub(crate) struct Endpoint {
 
 impl Endpoint {
     /// It follows no redirects, which could carry users' data to a host that nobody named.
-    pub fn new(address: Address, key: Option<String>) -> Result<Self> {
-        Self::with_key_in(address, key, AUTHORIZATION)
-    }
-
     /// In any header but `Authorization`, the key stands alone.
-    pub fn with_key_in(address: Address, key: Option<String>, header: HeaderName) -> Result<Self> {
+    pub fn new(address: Address, key: Option<String>, header: HeaderName) -> Result<Self> {
         Self::build(address, key.map(|key| (header, key)), Policy::none())
     }
 
@@ -125,11 +118,8 @@ impl Endpoint {
             builder = builder.tls_certs_only([]);
         }
         let client = builder.build().map_err(|cause| {
-            Error::new(
-                ErrorCode::Network,
-                format!("No connection could be set up: {}.", root_cause(cause)),
-                "Check this machine's certificates and proxy settings.",
-            )
+            let message = format!("No connection could be set up: {}.", root_cause(cause));
+            Error::new(ErrorCode::Network, message, "Check this machine's certificates and proxy settings.")
         })?;
 
         let url = &address.0;
@@ -138,9 +128,8 @@ impl Endpoint {
         let pairs = url.query().into_iter().flat_map(|query| query.split('&'));
         let encoded = pairs.filter(|pair| !pair.starts_with("api-version=")).filter_map(|pair| pair.rsplit('=').next());
         let decoded = |value: &str| percent_decode_str(&value.replace('+', " ")).decode_utf8_lossy().into_owned();
-        secrets.extend(
-            encoded.flat_map(|value| [value.into(), decoded(value)]).filter(|value| value.len() >= LONG_SECRET),
-        );
+        let values = encoded.flat_map(|value| [value.into(), decoded(value)]);
+        secrets.extend(values.filter(|value: &String| value.len() >= LONG_SECRET));
         // reqwest turns a login in the URL into this header.
         let basic = client.get(url.clone()).build().ok().and_then(|get| get.headers().get(AUTHORIZATION).cloned());
         let keyed = || key.map(|(header, key)| key_value(&header, &key).map(|value| (header, value)));
@@ -197,11 +186,8 @@ fn key_value(header: &HeaderName, key: &str) -> Result<HeaderValue> {
     let scheme = if *header == AUTHORIZATION { "Bearer " } else { "" };
     let printable = key.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"\\".contains(&byte));
     let mut value = HeaderValue::from_str(&format!("{scheme}{key}")).ok().filter(|_| printable).ok_or_else(|| {
-        Error::new(
-            ErrorCode::Usage,
-            "The key holds a space, a quotation mark or another character that keys don't have.",
-            "Copy the key again, and nothing around it.",
-        )
+        let message = "The key holds a space, a quotation mark or another character that keys don't have.";
+        Error::new(ErrorCode::Usage, message, "Copy the key again, and nothing around it.")
     })?;
     value.set_sensitive(true);
     Ok(value)

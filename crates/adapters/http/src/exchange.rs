@@ -22,6 +22,13 @@ pub(crate) struct Answer {
     pub body: String,
 }
 
+impl Answer {
+    /// Null if the body is no JSON.
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.body).unwrap_or_default()
+    }
+}
+
 /// Why there is no answer. It reads on from the server's name.
 pub(crate) enum Fault {
     Unreachable(String),
@@ -55,8 +62,8 @@ impl Endpoint {
     }
 
     /// The status and the server's own words, on one short line and without secrets.
-    pub fn complaint(&self, answer: &Answer) -> String {
-        let json: Value = serde_json::from_str(&answer.body).unwrap_or_default();
+    pub fn error_text(&self, answer: &Answer) -> String {
+        let json = answer.json();
         let error = json.get(0).unwrap_or(&json);
         let places = ["/error/message", "/choices/0/error/message", "/error", "/message", "/detail"];
         let words = places.iter().find_map(|place| error.pointer(place)?.as_str()).unwrap_or(&answer.body);

@@ -7,13 +7,12 @@ use std::{
     time::Duration,
 };
 
-use reqwest::StatusCode;
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 use whyso_core::{Error, ErrorCode, Progress, Result, hex};
 
 use crate::{
-    data_sets::Partial,
+    download::Download,
     endpoint::{Address, Endpoint},
     exchange::{CERTIFICATE_CURE, Fault, Limits},
     runtime::wait_unless,
@@ -33,10 +32,7 @@ pub enum ModelForm {
 
 impl ModelForm {
     fn name(self) -> &'static str {
-        match self {
-            Self::Onnx => "ONNX",
-            Self::Safetensors => "safetensors",
-        }
+        if self == Self::Onnx { "ONNX" } else { "safetensors" }
     }
 
     fn is_weights(self, file: &str) -> bool {
@@ -133,11 +129,8 @@ pub fn fetch_model(
     let files: Vec<&Listed> = listing.siblings.iter().filter(wanted).collect();
     if !files.iter().any(|file| form.is_weights(&file.rfilename)) {
         let message = format!("{name} is not published as {}.", form.name());
-        return Err(Error::new(
-            ErrorCode::BadModel,
-            message,
-            "Choose a model that is, or convert it and name its folder.",
-        ));
+        let cure = "Choose a model that is, or convert it and name its folder.";
+        return Err(Error::new(ErrorCode::BadModel, message, cure));
     }
     let hub = Endpoint::for_download(root.clone())?;
     // What a broken download left is kept only if the model has not changed since.
@@ -149,60 +142,48 @@ pub fn fetch_model(
     noted.map_err(|cause| Error::writing(&begun, &cause))?;
     for file in files.into_iter().filter(|file| !folder.join(&file.rfilename).is_file()) {
         let from = hub.at(&format!("{}/{name}/resolve/{}/{}", root.path(), listing.sha, file.rfilename));
-        download(
-            &from,
-            file,
-            &folder.join(&file.rfilename),
-            &format!("Downloading {name}/{}", file.rfilename),
-            progress,
-        )?;
+        let (most, stage) = (file.size.unwrap_or(u64::MAX), format!("Downloading {name}/{}", file.rfilename));
+        fetch_file(&Download { from: &from, most, stage, progress }, file, &folder.join(&file.rfilename))?;
     }
     fs::rename(&begun, &complete).map_err(|cause| Error::writing(&complete, &cause))?;
     Ok(folder)
 }
 
 async fn list(root: &Address, name: &str) -> Result<Listing> {
-    let url = format!("{}/api/models/{name}?blobs=true", root.shown());
-    let failed = |why: String| {
-        let cure = "Check the connection, or download the model by other means and name its folder.";
-        Error::new(ErrorCode::Network, format!("The model hub at {} {why}.", root.host()), cure)
-    };
+    const CURE: &str = "Check the connection, or download the model by other means and name its folder.";
+    let (url, host) = (format!("{}/api/models/{name}?blobs=true", root.shown()), root.host());
+    let failed =
+        |why: &str, cure: &str| Error::new(ErrorCode::Network, format!("The model hub at {host} {why}."), cure);
     let answer = Endpoint::for_download(Address::parse(&url)?)?.get(LISTING).await;
-    let answer = answer.map_err(|fault| match fault {
-        Fault::Untrusted(_) => Error { cure: CERTIFICATE_CURE.into(), ..failed(fault.to_string()) },
-        _ => failed(fault.to_string()),
-    })?;
-    match answer.status {
-        StatusCode::OK => serde_json::from_str(&answer.body).map_err(|_| failed("sent no list of files".into())),
-        StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN | StatusCode::NOT_FOUND => Err(Error::new(
+    let cure_for = |fault: &Fault| if matches!(fault, Fault::Untrusted(_)) { CERTIFICATE_CURE } else { CURE };
+    let answer = answer.map_err(|fault| failed(&fault.to_string(), cure_for(&fault)))?;
+    let wait = answer.retry_after.map_or(300, |wait| wait.as_secs());
+    match answer.status.as_u16() {
+        200 => serde_json::from_str(&answer.body).map_err(|_| failed("sent no list of files", CURE)),
+        401 | 403 | 404 => Err(Error::new(
             ErrorCode::NotFound,
-            format!("There is no folder {name}, and {} has no public model of that name.", root.host()),
+            format!("There is no folder {name}, and {host} has no public model of that name."),
             "Check the name. A private or gated model must be downloaded first, and its folder named.",
         )),
-        StatusCode::TOO_MANY_REQUESTS => Err(Error::new(
-            ErrorCode::Network,
-            format!("The model hub at {} has had too many requests from this address.", root.host()),
-            format!("Try again in {} s.", answer.retry_after.map_or(300, |wait| wait.as_secs())),
-        )),
-        status => Err(failed(format!("answered {status}"))),
+        429 => Err(failed("has had too many requests from this address", &format!("Try again in {wait} s."))),
+        _ => Err(failed(&format!("answered {}", answer.status), CURE)),
     }
 }
 
-fn download(from: &Endpoint, listed: &Listed, path: &Path, stage: &str, progress: &dyn Progress) -> Result<()> {
+fn fetch_file(download: &Download<'_>, listed: &Listed, path: &Path) -> Result<()> {
     let (folder, name) = path.parent().zip(path.file_name()).expect("a listed file has a plain name");
-    fs::create_dir_all(folder).map_err(|cause| Error::writing(folder, &cause))?;
-    let mut partial = Partial::open(folder, &name.to_string_lossy())?;
-    wait_unless(|| progress.is_cancelled(), partial.complete(from, listed.size.unwrap_or(u64::MAX), stage, progress))?;
-    let mut is_whole = listed.size.is_none_or(|size| size == partial.bytes());
-    if let Some(published) = &listed.lfs {
-        is_whole &= sha256(&mut partial.file).map_err(|cause| Error::reading(path, &cause))? == published.sha256;
-    }
-    let kept = match is_whole {
-        true => fs::rename(&partial.path, path).map_err(|cause| Error::writing(path, &cause)),
-        false => Err(Error::new(ErrorCode::Network, format!("{} arrived damaged.", from.shown()), "Try again.")),
-    };
-    partial.discard();
-    kept
+    download.run(folder, &name.to_string_lossy(), |partial| {
+        let mut is_whole = listed.size.is_none_or(|size| size == partial.bytes());
+        if let Some(published) = &listed.lfs {
+            is_whole &= sha256(&mut partial.file).map_err(|cause| Error::reading(path, &cause))? == published.sha256;
+        }
+        match is_whole {
+            true => fs::rename(&partial.path, path).map_err(|cause| Error::writing(path, &cause)),
+            false => {
+                Err(Error::new(ErrorCode::Network, format!("{} arrived damaged.", download.from.shown()), "Try again."))
+            }
+        }
+    })
 }
 
 fn sha256(file: &mut File) -> io::Result<String> {

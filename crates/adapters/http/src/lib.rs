@@ -7,13 +7,12 @@
 mod budget;
 mod caller;
 mod data_sets;
+mod download;
 mod endpoint;
 mod exchange;
 mod hub;
 mod llm;
-mod narrator;
 mod recommender;
-mod responder;
 mod runtime;
 mod text_endpoint;
 mod variables;
@@ -26,6 +25,5 @@ pub use llm::{
     Connection, FoundOllama, KeySource, LlmApi, LlmClient, LlmSettings, NarrateFrom, OLLAMA_URL, OllamaAdapters, Place,
     find_ollama, forget_key, key_source, list_models, place_of, store_key, test_connection,
 };
-pub use narrator::HttpNarrator;
 pub use recommender::HttpRecommender;
-pub use responder::HttpResponder;
+pub use text_endpoint::{HttpNarrator, HttpResponder};

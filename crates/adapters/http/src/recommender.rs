@@ -50,11 +50,9 @@ impl HttpRecommender {
     pub fn connect_within(url: &str, item_ids: Vec<String>, timeout: Duration) -> Result<Self> {
         let endpoint = Endpoint::of_product(url)?;
         if item_ids.is_empty() {
-            return Err(Error::new(
-                ErrorCode::BadPlan,
-                "A model behind a URL needs an id map, and this one names no item.",
-                "Set item_ids to a file whose line n names the item that score n belongs to.",
-            ));
+            let message = "A model behind a URL needs an id map, and this one names no item.";
+            let cure = "Set item_ids to a file whose line n names the item that score n belongs to.";
+            return Err(Error::new(ErrorCode::BadPlan, message, cure));
         }
         let model = Self { endpoint, item_ids, timeout, slots: Semaphore::new(MOST_AT_ONCE) };
         model.score(&[&[0]])?;
@@ -102,46 +100,40 @@ impl HttpRecommender {
                     429 | 503 => "Run again later; finished work is kept.",
                     _ => "Look in the server's log. docs/protocols.md says what Whyso sends.",
                 };
-                (format!("answered {}", self.endpoint.complaint(&answer)), cure)
+                (format!("answered {}", self.endpoint.error_text(&answer)), cure)
             }
             Err(fault @ Fault::TooLarge(_)) => (fault.to_string(), "Send one number for each item, and no more."),
             Err(fault @ Fault::Untrusted(_)) => (fault.to_string(), CERTIFICATE_CURE),
             Err(fault) => (fault.to_string(), "Check that the server is running at that address, and run again."),
         };
-        Error::new(ErrorCode::Network, format!("The model at {} {what}.", self.endpoint.shown()), cure)
+        self.error(ErrorCode::Network, &what, cure)
+    }
+
+    fn error(&self, code: ErrorCode, what: &str, cure: &str) -> Error {
+        Error::new(code, format!("The model at {} {what}.", self.endpoint.shown()), cure)
     }
 
     fn read(&self, body: &str, mut rows: ArrayViewMut2<'_, f32>) -> Result<()> {
-        let wrong = |what: String, cure: &str| {
-            Error::new(ErrorCode::BadModel, format!("The model at {} {what}.", self.endpoint.shown()), cure)
-        };
+        let wrong = |what: String, cure: &str| self.error(ErrorCode::BadModel, &what, cure);
         let not_finite = || {
-            wrong(
-                "sent a score that is not a finite number".into(),
-                "Send null for an item that must never be recommended, and look for the cause of any NaN.",
-            )
+            let what = "sent a score that is not a finite number".into();
+            wrong(what, "Send null for an item that must never be recommended, and look for the cause of any NaN.")
         };
         let Reply { scores } = serde_json::from_str(body).map_err(|cause| {
             if cause.is_syntax() && body.starts_with('{') && (body.contains("NaN") || body.contains("Infinity")) {
                 return not_finite();
             }
-            wrong(
-                format!("sent something other than rows of scores: “{}”", self.endpoint.excerpt(body)),
-                r#"Answer with JSON such as {"scores": [[0.2, 1.5]]}; see docs/protocols.md."#,
-            )
+            let what = format!("sent something other than rows of scores: “{}”", self.endpoint.excerpt(body));
+            wrong(what, r#"Answer with JSON such as {"scores": [[0.2, 1.5]]}; see docs/protocols.md."#)
         })?;
         if scores.len() != rows.nrows() {
-            return Err(wrong(
-                format!("sent {} rows of scores for {} histories", scores.len(), rows.nrows()),
-                "Send one row for each history, in order, also for an empty one.",
-            ));
+            let what = format!("sent {} rows of scores for {} histories", scores.len(), rows.nrows());
+            return Err(wrong(what, "Send one row for each history, in order, also for an empty one."));
         }
         for (sent, mut row) in scores.iter().zip(rows.rows_mut()) {
             if sent.len() != row.len() {
-                return Err(wrong(
-                    format!("sent a row of {} scores, but the id map names {} items", sent.len(), row.len()),
-                    "Score every item, in the order of item_ids, or correct that file.",
-                ));
+                let what = format!("sent a row of {} scores, but the id map names {} items", sent.len(), row.len());
+                return Err(wrong(what, "Score every item, in the order of item_ids, or correct that file."));
             }
             for (sent, score) in sent.iter().zip(&mut row) {
                 *score = sent.map_or(f32::NEG_INFINITY, |sent| sent as f32);

@@ -1,7 +1,10 @@
 //! The one runtime behind this crate's blocking calls. It is a static and so is never dropped,
 //! which lets a client be dropped anywhere, also inside async code.
 
-use std::{sync::LazyLock, time::Duration};
+use std::{
+    sync::{LazyLock, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
 
 use tokio::runtime::{Builder, Runtime};
 use whyso_core::{Error, Result};
@@ -29,4 +32,8 @@ pub(crate) fn wait_unless<T>(cancelled: impl Fn() -> bool, work: impl Future<Out
             done = work => done,
         }
     })
+}
+
+pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,34 +1,39 @@
-//! A product's URL that is sent JSON and answers with `{"text": …}`, as narrators and responders do.
+//! A product's own narrator or assistant behind a URL, which is sent JSON and answers with `{"text": …}`, by the
+//! narration and reply protocols of docs/protocols.md.
 
 use std::{
     sync::{Arc, atomic::AtomicBool},
     time::Duration,
 };
 
-use serde_json::Value;
-use whyso_core::{Call, CallLog, Fingerprint, Outcome, Result};
+use serde_json::{Value, json};
+use whyso_core::{
+    Brief, Call, CallLog, Catalogue, Cue, Event, Fingerprint, Item, Narration, Narrator, Outcome, Responder, Response,
+    Result, Utterance,
+};
 
 use crate::{
     budget::{Allowance, Budget},
-    caller::{Caller, Heard, Manners, Question, Reading, Setback},
+    caller::{CallPolicy, Caller, Context, Failure, Parsed, Query, Record, outcome_of},
     endpoint::Endpoint,
     exchange::Limits,
+    llm::NarrateFrom,
     variables::PRODUCT_KEY_CURE,
 };
 
 const LIMITS: Limits = Limits::within(Duration::from_secs(120));
 
-pub(crate) struct Protocol {
+struct Protocol {
     /// With its version, since it is part of each stored call's key.
-    pub name: &'static str,
+    name: &'static str,
     /// Why a case is unscored after status 422, and after an empty text.
-    pub declined: &'static str,
-    pub silent: &'static str,
+    declined: &'static str,
+    silent: &'static str,
     /// For an answer of the wrong form.
-    pub cure: &'static str,
+    cure: &'static str,
 }
 
-pub(crate) struct TextEndpoint {
+struct TextEndpoint {
     protocol: Protocol,
     identity: Fingerprint,
     endpoint: Endpoint,
@@ -36,56 +41,45 @@ pub(crate) struct TextEndpoint {
 }
 
 impl TextEndpoint {
-    pub fn new(
-        protocol: Protocol,
-        name: &str,
-        url: &str,
-        log: Arc<dyn CallLog>,
-        budget: Arc<Budget>,
-        cancelled: Arc<AtomicBool>,
-    ) -> Result<Self> {
+    fn new(protocol: Protocol, name: &str, url: &str, context: Context) -> Result<Self> {
         let endpoint = Endpoint::of_product(url)?;
-        let manners =
-            Manners { concurrency: 4, spacing: Duration::ZERO, retries: 3, longest_wait: Duration::from_secs(120) };
-        let caller = Caller::new(name, endpoint.address.host(), manners, log, budget, cancelled);
+        let policy =
+            CallPolicy { concurrency: 4, spacing: Duration::ZERO, retries: 3, longest_wait: Duration::from_secs(120) };
+        let caller = Caller::new(name, endpoint.address.host(), policy, context);
         let identity = Fingerprint::new(protocol.name).with(name).with(endpoint.shown());
         Ok(Self { protocol, identity, endpoint, caller })
     }
 
-    pub fn host(&self) -> String {
-        self.endpoint.address.host()
-    }
-
     /// Each request comes with the word that tells its repeats apart.
-    pub fn ask<'a>(&self, requests: impl Iterator<Item = (Value, &'a str)>) -> Result<Vec<Call>> {
-        let question = |(content, repeat): (Value, &'a str)| {
+    fn ask<'a>(&self, requests: impl Iterator<Item = (Value, &'a str)>) -> Result<Vec<Call>> {
+        let query = |(content, repeat): (Value, &'a str)| {
             let key = self.identity.clone().with_json(&content).with(repeat).finish();
-            Question { key, repeat, allowance: Allowance::default(), content }
+            Query { key, repeat, allowance: Allowance::default(), content }
         };
-        self.caller.ask(&requests.map(question).collect::<Vec<_>>(), async |request, _| self.send(request).await)
+        self.caller.ask(&requests.map(query).collect::<Vec<_>>(), async |request: &Value, _| self.send(request).await)
     }
 
-    async fn send(&self, request: &Value) -> Result<Heard, Setback> {
+    async fn send(&self, request: &Value) -> Result<Record, Failure> {
         let answer = self.endpoint.post(request, LIMITS).await?;
-        let reply: Value = serde_json::from_str(&answer.body).unwrap_or_default();
+        let reply = answer.json();
         if answer.status == 422 && !is_validation_error(&reply, &answer.body) {
-            let declined = Reading::of(Outcome::unscored(self.protocol.declined));
-            return Ok(Heard::new(&self.endpoint, request, &answer, declined));
+            let declined = Parsed::of(Outcome::unscored(self.protocol.declined));
+            return Ok(Record::new(&self.endpoint, request, &answer, declined));
         }
         if !answer.status.is_success() {
             let cure = "Check the address and the server's log. docs/protocols.md says what Whyso sends.";
-            return Err(Setback::of(&self.endpoint, &answer, PRODUCT_KEY_CURE, cure));
+            return Err(Failure::of(&self.endpoint, &answer, PRODUCT_KEY_CURE, cure));
         }
         let text = match reply.get("text") {
             Some(Value::String(text)) if !text.trim().is_empty() => Outcome::Scored(text.trim().to_owned()),
             Some(Value::String(_) | Value::Null) => Outcome::unscored(self.protocol.silent),
             _ => {
                 let why = format!("sent something other than a text: “{}”", self.endpoint.excerpt(&answer.body));
-                return Err(Setback::Refused(why, self.protocol.cure));
+                return Err(Failure::Refused(why, self.protocol.cure));
             }
         };
         let model = reply["model"].as_str().map(String::from);
-        Ok(Heard::new(&self.endpoint, request, &answer, Reading { model, ..Reading::of(text) }))
+        Ok(Record::new(&self.endpoint, request, &answer, Parsed { model, ..Parsed::of(text) }))
     }
 }
 
@@ -96,4 +90,116 @@ fn is_validation_error(reply: &Value, body: &str) -> bool {
         ["detail", "errors", "issues"].iter().any(|name| reply[name].is_array() || reply[name].is_object());
     let words = ["validation", "deserialize", "field required", "missing field", "semantic errors"];
     lists_fields || words.iter().any(|word| body.to_lowercase().contains(word))
+}
+
+const NARRATION: Protocol = Protocol {
+    name: "narration 1",
+    declined: "the narrator declined this request",
+    silent: "the narrator gave no explanation",
+    cure: r#"Answer with JSON such as {"text": "Because you liked jazz"}."#,
+};
+
+pub struct HttpNarrator {
+    endpoint: TextEndpoint,
+    catalogue: Arc<Catalogue>,
+    from: NarrateFrom,
+}
+
+impl HttpNarrator {
+    /// Makes no call until asked.
+    pub fn new(
+        name: &str,
+        url: &str,
+        catalogue: Arc<Catalogue>,
+        log: Arc<dyn CallLog>,
+        budget: Arc<Budget>,
+        cancelled: Arc<AtomicBool>,
+    ) -> Result<Self> {
+        let endpoint = TextEndpoint::new(NARRATION, name, url, Context { log, budget, cancelled })?;
+        Ok(Self { endpoint, catalogue, from: NarrateFrom::Causes })
+    }
+
+    pub fn narrating_from(self, from: NarrateFrom) -> Self {
+        Self { from, ..self }
+    }
+
+    /// Who gets the data.
+    pub fn host(&self) -> String {
+        self.endpoint.endpoint.address.host()
+    }
+
+    /// What would be sent for this brief.
+    pub fn request(&self, brief: &Brief<'_>) -> Value {
+        let id = |&item: &Item| self.catalogue[item].id.as_str();
+        // By way of its shortest decimal form, or 4.1 would be sent as 4.099999904632568.
+        let widen = |rating: f32| rating.to_string().parse::<f64>().ok();
+        let event = |event: &Event| json!({ "item": id(&event.item), "rating": event.rating.and_then(widen), "time": event.time });
+        let mut request = json!({
+            "user": brief.user,
+            "item": id(&brief.target),
+            "history": brief.history.iter().map(event).collect::<Vec<_>>(),
+            "causes": brief.causes.iter().filter(|_| self.uses_causes()).map(id).collect::<Vec<_>>(),
+            "others": brief.others.iter().filter(|_| self.uses_causes()).map(id).collect::<Vec<_>>(),
+        });
+        if !brief.blanked.is_empty() {
+            request["without_category"] = brief.blanked.iter().map(id).collect();
+        }
+        request
+    }
+}
+
+impl Narrator for HttpNarrator {
+    fn narrate(&self, briefs: &[Brief<'_>]) -> Result<Vec<Narration>> {
+        let calls = self.endpoint.ask(briefs.iter().map(|brief| (self.request(brief), &*brief.repeat)))?;
+        Ok(calls.into_iter().map(|call| Narration { text: outcome_of(&call), calls: vec![call.key] }).collect())
+    }
+
+    fn is_cheap(&self) -> bool {
+        false
+    }
+
+    fn uses_causes(&self) -> bool {
+        self.from == NarrateFrom::Causes
+    }
+}
+
+const REPLY: Protocol = Protocol {
+    name: "reply 1",
+    declined: "the responder declined this request",
+    silent: "the responder gave no reply",
+    cure: r#"Answer with JSON such as {"text": "What did you last enjoy?"}."#,
+};
+
+pub struct HttpResponder(TextEndpoint);
+
+impl HttpResponder {
+    /// Makes no call until asked.
+    pub fn new(
+        name: &str,
+        url: &str,
+        log: Arc<dyn CallLog>,
+        budget: Arc<Budget>,
+        cancelled: Arc<AtomicBool>,
+    ) -> Result<Self> {
+        TextEndpoint::new(REPLY, name, url, Context { log, budget, cancelled }).map(Self)
+    }
+
+    /// Who gets the data.
+    pub fn host(&self) -> String {
+        self.0.endpoint.address.host()
+    }
+}
+
+impl Responder for HttpResponder {
+    fn respond(&self, cues: &[Cue<'_>]) -> Result<Vec<Response>> {
+        let request =
+            |cue: &Cue<'_>| (json!({ "dialogue": cue.dialogue, "turn": cue.turn, "messages": cue.messages }), "");
+        let response = |call: Call| {
+            let reply: Value = serde_json::from_str(&call.reply).unwrap_or_default();
+            let titles = reply["titles"].as_array().into_iter().flatten().filter_map(Value::as_str).map(Into::into);
+            let said = outcome_of(&call).map(|text| Utterance { text, label: None, titles: titles.collect() });
+            Response { said, calls: vec![call.key] }
+        };
+        Ok(self.0.ask(cues.iter().map(request))?.into_iter().map(response).collect())
+    }
 }

@@ -3,6 +3,7 @@
 //! A plan names the host and may come from a stranger, so it can't be the plan that says which
 //! host a secret is for. A variable must be tied to its host.
 
+use reqwest::header::AUTHORIZATION;
 use whyso_core::{Error, ErrorCode, Result};
 
 use crate::endpoint::{Address, Endpoint};
@@ -31,7 +32,7 @@ impl Endpoint {
     pub fn of_product(url: &str) -> Result<Self> {
         let address = Address::parse(url)?;
         let key = value_of(PRODUCT_KEY).filter(|_| is_tied(PRODUCT_KEY, &address));
-        Self::new(address, key)
+        Self::new(address, key, AUTHORIZATION)
     }
 }
 
@@ -43,20 +44,17 @@ pub(crate) fn key_for(address: &Address, named: Option<&str>) -> Result<Option<(
         return Ok(customary.and_then(|variable| Some((variable.into(), value_of(variable)?))));
     };
     if !is_tied(variable, address) {
-        return Err(Error::new(
-            ErrorCode::BadPlan,
-            format!(
-                "The plan would send the secret in {variable} to {host}, and nothing says that it is meant for that host."
-            ),
-            format!("If it is, set the environment variable {variable}_HOST to {host}. If not, remove `key_env`."),
-        ));
+        let message = format!(
+            "The plan would send the secret in {variable} to {host}, and nothing says that it is meant for that host."
+        );
+        let cure =
+            format!("If it is, set the environment variable {variable}_HOST to {host}. If not, remove `key_env`.");
+        return Err(Error::new(ErrorCode::BadPlan, message, cure));
     }
     let key = value_of(variable).ok_or_else(|| {
-        Error::new(
-            ErrorCode::BadPlan,
-            format!("The environment variable {variable}, which `key_env` names, is not set."),
-            format!("Set it to the key for {host}, or remove `key_env` to use the system keychain."),
-        )
+        let message = format!("The environment variable {variable}, which `key_env` names, is not set.");
+        let cure = format!("Set it to the key for {host}, or remove `key_env` to use the system keychain.");
+        Error::new(ErrorCode::BadPlan, message, cure)
     })?;
     Ok(Some((variable.into(), key)))
 }

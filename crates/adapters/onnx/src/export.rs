@@ -23,12 +23,7 @@ const OPSET: i64 = 13;
 const INPUT: &str = "history";
 const OUTPUT: &str = "scores";
 
-/// Weights too large for one file go beside it, in `NAME.data`. No file is ever left half written.
-pub fn export(model: &dyn Recommender, path: &Path) -> Result<()> {
-    export_within(model, path, INLINE_BYTES)
-}
-
-/// As [`export`], with the weights in a file of their own once they exceed `inline_bytes`.
+/// Weights of more than `inline_bytes` go beside the file, in `NAME.data`. No file is ever left half written.
 pub fn export_within(model: &dyn Recommender, path: &Path, inline_bytes: usize) -> Result<()> {
     let mut chain = Chain::default();
     match model.structure() {
@@ -38,11 +33,8 @@ pub fn export_within(model: &dyn Recommender, path: &Path, inline_bytes: usize) 
         }
         Structure::Dense(network) => chain.network(network),
         Structure::Opaque => {
-            return Err(Error::new(
-                ErrorCode::Unsupported,
-                "Whyso cannot see this model's weights, so it cannot write them as ONNX.",
-                "Export a built-in model: ease, item-knn or vae.",
-            ));
+            let message = "Whyso cannot see this model's weights, so it cannot write them as ONNX.";
+            return Err(Error::new(ErrorCode::Unsupported, message, "Export a built-in model: ease, item-knn or vae."));
         }
     }
     let Chain { mut nodes, constants } = chain;
@@ -85,9 +77,9 @@ pub fn export_within(model: &dyn Recommender, path: &Path, inline_bytes: usize) 
 
     let mut values = constants.iter().filter(|values| is_external(values)).flatten();
     let write_data = |to: &mut BufWriter<File>| values.try_for_each(|value| to.write_all(&value.to_le_bytes()));
-    let data = is_split.then(|| Draft::write(&data_path, write_data)).transpose()?;
-    let graph = Draft::write(path, |to| to.write_all(&file.encode_to_vec()))?;
-    data.into_iter().chain([graph]).try_for_each(Draft::publish)
+    let data = is_split.then(|| TempFile::write(&data_path, write_data)).transpose()?;
+    let graph = TempFile::write(path, |to| to.write_all(&file.encode_to_vec()))?;
+    data.into_iter().chain([graph]).try_for_each(TempFile::publish)
 }
 
 #[derive(Default)]
@@ -162,19 +154,19 @@ fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
 }
 
 /// A file under a temporary name, which is deleted unless it is published.
-struct Draft<'a> {
+struct TempFile<'a> {
     temporary: PathBuf,
     path: &'a Path,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> TempFile<'a> {
     fn write(path: &'a Path, fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) -> Result<Self> {
-        let draft = Self { temporary: with_suffix(path, &format!(".{}.partial", std::process::id())), path };
-        let written = File::create(&draft.temporary).map(BufWriter::new).and_then(|mut file| {
+        let pending = Self { temporary: with_suffix(path, &format!(".{}.partial", std::process::id())), path };
+        let written = File::create(&pending.temporary).map(BufWriter::new).and_then(|mut file| {
             fill(&mut file)?;
             file.into_inner()?.sync_all()
         });
-        written.map(|()| draft).map_err(|cause| Error::writing(path, &cause))
+        written.map(|()| pending).map_err(|cause| Error::writing(path, &cause))
     }
 
     fn publish(self) -> Result<()> {
@@ -182,7 +174,7 @@ impl<'a> Draft<'a> {
     }
 }
 
-impl Drop for Draft<'_> {
+impl Drop for TempFile<'_> {
     fn drop(&mut self) {
         // After publishing there is nothing left to remove.
         let _ = fs::remove_file(&self.temporary);

@@ -1,6 +1,7 @@
 //! An ONNX file and its external weights, checked before ONNX Runtime is given either.
 
 use std::{
+    fmt::Display,
     fs::{self, File},
     io::{Read, Seek, SeekFrom},
     path::{Component, Path, PathBuf},
@@ -69,6 +70,11 @@ pub fn model_files(model: &Path) -> Result<Vec<PathBuf>> {
     Ok(ModelFile::read(model)?.files)
 }
 
+/// `what` reads on from the file's name.
+pub(crate) fn bad_model(path: &Path, what: impl Display, cure: &str) -> Error {
+    Error::new(ErrorCode::BadModel, format!("{} {what}.", path.display()), cure)
+}
+
 fn not_onnx(path: &Path, bytes: &[u8]) -> Error {
     let (what, cure) = match bytes {
         [] => ("is empty", "Export or copy the model again."),
@@ -85,23 +91,22 @@ fn not_onnx(path: &Path, bytes: &[u8]) -> Error {
         }
         _ => ("is not an ONNX model, or is damaged or cut short", "Export or copy the model again."),
     };
-    Error::new(ErrorCode::BadModel, format!("{} {what}.", path.display()), cure)
+    bad_model(path, what, cure)
 }
 
 fn locate(model: &Path, tensor: &TensorProto) -> Result<Extent> {
     let entry = |key| tensor.external_data.iter().rfind(|entry| entry.key == key).map(|entry| entry.value.as_str());
-    let damaged = || {
-        let message = format!("{} does not say where the weights {:?} are.", model.display(), tensor.name);
-        Error::new(ErrorCode::BadModel, message, "Export the model again.")
-    };
+    let name = &tensor.name;
+    let damaged =
+        || bad_model(model, format!("does not say where the weights {name:?} are"), "Export the model again.");
     let number = |key| entry(key).map(str::parse::<u64>).transpose().map_err(|_| damaged());
     let location = entry("location").filter(|location| !location.is_empty()).ok_or_else(damaged)?;
     let (offset, length) = (number("offset")?.unwrap_or(0), number("length")?);
 
     // A model from a stranger must not be able to read the user's other files.
     let outside = || {
-        let message = format!("{} asks for weights in {location:?}, which is outside its folder.", model.display());
-        Error::new(ErrorCode::BadModel, message, "Export the model again, with its weights in a file beside it.")
+        let cure = "Export the model again, with its weights in a file beside it.";
+        bad_model(model, format!("asks for weights in {location:?}, which is outside its folder"), cure)
     };
     if !Path::new(location).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
         return Err(outside());
@@ -117,18 +122,16 @@ fn locate(model: &Path, tensor: &TensorProto) -> Result<Extent> {
         _ => Error::reading(&file, &cause),
     })?;
     // Model caches link both files to a store, so the folder of the model's own link counts too.
-    let homes = [
-        folder.join(".").canonicalize().ok(),
-        model.canonicalize().ok().and_then(|real| real.parent().map(Path::to_owned)),
-    ];
+    let store = model.canonicalize().ok().and_then(|real| real.parent().map(Path::to_owned));
+    let homes = [folder.join(".").canonicalize().ok(), store];
     let about = fs::metadata(&real).map_err(|cause| Error::reading(&file, &cause))?;
     if !homes.iter().flatten().any(|home| real.starts_with(home)) || !about.is_file() {
         return Err(outside());
     }
     // Likewise, a store that is linked to by hard links holds the model too.
     if has_other_names(&real) && !has_other_names(model) {
-        let message = format!("{} is a hard link, and so may be a file from outside its folder.", file.display());
-        return Err(Error::new(ErrorCode::BadModel, message, "If it is the model's own, replace it with a copy."));
+        let what = "is a hard link, and so may be a file from outside its folder";
+        return Err(bad_model(&file, what, "If it is the model's own, replace it with a copy."));
     }
 
     let (size, needed) = (about.len(), offset.saturating_add(length.unwrap_or(0)));

@@ -3,6 +3,7 @@
 mod classifier;
 mod export;
 mod file;
+mod graph;
 pub mod proto;
 mod recognise;
 mod recommender;
@@ -10,10 +11,11 @@ mod runtime;
 mod sequence;
 mod session;
 mod signature;
+mod tokens;
 
 pub use classifier::{Encoding, OnnxClassifier};
-pub use export::{INLINE_BYTES, export, export_within};
+pub use export::{INLINE_BYTES, export_within};
 pub use file::model_files;
 pub use recommender::OnnxRecommender;
 pub use runtime::{Runtime, disable_telemetry};
-pub use session::{TokenBatch, TokenModel};
+pub use tokens::{TokenBatch, TokenModel};

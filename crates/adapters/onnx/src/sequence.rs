@@ -5,7 +5,7 @@ use crate::session::{Feed, Port, Values};
 
 /// An input that follows from the history.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Companion {
+pub(crate) enum AuxInput {
     Mask,
     Length,
     Positions,
@@ -23,7 +23,7 @@ pub(crate) struct Layout {
     pub masks_padding: bool,
 }
 
-impl Companion {
+impl AuxInput {
     /// By its name. Only a table of booleans is known without one, since a lone number may be a user's id.
     pub fn of(port: &Port) -> Option<Self> {
         let name = port.name.to_lowercase();
@@ -43,9 +43,9 @@ impl Companion {
 
 impl Layout {
     /// Those that a model with these inputs may want, the likeliest first.
-    pub fn candidates(companions: &[(Port, Companion)]) -> Vec<Self> {
-        let has = |wanted| companions.iter().find(|(_, companion)| *companion == wanted).map(|(port, _)| port);
-        let (mask, right) = (has(Companion::Mask), has(Companion::Length).is_some());
+    pub fn candidates(aux_inputs: &[(Port, AuxInput)]) -> Vec<Self> {
+        let has = |wanted| aux_inputs.iter().find(|(_, aux)| *aux == wanted).map(|(port, _)| port);
+        let (mask, right) = (has(AuxInput::Mask), has(AuxInput::Length).is_some());
         let of_padding = mask.is_some_and(|port| port.name.to_lowercase().contains("pad"));
         let sides = &[right, !right][..if right || mask.is_some() { 2 } else { 1 }];
         let senses = &[of_padding, !of_padding][..if mask.is_some() { 2 } else { 1 }];
@@ -69,29 +69,29 @@ impl Batch {
         if self.layout.pads_right { self.rows[row].len().max(1) - 1 } else { self.steps - 1 }
     }
 
-    pub fn feeds<'a>(&self, input: &'a Port, companions: &'a [(Port, Companion)], columns: usize) -> Vec<Feed<'a>> {
+    pub fn feeds<'a>(&self, input: &'a Port, aux_inputs: &'a [(Port, AuxInput)], columns: usize) -> Vec<Feed<'a>> {
         let (rows, steps) = (self.rows.len(), self.steps);
         let slots = || self.rows.iter().flat_map(|row| self.slots(row));
         let counting = |port: &'a Port, width: usize| {
             let copies = if port.shape.len() == 2 { rows } else { 1 };
             Feed::table(port, rows, width, Values::Indices((0..copies).flat_map(|_| 0..width as i64).collect()))
         };
-        let companion = |(port, companion): &'a (Port, Companion)| match companion {
-            Companion::Mask => {
+        let aux = |(port, aux): &'a (Port, AuxInput)| match aux {
+            AuxInput::Mask => {
                 let on = slots().map(|slot| f32::from(slot.is_some() != self.layout.masks_padding));
                 Feed::table(port, rows, steps, Values::Weights(on.collect()))
             }
             // Recurrent layers refuse a length of 0, so an empty history is one step of padding.
-            Companion::Length => {
+            AuxInput::Length => {
                 let lengths = self.rows.iter().map(|row| row.len().max(1) as i64).collect();
                 Feed { port, shape: [rows, 1][..port.shape.len()].into(), values: Values::Indices(lengths) }
             }
-            Companion::Positions => counting(port, steps),
-            Companion::Segments => Feed::table(port, rows, steps, Values::Indices(vec![0; rows * steps])),
-            Companion::Candidates => counting(port, columns),
+            AuxInput::Positions => counting(port, steps),
+            AuxInput::Segments => Feed::table(port, rows, steps, Values::Indices(vec![0; rows * steps])),
+            AuxInput::Candidates => counting(port, columns),
         };
         let history = Values::Indices(slots().map(|slot| slot.unwrap_or(self.padding)).collect());
-        [Feed::table(input, rows, steps, history)].into_iter().chain(companions.iter().map(companion)).collect()
+        [Feed::table(input, rows, steps, history)].into_iter().chain(aux_inputs.iter().map(aux)).collect()
     }
 
     fn slots<'a>(&self, row: &'a [i64]) -> impl Iterator<Item = Option<i64>> + 'a {

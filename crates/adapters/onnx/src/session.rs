@@ -1,9 +1,8 @@
 //! One ONNX Runtime session that any number of threads may run at once, each on its own thread.
 
-mod tokens;
-
 use std::{
     ffi::CString,
+    fmt::Arguments,
     path::Path,
     ptr::{self, NonNull},
 };
@@ -12,12 +11,13 @@ use half::{bf16, f16};
 use ort::{
     AsPointer,
     logging::LogLevel,
-    value::{DynValue, Outlet, PrimitiveTensorElementType, Tensor, TensorElementType, ValueType},
+    value::{
+        DynValue, Outlet, PrimitiveTensorElementType as Primitive, Tensor, TensorElementType as Element, ValueType,
+    },
 };
 use whyso_core::{Error, ErrorCode, Result, limits};
 
-pub use self::tokens::{TokenBatch, TokenModel};
-use crate::{Runtime, file::ModelFile};
+use crate::{file::ModelFile, runtime::Runtime};
 
 pub(crate) struct Session(ort::session::Session);
 
@@ -25,7 +25,7 @@ pub(crate) struct Session(ort::session::Session);
 #[derive(Clone)]
 pub(crate) struct Port {
     pub name: String,
-    pub element: TensorElementType,
+    pub element: Element,
     /// None where the length may vary.
     pub shape: Vec<Option<usize>>,
 }
@@ -49,21 +49,20 @@ impl<'a> Feed<'a> {
     }
 
     fn tensor(self) -> ort::Result<DynValue> {
-        use TensorElementType as Element;
-        let shape = &self.shape;
-        match (self.values, self.port.element) {
-            (Values::Weights(weights), Element::Float32) => {
-                Ok(Tensor::from_array((shape.clone(), weights))?.into_dyn())
-            }
-            (Values::Weights(weights), Element::Float64) => tensor(shape, weights, f64::from),
-            (Values::Weights(weights), Element::Float16) => tensor(shape, weights, f16::from_f32),
-            (Values::Weights(weights), Element::Bfloat16) => tensor(shape, weights, bf16::from_f32),
-            (Values::Weights(weights), Element::Bool) => tensor(shape, weights, |weight| weight != 0.0),
-            (Values::Weights(weights), Element::Uint8) => tensor(shape, weights, |weight| weight as u8),
-            (Values::Weights(weights), Element::Int32) => tensor(shape, weights, |weight| weight as i32),
-            (Values::Weights(weights), _) => tensor(shape, weights, |weight| weight as i64),
-            (Values::Indices(indices), Element::Int32) => tensor(shape, indices, |index| index as i32),
-            (Values::Indices(indices), _) => tensor(shape, indices, |index| index),
+        let (shape, element) = (&self.shape, self.port.element);
+        match self.values {
+            Values::Indices(indices) if element == Element::Int32 => tensor(shape, indices, |index| index as i32),
+            Values::Indices(indices) => tensor(shape, indices, |index| index),
+            Values::Weights(weights) => match element {
+                Element::Float32 => Ok(Tensor::from_array((shape.clone(), weights))?.into_dyn()),
+                Element::Float64 => tensor(shape, weights, f64::from),
+                Element::Float16 => tensor(shape, weights, f16::from_f32),
+                Element::Bfloat16 => tensor(shape, weights, bf16::from_f32),
+                Element::Bool => tensor(shape, weights, |weight| weight != 0.0),
+                Element::Uint8 => tensor(shape, weights, |weight| weight as u8),
+                Element::Int32 => tensor(shape, weights, |weight| weight as i32),
+                _ => tensor(shape, weights, |weight| weight as i64),
+            },
         }
     }
 }
@@ -76,16 +75,15 @@ impl Port {
     }
 
     pub fn is_float(&self) -> bool {
-        use TensorElementType::{Bfloat16, Float16, Float32, Float64};
-        matches!(self.element, Float32 | Float64 | Float16 | Bfloat16)
+        matches!(self.element, Element::Float32 | Element::Float64 | Element::Float16 | Element::Bfloat16)
     }
 
     pub fn is_index(&self) -> bool {
-        matches!(self.element, TensorElementType::Int64 | TensorElementType::Int32)
+        matches!(self.element, Element::Int64 | Element::Int32)
     }
 
     pub fn is_flag(&self) -> bool {
-        matches!(self.element, TensorElementType::Bool | TensorElementType::Uint8)
+        matches!(self.element, Element::Bool | Element::Uint8)
     }
 
     pub fn width(&self) -> Option<usize> {
@@ -94,12 +92,8 @@ impl Port {
 }
 
 impl Session {
-    pub fn open(file: &ModelFile) -> Result<Self> {
-        Self::load(file, None)
-    }
-
     /// `edited` is loaded in place of the file's own bytes.
-    pub fn load(file: &ModelFile, edited: Option<&[u8]>) -> Result<Self> {
+    pub fn open(file: &ModelFile, edited: Option<&[u8]>) -> Result<Self> {
         let (path, environment) = (&file.files[0], Runtime::environment()?);
         let folder = path.parent().unwrap_or(Path::new("")).join(".");
         let build = || -> ort::Result<_> {
@@ -124,11 +118,9 @@ impl Session {
             }
         };
         let session = build().map(Self).map_err(|cause| {
-            Error::new(
-                ErrorCode::BadModel,
-                format!("ONNX Runtime cannot load {}: {}.", path.display(), phrase(&cause)),
-                "Export the model again, with standard operators only, and check it with onnx.checker.",
-            )
+            let message = format!("ONNX Runtime cannot load {}: {}.", path.display(), phrase(&cause));
+            let cure = "Export the model again, with standard operators only, and check it with onnx.checker.";
+            Error::new(ErrorCode::BadModel, message, cure)
         })?;
         // Whyso has to fill each input to its fixed size, however little it has to ask.
         for port in session.inputs().into_iter().filter_map(|(_, port)| port) {
@@ -136,9 +128,7 @@ impl Session {
             let varying = |axis: usize| if axis == 0 { 1 } else { 256 };
             let lengths = port.shape.iter().enumerate().map(|(axis, length)| length.unwrap_or(varying(axis)));
             let bytes = lengths.fold(8, usize::saturating_mul);
-            let fits =
-                limits::WHOLE.check(bytes, format_args!("The input {:?} of {} takes", port.name, path.display()));
-            fits.map_err(|error| Error { cure: "Export it with a batch size that may vary.".into(), ..error })?;
+            check_batch(bytes, format_args!("The input {:?} of {} takes", port.name, path.display()))?;
         }
         Ok(session)
     }
@@ -157,11 +147,7 @@ impl Session {
         let names: Vec<&str> = feeds.iter().map(|feed| feed.port.name.as_str()).collect();
         let tensors = feeds.into_iter().map(Feed::tensor).collect::<ort::Result<Vec<_>>>()?;
         let named: Vec<_> = names.into_iter().zip(&tensors).collect();
-        floats(&self.run_shared(&named, &output.name)?, output)
-    }
-
-    pub fn run_shared(&self, inputs: &[(&str, &DynValue)], output_name: &str) -> ort::Result<DynValue> {
-        Ok(self.run_for(inputs, &[output_name])?.remove(0))
+        floats(&self.run_for(&named, &[&output.name])?[0], output)
     }
 
     /// ort's own `run` borrows the session mutably, for the sake of some accelerators. That would
@@ -195,6 +181,12 @@ impl Session {
     }
 }
 
+/// Refuses a batch of a fixed size that would not fit in memory.
+pub(crate) fn check_batch(bytes: usize, what: Arguments<'_>) -> Result<()> {
+    let cure = "Export it with a batch size that may vary.".into();
+    limits::WHOLE.check(bytes, what).map_err(|error| Error { cure, ..error })
+}
+
 /// ONNX Runtime's message, on one line and fit to end a sentence.
 pub(crate) fn phrase(cause: &ort::Error) -> String {
     let words: Vec<&str> = cause.message().split_whitespace().collect();
@@ -202,26 +194,22 @@ pub(crate) fn phrase(cause: &ort::Error) -> String {
 }
 
 pub(crate) fn floats(result: &DynValue, output: &Port) -> ort::Result<(Vec<usize>, Vec<f32>)> {
-    use TensorElementType as Element;
-    match output.element {
-        Element::Float64 => extract(result, |values: &[f64]| values.iter().map(|&value| value as f32).collect()),
-        Element::Float16 => extract(result, |values: &[f16]| values.iter().map(|value| value.to_f32()).collect()),
-        Element::Bfloat16 => extract(result, |values: &[bf16]| values.iter().map(|value| value.to_f32()).collect()),
-        _ => extract(result, <[f32]>::to_vec),
-    }
+    let values = match output.element {
+        Element::Float64 => elements(result, |value: f64| value as f32)?,
+        Element::Float16 => elements(result, f16::to_f32)?,
+        Element::Bfloat16 => elements(result, bf16::to_f32)?,
+        _ => result.try_extract_tensor::<f32>()?.1.to_vec(),
+    };
+    Ok((result.shape().iter().map(|&length| length as usize).collect(), values))
+}
+
+pub(crate) fn elements<S: Primitive + Copy, T>(tensor: &DynValue, convert: impl Fn(S) -> T) -> ort::Result<Vec<T>> {
+    Ok(tensor.try_extract_tensor::<S>()?.1.iter().copied().map(convert).collect())
 }
 
 pub(crate) fn tensor<S, T>(shape: &[usize], values: Vec<S>, convert: impl Fn(S) -> T) -> ort::Result<DynValue>
 where
-    T: PrimitiveTensorElementType + std::fmt::Debug + Clone + Send + Sync + 'static,
+    T: Primitive + std::fmt::Debug + Clone + Send + Sync + 'static,
 {
     Ok(Tensor::from_array((shape.to_vec(), values.into_iter().map(convert).collect::<Vec<T>>()))?.into_dyn())
-}
-
-fn extract<T: PrimitiveTensorElementType>(
-    value: &DynValue,
-    convert: impl Fn(&[T]) -> Vec<f32>,
-) -> ort::Result<(Vec<usize>, Vec<f32>)> {
-    let (shape, values) = value.try_extract_tensor::<T>()?;
-    Ok((shape.iter().map(|&length| length as usize).collect(), convert(values)))
 }

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
 use whyso_core::{Error, ErrorCode, Result};
 
 use crate::{
-    sequence::Companion,
+    sequence::AuxInput,
     session::{Port, Session},
 };
 
@@ -13,11 +14,14 @@ const WANTED: &str = "Export it to take either a row with a 1 for each item of t
                       indices with at most inputs named like mask, length, positions or candidates beside them, and \
                       to give one score an item.";
 
+const ONLY_HISTORIES: &str = "Whyso can give only a history and what follows from it";
+
 pub(crate) struct Signature {
     pub input: Port,
-    pub companions: Vec<(Port, Companion)>,
+    pub aux_inputs: Vec<(Port, AuxInput)>,
     pub output: Port,
-    pub encoding: Encoding,
+    /// It takes the latest items that fit its input's width, or all if that may vary. Otherwise, a multi-hot row.
+    pub is_sequence: bool,
     /// The only batch size that the model takes, if it is fixed.
     pub batch: Option<usize>,
     /// Lines in the id map: the items, and padding if any.
@@ -25,21 +29,12 @@ pub(crate) struct Signature {
     pub padding: Option<usize>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Encoding {
-    MultiHot,
-    /// The most recent items that fit the window, or all of them if its length may vary.
-    Sequence {
-        window: Option<usize>,
-    },
-}
-
 impl Signature {
     pub fn read(session: &Session, model: &Path, ids: &[String], ids_path: &Path) -> Result<Self> {
         let unsupported =
             |what: String| Error::new(ErrorCode::Unsupported, format!("{} {what}.", model.display()), WANTED);
         let inputs = session.inputs();
-        let names = inputs.iter().map(|(name, _)| format!("{name:?}")).collect::<Vec<_>>().join(", ");
+        let names = inputs.iter().map(|(name, _)| format!("{name:?}")).join(", ");
         let is_one_id = |port: &Port| match port.shape[..] {
             [_, Some(1)] => true,
             [] | [_] => !port.is_float() && port.width() != Some(ids.len()),
@@ -48,59 +43,44 @@ impl Signature {
         if !inputs.is_empty() && inputs.iter().all(|(_, port)| port.as_ref().is_some_and(is_one_id)) {
             return Err(user_only(model, &names));
         }
-        let (mut others, mut companions) = (Vec::new(), Vec::new());
+        let (mut others, mut aux_inputs) = (Vec::new(), Vec::new());
         for (name, port) in &inputs {
             let is_table =
                 |port: &&Port| port.shape.len() <= 2 && (port.is_float() || port.is_index() || port.is_flag());
             let port = port.as_ref().filter(is_table).cloned();
             let port =
                 port.ok_or_else(|| unsupported(format!("has an input, {name:?}, that is not a table of numbers")))?;
-            match Companion::of(&port).filter(|_| inputs.len() > 1) {
-                Some(companion) => companions.push((port, companion)),
+            match AuxInput::of(&port).filter(|_| inputs.len() > 1) {
+                Some(aux) => aux_inputs.push((port, aux)),
                 None => others.push(port),
             }
         }
         let input = match &others[..] {
-            [port] if companions.is_empty() || port.is_index() => port.clone(),
+            [port] if aux_inputs.is_empty() || port.is_index() => port.clone(),
             _ if inputs.is_empty() => return Err(unsupported("takes no input".into())),
-            _ => {
-                return Err(unsupported(format!(
-                    "takes {} inputs ({names}), and Whyso can give only a history and what follows from it",
-                    inputs.len()
-                )));
-            }
+            _ => return Err(unsupported(format!("takes {} inputs ({names}), and {ONLY_HISTORIES}", inputs.len()))),
         };
-        if !companions.is_empty() && is_one_id(&input) && input.name.to_lowercase().contains("user") {
+        if !aux_inputs.is_empty() && is_one_id(&input) && input.name.to_lowercase().contains("user") {
             return Err(user_only(model, &names));
         }
 
         // A VAE may also give its mean and variance, so the output that fits the id map comes first.
         let outputs = session.outputs().into_iter().filter(|port| port.is_float() && port.shape.len() <= 3);
-        let output = outputs
-            .min_by_key(|port| {
-                port.width().map_or((1, 0), |width| (2 * u8::from(width != ids.len()), width.abs_diff(ids.len())))
-            })
-            .ok_or_else(|| unsupported("gives no table of scores".into()))?;
+        let gap = |width: usize| (2 * u8::from(width != ids.len()), width.abs_diff(ids.len()));
+        let output = outputs.min_by_key(|port| port.width().map_or((1, 0), gap));
+        let output = output.ok_or_else(|| unsupported("gives no table of scores".into()))?;
 
-        let is_sequence = !companions.is_empty()
+        let is_sequence = !aux_inputs.is_empty()
             || input.is_index() && input.width().is_none_or(|width| width != output.width().unwrap_or(ids.len()));
-        let encoding = if is_sequence { Encoding::Sequence { window: input.width() } } else { Encoding::MultiHot };
-        if let (Encoding::MultiHot, Some(taken), Some(given)) = (encoding, input.width(), output.width())
+        if let (false, Some(taken), Some(given)) = (is_sequence, input.width(), output.width())
             && taken != given
         {
-            return Err(unsupported(format!(
-                "takes {taken} columns but gives {given}, so it does not score the items that it takes"
-            )));
+            let what = format!("takes {taken} columns but gives {given}, so it does not score the items that it takes");
+            return Err(unsupported(what));
         }
-        let signature = Self {
-            batch: if input.shape.len() == 2 { input.shape[0] } else { Some(1) },
-            columns: ids.len(),
-            padding: padding(ids).or(is_sequence.then_some(0)),
-            input,
-            companions,
-            output,
-            encoding,
-        };
+        let batch = if input.shape.len() == 2 { input.shape[0] } else { Some(1) };
+        let padding = padding(ids).or(is_sequence.then_some(0));
+        let signature = Self { input, aux_inputs, output, is_sequence, batch, columns: ids.len(), padding };
         match signature.output.width().or(signature.input.width().filter(|_| !is_sequence)) {
             Some(width) if width != ids.len() => Err(signature.wrong_length(model, ids_path, width)),
             _ => Ok(signature),

@@ -2,9 +2,14 @@
 
 use std::path::Path;
 
-use whyso_core::{Error, ErrorCode, Result};
+use whyso_core::Result;
 
-use crate::{Rows, Text, folder::Folder, model::Model, pooling::Pooling};
+use crate::{
+    Rows, Text,
+    folder::{Folder, bad_model},
+    model::Model,
+    pooling::Pooling,
+};
 
 /// Any number of threads may use one at once.
 pub struct Classifier {
@@ -18,8 +23,8 @@ impl Classifier {
         let folder = Folder::read(path)?;
         let problem = &folder.config["problem_type"];
         if problem == "regression" {
-            let message = format!("{} is a model for regression, so its outputs are no classes.", path.display());
-            return Err(Error::new(ErrorCode::BadModel, message, "Name a sequence classifier."));
+            let what = "is a model for regression, so its outputs are no classes";
+            return Err(bad_model(path, what, "Name a sequence classifier."));
         }
         let names = &folder.config["id2label"];
         let labels = (0..).map_while(|at: usize| names[at.to_string()].as_str().map(Into::into)).collect();

@@ -73,12 +73,9 @@ pub(crate) struct Folder {
 
 impl Folder {
     pub fn read(folder: &Path) -> Result<Self> {
+        let cure = "Name a model that has been exported to ONNX, with its tokenizer.json beside it.";
         let lacks = |name: &str| {
-            Error::new(
-                ErrorCode::BadModel,
-                format!("{} holds no {name}, so it is not a text model that Whyso can run.", folder.display()),
-                "Name a model that has been exported to ONNX, with its tokenizer.json beside it.",
-            )
+            bad_model(folder, &format!("holds no {name}, so it is not a text model that Whyso can run"), cure)
         };
         let network = NETWORKS.iter().map(|name| folder.join(name)).find(|path| path.is_file());
         let network = network.ok_or_else(|| lacks(NETWORKS[0]))?;
@@ -110,18 +107,17 @@ pub(crate) fn settings(path: &Path) -> Result<Value> {
     }
 }
 
+/// `what` reads on from the file's name.
+pub(crate) fn bad_model(path: &Path, what: &str, cure: &str) -> Error {
+    Error::new(ErrorCode::BadModel, format!("{} {what}.", path.display()), cure)
+}
+
 pub(crate) fn damaged(path: &Path, cause: &dyn std::fmt::Display) -> Error {
-    Error::new(
-        ErrorCode::BadModel,
-        format!("{} cannot be used: {}.", path.display(), cause.to_string().trim_end_matches('.')),
-        "Download or export the model again.",
-    )
+    let what = format!("cannot be used: {}", cause.to_string().trim_end_matches('.'));
+    bad_model(path, &what, "Download or export the model again.")
 }
 
 pub(crate) fn unsupported(path: &Path, what: &str) -> Error {
-    Error::new(
-        ErrorCode::BadModel,
-        format!("{} has {what}, which Whyso can't apply.", path.display()),
-        "Export the whole model to ONNX, with the output sentence_embedding, or choose another.",
-    )
+    let cure = "Export the whole model to ONNX, with the output sentence_embedding, or choose another.";
+    bad_model(path, &format!("has {what}, which Whyso can't apply"), cure)
 }

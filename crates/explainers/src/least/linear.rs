@@ -33,7 +33,7 @@ pub(super) struct Linear<'a> {
 /// How far below the target's logit another may lie and yet come out above it, because the output is
 /// rounded: at most `intercept` + `slope` · the target's logit, and at most `most`.
 #[derive(Clone, Copy)]
-pub(super) struct Leeway {
+pub(super) struct Slack {
     slope: f64,
     intercept: f64,
     most: f64,
@@ -68,7 +68,7 @@ impl<'a> Linear<'a> {
     /// The columns that might pass the target after at most `reach` removals: a quick, generous sieve.
     /// For any θ ≥ 0, no `reach` gains exceed `reach` · θ + all that lies above θ. `None` where the
     /// numbers allow no proof.
-    pub fn within_reach(&self, reach: usize, leeway: Leeway) -> Option<Vec<usize>> {
+    pub fn within_reach(&self, reach: usize, slack: Slack) -> Option<Vec<usize>> {
         let (recommendation, target) = (self.probe.recommendation, self.target());
         let threshold = self.target_effects()[reach - 1].max(0.0);
         let mut leads: Vec<f32> = self.bias.iter().map(|bias| self.bias[target] - bias).collect();
@@ -80,7 +80,7 @@ impl<'a> Linear<'a> {
                 *size += effect.abs();
             }
         }
-        let allowed = reach as f64 * f64::from(threshold) * (1.0 + self.rounding) + leeway.most;
+        let allowed = reach as f64 * f64::from(threshold) * (1.0 + self.rounding) + slack.most;
         if !sizes.iter().chain(&self.blur).all(|size| *size < f32::MAX / 4.0) {
             return None;
         }
@@ -93,19 +93,19 @@ impl<'a> Linear<'a> {
 
     /// A column as a rival, with all rounding in its favour. `None` if it has the target's very
     /// terms, and so always ties with it.
-    pub fn rival(&self, column: usize, leeway: Leeway) -> Option<Rival> {
+    pub fn rival(&self, column: usize, slack: Slack) -> Option<Rival> {
         let (recommendation, target) = (self.probe.recommendation, self.target());
         let blur = f64::from(self.blur[column]) + f64::from(self.blur[target]);
         let rows = || self.effects.iter().map(|effects| &effects[..]).chain([&self.bias[..]]);
-        if blur + leeway.most == 0.0 && rows().all(|row| row[column] == row[target]) {
+        if blur + slack.most == 0.0 && rows().all(|row| row[column] == row[target]) {
             return None;
         }
         let advantage = |row: &[f32]| {
             let (own, targets) = (f64::from(row[column]), f64::from(row[target]));
-            own - (1.0 - leeway.slope) * targets + self.rounding * (own.abs() + targets.abs())
+            own - (1.0 - slack.slope) * targets + self.rounding * (own.abs() + targets.abs())
         };
         let mut advantages: Vec<f64> = rows().map(advantage).collect();
-        advantages[self.effects.len()] += blur + leeway.intercept;
+        advantages[self.effects.len()] += blur + slack.intercept;
         let scale = SCALE / advantages.iter().map(|advantage| advantage.abs()).sum::<f64>().max(1e-100);
         let mut gains: Vec<i64> = advantages.iter().map(|advantage| -(advantage * scale).ceil() as i64).collect();
         // It passes if the kept advantages sum to more than zero.
@@ -135,8 +135,8 @@ impl<'a> Linear<'a> {
     }
 
     /// For sets of up to `reach` items. `None` where the output may lose the order altogether.
-    pub fn leeway(&self, reach: usize) -> Option<Leeway> {
-        let level = |most: f64| Some(Leeway { slope: 0.0, intercept: most, most });
+    pub fn slack(&self, reach: usize) -> Option<Slack> {
+        let level = |most: f64| Some(Slack { slope: 0.0, intercept: most, most });
         match self.output {
             Output::Identity => return level(0.0),
             Output::Softmax | Output::LogSoftmax => return level(SOFTMAX_ERROR),
@@ -150,14 +150,14 @@ impl<'a> Linear<'a> {
         let lowest = logit - doubt - effects.iter().take(reach).map(|effect| effect.max(0.0)).sum::<f64>();
         let highest = logit + doubt - effects.iter().rev().take(reach).map(|effect| effect.min(0.0)).sum::<f64>();
 
-        // The leeway grows where the sigmoid flattens. It is convex in the logit, so a chord bounds it.
+        // The slack grows where the sigmoid flattens. It is convex in the logit, so a chord bounds it.
         let at = |logit: f64| {
             let lowered = (1.0 + (-logit).exp()).recip() - 2.0 * SIGMOID_ERROR;
-            Some(logit - (lowered / (1.0 - lowered)).ln()).filter(|leeway| leeway.is_finite())
+            Some(logit - (lowered / (1.0 - lowered)).ln()).filter(|slack| slack.is_finite())
         };
         let (low, high) = (at(lowest)?, at(highest)?);
         let slope = (high - low) / (highest - lowest).max(f64::MIN_POSITIVE);
-        Some(Leeway { slope, intercept: low - slope * lowest + slope.abs() * doubt, most: low.max(high) })
+        Some(Slack { slope, intercept: low - slope * lowest + slope.abs() * doubt, most: low.max(high) })
     }
 }
 

@@ -80,10 +80,10 @@ fn refute_sizes(probe: &Probe<'_>, linear: &Linear<'_>, size: &mut usize) -> Res
     while *size <= length {
         // Few rivals are within reach of a few removals, so the reach grows only as needed.
         let reach = length.min(*size + *size / 2 + 2);
-        let leeway = linear.leeway(reach).ok_or(Stop::Spent)?;
-        let columns = linear.within_reach(reach, leeway).ok_or(Stop::Spent)?;
+        let slack = linear.slack(reach).ok_or(Stop::Spent)?;
+        let columns = linear.within_reach(reach, slack).ok_or(Stop::Spent)?;
         search.spend(columns.len() * length)?;
-        let rivals = columns.into_iter().filter_map(|column| linear.rival(column, leeway));
+        let rivals = columns.into_iter().filter_map(|column| linear.rival(column, slack));
         let rivals: Vec<_> = rivals.filter_map(|rival| Some((rival.fewest(reach)?, rival))).collect();
         while *size <= reach {
             search

@@ -66,7 +66,7 @@ fn through_network(dense: &DensePath, rows: &[Masked<'_>]) -> Vec<Vec<f32>> {
     let mut weights = Array2::zeros((rows.len(), dense.items()));
     rows.iter().zip(weights.rows_mut()).for_each(|(row, mut weights)| weights.assign(&row.spread(dense.items())));
     let targets: Vec<Item> = rows.iter().map(|row| row.target).collect();
-    let slopes = dense.log_gradients(weights.view(), &targets, None).slopes;
+    let slopes = dense.log_gradients(weights.view(), &targets, None);
     let pairs = rows.iter().zip(slopes.rows());
     pairs.map(|(row, slopes)| row.history.iter().map(|&item| slopes[item as usize]).collect()).collect()
 }
@@ -81,14 +81,9 @@ fn through_softmax(weights: ArrayView2<'_, f32>, row: &Masked<'_>) -> Vec<f32> {
 }
 
 /// The sampled items' slopes, scaled up so that over many steps they stand for all.
-fn by_differences(
-    model: &dyn Recommender,
-    gives_probabilities: bool,
-    row: &Masked<'_>,
-    sample: &[usize],
-) -> Result<Vec<f32>> {
+fn by_differences(model: &dyn Recommender, is_probability: bool, row: &Masked, sample: &[usize]) -> Result<Vec<f32>> {
     let log_probability = |scores: ArrayView1<'_, f32>| match scores[row.target as usize] {
-        probability if gives_probabilities => probability.ln(),
+        probability if is_probability => probability.ln(),
         score => score - kernels::log_sum_exp(&scores.to_vec()),
     };
     let items: Vec<Item> = sample.iter().map(|&at| row.history[at]).collect();

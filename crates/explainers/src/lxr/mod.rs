@@ -37,6 +37,14 @@ pub(crate) struct Lxr {
     layers: Vec<DenseLayer>,
 }
 
+/// What the network learns from.
+pub(crate) struct Trainer<'a> {
+    pub model: &'a dyn Recommender,
+    pub dense: Option<&'a DensePath>,
+    pub histories: &'a Histories,
+    pub progress: &'a dyn Progress,
+}
+
 struct Example {
     history: Vec<Item>,
     target: Item,
@@ -56,18 +64,11 @@ fn side_by_side(left: &Array2<f32>, right: &Array2<f32>) -> Array2<f32> {
 }
 
 impl Lxr {
-    pub fn prepare(
-        model: &dyn Recommender,
-        dense: Option<&DensePath>,
-        histories: &Histories,
-        shelf: &dyn Shelf,
-        seed: Seed,
-        progress: &dyn Progress,
-    ) -> Result<Self> {
-        let bytes = shelf.keep(&format!("lxr-1-items-{}", model.items()), &mut || {
-            Ok(pack(&train(model, dense, histories, &mut seed.random(), progress)?))
-        })?;
-        Ok(Self { layers: unpack(&bytes, &shapes(model.items()))? })
+    pub fn prepare(trainer: &Trainer<'_>, shelf: &dyn Shelf, seed: Seed) -> Result<Self> {
+        let items = trainer.model.items();
+        let bytes =
+            shelf.keep(&format!("lxr-1-items-{items}"), &mut || Ok(pack(&train(trainer, &mut seed.random())?)))?;
+        Ok(Self { layers: unpack(&bytes, &shapes(items))? })
     }
 
     /// By the mask's logits, which keep apart what the sigmoid rounds to 0 or 1.
@@ -81,14 +82,9 @@ impl Lxr {
     }
 }
 
-fn train(
-    model: &dyn Recommender,
-    dense: Option<&DensePath>,
-    histories: &Histories,
-    random: &mut Random,
-    progress: &dyn Progress,
-) -> Result<[DenseLayer; 4]> {
-    let (mut examples, gives_probabilities) = examples(model, histories, random, progress)?;
+fn train(trainer: &Trainer<'_>, random: &mut Random) -> Result<[DenseLayer; 4]> {
+    let Trainer { model, dense, progress, .. } = *trainer;
+    let (mut examples, gives_probabilities) = examples(trainer, random)?;
     let likelihood = Likelihood::new(model, dense, gives_probabilities);
     let mut network = shapes(model.items())
         .map(|(inputs, outputs, activation)| Learner::new(inputs, outputs, activation, RATE, random));
@@ -105,12 +101,8 @@ fn train(
 
 /// Histories with an order to learn, each with its top recommendation, and whether all the scores
 /// that the model gave for them lie from 0 to 1.
-fn examples(
-    model: &dyn Recommender,
-    histories: &Histories,
-    random: &mut Random,
-    progress: &dyn Progress,
-) -> Result<(Vec<Example>, bool)> {
+fn examples(trainer: &Trainer<'_>, random: &mut Random) -> Result<(Vec<Example>, bool)> {
+    let Trainer { model, histories, progress, .. } = *trainer;
     let mut chosen: Vec<_> = histories.all().iter().filter(|history| history.events.len() >= 2).collect();
     chosen.shuffle(random);
     chosen.truncate(if matches!(model.structure(), Structure::Opaque) { USERS_BY_DIFFERENCES } else { USERS });
@@ -129,12 +121,7 @@ fn examples(
 }
 
 /// One step of Adam on the batch's mean loss.
-fn learn(
-    network: &mut [Learner; 4],
-    batch: &[Example],
-    likelihood: &Likelihood<'_>,
-    random: &mut Random,
-) -> Result<()> {
+fn learn(network: &mut [Learner; 4], batch: &[Example], likelihood: &Likelihood, random: &mut Random) -> Result<()> {
     let [of_history, of_target, of_both, of_mask] = network;
     let histories: Vec<SparseRow> = batch.iter().map(|example| ones(&example.history)).collect();
     let targets: Vec<SparseRow> = batch.iter().map(|example| ones(&[example.target])).collect();

@@ -3,11 +3,12 @@
 
 use std::collections::HashSet;
 
+use itertools::Itertools;
 use whyso_core::{Item, Result};
 
 use super::{
     landscape::{Landscape, Move, Point},
-    objective::{Guide, Objective},
+    objective::{Loss, Objective},
 };
 use crate::{probe::Probe, recommendation::by_score};
 
@@ -65,18 +66,14 @@ impl<'a> Descent<'a> {
 
     /// Shrinks `start`, a set that another method found, and then grows sets afresh from each seed.
     /// Returns the smallest, most important item first.
-    pub fn run<'s>(
-        mut self,
-        start: Option<&[Item]>,
-        restarts: impl IntoIterator<Item = (&'s [Item], Objective)>,
-    ) -> Result<Option<Vec<Item>>> {
+    pub fn run(mut self, start: Option<&[Item]>, restarts: &[(&[Item], Objective)]) -> Result<Option<Vec<Item>>> {
         let origin = self.landscape.at(&[])?;
         self.unit = self.kth(&origin).clamp(1e-12, 1e12);
         if let Some(start) = start {
             self.best = Some(start.to_vec());
             self.shrink(self.landscape.at(start)?)?;
         }
-        for (seed, objective) in restarts {
+        for &(seed, objective) in restarts {
             if self.is_over() {
                 break;
             }
@@ -103,17 +100,17 @@ impl<'a> Descent<'a> {
     /// and no success, it is the set that came nearest.
     fn grow(&mut self, mut point: Point, objective: Objective) -> Result<Point> {
         let limit = self.best.as_ref().map_or(self.probe.recommendation.history.len(), |best| best.len() - 1);
-        let guide = self.guide(objective);
+        let loss = self.loss(objective);
         let mut nearest = point.clone();
         self.age = usize::MAX;
         while !point.has_left && point.removed.len() < limit && !self.is_over() {
-            let (takes, _) = self.options(&point, guide)?;
+            let (takes, _) = self.options(&point, loss)?;
             // Far from the end, a step takes several items on trust, and chooses its last by scoring.
             let trusted = if self.best.is_some() { 12 } else { point.removed.len() / 4 };
             let (sure, doubtful) = takes.split_at(trusted.min((limit - point.removed.len()) / 3));
             let take = |last: &Toggle| Move { take: [items(sure), vec![last.1]].concat(), restore: Vec::new() };
             let moves: Vec<Move> = doubtful.iter().take(self.breadth).map(take).collect();
-            point = pick(self.landscape.after(&point, &moves)?, guide);
+            point = pick(self.landscape.after(&point, &moves)?, loss);
             if point.has_left || self.best.is_some() || self.kth(&point) < self.kth(&nearest) {
                 nearest = point.clone();
             }
@@ -122,7 +119,7 @@ impl<'a> Descent<'a> {
     }
 
     fn shrink(&mut self, mut point: Point) -> Result<()> {
-        let guide = self.guide(REPAIR);
+        let loss = self.loss(REPAIR);
         if self.best.is_none() {
             self.steps = 0;
         }
@@ -133,13 +130,13 @@ impl<'a> Descent<'a> {
             if self.is_over() {
                 return Ok(());
             }
-            let (_, restores) = self.options(&point, guide)?;
+            let (_, restores) = self.options(&point, loss)?;
             let counts = [2, 4, 8, 16].into_iter().filter(|&count| 4 * count <= point.removed.len());
             let groups = restores.chunks(1).take(self.breadth).chain(counts.map(|count| &restores[..count]));
             let moves: Vec<Move> = groups.map(|group| Move { take: Vec::new(), restore: items(group) }).collect();
             let mut points = self.landscape.after(&point, &moves)?;
             points.retain(|other| other.has_left || other.removed.len() + 1 == point.removed.len());
-            point = self.repair(pick(points, guide))?;
+            point = self.repair(pick(points, loss))?;
             if !point.has_left {
                 return Ok(());
             }
@@ -149,27 +146,25 @@ impl<'a> Descent<'a> {
     /// Swaps items until the target leaves or patience ends. A swap is made even if it hurts, and
     /// is not undone at once, so that the search can climb out of a hollow.
     fn repair(&mut self, mut point: Point) -> Result<Point> {
-        let guide = self.guide(REPAIR);
-        let (mut lowest, mut idle) = (guide.value(&point.nearest), 0);
+        let loss = self.loss(REPAIR);
+        let (mut lowest, mut idle) = (loss.value(&point.nearest), 0);
         let mut resting: Vec<Item> = Vec::new();
         while !point.has_left && idle < PATIENCE && !self.is_over() {
-            let mut set = point.removed.clone();
-            set.sort_unstable();
-            if !self.repaired.insert(set) {
+            if !self.repaired.insert(point.removed.iter().copied().sorted_unstable().collect()) {
                 break;
             }
-            let (mut takes, mut restores) = self.options(&point, guide)?;
+            let (mut takes, mut restores) = self.options(&point, loss)?;
             takes.retain(|(_, item)| !resting.contains(item));
             restores.retain(|(_, item)| !resting.contains(item));
             let moves = swaps(&takes, &restores, 2 * self.breadth);
             if moves.is_empty() {
                 break;
             }
-            let next = pick(self.landscape.after(&point, &moves)?, guide);
+            let next = pick(self.landscape.after(&point, &moves)?, loss);
             let restored = point.removed.iter().find(|item| !next.removed.contains(item));
             resting = restored.into_iter().chain(next.removed.last()).copied().collect();
             point = next;
-            let value = guide.value(&point.nearest);
+            let value = loss.value(&point.nearest);
             idle = if value < lowest { 0 } else { idle + 1 };
             lowest = lowest.min(value);
         }
@@ -187,12 +182,12 @@ impl<'a> Descent<'a> {
             if !others.iter().any(|other| other.has_left) || self.probe.queries() >= self.last_query {
                 return Ok(by_score(&point.removed, &others.iter().map(|other| self.kth(other)).collect::<Vec<_>>()));
             }
-            point = pick(others, self.guide(REPAIR));
+            point = pick(others, self.loss(REPAIR));
         }
     }
 
     /// One step's estimates: the most promising items to take, and to put back, best first.
-    fn options(&mut self, point: &Point, guide: Guide) -> Result<(Vec<Toggle>, Vec<Toggle>)> {
+    fn options(&mut self, point: &Point, loss: Loss) -> Result<(Vec<Toggle>, Vec<Toggle>)> {
         // Measuring costs a query an item, so longer histories go longer between measurements.
         if !self.landscape.has_gradients() && self.age >= self.probe.recommendation.history.len() / self.breadth {
             self.landscape.measure(point)?;
@@ -201,7 +196,7 @@ impl<'a> Descent<'a> {
         self.steps += 1;
         self.age = self.age.saturating_add(1);
         let kept = self.probe.recommendation.without(&point.removed);
-        let changes = self.landscape.toggles(point, guide, &kept);
+        let changes = self.landscape.toggles(point, loss, &kept);
         let wanted = 13 + self.breadth + point.removed.len() / 4;
         let leading = |changes: &[f32], items: &[Item]| {
             let mut toggles: Vec<Toggle> = changes.iter().copied().zip(items.iter().copied()).collect();
@@ -221,8 +216,8 @@ impl<'a> Descent<'a> {
         point.nearest[self.probe.goal.top_k - 1]
     }
 
-    fn guide(&self, objective: Objective) -> Guide {
-        Guide { objective, top_k: self.probe.goal.top_k, unit: self.unit }
+    fn loss(&self, objective: Objective) -> Loss {
+        Loss { objective, top_k: self.probe.goal.top_k, unit: self.unit }
     }
 }
 
@@ -230,10 +225,10 @@ fn items(toggles: &[Toggle]) -> Vec<Item> {
     toggles.iter().map(|&(_, item)| item).collect()
 }
 
-/// The smallest removal that works, or else the one lowest by the guide.
-fn pick(points: Vec<Point>, guide: Guide) -> Point {
+/// The smallest removal that works, or else the one of least loss.
+fn pick(points: Vec<Point>, loss: Loss) -> Point {
     let size = |point: &Point| if point.has_left { point.removed.len() } else { usize::MAX };
-    let keyed = points.into_iter().map(|point| (size(&point), guide.value(&point.nearest), point));
+    let keyed = points.into_iter().map(|point| (size(&point), loss.value(&point.nearest), point));
     keyed.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).expect("there is always a move").2
 }
 

@@ -1,6 +1,7 @@
 //! Proof by trying every set of a size, where there are few enough.
 
-use whyso_core::{Item, Result};
+use itertools::Itertools;
+use whyso_core::Result;
 
 use crate::{Removal, probe::Probe};
 
@@ -17,7 +18,7 @@ pub(super) fn try_sizes(probe: &Probe<'_>, mut bound: usize, most: usize, mut bu
     while bound <= most {
         let Some(count) = choose(history.len(), bound).filter(|&count| count <= budget) else { break };
         budget -= count;
-        if let Some(removal) = probe.first_to_leave(&subsets(history, bound))? {
+        if let Some(removal) = probe.first_to_leave(&history.iter().copied().combinations(bound).collect_vec())? {
             return Ok(Trial::Found(removal.at_least(bound)));
         }
         bound += 1;
@@ -28,17 +29,4 @@ pub(super) fn try_sizes(probe: &Probe<'_>, mut bound: usize, most: usize, mut bu
 /// The binomial coefficient, unless it overflows.
 fn choose(items: usize, size: usize) -> Option<usize> {
     (0..size.min(items - size)).try_fold(1, |count: usize, taken| Some(count.checked_mul(items - taken)? / (taken + 1)))
-}
-
-fn subsets(items: &[Item], size: usize) -> Vec<Vec<Item>> {
-    let mut places: Vec<usize> = (0..size).collect();
-    let mut subsets = Vec::new();
-    loop {
-        subsets.push(places.iter().map(|&at| items[at]).collect());
-        let Some(moving) = (0..size).rfind(|&at| places[at] + size - at < items.len()) else { return subsets };
-        places[moving] += 1;
-        for at in moving + 1..size {
-            places[at] = places[at - 1] + 1;
-        }
-    }
 }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use whyso_core::{Item, Result};
 use whyso_recommenders::{DensePath, Encoded, Pass, Shortlist};
 
-use super::objective::Guide;
+use super::objective::Loss;
 use crate::{
     Rule,
     probe::Probe,
@@ -133,12 +133,10 @@ impl<'a> Landscape<'a> {
             }
         };
         let rows = removals.into_iter().zip(scores.chunks_exact(self.columns.len())).enumerate();
-        Ok(rows
-            .map(|(at, (removed, row))| Point { pass: pass.clone().map(|pass| (pass, at)), ..self.point(removed, row) })
-            .collect())
+        Ok(rows.map(|(at, (removed, row))| self.point(removed, row, pass.clone().map(|pass| (pass, at)))).collect())
     }
 
-    fn point(&self, removed: Vec<Item>, scores: &[f32]) -> Point {
+    fn point(&self, removed: Vec<Item>, scores: &[f32], pass: Option<(Rc<Pass>, usize)>) -> Point {
         let (top_k, most) = (self.probe.goal.top_k, 2 * self.probe.goal.top_k);
         let leads: Vec<f32> = scores.iter().map(|score| scores[0] - score).collect();
         let (mut nearest, mut rivals) = (Vec::with_capacity(most), Vec::with_capacity(most));
@@ -160,7 +158,7 @@ impl<'a> Landscape<'a> {
             (nearest[at], rivals[at]) = (lead, column);
         }
         let has_left = nearest[top_k - 1] < -self.probe.rounding(scores[0]);
-        Point { removed, leads, nearest, rivals, has_left, pass: None }
+        Point { removed, leads, nearest, rivals, has_left, pass }
     }
 
     fn column_of(&self, item: Item) -> Option<usize> {
@@ -182,10 +180,8 @@ impl<'a> Landscape<'a> {
         let moves: Vec<Move> = history.iter().map(toggle).collect();
         for ((&item, step), other) in history.iter().zip(&moves).zip(self.after(point, &moves)?) {
             let sign = if step.take.is_empty() { -1.0 } else { 1.0 };
-            measured.push((
-                item,
-                other.leads.iter().zip(&point.leads).map(|(after, before)| sign * (after - before)).collect(),
-            ));
+            let changes = other.leads.iter().zip(&point.leads).map(|(after, before)| sign * (after - before));
+            measured.push((item, changes.collect()));
         }
         measured.sort_unstable_by_key(|&(item, _)| item);
         if let Source::Measured { effects, .. } = &mut self.source {
@@ -194,10 +190,10 @@ impl<'a> Landscape<'a> {
         Ok(())
     }
 
-    /// Estimates how the guide's value changes if each of `kept` is removed, and then if each
+    /// Estimates how the loss changes if each of `kept` is removed, and then if each
     /// removed item is put back.
-    pub fn toggles(&self, point: &Point, guide: Guide, kept: &[Item]) -> Vec<f32> {
-        let slopes = guide.slopes(&point.nearest);
+    pub fn toggles(&self, point: &Point, loss: Loss, kept: &[Item]) -> Vec<f32> {
+        let slopes = loss.slopes(&point.nearest);
         let weighted = point.rivals.iter().zip(&slopes).filter(|&(_, &slope)| slope > 0.0);
         let mut changes = match &self.source {
             Source::Dense(dense, _) => {
@@ -216,14 +212,14 @@ impl<'a> Landscape<'a> {
             }
         };
         if !self.returning.is_empty() {
-            self.allow_for_returns(point, guide, kept, &mut changes);
+            self.allow_for_returns(point, loss, kept, &mut changes);
         }
         changes
     }
 
     /// An item that may return also joins the rivals as it is removed, and quits them as it is put back.
-    fn allow_for_returns(&self, point: &Point, guide: Guide, kept: &[Item], changes: &mut [f32]) {
-        let (value, farthest) = (guide.value(&point.nearest), point.nearest[point.nearest.len() - 1]);
+    fn allow_for_returns(&self, point: &Point, loss: Loss, kept: &[Item], changes: &mut [f32]) {
+        let (value, farthest) = (loss.value(&point.nearest), point.nearest[point.nearest.len() - 1]);
         let mut leads = Vec::new();
         for (at, (&item, change)) in kept.iter().chain(&point.removed).zip(changes).enumerate() {
             let Some(lead) = self.column_of(item).map(|column| point.leads[column]).filter(|&lead| lead < farthest)
@@ -239,7 +235,7 @@ impl<'a> Landscape<'a> {
                 leads.remove(place);
                 leads.push(farthest);
             }
-            *change += guide.value(&leads) - value;
+            *change += loss.value(&leads) - value;
         }
     }
 }

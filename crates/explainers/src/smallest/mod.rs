@@ -48,10 +48,8 @@ pub(crate) fn search(probe: &Probe<'_>) -> Result<Removal> {
     };
     let (most, budget) = match &found {
         Some(removal) => (removal.removed.len() - 1, PROOF_OF_LEAST),
-        None => (
-            ranking.len(),
-            if ranking.len() <= PROOF_OF_NONE.ilog2() as usize { PROOF_OF_NONE } else { PROOF_OF_LEAST },
-        ),
+        None if ranking.len() <= PROOF_OF_NONE.ilog2() as usize => (ranking.len(), PROOF_OF_NONE),
+        None => (ranking.len(), PROOF_OF_LEAST),
     };
     Ok(match (try_sizes(probe, 2, most, budget)?, found) {
         (Trial::Found(removal), _) => Removal { removed: by_importance(probe, &removal.removed)?, ..removal },
@@ -92,7 +90,7 @@ fn descend(probe: &Probe<'_>, ranking: &[Item], closeness: &mut [f32]) -> Result
         let start = first_start(probe, starts, closeness)?;
         // After each objective has had a turn from nothing, each of ACCENT's best items is a first choice.
         let seeds = std::iter::repeat_n(&[][..], OBJECTIVES.len()).chain(ranking.chunks(1).take(8));
-        Descent::new(probe, closeness).run(start, seeds.zip(OBJECTIVES.into_iter().cycle()))
+        Descent::new(probe, closeness).run(start, &seeds.zip(OBJECTIVES.into_iter().cycle()).collect::<Vec<_>>())
     };
     if let Some(found) = descend_from(&prefixes)? {
         return Ok(Some(found));

@@ -13,14 +13,14 @@ pub(super) enum Objective {
 
 /// An objective, for one recommendation.
 #[derive(Clone, Copy)]
-pub(super) struct Guide {
+pub(super) struct Loss {
     pub objective: Objective,
     pub top_k: usize,
     /// The size of a lead that matters.
     pub unit: f32,
 }
 
-impl Guide {
+impl Loss {
     /// `leads` are the target's least leads over rivals, in rising order: at least k, at most 2k.
     pub fn value(self, leads: &[f32]) -> f32 {
         let (nearest, kth) = (&leads[..self.top_k], leads[self.top_k - 1]);

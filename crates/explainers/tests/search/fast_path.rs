@@ -119,9 +119,8 @@ fn gradients_equal_central_differences() {
                 let below = |item: Item| if weights[[row, item as usize]] == 0.0 { 0.0 } else { -1e-7 };
                 let slope = |&item: &Item| (value(item, 1e-7) - value(item, below(item))) / (1e-7 - below(item));
                 let expected: Vec<f64> = columns.iter().map(slope).collect();
-                assert_close([some.values[row]], &[value(0, 0.0)], 1e-3);
-                assert_close(some.slopes.row(row).to_vec(), &expected, 2e-3);
-                assert_close(columns.iter().map(|&item| all.slopes[[row, item as usize]]), &expected, 2e-3);
+                assert_close(some.row(row).to_vec(), &expected, 2e-3);
+                assert_close(columns.iter().map(|&item| all[[row, item as usize]]), &expected, 2e-3);
             }
         }
     }

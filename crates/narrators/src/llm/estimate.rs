@@ -38,11 +38,8 @@ impl Mul<f64> for Estimate {
     type Output = Self;
 
     fn mul(self, times: f64) -> Self {
-        Self {
-            calls: self.calls * times,
-            prompt_tokens: self.prompt_tokens * times,
-            reply_tokens: self.reply_tokens * times,
-        }
+        let Self { calls, prompt_tokens, reply_tokens } = self;
+        Self { calls: calls * times, prompt_tokens: prompt_tokens * times, reply_tokens: reply_tokens * times }
     }
 }
 

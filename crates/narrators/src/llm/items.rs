@@ -4,6 +4,7 @@
 use whyso_core::{Attribute, AttributeKind, Catalogue, Event, Item, Message, Value};
 
 use super::template::Template;
+use crate::words::one_line;
 
 /// Fills in `values`, and the placeholders that every prompt may use.
 pub(super) fn fill(template: &Template, catalogue: &Catalogue, values: &[(&str, &str)]) -> Vec<Message> {
@@ -54,9 +55,4 @@ pub(super) fn event(catalogue: &Catalogue, event: &Event, blanked: &[Item]) -> S
 pub(super) fn spread(catalogue: &Catalogue, count: usize) -> Vec<Item> {
     let items = catalogue.entries.len();
     (0..items as Item).step_by((items / count).max(1)).cycle().take(count).collect()
-}
-
-/// So that no value can pass for a further line of the prompt.
-pub(super) fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -9,8 +9,8 @@ use whyso_core::{
 };
 
 use super::{Estimate, Prompts, items, sentence, template::Template, verdict};
+use crate::{judge::without_calls, quality::MOST_WORDS};
 
-const MOST_WORDS: usize = 8;
 /// Models favour the answer named first, so each margin is the mean over both orders.
 const ORDERS: [&str; 2] = ["yes or no", "no or yes"];
 const SAYS_NOTHING: &str = "the text describes nothing";
@@ -20,7 +20,7 @@ pub struct LlmJudge {
     model: Arc<dyn LanguageModel>,
     catalogue: Arc<Catalogue>,
     prompts: Prompts,
-    grading: Grading,
+    by_margin: bool,
     threshold: f64,
 }
 
@@ -33,14 +33,14 @@ impl LlmJudge {
         grading: Grading,
         threshold: f64,
     ) -> Self {
-        Self { model, catalogue, prompts: prompts.clone(), grading, threshold }
+        Self { model, catalogue, prompts: prompts.clone(), by_margin: grading == Grading::Margin, threshold }
     }
 
     /// Each item's grade or, by margin, its margin before the threshold: what a threshold is fitted to.
     pub fn readings(&self, text: &str, items: &[Item]) -> Result<Vec<Judged<f64>>> {
         let text = sentence::description(text, &self.catalogue.wording.verb);
         if text.is_empty() {
-            return Ok(vec![abstention(SAYS_NOTHING); items.len()]);
+            return Ok(vec![without_calls(Outcome::unscored(SAYS_NOTHING)); items.len()]);
         }
         let shown: Vec<Option<String>> = items.iter().map(|&item| items::attributes(&self.catalogue, item)).collect();
         // Items that look the same share their calls; sorted, neighbours share more of a server's cache.
@@ -50,7 +50,7 @@ impl LlmJudge {
             distinct.keys().copied().zip(self.ask(distinct.values().flatten().cloned().collect())?).collect();
         let reading = |item: &Option<String>| match item {
             Some(item) => readings[item].clone(),
-            None => abstention("the item has no attributes"),
+            None => without_calls(Outcome::unscored("the item has no attributes")),
         };
         Ok(shown.iter().map(reading).collect())
     }
@@ -84,12 +84,12 @@ impl LlmJudge {
     }
 
     fn orders(&self) -> &'static [&'static str] {
-        if self.grading == Grading::Margin { &ORDERS } else { &[""] }
+        if self.by_margin { &ORDERS } else { &[""] }
     }
 
     /// One prompt for each order. Seed and repeat are fixed, so that all who ask it share the call.
     fn question(&self, [by_grade, by_margin]: [&Template; 2], values: &[(&str, &str)]) -> Vec<Prompt> {
-        let log_probs = self.grading == Grading::Margin;
+        let log_probs = self.by_margin;
         let (template, max_tokens) = if log_probs { (by_margin, 1) } else { (by_grade, 32) };
         let prompt = |&answers: &&str| Prompt {
             messages: items::fill(template, &self.catalogue, &[values, &[("answers", answers)]].concat()),
@@ -104,7 +104,7 @@ impl LlmJudge {
 
     /// One reading for each question whose prompts these are.
     fn ask(&self, prompts: Vec<Prompt>) -> Result<Vec<Judged<f64>>> {
-        let read = if self.grading == Grading::Margin { verdict::margin } else { verdict::grade };
+        let read = if self.by_margin { verdict::margin } else { verdict::grade };
         let mean = |replies: &[Reply]| Judged {
             score: all(replies.iter().map(|reply| reply.completion.as_ref().and_then(read)))
                 .map(|values| values.iter().sum::<f64>() / values.len() as f64),
@@ -116,10 +116,7 @@ impl LlmJudge {
 
 impl Judge for LlmJudge {
     fn fit(&self, text: &str, items: &[Item]) -> Result<Vec<Judged<f64>>> {
-        let score = |reading: f64| match self.grading {
-            Grading::Grade => reading,
-            Grading::Margin => f64::from(reading > self.threshold),
-        };
+        let score = |reading: f64| if self.by_margin { f64::from(reading > self.threshold) } else { reading };
         let readings = self.readings(text, items)?.into_iter();
         Ok(readings.map(|Judged { score: reading, calls }| Judged { score: reading.map(score), calls }).collect())
     }
@@ -127,14 +124,11 @@ impl Judge for LlmJudge {
     fn quality(&self, text: &str) -> Result<Judged<Quality>> {
         let text = sentence::description(text, &self.catalogue.wording.verb);
         if text.is_empty() {
-            return Ok(abstention(SAYS_NOTHING));
+            return Ok(without_calls(Outcome::unscored(SAYS_NOTHING)));
         }
         let readings = self.ask(self.quality_prompts(&text))?;
         // The threshold is fitted for fit, so here a margin becomes the chance of "yes".
-        let score = |reading: f64| match self.grading {
-            Grading::Grade => reading,
-            Grading::Margin => 1.0 / (1.0 + (-reading).exp()),
-        };
+        let score = |reading: f64| if self.by_margin { 1.0 / (1.0 + (-reading).exp()) } else { reading };
         // Models can't count words: 8 or fewer score 1, and each two more lose a third.
         let excess = text.split_whitespace().count().saturating_sub(MOST_WORDS);
         let length = 3_usize.saturating_sub(excess.div_ceil(2)) as f64 / 3.0;
@@ -152,17 +146,7 @@ impl Judge for LlmJudge {
 }
 
 /// Every value, or the first reason why one is missing.
-fn all(mut outcomes: impl Iterator<Item = Outcome<f64>>) -> Outcome<Vec<f64>> {
-    let values = outcomes.try_fold(Vec::new(), |mut values, outcome| match outcome {
-        Outcome::Scored(value) => {
-            values.push(value);
-            Ok(values)
-        }
-        Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => Err(reason),
-    });
-    values.map_or_else(Outcome::Unscored, Outcome::Scored)
-}
-
-fn abstention<T>(reason: &str) -> Judged<T> {
-    Judged { score: Outcome::unscored(reason), calls: Vec::new() }
+fn all(outcomes: impl Iterator<Item = Outcome<f64>>) -> Outcome<Vec<f64>> {
+    let values: Result<Vec<f64>, _> = outcomes.map(Outcome::into_value).collect();
+    values.map_or_else(|missing| missing, Outcome::Scored)
 }

@@ -62,39 +62,18 @@ impl LlmNarrator {
                 ([("history", events.join("\n")), ("item", items::titled(catalogue, brief.target, &[]))], 200)
             }
         };
-        Outcome::Scored(Prompt {
-            messages: items::fill(
-                &self.template,
-                catalogue,
-                &values.each_ref().map(|(name, text)| (*name, text.as_str())),
-            ),
-            max_tokens,
-            temperature: None,
-            seed: brief.seed,
-            repeat: brief.repeat.clone(),
-            log_probs: false,
-        })
+        let values = values.each_ref().map(|(name, text)| (*name, text.as_str()));
+        let (messages, repeat) = (items::fill(&self.template, catalogue, &values), brief.repeat.clone());
+        Outcome::Scored(Prompt { messages, max_tokens, temperature: None, seed: brief.seed, repeat, log_probs: false })
     }
 
     /// For one narration from full lists, which is the most that one takes.
     pub fn estimate(&self) -> Estimate {
         let items = items::spread(&self.catalogue, MOST_ITEMS);
         let history: Vec<_> = items.iter().map(|&item| Event { item, rating: Some(4.0), time: Some(0) }).collect();
-        let (causes, others, repeat) = (items.clone(), items, String::new());
-        let brief = Brief {
-            user: "",
-            target: 0,
-            history: &history,
-            causes,
-            others,
-            blanked: Vec::new(),
-            repeat,
-            seed: Seed::new(0),
-        };
-        let usual_reply = match self.form {
-            Form::Causes => 14,
-            Form::History => 50,
-        };
+        let (causes, others, repeat, seed) = (items.clone(), items, String::new(), Seed::new(0));
+        let brief = Brief { user: "", target: 0, history: &history, causes, others, blanked: Vec::new(), repeat, seed };
+        let usual_reply = if self.uses_causes() { 14 } else { 50 };
         self.prompt(&brief).value().map(|prompt| Estimate::of(prompt, usual_reply)).unwrap_or_default()
     }
 
@@ -107,13 +86,11 @@ impl LlmNarrator {
 
     /// The same prompt again would, at temperature 0, get the same reply; so the model is shown its fault.
     fn corrected(&self, mut prompt: Prompt, reply: &str) -> Prompt {
+        let verb = &self.catalogue.wording.verb;
         let correction = match self.form {
-            Form::Causes => {
-                let verb = &self.catalogue.wording.verb;
-                format!(
-                    "Answer with one plain sentence and nothing else: \"Because you {verb}\" and at most 8 more words."
-                )
-            }
+            Form::Causes => format!(
+                "Answer with one plain sentence and nothing else: \"Because you {verb}\" and at most 8 more words."
+            ),
             Form::History => "Answer with the explanation alone, in plain text.".into(),
         };
         prompt.messages.push(Message { role: Role::Assistant, content: reply.into() });

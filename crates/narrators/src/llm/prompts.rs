@@ -45,11 +45,8 @@ impl Prompts {
         let built_in = |name: &str| BUILT_IN_PROMPTS.iter().find(|(known, _)| *known == name).map(|&(_, text)| text);
         if let Some(unknown) = texts.keys().find(|name| built_in(name).is_none()) {
             let names: Vec<_> = BUILT_IN_PROMPTS.iter().map(|&(name, _)| name).collect();
-            return Err(Error::new(
-                ErrorCode::BadPlan,
-                format!("There is no prompt named `{unknown}`."),
-                format!("Use one of: {}.", names.join(", ")),
-            ));
+            let message = format!("There is no prompt named `{unknown}`.");
+            return Err(Error::new(ErrorCode::BadPlan, message, format!("Use one of: {}.", names.join(", "))));
         }
         let text = |name: &str| texts.get(name).map(String::as_str).or(built_in(name)).expect("the name is ours");
         let template = |name: &str, required: &[&str], optional: &[&str]| {
@@ -90,9 +87,6 @@ fn criteria(text: &str) -> Result<Vec<Criterion>, String> {
 }
 
 fn faulty(name: &str, why: &str) -> Error {
-    Error::new(
-        ErrorCode::BadPlan,
-        format!("The prompt `{name}` {why}."),
-        "Mend the file, or remove it from `prompts` to use the built-in one.",
-    )
+    let message = format!("The prompt `{name}` {why}.");
+    Error::new(ErrorCode::BadPlan, message, "Mend the file, or remove it from `prompts` to use the built-in one.")
 }

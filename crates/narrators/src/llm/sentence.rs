@@ -3,7 +3,7 @@
 use serde_json::Value;
 use whyso_core::Outcome;
 
-use super::items::one_line;
+use crate::words::one_line;
 
 /// A sentence of more than the 8 words asked for is graded down, not thrown away, which would
 /// flatter the narrator. Only past this is it no longer a sentence of that kind at all.
@@ -67,7 +67,7 @@ pub(super) fn completion(reply: &str, verb: &str) -> Outcome<String> {
     })
 }
 
-/// Free text, as the stability paper's narrator writes.
+/// Free text, as the narrator of RobustExplain (2026) writes.
 pub(super) fn passage(reply: &str) -> Outcome<String> {
     unwrap(reply).and_then(|text| {
         Outcome::from_option(text.contains(char::is_alphanumeric).then_some(text), "the reply holds no words")

@@ -15,7 +15,7 @@ use whyso_core::{AttributeKind, Outcome};
 use self::{
     clauses::{Clauses, Denial, Gap, Link},
     lexicon::Lexicon,
-    spans::Stated,
+    spans::RangePhrase,
 };
 pub(crate) use self::{lexicon::Token, terms::Term};
 use crate::{
@@ -98,16 +98,16 @@ impl Reader {
                 rest = after;
                 continue;
             }
-            if let Some((stated, mut after)) = Stated::read(rest) {
+            if let Some((phrase, mut after)) = RangePhrase::read(rest) {
                 // "Under 300 pages".
                 if let (None, [Term::Attribute(unit), beyond @ ..]) = (gap.attribute, after)
                     && self.vocabulary.kind(*unit) == AttributeKind::Number
-                    && Stated::read(beyond).is_none()
+                    && RangePhrase::read(beyond).is_none()
                 {
                     (gap.attribute, after) = (Some(*unit), beyond);
                 }
                 let listed = measured.filter(|_| matches!(gap.link, Link::Comma | Link::And | Link::Or));
-                let (attribute, span) = self.place(stated, gap.attribute.or(listed)).ok_or(STRAY_NUMBER)?;
+                let (attribute, span) = self.place(phrase, gap.attribute.or(listed)).ok_or(STRAY_NUMBER)?;
                 // "3 Nike shoes" counts shoes, and is no price.
                 let is_count = matches!(rest, [Term::Number(_), Term::Label { .. } | Term::Noun, ..]);
                 if is_count && gap.attribute.is_none() && self.vocabulary.kind(attribute) == AttributeKind::Number {
@@ -177,20 +177,20 @@ impl Reader {
     }
 
     /// The attribute that a range is about: the one named, else the year, else the only number.
-    fn place(&self, stated: Stated, named: Option<usize>) -> Option<(usize, Span)> {
+    fn place(&self, phrase: RangePhrase, named: Option<usize>) -> Option<(usize, Span)> {
         let vocabulary = &self.vocabulary;
         let suits = |&attribute: &usize| match vocabulary.kind(attribute) {
             AttributeKind::Labels => false,
-            AttributeKind::Year => stated.could_be_years(),
-            AttributeKind::Number => !stated.is_dated(),
+            AttributeKind::Year => phrase.could_be_years(),
+            AttributeKind::Number => !phrase.is_dated(),
         };
         let attribute = named.filter(suits).or(vocabulary.year.filter(suits)).or_else(|| {
             let mut numbers = (0..vocabulary.catalogue.attributes.len()).filter(suits);
             // With no year in the catalogue, "from 1994" is still no price.
-            numbers.next().filter(|_| numbers.next().is_none() && !stated.could_be_years())
+            numbers.next().filter(|_| numbers.next().is_none() && !phrase.could_be_years())
         })?;
         let span =
-            if vocabulary.kind(attribute) == AttributeKind::Year { stated.as_years() } else { stated.as_numbers()? };
+            if vocabulary.kind(attribute) == AttributeKind::Year { phrase.as_years() } else { phrase.as_numbers()? };
         Some((attribute, span))
     }
 }

@@ -14,14 +14,14 @@ enum Mark {
 
 /// A range as it was written, before it is known which attribute it is about.
 #[derive(Clone, Copy)]
-pub(super) struct Stated {
+pub(super) struct RangePhrase {
     first: Mark,
     last: Mark,
     bound: Option<Bound>,
     roughly: bool,
 }
 
-impl Stated {
+impl RangePhrase {
     /// The range that `terms` open with, and the terms after it.
     pub fn read(terms: &[Term]) -> Option<(Self, &[Term])> {
         let (opener, rest) = match terms {
@@ -29,19 +29,19 @@ impl Stated {
             _ => (None, terms),
         };
         let (first, mut rest) = mark(rest)?;
-        let mut stated = Self { first, last: first, bound: None, roughly: opener == Some(Term::Around) };
+        let mut phrase = Self { first, last: first, bound: None, roughly: opener == Some(Term::Around) };
         if let Some(Term::Bound(bound)) = opener {
-            stated.bound = Some(bound);
-            return Some((stated, rest));
+            phrase.bound = Some(bound);
+            return Some((phrase, rest));
         }
         match rest {
-            [Term::Upwards, after @ ..] => (stated.bound, rest) = (Some(Bound::AtLeast), after),
-            [Term::Downwards, after @ ..] => (stated.bound, rest) = (Some(Bound::AtMost), after),
-            [Term::To | Term::Bound(Bound::AtMost), after @ ..] => (stated.last, rest) = mark(after)?,
-            [Term::And, after @ ..] if opener == Some(Term::Between) => (stated.last, rest) = mark(after)?,
+            [Term::Upwards, after @ ..] => (phrase.bound, rest) = (Some(Bound::AtLeast), after),
+            [Term::Downwards, after @ ..] => (phrase.bound, rest) = (Some(Bound::AtMost), after),
+            [Term::To | Term::Bound(Bound::AtMost), after @ ..] => (phrase.last, rest) = mark(after)?,
+            [Term::And, after @ ..] if opener == Some(Term::Between) => (phrase.last, rest) = mark(after)?,
             _ => {}
         }
-        Some((stated, rest))
+        Some((phrase, rest))
     }
 
     /// Whether it names a decade, and so can be about nothing but years.

@@ -1,43 +1,13 @@
 //! The opening of an explanation, "Because you watched", which says nothing about the items.
 
-const OPENINGS: &[&str] = &[
-    "based on your interest in",
-    "based on your love of",
-    "based on your taste for",
-    "because of your interest in",
-    "because of your love of",
-    "because you are a fan of",
-    "because youre a fan of",
-    "for fans of",
-];
-const LEADS: &[&str] = &["recommended", "suggested", "picked", "chosen"];
-const CAUSALS: &[&str] = &["because", "since", "as"];
-const ADVERBS: &[&str] = &["have", "had", "often", "recently", "previously", "also", "really"];
-const VERBS: &[&str] = &[
-    "watched",
-    "watch",
-    "liked",
-    "like",
-    "loved",
-    "love",
-    "enjoyed",
-    "enjoy",
-    "saw",
-    "seen",
-    "viewed",
-    "rated",
-    "read",
-    "bought",
-    "buy",
-    "ordered",
-    "played",
-    "play",
-    "prefer",
-    "chose",
-    "listened to",
-    "listen to",
-    "looked at",
-];
+// Phrases are parted by `|`.
+const OPENINGS: &str = "based on your interest in|based on your love of|based on your taste for|\
+    because of your interest in|because of your love of|because you are a fan of|because youre a fan of|for fans of";
+const LEADS: &str = "recommended|suggested|picked|chosen";
+const CAUSALS: &str = "because|since|as";
+const ADVERBS: &str = "have|had|often|recently|previously|also|really";
+const VERBS: &str = "watched|watch|liked|like|loved|love|enjoyed|enjoy|saw|seen|viewed|rated|read|bought|buy|ordered|\
+    played|play|prefer|chose|listened to|listen to|looked at";
 
 /// What follows the stem in folded text, or all of it if it has none. `verb` is the catalogue's own.
 pub(super) fn strip<'a>(folded: &'a str, verb: &str) -> &'a str {
@@ -48,7 +18,7 @@ pub(super) fn strip<'a>(folded: &'a str, verb: &str) -> &'a str {
     if let Some(rest) = after_any(opening, OPENINGS) {
         return rest;
     }
-    let Some(mut rest) = after_any(after_any(opening, CAUSALS).unwrap_or(opening), &["you", "youve"]) else {
+    let Some(mut rest) = after_any(after_any(opening, CAUSALS).unwrap_or(opening), "you|youve") else {
         return text;
     };
     loop {
@@ -68,6 +38,6 @@ fn after<'a>(text: &'a str, phrase: &str) -> Option<&'a str> {
     Some(rest.trim_start_matches(|letter: char| letter.is_whitespace() || matches!(letter, ':' | '.' | '…')))
 }
 
-fn after_any<'a>(text: &'a str, phrases: &[&str]) -> Option<&'a str> {
-    phrases.iter().find_map(|phrase| after(text, phrase))
+fn after_any<'a>(text: &'a str, phrases: &str) -> Option<&'a str> {
+    phrases.split('|').find_map(|phrase| after(text, phrase))
 }

@@ -46,6 +46,12 @@ pub(crate) enum Term {
     Unknown,
 }
 
+impl Term {
+    pub fn is_label(self) -> bool {
+        matches!(self, Self::Label { .. } | Self::Blend(_))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Part {
     Early,

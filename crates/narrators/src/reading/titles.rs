@@ -57,7 +57,6 @@ impl Reader {
     /// For titles that the catalogue lacks.
     fn looks_like_one(&self, body: &str, tokens: &[Token<'_>], is_capital: &dyn Fn(&str) -> bool) -> bool {
         let any = |holds: &dyn Fn(&Token<'_>) -> bool| tokens.iter().any(holds);
-        let is_label = |token: &Token<'_>| matches!(token.term, Term::Label { .. } | Term::Blend(_));
         let is_plural = any(&|token| match token.term {
             Term::Noun => !SINGULAR.contains(&token.word),
             term => matches!(term, Term::Label { head: true, .. }),
@@ -77,7 +76,7 @@ impl Reader {
         });
         // "War (2007)" and "1917".
         let is_dated = tokens.windows(2).any(|pair| {
-            is_label(&pair[0]) && is_capital(pair[0].word) && body.contains(&format!("({})", pair[1].word))
+            pair[0].term.is_label() && is_capital(pair[0].word) && body.contains(&format!("({})", pair[1].word))
         }) && any(&|token| matches!(token.term, Term::Number(_)));
         let is_number = matches!(tokens, [Token { term: Term::Number(_), .. }]);
         lacks_article || is_number || (!is_plural && (is_named || is_dated))

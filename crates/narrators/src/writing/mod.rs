@@ -1,4 +1,4 @@
-//! From items to a sentence: choose a theme, and put it into words.
+//! From items to a sentence: choose its content, and put it into words.
 
 mod phrasing;
 mod ranges;
@@ -9,7 +9,7 @@ use std::sync::Arc;
 use whyso_core::{Brief, Catalogue, Outcome};
 
 pub(crate) use self::{
-    phrasing::{Kind, Theme},
+    phrasing::{Content, Kind},
     ranges::Range,
 };
 use self::{
@@ -41,8 +41,8 @@ impl Writer {
         self.scales.iter().flat_map(|scale| &scale.ranges)
     }
 
-    /// The theme that best tells the causes from the others, and its sentence.
-    pub fn explain(&self, brief: &Brief<'_>) -> Outcome<(Theme<'_>, String)> {
+    /// The content that best tells the causes from the others, and its sentence.
+    pub fn explain(&self, brief: &Brief<'_>) -> Outcome<(Content<'_>, String)> {
         let causes = &brief.causes;
         if causes.is_empty() {
             return Outcome::unscored("there are no causes to describe");
@@ -50,34 +50,34 @@ impl Writer {
         if !causes.iter().any(|&item| self.reader.vocabulary.has_any(item)) {
             return Outcome::unscored("the causes have no attributes");
         }
-        let write = |allows: &dyn Fn(Theme<'_>) -> bool| {
+        let write = |allows: &dyn Fn(Content<'_>) -> bool| {
             [Style::Natural, Style::Quoted].into_iter().find_map(|style| {
-                let theme = search::best(self, brief, style, allows)?;
-                Some((theme, self.unambiguous(theme, style)?))
+                let content = search::best(self, brief, style, allows)?;
+                Some((content, self.unambiguous(content, style)?))
             })
         };
         // An empty claim seldom wins and is slow to tell, so the first search does not look for one.
-        let says_something = |theme: Theme<'_>| !theme.claim().is_empty(&self.reader.vocabulary);
+        let says_something = |content: Content<'_>| !content.claim().is_empty(&self.reader.vocabulary);
         match write(&|_| true) {
-            Some((theme, _)) if !says_something(theme) => Outcome::from_option(write(&says_something), EMPTY),
+            Some((content, _)) if !says_something(content) => Outcome::from_option(write(&says_something), EMPTY),
             written => Outcome::from_option(written, "the attributes of the causes cannot be put into eight words"),
         }
     }
 
-    /// The sentence for a given theme, if it has one that is short enough.
-    pub fn sentence(&self, theme: Theme<'_>) -> Option<String> {
-        let room = MOST_WORDS.checked_sub(theme.range.map_or(0, |range| range.words))?;
+    /// The sentence for some given content, if it has one that is short enough.
+    pub fn sentence(&self, content: Content<'_>) -> Option<String> {
+        let room = MOST_WORDS.checked_sub(content.range.map_or(0, |range| range.words))?;
         let styles = [Style::Natural, Style::Quoted].into_iter();
-        let mut short = styles.filter(|&style| self.phrasing.words(theme.kind, style) <= room);
-        short.find_map(|style| self.unambiguous(theme, style))
+        let mut short = styles.filter(|&style| self.phrasing.words(content.kind, style) <= room);
+        short.find_map(|style| self.unambiguous(content, style))
     }
 
     /// Words that are each clear can still run together, as the labels "Hard" and "Rock" do where
     /// "Hard Rock" is a third. Reading the sentence back finds every such case.
-    fn unambiguous(&self, theme: Theme<'_>, style: Style) -> Option<String> {
-        let text = self.phrasing.sentence(theme, style);
+    fn unambiguous(&self, content: Content<'_>, style: Style) -> Option<String> {
+        let text = self.phrasing.sentence(content, style);
         let Outcome::Scored(read) = self.reader.read(&text) else { return None };
-        (compounded(read) == theme.claim()).then_some(text)
+        (compounded(read) == content.claim()).then_some(text)
     }
 }
 

@@ -21,12 +21,12 @@ pub(crate) enum Kind {
 
 /// What a sentence is to say.
 #[derive(Clone, Copy)]
-pub(crate) struct Theme<'a> {
+pub(crate) struct Content<'a> {
     pub kind: Kind,
     pub range: Option<&'a Range>,
 }
 
-impl Theme<'_> {
+impl Content<'_> {
     pub fn claim(self) -> Claim {
         let groups = match self.kind {
             Kind::Any => None,
@@ -52,10 +52,8 @@ pub(super) enum Style {
 struct Words(String, usize);
 
 impl Words {
-    fn new(text: impl Into<String>) -> Self {
-        let text = text.into();
-        let count = words::count(&text);
-        Self(text, count)
+    fn new(text: impl AsRef<str>) -> Self {
+        Self(text.as_ref().into(), words::count(text.as_ref()))
     }
 }
 
@@ -111,16 +109,16 @@ impl Phrasing {
         count
     }
 
-    pub fn sentence(&self, theme: Theme<'_>, style: Style) -> String {
+    pub fn sentence(&self, content: Content<'_>, style: Style) -> String {
         let mut text = String::with_capacity(96);
         text.push_str(&self.stem);
         let (mut count, mut quoted) = (0, false);
-        self.say(theme.kind, style, |words| {
+        self.say(content.kind, style, |words| {
             text.extend([" ", &words.0]);
             count += words.1;
             quoted |= std::ptr::eq(words, &self.with);
         });
-        if let Some(range) = theme.range {
+        if let Some(range) = content.range {
             let range = if count + words::count(&range.full) <= MOST_WORDS { &range.full } else { &range.brief };
             match range.strip_prefix("with ").filter(|_| quoted) {
                 Some(rest) => text.extend([" and ", rest]),

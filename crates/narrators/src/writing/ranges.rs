@@ -107,15 +107,8 @@ fn bands(vocabulary: &Vocabulary, attribute: usize, values: &[f64]) -> Vec<Range
         _ => "a ",
     };
     let band = |span: Span, full: &str, brief: &str, effort: u8| {
-        let brief = format!("with {name} {brief}");
-        Range {
-            attribute,
-            span,
-            full: format!("with {article}{name} {full}"),
-            words: words::count(&brief),
-            brief,
-            effort,
-        }
+        let (full, brief) = (format!("with {article}{name} {full}"), format!("with {name} {brief}"));
+        Range { attribute, span, words: words::count(&brief), full, brief, effort }
     };
     let mut ranges = Vec::new();
     for (at, &edge) in edges.iter().enumerate() {

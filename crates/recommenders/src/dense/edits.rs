@@ -45,20 +45,12 @@ impl DensePath {
         Encoded { sum, count: history.len() }
     }
 
-    /// Takes items of the history out of it (`sign` −1), or puts others in (+1).
-    fn shift(&self, encoded: &mut Encoded, items: &[Item], sign: i8) {
-        for &item in items {
-            kernels::add_scaled(&mut encoded.sum, self.layers[0].row(item), f32::from(sign));
-        }
-        encoded.count = encoded.count.strict_add_signed(isize::from(sign) * items.len().cast_signed());
-    }
-
     /// `history` without `removed`, which are distinct items of it, and with `added`, which are not.
     pub fn edited(&self, history: &Encoded, removed: &[Item], added: &[Item]) -> Encoded {
-        let mut edited = history.clone();
-        self.shift(&mut edited, removed, -1);
-        self.shift(&mut edited, added, 1);
-        edited
+        let mut sum = history.sum.clone();
+        removed.iter().for_each(|&item| kernels::add_scaled(&mut sum, self.layers[0].row(item), -1.0));
+        added.iter().for_each(|&item| kernels::add_scaled(&mut sum, self.layers[0].row(item), 1.0));
+        Encoded { sum, count: history.count.strict_sub(removed.len()) + added.len() }
     }
 
     pub fn pass(&self, histories: Vec<Encoded>) -> Pass {

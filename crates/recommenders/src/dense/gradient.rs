@@ -6,44 +6,28 @@ use whyso_learn::kernels;
 
 use super::DensePath;
 
-pub struct Gradients {
-    /// For each row, the value that was differentiated.
-    pub values: Vec<f32>,
-    /// Rows × the columns that were asked for.
-    pub slopes: Array2<f32>,
-}
-
-#[derive(Clone, Copy)]
-enum Quantity {
-    Output,
-    LogProbability,
-}
+/// Some items, or `None` for all.
+type Columns<'a> = Option<&'a [Item]>;
 
 impl DensePath {
     /// The gradient of the model's output for `targets[r]` at row r of `weights`, with respect to
-    /// the weights of `columns`, or of every item.
-    pub fn gradients(&self, weights: ArrayView2<'_, f32>, targets: &[Item], columns: Option<&[Item]>) -> Gradients {
-        self.differentiate(Quantity::Output, weights, targets, columns)
+    /// the weights of `columns`: a row for each r.
+    pub fn gradients(&self, weights: ArrayView2<f32>, targets: &[Item], columns: Columns) -> Array2<f32> {
+        self.differentiate(false, weights, targets, columns)
     }
 
     /// As [`Self::gradients`], for the log of the target's probability, which cannot underflow: of
     /// its sigmoid if the model ends in one, else of its softmax.
-    pub fn log_gradients(&self, weights: ArrayView2<'_, f32>, targets: &[Item], columns: Option<&[Item]>) -> Gradients {
-        self.differentiate(Quantity::LogProbability, weights, targets, columns)
+    pub fn log_gradients(&self, weights: ArrayView2<f32>, targets: &[Item], columns: Columns) -> Array2<f32> {
+        self.differentiate(true, weights, targets, columns)
     }
 
-    fn differentiate(
-        &self,
-        quantity: Quantity,
-        weights: ArrayView2<'_, f32>,
-        targets: &[Item],
-        columns: Option<&[Item]>,
-    ) -> Gradients {
+    fn differentiate(&self, of_log: bool, weights: ArrayView2<f32>, targets: &[Item], columns: Columns) -> Array2<f32> {
         assert_eq!(weights.nrows(), targets.len());
         let (inputs, norms) = self.normalised(weights);
         let first = &self.layers[0];
         let trace = self.trace(first.forward(&inputs));
-        let (values, deltas) = self.output_slopes(quantity, &trace[trace.len() - 1], targets);
+        let deltas = self.output_slopes(of_log, &trace[trace.len() - 1], targets);
         let deltas = self.back_to_first(deltas, &trace);
 
         let everywhere = columns.is_none().then(|| first.backward(&deltas));
@@ -71,16 +55,12 @@ impl DensePath {
                 (plain(item) - along * growth) / divisor
             }));
         }
-        Gradients {
-            values,
-            slopes: Array2::from_shape_vec((targets.len(), columns.len()), slopes).expect("whole rows"),
-        }
+        Array2::from_shape_vec((targets.len(), columns.len()), slopes).expect("whole rows")
     }
 
-    /// Each row's value, and its gradient with respect to that row of `states`.
-    fn output_slopes(&self, quantity: Quantity, states: &[f32], targets: &[Item]) -> (Vec<f32>, Vec<f32>) {
-        let mut values = Vec::with_capacity(targets.len());
-        if matches!((quantity, self.output), (Quantity::Output, Output::Identity) | (_, Output::Sigmoid)) {
+    /// The gradient with respect to each row of `states`.
+    fn output_slopes(&self, of_log: bool, states: &[f32], targets: &[Item]) -> Vec<f32> {
+        if self.output == Output::Sigmoid || (self.output == Output::Identity && !of_log) {
             let width = self.decoder().map_or(self.items(), |decoder| decoder.inputs);
             let mut deltas = vec![0.0; states.len()];
             for ((state, delta), &target) in states.chunks_exact(width).zip(deltas.chunks_exact_mut(width)).zip(targets)
@@ -90,34 +70,25 @@ impl DensePath {
                     None => state[target as usize],
                 };
                 let (chance, against) = (1.0 / (1.0 + (-logit).exp()), 1.0 / (1.0 + logit.exp()));
-                let (value, slope) = match (quantity, self.output) {
-                    (_, Output::Identity) => (logit, 1.0),
-                    (Quantity::Output, _) => (chance, chance * against),
-                    (Quantity::LogProbability, _) => (logit.min(0.0) - (-logit.abs()).exp().ln_1p(), against),
+                let slope = match self.output {
+                    Output::Identity => 1.0,
+                    _ if of_log => against,
+                    _ => chance * against,
                 };
-                values.push(value);
                 self.add_logit_slope(delta, target, slope);
             }
-            return (values, deltas);
+            return deltas;
         }
         let mut logits = self.decode(states);
         for (row, &target) in logits.chunks_exact_mut(self.items()).zip(targets) {
-            let log_chance = row[target as usize] - kernels::softmax(row);
-            let (value, slope) = match (quantity, self.output) {
-                (Quantity::Output, Output::Softmax) => (row[target as usize], row[target as usize]),
-                _ => (log_chance, 1.0),
-            };
-            values.push(value);
+            kernels::softmax(row);
+            let slope = if self.output == Output::Softmax && !of_log { row[target as usize] } else { 1.0 };
             row[target as usize] -= 1.0;
             // Subnormal numbers add nothing to the sums, and are very slow on some processors.
             row.iter_mut()
                 .for_each(|chance| *chance = if (*chance * slope).abs() < 1e-30 { 0.0 } else { -*chance * slope });
         }
-        let deltas = match self.decoder() {
-            Some(decoder) => decoder.backward(&logits),
-            None => logits,
-        };
-        (values, deltas)
+        if let Some(decoder) = self.decoder() { decoder.backward(&logits) } else { logits }
     }
 
     /// Adds the gradient of `weight` × the item's logit with respect to the last layer's input.

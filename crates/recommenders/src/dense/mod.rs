@@ -10,7 +10,7 @@ mod gradient;
 use std::sync::OnceLock;
 
 pub use edits::{Encoded, Pass, Shortlist};
-pub use gradient::Gradients;
+use itertools::Itertools;
 use ndarray::{Array2, ArrayView2};
 use whyso_core::{Activation, DenseLayer, DenseNetwork, Item, Normalise, Output};
 use whyso_learn::kernels::{self, Packed};
@@ -60,15 +60,7 @@ impl Layer {
     }
 
     fn column(&self, output: Item) -> &[f32] {
-        let columns = self.columns.get_or_init(|| {
-            let mut columns = vec![0.0; self.rows.len()];
-            for (input, row) in self.rows.chunks_exact(self.outputs()).enumerate() {
-                for (column, &weight) in columns.chunks_exact_mut(self.inputs).zip(row) {
-                    column[input] = weight;
-                }
-            }
-            columns
-        });
+        let columns = self.columns.get_or_init(|| self.weights().t().iter().copied().collect());
         &columns[output as usize * self.inputs..][..self.inputs]
     }
 
@@ -89,11 +81,8 @@ impl Layer {
 
 impl DensePath {
     pub fn new(network: &DenseNetwork) -> Self {
-        Self {
-            normalise: network.normalise,
-            layers: network.layers.iter().map(Layer::new).collect(),
-            output: network.output,
-        }
+        let layers = network.layers.iter().map(Layer::new).collect();
+        Self { normalise: network.normalise, layers, output: network.output }
     }
 
     pub fn items(&self) -> usize {
@@ -102,12 +91,7 @@ impl DensePath {
 
     /// The model's output for each history. An item named twice counts once.
     pub fn score(&self, histories: &[&[Item]]) -> Array2<f32> {
-        let encode = |history: &&[Item]| {
-            let mut distinct = history.to_vec();
-            distinct.sort_unstable();
-            distinct.dedup();
-            self.encode(&distinct)
-        };
+        let encode = |history: &&[Item]| self.encode(&history.iter().copied().sorted_unstable().dedup().collect_vec());
         self.table(self.logits(&self.pass(histories.iter().map(encode).collect())))
     }
 
@@ -135,11 +119,6 @@ impl DensePath {
         Array2::from_shape_vec((logits.len() / self.items(), self.items()), logits).expect("whole rows")
     }
 
-    /// The layers between the first and the last.
-    fn middle(&self) -> &[Layer] {
-        self.layers.get(1..self.layers.len() - 1).unwrap_or_default()
-    }
-
     /// None where the first layer is the only one.
     fn decoder(&self) -> Option<&Layer> {
         self.layers[1..].last()
@@ -148,7 +127,7 @@ impl DensePath {
     /// The outputs of each layer but the decoder, given those of the first.
     fn trace(&self, first: Vec<f32>) -> Vec<Vec<f32>> {
         let mut trace = vec![first];
-        for layer in self.middle() {
+        for layer in self.layers.get(1..self.layers.len() - 1).unwrap_or_default() {
             trace.push(layer.forward(&trace[trace.len() - 1]));
         }
         trace

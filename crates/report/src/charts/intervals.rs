@@ -50,12 +50,8 @@ pub fn intervals(chart: &Intervals) -> Result<Chart> {
     let figures: Vec<_> = chart.rows.iter().map(figure_of).collect();
     let label_room = label::widest(chart.rows.iter().map(|row| &row.label)).min(width * 0.34);
     let top = legend.height() + 2.0;
-    let plot = Frame {
-        left: label_room + 16.0,
-        top,
-        right: width - label::widest(&figures).min(width * 0.2) - 16.0,
-        bottom: top + ROW * chart.rows.len() as f64,
-    };
+    let right = width - label::widest(&figures).min(width * 0.2) - 16.0;
+    let plot = Frame { left: label_room + 16.0, top, right, bottom: top + ROW * chart.rows.len() as f64 };
     let run = (plot.left, plot.right);
     let values = chart.rows.iter().flat_map(|row| [row.estimate, row.low, row.high, row.baseline]);
     let ticks = ((plot.right - plot.left) / 48.0).clamp(4.0, 9.0) as usize;

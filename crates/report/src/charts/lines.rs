@@ -100,12 +100,8 @@ pub fn lines(chart: &Lines) -> Result<Chart> {
             band(canvas, n, line, place);
         }
         let rules = chart.rules.iter().filter(|(value, _)| value.is_finite());
-        rule_lines(
-            canvas,
-            rules.map(|(value, text)| (crisp(y_scale.place(*value, up)), text)).collect(),
-            plot,
-            rule_room,
-        );
+        let rules = rules.map(|(value, text)| (crisp(y_scale.place(*value, up)), text));
+        rule_lines(canvas, rules.collect(), plot, rule_room);
         let mut first_id = 0;
         for (n, line) in drawn.iter().enumerate() {
             series(canvas, n, line, first_id, place);

@@ -34,10 +34,8 @@ pub fn tree(nodes: &[TreeNode]) -> Result<Chart> {
             let (left, y) = (INDENT * node.depth as f64, middle(row));
             if let Some(parent) = nodes[..row].iter().rposition(|other| other.depth < node.depth) {
                 let x = crisp(left - INDENT + 8.0);
-                canvas.line(
-                    &[(x, middle(parent) + 9.0), (x, crisp(y)), (left - 4.0, crisp(y))],
-                    Pen::solid(Paint::MUTED, 1.0),
-                );
+                let elbow = [(x, middle(parent) + 9.0), (x, crisp(y)), (left - 4.0, crisp(y))];
+                canvas.line(&elbow, Pen::solid(Paint::MUTED, 1.0));
             }
             canvas.text(&node.answer, (left, y), Align::Start, Paint::MUTED);
             let (start, bar) = (if node.answer.is_empty() { left } else { left + 28.0 }, width - BAR);

@@ -1,12 +1,11 @@
 //! The corpora of dialogues that Whyso can fetch. Two are published as plain files, which are asked
 //! for at a fixed commit.
 
-use std::{fs, path::Path};
+use std::path::Path;
 
-use whyso_core::{Error, ErrorCode, Progress, Result};
+use whyso_core::{ErrorCode, Progress, Result};
 
-use super::{Fetched, Partial, Source, address_of, check, fetch, write_whole};
-use crate::{endpoint::Endpoint, runtime::wait_unless};
+use super::{Fetched, Source, check, endpoint_of, fetch, write_whole};
 
 /// `interactions` holds the dialogues to audit. `items` and `readme` hold others.
 pub const CORPORA: &[Source] = &[
@@ -84,25 +83,12 @@ pub fn fetch_corpus(source: &Source, mirror: Option<&str>, folder: &Path, progre
 }
 
 fn fetch_file(source: &Source, name: &str, mirror: Option<&str>, folder: &Path, progress: &dyn Progress) -> Result<()> {
-    let from = Endpoint::for_download(address_of(&format!("{}{name}", source.url), mirror)?)?;
-    fs::create_dir_all(folder).map_err(|cause| Error::writing(folder, &cause))?;
-    let mut file = Partial::open(folder, name)?;
-    let stage = format!("Downloading {}", source.title);
-    let downloaded =
-        match wait_unless(|| progress.is_cancelled(), file.complete(&from, source.most_bytes(), &stage, progress)) {
-            // What has arrived stays, for the next try to go on from.
-            Err(error) if file.bytes() > 0 => return Err(error),
-            other => other,
-        };
-    let kept = downloaded.and_then(|()| {
+    let from = endpoint_of(&format!("{}{name}", source.url), mirror)?;
+    source.download(&from, progress).run(folder, name, |file| {
         match CHECKSUMS.iter().find(|(known, _)| *known == name) {
-            Some((_, expected)) => check(&mut file, expected, &from)?,
+            Some((_, expected)) => check(file, expected, &from)?,
             None => progress.note(&format!("No checksum is known for {name}, so it was not checked.")),
         }
-        let (home, bytes) = (folder.join(source.name), file.contents()?);
-        fs::create_dir_all(&home).map_err(|cause| Error::writing(&home, &cause))?;
-        write_whole(&home, name, &bytes)
-    });
-    file.discard();
-    kept
+        write_whole(&folder.join(source.name), name, &file.contents()?)
+    })
 }

@@ -1,7 +1,6 @@
 //! Fetching a public data set: download, check, unpack.
 
 mod corpora;
-mod download;
 mod sources;
 
 use std::{
@@ -12,12 +11,12 @@ use std::{
 };
 
 pub use corpora::{CORPORA, fetch_corpus};
-pub(crate) use download::Partial;
 pub use sources::{DATA_SETS, Source, TABLES};
 use whyso_core::{Error, ErrorCode, Progress, Result};
 use zip::ZipArchive;
 
 use crate::{
+    download::{Download, Partial},
     endpoint::{Address, Endpoint},
     exchange::Limits,
     runtime::wait_unless,
@@ -40,6 +39,10 @@ impl Source {
         Fetched { interactions: home.join(self.interactions), items: home.join(self.items) }
     }
 
+    fn download<'a>(&self, from: &'a Endpoint, progress: &'a dyn Progress) -> Download<'a> {
+        Download { from, most: self.most_bytes(), stage: format!("Downloading {}", self.title), progress }
+    }
+
     /// No honest archive, or member of one, comes near this size.
     fn most_bytes(&self) -> u64 {
         (self.megabytes * 20e6) as u64
@@ -53,37 +56,23 @@ pub fn fetch(source: &Source, mirror: Option<&str>, folder: &Path, progress: &dy
         return Ok(files);
     }
     let name = source.url.rsplit('/').next().unwrap_or(source.name);
-    let from = Endpoint::for_download(address_of(source.url, mirror)?)?;
-    fs::create_dir_all(folder).map_err(|cause| Error::writing(folder, &cause))?;
-    let mut archive = Partial::open(folder, name)?;
-    let downloaded = wait_unless(|| progress.is_cancelled(), async {
-        archive.complete(&from, source.most_bytes(), &format!("Downloading {}", source.title), progress).await?;
-        Ok(published_md5(&from).await)
-    });
-    let downloaded = match downloaded {
-        // What has arrived stays, for the next try to go on from.
-        Err(error) if archive.bytes() > 0 => return Err(error),
-        other => other,
-    };
-    let unpacked = downloaded.and_then(|published| {
+    let from = endpoint_of(source.url, mirror)?;
+    source.download(&from, progress).run(folder, name, |archive| {
+        let published = wait_unless(|| progress.is_cancelled(), async { Ok(published_md5(&from).await) })?;
         progress.report(&format!("Checking {}", source.title), 0, 0);
         match published.as_deref().or(source.md5) {
-            Some(expected) => check(&mut archive, expected, &from)?,
+            Some(expected) => check(archive, expected, &from)?,
             None => progress.note("No checksum is published for this file, so only the archive's own were checked."),
         }
         unpack(&archive.file, source, &folder.join(source.name), &from)
-    });
-    archive.discard();
-    unpacked.map(|()| source.files_in(folder))
+    })?;
+    Ok(source.files_in(folder))
 }
 
 /// A mirror holds each file under the name that its publisher gives it.
-fn address_of(url: &str, mirror: Option<&str>) -> Result<Address> {
-    let name = url.rsplit('/').next().unwrap_or(url);
-    mirror.map_or_else(
-        || Address::parse(url),
-        |mirror| Address::parse(mirror).map(|base| base.at(&format!("{}/{name}", base.path()))),
-    )
+fn endpoint_of(url: &str, mirror: Option<&str>) -> Result<Endpoint> {
+    let (name, base) = (url.rsplit('/').next().unwrap_or(url), Address::parse(mirror.unwrap_or(url))?);
+    Endpoint::for_download(if mirror.is_some() { base.at(&format!("{}/{name}", base.path())) } else { base })
 }
 
 /// Both "MD5 (name) = sum" and "sum  name" are in use.
@@ -134,11 +123,11 @@ fn unpack(archive: &File, source: &Source, home: &Path, from: &Endpoint) -> Resu
         let message = format!("{} is not as published, and would be lost.", home.join(name).display());
         return Err(Error::new(ErrorCode::Usage, message, "Move it, or fetch the data set into another folder."));
     }
-    fs::create_dir_all(home).map_err(|cause| Error::writing(home, &cause))?;
     members.iter().try_for_each(|(name, bytes)| write_whole(home, name, bytes))
 }
 
 fn write_whole(home: &Path, name: &str, bytes: &[u8]) -> Result<()> {
+    fs::create_dir_all(home).map_err(|cause| Error::writing(home, &cause))?;
     let (draft, path) = (home.join(format!("{name}.part")), home.join(name));
     let written = File::create(&draft).and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()));
     written.and_then(|()| fs::rename(&draft, &path)).map_err(|cause| {
@@ -148,9 +137,6 @@ fn write_whole(home: &Path, name: &str, bytes: &[u8]) -> Result<()> {
 }
 
 fn damaged(from: &Endpoint, why: &str) -> Error {
-    Error::new(
-        ErrorCode::Network,
-        format!("What came from {} is not the data set: {why}.", from.shown()),
-        "It has been deleted. Try again, and if that fails too, try another network or mirror.",
-    )
+    let cure = "It has been deleted. Try again, and if that fails too, try another network or mirror.";
+    Error::new(ErrorCode::Network, format!("What came from {} is not the data set: {why}.", from.shown()), cure)
 }

@@ -81,12 +81,12 @@ pub const DATA_SETS: &[Source] = &[
 pub(super) const FREE_WITH_CREDIT: &str = "Creative Commons Attribution 4.0: you may use, change and pass on the data \
                                            for any purpose, if you credit its makers.";
 
-/// Tables of people, for the recourse check.
+/// Tables of people, each with an outcome.
 pub const TABLES: &[Source] = &[
     Source {
         name: "adult",
         title: "Adult",
-        description: "32,561 people from the US census of 1994, and whether each earned over $50,000. For recourse.",
+        description: "32,561 people from the US census of 1994, and whether each earned over $50,000.",
         credit: "Becker and Kohavi 1996, UCI Machine Learning Repository.",
         terms: FREE_WITH_CREDIT,
         terms_url: "https://archive.ics.uci.edu/dataset/2/adult",
@@ -100,7 +100,7 @@ pub const TABLES: &[Source] = &[
     Source {
         name: "german-credit",
         title: "German Credit",
-        description: "1,000 loans of a German bank in the 1970s, and whether each went well. For recourse.",
+        description: "1,000 loans of a German bank in the 1970s, and whether each went well.",
         credit: "Hofmann 1994, UCI Machine Learning Repository. The preset's codes follow Grömping 2019, not the \
                  codebook.",
         terms: FREE_WITH_CREDIT,

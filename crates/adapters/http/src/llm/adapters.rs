@@ -10,7 +10,7 @@ use whyso_core::{Error, ErrorCode, Result, hex};
 use super::{LlmSettings, dialect::Dialect, find_ollama, keys};
 use crate::{endpoint::Endpoint, exchange::root_cause, runtime::wait};
 
-const PATIENCE: Duration = Duration::from_secs(600);
+const TIMEOUT: Duration = Duration::from_secs(600);
 
 /// Dropping it takes away the models that it made and was not told to keep.
 pub struct OllamaAdapters {
@@ -30,11 +30,8 @@ impl OllamaAdapters {
         let (host, model) = (settings.host(), &settings.model);
         let found = find_ollama(&settings.url).ok_or_else(|| {
             let cure = "Start Ollama, or export the pairs alone and train elsewhere.";
-            Error::new(
-                ErrorCode::Network,
-                format!("A tuned narrator is served by Ollama, and none answers at {host}."),
-                cure,
-            )
+            let message = format!("A tuned narrator is served by Ollama, and none answers at {host}.");
+            Error::new(ErrorCode::Network, message, cure)
         })?;
         let base = if model.contains(':') { model.clone() } else { format!("{model}:latest") };
         if !found.models.contains(&base) {
@@ -64,17 +61,14 @@ impl OllamaAdapters {
     }
 
     fn request(&self, method: Method, path: &str) -> RequestBuilder {
-        self.server.at(&format!("{}/api/{path}", self.root)).request(method).timeout(PATIENCE)
+        self.server.at(&format!("{}/api/{path}", self.root)).request(method).timeout(TIMEOUT)
     }
 
     fn ask(&self, request: RequestBuilder) -> Result<()> {
         let refused = |why: &str| {
             let message = format!("Ollama did not take the adapter: {}.", self.server.hide(why));
-            Error::new(
-                ErrorCode::Network,
-                message,
-                "Check that it is running, and that the base is the model that it serves.",
-            )
+            let cure = "Check that it is running, and that the base is the model that it serves.";
+            Error::new(ErrorCode::Network, message, cure)
         };
         wait(async {
             let response = request.send().await.map_err(|cause| refused(&root_cause(cause)))?;

@@ -5,7 +5,7 @@ use whyso_core::Prompt;
 
 use super::{
     LlmSettings,
-    concessions::{Concession, Concessions, without_system_role},
+    fallbacks::{Fallback, Fallbacks, without_system_role},
 };
 
 /// Enough to hold both "yes" and "no" in their several spellings.
@@ -15,6 +15,9 @@ const FEW_TOKENS: u32 = 5;
 /// The least that OpenAI's newer models allow for a reply.
 const LEAST_REPLY: u32 = 16;
 const LEAST_TEMPERATURE: f64 = 0.01;
+/// How a filtered reply ends. Gemini may give its own word for it, alone or after "content_filter: ".
+const FILTERS: [&str; 7] =
+    ["content_filter", "safety", "prohibited_content", "blocklist", "recitation", "spii", "sensitive"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Dialect {
@@ -41,23 +44,13 @@ impl Parts<'_> {
         self.ended_by(&["length", "max_tokens", "model_length"])
     }
 
-    /// Gemini may give its own word for it, alone or after "content_filter: ".
     pub fn is_filtered(&self) -> bool {
-        self.ended_by(&[
-            "content_filter",
-            "safety",
-            "prohibited_content",
-            "blocklist",
-            "recitation",
-            "spii",
-            "sensitive",
-        ])
+        self.ended_by(&FILTERS)
     }
 
     pub fn ended_by(&self, reasons: &[&str]) -> bool {
-        self.finish
-            .as_str()
-            .is_some_and(|finish| reasons.iter().any(|reason| finish.to_lowercase().starts_with(reason)))
+        let finish = self.finish.as_str().unwrap_or_default().to_lowercase();
+        reasons.iter().any(|reason| finish.starts_with(reason))
     }
 }
 
@@ -82,25 +75,25 @@ impl Dialect {
         }
     }
 
-    pub fn request(self, settings: &LlmSettings, prompt: &Prompt, concessions: &Concessions) -> Value {
-        let has = |concession| concessions.contains(&concession);
-        let least = if has(Concession::LongerReply) { LEAST_REPLY } else { 0 };
+    pub fn request(self, settings: &LlmSettings, prompt: &Prompt, fallbacks: &Fallbacks) -> Value {
+        let has = |fallback| fallbacks.contains(&fallback);
+        let least = if has(Fallback::LongerReply) { LEAST_REPLY } else { 0 };
         let max_tokens = least.max(prompt.max_tokens + settings.reasoning_tokens);
         // Any temperature but the two usual ones is the user's own choice, and is never dropped.
         let temperature = match prompt.temperature.unwrap_or(settings.temperature) {
-            0.0 | 1.0 if has(Concession::NoTemperature) => None,
-            0.0 if has(Concession::LeastTemperature) => Some(LEAST_TEMPERATURE),
+            0.0 | 1.0 if has(Fallback::NoTemperature) => None,
+            0.0 if has(Fallback::LeastTemperature) => Some(LEAST_TEMPERATURE),
             temperature => Some(temperature),
         };
         // With one seed for every repeat, a server would sample the same text and hide its noise.
-        let seed = (!has(Concession::NoSeed)).then(|| prompt.seed.child(&prompt.repeat).number() >> 33);
+        let seed = (!has(Fallback::NoSeed)).then(|| prompt.seed.child(&prompt.repeat).number() >> 33);
         let mut request = json!({ "model": settings.model, "messages": prompt.messages, "stream": false });
-        if has(Concession::NoSystemRole) {
+        if has(Fallback::NoSystemRole) {
             request["messages"] = json!(without_system_role(&prompt.messages));
         }
         let fields = match self {
             Self::OpenAi => {
-                let limit = if has(Concession::CompletionTokens) { "max_completion_tokens" } else { "max_tokens" };
+                let limit = if has(Fallback::CompletionTokens) { "max_completion_tokens" } else { "max_tokens" };
                 json!({ limit: max_tokens, "temperature": temperature, "seed": seed, "reasoning_effort": settings.reasoning_effort })
             }
             Self::Ollama => {
@@ -114,9 +107,9 @@ impl Dialect {
             }
         };
         merge(&mut request, &fields);
-        if prompt.log_probs && !has(Concession::NoLogProbs) {
+        if prompt.log_probs && !has(Fallback::NoLogProbs) {
             request["logprobs"] = true.into();
-            request["top_logprobs"] = if has(Concession::FewerTokens) { FEW_TOKENS } else { LIKELIEST_TOKENS }.into();
+            request["top_logprobs"] = if has(Fallback::FewerTokens) { FEW_TOKENS } else { LIKELIEST_TOKENS }.into();
         }
         merge(&mut request, &json!(settings.extra_body));
         request

@@ -6,8 +6,8 @@ use serde::Serialize;
 use ts_rs::TS;
 use whyso_core::{Call, CallLog, Error, ErrorCode, Grading, Result};
 
-use super::{LlmApi, LlmClient, LlmSettings, dialect::Dialect, line::Line, server::greeting};
-use crate::{caller::Setback, runtime::wait};
+use super::{LlmApi, LlmClient, LlmSettings, dialect::Dialect, server::test_prompt, transport::Transport};
+use crate::{caller::Failure, endpoint::without_credentials, runtime::wait};
 
 /// Where Ollama listens unless told otherwise.
 pub const OLLAMA_URL: &str = "http://127.0.0.1:11434";
@@ -61,17 +61,18 @@ pub struct FoundOllama {
 
 /// The names of the server's models, sorted. `settings.model` may be empty.
 pub fn list_models(settings: &LlmSettings) -> Result<Vec<String>> {
-    let line = Line::new(&LlmSettings { timeout_seconds: settings.timeout_seconds.min(20.0), ..settings.clone() })?;
-    wait(line.models()).map_err(|setback| failure(setback, settings))
+    let transport =
+        Transport::new(&LlmSettings { timeout_seconds: settings.timeout_seconds.min(20.0), ..settings.clone() })?;
+    wait(transport.models()).map_err(|failure| to_error(failure, settings))
 }
 
 /// Sends one fixed question, as a run would, and none of the user's data.
 pub fn test_connection(settings: &LlmSettings) -> Result<Connection> {
     let once = LlmSettings { retries: 0, max_wait_seconds: 0.0, grading: Grading::Grade, ..settings.clone() };
     let client = LlmClient::new(&settings.model, &once, Arc::new(NoLog), Arc::default(), Arc::default())?;
-    let dialect = wait(client.server.line.dialect()).map_err(|setback| failure(setback, settings))?;
+    let dialect = wait(client.server.transport.dialect()).map_err(|failure| to_error(failure, settings))?;
     let start = Instant::now();
-    let Call { model, text, reason, log_probs, .. } = client.calls(&[greeting(true)]).map_err(unpaused)?.remove(0);
+    let Call { model, text, reason, log_probs, .. } = client.calls(&[test_prompt(true)]).map_err(unpaused)?.remove(0);
     let seconds = start.elapsed().as_secs_f64();
     let relayed = (place_of(settings) == Place::OllamasCloud).then_some("runs in Ollama's cloud, off this machine");
     Ok(Connection {
@@ -96,12 +97,12 @@ pub fn place_of(settings: &LlmSettings) -> Place {
     }
     // Ollama speaks OpenAI's API too.
     let api = if settings.api == LlmApi::Ollama { LlmApi::Ollama } else { LlmApi::Auto };
-    let asked = async || -> Result<Place, Setback> {
-        let line = Line::new(&LlmSettings { api, timeout_seconds: 10.0, ..settings.clone() })?;
-        if line.dialect().await? != Dialect::Ollama {
+    let asked = async || -> Result<Place, Failure> {
+        let transport = Transport::new(&LlmSettings { api, timeout_seconds: 10.0, ..settings.clone() })?;
+        if transport.dialect().await? != Dialect::Ollama {
             return Ok(Place::ThisMachine);
         }
-        let about = if let Some(listed) = line.listed().await? { Some(listed) } else { line.shown().await? };
+        let about = if let Some(listed) = transport.listed().await? { Some(listed) } else { transport.shown().await? };
         Ok(about.map_or(Place::Unknown, |about| {
             let has = |field: &str| about[field].as_str().is_some_and(|text| !text.is_empty());
             if has("remote_host") || has("remote_model") { Place::OllamasCloud } else { Place::ThisMachine }
@@ -112,15 +113,16 @@ pub fn place_of(settings: &LlmSettings) -> Place {
 
 /// The Ollama at `url`, which is usually [`OLLAMA_URL`], if there is one.
 pub fn find_ollama(url: &str) -> Option<FoundOllama> {
-    let line = Line::new(&LlmSettings { url: url.into(), timeout_seconds: 2.0, ..LlmSettings::default() }).ok()?;
+    let transport =
+        Transport::new(&LlmSettings { url: url.into(), timeout_seconds: 2.0, ..LlmSettings::default() }).ok()?;
     wait(async {
-        line.dialect().await.ok().filter(|&dialect| dialect == Dialect::Ollama)?;
-        Some(FoundOllama { url: crate::without_credentials(url)?, models: line.models().await.ok()? })
+        transport.dialect().await.ok().filter(|&dialect| dialect == Dialect::Ollama)?;
+        Some(FoundOllama { url: without_credentials(url)?, models: transport.models().await.ok()? })
     })
 }
 
-fn failure(setback: Setback, settings: &LlmSettings) -> Error {
-    unpaused(setback.error(&format!("The server at {}", settings.host())))
+fn to_error(failure: Failure, settings: &LlmSettings) -> Error {
+    unpaused(failure.error(&format!("The server at {}", settings.host())))
 }
 
 /// Here there is no run to pause.

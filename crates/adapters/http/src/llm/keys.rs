@@ -42,11 +42,8 @@ pub fn key_source(settings: &LlmSettings) -> Result<KeySource> {
 /// `host` is as [`LlmSettings::host`] gives it.
 pub fn store_key(host: &str, key: &str) -> Result<()> {
     if host.is_empty() || key.trim().is_empty() {
-        return Err(Error::new(
-            ErrorCode::Usage,
-            "There is no key to store, or no server to store it for.",
-            "Enter the server's address and its key.",
-        ));
+        let message = "There is no key to store, or no server to store it for.";
+        return Err(Error::new(ErrorCode::Usage, message, "Enter the server's address and its key."));
     }
     Entry::new(SERVICE, host).and_then(|entry| entry.set_password(key.trim())).map_err(keychain_error)
 }
@@ -77,21 +74,15 @@ pub(super) fn endpoint_with(settings: &LlmSettings, key: Option<String>) -> Resu
     let is_token = key.as_ref().is_some_and(|key| key.starts_with("eyJ"));
     let usual = if is_azure && !is_token { "api-key" } else { "authorization" };
     let header = HeaderName::try_from(settings.key_header.as_deref().unwrap_or(usual)).map_err(Error::internal)?;
-    Endpoint::with_key_in(Address::parse(&settings.url)?, key, header)
+    Endpoint::new(Address::parse(&settings.url)?, key, header)
 }
 
 fn keychain_error(cause: keyring::Error) -> Error {
     let cure = "put the key in an environment variable and name that in `key_env`.";
-    match cause {
-        keyring::Error::NoDefaultStore => Error::new(
-            ErrorCode::Unsupported,
-            "This machine has no system keychain that Whyso can reach.",
-            format!("Instead, {cure}"),
-        ),
-        cause => Error::new(
-            ErrorCode::Storage,
-            format!("The system keychain refused: {cause}."),
-            format!("Unlock it and try again, or {cure}"),
-        ),
+    if matches!(cause, keyring::Error::NoDefaultStore) {
+        let message = "This machine has no system keychain that Whyso can reach.";
+        return Error::new(ErrorCode::Unsupported, message, format!("Instead, {cure}"));
     }
+    let message = format!("The system keychain refused: {cause}.");
+    Error::new(ErrorCode::Storage, message, format!("Unlock it and try again, or {cure}"))
 }

@@ -1,15 +1,15 @@
 //! The one client for language models, on OpenAI-compatible servers and on Ollama.
 
 mod adapters;
-mod concessions;
 mod dialect;
 mod discovery;
+mod fallbacks;
 mod keys;
-mod line;
-mod reading;
+mod parse;
 mod server;
 mod settings;
 mod thinking;
+mod transport;
 
 use std::{
     sync::{
@@ -22,14 +22,15 @@ use std::{
 pub use adapters::OllamaAdapters;
 pub use discovery::{Connection, FoundOllama, OLLAMA_URL, Place, find_ollama, list_models, place_of, test_connection};
 pub use keys::{KeySource, forget_key, key_source, store_key};
-use server::{Server, greeting};
+use server::{Server, test_prompt};
 pub use settings::{LlmApi, LlmSettings, NarrateFrom};
 use thinking::{Room, room_of, shows_thinking, with_room};
 use whyso_core::{Call, CallLog, Completion, ErrorCode, Fingerprint, LanguageModel, Prompt, Reply, Result};
 
 use crate::{
     budget::{Allowance, Budget},
-    caller::{Caller, Manners, Question, outcome_of},
+    caller::{CallPolicy, Caller, Context, Query, outcome_of},
+    runtime::locked,
 };
 
 /// Make one for each `[llm.NAME]` and share it: its limits hold across all who use it.
@@ -39,7 +40,7 @@ pub struct LlmClient {
     identity: Fingerprint,
     /// It has needed room to think, and so gets it at once.
     thinks: AtomicBool,
-    thinks_on_greeting: OnceLock<bool>,
+    thinks_in_test: OnceLock<bool>,
 }
 
 impl LlmClient {
@@ -52,7 +53,7 @@ impl LlmClient {
         cancelled: Arc<AtomicBool>,
     ) -> Result<Self> {
         settings.validate()?;
-        let manners = Manners {
+        let policy = CallPolicy {
             concurrency: settings.concurrency as usize,
             spacing: Duration::from_secs_f64(settings.requests_per_minute.map_or(0.0, |rate| 60.0 / rate)),
             retries: settings.retries,
@@ -60,29 +61,29 @@ impl LlmClient {
         };
         Ok(Self {
             server: Server::new(settings)?,
-            caller: Caller::new(name, settings.host(), manners, log, budget, cancelled),
+            caller: Caller::new(name, settings.host(), policy, Context { log, budget, cancelled }),
             identity: Fingerprint::new("chat 1").with(name).with_json(&settings.server_identity()),
             thinks: AtomicBool::new(false),
-            thinks_on_greeting: OnceLock::new(),
+            thinks_in_test: OnceLock::new(),
         })
     }
 
     /// How the model has had to be asked, where that is not as the settings say. Each reads on from its name.
     pub fn notes(&self) -> Vec<&'static str> {
-        let made = self.server.concessions();
+        let made = locked(&self.server.fallbacks);
         let thinks = "thinks before it answers, so each reply may take up to 4,096 tokens";
         let thinks = self.thinks.load(Ordering::Relaxed).then_some(thinks);
-        made.iter().filter_map(|concession| concession.note(&made)).chain(thinks).collect()
+        made.iter().filter_map(|fallback| fallback.note(&made)).chain(thinks).collect()
     }
 
     /// A prompt whose reply ran out of tokens while the model thought is asked again with room. Each
     /// of the two is a call like any other, so that it is capped, counted and kept.
     fn calls(&self, prompts: &[Prompt]) -> Result<Vec<Call>> {
-        let settings = &self.server.line.settings;
+        let settings = &self.server.transport.settings;
         if settings.reasoning_tokens > 0 {
             return self.ask(prompts);
         }
-        let is_stored = |prompt: &Prompt| self.caller.has_stored(&self.question(prompt).key);
+        let is_stored = |prompt: &Prompt| self.caller.has_stored(&self.query(prompt).key);
         let first_form = |prompt: &Prompt| {
             let roomy = with_room(prompt, settings);
             let skips = !is_stored(prompt)? && (self.thinks.load(Ordering::Relaxed) || is_stored(&roomy)?);
@@ -92,7 +93,7 @@ impl LlmClient {
         let (mut calls, mut cramped) = (self.ask(&asked)?, Vec::new());
         for at in (0..prompts.len()).filter(|&at| asked[at] == prompts[at]) {
             let room = room_of(&prompts[at], &calls[at]);
-            if room == Room::Lacking || (room == Room::PerhapsLacking && self.thinks_on_greeting()?) {
+            if room == Room::Lacking || (room == Room::PerhapsLacking && self.thinks_in_test()?) {
                 cramped.push(at);
             }
         }
@@ -104,29 +105,29 @@ impl LlmClient {
         Ok(calls)
     }
 
-    fn thinks_on_greeting(&self) -> Result<bool> {
-        if let Some(&known) = self.thinks_on_greeting.get() {
+    fn thinks_in_test(&self) -> Result<bool> {
+        if let Some(&known) = self.thinks_in_test.get() {
             return Ok(known);
         }
-        let thinks = match self.ask(&[with_room(&greeting(false), &self.server.line.settings)]) {
+        let thinks = match self.ask(&[with_room(&test_prompt(false), &self.server.transport.settings)]) {
             // A server that refuses so long a reply has no room to give.
             Err(error) if error.code == ErrorCode::Network => false,
             calls => calls?.iter().any(shows_thinking),
         };
-        Ok(*self.thinks_on_greeting.get_or_init(|| thinks))
+        Ok(*self.thinks_in_test.get_or_init(|| thinks))
     }
 
     fn ask(&self, prompts: &[Prompt]) -> Result<Vec<Call>> {
-        let questions: Vec<_> = prompts.iter().map(|prompt| self.question(prompt)).collect();
-        self.caller.ask(&questions, async |prompt, is_last| self.server.try_prompt(prompt, is_last).await)
+        let queries: Vec<_> = prompts.iter().map(|prompt| self.query(prompt)).collect();
+        self.caller.ask(&queries, async |prompt: &&Prompt, is_last| self.server.try_prompt(prompt, is_last).await)
     }
 
-    fn question<'a>(&self, prompt: &'a Prompt) -> Question<'a, &'a Prompt> {
+    fn query<'a>(&self, prompt: &'a Prompt) -> Query<'a, &'a Prompt> {
         let Prompt { messages, max_tokens, temperature, seed, repeat, log_probs } = prompt;
-        let settings = &self.server.line.settings;
+        let settings = &self.server.transport.settings;
         let asked =
             (messages, max_tokens, temperature.unwrap_or(settings.temperature), seed.number(), repeat, log_probs);
-        Question {
+        Query {
             key: self.identity.clone().with_json(&asked).finish(),
             repeat,
             allowance: Allowance { prompt: prompt.rough_tokens(), reply: max_tokens + settings.reasoning_tokens },

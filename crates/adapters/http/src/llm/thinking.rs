@@ -6,7 +6,7 @@ use whyso_core::{Call, Prompt};
 use super::{
     LlmSettings,
     dialect::{Dialect, Parts},
-    reading::{self, ONLY_THOUGHT},
+    parse::{self, ONLY_THOUGHT},
 };
 
 /// The most that every usual server allows for one reply.
@@ -30,14 +30,14 @@ pub(super) fn room_of(prompt: &Prompt, call: &Call) -> Room {
         return Room::Lacking;
     }
     let room = |parts: &Parts<'_>| {
-        let text = reading::content(parts);
+        let text = parse::content(parts);
         let word =
             call.text.iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric())).find(|word| !word.is_empty());
         // All that is wanted of a reply with log-probabilities is its first word or letter.
         let is_answer = |word: &str| word.len() == 1 || ["yes", "no", "equal"].contains(&word.to_lowercase().as_str());
         if !parts.is_cut_off() || (prompt.log_probs && word.is_some_and(is_answer)) {
             Room::Enough
-        } else if reading::thought(parts) || !text.contains(char::is_alphanumeric) {
+        } else if parse::thought(parts) || !text.contains(char::is_alphanumeric) {
             Room::Lacking
         } else {
             Room::PerhapsLacking
@@ -47,7 +47,7 @@ pub(super) fn room_of(prompt: &Prompt, call: &Call) -> Room {
 }
 
 pub(super) fn shows_thinking(call: &Call) -> bool {
-    of_reply(call, reading::thought).unwrap_or(false)
+    of_reply(call, parse::thought).unwrap_or(false)
 }
 
 fn of_reply<T>(call: &Call, read: impl Fn(&Parts<'_>) -> T) -> Option<T> {

@@ -1,13 +1,13 @@
 //! Matches a model's inputs with a table's columns.
 
+use itertools::Itertools;
 use ort::value::TensorElementType;
 use whyso_core::{Error, Result, Table, plain_value};
 
 use super::{
-    Encoding,
+    Encoding, bad_plan,
     evidence::Evidence,
     layout::{Layout, layouts, offered, spread},
-    misfit,
     slot::{Slot, is_blank},
     trace::Expectation,
 };
@@ -68,10 +68,10 @@ impl Binder<'_> {
             stated(inputs, "It is given the columns that `inputs` lists, with 0 for any dummy that no row has.")
         } else if !inputs.is_empty() {
             let message = format!("The model takes {width} columns, but `inputs` lists {}.", inputs.len());
-            Err(misfit(message, "List each column that it was trained on, in their order."))
+            Err(bad_plan(message, "List each column that it was trained on, in their order."))
         } else if names.len() > 1 {
             let message = format!("The model takes {width} unnamed columns, in \"{}\".", names.join("\" and \""));
-            Err(misfit(message, "List them all in `inputs`, one input after another."))
+            Err(bad_plan(message, "List them all in `inputs`, one input after another."))
         } else {
             self.matrix()
         }
@@ -87,7 +87,7 @@ impl Binder<'_> {
             let is_twin = |own: &&String| *other == format!("{own} (2)") || (is_exported && **own == rewritten);
             if let Some(own) = slots.iter().map(|slot| &fields[slot.column].name).find(is_twin) {
                 let message = format!("The model's input \"{own}\" could be the column \"{own}\" or \"{other}\".");
-                return Err(misfit(
+                return Err(bad_plan(
                     message,
                     format!("Put \"{other}\" in `ignore` if it is the first, and else rename them."),
                 ));
@@ -117,22 +117,19 @@ impl Binder<'_> {
 
     fn unsettled(&self, all: &[Layout], likeliest: Option<&Layout>) -> Error {
         let width = self.expectations.len();
-        let names: Vec<&str> = spread(self.table, self.encoding).iter().map(|field| field.name.as_str()).collect();
-        let categories = format!("\"{}\"", names.join("\", \""));
+        let categories =
+            format!("\"{}\"", spread(self.table, self.encoding).iter().map(|field| &field.name).join("\", \""));
         if let Some(Layout { names, how, .. }) = likeliest {
-            return misfit(
+            return bad_plan(
                 format!("The model takes {width} columns, and does not say which are the dummies of {categories}."),
                 format!("List them in `inputs`. If they are {how}, that is {names:?}."),
             );
         }
         let as_dummies = all.get(1).filter(|layout| layout.is_usual);
         let as_dummies = as_dummies.map(|layout| format!(", or {} with dummies of {categories}", layout.names.len()));
-        misfit(
-            format!(
-                "The model takes {width} columns, but the table gives {}{}.",
-                all[0].names.len(),
-                as_dummies.unwrap_or_default()
-            ),
+        let given = format!("{}{}", all[0].names.len(), as_dummies.unwrap_or_default());
+        bad_plan(
+            format!("The model takes {width} columns, but the table gives {given}."),
             "Name the columns that it does not take in `id`, `logged`, `outcome` and `ignore`, or list those that it does in `inputs`, as you must if the table lacks a value that the model has a dummy for.",
         )
     }
@@ -143,9 +140,9 @@ impl Binder<'_> {
             Some(column) if port.element == TensorElementType::String => Slot::text(self.table, column, expected),
             Some(column) => Slot::number(self.table, column, expected, self.encoding),
             None => self.dummy(name).ok_or_else(|| {
-                let names: Vec<String> = self.table.header().into_iter().take(40).collect();
-                let cure = format!("The table has: {}. If it has no header, name its `columns`.", names.join(", "));
-                misfit(format!("The model takes \"{name}\", which is not among the table's columns for it."), cure)
+                let names = self.table.header().iter().take(40).join(", ");
+                let cure = format!("The table has: {names}. If it has no header, name its `columns`.");
+                bad_plan(format!("The model takes \"{name}\", which is not among the table's columns for it."), cure)
             }),
         };
         names.iter().zip(ports).zip(self.expectations).map(slot).collect()
@@ -154,16 +151,13 @@ impl Binder<'_> {
     fn column(&self, name: &str) -> Result<Option<usize>> {
         let fields = &self.table.fields;
         let alike: Vec<usize> = (0..fields.len()).filter(|&at| plain(&fields[at].name) == plain(name)).collect();
-        match (self.table.column(name), &alike[..]) {
-            (None, &[one, other, ..]) => Err(misfit(
-                format!(
-                    "The model's input \"{name}\" could be \"{}\" or \"{}\".",
-                    fields[one].name, fields[other].name
-                ),
-                "Give the column that it means that very name.",
-            )),
-            (exact, _) => Ok(exact.or(alike.first().copied())),
+        let exact = self.table.column(name);
+        if let (None, &[one, other, ..]) = (exact, &alike[..]) {
+            let (one, other) = (&fields[one].name, &fields[other].name);
+            let message = format!("The model's input \"{name}\" could be \"{one}\" or \"{other}\".");
+            return Err(bad_plan(message, "Give the column that it means that very name."));
         }
+        Ok(exact.or(alike.first().copied()))
     }
 
     /// The dummy that the file has under this name, or the one for `column_level`.

@@ -1,36 +1,15 @@
 //! The numbers and texts that are written into a graph.
 
-use std::collections::HashMap;
-
 use crate::{
-    file::ModelFile,
+    graph::Graph,
     proto::{AttributeProto, BOOL, DOUBLE, EXTERNAL, FLOAT, INT32, INT64, NodeProto, TensorProto, UINT8},
 };
-
-pub(super) struct Constants<'a> {
-    file: &'a ModelFile,
-    makers: HashMap<&'a str, &'a NodeProto>,
-    initializers: HashMap<&'a str, &'a TensorProto>,
-}
 
 fn texts(all: &[Vec<u8>]) -> impl Iterator<Item = String> {
     all.iter().map(|text| String::from_utf8_lossy(text).into_owned())
 }
 
-impl<'a> Constants<'a> {
-    pub fn new(file: &'a ModelFile) -> Self {
-        let made = |node: &'a NodeProto| node.output.iter().map(move |name| (name.as_str(), node));
-        Self {
-            file,
-            makers: file.graph.node.iter().flat_map(made).collect(),
-            initializers: file.graph.initializer.iter().map(|tensor| (tensor.name.as_str(), tensor)).collect(),
-        }
-    }
-
-    pub fn maker(&self, value: &str) -> Option<&'a NodeProto> {
-        self.makers.get(value).copied()
-    }
-
+impl<'a> Graph<'a> {
     /// The input of a node at this place, if it is a constant.
     pub fn numbers(&self, node: &NodeProto, at: usize) -> Option<Vec<f64>> {
         let name = node.operand(at)?;
@@ -62,10 +41,8 @@ impl<'a> Constants<'a> {
     pub fn listed(&self, node: &NodeProto, prefix: &str) -> Vec<String> {
         // Written as briefly as its own precision allows, so that 0.1 is the table's 0.1.
         let text = |number: f64| if number.fract() == 0.0 { number.to_string() } else { (number as f32).to_string() };
-        self.listed_texts(node, prefix)
-            .into_iter()
-            .chain(self.listed_numbers(node, prefix).into_iter().map(text))
-            .collect()
+        let numbers = self.listed_numbers(node, prefix).into_iter().map(text);
+        self.listed_texts(node, prefix).into_iter().chain(numbers).collect()
     }
 
     fn written(&self, name: &str) -> Option<&'a AttributeProto> {

@@ -4,14 +4,14 @@
 use whyso_core::{Error, Table, spellings_of};
 
 use super::{
-    misfit,
+    bad_plan,
     slot::Slot,
     trace::{Expectation, Scaling},
 };
 
-/// On the scale of [`Sample::misfit`], on which a mean that is off by one standard deviation is 1.
+/// On the scale of [`Sample::mismatch`], on which a mean that is off by one standard deviation is 1.
 const FITS: f64 = 0.4;
-const MISFITS: f64 = 1.0;
+const MISMATCH: f64 = 1.0;
 const FEWEST_ROWS: usize = 20;
 const MOST_ROWS: usize = 20_000;
 /// With fewer distinct values a column is a flag or a small count, of which a sample may show only a part.
@@ -73,7 +73,7 @@ impl Sample {
     }
 
     /// How far it is from what was expected. None if there is no telling.
-    fn misfit(&self, expected: &Expectation) -> Option<f64> {
+    fn mismatch(&self, expected: &Expectation) -> Option<f64> {
         match self.scaling(expected) {
             Some(Scaling::Centred { centre, spread: None }) if self.distinct == 1 && self.mean == centre => Some(0.0),
             _ if self.distinct == 1 => None,
@@ -82,10 +82,8 @@ impl Sample {
                     Some(spread) => ((own_centre - centre).abs() / spread).max((own_spread / spread).log(3.0).abs()),
                     None => (own_centre - centre).abs() / self.deviation,
                 };
-                Some(
-                    off(self.mean, self.deviation)
-                        .min(off(self.quantile(0.5), self.quantile(0.75) - self.quantile(0.25))),
-                )
+                let quartiles = self.quantile(0.75) - self.quantile(0.25);
+                Some(off(self.mean, self.deviation).min(off(self.quantile(0.5), quartiles)))
             }
             Some(Scaling::Ranged { zero, one }) => {
                 let beyond = (zero - self.quantile(0.05)).max(self.quantile(0.95) - one);
@@ -122,21 +120,15 @@ impl Sample {
     fn against(&self, expected: &Expectation) -> String {
         let brief = |number: f64| format!("{number:.3e}").parse::<f64>().unwrap_or(number);
         let (least, most) = (brief(self.ends().0), brief(self.ends().1));
-        let model = match (self.scaling(expected), &expected.splits[..]) {
-            (Some(Scaling::Centred { centre, .. }), _) => {
-                format!("the model's scaler centres that input on {}", brief(centre))
-            }
-            (Some(Scaling::Ranged { zero, one }), _) => {
-                format!("the model's scaler saw {} to {} there", brief(zero), brief(one))
-            }
-            (None, [first, .., last]) if first < last => {
-                format!("the model's trees split that input between {} and {}", brief(*first), brief(*last))
-            }
-            (None, splits) => {
-                format!("the model's trees split that input at {}", brief(splits.first().copied().unwrap_or_default()))
-            }
+        let split = |at: Option<&f64>| brief(at.copied().unwrap_or_default());
+        let (first, last) = (expected.splits.first(), expected.splits.last());
+        let model = match self.scaling(expected) {
+            Some(Scaling::Centred { centre, .. }) => format!("scaler centres that input on {}", brief(centre)),
+            Some(Scaling::Ranged { zero, one }) => format!("scaler saw {} to {} there", brief(zero), brief(one)),
+            None if first < last => format!("trees split that input between {} and {}", split(first), split(last)),
+            None => format!("trees split that input at {}", split(first)),
         };
-        format!("runs from {least} to {most} with a mean of {}, but {model}", brief(self.mean))
+        format!("runs from {least} to {most} with a mean of {}, but the model's {model}", brief(self.mean))
     }
 }
 
@@ -163,18 +155,18 @@ impl<'a> Evidence<'a> {
     }
 
     /// How badly what is given at `from` would suit `place`.
-    fn misfit(&self, place: usize, from: usize) -> Option<f64> {
-        self.samples[from].as_ref()?.misfit(&self.expectations[place])
+    fn mismatch(&self, place: usize, from: usize) -> Option<f64> {
+        self.samples[from].as_ref()?.mismatch(&self.expectations[place])
     }
 
     fn fits(&self, place: usize, from: usize) -> bool {
-        self.misfit(place, from).is_some_and(|misfit| misfit <= FITS)
+        self.mismatch(place, from).is_some_and(|mismatch| mismatch <= FITS)
     }
 
-    /// Whether all columns suit the model's scaler, and their misfits in sum. None if some place has no scaler.
+    /// Whether all columns suit the model's scaler, and their mismatches in sum. None if some place has no scaler.
     pub fn distance(&self) -> Option<(bool, f64)> {
         let places = || 0..self.slots.len();
-        let sum = places().map(|place| self.misfit(place, place).unwrap_or(MISFITS)).sum();
+        let sum = places().map(|place| self.mismatch(place, place).unwrap_or(MISMATCH)).sum();
         let is_scaled =
             self.expectations.iter().all(|expected| matches!(expected.scaling, Some(Scaling::Centred { .. })));
         is_scaled.then(|| (places().all(|place| self.fits(place, place)), sum))
@@ -186,7 +178,8 @@ impl<'a> Evidence<'a> {
         if !open.iter().all(|&place| self.fits(place, place)) {
             return false;
         }
-        let could_fill = |place: usize, from: usize| self.misfit(place, from).is_none_or(|misfit| misfit < MISFITS);
+        let could_fill =
+            |place: usize, from: usize| self.mismatch(place, from).is_none_or(|mismatch| mismatch < MISMATCH);
         loop {
             let is_contested = |place: &usize| open.iter().any(|from| from != place && could_fill(*place, *from));
             let contested: Vec<usize> = open.iter().copied().filter(is_contested).collect();
@@ -199,15 +192,15 @@ impl<'a> Evidence<'a> {
 
     /// The place whose column would suit this one, and where the columns as they are suit it no better.
     fn swap_for(&self, place: usize) -> Option<usize> {
-        let own = self.misfit(place, place).filter(|&misfit| misfit >= MISFITS)?;
-        let is_better = |&other: &usize| match self.misfit(other, other) {
+        let own = self.mismatch(place, place).filter(|&mismatch| mismatch >= MISMATCH)?;
+        let is_better = |&other: &usize| match self.mismatch(other, other) {
             _ if !self.fits(place, other) => false,
-            Some(theirs) if theirs >= MISFITS => true,
-            Some(theirs) => self.fits(other, place) && (theirs > FITS || own >= 1.6 * MISFITS),
+            Some(theirs) if theirs >= MISMATCH => true,
+            Some(theirs) => self.fits(other, place) && (theirs > FITS || own >= 1.6 * MISMATCH),
             None => false,
         };
-        let misfit = |other: &usize| self.misfit(place, *other).unwrap_or(MISFITS);
-        (0..self.slots.len()).filter(is_better).min_by(|a, b| misfit(a).total_cmp(&misfit(b)))
+        let mismatch = |other: &usize| self.mismatch(place, *other).unwrap_or(MISMATCH);
+        (0..self.slots.len()).filter(is_better).min_by(|a, b| mismatch(a).total_cmp(&mismatch(b)))
     }
 
     /// The first sign that the model is not given what it was trained on. `names` has each place's column.
@@ -219,7 +212,7 @@ impl<'a> Evidence<'a> {
             (swap.is_some() || sample.contradicts(expected)).then(|| {
                 let swap = swap.map(|other| format!(" \"{}\" would fit there.", names[other])).unwrap_or_default();
                 let order = if is_assumed { "List the columns in `inputs`, in the order" } else { "Give the columns" };
-                misfit(
+                bad_plan(
                     format!("\"{}\", the model's input number {}, {}.{swap}", names[place], place + 1, sample.against(expected)),
                     format!("{order} that the model was trained on, and in the same units. If all is as it should be, show it by naming production's scores in `logged`."),
                 )
@@ -227,16 +220,16 @@ impl<'a> Evidence<'a> {
         };
         let of_categories = |place: usize| {
             let slot = &self.slots[place];
-            let strangers = self.table.rows.iter().filter(|row| slot.is_unknown(row)).count();
+            let unknown_rows = self.table.rows.iter().filter(|row| slot.is_unknown(row)).count();
             // Unknown values beside unused categories are likely those categories, spelt in another way.
             let most = if slot.unused.is_empty() { rows / 2 } else { rows / 20 };
             let (field, known) = (&self.table.fields[slot.column], &self.expectations[place].categories);
             let is_respelt = slot.unknown.iter().any(|&value| !spellings_of(&field.text(value), known).is_empty());
-            (strangers > most || is_respelt).then(|| slot.stranger(self.table, &self.expectations[place]))
+            (unknown_rows > most || is_respelt).then(|| slot.unknown_error(self.table, &self.expectations[place]))
         };
         let of_blanks = |place: usize| {
             let (expected, sample) = (&self.expectations[place], self.samples[place].as_ref()?);
-            (sample.has_blanks && expected.has_no_way_for_blanks && expected.fill.is_none()).then(|| misfit(
+            (sample.has_blanks && expected.has_no_way_for_blanks && expected.fill.is_none()).then(|| bad_plan(
                 format!("\"{}\" has blanks, and the model's trees were trained on none.", names[place]),
                 "Fill them as in training. If production gives it blanks too, show it by naming its scores in `logged`.",
             ))

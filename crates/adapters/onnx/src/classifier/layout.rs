@@ -1,5 +1,6 @@
 //! The orders in which the columns of a table, and dummies of its categories, may make up one matrix.
 
+use itertools::Itertools;
 use whyso_core::{Field, Table, plain_value};
 
 use super::{Encoding, slot::is_blank};
@@ -62,11 +63,8 @@ pub(super) fn offered(table: &Table, encoding: &Encoding) -> Vec<String> {
 pub(super) fn spread<'a>(table: &'a Table, encoding: &Encoding) -> Vec<&'a Field> {
     let is_flag = |level: &String| matches!(plain_value(level).as_str(), "0" | "1");
     let is_words = |field: &&Field| !field.levels.iter().all(is_flag) && !encoding.codes.contains_key(&field.name);
-    offered(table, encoding)
-        .iter()
-        .filter_map(|name| Some(&table.fields[table.column(name)?]))
-        .filter(is_words)
-        .collect()
+    let columns = offered(table, encoding).into_iter().filter_map(|name| table.column(&name));
+    columns.map(|column| &table.fields[column]).filter(is_words).collect()
 }
 
 /// Each differs from those before it, and the likeliest come first.
@@ -87,11 +85,5 @@ pub(super) fn layouts(table: &Table, encoding: &Encoding) -> Vec<Layout> {
     ] {
         layouts.push(Layout { names, how, is_usual: false });
     }
-    let mut distinct: Vec<Layout> = Vec::new();
-    for layout in layouts {
-        if distinct.iter().all(|earlier| earlier.names != layout.names) {
-            distinct.push(layout);
-        }
-    }
-    distinct
+    layouts.into_iter().unique_by(|layout| layout.names.clone()).collect()
 }

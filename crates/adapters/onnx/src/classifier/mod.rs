@@ -22,14 +22,14 @@ use whyso_core::{Answers, Classifier, Error, ErrorCode, Field, Profile, Result, 
 
 use self::{
     binding::{Binder, Binding, with_widths},
-    constants::Constants,
     evidence::Evidence,
     outputs::{Outputs, Reader, Values},
     slot::Slot,
     trace::Trace,
 };
 use crate::{
-    file::ModelFile,
+    file::{ModelFile, bad_model},
+    graph::Graph,
     proto::{FLOAT, GraphProto, ModelProto, TensorTypeProto, TypeProto, ValueInfoProto},
     session::{Port, Session, phrase, tensor},
 };
@@ -38,6 +38,7 @@ use crate::{
 const MOST_CLASSES: usize = 10_000;
 /// About the most rows from which the meaning of outputs is learned.
 const MOST_PROBED: usize = 10_000;
+const CHECK_TABLE: &str = "Check that the table has the columns and values that the model was trained on.";
 
 /// What a plan says of a model.
 #[derive(Clone, Debug, Default)]
@@ -74,11 +75,7 @@ struct Runner {
     fields: Vec<Field>,
 }
 
-fn unfit(path: &Path, why: &str, cure: &str) -> Error {
-    Error::new(ErrorCode::BadModel, format!("{} {why}.", path.display()), cure)
-}
-
-fn misfit(message: String, cure: impl Into<String>) -> Error {
+fn bad_plan(message: String, cure: impl Into<String>) -> Error {
     Error::new(ErrorCode::BadPlan, message, cure)
 }
 
@@ -87,20 +84,22 @@ impl OnnxClassifier {
         let file = ModelFile::read(path)?;
         let zipped = file.graph.node.iter().rfind(|node| node.op_type == "ZipMap").and_then(|node| node.operand(0));
         let hidden = zipped.filter(|&name| file.graph.output.iter().all(|output| output.name != name));
-        let session = Session::load(&file, hidden.map(|name| with_output(path, name)).transpose()?.as_deref())?;
+        let session = Session::open(&file, hidden.map(|name| with_output(path, name)).transpose()?.as_deref())?;
         let ports: Option<Vec<Port>> = session.inputs().into_iter().map(|input| input.1).collect();
         let ports = ports.filter(|ports| !ports.is_empty());
-        let ports = ports.ok_or_else(|| unfit(path, "does not take tensors", "Export it without a DictVectorizer."))?;
+        let ports =
+            ports.ok_or_else(|| bad_model(path, "does not take tensors", "Export it without a DictVectorizer."))?;
         let mut given = session.outputs();
         if let Some(width) = given.iter().filter_map(Port::width).find(|&width| width > MOST_CLASSES) {
-            return Err(unfit(path, &format!("claims to have {width} classes"), "Export or copy the model again."));
+            return Err(bad_model(path, format!("claims to have {width} classes"), "Export or copy the model again."));
         }
 
         let ports = with_widths(ports, table, encoding);
         let widths: Vec<(&str, usize)> = ports.iter().map(|(port, width)| (port.name.as_str(), *width)).collect();
         let width = widths.iter().fold(0, |sum: usize, input| sum.saturating_add(input.1));
         limits::COLUMNS.check(width, format_args!("{} takes", path.display()))?;
-        let trace = Trace::new(&file.graph, Constants::new(&file), &widths);
+        let graph = Graph::new(&file, |_| true);
+        let trace = Trace::new(&graph, &widths);
         let expectations = &trace.expectations[..];
         let Binding { slots, names, how, is_assumed } =
             Binder { table, encoding, ports: &ports, expectations }.bind()?;
@@ -116,11 +115,11 @@ impl OnnxClassifier {
         given.retain(|port| is_read(port) && trace.varies(&port.name));
         let rows: Vec<&Profile> = table.rows.iter().step_by(table.rows.len() / MOST_PROBED + 1).collect();
         if given.is_empty() || rows.is_empty() {
-            return Err(unfit(path, "gives nothing that depends on a row", "Export a classifier."));
+            return Err(bad_model(path, "gives nothing that depends on a row", "Export a classifier."));
         }
         let values = runner.run(&rows, &given)?;
-        let (graph, probes) = (&file.graph, given.into_iter().zip(values).collect());
-        let outputs = Reader { path, graph, trace: &trace, encoding, zipped, probes, rows: rows.len() }.read()?;
+        let probes = given.into_iter().zip(values).collect();
+        let outputs = Reader { path, trace: &trace, encoding, zipped, probes, rows: rows.len() }.read()?;
         let rounding = match outputs.ports[0].element {
             Element::Float16 => 2f64.powi(-11),
             Element::Bfloat16 => 2f64.powi(-8),
@@ -184,12 +183,7 @@ impl Runner {
         for batch in rows.chunks(size) {
             let filled: Vec<&Profile> = batch.iter().copied().cycle().take(size).collect();
             let values = self.run_batch(&filled, outputs).map_err(|cause| {
-                let why = format!("failed on the table's rows: {}", phrase(&cause));
-                unfit(
-                    &self.path,
-                    &why,
-                    "Check that the table has the columns and values that the model was trained on.",
-                )
+                bad_model(&self.path, format!("failed on the table's rows: {}", phrase(&cause)), CHECK_TABLE)
             })?;
             for (all, values) in all.iter_mut().zip(values) {
                 let count = values.count() / size * batch.len();
@@ -219,7 +213,7 @@ impl Classifier for OnnxClassifier {
         let values = self.runner.run(&rows.iter().collect::<Vec<_>>(), &self.outputs.ports)?;
         let mut answers = self.outputs.answers(&values, rows.len()).ok_or_else(|| {
             let cure = "Export a classifier with predict_proba, or end the network with a softmax.";
-            unfit(&self.runner.path, "gives probabilities for some rows, and something else for others", cure)
+            bad_model(&self.runner.path, "gives probabilities for some rows, and something else for others", cure)
         })?;
         let scores = answers.scores.chunks_mut(self.outputs.labels.len()).zip(rows);
         scores.filter(|(_, row)| !self.runner.takes(row)).for_each(|(scores, _)| scores.fill(f64::NAN));

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
 use ort::value::{DynValue, TensorElementType as Element};
 use whyso_core::{Answers, Result, Scoring, plain_value, spellings_of};
 
-use super::{Encoding, classes, trace::Trace, unfit};
+use super::{CHECK_TABLE, Encoding, classes, trace::Trace};
 use crate::{
-    proto::GraphProto,
-    session::{Port, floats},
+    file::bad_model,
+    session::{Port, elements, floats},
 };
 
 /// What one output gives for some rows.
@@ -36,11 +37,11 @@ impl Values {
     pub fn of(value: &DynValue, port: &Port) -> ort::Result<Self> {
         Ok(Self::Numbers(match port.element {
             Element::String => return Ok(Self::Texts(value.try_extract_strings()?.1)),
-            Element::Float64 => value.try_extract_tensor::<f64>()?.1.to_vec(),
-            Element::Int64 => value.try_extract_tensor::<i64>()?.1.iter().map(|&whole| whole as f64).collect(),
-            Element::Int32 => value.try_extract_tensor::<i32>()?.1.iter().map(|&whole| whole.into()).collect(),
-            Element::Uint8 => value.try_extract_tensor::<u8>()?.1.iter().map(|&whole| whole.into()).collect(),
-            Element::Bool => value.try_extract_tensor::<bool>()?.1.iter().map(|&flag| flag.into()).collect(),
+            Element::Float64 => elements(value, |number: f64| number)?,
+            Element::Int64 => elements(value, |whole: i64| whole as f64)?,
+            Element::Int32 => elements::<i32, _>(value, f64::from)?,
+            Element::Uint8 => elements::<u8, _>(value, f64::from)?,
+            Element::Bool => elements::<bool, _>(value, f64::from)?,
             _ => floats(value, port)?.1.into_iter().map(f64::from).collect(),
         }))
     }
@@ -94,7 +95,6 @@ fn are_shares(scores: &[f64]) -> bool {
 /// What the reading of a model's outputs goes by.
 pub(super) struct Reader<'a> {
     pub path: &'a Path,
-    pub graph: &'a GraphProto,
     pub trace: &'a Trace<'a>,
     pub encoding: &'a Encoding,
     /// The value that a ZipMap is made from.
@@ -105,10 +105,9 @@ pub(super) struct Reader<'a> {
 
 impl Reader<'_> {
     pub fn read(&self) -> Result<Outputs> {
-        let constants = &self.trace.constants;
         let label = self.label()?;
-        let vocabulary = label.and_then(|label| classes::vocabulary(constants, &label.0.name));
-        let named = classes::scored(self.graph, constants);
+        let vocabulary = label.and_then(|label| classes::vocabulary(self.trace.graph, &label.0.name));
+        let named = classes::scored(self.trace.graph);
         let (scored, order) = self.scores(named.as_ref().or(vocabulary.as_ref()));
         let scores = side_by_side(&scored.iter().map(|probe| &probe.1).collect::<Vec<_>>(), self.rows);
         let width = scores.len() / self.rows;
@@ -141,17 +140,16 @@ impl Reader<'_> {
             None => (outputs.places, outputs.labels) = ((0..columns).collect(), classes),
         }
         if outputs.labels.len() < 2 {
-            let cure = "Check that the table has the columns and values that the model was trained on.";
-            return Err(unfit(self.path, "gives every row the same label, and no scores", cure));
+            return Err(bad_model(self.path, "gives every row the same label, and no scores", CHECK_TABLE));
         }
         Ok(outputs)
     }
 
     fn is_label(&self, (port, values): &Probe) -> bool {
-        let source = classes::source(&self.trace.constants, &port.name);
+        let source = classes::source(self.trace.graph, &port.name);
         let decides = port.name.to_lowercase().contains("label")
             || source.is_some_and(|node| classes::is_test(node) || node.op_type == "ArgMax")
-            || (classes::vocabulary(&self.trace.constants, &port.name).is_some()
+            || (classes::vocabulary(self.trace.graph, &port.name).is_some()
                 && self.trace.classes_in(&port.name).is_none());
         let is_path = matches!(port.name.as_str(), "decision_path" | "decision_leaf");
         let is_whole = values.numbers().iter().all(|number| number.fract() == 0.0);
@@ -167,17 +165,13 @@ impl Reader<'_> {
             let (texts, mut first_rows) = (probe.1.texts(), std::collections::HashMap::new());
             texts.into_iter().enumerate().map(|(row, text)| *first_rows.entry(text).or_insert(row)).collect::<Vec<_>>()
         };
-        match labels.iter().find(|other| division(other) != division(labels[0])) {
-            Some(other) if self.encoding.threshold.is_none() => Err(unfit(
-                self.path,
-                &format!("gives two decisions that differ, \"{}\" and \"{}\"", labels[0].0.name, other.0.name),
-                "Export it with only the one that counts, or set `threshold`.",
-            )),
-            _ => {
-                let gives_wanted = |probe: &&Probe| !spellings_of(&self.encoding.wanted, &probe.1.texts()).is_empty();
-                Ok(labels.iter().copied().find(gives_wanted).or(labels.first().copied()))
-            }
+        let other = labels.iter().find(|other| division(other) != division(labels[0]));
+        if let Some((other, _)) = other.filter(|_| self.encoding.threshold.is_none()) {
+            let what = format!("gives two decisions that differ, \"{}\" and \"{}\"", labels[0].0.name, other.name);
+            return Err(bad_model(self.path, what, "Export it with only the one that counts, or set `threshold`."));
         }
+        let gives_wanted = |probe: &&Probe| !spellings_of(&self.encoding.wanted, &probe.1.texts()).is_empty();
+        Ok(labels.iter().copied().find(gives_wanted).or(labels.first().copied()))
     }
 
     /// The outputs that hold the scores, and the class of each of their columns where the graph tells.
@@ -191,9 +185,8 @@ impl Reader<'_> {
         let class_of = |probe: &&Probe| {
             let name = probe.0.name.as_str();
             let is_named = |class: &String| [Some(name), name.strip_prefix(['s', 'i'])].contains(&Some(class.as_str()));
-            classes
-                .and_then(|all| all.iter().position(is_named))
-                .or_else(|| self.trace.classes_in(name)?.first().copied())
+            let named = classes.and_then(|all| all.iter().position(is_named));
+            named.or_else(|| self.trace.classes_in(name)?.first().copied())
         };
         let order: Option<Vec<usize>> = lone.iter().map(class_of).collect();
         let is_each = |order: &Vec<usize>| (0..lone.len()).all(|class| order.contains(&class));
@@ -204,11 +197,8 @@ impl Reader<'_> {
         }
         let rank = |(port, values): &&Probe| {
             let name = port.name.to_lowercase();
-            (
-                !are_probabilities(values.numbers(), values.count() / self.rows),
-                !name.contains("prob"),
-                !name.contains("logit"),
-            )
+            let are_probabilities = are_probabilities(values.numbers(), values.count() / self.rows);
+            (!are_probabilities, !name.contains("prob"), !name.contains("logit"))
         };
         let best = floats().filter(|probe| probe.1.count() >= self.rows).min_by_key(rank);
         (best.into_iter().collect(), best.and_then(|probe| self.trace.classes_in(&probe.0.name)))
@@ -217,25 +207,20 @@ impl Reader<'_> {
     /// With no label, it must be plain how scores become a decision.
     fn require_a_rule(&self, scored: &[&Probe], scores: &[f64], scoring: Scoring) -> Result<()> {
         let is_lone = scores.len() == self.rows;
+        let is_logit = || scored[0].0.name.to_lowercase().contains("logit");
         let (why, cure) = match scoring {
             Scoring::Labels => ("gives neither labels nor scores", "Export a classifier."),
             Scoring::Raw if !is_lone && are_shares(scores) => (
                 "gives no label, and its probabilities do not add up to 1",
                 "Export it with its label, or end the network with a softmax.",
             ),
-            Scoring::Raw
-                if is_lone
-                    && self.encoding.threshold.is_none()
-                    && !scored[0].0.name.to_lowercase().contains("logit") =>
-            {
-                (
-                    "gives no label, and one score that is no probability",
-                    "Set `threshold` to the score at which its decision turns, such as 0 for a logit.",
-                )
-            }
+            Scoring::Raw if is_lone && self.encoding.threshold.is_none() && !is_logit() => (
+                "gives no label, and one score that is no probability",
+                "Set `threshold` to the score at which its decision turns, such as 0 for a logit.",
+            ),
             _ => return Ok(()),
         };
-        Err(unfit(self.path, why, cure))
+        Err(bad_model(self.path, why, cure))
     }
 }
 
@@ -260,13 +245,10 @@ impl Outputs {
         wanted: &str,
     ) {
         let place_in = |list: &[String], label: &str| {
-            list.iter()
-                .position(|own| own == label)
-                .or_else(|| list.iter().position(|own| plain_value(own) == plain_value(label)))
+            let exact = list.iter().position(|own| own == label);
+            exact.or_else(|| list.iter().position(|own| plain_value(own) == plain_value(label)))
         };
-        let mut seen = given.to_vec();
-        seen.sort_unstable();
-        seen.dedup();
+        let seen: Vec<String> = given.iter().sorted_unstable().dedup().cloned().collect();
         let covers = |list: &Vec<String>| seen.iter().all(|label| place_in(list, label).is_some());
         let indices = (0..classes.len()).map(|at| at.to_string()).collect();
         let labels = [vocabulary, Some(classes.clone()), Some(indices)].into_iter().flatten().find(covers);
@@ -298,12 +280,7 @@ impl Outputs {
             true => self.places.iter().map(|&place| classes[place].clone()).collect(),
             false => labels,
         };
-        self.said = Some(
-            said.into_iter()
-                .map(|text| (text.parse().unwrap_or(f64::NAN), text))
-                .map(|(number, text)| (text, number))
-                .collect(),
-        );
+        self.said = Some(said.iter().map(|text| (text.clone(), text.parse().unwrap_or(f64::NAN))).collect());
     }
 
     /// `values` are those of `ports`. None if they are not of the kind that the table's were.
@@ -326,10 +303,7 @@ impl Outputs {
             Some(decided) if self.width == 0 => {
                 decided.iter().flat_map(|&own| labels.clone().map(move |label| f64::from(label == own))).collect()
             }
-            _ => given
-                .chunks(self.width)
-                .flat_map(|row| self.places.iter().map(|&place| self.score(row, place)))
-                .collect(),
+            _ => given.chunks(self.width).flat_map(|row| self.places.iter().map(|&at| self.score(row, at))).collect(),
         };
         Some(Answers { scores, decided })
     }

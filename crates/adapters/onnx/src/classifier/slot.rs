@@ -5,12 +5,15 @@ use std::collections::HashMap;
 use icu_normalizer::ComposingNormalizerBorrowed;
 use whyso_core::{Error, Field, Result, Table, plain_value};
 
-use super::{Encoding, misfit, trace::Expectation};
+use super::{Encoding, bad_plan, trace::Expectation};
 
 /// The cells that pandas reads as no value.
 const BLANKS: [&str; 8] = ["", "nan", "na", "n/a", "#n/a", "<na>", "null", "none"];
 /// What people put in their place.
 const FILLERS: [&str; 5] = ["?", "missing", "missing_value", "unknown", "nat"];
+
+const ONE_SPELLING: &str =
+    "Spaces around a cell are not read. Fit the model to a column with one spelling of each value.";
 
 pub(super) fn is_blank(text: &str) -> bool {
     BLANKS.contains(&text.trim().to_lowercase().as_str())
@@ -65,12 +68,10 @@ fn places_in(list: &[String], field: &Field, texts: &[String]) -> Result<Vec<Opt
             match spelt.get(&way(text)).map(Vec::as_slice) {
                 Some(&[one, other, ..]) => {
                     let [name, one, other] = [&field.name, &list[one], &list[other]];
-                    return Err(misfit(
-                        format!(
-                            "The model tells \"{one}\" from \"{other}\" in \"{name}\", and \"{text}\" could be either."
-                        ),
-                        "Spaces around a cell are not read. Fit the model to a column with one spelling of each value.",
-                    ));
+                    let message = format!(
+                        "The model tells \"{one}\" from \"{other}\" in \"{name}\", and \"{text}\" could be either."
+                    );
+                    return Err(bad_plan(message, ONE_SPELLING));
                 }
                 found => *place = found.map(|found| found[0]),
             }
@@ -171,7 +172,7 @@ impl Slot {
             (Some(place), _) => Ok(codes[place]),
             _ if is_blank_at(at) => Ok(blank),
             (None, Ok(number)) if list.is_empty() => Ok(number),
-            _ => Err(misfit(
+            _ => Err(bad_plan(
                 format!("The model takes a number for \"{}\", where the table has \"{}\".", field.name, texts[at]),
                 "Set `codes` to a JSON file that lists each such column's values in the order of their codes.",
             )),
@@ -197,11 +198,11 @@ impl Slot {
         table.rows.iter().filter_map(place).for_each(|place| is_used[place] = true);
         self.unused =
             expected.categories.iter().zip(is_used).filter(|pair| !pair.1).map(|pair| pair.0.clone()).collect();
-        if expected.is_strict && !self.unknown.is_empty() { Err(self.stranger(table, expected)) } else { Ok(()) }
+        if expected.is_strict && !self.unknown.is_empty() { Err(self.unknown_error(table, expected)) } else { Ok(()) }
     }
 
     /// Says that the encoder does not know what the table holds.
-    pub fn stranger(&self, table: &Table, expected: &Expectation) -> Error {
+    pub fn unknown_error(&self, table: &Table, expected: &Expectation) -> Error {
         let field = &table.fields[self.column];
         let few = |texts: Vec<String>| {
             let more = if texts.len() > 6 { " and others" } else { "" };
@@ -209,7 +210,7 @@ impl Slot {
         };
         let unknown = few(self.unknown.iter().map(|&value| field.text(value)).collect());
         let known = few(if self.unused.is_empty() { &expected.categories } else { &self.unused }.clone());
-        misfit(
+        bad_plan(
             format!("\"{}\" has {unknown}, which the model's encoder never saw. It knows {known}.", field.name),
             "Check that it is the right column, and give its values as the model was trained on them.",
         )

@@ -3,11 +3,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::constants::Constants;
-use crate::proto::{GraphProto, NodeProto};
+use crate::{graph::Graph, proto::NodeProto};
 
 /// Columns followed, over all nodes. Only a damaged graph has more.
-const MOST_STRANDS: usize = 5_000_000;
+const MOST_COLUMNS: usize = 5_000_000;
 
 /// What the graph says of one place in its inputs.
 #[derive(Clone, Debug, Default)]
@@ -38,7 +37,7 @@ pub(super) enum Scaling {
 
 /// What one column of a value is.
 #[derive(Clone, Copy)]
-enum Strand {
+enum Origin {
     /// That place of the inputs, times `scale`, plus `shift`.
     Input {
         place: usize,
@@ -51,36 +50,36 @@ enum Strand {
 }
 
 pub(super) struct Trace<'a> {
-    pub constants: Constants<'a>,
+    pub graph: &'a Graph<'a>,
     /// For the columns of all inputs, in order.
     pub expectations: Vec<Expectation>,
     /// How many trees' shares are added up to a probability.
     pub votes: usize,
-    strands: HashMap<&'a str, Vec<Strand>>,
+    origins: HashMap<&'a str, Vec<Origin>>,
     /// The values that depend on an input.
     varying: HashSet<&'a str>,
 }
 
 impl<'a> Trace<'a> {
     /// `inputs` has each input's name and width.
-    pub fn new(graph: &'a GraphProto, constants: Constants<'a>, inputs: &[(&'a str, usize)]) -> Self {
+    pub fn new(graph: &'a Graph<'a>, inputs: &[(&'a str, usize)]) -> Self {
         let varying = inputs.iter().map(|input| input.0).collect();
-        let mut trace = Self { constants, expectations: Vec::new(), votes: 0, strands: HashMap::new(), varying };
+        let mut trace = Self { graph, expectations: Vec::new(), votes: 0, origins: HashMap::new(), varying };
         for &(name, width) in inputs {
             let places = trace.expectations.len()..trace.expectations.len() + width;
             trace.expectations.resize(places.end, Expectation::default());
-            trace.strands.insert(name, places.map(|place| Strand::Input { place, scale: 1.0, shift: 0.0 }).collect());
+            trace.origins.insert(name, places.map(|place| Origin::Input { place, scale: 1.0, shift: 0.0 }).collect());
         }
         let mut followed = 0;
-        for node in &graph.node {
+        for node in &graph.file.graph.node {
             let has_branches = node.attribute.iter().any(|attribute| attribute.g.is_some());
             if has_branches || node.input.iter().any(|name| trace.varying.contains(name.as_str())) {
                 trace.varying.extend(node.output.iter().map(String::as_str));
             }
             followed +=
-                node.input.iter().filter_map(|name| trace.strands.get(name.as_str())).map(Vec::len).sum::<usize>();
-            let strands = if followed <= MOST_STRANDS { trace.follow(node) } else { None };
-            trace.strands.extend(node.output.last().map(String::as_str).zip(strands));
+                node.input.iter().filter_map(|name| trace.origins.get(name.as_str())).map(Vec::len).sum::<usize>();
+            let origins = if followed <= MOST_COLUMNS { trace.follow(node) } else { None };
+            trace.origins.extend(node.output.last().map(String::as_str).zip(origins));
         }
         trace.expectations.iter_mut().for_each(|expected| expected.splits.sort_unstable_by(f64::total_cmp));
         trace
@@ -92,71 +91,69 @@ impl<'a> Trace<'a> {
 
     /// The class whose score each column of a value is, where that is known.
     pub fn classes_in(&self, value: &str) -> Option<Vec<usize>> {
-        let class = |strand: &Strand| if let Strand::Class(class) = strand { Some(*class) } else { None };
-        self.strands.get(value)?.iter().map(class).collect()
+        let class = |origin: &Origin| if let Origin::Class(class) = origin { Some(*class) } else { None };
+        self.origins.get(value)?.iter().map(class).collect()
     }
 
     /// The columns of a node's last output.
-    fn follow(&mut self, node: &NodeProto) -> Option<Vec<Strand>> {
-        let (constants, operator) = (&self.constants, node.op_type.as_str());
-        let of = |at: usize| self.strands.get(node.operand(at)?).cloned();
+    fn follow(&mut self, node: &NodeProto) -> Option<Vec<Origin>> {
+        let (graph, operator) = (self.graph, node.op_type.as_str());
+        let of = |at: usize| self.origins.get(node.operand(at)?).cloned();
         let is_across = |axis: Option<i64>| axis.is_some_and(|axis| axis != 0);
         match operator {
-            "Identity" | "Cast" | "Reshape" | "Squeeze" | "Unsqueeze" | "Flatten" => of(0),
+            _ if node.only_passes() => of(0),
             "Concat" if is_across(node.int("axis")) => {
                 Some((0..node.input.len()).map(of).collect::<Option<Vec<_>>>()?.concat())
             }
-            "Gather" if is_across(node.int("axis")) => picked(&of(0)?, &constants.numbers(node, 1)?),
-            "ArrayFeatureExtractor" => picked(&of(0)?, &constants.numbers(node, 1)?),
-            "Slice" => sliced(&of(0)?, node, constants),
+            "Gather" if is_across(node.int("axis")) => picked(&of(0)?, &graph.numbers(node, 1)?),
+            "ArrayFeatureExtractor" => picked(&of(0)?, &graph.numbers(node, 1)?),
+            "Slice" => sliced(&of(0)?, node, graph),
             // So an imputer of text is written.
-            "Where" => of(2).filter(|strands| matches!(strands[..], [Strand::Input { .. }])),
-            "Normalizer" | "Softmax" => of(0).filter(|all| all.iter().all(|strand| matches!(strand, Strand::Class(_)))),
-            "Imputer" => of(0).map(|strands| self.impute(node, strands)),
-            "OneHotEncoder" | "LabelEncoder" | "CategoryMapper" => {
-                of(0).and_then(|strands| self.encode(node, &strands))
-            }
-            "Scaler" => of(0).and_then(|strands| self.scale(node, &strands)),
-            "Add" | "Sub" | "Mul" | "Div" => of(0).and_then(|strands| self.calculate(node, &strands)),
+            "Where" => of(2).filter(|origins| matches!(origins[..], [Origin::Input { .. }])),
+            "Normalizer" | "Softmax" => of(0).filter(|all| all.iter().all(|origin| matches!(origin, Origin::Class(_)))),
+            "Imputer" => of(0).map(|origins| self.impute(node, origins)),
+            "OneHotEncoder" | "LabelEncoder" | "CategoryMapper" => self.encode(node, &of(0)?),
+            "Scaler" => self.scale(node, &of(0)?),
+            "Add" | "Sub" | "Mul" | "Div" => self.calculate(node, &of(0)?),
             _ => {
                 if operator.starts_with("TreeEnsemble") {
                     self.split(node, &of(0).unwrap_or_default());
                 }
-                let classes = self.constants.listed(node, "classlabels_").len();
-                (classes > 1 && operator.ends_with("Classifier")).then(|| (0..classes).map(Strand::Class).collect())
+                let classes = self.graph.listed(node, "classlabels_").len();
+                (classes > 1 && operator.ends_with("Classifier")).then(|| (0..classes).map(Origin::Class).collect())
             }
         }
     }
 
     /// What is expected of a column that is still as it came in.
-    fn untouched(&mut self, strand: Strand) -> Option<&mut Expectation> {
-        match strand {
-            Strand::Input { place, scale: 1.0, shift: 0.0 } => Some(&mut self.expectations[place]),
+    fn untouched(&mut self, origin: Origin) -> Option<&mut Expectation> {
+        match origin {
+            Origin::Input { place, scale: 1.0, shift: 0.0 } => Some(&mut self.expectations[place]),
             _ => None,
         }
     }
 
-    fn impute(&mut self, node: &NodeProto, strands: Vec<Strand>) -> Vec<Strand> {
-        let blank = self.constants.listed(node, "replaced_value_").pop();
-        let fills = self.constants.listed_numbers(node, "imputed_value_");
-        for (&strand, &fill) in strands.iter().zip(fills.iter().cycle()) {
-            if let Some(expected) = self.untouched(strand) {
+    fn impute(&mut self, node: &NodeProto, origins: Vec<Origin>) -> Vec<Origin> {
+        let blank = self.graph.listed(node, "replaced_value_").pop();
+        let fills = self.graph.listed_numbers(node, "imputed_value_");
+        for (&origin, &fill) in origins.iter().zip(fills.iter().cycle()) {
+            if let Some(expected) = self.untouched(origin) {
                 (expected.blank, expected.fill) = (blank.clone(), Some(fill));
             }
         }
-        strands
+        origins
     }
 
-    fn encode(&mut self, node: &NodeProto, strands: &[Strand]) -> Option<Vec<Strand>> {
+    fn encode(&mut self, node: &NodeProto, origins: &[Origin]) -> Option<Vec<Origin>> {
         let is_hot = node.op_type == "OneHotEncoder";
         let keys = match node.op_type.as_str() {
-            "CategoryMapper" => self.constants.listed_texts(node, "cats_"),
-            _ => self.constants.listed(node, if is_hot { "cats_" } else { "keys_" }),
+            "CategoryMapper" => self.graph.listed_texts(node, "cats_"),
+            _ => self.graph.listed(node, if is_hot { "cats_" } else { "keys_" }),
         };
-        let finds_blanks = keys.len() == 1 && self.constants.listed_numbers(node, "values_") == [1.0];
-        let width = strands.len().checked_mul(keys.len()).filter(|&width| width <= MOST_STRANDS)?;
-        for &strand in strands {
-            match self.untouched(strand) {
+        let finds_blanks = keys.len() == 1 && self.graph.listed_numbers(node, "values_") == [1.0];
+        let width = origins.len().checked_mul(keys.len()).filter(|&width| width <= MOST_COLUMNS)?;
+        for &origin in origins {
+            match self.untouched(origin) {
                 Some(expected) if finds_blanks => expected.blank = keys.first().cloned(),
                 Some(expected) => {
                     expected.categories.extend_from_slice(&keys);
@@ -167,12 +164,12 @@ impl<'a> Trace<'a> {
                 None => {}
             }
         }
-        Some(vec![Strand::Other; if is_hot { width } else { strands.len() }])
+        Some(vec![Origin::Other; if is_hot { width } else { origins.len() }])
     }
 
-    fn scale(&mut self, node: &NodeProto, strands: &[Strand]) -> Option<Vec<Strand>> {
-        let [offsets, scales] = ["offset", "scale"].map(|name| self.constants.listed_numbers(node, name));
-        let shifted = changed(strands, &offsets, |offset| (1.0, -offset))?;
+    fn scale(&mut self, node: &NodeProto, origins: &[Origin]) -> Option<Vec<Origin>> {
+        let [offsets, scales] = ["offset", "scale"].map(|name| self.graph.listed_numbers(node, name));
+        let shifted = changed(origins, &offsets, |offset| (1.0, -offset))?;
         let scaled = changed(&shifted, &scales, |scale| (scale, 0.0))?;
         if offsets.iter().any(|&offset| offset != 0.0) {
             self.note_scaling(&scaled, centred);
@@ -181,15 +178,15 @@ impl<'a> Trace<'a> {
     }
 
     /// A scaler is also written as a subtraction and a division, or for a range as a cast, a product and a sum.
-    fn calculate(&mut self, node: &NodeProto, strands: &[Strand]) -> Option<Vec<Strand>> {
-        let (operator, numbers) = (node.op_type.as_str(), self.constants.numbers(node, 1)?);
-        let after = changed(strands, &numbers, |number| match operator {
+    fn calculate(&mut self, node: &NodeProto, origins: &[Origin]) -> Option<Vec<Origin>> {
+        let (operator, numbers) = (node.op_type.as_str(), self.graph.numbers(node, 1)?);
+        let after = changed(origins, &numbers, |number| match operator {
             "Add" => (1.0, number),
             "Sub" => (1.0, -number),
             "Mul" => (number, 0.0),
             _ => (1.0 / number, 0.0),
         })?;
-        let before = |node: &NodeProto| self.constants.maker(node.operand(0)?);
+        let before = |node: &NodeProto| self.graph.maker(node.operand(0)?);
         let (last, first) = (before(node), before(node).and_then(before));
         match [first, last].map(|node| node.map_or("", |node| node.op_type.as_str())) {
             _ if numbers.len() < 2 => {}
@@ -203,18 +200,18 @@ impl<'a> Trace<'a> {
         Some(after)
     }
 
-    fn note_scaling(&mut self, strands: &[Strand], scaling: fn(f64, f64) -> Scaling) {
-        for strand in strands {
-            if let &Strand::Input { place, scale, shift } = strand {
+    fn note_scaling(&mut self, origins: &[Origin], scaling: fn(f64, f64) -> Scaling) {
+        for origin in origins {
+            if let &Origin::Input { place, scale, shift } = origin {
                 self.expectations[place].scaling.get_or_insert(scaling(scale, shift));
             }
         }
     }
 
-    fn split(&mut self, node: &NodeProto, strands: &[Strand]) {
-        let numbers = |prefix: &str| self.constants.listed_numbers(node, prefix);
+    fn split(&mut self, node: &NodeProto, origins: &[Origin]) {
+        let numbers = |prefix: &str| self.graph.listed_numbers(node, prefix);
         // The newest form of the operator numbers its modes.
-        let modes = self.constants.listed(node, "nodes_modes");
+        let modes = self.graph.listed(node, "nodes_modes");
         let (features, values) =
             (numbers("nodes_featureids"), [numbers("nodes_values"), numbers("nodes_splits")].concat());
         if node.attribute("post_transform").is_none_or(|transform| matches!(&transform.s[..], b"" | b"NONE")) {
@@ -223,7 +220,7 @@ impl<'a> Trace<'a> {
         let splits = modes.iter().filter(|mode| *mode != "LEAF").count();
         let is_blind = splits >= 20 && numbers("nodes_missing_value_tracks_true").iter().all(|&way| way == 0.0);
         for ((mode, feature), value) in modes.iter().zip(features).zip(values) {
-            let Some(&Strand::Input { place, scale, shift }) = strands.get(feature as usize) else { continue };
+            let Some(&Origin::Input { place, scale, shift }) = origins.get(feature as usize) else { continue };
             let (expected, value) = (&mut self.expectations[place], (value - shift) / scale);
             expected.has_no_way_for_blanks |= is_blind && mode != "LEAF";
             match mode.trim_start_matches("BRANCH_") {
@@ -244,30 +241,30 @@ fn centred(scale: f64, shift: f64) -> Scaling {
 }
 
 /// `change` gives the factor and the summand that a number stands for.
-fn changed(strands: &[Strand], numbers: &[f64], change: impl Fn(f64) -> (f64, f64)) -> Option<Vec<Strand>> {
-    let one = |(&strand, &number): (&Strand, &f64)| match (strand, change(number)) {
-        (_, (times, plus)) if times <= 0.0 || !(times + plus).is_finite() => Strand::Other,
-        (Strand::Input { place, scale, shift }, (times, plus)) => {
-            Strand::Input { place, scale: scale * times, shift: shift * times + plus }
+fn changed(origins: &[Origin], numbers: &[f64], change: impl Fn(f64) -> (f64, f64)) -> Option<Vec<Origin>> {
+    let one = |(&origin, &number): (&Origin, &f64)| match (origin, change(number)) {
+        (_, (times, plus)) if times <= 0.0 || !(times + plus).is_finite() => Origin::Other,
+        (Origin::Input { place, scale, shift }, (times, plus)) => {
+            Origin::Input { place, scale: scale * times, shift: shift * times + plus }
         }
-        _ => strand,
+        _ => origin,
     };
-    [1, strands.len()].contains(&numbers.len()).then(|| strands.iter().zip(numbers.iter().cycle()).map(one).collect())
+    [1, origins.len()].contains(&numbers.len()).then(|| origins.iter().zip(numbers.iter().cycle()).map(one).collect())
 }
 
-fn picked(strands: &[Strand], places: &[f64]) -> Option<Vec<Strand>> {
-    let place = |&at: &f64| if at < 0.0 { at + strands.len() as f64 } else { at } as usize;
-    places.iter().map(|at| strands.get(place(at)).copied()).collect()
+fn picked(origins: &[Origin], places: &[f64]) -> Option<Vec<Origin>> {
+    let place = |&at: &f64| if at < 0.0 { at + origins.len() as f64 } else { at } as usize;
+    places.iter().map(|at| origins.get(place(at)).copied()).collect()
 }
 
-fn sliced(strands: &[Strand], node: &NodeProto, constants: &Constants<'_>) -> Option<Vec<Strand>> {
-    let [starts, ends, axes, steps] = [1, 2, 3, 4].map(|at| constants.numbers(node, at));
+fn sliced(origins: &[Origin], node: &NodeProto, graph: &Graph<'_>) -> Option<Vec<Origin>> {
+    let [starts, ends, axes, steps] = [1, 2, 3, 4].map(|at| graph.numbers(node, at));
     let across = axes.map_or(Some(1), |axes| axes.iter().position(|&axis| axis != 0.0))?;
-    let width = strands.len() as f64;
+    let width = origins.len() as f64;
     let end = |ends: Option<Vec<f64>>| {
         let at = *ends?.get(across)?;
         Some((if at < 0.0 { at + width } else { at }).clamp(0.0, width) as usize)
     };
     let is_plain = steps.is_none_or(|steps| steps.iter().all(|&step| step == 1.0));
-    strands.get(end(starts)?..end(ends)?).filter(|_| is_plain).map(<[Strand]>::to_vec)
+    origins.get(end(starts)?..end(ends)?).filter(|_| is_plain).map(<[Origin]>::to_vec)
 }

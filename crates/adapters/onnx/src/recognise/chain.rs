@@ -3,8 +3,8 @@
 use ndarray::{Array1, Array2, Axis};
 use whyso_core::{Activation, DenseLayer, DenseNetwork, Normalise, Output};
 
-use super::{constants::Graph, norm};
-use crate::proto::NodeProto;
+use super::norm;
+use crate::{graph::Graph, proto::NodeProto};
 
 /// The graph must be one that ONNX Runtime has loaded, and so has no cycle.
 pub(super) fn read(graph: &Graph<'_>, input: &str, output: &str, items: usize) -> Option<DenseNetwork> {
@@ -17,11 +17,8 @@ pub(super) fn read(graph: &Graph<'_>, input: &str, output: &str, items: usize) -
         steps.push(Step { node, carried, made: value });
         value = node.operand(carried)?;
     }
-    let mut chain = Chain {
-        graph,
-        items,
-        network: DenseNetwork { normalise: Normalise::None, layers: Vec::new(), output: Output::Identity },
-    };
+    let network = DenseNetwork { normalise: Normalise::None, layers: Vec::new(), output: Output::Identity };
+    let mut chain = Chain { graph, items, network };
     steps.iter().rev().try_for_each(|step| chain.take(step))?;
 
     let (width, mut network) = (chain.width(), chain.network);
@@ -52,20 +49,18 @@ impl Chain<'_> {
 
     fn take(&mut self, step: &Step<'_>) -> Option<()> {
         let (graph, node, width) = (self.graph, step.node, self.width());
-        let row = |at: usize| graph.floats(node.operand(at)?)?.row(width);
+        let row = |at: usize| graph.floats(node.operand(at)?)?.row(width).map(Array1::from);
+        let (ones, zeros) = (|| Array1::ones(width), || Array1::zeros(width));
         let is_raw = self.network.layers.is_empty() && self.network.normalise == Normalise::None;
+        let has_ended = self.network.output != Output::Identity;
         let on_columns = |default| matches!(node.int("axis").unwrap_or(default), 1 | -1);
         match node.op_type.as_str() {
             "Identity" | "Dropout" | "Flatten" => {}
             _ if node.casts_to_float() => {}
-            "Softmax" if self.network.output == Output::Identity && on_columns(1) => {
-                self.network.output = Output::Softmax
-            }
-            "LogSoftmax" if self.network.output == Output::Identity && on_columns(1) => {
-                self.network.output = Output::LogSoftmax
-            }
+            "Softmax" if !has_ended && on_columns(1) => self.network.output = Output::Softmax,
+            "LogSoftmax" if !has_ended && on_columns(1) => self.network.output = Output::LogSoftmax,
             "Log" if self.network.output == Output::Softmax => self.network.output = Output::LogSoftmax,
-            _ if self.network.output != Output::Identity => return None,
+            _ if has_ended => return None,
 
             "Div" if is_raw => self.network.normalise = norm::of(graph, node.operand(0)?, node.operand(1)?, width)?,
             "LpNormalization" if is_raw && on_columns(-1) => {
@@ -74,17 +69,15 @@ impl Chain<'_> {
                     if node.int("p") == Some(1) { Normalise::L1 { floor } } else { Normalise::L2 { floor } };
             }
             "Gemm" | "MatMul" => self.multiply(node)?,
-            "Add" => self.rescale(&vec![1.0; width], &row(1 - step.carried)?)?,
-            "Sub" => self.rescale(&vec![1.0; width], &row(1)?.iter().map(|shift| -shift).collect::<Vec<_>>())?,
-            "Mul" => self.rescale(&row(1 - step.carried)?, &vec![0.0; width])?,
-            "Div" => {
-                self.rescale(&row(1)?.iter().map(|divisor| divisor.recip()).collect::<Vec<_>>(), &vec![0.0; width])?
-            }
+            "Add" => self.rescale(ones(), row(1 - step.carried)?)?,
+            "Sub" => self.rescale(ones(), -row(1)?)?,
+            "Mul" => self.rescale(row(1 - step.carried)?, zeros())?,
+            "Div" => self.rescale(row(1)?.mapv(f32::recip), zeros())?,
             "BatchNormalization" if node.int("training_mode").unwrap_or(0) == 0 => {
                 let (gain, offset, mean, variance) = (row(1)?, row(2)?, row(3)?, row(4)?);
                 let epsilon = node.float("epsilon").unwrap_or(1e-5);
-                let scales: Vec<f32> = (0..width).map(|at| gain[at] / (variance[at] + epsilon).sqrt()).collect();
-                self.rescale(&scales, &(0..width).map(|at| offset[at] - mean[at] * scales[at]).collect::<Vec<_>>())?;
+                let scales = gain / (variance + epsilon).mapv(f32::sqrt);
+                self.rescale(scales.clone(), offset - mean * scales)?;
             }
 
             "Relu" => self.open_layer()?.activation = Activation::Relu,
@@ -128,12 +121,12 @@ impl Chain<'_> {
     }
 
     /// Folds `y * scales + shifts` into the layer that made y.
-    fn rescale(&mut self, scales: &[f32], shifts: &[f32]) -> Option<()> {
+    fn rescale(&mut self, scales: Array1<f32>, shifts: Array1<f32>) -> Option<()> {
         let layer = self.open_layer().filter(|_| scales.iter().all(|scale| scale.is_finite()))?;
         if scales.iter().any(|&scale| scale != 1.0) {
-            layer.weights *= &ndarray::aview1(scales);
+            layer.weights *= &scales;
         }
-        layer.bias = &layer.bias * &ndarray::aview1(scales) + ndarray::aview1(shifts);
+        layer.bias = &layer.bias * &scales + shifts;
         Some(())
     }
 

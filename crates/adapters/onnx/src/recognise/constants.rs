@@ -1,22 +1,18 @@
-//! Lookups in a graph: which node makes a value, and what the values that never change are.
+//! The values in a graph that never change, as weights or as whole numbers.
 
-use std::{borrow::Cow, collections::HashMap};
+use std::borrow::Cow;
+
+use itertools::Itertools;
 
 use crate::{
-    file::ModelFile,
-    proto::{AttributeProto, DOUBLE, EXTERNAL, FLOAT, INT32, INT64, NodeProto, TensorProto},
+    graph::Graph,
+    proto::{DOUBLE, EXTERNAL, FLOAT, INT32, INT64, NodeProto, TensorProto},
 };
 
 /// Nodes followed in working out one constant. Exporters need about ten.
 const DEPTH: usize = 16;
 
-pub(super) struct Graph<'a> {
-    file: &'a ModelFile,
-    makers: HashMap<&'a str, &'a NodeProto>,
-    initializers: HashMap<&'a str, &'a TensorProto>,
-}
-
-pub(super) struct Floats {
+pub(crate) struct Floats {
     pub shape: Vec<usize>,
     pub values: Vec<f32>,
 }
@@ -43,42 +39,12 @@ impl Floats {
 }
 
 impl NodeProto {
-    pub(crate) fn attribute(&self, name: &str) -> Option<&AttributeProto> {
-        self.attribute.iter().find(|attribute| attribute.name == name)
-    }
-
-    pub(crate) fn int(&self, name: &str) -> Option<i64> {
-        self.attribute(name).map(|attribute| attribute.i.unwrap_or(0))
-    }
-
-    pub(crate) fn float(&self, name: &str) -> Option<f32> {
-        self.attribute(name).map(|attribute| attribute.f.unwrap_or(0.0))
-    }
-
-    /// An input that is given: an optional one may be absent or have an empty name.
-    pub(crate) fn operand(&self, at: usize) -> Option<&str> {
-        self.input.get(at).map(String::as_str).filter(|name| !name.is_empty())
-    }
-
     pub(super) fn casts_to_float(&self) -> bool {
         self.op_type == "Cast" && [FLOAT, DOUBLE].map(|kind| Some(i64::from(kind))).contains(&self.int("to"))
     }
 }
 
 impl<'a> Graph<'a> {
-    pub fn new(file: &'a ModelFile) -> Self {
-        let standard = file.graph.node.iter().filter(|node| matches!(node.domain.as_str(), "" | "ai.onnx"));
-        Self {
-            file,
-            makers: standard.flat_map(|node| node.output.iter().map(move |name| (name.as_str(), node))).collect(),
-            initializers: file.graph.initializer.iter().map(|tensor| (tensor.name.as_str(), tensor)).collect(),
-        }
-    }
-
-    pub fn maker(&self, name: &str) -> Option<&'a NodeProto> {
-        self.makers.get(name).copied()
-    }
-
     pub fn floats(&self, name: &str) -> Option<Floats> {
         self.floats_within(name, DEPTH).filter(|floats| floats.values.iter().all(|value| value.is_finite()))
     }
@@ -110,9 +76,9 @@ impl<'a> Graph<'a> {
         if let Some(tensor) = self.tensor(name) {
             let shape = tensor.dims.iter().map(|&length| usize::try_from(length).ok()).collect::<Option<_>>()?;
             let values = match tensor.data_type {
-                FLOAT => self.values(tensor, &tensor.float_data, f32::from_le_bytes)?,
+                FLOAT => self.read(tensor, &tensor.float_data, f32::from_le_bytes)?,
                 DOUBLE => {
-                    self.values(tensor, &tensor.double_data, f64::from_le_bytes)?.iter().map(|&x| x as f32).collect()
+                    self.read(tensor, &tensor.double_data, f64::from_le_bytes)?.iter().map(|&x| x as f32).collect()
                 }
                 _ => self.ints(name, 0)?.iter().map(|&x| x as f32).collect(),
             };
@@ -132,10 +98,10 @@ impl<'a> Graph<'a> {
     fn ints_within(&self, name: &str, width: usize, depth: usize) -> Option<Vec<i64>> {
         if let Some(tensor) = self.tensor(name) {
             return match tensor.data_type {
-                INT64 => self.values(tensor, &tensor.int64_data, i64::from_le_bytes),
-                INT32 => Some(
-                    self.values(tensor, &tensor.int32_data, i32::from_le_bytes)?.into_iter().map(i64::from).collect(),
-                ),
+                INT64 => self.read(tensor, &tensor.int64_data, i64::from_le_bytes),
+                INT32 => {
+                    Some(self.read(tensor, &tensor.int32_data, i32::from_le_bytes)?.into_iter().map_into().collect())
+                }
                 _ => None,
             };
         }
@@ -146,10 +112,8 @@ impl<'a> Graph<'a> {
             _ => None,
         };
         match node.op_type.as_str() {
-            "Constant" => node
-                .int("value_int")
-                .map(|value| vec![value])
-                .or_else(|| Some(node.attribute("value_ints")?.ints.clone())),
+            "Constant" if let Some(value) = node.int("value_int") => Some(vec![value]),
+            "Constant" => Some(node.attribute("value_ints")?.ints.clone()),
             "Shape" if node.attribute("end").is_none() => {
                 Some([1, width as i64][node.int("start").unwrap_or(0).rem_euclid(2) as usize..].to_vec())
             }
@@ -167,7 +131,7 @@ impl<'a> Graph<'a> {
         }
     }
 
-    fn values<T: Copy, const N: usize>(
+    fn read<T: Copy, const N: usize>(
         &self,
         tensor: &TensorProto,
         listed: &[T],

@@ -11,13 +11,13 @@ use ndarray::{Array2, Axis};
 use whyso_core::{DenseNetwork, Item, Normalise, Output, Recommender};
 use whyso_recommenders::DensePath;
 
-use crate::{file::ModelFile, signature::Signature};
+use crate::{file::ModelFile, graph::Graph, signature::Signature};
 
 /// The lengths of the histories on which a reading is tried.
 const PROBES: [usize; 6] = [1, 2, 7, 30, 200, 0];
 
 pub(crate) fn dense_network(file: &ModelFile, signature: &Signature, model: &dyn Recommender) -> Option<DenseNetwork> {
-    let graph = constants::Graph::new(file);
+    let graph = Graph::new(file, |node| matches!(node.domain.as_str(), "" | "ai.onnx"));
     let mut network = chain::read(&graph, &signature.input.name, &signature.output.name, signature.columns)?;
     if let Some(padding) = signature.padding {
         let items: Vec<usize> = (0..signature.columns).filter(|&column| column != padding).collect();
@@ -53,13 +53,8 @@ fn agrees(network: &DenseNetwork, model: &dyn Recommender) -> bool {
 fn are_close(ours: &Array2<f32>, theirs: &Array2<f32>, output: Output) -> bool {
     ours.rows().into_iter().zip(theirs.rows()).all(|(ours, theirs)| {
         let size = theirs.fold(0.0, |size: f32, score| size.max(score.abs()));
-        size.is_finite()
-            && ours.iter().zip(theirs).all(|(ours, theirs)| {
-                let allowed = match output {
-                    Output::Softmax => 1e-3 * theirs + 1e-7 * size,
-                    Output::Identity | Output::LogSoftmax | Output::Sigmoid => 1e-4 * size + 1e-6,
-                };
-                (ours - theirs).abs() <= allowed
-            })
+        let allowed =
+            |theirs: f32| if output == Output::Softmax { 1e-3 * theirs + 1e-7 * size } else { 1e-4 * size + 1e-6 };
+        size.is_finite() && ours.iter().zip(theirs).all(|(ours, &theirs)| (ours - theirs).abs() <= allowed(theirs))
     })
 }

@@ -2,8 +2,7 @@
 
 use whyso_core::Normalise;
 
-use super::constants::Graph;
-use crate::proto::NodeProto;
+use crate::{graph::Graph, proto::NodeProto};
 
 /// The normalising that dividing the value `history` by the value `divisor` amounts to.
 pub(super) fn of(graph: &Graph<'_>, history: &str, divisor: &str, width: usize) -> Option<Normalise> {
@@ -18,11 +17,9 @@ pub(super) fn of(graph: &Graph<'_>, history: &str, divisor: &str, width: usize) 
             "Clip" => floor = floor.max(node.float("min").or_else(|| graph.scalar(node.operand(1)?))?),
             "Max" | "Add" => {
                 let [left, right] = &node.input[..] else { return None };
+                let beside = |norm, constant: &str| Some((norm, graph.scalar(constant)?));
                 let least;
-                (norm, least) = graph
-                    .scalar(right)
-                    .map(|least| (left.as_str(), least))
-                    .or_else(|| Some((right, graph.scalar(left)?)))?;
+                (norm, least) = beside(left.as_str(), right).or_else(|| beside(right, left))?;
                 // An added epsilon is a floor only while rounding hides it beside a norm of 1.
                 if node.op_type == "Add" && !(0.0..=1e-6).contains(&least) {
                     return None;

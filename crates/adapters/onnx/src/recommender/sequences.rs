@@ -3,23 +3,15 @@
 use whyso_core::{Item, Result};
 
 use super::OnnxRecommender;
-use crate::{
-    sequence::{Batch, Companion, Layout},
-    signature::Encoding,
-};
+use crate::sequence::{AuxInput, Batch, Layout};
 
 /// Steps in a trial of a model that takes any number.
 const TRIAL_STEPS: usize = 4;
 
 impl OnnxRecommender {
-    pub(super) fn score_sequences(
-        &self,
-        histories: &[&[Item]],
-        window: Option<usize>,
-        scores: &mut Vec<f32>,
-    ) -> Result<()> {
+    pub(super) fn score_sequences(&self, histories: &[&[Item]], scores: &mut Vec<f32>) -> Result<()> {
         // Without a fixed window only equal lengths share a run, or a row would depend on its neighbours.
-        let steps = |history: &[Item]| window.unwrap_or(history.len().max(1));
+        let steps = |history: &[Item]| self.signature.input.width().unwrap_or(history.len().max(1));
         for alike in histories.chunk_by(|a, b| steps(a) == steps(b)) {
             let steps = steps(alike[0]);
             for rows in alike.chunks(self.batch(steps)) {
@@ -38,21 +30,19 @@ impl OnnxRecommender {
     }
 
     fn run_sequences(&self, batch: &Batch, rows: usize, scores: &mut Vec<f32>) -> Result<()> {
-        let feeds = batch.feeds(&self.signature.input, &self.signature.companions, self.signature.columns);
+        let feeds = batch.feeds(&self.signature.input, &self.signature.aux_inputs, self.signature.columns);
         self.run(feeds, rows, |row| batch.last_step(row), scores)
     }
 
     /// The layout under which the model heeds a history's items and ignores what fills the other steps.
     pub(super) fn find_layout(&self) -> Layout {
-        let layouts = Layout::candidates(&self.signature.companions);
-        let (Encoding::Sequence { window }, [_, _, ..]) = (self.signature.encoding, &layouts[..]) else {
-            return layouts[0];
-        };
+        let layouts = Layout::candidates(&self.signature.aux_inputs);
+        let [_, _, ..] = layouts[..] else { return layouts[0] };
+        let steps = self.signature.input.width().unwrap_or(TRIAL_STEPS);
         let other = (self.item_ids.len() - 1) as Item;
         let merit = |&layout: &Layout| {
             let ask = |item: Item, filler: Option<Item>| {
-                let (mut batch, mut scores) =
-                    (self.lay_out(&[&[item]], window.unwrap_or(TRIAL_STEPS), layout), Vec::new());
+                let (mut batch, mut scores) = (self.lay_out(&[&[item]], steps, layout), Vec::new());
                 batch.padding = filler.map_or(batch.padding, |item| self.column(item) as i64);
                 self.run_sequences(&batch, 1, &mut scores).ok()?;
                 scores.iter().all(|score| !score.is_nan()).then_some(scores)
@@ -66,19 +56,19 @@ impl OnnxRecommender {
     }
 
     /// Goes on from "a sequence of items".
-    pub(super) fn describe_companions(&self) -> String {
-        let words = |(port, companion): &(crate::session::Port, Companion)| {
-            let what = match companion {
-                Companion::Mask if self.layout.masks_padding => "on for padding",
-                Companion::Mask => "on for items",
-                Companion::Length => "their number",
-                Companion::Positions => "the steps from 0",
-                Companion::Segments => "all 0",
-                Companion::Candidates => "every column",
+    pub(super) fn describe_aux_inputs(&self) -> String {
+        let words = |(port, aux): &(crate::session::Port, AuxInput)| {
+            let what = match aux {
+                AuxInput::Mask if self.layout.masks_padding => "on for padding",
+                AuxInput::Mask => "on for items",
+                AuxInput::Length => "their number",
+                AuxInput::Positions => "the steps from 0",
+                AuxInput::Segments => "all 0",
+                AuxInput::Candidates => "every column",
             };
             format!("; {:?}: {what}", port.name)
         };
-        let all: String = self.signature.companions.iter().map(words).collect();
+        let all: String = self.signature.aux_inputs.iter().map(words).collect();
         let side = if self.layout.pads_right { "right" } else { "left" };
         if all.is_empty() { all } else { format!(" (padded on the {side}{all})") }
     }

@@ -6,7 +6,7 @@ use whyso_core::{
     Activation, DenseLayer, DenseNetwork, ErrorCode, Event, Histories, History, Item, NoShelf, Normalise, Output,
     Recommender, Result, Seed, Silent, Structure,
 };
-use whyso_onnx::{export, export_within};
+use whyso_onnx::{INLINE_BYTES, export_within};
 use whyso_recommenders::{BuiltIn, DensePath};
 
 const ITEMS: usize = 40;
@@ -42,7 +42,7 @@ fn built_in_models_come_back_whole_from_one_file_or_two() {
     for model in [BuiltIn::Ease { lambda: 10.0 }, BuiltIn::ItemKnn { neighbours: 5 }, vae].map(fitted) {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("my model.onnx");
-        export(&*model, &path).unwrap();
+        export_within(&*model, &path, INLINE_BYTES).unwrap();
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
         reopen(&*model, &path);
 
@@ -82,7 +82,7 @@ fn every_activation_and_output_is_written() {
         });
         let model = Network(Some(DenseNetwork { normalise, layers: layers.into(), output }));
         let path = folder.path().join("model.onnx");
-        export(&model, &path).unwrap();
+        export_within(&model, &path, INLINE_BYTES).unwrap();
         reopen(&model, &path);
     }
 }
@@ -92,9 +92,12 @@ fn a_failed_export_says_why_and_leaves_nothing_behind() {
     let (folder, model) = (tempfile::tempdir().unwrap(), fitted(BuiltIn::Ease { lambda: 10.0 }));
     let taken = folder.path().join("taken");
     fs::create_dir(&taken).unwrap();
-    assert_eq!(export(&Network(None), &folder.path().join("model.onnx")).unwrap_err().code, ErrorCode::Unsupported);
+    assert_eq!(
+        export_within(&Network(None), &folder.path().join("model.onnx"), INLINE_BYTES).unwrap_err().code,
+        ErrorCode::Unsupported
+    );
     for path in [taken, folder.path().join("missing/model.onnx")] {
-        assert_eq!(export(&*model, &path).unwrap_err().code, ErrorCode::Storage);
+        assert_eq!(export_within(&*model, &path, INLINE_BYTES).unwrap_err().code, ErrorCode::Storage);
     }
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }

@@ -5,14 +5,14 @@ mod sequences;
 use std::path::{Path, PathBuf};
 
 use ndarray::{Array2, ArrayView2, Axis};
-use whyso_core::{DenseNetwork, Error, ErrorCode, Item, Recommender, Result, Structure, limits};
+use whyso_core::{DenseNetwork, Error, ErrorCode, Item, Recommender, Result, Structure};
 
 use crate::{
-    file::ModelFile,
+    file::{ModelFile, bad_model},
     recognise,
     sequence::Layout,
-    session::{Feed, Session, Values, phrase},
-    signature::{Encoding, Signature},
+    session::{Feed, Session, Values, check_batch, phrase},
+    signature::Signature,
 };
 
 /// Scores asked for in one run: 16 MB, whatever the size of the catalogue.
@@ -34,11 +34,10 @@ impl OnnxRecommender {
     /// Loads the model and tries it on a few histories. `ids` name its columns, and come from the file `item_ids`.
     pub fn open(model: &Path, mut ids: Vec<String>, item_ids: &Path) -> Result<Self> {
         let file = ModelFile::read(model)?;
-        let session = Session::open(&file)?;
+        let session = Session::open(&file, None)?;
         let signature = Signature::read(&session, model, &ids, item_ids)?;
         let scores = signature.batch.unwrap_or(1).saturating_mul(signature.columns * 4);
-        let fits = limits::WHOLE.check(scores, format_args!("One batch of {} takes", model.display()));
-        fits.map_err(|error| Error { cure: "Export it with a batch size that may vary.".into(), ..error })?;
+        check_batch(scores, format_args!("One batch of {} takes", model.display()))?;
         if let Some(padding) = signature.padding {
             ids.remove(padding);
         }
@@ -46,16 +45,8 @@ impl OnnxRecommender {
             let message = format!("The id map {} names padding and no item.", item_ids.display());
             return Err(Error::new(ErrorCode::BadFile, message, "Write one line for each of the model's columns."));
         }
-        let files = file.files.clone();
-        let mut recommender = Self {
-            session,
-            signature,
-            layout: Layout::default(),
-            item_ids: ids,
-            ids_path: item_ids.to_owned(),
-            files,
-            network: None,
-        };
+        let (files, ids_path, layout) = (file.files.clone(), item_ids.to_owned(), Layout::default());
+        let mut recommender = Self { session, signature, layout, item_ids: ids, ids_path, files, network: None };
         recommender.layout = recommender.find_layout();
         recommender.score(&[&[0]])?;
         if recommender.takes_weights() {
@@ -75,26 +66,22 @@ impl OnnxRecommender {
     }
 
     pub fn describe(&self) -> String {
-        let takes = match self.signature.encoding {
-            Encoding::MultiHot => "a multi-hot history".to_owned(),
-            Encoding::Sequence { window: Some(window) } => format!("the last {window} items of a history"),
-            Encoding::Sequence { window: None } => "a sequence of items".to_owned(),
+        let takes = match self.signature.input.width() {
+            _ if !self.signature.is_sequence => "a multi-hot history".to_owned(),
+            Some(window) => format!("the last {window} items of a history"),
+            None => "a sequence of items".to_owned(),
         };
-        let takes = takes + &self.describe_companions();
+        let takes = takes + &self.describe_aux_inputs();
         let padding = self.signature.padding.map(|column| format!(" (line {} of the id map is padding)", column + 1));
         let batch =
             self.signature.batch.map_or("in batches of any size".to_owned(), |size| format!("{size} at a time"));
-        let path = match &self.network {
-            Some(network) => {
-                let widths: String = network.layers.iter().map(|layer| format!(" → {}", layer.bias.len())).collect();
-                format!(
-                    "it is a dense network ({}{widths}), so searches take the fast path and ONNX Runtime confirms them",
-                    self.items()
-                )
-            }
-            None => "every query goes through ONNX Runtime".to_owned(),
-        };
         let (items, padding) = (self.items(), padding.unwrap_or_default());
+        let path = self.network.as_ref().map_or("every query goes through ONNX Runtime".to_owned(), |network| {
+            let widths: String = network.layers.iter().map(|layer| format!(" → {}", layer.bias.len())).collect();
+            format!(
+                "it is a dense network ({items}{widths}), so searches take the fast path and ONNX Runtime confirms them"
+            )
+        });
         format!("An ONNX model from {takes} to scores for {items} items{padding}, {batch}; {path}.")
     }
 
@@ -130,19 +117,13 @@ impl OnnxRecommender {
 
     /// Runs one batch, and appends a row of scores for each of its first `rows` rows. Where there
     /// are scores for every step, `step` says whose count.
-    fn run(
-        &self,
-        feeds: Vec<Feed<'_>>,
-        rows: usize,
-        step: impl Fn(usize) -> usize,
-        scores: &mut Vec<f32>,
-    ) -> Result<()> {
+    fn run(&self, feeds: Vec<Feed>, rows: usize, step: impl Fn(usize) -> usize, scores: &mut Vec<f32>) -> Result<()> {
         let Signature { output, columns, padding, batch, .. } = &self.signature;
         let (filled, asked) = (batch.unwrap_or(rows), feeds[0].shape.clone());
         let (shape, table) = self.session.run(feeds, output).map_err(|cause| {
             let cure =
                 "Check that the id map belongs to this model, and export the model with a batch size that may vary.";
-            self.faulty(format!("failed on inputs of shape {asked:?}: {}", phrase(&cause)), cure)
+            bad_model(&self.files[0], format!("failed on inputs of shape {asked:?}: {}", phrase(&cause)), cure)
         })?;
         let given = shape.last().copied().unwrap_or(1);
         if given != *columns {
@@ -150,7 +131,8 @@ impl OnnxRecommender {
         }
         if table.is_empty() || (if shape.len() <= 1 { 1 } else { shape[0] }) != filled {
             let cure = "Export it so that it gives one row of scores for each history.";
-            return Err(self.faulty(format!("gave scores of shape {shape:?} for {filled} histories"), cure));
+            let what = format!("gave scores of shape {shape:?} for {filled} histories");
+            return Err(bad_model(&self.files[0], what, cure));
         }
         for (row, steps) in table.chunks_exact(table.len() / filled).take(rows).enumerate() {
             let start = step(row).min(steps.len() / columns - 1) * columns;
@@ -168,17 +150,13 @@ impl OnnxRecommender {
             }
             if !is_empty(at) {
                 let cure = "Look for a division by zero or for weights that diverged in training, and export it again.";
-                return Err(self.faulty("gave a score that is NaN or infinite".into(), cure));
+                return Err(bad_model(&self.files[0], "gave a score that is NaN or infinite", cure));
             }
             // A model that divides by the history's length has no answer for an empty one. Equal
             // scores say so: no item passes another, and no removal set can rest on them.
             row.fill(0.0);
         }
         Array2::from_shape_vec((scores.len() / self.items(), self.items()), scores).map_err(Error::internal)
-    }
-
-    fn faulty(&self, what: String, cure: &str) -> Error {
-        Error::new(ErrorCode::BadModel, format!("{} {what}.", self.files[0].display()), cure)
     }
 }
 
@@ -192,9 +170,9 @@ impl Recommender for OnnxRecommender {
             return Err(Error::internal(format!("the model has no column {item}")));
         }
         let mut scores = Vec::with_capacity(histories.len() * self.items());
-        match self.signature.encoding {
-            Encoding::MultiHot => self.score_multi_hot(histories, &mut scores)?,
-            Encoding::Sequence { window } => self.score_sequences(histories, window, &mut scores)?,
+        match self.signature.is_sequence {
+            true => self.score_sequences(histories, &mut scores)?,
+            false => self.score_multi_hot(histories, &mut scores)?,
         }
         self.checked(scores, |row| histories[row].is_empty())
     }
@@ -205,11 +183,9 @@ impl Recommender for OnnxRecommender {
 
     fn score_weights(&self, weights: ArrayView2<'_, f32>) -> Result<Array2<f32>> {
         if !self.takes_weights() {
-            return Err(Error::new(
-                ErrorCode::Unsupported,
-                format!("{} takes whole items only, not fractions of them.", self.files[0].display()),
-                "Use a method that only removes items, such as accent or smallest.",
-            ));
+            let message = format!("{} takes whole items only, not fractions of them.", self.files[0].display());
+            let cure = "Use a method that only removes items, such as accent or smallest.";
+            return Err(Error::new(ErrorCode::Unsupported, message, cure));
         }
         if weights.ncols() != self.items() {
             return Err(Error::internal(format!("{} weights were given for {} items", weights.ncols(), self.items())));

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use whyso_core::{Message, Role};
 
-/// Of two that answer the same complaint, the milder comes first.
+/// Of two that answer the same error, the milder comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Concession {
+pub(super) enum Fallback {
     CompletionTokens,
     LongerReply,
     NoSeed,
@@ -17,19 +17,19 @@ pub(super) enum Concession {
     NoSystemRole,
 }
 
-pub(super) type Concessions = BTreeSet<Concession>;
+pub(super) type Fallbacks = BTreeSet<Fallback>;
 
 /// The words by which servers complain of what each one mends.
-const COMPLAINTS: [(Concession, &[&str]); 8] = [
-    (Concession::CompletionTokens, &["max_completion_tokens"]),
-    (Concession::LongerReply, &["max_tokens", "max_output_tokens", "max_completion_tokens", "max_new_tokens"]),
-    (Concession::NoSeed, &["seed"]),
-    (Concession::LeastTemperature, &["temperature"]),
-    (Concession::NoTemperature, &["temperature"]),
-    (Concession::FewerTokens, &["logprob"]),
-    (Concession::NoLogProbs, &["logprob", "log prob", "log-prob", "log_prob"]),
+const ERROR_WORDS: [(Fallback, &[&str]); 8] = [
+    (Fallback::CompletionTokens, &["max_completion_tokens"]),
+    (Fallback::LongerReply, &["max_tokens", "max_output_tokens", "max_completion_tokens", "max_new_tokens"]),
+    (Fallback::NoSeed, &["seed"]),
+    (Fallback::LeastTemperature, &["temperature"]),
+    (Fallback::NoTemperature, &["temperature"]),
+    (Fallback::FewerTokens, &["logprob"]),
+    (Fallback::NoLogProbs, &["logprob", "log prob", "log-prob", "log_prob"]),
     (
-        Concession::NoSystemRole,
+        Fallback::NoSystemRole,
         &[
             "system role",
             "system message",
@@ -43,19 +43,19 @@ const COMPLAINTS: [(Concession, &[&str]); 8] = [
     ),
 ];
 
-impl Concession {
-    /// Those that may answer a complaint, by where it names them, since it may go on to echo the whole request.
-    pub fn answering(complaint: &str) -> Vec<Self> {
-        let complaint = complaint.to_lowercase();
-        let place = |&(concession, words): &(Self, &[&str])| {
-            Some((words.iter().filter_map(|word| complaint.find(word)).min()?, concession))
+impl Fallback {
+    /// Those that may answer an error, by where it names them, since it may go on to echo the whole request.
+    pub fn answering(error_text: &str) -> Vec<Self> {
+        let error_text = error_text.to_lowercase();
+        let place = |&(fallback, words): &(Self, &[&str])| {
+            Some((words.iter().filter_map(|word| error_text.find(word)).min()?, fallback))
         };
-        let named: BTreeSet<(usize, Self)> = COMPLAINTS.iter().filter_map(place).collect();
-        named.into_iter().map(|(_, concession)| concession).collect()
+        let named: BTreeSet<(usize, Self)> = ERROR_WORDS.iter().filter_map(place).collect();
+        named.into_iter().map(|(_, fallback)| fallback).collect()
     }
 
     /// For those that can change a result. It reads on from the model's name.
-    pub fn note(self, all: &Concessions) -> Option<&'static str> {
+    pub fn note(self, all: &Fallbacks) -> Option<&'static str> {
         match self {
             Self::LeastTemperature if !all.contains(&Self::NoTemperature) => {
                 Some("takes no temperature of 0, so it is asked at 0.01")

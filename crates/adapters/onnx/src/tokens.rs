@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use ort::value::{DynValue, TensorElementType};
-use whyso_core::{Error, ErrorCode, Result};
+use whyso_core::Result;
 
-use super::{Port, Session, floats, phrase, tensor};
-use crate::file::ModelFile;
+use crate::{
+    file::{ModelFile, bad_model},
+    session::{Feed, Port, Session, Values, phrase},
+};
 
 const IDS: &str = "input_ids";
 const MASK: &str = "attention_mask";
@@ -32,13 +33,10 @@ impl TokenModel {
     /// `outputs` are the names that the wanted output may have, the best first.
     pub fn open(path: &Path, outputs: &[&str]) -> Result<Self> {
         let file = ModelFile { graph: Default::default(), ..ModelFile::read(path)? };
-        let session = Session::open(&file)?;
+        let session = Session::open(&file, None)?;
         let unfit = |why: String| {
-            Error::new(
-                ErrorCode::BadModel,
-                format!("{} is not the kind of text model that is needed: {why}.", path.display()),
-                "Export it with Hugging Face's usual names for its task, and with texts of any length.",
-            )
+            let cure = "Export it with Hugging Face's usual names for its task, and with texts of any length.";
+            bad_model(path, format!("is not the kind of text model that is needed: {why}"), cure)
         };
         let input = |(name, port): (&str, Option<Port>)| {
             port.filter(|port| [IDS, MASK, TYPES, POSITIONS].contains(&name) && port.is_index())
@@ -78,23 +76,15 @@ impl TokenModel {
     /// The output's shape and values.
     pub fn run(&self, batch: &TokenBatch<'_>) -> Result<(Vec<usize>, Vec<f32>)> {
         let longest = batch.rows.iter().map(|(ids, _)| ids.len()).max().unwrap_or(0);
-        let run = || {
-            let values = self.inputs.iter().map(|port| input(port, batch, port.width().unwrap_or(0).max(longest)));
-            let values = values.collect::<ort::Result<Vec<_>>>()?;
-            let named: Vec<_> = self.inputs.iter().map(|port| port.name.as_str()).zip(&values).collect();
-            floats(&self.session.run_shared(&named, &self.output.name)?, &self.output)
-        };
-        run().map_err(|cause| {
-            Error::new(
-                ErrorCode::BadModel,
-                format!("{} failed on a text of {longest} tokens: {}.", self.path.display(), phrase(&cause)),
-                "Check that its tokenizer is its own, and that it was exported for texts of any length.",
-            )
+        let feeds = self.inputs.iter().map(|port| feed(port, batch, port.width().unwrap_or(0).max(longest)));
+        self.session.run(feeds.collect(), &self.output).map_err(|cause| {
+            let cure = "Check that its tokenizer is its own, and that it was exported for texts of any length.";
+            bad_model(&self.path, format!("failed on a text of {longest} tokens: {}", phrase(&cause)), cure)
         })
     }
 }
 
-fn input(port: &Port, batch: &TokenBatch<'_>, width: usize) -> ort::Result<DynValue> {
+fn feed<'a>(port: &'a Port, batch: &TokenBatch<'_>, width: usize) -> Feed<'a> {
     let mut values = Vec::with_capacity(batch.rows.len() * width);
     for &(ids, types) in batch.rows {
         let end = values.len() + width;
@@ -106,9 +96,5 @@ fn input(port: &Port, batch: &TokenBatch<'_>, width: usize) -> ort::Result<DynVa
         }
         values.resize(end, if port.name == IDS { batch.padding } else { 0 });
     }
-    let shape = [batch.rows.len(), width];
-    match port.element {
-        TensorElementType::Int32 => tensor(&shape, values, |value| value as i32),
-        _ => tensor(&shape, values, |value| value),
-    }
+    Feed { port, shape: vec![batch.rows.len(), width], values: Values::Indices(values) }
 }

@@ -6,7 +6,7 @@ use serde_json::Value;
 use whyso_core::{Outcome, Prompt, TokenLogProb};
 
 use super::dialect::Parts;
-use crate::{caller::Reading, exchange::Answer};
+use crate::{caller::Parsed, exchange::Answer};
 
 const TOO_LONG: &str = "the prompt does not fit the model's context";
 const FILTERED: &str = "the server's content filter blocked it";
@@ -21,13 +21,13 @@ const THINK_TAGS: [(&str, &str); 5] = [
 /// No model has so small a context, so a lesser count is a server's placeholder.
 const LEAST_REAL_COUNT: u32 = 32;
 
-pub(super) fn read(parts: &Parts<'_>, prompt: &Prompt, window: Option<u32>) -> Reading {
+pub(super) fn read(parts: &Parts<'_>, prompt: &Prompt, window: Option<u32>) -> Parsed {
     let prompt_tokens = count(parts.prompt_tokens);
     let text = match prompt_tokens {
         Some(seen) if was_cut(prompt, seen, window) => Outcome::unscored("the server cut the prompt short"),
         _ => answer(parts, prompt),
     };
-    Reading {
+    Parsed {
         log_probs: text.value().filter(|_| prompt.log_probs).and_then(|answer| first_token(parts, answer)),
         text,
         model: parts.model.as_str().map(String::from),

@@ -8,7 +8,7 @@ use whyso_core::{Error, Result};
 
 use super::{LlmApi, LlmSettings, dialect::Dialect, keys};
 use crate::{
-    caller::Setback,
+    caller::Failure,
     endpoint::{Address, Endpoint},
     exchange::{Answer, Limits},
 };
@@ -17,7 +17,7 @@ pub(super) const KEY_CURE: &str = "Store the right key for this host, or name it
 
 /// Key and dialect are looked up at the first request, so a run that finds every reply in its
 /// project needs neither a key nor a server.
-pub(super) struct Line {
+pub(super) struct Transport {
     pub settings: LlmSettings,
     pub address: Address,
     plain: OnceCell<Endpoint>,
@@ -25,7 +25,7 @@ pub(super) struct Line {
     dialect: OnceCell<Dialect>,
 }
 
-impl Line {
+impl Transport {
     pub fn new(settings: &LlmSettings) -> Result<Self> {
         settings.validate_server()?;
         Ok(Self {
@@ -37,7 +37,7 @@ impl Line {
         })
     }
 
-    pub async fn dialect(&self) -> Result<Dialect, Setback> {
+    pub async fn dialect(&self) -> Result<Dialect, Failure> {
         let detect = async || {
             // Other servers imitate parts of Ollama's API, but not this greeting.
             let (_, answer) = self.exchange(&self.ollama_path("/"), None).await?;
@@ -50,30 +50,29 @@ impl Line {
         }
     }
 
-    pub async fn models(&self) -> Result<Vec<String>, Setback> {
+    pub async fn models(&self) -> Result<Vec<String>, Failure> {
         let cure = "Check `url`; for most servers it ends in /v1.";
         let dialect = self.dialect().await?;
         let (from, answer) = self.exchange(&dialect.models_path(self.address.path()), None).await?;
         if !answer.status.is_success() {
-            return Err(Setback::of(&from, &answer, KEY_CURE, cure));
+            return Err(Failure::of(&from, &answer, KEY_CURE, cure));
         }
-        let names = serde_json::from_str(&answer.body).ok().and_then(|reply| dialect.model_names(&reply));
-        let mut names = names.ok_or_else(|| Setback::Refused("sent no list of models".into(), cure))?;
+        let names = dialect.model_names(&answer.json());
+        let mut names = names.ok_or_else(|| Failure::Refused("sent no list of models".into(), cure))?;
         names.sort_unstable();
         Ok(names.iter().map(|name| from.hide(name)).collect())
     }
 
     /// The model's entry in Ollama's list, if it is there under this name.
-    pub async fn listed(&self) -> Result<Option<Value>, Setback> {
+    pub async fn listed(&self) -> Result<Option<Value>, Failure> {
         let (_, answer) = self.exchange(&self.ollama_path("/api/tags"), None).await?;
-        let list: Value = serde_json::from_str(&answer.body).unwrap_or_default();
         let short = |name: &str| name.to_lowercase().trim_end_matches(":latest").to_owned();
         let is_ours = |model: &&Value| model["name"].as_str().map(short) == Some(short(&self.settings.model));
-        Ok(list["models"].as_array().into_iter().flatten().find(is_ours).cloned())
+        Ok(answer.json()["models"].as_array().into_iter().flatten().find(is_ours).cloned())
     }
 
     /// What Ollama says of the model, by any of the names that it takes for it.
-    pub async fn shown(&self) -> Result<Option<Value>, Setback> {
+    pub async fn shown(&self) -> Result<Option<Value>, Failure> {
         let (_, answer) =
             self.exchange(&self.ollama_path("/api/show"), Some(&json!({ "model": self.settings.model }))).await?;
         Ok(serde_json::from_str(&answer.body).ok().filter(|_| answer.status.is_success()))
@@ -83,7 +82,7 @@ impl Line {
         Dialect::Ollama.base(self.address.path()) + path
     }
 
-    pub async fn exchange(&self, path: &str, body: Option<&Value>) -> Result<(Endpoint, Answer), Setback> {
+    pub async fn exchange(&self, path: &str, body: Option<&Value>) -> Result<(Endpoint, Answer), Failure> {
         let limits = Limits::within(Duration::from_secs_f64(self.settings.timeout_seconds));
         let send = async |server: &Endpoint| {
             let endpoint = server.at(path);

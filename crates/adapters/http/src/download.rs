@@ -14,6 +14,7 @@ use whyso_core::{Error, ErrorCode, Progress, Result};
 use crate::{
     endpoint::Endpoint,
     exchange::{CERTIFICATE_CURE, Fault, asked_wait, backoff},
+    runtime::wait_unless,
 };
 
 const RETRIES: u32 = 3;
@@ -30,7 +31,6 @@ pub(crate) struct Partial {
 
 enum Stop {
     TryAgain(String),
-    Untrusted(String),
     GiveUp(Error),
 }
 
@@ -40,28 +40,40 @@ impl From<Error> for Stop {
     }
 }
 
-impl From<Fault> for Stop {
-    fn from(fault: Fault) -> Self {
-        if matches!(fault, Fault::Untrusted(_)) {
-            Self::Untrusted(fault.to_string())
-        } else {
-            Self::TryAgain(fault.to_string())
+pub(crate) struct Download<'a> {
+    pub from: &'a Endpoint,
+    /// More bytes than this can't be the file.
+    pub most: u64,
+    pub stage: String,
+    pub progress: &'a dyn Progress,
+}
+
+impl Download<'_> {
+    /// Completes `folder`/`name`.part, hands it to `keep` to be checked and put in place, and then deletes it.
+    pub fn run(&self, folder: &Path, name: &str, keep: impl FnOnce(&mut Partial) -> Result<()>) -> Result<()> {
+        let mut partial = Partial::open(folder, name)?;
+        let arrived = wait_unless(|| self.progress.is_cancelled(), partial.complete(self));
+        let kept = arrived.clone().and_then(|()| keep(&mut partial));
+        // What has arrived stays after an interruption, for the next try to go on from.
+        let is_interrupted = arrived.is_err() || kept.as_ref().is_err_and(|error| error.code == ErrorCode::Cancelled);
+        if !is_interrupted || partial.bytes() == 0 {
+            drop(partial.file);
+            let _ = (fs::remove_file(partial.path), fs::remove_file(partial.version));
         }
+        kept
     }
 }
 
 impl Partial {
-    pub fn open(folder: &Path, name: &str) -> Result<Self> {
+    fn open(folder: &Path, name: &str) -> Result<Self> {
+        fs::create_dir_all(folder).map_err(|cause| Error::writing(folder, &cause))?;
         let path = folder.join(format!("{name}.part"));
         let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
         let file = file.map_err(|cause| Error::writing(&path, &cause))?;
         // Some network file systems have no locks, and the checksum still guards those.
         if matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) {
-            return Err(Error::new(
-                ErrorCode::Busy,
-                format!("{name} is already being downloaded to {}.", folder.display()),
-                "Wait for that download to end.",
-            ));
+            let message = format!("{name} is already being downloaded to {}.", folder.display());
+            return Err(Error::new(ErrorCode::Busy, message, "Wait for that download to end."));
         }
         Ok(Self { file, path, version: folder.join(format!("{name}.part.version")) })
     }
@@ -77,18 +89,12 @@ impl Partial {
         read.map(|_| bytes).map_err(|cause| Error::reading(&self.path, &cause))
     }
 
-    pub fn discard(self) {
-        drop(self.file);
-        let _ = (fs::remove_file(self.path), fs::remove_file(self.version));
-    }
-
-    pub async fn complete(&mut self, from: &Endpoint, most: u64, stage: &str, progress: &dyn Progress) -> Result<()> {
-        let (mut failures, mut furthest) = (0, self.bytes());
+    async fn complete(&mut self, download: &Download<'_>) -> Result<()> {
+        let (from, mut failures, mut furthest) = (download.from, 0, self.bytes());
         loop {
-            let why = match self.attempt(from, most, stage, progress).await {
+            let why = match self.attempt(download).await {
                 Ok(()) => return Ok(()),
                 Err(Stop::GiveUp(error)) => return Err(error),
-                Err(Stop::Untrusted(why)) => return Err(failed(from, &why, CERTIFICATE_CURE)),
                 Err(Stop::TryAgain(why)) => why,
             };
             if self.bytes() > furthest {
@@ -102,7 +108,7 @@ impl Partial {
         }
     }
 
-    async fn attempt(&mut self, from: &Endpoint, most: u64, stage: &str, progress: &dyn Progress) -> Result<(), Stop> {
+    async fn attempt(&mut self, &Download { from, most, ref stage, progress }: &Download<'_>) -> Result<(), Stop> {
         let version = fs::read_to_string(&self.version).ok().and_then(|text| header::HeaderValue::from_str(&text).ok());
         let mut request = from.request(Method::GET).header(header::ACCEPT_ENCODING, "identity");
         let mut done = 0;
@@ -110,7 +116,7 @@ impl Partial {
             done = self.bytes();
             request = request.header(header::RANGE, format!("bytes={done}-")).header(header::IF_RANGE, version);
         }
-        let mut response = patiently(request.send()).await?;
+        let mut response = in_time(from, request.send()).await?;
         match response.status() {
             StatusCode::OK => {
                 done = 0;
@@ -136,7 +142,7 @@ impl Partial {
         let total = response.content_length().map_or(0, |rest| done + rest);
         self.file.seek(SeekFrom::Start(done)).map_err(|cause| Error::writing(&self.path, &cause))?;
         progress.step(stage, done, total)?;
-        while let Some(chunk) = patiently(response.chunk()).await? {
+        while let Some(chunk) = in_time(from, response.chunk()).await? {
             done += chunk.len() as u64;
             if done.max(total) > most {
                 self.start_over("")?;
@@ -162,8 +168,12 @@ impl Partial {
     }
 }
 
-async fn patiently<T>(step: impl Future<Output = reqwest::Result<T>>) -> Result<T, Fault> {
-    Ok(timeout(LONGEST_SILENCE, step).await.map_err(|_| Fault::TimedOut(LONGEST_SILENCE))??)
+async fn in_time<T>(from: &Endpoint, step: impl Future<Output = reqwest::Result<T>>) -> Result<T, Stop> {
+    let done = timeout(LONGEST_SILENCE, step).await.map_or(Err(Fault::TimedOut(LONGEST_SILENCE)), |done| Ok(done?));
+    done.map_err(|fault| match fault {
+        Fault::Untrusted(_) => failed(from, &fault.to_string(), CERTIFICATE_CURE).into(),
+        _ => Stop::TryAgain(fault.to_string()),
+    })
 }
 
 /// If-Range takes no weak ETag.
