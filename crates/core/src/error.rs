@@ -84,7 +84,12 @@ impl Error {
         self
     }
 
-    /// The cure for the command line, with the place where its setting is given.
+    /// For a file that takes no settings.
+pub fn without_settings(self) -> Self {
+match self.read { Some(_) => Self::new(self.code, self.message, "Save it as CSV in UTF-8, with a header."), None => self }
+}
+
+/// The cure for the command line, with the place where its setting is given.
     pub fn cure_in_terminal(&self) -> String {
         let Some(setting) = &self.read else { return self.cure.clone() };
         let place = setting.table.as_ref().map_or("with --set".into(), |table| format!("under [{table}] in the plan"));

@@ -29,7 +29,7 @@ impl Probe {
     }
 
     pub fn failed(name: &str, error: &Error) -> Self {
-        Self::new(name, Verdict::Failed, &error.message, Some(&error.cure))
+        Self::new(name, Verdict::Failed, &error.message, Some(&error.cure_in_terminal()))
     }
 
     /// Passed, unless there are warnings.

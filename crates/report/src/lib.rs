@@ -7,6 +7,7 @@
 //! To add a kind of chart, write one file in `charts/` that lays its data out on a `Canvas`.
 
 mod canvas;
+mod chart;
 mod charts;
 mod diff;
 pub mod document;
@@ -19,10 +20,10 @@ mod query;
 mod scale;
 mod text;
 
-use serde::Serialize;
-use ts_rs::TS;
 
-pub use self::{
+
+
+pub use self::{chart::{Axis, Chart, Mark, Width},
     diff::{Words, diff},
     page::*,
     paper::on_paper,
@@ -36,59 +37,12 @@ pub use charts::{
     tree::{TreeNode, tree},
 };
 
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
-pub struct Chart {
-    /// Safe to put in a page as it is: all text from the data is escaped.
-    pub svg: String,
-    pub width: u32,
-    pub height: u32,
-    /// What the chart shows, for those who cannot see it. Plain text.
-    pub summary: String,
-    pub marks: Vec<Mark>,
-}
 
-/// Where one datum lies, in the units of the chart's `width` and `height`.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
-pub struct Mark {
-    pub x: f64,
-    pub y: f64,
-    pub width: f64,
-    pub height: f64,
-    /// Plain text.
-    pub tooltip: String,
-    /// The index of the datum in the input, counted across series.
-    pub id: usize,
-}
 
-/// What the numbers along an axis are.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Axis {
-    /// Starts at zero, with ticks at whole numbers.
-    Count,
-    /// Shares, where 1 is shown as 100%. Starts at zero.
-    Percent,
-    /// Differences between shares, where 0.01 is shown as 1. Covers zero.
-    Points,
-    /// Any number. Covers just the data.
-    #[default]
-    Score,
-}
 
-/// The room that a chart is drawn for. Shown at about this size, its text is 12 px high.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Width {
-    #[default]
-    Full,
-    Half,
-    Narrow,
-}
 
-impl Width {
-    fn pixels(self) -> f64 {
-        match self {
-            Self::Full => 920.0,
-            Self::Half => 450.0,
-            Self::Narrow => 320.0,
-        }
-    }
-}
+
+
+
+
+

@@ -69,7 +69,7 @@ pub fn import(store: &Store, name: &str, path: &Path) -> Result<usize> {
 fn read(design: &Design, path: &Path) -> Result<BTreeMap<String, BTreeMap<usize, Answer>>> {
     let (file, mut lines) = (paths::file_name(path), Vec::new());
     let fault = |what: String, cure: &str| Error::new(ErrorCode::BadFile, format!("{file} {what}."), cure);
-    let report = whyso_tables::inspect(path, Kind::Table, &ReadOptions::default(), &mut lines)?;
+    let report = whyso_tables::inspect(path, Kind::Table, &ReadOptions::default(), &mut lines).map_err(Error::without_settings)?;
     if let Some(rejected) = report.rejections.first() {
         let why = rejected.reason.trim_end_matches('.');
         return Err(fault(

@@ -89,7 +89,7 @@ fn vocabulary(plan: &Plan, progress: &dyn Progress) -> Result<Catalogue> {
         progress.note("No plan names an items file, so the sentences are taken to be about films.");
         return films();
     };
-    let (mut catalogue, _) = read_items(Path::new(items), &table.read.items)?;
+    let (mut catalogue, _) = read_items(Path::new(items), &table.read.items).map_err(|error| error.in_table("recommender.read.items"))?;
     catalogue.wording.verb = table.verb.clone().unwrap_or(catalogue.wording.verb);
     catalogue.wording.noun = table.noun.clone().unwrap_or(catalogue.wording.noun);
     Ok(catalogue)

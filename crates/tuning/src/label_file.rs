@@ -13,16 +13,16 @@ pub fn read(path: &Path, options: &ReadOptions, task: Task, plan: &Plan, progres
     let (rows, report) = read_labels(path, options, |cell| {
         parse_item(cell).ok_or_else(|| "its item is not like {year=1994, genres=\"Comedy, Drama\"}".into())
     })?;
-    let refuse = |message: String, cure: &str| Err(Error::new(ErrorCode::BadFile, message, cure));
+    let refuse = |message: String, cure: &str| Err(Error::new(ErrorCode::BadFile, message, cure).with_setting(path, "columns.item"));
     match (task, report.detected.columns.get("item")) {
         (Task::Match, None) => {
-            let cure = "Check the task, or set `columns.item` to the column that describes them (with --set).";
+            let cure = "Check the task, or set `columns.item` to the column that describes them.";
             return refuse(format!("{file} has no column of items."), cure);
         }
         (Task::Readability, Some(name)) => {
             let message =
                 format!("{file} has a column of items, {name}, so its labels seem to be of fit, not readability.");
-            return refuse(message, "Choose the task match, or set `columns.item` to nothing (with --set).");
+            return refuse(message, "Choose the task match, or set `columns.item` to nothing.");
         }
         _ => {}
     }

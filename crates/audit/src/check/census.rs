@@ -64,9 +64,8 @@ impl Census {
     /// Adds the wanted columns of the users file.
     pub(super) fn join(&mut self, settings: &GroupsPlan, noun: &str, progress: &dyn Progress) -> Result<()> {
         let (Some(path), ids) = (&settings.users, &self.ids) else { return Ok(()) };
-        // It is read as any table of people is, but its settings have another place in the plan.
-        let placed = |error: Error| Error { cure: error.cure.replace("[recourse.read]", "[groups.read]"), ..error };
-        let (table, report) = read_users(Path::new(path), &settings.read, &settings.by).map_err(placed)?;
+        
+        let (table, report) = read_users(Path::new(path), &settings.read, &settings.by).map_err(|error| error.in_table("groups.read"))?;
         let mut notes = Vec::new();
         warn_of_rejections(path, "table", &report, &mut notes)?;
         let audited: Vec<&String> =

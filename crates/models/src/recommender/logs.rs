@@ -21,7 +21,7 @@ type Row<'a> = (usize, &'a Shown);
 impl Logs {
     pub fn read(plan: &Plan, warnings: &mut Vec<String>) -> Result<Self> {
         let logs = plan.logs().map(|(name, path, options)| {
-            let (log, report) = read_explanations(Path::new(path), options)?;
+            let (log, report) = read_explanations(Path::new(path), options).map_err(|error| error.in_table(&format!("narrator.{name}.read")))?;
             warn_of_rejections(path, "explanations", &report, warnings)?;
             Ok((name.clone(), log))
         });

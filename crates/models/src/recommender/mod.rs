@@ -99,11 +99,11 @@ impl Inputs {
 
         progress.step("Reading the data", 0, 0)?;
         let (data, replaced, report) =
-            read_interactions_and_replaced(Path::new(&table.interactions), &table.read.interactions)?;
+            read_interactions_and_replaced(Path::new(&table.interactions), &table.read.interactions).map_err(|error| error.in_table("recommender.read.interactions"))?;
         warn_of_rejections(&table.interactions, "interactions", &report, &mut warnings)?;
         let mut catalogue = Catalogue::default();
         if let Some(path) = &table.items {
-            let (items, report) = read_items(Path::new(path), &table.read.items)?;
+            let (items, report) = read_items(Path::new(path), &table.read.items).map_err(|error| error.in_table("recommender.read.items"))?;
             warn_of_rejections(path, "items", &report, &mut warnings)?;
             catalogue = items;
         }

@@ -38,7 +38,7 @@ fn of<T>(what: &str, result: Result<T>) -> Result<T> {
 }
 
 fn in_concepts<T>(result: Result<T>) -> Result<T> {
-    result.map_err(|error| Error { cure: error.cure.replace("[recourse.read]", "[concepts.read]"), ..error })
+    result.map_err(|error| error.in_table("concepts.read"))
 }
 
 /// "food (bad, good); noise (loud, quiet)", in which a stray value stands out.

@@ -131,7 +131,7 @@ impl Conversations {
     }
 
     fn open(&mut self, key: &str, path: &str, options: &ReadOptions) -> Result<Arc<Vec<Dialogue>>> {
-        let (dialogues, report) = read_dialogues(Path::new(path), options)?;
+        let (dialogues, report) = read_dialogues(Path::new(path), options).map_err(|error| error.in_table(&format!("dialogue.read.{key}")))?;
         self.keep(key, path, "dialogues", &report)?;
         let unordered = report.notes.iter().filter(|note| note.ends_with(UNORDERED));
         self.notes.extend(unordered.map(|note| format!("In {}, {note}", name(path))));
@@ -176,7 +176,7 @@ impl Conversations {
         self.taxonomy = match table.taxonomy.as_ref().map(|name| (name, Taxonomy::built_in(name))) {
             Some((_, Some(built_in))) => built_in,
             Some((path, None)) => {
-                let (strategies, report) = read_taxonomy(Path::new(path))?;
+                let (strategies, report) = read_taxonomy(Path::new(path)).map_err(Error::without_settings)?;
                 self.keep("taxonomy", path, "table", &report)?;
                 strategies.into_iter().collect()
             }
@@ -203,7 +203,7 @@ impl Conversations {
     }
 
     fn replies(&mut self, responder: &str, path: &str, options: &ReadOptions) -> Result<()> {
-        let (replies, report) = read_replies(Path::new(path), options, responder)?;
+        let (replies, report) = read_replies(Path::new(path), options, responder).map_err(|error| error.in_table(&format!("responder.{responder}.read")))?;
         self.keep("replies", path, "table", &report)?;
         let (replies, stray): (Vec<_>, Vec<_>) =
             replies.into_iter().partition(|reply| self.has(&reply.dialogue, reply.turn));
@@ -234,7 +234,7 @@ impl Conversations {
     }
 
     fn preferences(&mut self, path: &str, table: &DialoguePlan) -> Result<()> {
-        let (all, report) = read_preferences(Path::new(path), &table.read.preferences)?;
+        let (all, report) = read_preferences(Path::new(path), &table.read.preferences).map_err(|error| error.in_table("dialogue.read.preferences"))?;
         self.keep("preferences", path, "table", &report)?;
         let named = all.iter().flat_map(|preference| &preference.responders);
         let strangers: Vec<&str> =

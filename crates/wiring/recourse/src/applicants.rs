@@ -37,7 +37,7 @@ pub(crate) fn open_table(plan: &RecoursePlan) -> Result<(Table, Vec<String>, Rep
     let names = if plan.columns.is_empty() { &preset.columns } else { &plan.columns };
     let others: Vec<&str> = plan.outcome.iter().chain(&plan.logged).map(String::as_str).collect();
     let apart = Apart { id: plan.id.as_deref(), others: &others };
-    let (table, ids, report) = read_people(Path::new(&plan.table), &options, names, apart)?;
+    let (table, ids, report) = read_people(Path::new(&plan.table), &options, names, apart).map_err(|error| error.in_table("recourse.read"))?;
     let mut plan = presets::fill(plan.clone(), preset, &table);
     plan.ignore.retain(|name| plan.id.as_ref() != Some(name));
     Ok((table, ids, report, plan))
@@ -102,7 +102,7 @@ impl Applicants {
                 let person = table.rows.get(row).ok_or_else(|| format!("the table has no row {row}"))?;
                 Ok(Change { row, target: space.target(person, changes)? })
             };
-            let (rows, report) = read_comparisons(Path::new(path), &plan.read_comparisons, change)?;
+            let (rows, report) = read_comparisons(Path::new(path), &plan.read_comparisons, change).map_err(|error| error.in_table("recourse.read_comparisons"))?;
             warn_of_rejections(path, "comparisons", &report, &mut warnings)?;
             files.push(InputFile::hash("comparisons", Path::new(path))?);
             imported = cautions::sift_comparisons(rows, &table, &space, &mut warnings);

@@ -1,14 +1,12 @@
 //! Bytes to numbered lines of text, whatever the encoding and the line ends.
 
-use std::{collections::VecDeque, io::Read};
-
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use crate::{ReadOptions, Report, report::{Origin, quoted}};
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8, WINDOWS_1252};
+use std::{collections::VecDeque, io::Read};
 use whyso_core::{Result, limits};
 
-use crate::{
-    ReadOptions, Report,
-    report::{Origin, quoted},
-};
+
 
 const BLOCK: u64 = 1 << 16;
 
@@ -20,10 +18,8 @@ pub(super) struct Line {
 pub(super) struct Lines {
     bytes: Box<dyn Read>,
     origin: Origin,
-    /// For the encoding that a byte-order mark or the settings state.
-    decoder: Option<Decoder>,
-    /// Where none is stated, that of the first line beyond ASCII: UTF-8 or Windows-1252.
-    assumed: Option<&'static Encoding>,
+    /// None while no encoding is stated and all has been ASCII.
+decoder: Option<Decoder>,
     /// The start of a line whose end is in the next block.
     partial: Vec<u8>,
     after_return: bool,
@@ -38,7 +34,7 @@ impl Lines {
             bytes,
             origin: origin.clone(),
             decoder: None,
-            assumed: None,
+            
             partial: Vec::new(),
             after_return: false,
             ended: false,
@@ -80,7 +76,7 @@ impl Lines {
 
     /// Names the encoding, which is certain only once all is read.
     pub fn encoding(&self, report: &mut Report) -> &'static str {
-        let encoding = self.decoder.as_ref().map(Decoder::encoding).or(self.assumed).unwrap_or(UTF_8);
+        let encoding = self.decoder.as_ref().map(Decoder::encoding).unwrap_or(UTF_8);
         report.detected.encoding = Some(encoding.name().to_lowercase());
         if encoding == WINDOWS_1252 { "Windows-1252" } else { encoding.name() }
     }
@@ -93,7 +89,8 @@ impl Lines {
     }
 
     fn absorb(&mut self, block: &[u8]) -> Result<()> {
-        if let Some(decoder) = &mut self.decoder {
+        if self.decoder.is_none() && !block.is_ascii() { self.decoder = Some(guess(block, self.ended).new_decoder()); }
+if let Some(decoder) = &mut self.decoder {
             let room = decoder.max_utf8_buffer_length_without_replacement(block.len()).expect("blocks are small");
             let mut text = String::with_capacity(room);
             let (result, _) = decoder.decode_to_string_without_replacement(block, &mut text, self.ended);
@@ -132,23 +129,7 @@ impl Lines {
 
     fn end_line(&mut self) -> Result<()> {
         self.count += 1;
-        let (number, bytes) = (self.count, &self.partial);
-        let encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-        if encoding == WINDOWS_1252 && !is_western(bytes) {
-            return Err(self.origin.unsettled(
-                format_args!("is neither UTF-8 nor Western European text, to judge by line {number}"),
-                "encoding",
-                "to the one that it was saved in, such as windows-1251, shift_jis, gbk or macintosh",
-            ));
-        }
-        if !bytes.is_ascii() && *self.assumed.get_or_insert(encoding) != encoding {
-            return Err(self.origin.unsettled(
-                format_args!("mixes UTF-8 with another encoding, to judge by line {number}"),
-                "encoding",
-                "to the one that it was saved in, or save it again as UTF-8",
-            ));
-        }
-        self.ready.push_back(Line { number, text: encoding.decode_without_bom_handling(bytes).0.into_owned() });
+        self.ready.push_back(Line { number: self.count, text: String::from_utf8_lossy(&self.partial).into_owned() });
         self.partial.clear();
         Ok(())
     }
@@ -175,16 +156,12 @@ fn named(label: &str, origin: &Origin) -> Result<&'static Encoding> {
     })
 }
 
-/// Any bytes can be read as Windows-1252, so this looks for what no Western text has: whole words
-/// of accented letters, unassigned bytes, and punctuation in the middle of a word. chardetng would not do: it takes
-/// Mac Roman for Windows-1252, and one short Western file in ten for something else.
-fn is_western(line: &[u8]) -> bool {
-    let inside_word = |three: &[u8]| {
-        three[0].is_ascii_alphabetic()
-            && three[2].is_ascii_lowercase()
-            && matches!(three[1], 0x82 | 0x84 | 0x86..=0x8b | 0x8e | 0xa3 | 0xb1 | 0xb3 | 0xb9)
-    };
-    !line.windows(4).any(|four| four.iter().all(|&byte| byte > 0xa0))
-        && !line.iter().any(|byte| matches!(byte, 0x81 | 0x83 | 0x8d | 0x8f | 0x90 | 0x9d))
-        && !line.windows(3).any(inside_word)
+
+
+fn guess(bytes: &[u8], is_all: bool) -> &'static Encoding {
+let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+detector.feed(bytes, is_all);
+// A few accented letters fit many code pages, of which the Western one is by far the commonest.
+let is_scant = bytes.iter().filter(|byte| !byte.is_ascii()).count() < 24;
+detector.guess(is_scant.then_some(b"fr"), Utf8Detection::Allow)
 }

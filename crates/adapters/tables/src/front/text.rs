@@ -36,7 +36,7 @@ pub(crate) fn read_within(path: &Path, limit: Limit) -> Result<String> {
     };
     let is_document = |text: &String| text.starts_with("{\\rtf") || text.starts_with("PK\u{3}\u{4}");
     whole().ok().filter(|text| !is_document(text)).ok_or_else(|| {
-        let cause = "is not plain text in UTF-8, in Windows-1252, or in UTF-16 with a byte-order mark";
+        let cause = "is not plain text, or is UTF-16 without a byte-order mark";
         origin.fault(cause, "Save it as plain text in UTF-8.")
     })
 }

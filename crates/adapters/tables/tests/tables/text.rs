@@ -100,11 +100,8 @@ fn no_letter_is_lost_to_an_encoding() {
     let unmarked = wide(u16::to_le_bytes, text);
     assert_says(&refusal(&unmarked, Items, &[]), &["UTF-16", "`encoding`"]);
     assert_eq!(read(&unmarked, Items, &["encoding=utf-16le"]).0[0]["title"], "Amélie’s café");
-    for mixed in
-        [[text.as_bytes(), b"2,L\xe9on\n"].concat(), [b"id,title\n2,L\xe9on\n", "1,Amélie".as_bytes()].concat()]
-    {
-        assert_says(&refusal(mixed, Items, &[]), &["mixes UTF-8", "line 3", "`encoding`"]);
-    }
+    let late = [text.as_bytes(), "2,Alien\n".repeat(9000).as_bytes(), b"3,L\xe9on\n"].concat();
+assert_says(&refusal(late, Items, &[]), &["not UTF-8", "line 9003", "`encoding`"]);
 }
 
 #[test]
@@ -124,7 +121,7 @@ fn an_error_carries_its_file_and_its_setting_and_can_be_placed_in_a_plan() {
 }
 
 #[test]
-fn other_code_pages_are_asked_about() {
+fn other_code_pages_are_detected_or_can_be_named() {
     let pages: [(&[u8], _, _); 3] = [
         (b"\xc1\xf0\xe0\xf2", "encoding=windows-1251", "Брат"),
         (b"\x83\x41\x83\x4c\x83\x89", "encoding=cp932", "アキラ"),
@@ -132,10 +129,13 @@ fn other_code_pages_are_asked_about() {
     ];
     for (title, setting, expected) in pages {
         let bytes = [b"id,title\n1,", title].concat();
-        assert_says(&refusal(&bytes, Items, &[]), &["line 2", "`encoding`"]);
+        
         assert_says(&refusal(&bytes, Items, &["encoding=utf-8"]), &["line 2", "not UTF-8"]);
-        assert_eq!(read(&bytes, Items, &[setting]).0[0]["title"], expected);
-    }
+        assert_eq!(read(&bytes, Items, &[setting]).0[0]["title"],  expected); }
+for (page, title) in [(encoding_rs::WINDOWS_1251, "Брат и сестра"), (encoding_rs::SHIFT_JIS, "千と千尋の神隠し"), (encoding_rs::WINDOWS_1250, "Człowiek z żelaza"), (encoding_rs::WINDOWS_1252, "Les Misérables à Noël")] {
+let rows: String = (0..20).map(|id| format!("{id},{title}\n")).collect();
+assert_eq!(read(page.encode(&format!("id,title\n{rows}")).0, Items, &[]).0[0]["title"], title);
+}
 }
 
 #[test]

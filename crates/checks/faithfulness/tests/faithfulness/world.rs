@@ -1,15 +1,12 @@
 //! A small catalogue, its users, and two linear models: one with planted causes, and a random one.
 
-use std::sync::Arc;
-
 use ndarray::{Array2, Axis};
 use rand::{Rng, seq::SliceRandom};
-use whyso_core::{
-    Attribute, AttributeKind, Catalogue, Check, Entry, Event, Finding, Histories, History, Interactions, Item, Judge,
-    NoShelf, Observations, Observed, Recommender, Result, Seed, Silent, Structure, Summary, Value, Wording,
-};
-use whyso_faithfulness::{Faithfulness, Settings, Subject, Timelines};
+use std::sync::Arc;
+use whyso_core::{Attribute, AttributeKind, Catalogue, Check, Entry, Event, Finding, Histories, History, Interactions, Item, Judge, NoShelf, Observations, Observed, Recommender, Result, Seed, Silent, Structure, Subject, Summary, Timelines, Value, Wording};
+use whyso_faithfulness::{Faithfulness, Settings};
 use whyso_narrators::{RulesJudge, RulesNarrator};
+
 
 pub const ITEMS: usize = 60;
 pub const GENRES: [&str; 6] = ["Action", "Comedy", "Drama", "Horror", "Romance", "Western"];
