@@ -54,7 +54,7 @@ fn project_in(arguments: &[OsString]) -> Result<LaunchProject> {
             let folder = path::absolute(folder).map_err(|cause| Error::reading(folder.as_ref(), &cause))?;
             Ok(LaunchProject(Some(folder.to_string_lossy().into_owned())))
         }
-        _ => Err(Error::new(ErrorCode::Usage, "The window takes one project folder, or nothing.", USAGE)),
+        _ => Err(Error::usage("The window takes one project folder, or nothing.", USAGE)),
     }
 }
 
@@ -62,8 +62,7 @@ fn open_window(project: LaunchProject) -> Result<()> {
     // Without a display, GTK panics.
     let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
     if cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
-        return Err(Error::new(
-            ErrorCode::Unsupported,
+        return Err(Error::unsupported(
             "There is no display on which to open the window.",
             "Run `whyso serve` (from the source folder, `npm run whyso -- serve`) to use Whyso in a browser.",
         ));

@@ -4,7 +4,7 @@ use std::{path::Path, sync::Arc};
 
 use serde::Deserialize;
 use ts_rs::TS;
-use whyso_core::{Error, ErrorCode, Result};
+use whyso_core::{Error, Result};
 use whyso_project::{Guard, Store, lock};
 use whyso_report::{Lens, Page};
 use whyso_tables::{Format, stream_rows};
@@ -58,11 +58,7 @@ impl Session {
         let (other, name) = runs::other(store, check, against)?;
         let run = other.run()?;
         let part = run.part(check).map_err(|_| {
-            Error::new(
-                ErrorCode::NotFound,
-                format!("There is no {check} check in {name}."),
-                "Choose another run or project.",
-            )
+            Error::not_found(format!("There is no {check} check in {name}."), "Choose another run or project.")
         })?;
         let key = format!("{} {} {part:?}", other.folder().display(), run.id);
         let results = self.against.get(&key, || Results::load(&other, &run, part))?;

@@ -29,7 +29,7 @@ fn main() -> ExitCode {
                 "{}: {}\n{}",
                 if status == PAUSED { "paused" } else { "error" },
                 error.message,
-                error.cure_in_terminal()
+                error.hint_in_terminal()
             ));
             status.into()
         }

@@ -1,4 +1,4 @@
-//! One error type for the whole product: a code for programs, a cause and a cure for people.
+//! One error type for the whole product: a code for programs, a cause and a hint for people.
 
 use std::{fmt, io, path::Path};
 
@@ -44,8 +44,8 @@ pub struct Error {
     /// The cause, as a whole sentence.
     pub message: String,
     /// What to do about it, as a whole sentence.
-    pub cure: String,
-    /// Present if the cure is a setting for reading a file. Each face adds where that is set.
+    pub hint: String,
+    /// Present if the hint is a setting for reading a file. Each face adds where that is set.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub read: Option<Box<ReadSetting>>,
@@ -55,7 +55,7 @@ pub struct Error {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct ReadSetting {
     pub file: String,
-    /// Such as `encoding` or `columns.user`. Where the cure names several, the first.
+    /// Such as `encoding` or `columns.user`. Where the hint names several, the first.
     pub key: String,
     /// The table of a plan that holds the setting, if a plan named the file.
     pub table: Option<String>,
@@ -64,12 +64,24 @@ pub struct ReadSetting {
 // Nearly every function returns one, and clippy objects to large errors.
 const _: () = assert!(size_of::<Error>() < 120);
 
+/// A constructor for each of the commonest codes.
+macro_rules! constructors {
+    ($($name:ident: $code:ident),*) => {$(
+        pub fn $name(message: impl Into<String>, hint: impl Into<String>) -> Self {
+            Self::new(ErrorCode::$code, message, hint)
+        }
+    )*};
+}
+
 impl Error {
-    pub fn new(code: ErrorCode, message: impl Into<String>, cure: impl Into<String>) -> Self {
-        Self { code, message: message.into(), cure: cure.into(), read: None }
+    constructors! { usage: Usage, bad_file: BadFile, bad_plan: BadPlan, bad_model: BadModel, network: Network }
+    constructors! { unsupported: Unsupported, bad_project: BadProject, not_found: NotFound }
+
+    pub fn new(code: ErrorCode, message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self { code, message: message.into(), hint: hint.into(), read: None }
     }
 
-    /// Says that the cure is to give `key` among the settings by which `file` is read.
+    /// Says that the hint is to give `key` among the settings by which `file` is read.
     pub fn with_setting(self, file: &Path, key: &str) -> Self {
         let setting = ReadSetting { file: file.display().to_string(), key: key.into(), table: None };
         Self { read: Some(Box::new(setting)), ..self }
@@ -85,15 +97,18 @@ impl Error {
     }
 
     /// For a file that takes no settings.
-pub fn without_settings(self) -> Self {
-match self.read { Some(_) => Self::new(self.code, self.message, "Save it as CSV in UTF-8, with a header."), None => self }
-}
+    pub fn without_settings(self) -> Self {
+        match self.read {
+            Some(_) => Self::new(self.code, self.message, "Save it as CSV in UTF-8, with a header."),
+            None => self,
+        }
+    }
 
-/// The cure for the command line, with the place where its setting is given.
-    pub fn cure_in_terminal(&self) -> String {
-        let Some(setting) = &self.read else { return self.cure.clone() };
+    /// The hint for the command line, with the place where its setting is given.
+    pub fn hint_in_terminal(&self) -> String {
+        let Some(setting) = &self.read else { return self.hint.clone() };
         let place = setting.table.as_ref().map_or("with --set".into(), |table| format!("under [{table}] in the plan"));
-        format!("{} ({place}).", self.cure.strip_suffix('.').unwrap_or(&self.cure))
+        format!("{} ({place}).", self.hint.strip_suffix('.').unwrap_or(&self.hint))
     }
 
     pub fn internal(what: impl fmt::Display) -> Self {
@@ -139,7 +154,7 @@ match self.read { Some(_) => Self::new(self.code, self.message, "Save it as CSV 
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.message, self.cure_in_terminal())
+        write!(f, "{} {}", self.message, self.hint_in_terminal())
     }
 }
 

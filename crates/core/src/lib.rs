@@ -4,11 +4,12 @@
 //! Internal to Whyso: no crate is published, and any item may change.
 
 mod bounds;
+mod cache;
 mod carried;
 mod catalogue;
-mod check;
 mod dialogue;
 mod error;
+mod experiment;
 mod finding;
 mod hash;
 mod history;
@@ -22,7 +23,6 @@ mod probe;
 mod progress;
 mod recommender;
 mod seed;
-mod shelf;
 mod showing;
 mod slot;
 mod table;
@@ -30,11 +30,11 @@ mod timelines;
 pub mod words;
 
 pub use bounds::{Bounded, Bounds};
+pub use cache::{Cache, NoCache};
 pub use catalogue::{Attribute, AttributeKind, Catalogue, Entry, Value, Wording};
-pub use check::Check as Experiment;
-pub use check::{Better, Check, Metric, Observed, Record, Unit};
 pub use dialogue::{Cue, Dialogue, Responder, Response, Turn, Utterance};
 pub use error::{Error, ErrorCode, Result};
+pub use experiment::{Better, Experiment, Metric, Observed, Record, Unit};
 pub use finding::{End, Extreme, Finding, Range, Summary};
 pub use hash::{Fingerprint, hex};
 pub use history::{Coverage, Event, Histories, History, Interaction, Interactions, Item};
@@ -47,7 +47,6 @@ pub use probe::{Choice, Probe, Verdict};
 pub use progress::{Progress, Silent};
 pub use recommender::{Activation, DenseLayer, DenseNetwork, Normalise, Output, Recommender, Structure};
 pub use seed::{Random, Seed};
-pub use shelf::{NoShelf, Shelf};
 pub use showing::{Showing, Subject};
 pub use slot::Slot;
 pub use table::{Answers, Classifier, Field, Profile, Scoring, Table, plain_value, spellings_of};

@@ -3,19 +3,19 @@
 
 use std::fmt::Display;
 
-use crate::{Error, ErrorCode, Result};
+use crate::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limit {
     pub most: u64,
     /// The limit with its unit, as messages and the docs give it.
     pub stated: &'static str,
-    pub cure: &'static str,
+    pub hint: &'static str,
 }
 
 impl Limit {
-    const fn new(most: u64, stated: &'static str, cure: &'static str) -> Self {
-        Self { most, stated, cure }
+    const fn new(most: u64, stated: &'static str, hint: &'static str) -> Self {
+        Self { most, stated, hint }
     }
 
     /// `what` leads up to the limit: "ratings.csv has".
@@ -28,7 +28,7 @@ impl Limit {
     }
 
     pub fn refusal(self, what: impl Display) -> Error {
-        Error::new(ErrorCode::BadFile, format!("{what} more than {}, which is Whyso's limit.", self.stated), self.cure)
+        Error::bad_file(format!("{what} more than {}, which is Whyso's limit.", self.stated), self.hint)
     }
 }
 

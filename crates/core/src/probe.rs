@@ -10,7 +10,7 @@ pub struct Probe {
     pub name: String,
     pub verdict: Verdict,
     pub detail: String,
-    pub cure: Option<String>,
+    pub hint: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -24,18 +24,18 @@ pub enum Verdict {
 }
 
 impl Probe {
-    pub fn new(name: &str, verdict: Verdict, detail: impl Into<String>, cure: Option<&str>) -> Self {
-        Self { name: name.into(), verdict, detail: detail.into(), cure: cure.map(Into::into) }
+    pub fn new(name: &str, verdict: Verdict, detail: impl Into<String>, hint: Option<&str>) -> Self {
+        Self { name: name.into(), verdict, detail: detail.into(), hint: hint.map(Into::into) }
     }
 
     pub fn failed(name: &str, error: &Error) -> Self {
-        Self::new(name, Verdict::Failed, &error.message, Some(&error.cure_in_terminal()))
+        Self::new(name, Verdict::Failed, &error.message, Some(&error.hint_in_terminal()))
     }
 
     /// Passed, unless there are warnings.
     pub fn warning_of(name: &str, detail: impl Into<String>, warnings: &[String]) -> Self {
-        let cure = (!warnings.is_empty()).then(|| warnings.join(" "));
-        Self::new(name, if cure.is_some() { Verdict::Warning } else { Verdict::Passed }, detail, cure.as_deref())
+        let hint = (!warnings.is_empty()).then(|| warnings.join(" "));
+        Self::new(name, if hint.is_some() { Verdict::Warning } else { Verdict::Passed }, detail, hint.as_deref())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use ndarray::{Array1, Array2, ArrayView2};
 
-use crate::{Error, ErrorCode, Item, Result};
+use crate::{Error, Item, Result};
 
 pub trait Recommender: Send + Sync {
     /// The number of items that it scores.
@@ -19,8 +19,7 @@ pub trait Recommender: Send + Sync {
 
     /// Scores for rows of one weight an item, where 1 is "in the history" and 0 is "not".
     fn score_weights(&self, _weights: ArrayView2<'_, f32>) -> Result<Array2<f32>> {
-        Err(Error::new(
-            ErrorCode::Unsupported,
+        Err(Error::unsupported(
             "This model takes whole items only, not fractions of them.",
             "Use a method that only removes items, such as accent or smallest.",
         ))

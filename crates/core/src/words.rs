@@ -108,7 +108,7 @@ fn minus(number: &str) -> String {
     number.replace('-', if is_zero { "" } else { "−" })
 }
 
-/// A cure that names the nearest of the `known` words, and then all of them.
+/// A hint that names the nearest of the `known` words, and then all of them.
 pub fn suggest(unknown: &str, known: &[&str]) -> String {
     let likeness = |word: &str| strsim::normalized_damerau_levenshtein(&unknown.to_lowercase(), word);
     let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).filter(|word| likeness(word) > 0.55);

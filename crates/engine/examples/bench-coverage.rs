@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
-use whyso_core::{Check, Observations, Outcome, Seed, Series, Summary, Unit};
+use whyso_core::{Experiment, Observations, Outcome, Seed, Series, Summary, Unit};
 use whyso_stats::{Limit, Ruling, Spread, rule};
 
 /// A case's values, each with the place of its series.
@@ -76,7 +76,7 @@ impl Population {
         if self.at_least { Limit::AtLeast(value) } else { Limit::AtMost(value) }
     }
 
-    fn tally<C: Check>(&self) -> Tally {
+    fn tally<C: Experiment>(&self) -> Tally {
         let whole = self.whole();
         let unit = C::METRICS.iter().find(|metric| metric.name == whole.metric).expect("a metric of the check").unit;
         let summary = |observations: &Observations, seed: Seed| {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use whyso_audit::{Check, DataFiles, DataSet, checks};
-use whyso_core::{Error, ErrorCode, Progress, Result, words::suggest};
+use whyso_core::{Error, Progress, Result, words::suggest};
 use whyso_http::DATA_SETS;
 use whyso_project::{Guard, paths};
 
@@ -15,8 +15,7 @@ pub(crate) fn list() -> Vec<DataSet> {
 pub(crate) fn require_known(name: &str) -> Result<()> {
     let all = list();
     let names: Vec<&str> = all.iter().map(|set| set.name.as_str()).collect();
-    let unknown =
-        || Error::new(ErrorCode::Usage, format!("There is no data set called \"{name}\"."), suggest(name, &names));
+    let unknown = || Error::usage(format!("There is no data set called \"{name}\"."), suggest(name, &names));
     if names.contains(&name) { Ok(()) } else { Err(unknown()) }
 }
 

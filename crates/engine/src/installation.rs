@@ -16,9 +16,9 @@ const NOTICES: [&str; 3] = ["LICENSE", "ThirdPartyNotices.txt", "Privacy.md"];
 
 /// No server is asked.
 pub(crate) fn probes() -> Vec<Probe> {
-    let optional = |name, found: Option<&str>, serves: &str, cure: &str| match found {
+    let optional = |name, found: Option<&str>, serves: &str, hint: &str| match found {
         Some(program) => Probe::new(name, Verdict::Passed, format!("Found {program}, for {serves}."), None),
-        None => Probe::new(name, Verdict::Neutral, format!("Not found. Only {serves} needs it."), Some(cure)),
+        None => Probe::new(name, Verdict::Neutral, format!("Not found. Only {serves} needs it."), Some(hint)),
     };
     vec![
         runtime_probe(),
@@ -76,7 +76,7 @@ pub(crate) fn fetch_runtime(progress: &dyn Progress) -> Result<PathBuf> {
     let log = scratch.path().join("log");
     if !child::run(&mut pip, &log, progress, &mut |_| {})? {
         let message = format!("pip could not fetch {pin}: {}.", child::last_words(&log));
-        return Err(Error::new(ErrorCode::Network, message, "Check the connection, or set WHYSO_ONNXRUNTIME."));
+        return Err(Error::network(message, "Check the connection, or set WHYSO_ONNXRUNTIME."));
     }
 
     let wheel = scratch.path().join("wheel/onnxruntime");
@@ -96,8 +96,8 @@ pub(crate) fn fetch_runtime(progress: &dyn Progress) -> Result<PathBuf> {
         fs::rename(from, &to).map_err(|cause| Error::writing(&to, &cause))?;
     }
     // A broken library that is looked for earlier would still be the one that is used.
-    let cure = format!("Delete that file, or set WHYSO_ONNXRUNTIME to the one just fetched: {}", library.display());
-    Runtime::load().map_err(|error| Error { cure, ..error }).map(|_| library)
+    let hint = format!("Delete that file, or set WHYSO_ONNXRUNTIME to the one just fetched: {}", library.display());
+    Runtime::load().map_err(|error| Error { hint, ..error }).map(|_| library)
 }
 
 /// A Python's own pip, or where it has none, that of an environment made in `scratch`.
@@ -111,7 +111,7 @@ fn pip(scratch: &Path) -> Result<Command> {
     };
     let python = with_pip.map(Into::into).or_else(made).ok_or_else(|| {
         let message = "ONNX Runtime is fetched with pip, and no Python with pip or venv was found.";
-        Error::new(ErrorCode::Unsupported, message, "Install one, or set WHYSO_ONNXRUNTIME to a copy of the library.")
+        Error::unsupported(message, "Install one, or set WHYSO_ONNXRUNTIME to a copy of the library.")
     })?;
     let mut pip = Command::new(python);
     pip.args(["-I", "-m", "pip"]);

@@ -151,11 +151,7 @@ impl Jobs {
     fn find(&self, id: &str) -> Result<Arc<Running>> {
         let found = id.parse::<usize>().ok().and_then(|number| locked(&self.0).get(number.checked_sub(1)?).cloned());
         found.ok_or_else(|| {
-            Error::new(
-                ErrorCode::NotFound,
-                "That job is not known; Whyso may have been restarted.",
-                "Start it again to resume.",
-            )
+            Error::not_found("That job is not known; Whyso may have been restarted.", "Start it again to resume.")
         })
     }
 }

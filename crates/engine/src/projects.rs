@@ -6,7 +6,7 @@ use serde::Serialize;
 use ts_rs::TS;
 use whyso_audit::{Check, CheckMetrics, CheckState, check_states};
 use whyso_check_faithfulness::{FaithfulnessPlan, TuningView, tunable, tunings};
-use whyso_core::{Choice, Error, ErrorCode, Result};
+use whyso_core::{Choice, Error, Result};
 use whyso_explainers::{Method, Rule};
 use whyso_http::LlmSettings;
 use whyso_project::{
@@ -111,11 +111,7 @@ pub(crate) fn create(folder: &Path, plan: Plan) -> Result<Store> {
     plan.validate()?;
     if !is_empty_or_missing(folder) {
         let what = if Store::exists(folder) { "already holds a project" } else { "is not an empty folder" };
-        return Err(Error::new(
-            ErrorCode::Usage,
-            format!("{} {what}.", folder.display()),
-            "Choose another name or folder.",
-        ));
+        return Err(Error::usage(format!("{} {what}.", folder.display()), "Choose another name or folder."));
     }
     Guard::default().allow(folder)?;
     let store = Store::open_or_create(folder)?;

@@ -8,7 +8,7 @@ mod ratings;
 
 use std::{env, error::Error, sync::Arc, time::Instant};
 
-use whyso_core::{NoShelf, Outcome, Seed, Silent};
+use whyso_core::{NoCache, Outcome, Seed, Silent};
 use whyso_explainers::{Explainers, Goal, Method, Rule, Status};
 use whyso_recommenders::BuiltIn;
 
@@ -21,11 +21,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (histories, items) = ratings::read(path, min_rating.parse()?)?;
     let (histories, seed) = (Arc::new(histories), Seed::new(7));
     let model = BuiltIn::named(rest.first().map_or("ease", String::as_str)).ok_or(USAGE)?;
-    let model = model.fit(&histories, items, &NoShelf, seed, &Silent)?;
+    let model = model.fit(&histories, items, &NoCache, seed, &Silent)?;
 
     for rule in Rule::ALL {
         let goal = Goal { rule, ..Goal::default() };
-        let explainers = Explainers::prepare(model.clone(), histories.clone(), &[], goal, &NoShelf, seed, &Silent)?;
+        let explainers = Explainers::prepare(model.clone(), histories.clone(), &[], goal, &NoCache, seed, &Silent)?;
         let (mut removals, mut times) = (Vec::new(), Vec::new());
         for history in histories.all().iter().take(MAX_USERS) {
             let Outcome::Scored(recommendation) = explainers.recommend(&history.items())? else { continue };

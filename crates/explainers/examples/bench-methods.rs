@@ -13,7 +13,7 @@ use rand::{Rng, seq::SliceRandom};
 use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::{Value, json};
-use whyso_core::{Event, Histories, History, NoShelf, Random, Seed, Silent};
+use whyso_core::{Event, Histories, History, NoCache, Random, Seed, Silent};
 use whyso_explainers::{Explainers, Goal, Method, Recommendation, Removal, Status};
 use whyso_recommenders::BuiltIn;
 
@@ -33,9 +33,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         _ => return Err(USAGE.into()),
     };
     let histories = Arc::new(histories);
-    let (model, fitting) = timed(|| built_in.fit(&histories, items, &NoShelf, seed, &Silent))?;
+    let (model, fitting) = timed(|| built_in.fit(&histories, items, &NoCache, seed, &Silent))?;
     let (explainers, preparing) = timed(|| {
-        Explainers::prepare(model, histories.clone(), &Method::ALL, Goal::default(), &NoShelf, seed, &Silent)
+        Explainers::prepare(model, histories.clone(), &Method::ALL, Goal::default(), &NoCache, seed, &Silent)
     })?;
 
     let mut users: Vec<&History> = histories.all().iter().filter(|history| !history.events.is_empty()).collect();

@@ -34,7 +34,7 @@ use probe::{Probe, ask};
 pub use recommendation::{Recommendation, Standing};
 use recommendation::{best, distinct, flags};
 pub use removal::{Removal, Status};
-use whyso_core::{Error, ErrorCode, Histories, Item, Outcome, Progress, Recommender, Result, Seed, Shelf, Structure};
+use whyso_core::{Cache, Error, Histories, Item, Outcome, Progress, Recommender, Result, Seed, Structure};
 use whyso_recommenders::DensePath;
 
 /// One model, and what the chosen methods share between users.
@@ -52,19 +52,19 @@ impl Explainers {
         histories: Arc<Histories>,
         methods: &[Method],
         goal: Goal,
-        shelf: &dyn Shelf,
+        cache: &dyn Cache,
         seed: Seed,
         progress: &dyn Progress,
     ) -> Result<Self> {
         if goal.top_k == 0 {
-            return Err(Error::new(ErrorCode::BadPlan, "No item can leave a top 0.", "Set top_k to 1 or more."));
+            return Err(Error::bad_plan("No item can leave a top 0.", "Set top_k to 1 or more."));
         }
         let audiences = Audiences::new(&histories, model.items());
         let mut explainers = Self { model, goal, dense: OnceLock::new(), audiences, lxr: None };
-        if methods.contains(&Method::Lxr) && Method::Lxr.misfit(&*explainers.model).is_none() {
+        if methods.contains(&Method::Lxr) && Method::Lxr.unsupported_reason(&*explainers.model).is_none() {
             let trainer =
                 lxr::Trainer { model: &*explainers.model, dense: explainers.dense(), histories: &histories, progress };
-            explainers.lxr = Some(Lxr::prepare(&trainer, shelf, seed.child("lxr"))?);
+            explainers.lxr = Some(Lxr::prepare(&trainer, cache, seed.child("lxr"))?);
         }
         Ok(explainers)
     }
@@ -92,7 +92,7 @@ impl Explainers {
     }
 
     pub fn explain(&self, method: Method, recommendation: &Recommendation, seed: Seed) -> Result<Removal> {
-        if let Some(reason) = method.misfit(&*self.model) {
+        if let Some(reason) = method.unsupported_reason(&*self.model) {
             return Ok(Removal::unscored(reason));
         }
         let probe = self.probe(recommendation);

@@ -52,7 +52,7 @@ impl Method {
     }
 
     /// Why the method cannot be used on this model, as a lower-case phrase.
-    pub fn misfit(self, model: &dyn Recommender) -> Option<String> {
+    pub fn unsupported_reason(self, model: &dyn Recommender) -> Option<String> {
         let fractional = model.takes_weights() || !matches!(model.structure(), Structure::Opaque);
         (matches!(self, Self::Lxr | Self::Spinrec) && !fractional).then(|| {
             format!("{} needs scores for fractions of items, and this model takes whole items only", self.name())

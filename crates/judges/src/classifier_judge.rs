@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use whyso_core::{Attribute, Catalogue, Entry, Error, ErrorCode, Item, Judge, Judged, Outcome, Quality, Result, Value};
+use whyso_core::{Attribute, Catalogue, Entry, Error, Item, Judge, Judged, Outcome, Quality, Result, Value};
 use whyso_narrators::description;
 
 use crate::Question;
@@ -63,8 +63,7 @@ pub fn places_of(learned: &[Attribute], catalogue: &Catalogue) -> Result<Vec<Opt
     let places: Vec<Option<usize>> = learned.iter().map(place).collect();
     if places.iter().all(Option::is_none) {
         let names: Vec<&str> = learned.iter().map(|attribute| attribute.name.as_str()).collect();
-        return Err(Error::new(
-            ErrorCode::Unsupported,
+        return Err(Error::unsupported(
             format!("The judge learned from items described by {}, which these items lack.", names.join(" and ")),
             "Train a judge on labels of these items, or use the rules judge.",
         ));

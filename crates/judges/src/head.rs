@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use whyso_core::{Outcome, Progress, Result};
 use whyso_learn::{Logistic, SparseRow, TfIdf};
 
-use crate::{Example, Lesson, Question};
+use crate::{Example, Question, TrainingSet};
 
 /// The strongest first, so that it wins a tie.
 const PENALTIES: [f64; 4] = [1.0, 0.1, 0.01, 0.001];
@@ -23,15 +23,15 @@ pub struct Head {
 
 impl Head {
     /// Without `embed` it reads TF-IDF.
-    pub fn fit(lesson: &Lesson, embed: Option<Embed<'_>>, progress: &dyn Progress) -> Result<Self> {
+    pub fn fit(training_set: &TrainingSet, embed: Option<Embed<'_>>, progress: &dyn Progress) -> Result<Self> {
         let questions = |rows: &[Example]| rows.iter().map(|row| row.question.clone()).collect::<Vec<_>>();
-        let examples = [&lesson.train[..], &lesson.made].concat();
+        let examples = [&training_set.train[..], &training_set.made].concat();
         let labels: Vec<usize> = examples.iter().map(|row| row.label.into()).collect();
         let asked = questions(&examples);
         progress.step("Reading the sentences", 0, 0)?;
         let terms = embed.is_none().then(|| TfIdf::fit(&asked.iter().map(terms_of).collect::<Vec<_>>(), 2));
         let rows = features(terms.as_ref(), embed, &asked)?;
-        let validation = features(terms.as_ref(), embed, &questions(&lesson.validation))?;
+        let validation = features(terms.as_ref(), embed, &questions(&training_set.validation))?;
         let width = rows.iter().flatten().map(|&(column, _)| column as usize + 1).max().unwrap_or(0);
 
         let mut tried = Vec::new();
@@ -39,7 +39,7 @@ impl Head {
             progress.step("Fitting the head", tried.len() as u64, PENALTIES.len() as u64)?;
             let model = Logistic::fit(&rows, &labels, width, 2, penalty);
             let wrong =
-                validation.iter().zip(&lesson.validation).filter(|(row, truth)| yes(&model, row) != truth.label);
+                validation.iter().zip(&training_set.validation).filter(|(row, truth)| yes(&model, row) != truth.label);
             tried.push((wrong.count(), model, penalty));
         }
         let (_, model, penalty) = tried.into_iter().min_by_key(|(wrong, ..)| *wrong).expect("there are penalties");

@@ -18,4 +18,4 @@ pub use head::Head;
 pub use item_text::parse_item;
 pub use labels::{Label, Labels, Part, Task};
 pub use preferences::{Preference, UserSplit, draw_trial, reward};
-pub use training_set::{Example, Lesson, Question};
+pub use training_set::{Example, Question, TrainingSet};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use whyso_core::{Catalogue, Error, ErrorCode, Item, Result, Seed};
+use whyso_core::{Catalogue, Error, Item, Result, Seed};
 use whyso_narrators::item_attributes;
 
 use crate::{Label, Labels, Part, Task, augmentation};
@@ -33,14 +33,14 @@ pub struct Example {
 
 /// It holds no held-out sentence.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Lesson {
+pub struct TrainingSet {
     pub train: Vec<Example>,
     /// Labelled by the rules judge, not by people.
     pub made: Vec<Example>,
     pub validation: Vec<Example>,
 }
 
-impl Lesson {
+impl TrainingSet {
     /// With up to `rule_pairs` examples made by rule. For readability, the rules take their words from `words`.
     pub fn new(labels: &Labels, words: Arc<Catalogue>, rule_pairs: usize, seed: Seed) -> Result<Self> {
         let example =
@@ -49,8 +49,7 @@ impl Lesson {
             .map(|part| labels.of(part).map(example).collect::<Vec<_>>());
         let yes = train.iter().filter(|example| example.label).count();
         if train.len() < FEWEST_ROWS || yes == 0 || yes == train.len() || validation.is_empty() || held_out.is_empty() {
-            return Err(Error::new(
-                ErrorCode::BadFile,
+            return Err(Error::bad_file(
                 format!(
                     "These labels are too few to train on: the split gives {} training rows ({yes} say yes), {} for \
                      validation and {} held out.",

@@ -1,7 +1,7 @@
-//! Trained layers as bytes, for the shelf. Shapes are not stored: whoever unpacks knows them.
+//! Trained layers as bytes, for the cache. Shapes are not stored: whoever unpacks knows them.
 
 use ndarray::{Array1, Array2};
-use whyso_core::{Activation, DenseLayer, Error, ErrorCode, Result};
+use whyso_core::{Activation, DenseLayer, Error, Result};
 
 /// Each layer's weights and then its bias, as little-endian `f32`.
 pub fn pack(layers: &[DenseLayer]) -> Vec<u8> {
@@ -21,11 +21,10 @@ pub fn unpack(bytes: &[u8], shapes: &[(usize, usize, Activation)]) -> Result<Vec
     Ok(shapes.iter().map(layer).collect())
 }
 
-/// The `count` little-endian `f32` that shelved bytes should hold.
+/// The `count` little-endian `f32` that cached bytes should hold.
 pub fn floats(bytes: &[u8], count: usize) -> Result<impl Iterator<Item = f32>> {
     if bytes.len() != 4 * count {
-        return Err(Error::new(
-            ErrorCode::BadProject,
+        return Err(Error::bad_project(
             format!("A model kept in the project has {} bytes where {} belong.", bytes.len(), 4 * count),
             "The project is damaged. Run the plan into a new project folder.",
         ));

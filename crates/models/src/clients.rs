@@ -7,7 +7,7 @@ use std::{
 };
 
 use serde_json::{Value, json};
-use whyso_core::{CallLog, Catalogue, Choice, Error, ErrorCode, Fingerprint, Judge, Narrator, Result};
+use whyso_core::{CallLog, Catalogue, Choice, Error, Fingerprint, Judge, Narrator, Result};
 use whyso_http::{Budget, HttpNarrator, HttpResponder, LlmClient, LlmSettings, NarrateFrom};
 use whyso_narrators::{
     BUILT_IN_PROMPTS, Estimate, LlmJudge, LlmNarrator, PLANTED, Prompts, RulesJudge, RulesNarrator, planted,
@@ -51,7 +51,7 @@ struct Llm {
 }
 
 /// Making them calls no server and opens no project.
-pub struct Cast {
+pub struct Clients {
     catalogue: Arc<Catalogue>,
     llms: BTreeMap<String, Llm>,
     endpoints: BTreeMap<String, (String, Arc<HttpNarrator>)>,
@@ -59,7 +59,7 @@ pub struct Cast {
     pub budget: Arc<Budget>,
 }
 
-impl Cast {
+impl Clients {
     pub fn new(plan: &Plan, inputs: &Inputs, project: &Path, cancelled: Arc<AtomicBool>) -> Result<Self> {
         Self::of(plan, inputs.catalogue.clone(), Arc::new(ProjectCalls::new(project)), cancelled)
     }
@@ -197,7 +197,7 @@ impl Cast {
 }
 
 fn missing(role: &str, name: &str) -> Error {
-    Error::new(ErrorCode::NotFound, format!("The plan has no {role} called \"{name}\"."), "Choose one that it names.")
+    Error::not_found(format!("The plan has no {role} called \"{name}\"."), "Choose one that it names.")
 }
 
 /// The texts of the files that replace built-in prompts, by the prompt's name.

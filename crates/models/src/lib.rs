@@ -13,9 +13,9 @@ mod training;
 
 pub use self::{
     card::{JudgeCard, Learner},
-    clients::{Cast, built_in_judges, built_in_narrators, narrator_names},
+    clients::{Clients, built_in_judges, built_in_narrators, narrator_names},
     items::{FILMS, HistoryItem, ItemView, films},
-    judges::{Recollection, judge_label, standing_of, standings, trained_judge},
+    judges::{MemoryCallLog, judge_label, standing_of, standings, trained_judge},
     prompts::{PromptText, prompts, save_prompt},
     recommender::*,
     standing::{Standing, Standings, calibrations_revision},

@@ -7,7 +7,7 @@ use std::{
 };
 
 use serde::de::DeserializeOwned;
-use whyso_core::{Catalogue, Error, ErrorCode, Fingerprint, Outcome, Result};
+use whyso_core::{Catalogue, Error, Fingerprint, Outcome, Result};
 use whyso_judges::{ClassifierJudge, Head, Question, Task, Verdicts, places_of};
 use whyso_project::paths;
 use whyso_text::{Classifier, Encoder, Text};
@@ -30,7 +30,7 @@ impl Trained {
             let path = part.join(CARD);
             if read_json::<serde_json::Value>(&path)?["format"].as_u64() > Some(CARD_FORMAT.into()) {
                 let message = format!("{} was written by a newer Whyso.", path.display());
-                return Err(Error::new(ErrorCode::BadModel, message, "Use that version, or train the judge again."));
+                return Err(Error::bad_model(message, "Use that version, or train the judge again."));
             }
             Ok((part, read_json(&path)?))
         };
@@ -62,7 +62,7 @@ impl Trained {
                 return Ok(());
             }
             let message = format!("The files in {} are not those that its card describes.", model.display());
-            Err(Error::new(ErrorCode::BadModel, message, RETRAIN))
+            Err(Error::bad_model(message, RETRAIN))
         })
     }
 
@@ -92,7 +92,7 @@ pub fn sentence_hash(text: &str) -> String {
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
     let bytes = fs::read(path).map_err(|cause| Error::reading(path, &cause))?;
     serde_json::from_slice(&bytes)
-        .map_err(|cause| Error::new(ErrorCode::BadModel, format!("{} is damaged: {cause}.", path.display()), RETRAIN))
+        .map_err(|cause| Error::bad_model(format!("{} is damaged: {cause}.", path.display()), RETRAIN))
 }
 
 pub fn open_model(folder: &Path, learner: Learner) -> Result<Arc<dyn Verdicts>> {

@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use whyso_core::{Error, ErrorCode, Result};
+use whyso_core::{Error, Result};
 
 use crate::{
     inputs::InputFile,
@@ -96,9 +96,8 @@ impl Guard {
 
     /// Fails if putting a file or a folder at `path` would harm what is guarded.
     pub fn allow(&self, path: &Path) -> Result<()> {
-        let refuse = |what: &str| {
-            Err(Error::new(ErrorCode::Usage, format!("{} {what}.", path.display()), "Choose another name or folder."))
-        };
+        let refuse =
+            |what: &str| Err(Error::usage(format!("{} {what}.", path.display()), "Choose another name or folder."));
         let real = paths::real(path);
         let is_among = |inputs: &[PathBuf]| inputs.iter().any(|input| self.would_alter(&real, &paths::real(input)));
         let is_kept = self.is_own(&real) || is_among(&self.recorded) || self.is_hashed(&real)?;

@@ -2,7 +2,7 @@
 
 use std::{path::Path, sync::Arc};
 
-use whyso_core::{Error, ErrorCode, Histories, Progress, Recommender, Result, Seed, Shelf};
+use whyso_core::{Cache, Error, Histories, Progress, Recommender, Result, Seed};
 use whyso_learn::Symmetric;
 
 use crate::{ease, item_knn, item_to_item::ItemToItem, likes::Likes, memory, vae};
@@ -50,8 +50,7 @@ impl BuiltIn {
             return Ok(());
         }
         let (label, needed, allowed) = (self.label(), memory::in_words(needed), memory::in_words(allowed));
-        Err(Error::new(
-            ErrorCode::Unsupported,
+        Err(Error::unsupported(
             format!("Fitting {label} to {items} items would take {needed} of memory, and the limit here is {allowed}."),
             format!("Raise min_item_users under [recommender] to leave out rare items, {others}."),
         ))
@@ -62,28 +61,28 @@ impl BuiltIn {
         &self,
         histories: &Histories,
         items: usize,
-        shelf: &dyn Shelf,
+        cache: &dyn Cache,
         seed: Seed,
         progress: &dyn Progress,
     ) -> Result<Arc<dyn Recommender>> {
         let likes = Likes::new(histories.all().iter().map(|history| history.items()), items);
         let stage = format!("Fitting {}", self.label());
-        self.fit_likes(&likes, shelf, seed, &|done, total| progress.step(&stage, done, total))
+        self.fit_likes(&likes, cache, seed, &|done, total| progress.step(&stage, done, total))
     }
 
-    pub(crate) fn fit_likes(&self, likes: &Likes, shelf: &dyn Shelf, seed: Seed, step: &Step) -> Result<Fitted> {
+    pub(crate) fn fit_likes(&self, likes: &Likes, cache: &dyn Cache, seed: Seed, step: &Step) -> Result<Fitted> {
         self.check_settings()?;
         if likes.by_user.is_empty() {
             let message = format!("No interaction is left to fit {} to.", self.label());
-            let cure = "Lower min_rating or min_item_users under [recommender].";
-            return Err(Error::new(ErrorCode::BadPlan, message, cure));
+            let hint = "Lower min_rating or min_item_users under [recommender].";
+            return Err(Error::bad_plan(message, hint));
         }
         self.check_size(likes.by_user.len(), likes.by_item.len())?;
         Ok(match *self {
-            Self::Ease { lambda } => Arc::new(ease::fit(likes, lambda, shelf, step)?),
+            Self::Ease { lambda } => Arc::new(ease::fit(likes, lambda, cache, step)?),
             Self::ItemKnn { neighbours } => Arc::new(item_knn::fit(likes, neighbours, step)?),
             Self::Vae { hidden, latent, epochs } => {
-                Arc::new(vae::fit(likes, vae::Settings { hidden, latent, epochs }, shelf, seed.child("vae"), step)?)
+                Arc::new(vae::fit(likes, vae::Settings { hidden, latent, epochs }, cache, seed.child("vae"), step)?)
             }
         })
     }
@@ -98,7 +97,7 @@ impl BuiltIn {
             _ => return Ok(()),
         };
         let message = format!("The setting {name} of {} must be a number above 0.", self.label());
-        Err(Error::new(ErrorCode::BadPlan, message, format!("Leave it out to get the default, {default}.")))
+        Err(Error::bad_plan(message, format!("Leave it out to get the default, {default}.")))
     }
 }
 

@@ -5,13 +5,13 @@
 
 use ndarray::{Array2, s};
 use rayon::prelude::*;
-use whyso_core::{Error, ErrorCode, NoShelf, Result, Shelf};
+use whyso_core::{Cache, Error, NoCache, Result};
 use whyso_learn::{Symmetric, floats};
 
 use crate::{built_in::Step, item_to_item::ItemToItem, likes::Likes};
 
 /// A smaller matrix is inverted again in a second or two, which is not worth the disk.
-const SHELVED_FROM: usize = 5000;
+const CACHED_FROM: usize = 5000;
 /// Rows of P that the dual form makes at once.
 const LANES: usize = 16;
 
@@ -27,11 +27,11 @@ pub(crate) fn bytes(users: usize, items: usize) -> f64 {
     ItemToItem::bytes(items) + ItemToItem::bytes(if is_dual(users, items) { users } else { items })
 }
 
-pub(crate) fn fit(likes: &Likes, lambda: f64, shelf: &dyn Shelf, step: &Step<'_>) -> Result<ItemToItem> {
+pub(crate) fn fit(likes: &Likes, lambda: f64, cache: &dyn Cache, step: &Step<'_>) -> Result<ItemToItem> {
     let mut weights = if is_dual(likes.by_user.len(), likes.by_item.len()) {
-        from_dual(likes, &inverse_gram(&likes.by_user, &likes.by_item, lambda, shelf, step)?, lambda)
+        from_dual(likes, &inverse_gram(&likes.by_user, &likes.by_item, lambda, cache, step)?, lambda)
     } else {
-        inverse_gram(&likes.by_item, &likes.by_user, lambda, shelf, step)?
+        inverse_gram(&likes.by_item, &likes.by_user, lambda, cache, step)?
     };
     let scales = weights.diag().mapv(|diagonal| -diagonal.recip());
     if !scales.iter().all(|scale| scale.is_finite() && *scale < 0.0) {
@@ -43,10 +43,10 @@ pub(crate) fn fit(likes: &Likes, lambda: f64, shelf: &dyn Shelf, step: &Step<'_>
 }
 
 /// λ(AAᵀ + λI)⁻¹, for the matrix A of ones with these `rows` and `columns`, each in rising order.
-/// It is shelved a strip at a time, so that it is never in memory twice.
-fn inverse_gram(rows: &Ones, columns: &Ones, lambda: f64, shelf: &dyn Shelf, step: &Step) -> Result<Array2<f32>> {
+/// It is cached a strip at a time, so that it is never in memory twice.
+fn inverse_gram(rows: &Ones, columns: &Ones, lambda: f64, cache: &dyn Cache, step: &Step) -> Result<Array2<f32>> {
     let size = rows.len();
-    let shelf = if size < SHELVED_FROM { &NoShelf } else { shelf };
+    let cache = if size < CACHED_FROM { &NoCache } else { cache };
     let fill = |row: usize, overlaps: &mut [f64]| {
         let width = overlaps.len();
         for &shared in &rows[row] {
@@ -61,7 +61,7 @@ fn inverse_gram(rows: &Ones, columns: &Ones, lambda: f64, shelf: &dyn Shelf, ste
         for (strip, first) in (0..size).step_by(Symmetric::STRIP).enumerate() {
             let end = size.min(first + Symmetric::STRIP);
             let bytes =
-                shelf.keep(&format!("ease-1-size-{size}-lambda-{lambda}-rows-{first}-to-{end}"), &mut || {
+                cache.keep(&format!("ease-1-size-{size}-lambda-{lambda}-rows-{first}-to-{end}"), &mut || {
                     if strips.is_empty() {
                         let inverted = Symmetric::from_rows(size, &fill).inverse(step)?;
                         strips = inverted.ok_or_else(|| too_weak(lambda))?.into_strips();
@@ -78,7 +78,7 @@ fn inverse_gram(rows: &Ones, columns: &Ones, lambda: f64, shelf: &dyn Shelf, ste
     };
     // An empty entry around the strips, so that one shard makes them all while the others wait.
     let mut made = None;
-    shelf.keep(&format!("ease-1-size-{size}-lambda-{lambda}"), &mut || {
+    cache.keep(&format!("ease-1-size-{size}-lambda-{lambda}"), &mut || {
         made = Some(by_strips()?);
         Ok(Vec::new())
     })?;
@@ -113,5 +113,5 @@ fn from_dual(likes: &Likes, kernel: &Array2<f32>, lambda: f64) -> Array2<f32> {
 
 fn too_weak(lambda: f64) -> Error {
     let message = format!("With lambda = {lambda}, EASE has no stable solution on these data.");
-    Error::new(ErrorCode::BadPlan, message, "Raise lambda. The default is 500.")
+    Error::bad_plan(message, "Raise lambda. The default is 500.")
 }

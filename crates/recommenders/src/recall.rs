@@ -2,7 +2,7 @@
 
 use ndarray::{Array1, ArrayView1};
 use rand::seq::{SliceRandom, index};
-use whyso_core::{Error, ErrorCode, Histories, Item, NoShelf, Progress, Recommender, Result, Seed, Shelf};
+use whyso_core::{Cache, Error, Histories, Item, NoCache, Progress, Recommender, Result, Seed};
 
 use crate::{Alignment, BuiltIn, alignment::Ranks, likes::Likes};
 
@@ -24,29 +24,29 @@ pub struct Recall {
     pub alignment: Alignment,
 }
 
-/// Fits `model` afresh without the hidden items. Only the result is shelved.
+/// Fits `model` afresh without the hidden items. Only the result is cached.
 pub fn held_out_recall(
     model: &BuiltIn,
     histories: &Histories,
     items: usize,
-    shelf: &dyn Shelf,
+    cache: &dyn Cache,
     seed: Seed,
     progress: &dyn Progress,
 ) -> Result<Recall> {
     let settings = format!("{model:?}").replace(|letter: char| !letter.is_alphanumeric() && letter != '.', "-");
-    let bytes = shelf.keep(&format!("recall-1-items-{items}-{settings}"), &mut || {
+    let bytes = cache.keep(&format!("recall-1-items-{items}-{settings}"), &mut || {
         let split = Split::new(histories, items, seed, HELD_OUT_USERS)?;
         let stage = format!("Fitting {} without held-out items", model.label());
         let likes = Likes::new(split.shown.iter().cloned(), items);
-        let fitted = model.fit_likes(&likes, &NoShelf, seed, &|done, total| progress.step(&stage, done, total))?;
+        let fitted = model.fit_likes(&likes, &NoCache, seed, &|done, total| progress.step(&stage, done, total))?;
         let recall = split.recall(&*fitted)?;
         let numbers = [recall.chance, recall.popularity].into_iter().chain(recall.per_user);
         Ok(numbers.flat_map(f64::to_le_bytes).collect())
     })?;
     let numbers: Vec<f64> = bytes.as_chunks().0.iter().map(|&eight| f64::from_le_bytes(eight)).collect();
     let [chance, popularity, ref per_user @ ..] = numbers[..] else {
-        let cure = "The project is damaged. Run the plan into a new project folder.";
-        return Err(Error::new(ErrorCode::BadProject, "The recall kept in the project is cut short.", cure));
+        let hint = "The project is damaged. Run the plan into a new project folder.";
+        return Err(Error::bad_project("The recall kept in the project is cut short.", hint));
     };
     Ok(Recall { k: cutoff(items), per_user: per_user.to_vec(), chance, popularity, alignment: Alignment::Right })
 }
@@ -79,8 +79,8 @@ impl Split {
         tried.sort_unstable();
         if tried.is_empty() {
             let message = "No user has two items that the model knows, so none can be held out.";
-            let cure = "Lower min_rating, or check that the model's item ids are those of the interactions.";
-            return Err(Error::new(ErrorCode::Unsupported, message, cure));
+            let hint = "Lower min_rating, or check that the model's item ids are those of the interactions.";
+            return Err(Error::unsupported(message, hint));
         }
         let hide = |user: usize| {
             let history = &mut shown[user];

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use ndarray::{Array2, ArrayView2, ArrayViewMut1, Zip};
 use rand::{Rng, seq::SliceRandom};
 use whyso_core::{
-    Activation, DenseLayer, DenseNetwork, Item, Normalise, Output, Random, Recommender, Result, Seed, Shelf, Structure,
+    Activation, Cache, DenseLayer, DenseNetwork, Item, Normalise, Output, Random, Recommender, Result, Seed, Structure,
 };
 use whyso_learn::{Learner, SparseRow, forward, forward_sparse, kernels, pack, unpack};
 
@@ -35,7 +35,7 @@ pub(crate) fn bytes(items: usize, hidden: usize, latent: usize) -> f64 {
     16.0 * hidden * (2.0 * items + 3.0 * latent) + 8.0 * BATCH as f64 * items
 }
 
-pub(crate) fn fit(likes: &Likes, settings: Settings, shelf: &dyn Shelf, seed: Seed, step: &Step<'_>) -> Result<Vae> {
+pub(crate) fn fit(likes: &Likes, settings: Settings, cache: &dyn Cache, seed: Seed, step: &Step<'_>) -> Result<Vae> {
     let (Settings { hidden, latent, epochs }, items) = (settings, likes.by_item.len());
     let shapes = [
         (items, hidden, Activation::Relu),
@@ -44,7 +44,7 @@ pub(crate) fn fit(likes: &Likes, settings: Settings, shelf: &dyn Shelf, seed: Se
         (hidden, items, Activation::Identity),
     ];
     let name = format!("vae-1-items-{items}-hidden-{hidden}-latent-{latent}-epochs-{epochs}");
-    let bytes = shelf.keep(&name, &mut || Ok(pack(&train(likes, shapes, epochs, &mut seed.random(), step)?)))?;
+    let bytes = cache.keep(&name, &mut || Ok(pack(&train(likes, shapes, epochs, &mut seed.random(), step)?)))?;
     let layers = unpack(&bytes, &shapes)?;
     Ok(Vae { network: DenseNetwork { normalise: Normalise::L2 { floor: FLOOR }, layers, output: Output::Softmax } })
 }

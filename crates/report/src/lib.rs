@@ -20,10 +20,8 @@ mod query;
 mod scale;
 mod text;
 
-
-
-
-pub use self::{chart::{Axis, Chart, Mark, Width},
+pub use self::{
+    chart::{Axis, Chart, Mark, Width},
     diff::{Words, diff},
     page::*,
     paper::on_paper,
@@ -36,13 +34,3 @@ pub use charts::{
     lines::{Line, Lines, Point, lines},
     tree::{TreeNode, tree},
 };
-
-
-
-
-
-
-
-
-
-

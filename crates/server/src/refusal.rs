@@ -23,7 +23,7 @@ pub enum Refusal {
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
         const OPEN_THE_LINK: &str = "Open the whole link that `whyso serve` printed.";
-        let usage = |message: &str, cure: &str| Error::new(ErrorCode::Usage, message, cure);
+        let usage = |message: &str, hint: &str| Error::usage(message, hint);
         let (status, error) = match self {
             Self::ForeignHost => {
                 (StatusCode::FORBIDDEN, usage("Whyso answers only as 127.0.0.1 or localhost.", OPEN_THE_LINK))
@@ -43,9 +43,7 @@ impl IntoResponse for Refusal {
                 StatusCode::BAD_REQUEST,
                 usage(&format!("The request is not JSON: {cause}."), r#"Send {"type": …, "args": …}."#),
             ),
-            Self::NoSuchPage => {
-                (StatusCode::NOT_FOUND, Error::new(ErrorCode::NotFound, "There is no such page.", OPEN_THE_LINK))
-            }
+            Self::NoSuchPage => (StatusCode::NOT_FOUND, Error::not_found("There is no such page.", OPEN_THE_LINK)),
             Self::WrongMethod => (
                 StatusCode::METHOD_NOT_ALLOWED,
                 usage("This address does not take that method.", "Use POST for /api and GET for pages."),

@@ -2,8 +2,8 @@
 
 use std::{path::Path, sync::Arc};
 
-use whyso_core::{Error, ErrorCode, LanguageModel, Progress, Result, words::count};
-use whyso_models::Cast;
+use whyso_core::{Error, LanguageModel, Progress, Result, words::count};
+use whyso_models::Clients;
 use whyso_project::{Answer, Plan, ProjectCalls, Rater, Store};
 use whyso_study::{Purpose, Turn, prompt, read_reply};
 
@@ -28,10 +28,10 @@ pub fn ask_model(
     let samples = samples.unwrap_or(design.settings.ratings);
     if !(1..=MOST_SAMPLES).contains(&samples) {
         let message = format!("A model can't give {samples} samples an item.");
-        return Err(Error::new(ErrorCode::Usage, message, format!("Choose from 1 to {MOST_SAMPLES}.")));
+        return Err(Error::usage(message, format!("Choose from 1 to {MOST_SAMPLES}.")));
     }
-    let cast = Cast::of(&plan, Arc::default(), Arc::new(ProjectCalls::new(store.folder())), job.cancel_flag())?;
-    let model = cast.language_model(llm)?;
+    let clients = Clients::of(&plan, Arc::default(), Arc::new(ProjectCalls::new(store.folder())), job.cancel_flag())?;
+    let model = clients.language_model(llm)?;
     let turn = |at: usize| {
         let (item, sample) = (at / samples, at % samples);
         let flipped = design.items[item].sides.len() == 2 && (item + sample) % 2 == 1;
@@ -40,7 +40,7 @@ pub fn ask_model(
     let mut turns: Vec<(usize, Turn)> = (0..design.items.len() * samples).map(turn).collect();
     // Equal prompts then follow one another, which a server can cache.
     turns.sort_by_key(|(_, turn)| (turn.item, turn.flipped));
-    job.note(&format!("{} will be asked {} questions.", cast.host(llm).unwrap_or_default(), count(turns.len())));
+    job.note(&format!("{} will be asked {} questions.", clients.host(llm).unwrap_or_default(), count(turns.len())));
 
     let mut answers = vec![Vec::new(); samples];
     for (batch, done) in turns.chunks(BATCH).zip((0..).step_by(BATCH)) {

@@ -8,7 +8,7 @@ use std::{
 
 use sha2::{Digest, Sha256};
 use whyso_audit::StudyRecord;
-use whyso_core::{Error, ErrorCode, Fingerprint, Result, hex};
+use whyso_core::{Error, Fingerprint, Result, hex};
 use whyso_project::{Store, Study, paths};
 use whyso_study::Question;
 use whyso_tables::Format;
@@ -30,8 +30,8 @@ pub(super) fn note(store: &Store, record: &StudyRecord, table: &str, bytes: &[u8
 pub fn keep_labels(project: &Path, name: &str, table: &str) -> Result<PathBuf> {
     let store = Store::open(project)?;
     store.atomically(|| keep(&store, name, table))?.ok_or_else(|| {
-        let cure = "Only raters who have finished count, and an even split gives no label.";
-        Error::new(ErrorCode::Usage, "The study has no answers to pass on yet.", cure)
+        let hint = "Only raters who have finished count, and an even split gives no label.";
+        Error::usage("The study has no answers to pass on yet.", hint)
     })
 }
 

@@ -6,7 +6,7 @@ use std::{
 };
 
 use serde_json::{Map, Value};
-use whyso_core::{Error, ErrorCode, Outcome, Result};
+use whyso_core::{Error, Outcome, Result};
 use whyso_project::{Answer, By, Rater, Store, paths};
 use whyso_study::{CANNOT_TELL, Design, Form};
 use whyso_tables::{Kind, ReadOptions};
@@ -43,7 +43,7 @@ pub fn import(store: &Store, name: &str, path: &Path) -> Result<usize> {
             if store.rater(&study, By::Name, id)?.is_some() || known.as_ref().is_some_and(|rater| rater.slot.is_some())
             {
                 let message = format!("\"{id}\" is one of this study's own raters, whose answers it has already.");
-                return Err(Error::new(ErrorCode::BadFile, message, "Take those rows out of the file."));
+                return Err(Error::bad_file(message, "Take those rows out of the file."));
             }
             let new = || {
                 let name = pseudonym(&secret::<16>()?);
@@ -57,7 +57,7 @@ pub fn import(store: &Store, name: &str, path: &Path) -> Result<usize> {
         }
         if !is_of_use {
             let message = format!("{} holds no answers that count.", paths::file_name(path));
-            return Err(Error::new(ErrorCode::BadFile, message, "Choose another file."));
+            return Err(Error::bad_file(message, "Choose another file."));
         }
         Ok(())
     };
@@ -68,8 +68,9 @@ pub fn import(store: &Store, name: &str, path: &Path) -> Result<usize> {
 /// Each rater's answers, by item. One whose rows are all uncounted has none.
 fn read(design: &Design, path: &Path) -> Result<BTreeMap<String, BTreeMap<usize, Answer>>> {
     let (file, mut lines) = (paths::file_name(path), Vec::new());
-    let fault = |what: String, cure: &str| Error::new(ErrorCode::BadFile, format!("{file} {what}."), cure);
-    let report = whyso_tables::inspect(path, Kind::Table, &ReadOptions::default(), &mut lines).map_err(Error::without_settings)?;
+    let fault = |what: String, hint: &str| Error::bad_file(format!("{file} {what}."), hint);
+    let report = whyso_tables::inspect(path, Kind::Table, &ReadOptions::default(), &mut lines)
+        .map_err(Error::without_settings)?;
     if let Some(rejected) = report.rejections.first() {
         let why = rejected.reason.trim_end_matches('.');
         return Err(fault(
@@ -93,8 +94,8 @@ fn read(design: &Design, path: &Path) -> Result<BTreeMap<String, BTreeMap<usize,
             raters.entry(cell("rater").into()).or_default();
             continue;
         }
-        let bad = |what: String, cure: &str| {
-            fault(format!("has {what} in row {number}"), &format!("{cure} Nothing was imported."))
+        let bad = |what: String, hint: &str| {
+            fault(format!("has {what} in row {number}"), &format!("{hint} Nothing was imported."))
         };
         let [rater, id, given] = NEEDED.map(cell);
         if rater.is_empty() {
@@ -109,8 +110,8 @@ fn read(design: &Design, path: &Path) -> Result<BTreeMap<String, BTreeMap<usize,
         let item = *places.get(id.to_lowercase().as_str()).ok_or_else(unknown)?;
         let form = design.form(design.items[item].question);
         let answer = spelt(form, given).ok_or_else(|| {
-            let cure = format!("For {id} it is one of: {}, {CANNOT_TELL}.", form.answers().join(", "));
-            bad(format!("the answer \"{given}\""), &cure)
+            let hint = format!("For {id} it is one of: {}, {CANNOT_TELL}.", form.answers().join(", "));
+            bad(format!("the answer \"{given}\""), &hint)
         })?;
         let answer = Answer::of(item, flag(cell("flipped")), Outcome::Scored(answer.into()));
         if raters

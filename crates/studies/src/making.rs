@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use rand::{TryRngCore, rngs::OsRng};
 use whyso_audit::{PoolSource, check_named, kind};
 use whyso_core::{
-    Error, ErrorCode, Fingerprint, Result, Seed, hex,
+    Error, Fingerprint, Result, Seed, hex,
     words::{count, suggest},
 };
 use whyso_project::{CheckPlan, Store, Study};
@@ -25,10 +25,6 @@ struct Drawn {
     most_items: usize,
 }
 
-fn usage(message: String, cure: impl Into<String>) -> Error {
-    Error::new(ErrorCode::Usage, message, cure)
-}
-
 /// The same name and settings draw the same study.
 fn draw(store: &Store, name: &str, mut settings: Settings) -> Result<Drawn> {
     settings.questions.sort_unstable();
@@ -41,7 +37,7 @@ fn draw(store: &Store, name: &str, mut settings: Settings) -> Result<Drawn> {
         let part = run.part(question.check)?;
         if !part.finished {
             let message = format!("The {} check is not finished, so its cases are no fair sample.", part.check);
-            return Err(usage(message, "Let the audit end first."));
+            return Err(Error::usage(message, "Let the audit end first."));
         }
         let source = PoolSource { store, run: &run, part, settings: &settings, seed };
         let mut pool = check_named(question.check)?.pool(question, &source)?;
@@ -59,15 +55,18 @@ fn draw(store: &Store, name: &str, mut settings: Settings) -> Result<Drawn> {
             pool.items.retain(|item| !narrowed || item.subjects().into_iter().all(named));
         }
         if pool.items.is_empty() {
-            let cure = "A comparison needs two subjects whose texts differ, and any other question one with a text.";
-            return Err(usage(format!("The latest run has nothing to ask \"{}\" of.", question.wording), cure));
+            let hint = "A comparison needs two subjects whose texts differ, and any other question one with a text.";
+            return Err(Error::usage(format!("The latest run has nothing to ask \"{}\" of.", question.wording), hint));
         }
         fingerprints.push(part.fingerprint.clone());
         pools.push((question, pool));
     }
     if let Some(unknown) = settings.subjects.iter().find(|chosen| !subjects.contains(chosen)) {
         let known: Vec<&str> = subjects.iter().map(String::as_str).collect();
-        return Err(usage(format!("These questions have no subject called \"{unknown}\"."), suggest(unknown, &known)));
+        return Err(Error::usage(
+            format!("These questions have no subject called \"{unknown}\"."),
+            suggest(unknown, &known),
+        ));
     }
     let sampled = pools.iter().filter(|(question, _)| question.has_subjects());
     let most_items = sampled.map(|(_, pool)| pool.items.len()).fold(Settings::MOST_ITEMS, usize::min);
@@ -100,7 +99,7 @@ fn shared_sources(design: &Design, question: Question) -> Option<String> {
 pub fn preview(store: &Store, name: &str, settings: Settings, margin: f64) -> Result<StudyPreview> {
     if !(0.005..=0.5).contains(&margin) {
         let message = format!("A precision of {} points can't be planned for.", margin * 100.0);
-        return Err(usage(message, "Choose from 0.5 to 50."));
+        return Err(Error::usage(message, "Choose from 0.5 to 50."));
     }
     let Drawn { design, subjects, methods, most_items, .. } = draw(store, name, settings)?;
     let mut notes = Vec::new();
@@ -132,14 +131,17 @@ pub fn preview(store: &Store, name: &str, settings: Settings, margin: f64) -> Re
 
 pub fn create(store: &Store, name: &str, settings: Settings, simulated: bool) -> Result<Study> {
     if !is_plain(name, 60) || name.starts_with('-') {
-        let cure = "Use up to 60 letters, digits, hyphens and underscores, as in pilot-1.";
-        return Err(usage(format!("\"{name}\" can't be a study's name."), cure));
+        let hint = "Use up to 60 letters, digits, hyphens and underscores, as in pilot-1.";
+        return Err(Error::usage(format!("\"{name}\" can't be a study's name."), hint));
     }
     let Drawn { design, fingerprints, .. } = draw(store, name, settings)?;
     let study = Study::new(name, secret::<16>()?, secret::<4>()?.to_uppercase(), simulated, &fingerprints);
     store.atomically(|| {
         if store.studies()?.iter().any(|known| known.name == name) {
-            return Err(usage(format!("The project has a study called \"{name}\" already."), "Choose another name."));
+            return Err(Error::usage(
+                format!("The project has a study called \"{name}\" already."),
+                "Choose another name.",
+            ));
         }
         store.add_study(&study, &design)
     })

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use whyso_audit::StudyRecord;
-use whyso_core::{Error, ErrorCode, Fingerprint, Result};
+use whyso_core::{Error, Fingerprint, Result};
 use whyso_project::{By, Rater, Store, Study};
 use whyso_study::{Design, Question, Settings, rater_kappas};
 
@@ -101,7 +101,7 @@ pub fn view(store: &Store, name: &str, offset: usize, limit: usize) -> Result<St
 pub(super) fn require_real(study: &Study) -> Result<()> {
     if study.simulated {
         let message = format!("The raters of \"{}\" are simulated, so people can't join it.", study.name);
-        return Err(Error::new(ErrorCode::Usage, message, "Make a new study."));
+        return Err(Error::usage(message, "Make a new study."));
     }
     Ok(())
 }
@@ -113,8 +113,8 @@ pub fn change(store: &Store, name: &str, change: StudyChange) -> Result<Vec<Stri
         let study = store.study(name)?;
         let find = |rater: &str| {
             let found = store.rater(&study, By::Name, rater)?.or(store.rater(&study, By::OutsideId, rater)?);
-            let cure = "Give a pseudonym from its list of raters, or a Prolific ID.";
-            let missing = || Error::new(ErrorCode::NotFound, format!("The study has no rater \"{rater}\"."), cure);
+            let hint = "Give a pseudonym from its list of raters, or a Prolific ID.";
+            let missing = || Error::not_found(format!("The study has no rater \"{rater}\"."), hint);
             found.filter(|rater| rater.model.is_none()).ok_or_else(missing)
         };
         let apply = || match change {
@@ -126,8 +126,8 @@ pub fn change(store: &Store, name: &str, change: StudyChange) -> Result<Vec<Stri
             }
             StudyChange::Code { code } if is_plain(&code, 64) => store.update_study(&study, study.open, &code),
             StudyChange::Code { code } => {
-                let cure = "Give just the code, such as C1A2B3C4: up to 64 letters, digits, hyphens and underscores.";
-                Err(Error::new(ErrorCode::Usage, format!("\"{code}\" can't be a completion code."), cure))
+                let hint = "Give just the code, such as C1A2B3C4: up to 64 letters, digits, hyphens and underscores.";
+                Err(Error::usage(format!("\"{code}\" can't be a completion code."), hint))
             }
             StudyChange::Exclude { rater, reason } => store.exclude(&find(&rater)?, reason.as_deref()),
             StudyChange::DeleteRater { rater } => store.delete_rater(&find(&rater)?),

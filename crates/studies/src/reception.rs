@@ -76,8 +76,7 @@ fn attend(store: &Store, waiting: &mpsc::Receiver<Ticket>) {
 fn answer(store: &Store, designs: &mut HashMap<String, Design>, tickets: Vec<Ticket>) -> bool {
     let mut deleted = false;
     let mut one = |Ticket { key, visit, .. }: &Ticket| {
-        let missing =
-            || Error::new(ErrorCode::NotFound, "There is no study at this link.", "Check that the link is whole.");
+        let missing = || Error::not_found("There is no study at this link.", "Check that the link is whole.");
         let study = store.study_by_key(key)?.ok_or_else(missing)?;
         let design = match designs.entry(key.clone()) {
             Entry::Occupied(known) => known.into_mut(),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use whyso_core::{Error, ErrorCode, Fingerprint, Outcome, Result};
+use whyso_core::{Error, Fingerprint, Outcome, Result};
 use whyso_project::{Answer, By, Rater, Store, Study};
 use whyso_study::{Design, Purpose, Turn};
 
@@ -30,7 +30,7 @@ pub fn visit(project: &Path, name: &str, visit: &Visit) -> Result<Sitting> {
 }
 
 fn refusal(message: &str) -> Error {
-    Error::new(ErrorCode::Usage, message, "Open the study's link again.")
+    Error::usage(message, "Open the study's link again.")
 }
 
 /// Call it within a transaction, and pass the reply on only once that is committed.
@@ -41,8 +41,8 @@ pub fn receive(store: &Store, study: &Study, design: &Design, visit: &Visit) -> 
     let ids =
         visit.prolific.iter().flat_map(|ids| [&ids.participant].into_iter().chain(&ids.study).chain(&ids.session));
     if !ids.into_iter().all(|id| is_plain(id, 64)) {
-        let cure = "Open the study from Prolific, which fills the ids in.";
-        return Err(Error::new(ErrorCode::Usage, "The Prolific ids in this link are not valid.", cure));
+        let hint = "Open the study from Prolific, which fills the ids in.";
+        return Err(Error::usage("The Prolific ids in this link are not valid.", hint));
     }
     let desk = Desk { store, study, design, visit, token: Fingerprint::new("token").with(&visit.token).finish() };
     let (stage, overtaken) = match store.rater(study, By::Token, &desk.token)? {

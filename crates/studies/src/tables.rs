@@ -47,11 +47,7 @@ pub fn export_study(project: &Path, name: &str, table: &str, format: Format, out
 pub(super) fn write(record: &StudyRecord, table: &str, format: Format, out: &mut dyn Write) -> Result<Exported> {
     let known = names(&record.design);
     if !known.contains(&table) {
-        return Err(Error::new(
-            ErrorCode::Usage,
-            format!("The study has no table \"{table}\"."),
-            suggest(table, &known),
-        ));
+        return Err(Error::usage(format!("The study has no table \"{table}\"."), suggest(table, &known)));
     }
     let (fields, mut rows): (_, Vec<Map<String, Value>>) = match Question::of_table(table)
         .and_then(|question| Some((question, question.table?)))

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use whyso_core::{Error, ErrorCode, Fingerprint, Result, Seed};
+use whyso_core::{Error, Fingerprint, Result, Seed};
 use whyso_stats::JudgeMean;
 
 use crate::{Form, Item, Pool, Question, Turn, schedule::deal};
@@ -59,7 +59,7 @@ impl Settings {
     pub const MOST_ITEMS: usize = 2000;
 
     pub fn validate(&self) -> Result<()> {
-        let refuse = |message: String, cure: &str| Err(Error::new(ErrorCode::Usage, message, cure));
+        let refuse = |message: String, hint: &str| Err(Error::usage(message, hint));
         let ranges = [
             ("items", self.items, 1..=Self::MOST_ITEMS),
             ("ratings an item", self.ratings, 1..=200),
@@ -68,8 +68,8 @@ impl Settings {
             ("idle minutes", self.idle_minutes, 1..=525_600),
         ];
         if let Some((what, given, range)) = ranges.iter().find(|(_, given, range)| !range.contains(given)) {
-            let cure = format!("Choose from {} to {}.", range.start(), range.end());
-            return refuse(format!("A study can't have {given} {what}."), &cure);
+            let hint = format!("Choose from {} to {}.", range.start(), range.end());
+            return refuse(format!("A study can't have {given} {what}."), &hint);
         }
         if self.questions.is_empty() {
             return refuse("The study asks nothing.".into(), "Choose at least one question.");

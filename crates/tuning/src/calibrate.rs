@@ -4,11 +4,11 @@ use std::{path::Path, sync::Arc};
 
 use serde_json::{Value, json};
 use whyso_core::{
-    CallLog, Catalogue, Error, ErrorCode, Grading, Judge, Progress, Result, Seed, Unit,
+    CallLog, Catalogue, Error, Grading, Judge, Progress, Result, Seed, Unit,
     words::{count, estimate},
 };
 use whyso_judges::{Calibration, Task};
-use whyso_models::{Cast, Recollection, films, judge_label, sentence_hash, standing_of, trained_judge};
+use whyso_models::{Clients, MemoryCallLog, films, judge_label, sentence_hash, standing_of, trained_judge};
 use whyso_project::{Plan, ProjectCalls, Store, paths};
 use whyso_tables::read_items;
 
@@ -34,15 +34,15 @@ pub fn calibrate(
     };
     let calls: Arc<dyn CallLog> = match &store {
         Some(store) => Arc::new(ProjectCalls::new(store.folder())),
-        None => Arc::new(Recollection::default()),
+        None => Arc::new(MemoryCallLog::default()),
     };
-    let cast = Cast::of(&plan, catalogue.clone(), calls, job.cancel_flag())?;
-    let standing = standing_of(&cast, name, trained.as_ref());
+    let clients = Clients::of(&plan, catalogue.clone(), calls, job.cancel_flag())?;
+    let standing = standing_of(&clients, name, trained.as_ref());
     let judge: Arc<dyn Judge> = match trained {
         Some(trained) => {
             let card = trained.card(task).ok_or_else(|| {
                 let message = format!("The judge {} was not trained on {}.", judge_label(name), task.noun());
-                Error::new(ErrorCode::Unsupported, message, "Train it for that task too, or choose the other task.")
+                Error::unsupported(message, "Train it for that task too, or choose the other task.")
             })?;
             let all = labels.rows.len();
             labels.rows.retain(|row| !card.seen.contains(&sentence_hash(&row.text)));
@@ -53,22 +53,22 @@ pub fn calibrate(
                 }
                 _ => {
                     let message = "The judge learned from every sentence in this file.";
-                    return Err(Error::new(ErrorCode::Usage, message, "Give it labels of other sentences."));
+                    return Err(Error::usage(message, "Give it labels of other sentences."));
                 }
             }
             job.step("Loading the judge", 0, 0)?;
             Arc::new(trained.only(task).load(catalogue)?)
         }
-        None => cast.judge(name)?,
+        None => clients.judge(name)?,
     };
-    if let Some(host) = cast.host(name) {
+    if let Some(host) = clients.host(name) {
         job.note(&format!("{host} will be asked about {} labelled rows.", count(labels.rows.len())));
     }
 
     let seed = Seed::new(plan.seed).child("calibrate");
     let calibration = Calibration::of(judge.as_ref(), &labels, &paths::file_name(path), seed, job)?;
     let by_margin = plan.llm.get(name).is_some_and(|llm| llm.grading == Grading::Margin) && task == Task::Match;
-    if let Some((_, judge)) = cast.llm(name).filter(|_| by_margin) {
+    if let Some((_, judge)) = clients.llm(name).filter(|_| by_margin) {
         let fitted = Calibration::of_margins(&|text, items| judge.readings(text, items), &labels, seed, job)?;
         if let Some((threshold, held_out)) = fitted.threshold.zip(fitted.held_out()) {
             let accuracy = estimate(&held_out.accuracy, Unit::Rate);
@@ -89,7 +89,8 @@ fn vocabulary(plan: &Plan, progress: &dyn Progress) -> Result<Catalogue> {
         progress.note("No plan names an items file, so the sentences are taken to be about films.");
         return films();
     };
-    let (mut catalogue, _) = read_items(Path::new(items), &table.read.items).map_err(|error| error.in_table("recommender.read.items"))?;
+    let (mut catalogue, _) =
+        read_items(Path::new(items), &table.read.items).map_err(|error| error.in_table("recommender.read.items"))?;
     catalogue.wording.verb = table.verb.clone().unwrap_or(catalogue.wording.verb);
     catalogue.wording.noun = table.noun.clone().unwrap_or(catalogue.wording.noun);
     Ok(catalogue)

@@ -9,9 +9,9 @@ use std::{
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use ts_rs::TS;
-use whyso_core::{Error, ErrorCode, Progress, Result, Seed};
+use whyso_core::{Error, Progress, Result, Seed};
 use whyso_http::ModelForm;
-use whyso_judges::{Calibration, ClassifierJudge, Head, Labels, Lesson, Part, Task};
+use whyso_judges::{Calibration, ClassifierJudge, Head, Labels, Part, Task, TrainingSet};
 use whyso_models::{
     CARD, CARD_FORMAT, HEAD, JudgeCard, Learner, MODEL, Staging, Trainer, embed, films, locate, open_model,
     sentence_hash, setting_within, text_of, write_json,
@@ -57,7 +57,7 @@ pub fn train_judge(order: &JudgeTraining, progress: &dyn Progress) -> Result<(Pa
     let labels_sha256 = paths::sha256(&order.labels)?;
     let usual = if task == Task::Match { 6000 } else { 2400 };
     let rule_pairs = setting_within("rule-pairs", order.rule_pairs, usual, 0..=200_000)?;
-    let lesson = Lesson::new(&labels, films()?.into(), rule_pairs, seed)?;
+    let training_set = TrainingSet::new(&labels, films()?.into(), rule_pairs, seed)?;
     let base = match learner {
         Learner::FineTuned => Some(order.base.as_deref().unwrap_or(BASE)),
         Learner::Frozen => Some(order.base.as_deref().unwrap_or(FROZEN_BASE)),
@@ -69,18 +69,18 @@ pub fn train_judge(order: &JudgeTraining, progress: &dyn Progress) -> Result<(Pa
     let model = work.join(MODEL);
     let (training, logit_gap) = match base {
         Some(base) if learner == Learner::FineTuned => {
-            let (training, logits) = fine_tune(order, base, &lesson, &work, progress)?;
+            let (training, logits) = fine_tune(order, base, &training_set, &work, progress)?;
             staging.keep_on_failure(true);
             progress.step("Checking the export", 0, 0)?;
-            let gap = logit_gap(&model, &lesson, &logits)?;
+            let gap = logit_gap(&model, &training_set, &logits)?;
             if gap.is_nan() || gap > GREATEST_LOGIT_GAP {
                 staging.keep_on_failure(false);
                 let message = format!("The exported model's logits differ from torch's by up to {gap:.4}.");
-                return Err(Error::new(ErrorCode::BadModel, message, "Choose a base that exports to ONNX faithfully."));
+                return Err(Error::bad_model(message, "Choose a base that exports to ONNX faithfully."));
             }
             (training, Some(gap))
         }
-        base => (fit_head(base, &lesson, &model, progress)?, None),
+        base => (fit_head(base, &training_set, &model, progress)?, None),
     };
     let seen: BTreeSet<String> =
         labels.rows.iter().filter(|row| row.part() != Part::HeldOut).map(|row| sentence_hash(&row.text)).collect();
@@ -89,9 +89,9 @@ pub fn train_judge(order: &JudgeTraining, progress: &dyn Progress) -> Result<(Pa
         learner,
         base: base.map(|base| if Path::new(base).is_dir() { paths::file_name(Path::new(base)) } else { base.into() }),
         labels_sha256,
-        training_rows: lesson.train.len(),
-        validation_rows: lesson.validation.len(),
-        rule_pairs: lesson.made.len(),
+        training_rows: training_set.train.len(),
+        validation_rows: training_set.validation.len(),
+        rule_pairs: training_set.made.len(),
         attributes: labels.catalogue.attributes.clone(),
         training,
         logit_gap,
@@ -115,7 +115,7 @@ fn require_replaceable(folder: &Path, destination: &Path) -> Result<()> {
         && fs::read_dir(destination).is_ok_and(|entries| entries.flatten().all(is_a_judges));
     if !is_judge && !is_empty_or_missing(destination) {
         let message = format!("{} already holds something other than a judge.", destination.display());
-        return Err(Error::new(ErrorCode::Usage, message, "Name another folder."));
+        return Err(Error::usage(message, "Name another folder."));
     }
     let project = folder.ancestors().take(3).find(|folder| Store::exists(folder)).filter(|_| is_judge);
     Guard::default().allow(folder)?;
@@ -126,12 +126,12 @@ fn require_replaceable(folder: &Path, destination: &Path) -> Result<()> {
 fn fine_tune(
     order: &JudgeTraining,
     base: &str,
-    lesson: &Lesson,
+    training_set: &TrainingSet,
     work: &Path,
     progress: &dyn Progress,
 ) -> Result<(Value, Vec<Vec<f64>>)> {
     // People's labels alone get the paper's settings. Thousands of rows bear a higher rate.
-    let (rate, batch) = if lesson.made.is_empty() { (2e-5, 8) } else { (5e-5, 16) };
+    let (rate, batch) = if training_set.made.is_empty() { (2e-5, 8) } else { (5e-5, 16) };
     let mut training = json!({
         "seed": order.seed.unwrap_or(0),
         "epochs": setting_within("epochs", order.epochs, 5, 1..=100)?,
@@ -142,26 +142,26 @@ fn fine_tune(
     let mut job = training.clone();
     job["base"] = locate(base, ModelForm::Safetensors, progress)?.to_string_lossy().into();
     (job["train"], job["made"], job["validation"]) =
-        (json!(lesson.train), json!(lesson.made), json!(lesson.validation));
+        (json!(training_set.train), json!(training_set.made), json!(training_set.validation));
     let mut result = Trainer::ready(order.python.as_deref(), progress)?.run("judge", &job, work, "", progress)?;
     let logits = result.as_object_mut().and_then(|result| result.shift_remove("logits")).unwrap_or_default();
     training["result"] = result;
     Ok((training, serde_json::from_value(logits).map_err(Error::internal)?))
 }
 
-fn logit_gap(model: &Path, lesson: &Lesson, torchs: &[Vec<f64>]) -> Result<f64> {
-    let texts: Vec<_> = lesson.validation.iter().map(|row| text_of(&row.question)).collect();
+fn logit_gap(model: &Path, training_set: &TrainingSet, torchs: &[Vec<f64>]) -> Result<f64> {
+    let texts: Vec<_> = training_set.validation.iter().map(|row| text_of(&row.question)).collect();
     let ours = Classifier::open(model)?.logits(&texts)?.values;
     let gaps = ours.iter().zip(torchs.iter().flatten()).map(|(&ours, theirs)| (f64::from(ours) - theirs).abs());
     Ok(gaps.max_by(f64::total_cmp).unwrap_or(f64::NAN))
 }
 
 /// An encoder's files are copied in, so that the judge's folder is all that it needs.
-fn fit_head(encoder: Option<&str>, lesson: &Lesson, model: &Path, progress: &dyn Progress) -> Result<Value> {
+fn fit_head(encoder: Option<&str>, training_set: &TrainingSet, model: &Path, progress: &dyn Progress) -> Result<Value> {
     let _ = fs::remove_dir_all(model);
     paths::make_folder(model)?;
     let head = match encoder.map(|name| locate(name, ModelForm::Onnx, progress)).transpose()? {
-        None => Head::fit(lesson, None, progress)?,
+        None => Head::fit(training_set, None, progress)?,
         Some(source) => {
             let encoder = Encoder::open(&source)?;
             for file in model_files(&source) {
@@ -169,7 +169,7 @@ fn fit_head(encoder: Option<&str>, lesson: &Lesson, model: &Path, progress: &dyn
                 paths::make_folder(copy.parent().unwrap_or(model))?;
                 fs::copy(&file, &copy).map_err(|cause| Error::writing(&copy, &cause))?;
             }
-            Head::fit(lesson, Some(&|texts| embed(&encoder, texts)), progress)?
+            Head::fit(training_set, Some(&|texts| embed(&encoder, texts)), progress)?
         }
     };
     write_json(&model.join(HEAD), &head)?;

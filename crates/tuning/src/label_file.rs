@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use whyso_core::{Error, ErrorCode, Progress, Result, Wording};
+use whyso_core::{Error, Progress, Result, Wording};
 use whyso_judges::{Labels, Task, parse_item};
 use whyso_project::{Plan, paths, rejections};
 use whyso_tables::{ReadOptions, read_labels};
@@ -13,11 +13,11 @@ pub fn read(path: &Path, options: &ReadOptions, task: Task, plan: &Plan, progres
     let (rows, report) = read_labels(path, options, |cell| {
         parse_item(cell).ok_or_else(|| "its item is not like {year=1994, genres=\"Comedy, Drama\"}".into())
     })?;
-    let refuse = |message: String, cure: &str| Err(Error::new(ErrorCode::BadFile, message, cure).with_setting(path, "columns.item"));
+    let refuse = |message: String, hint: &str| Err(Error::bad_file(message, hint).with_setting(path, "columns.item"));
     match (task, report.detected.columns.get("item")) {
         (Task::Match, None) => {
-            let cure = "Check the task, or set `columns.item` to the column that describes them.";
-            return refuse(format!("{file} has no column of items."), cure);
+            let hint = "Check the task, or set `columns.item` to the column that describes them.";
+            return refuse(format!("{file} has no column of items."), hint);
         }
         (Task::Readability, Some(name)) => {
             let message =

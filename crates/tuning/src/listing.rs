@@ -7,7 +7,9 @@ use ts_rs::TS;
 use whyso_audit::revoked_judge;
 use whyso_core::Result;
 use whyso_judges::Calibration;
-use whyso_models::{Cast, JudgeCard, Recollection, Trained, built_in_judges, judge_label, standing_of, trained_judge};
+use whyso_models::{
+    Clients, JudgeCard, MemoryCallLog, Trained, built_in_judges, judge_label, standing_of, trained_judge,
+};
 use whyso_project::{CheckPlan, Plan, Store, paths};
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -26,7 +28,7 @@ pub struct JudgeView {
 /// `judges_folder` holds those that were trained in the project.
 pub fn list_judges(store: &Store, judges_folder: &Path) -> Result<Vec<JudgeView>> {
     let plan = store.draft()?;
-    let cast = Cast::of(&plan, Arc::default(), Arc::new(Recollection::default()), Arc::default())?;
+    let clients = Clients::of(&plan, Arc::default(), Arc::new(MemoryCallLog::default()), Arc::default())?;
     let mut names = plan.judge_names();
     let planned = plan.checks.tables().flat_map(CheckPlan::judges);
     let kept = paths::folders_in(judges_folder).into_iter().filter(|folder| !matches!(Trained::open(folder), Ok(None)));
@@ -41,7 +43,7 @@ pub fn list_judges(store: &Store, judges_folder: &Path) -> Result<Vec<JudgeView>
             trained_judge(&plan, &name).map_or_else(|error| (None, Some(error)), |found| (found, None));
         let fault = fault.or_else(|| store.require_calibrations().err());
         let fault = fault.or_else(|| trained.as_ref().and_then(|_| revoked_judge(&revoked, Path::new(&name))));
-        let mut standing = standing_of(&cast, &name, trained.as_ref());
+        let mut standing = standing_of(&clients, &name, trained.as_ref());
         if fault.is_none() {
             standing.add_kept(store)?;
         }

@@ -75,8 +75,8 @@ impl Budget {
         for (needed, cap, unit) in [(calls, self.most_calls, "calls"), (tokens, self.most_tokens, "tokens")] {
             if let Some(cap) = cap.filter(|&cap| needed > cap) {
                 let message = format!("The run has reached its cap on {unit}, which is {cap}.");
-                let cure = "Run it again to go on, with a higher cap if you wish. No finished call is made twice.";
-                return Err(Error::new(ErrorCode::Paused, message, cure));
+                let hint = "Run it again to go on, with a higher cap if you wish. No finished call is made twice.";
+                return Err(Error::new(ErrorCode::Paused, message, hint));
             }
         }
         ledger.held_calls += 1;

@@ -24,7 +24,7 @@ use whyso_core::{Call, CallLog, Error, ErrorCode, Outcome, Result, TokenLogProb,
 use crate::{
     budget::{Allowance, Budget},
     endpoint::Endpoint,
-    exchange::{Answer, CERTIFICATE_CURE, Fault, backoff},
+    exchange::{Answer, CERTIFICATE_HINT, Fault, backoff},
     runtime::{locked, wait_unless},
 };
 
@@ -89,7 +89,7 @@ pub(crate) enum Failure {
     /// Another try may go better.
     Failed(String),
     OutOfQuota(String),
-    /// No try will go better until the user does as the cure says.
+    /// No try will go better until the user does as the hint says.
     Refused(String, &'static str),
     Fatal(Error),
 }
@@ -111,7 +111,7 @@ impl Record {
 
 impl Failure {
     /// For an answer whose status is not a success.
-    pub fn of(from: &Endpoint, answer: &Answer, key_cure: &'static str, other_cure: &'static str) -> Self {
+    pub fn of(from: &Endpoint, answer: &Answer, key_hint: &'static str, other_hint: &'static str) -> Self {
         let why = format!("answered {}", from.error_text(answer));
         let body = answer.body.to_lowercase();
         let for_long = ["insufficient_quota", "per day", "perday", "per-day", "daily"].iter().any(|s| body.contains(s));
@@ -120,16 +120,16 @@ impl Failure {
             429 if for_long && answer.retry_after.is_none() => Self::OutOfQuota(why),
             429 | 503 | 529 => Self::Busy(why, answer.retry_after),
             300..=399 => Self::Refused(why, "Whyso follows no redirects: give the final address."),
-            401 | 403 => Self::Refused(why, key_cure),
+            401 | 403 => Self::Refused(why, key_hint),
             408 | 500 | 502.. => Self::Failed(why),
-            _ => Self::Refused(why, other_cure),
+            _ => Self::Refused(why, other_hint),
         }
     }
 
     /// The error with which this stops the work, once waiting and retrying are over.
     pub fn error(self, server: &str) -> Error {
-        let paused = |why: String, cure: &str| {
-            Error::new(ErrorCode::Paused, format!("{server} {why}."), format!("{cure}; finished calls are kept."))
+        let paused = |why: String, hint: &str| {
+            Error::new(ErrorCode::Paused, format!("{server} {why}."), format!("{hint}; finished calls are kept."))
         };
         match self {
             Self::Busy(why, Some(wait)) => {
@@ -138,7 +138,7 @@ impl Failure {
             Self::Busy(why, None) => paused(why, "Run again later"),
             Self::OutOfQuota(why) => paused(why, "Run again when there is quota"),
             Self::Failed(why) => paused(why, "Check that it is running there, or give it more time, and run again"),
-            Self::Refused(why, cure) => Error::new(ErrorCode::Network, format!("{server} {why}."), cure),
+            Self::Refused(why, hint) => Error::network(format!("{server} {why}."), hint),
             Self::Fatal(error) => error,
         }
     }
@@ -147,8 +147,8 @@ impl Failure {
 impl From<Fault> for Failure {
     fn from(fault: Fault) -> Self {
         match fault {
-            Fault::TooLarge(_) => Self::Refused(fault.to_string(), limits::REPLY.cure),
-            Fault::Untrusted(_) => Self::Refused(fault.to_string(), CERTIFICATE_CURE),
+            Fault::TooLarge(_) => Self::Refused(fault.to_string(), limits::REPLY.hint),
+            Fault::Untrusted(_) => Self::Refused(fault.to_string(), CERTIFICATE_HINT),
             _ => Self::Failed(fault.to_string()),
         }
     }

@@ -13,7 +13,7 @@ use whyso_core::{Error, ErrorCode, Progress, Result};
 
 use crate::{
     endpoint::Endpoint,
-    exchange::{CERTIFICATE_CURE, Fault, asked_wait, backoff},
+    exchange::{CERTIFICATE_HINT, Fault, asked_wait, backoff},
     runtime::wait_unless,
 };
 
@@ -135,8 +135,8 @@ impl Partial {
                 return Err(Stop::TryAgain(format!("answered {status}")));
             }
             status => {
-                let cure = "Check the address, or download the file by other means and name its files in the plan.";
-                return Err(failed(from, &format!("answered {status}"), cure).into());
+                let hint = "Check the address, or download the file by other means and name its files in the plan.";
+                return Err(failed(from, &format!("answered {status}"), hint).into());
             }
         }
         let total = response.content_length().map_or(0, |rest| done + rest);
@@ -171,7 +171,7 @@ impl Partial {
 async fn in_time<T>(from: &Endpoint, step: impl Future<Output = reqwest::Result<T>>) -> Result<T, Stop> {
     let done = timeout(LONGEST_SILENCE, step).await.map_or(Err(Fault::TimedOut(LONGEST_SILENCE)), |done| Ok(done?));
     done.map_err(|fault| match fault {
-        Fault::Untrusted(_) => failed(from, &fault.to_string(), CERTIFICATE_CURE).into(),
+        Fault::Untrusted(_) => failed(from, &fault.to_string(), CERTIFICATE_HINT).into(),
         _ => Stop::TryAgain(fault.to_string()),
     })
 }
@@ -186,6 +186,6 @@ fn text_of(response: &Response, name: header::HeaderName) -> Option<&str> {
     response.headers().get(name)?.to_str().ok()
 }
 
-fn failed(from: &Endpoint, why: &str, cure: &str) -> Error {
-    Error::new(ErrorCode::Network, format!("{} {why}.", from.shown()), cure)
+fn failed(from: &Endpoint, why: &str, hint: &str) -> Error {
+    Error::network(format!("{} {why}.", from.shown()), hint)
 }

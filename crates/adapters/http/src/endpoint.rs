@@ -9,7 +9,7 @@ use reqwest::{
     header::{AUTHORIZATION, HeaderName, HeaderValue},
     redirect::Policy,
 };
-use whyso_core::{Error, ErrorCode, Result};
+use whyso_core::{Error, Result};
 
 use crate::exchange::root_cause;
 
@@ -29,7 +29,7 @@ impl Address {
         // The text itself is never repeated: a password can't be found in what does not parse.
         let refuse = |why: String| {
             let message = format!("The server's address {why}.");
-            Error::new(ErrorCode::BadPlan, message, "Write it in full, as in http://127.0.0.1:8000/path.")
+            Error::bad_plan(message, "Write it in full, as in http://127.0.0.1:8000/path.")
         };
         let mut url = Url::parse(text.trim()).map_err(|cause| refuse(format!("is not a URL ({cause})")))?;
         if !matches!(url.scheme(), "http" | "https") {
@@ -119,7 +119,7 @@ impl Endpoint {
         }
         let client = builder.build().map_err(|cause| {
             let message = format!("No connection could be set up: {}.", root_cause(cause));
-            Error::new(ErrorCode::Network, message, "Check this machine's certificates and proxy settings.")
+            Error::network(message, "Check this machine's certificates and proxy settings.")
         })?;
 
         let url = &address.0;
@@ -187,7 +187,7 @@ fn key_value(header: &HeaderName, key: &str) -> Result<HeaderValue> {
     let printable = key.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"\\".contains(&byte));
     let mut value = HeaderValue::from_str(&format!("{scheme}{key}")).ok().filter(|_| printable).ok_or_else(|| {
         let message = "The key holds a space, a quotation mark or another character that keys don't have.";
-        Error::new(ErrorCode::Usage, message, "Copy the key again, and nothing around it.")
+        Error::usage(message, "Copy the key again, and nothing around it.")
     })?;
     value.set_sensitive(true);
     Ok(value)

@@ -12,7 +12,7 @@ use whyso_core::limits;
 
 use crate::endpoint::Endpoint;
 
-pub(crate) const CERTIFICATE_CURE: &str = "Check the address and this machine's clock. If the server or a proxy has an \
+pub(crate) const CERTIFICATE_HINT: &str = "Check the address and this machine's clock. If the server or a proxy has an \
     authority of its own, add that to the system's certificates, or on Linux name its file in SSL_CERT_FILE.";
 
 pub(crate) struct Answer {

@@ -9,12 +9,12 @@ use std::{
 
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
-use whyso_core::{Error, ErrorCode, Progress, Result, hex};
+use whyso_core::{Error, Progress, Result, hex};
 
 use crate::{
     download::Download,
     endpoint::{Address, Endpoint},
-    exchange::{CERTIFICATE_CURE, Fault, Limits},
+    exchange::{CERTIFICATE_HINT, Fault, Limits},
     runtime::wait_unless,
 };
 
@@ -104,7 +104,7 @@ pub fn fetch_model(
 ) -> Result<PathBuf> {
     if !is_model_name(name) {
         let message = format!("\"{name}\" is neither a folder nor the name of a model.");
-        return Err(Error::new(ErrorCode::NotFound, message, "Give a folder, or a name such as owner/model."));
+        return Err(Error::not_found(message, "Give a folder, or a name such as owner/model."));
     }
     let folder = cache.join(name);
     let complete = folder.join(format!(".{}", form.name()));
@@ -114,14 +114,14 @@ pub fn fetch_model(
     let is_set = |value: String| ["1", "on", "yes", "true"].contains(&value.to_lowercase().as_str());
     if std::env::var("HF_HUB_OFFLINE").is_ok_and(is_set) {
         let message = format!("{name} has not been fetched, and HF_HUB_OFFLINE forbids asking the hub.");
-        return Err(Error::new(ErrorCode::NotFound, message, "Unset that variable, or name the model's folder."));
+        return Err(Error::not_found(message, "Unset that variable, or name the model's folder."));
     }
     let root = Address::parse(mirror.unwrap_or(HUB))?;
     progress.step(&format!("Looking up {name}"), 0, 0)?;
     let listing = wait_unless(|| progress.is_cancelled(), list(&root, name))?;
     if listing.gated.is_string() || listing.gated == true {
         let message = format!("{name} is gated: it is given only to accounts that have accepted its terms.");
-        return Err(Error::new(ErrorCode::NotFound, message, "Download it with `hf download`, and name its folder."));
+        return Err(Error::not_found(message, "Download it with `hf download`, and name its folder."));
     }
     let wanted = |file: &&Listed| {
         is_plain(&file.rfilename) && (form.is_weights(&file.rfilename) || is_beside_weights(&file.rfilename))
@@ -129,8 +129,8 @@ pub fn fetch_model(
     let files: Vec<&Listed> = listing.siblings.iter().filter(wanted).collect();
     if !files.iter().any(|file| form.is_weights(&file.rfilename)) {
         let message = format!("{name} is not published as {}.", form.name());
-        let cure = "Choose a model that is, or convert it and name its folder.";
-        return Err(Error::new(ErrorCode::BadModel, message, cure));
+        let hint = "Choose a model that is, or convert it and name its folder.";
+        return Err(Error::bad_model(message, hint));
     }
     let hub = Endpoint::for_download(root.clone())?;
     // What a broken download left is kept only if the model has not changed since.
@@ -150,23 +150,21 @@ pub fn fetch_model(
 }
 
 async fn list(root: &Address, name: &str) -> Result<Listing> {
-    const CURE: &str = "Check the connection, or download the model by other means and name its folder.";
+    const HINT: &str = "Check the connection, or download the model by other means and name its folder.";
     let (url, host) = (format!("{}/api/models/{name}?blobs=true", root.shown()), root.host());
-    let failed =
-        |why: &str, cure: &str| Error::new(ErrorCode::Network, format!("The model hub at {host} {why}."), cure);
+    let failed = |why: &str, hint: &str| Error::network(format!("The model hub at {host} {why}."), hint);
     let answer = Endpoint::for_download(Address::parse(&url)?)?.get(LISTING).await;
-    let cure_for = |fault: &Fault| if matches!(fault, Fault::Untrusted(_)) { CERTIFICATE_CURE } else { CURE };
-    let answer = answer.map_err(|fault| failed(&fault.to_string(), cure_for(&fault)))?;
+    let hint_for = |fault: &Fault| if matches!(fault, Fault::Untrusted(_)) { CERTIFICATE_HINT } else { HINT };
+    let answer = answer.map_err(|fault| failed(&fault.to_string(), hint_for(&fault)))?;
     let wait = answer.retry_after.map_or(300, |wait| wait.as_secs());
     match answer.status.as_u16() {
-        200 => serde_json::from_str(&answer.body).map_err(|_| failed("sent no list of files", CURE)),
-        401 | 403 | 404 => Err(Error::new(
-            ErrorCode::NotFound,
+        200 => serde_json::from_str(&answer.body).map_err(|_| failed("sent no list of files", HINT)),
+        401 | 403 | 404 => Err(Error::not_found(
             format!("There is no folder {name}, and {host} has no public model of that name."),
             "Check the name. A private or gated model must be downloaded first, and its folder named.",
         )),
         429 => Err(failed("has had too many requests from this address", &format!("Try again in {wait} s."))),
-        _ => Err(failed(&format!("answered {}", answer.status), CURE)),
+        _ => Err(failed(&format!("answered {}", answer.status), HINT)),
     }
 }
 
@@ -179,9 +177,7 @@ fn fetch_file(download: &Download<'_>, listed: &Listed, path: &Path) -> Result<(
         }
         match is_whole {
             true => fs::rename(&partial.path, path).map_err(|cause| Error::writing(path, &cause)),
-            false => {
-                Err(Error::new(ErrorCode::Network, format!("{} arrived damaged.", download.from.shown()), "Try again."))
-            }
+            false => Err(Error::network(format!("{} arrived damaged.", download.from.shown()), "Try again.")),
         }
     })
 }

@@ -10,9 +10,9 @@ use whyso_core::{Error, ErrorCode, Item, Recommender, Result, limits};
 
 use crate::{
     endpoint::Endpoint,
-    exchange::{Answer, CERTIFICATE_CURE, Fault, Limits, backoff},
+    exchange::{Answer, CERTIFICATE_HINT, Fault, Limits, backoff},
     runtime::wait,
-    variables::PRODUCT_KEY_CURE,
+    variables::PRODUCT_KEY_HINT,
 };
 
 const MOST_HISTORIES: usize = 64;
@@ -51,8 +51,8 @@ impl HttpRecommender {
         let endpoint = Endpoint::of_product(url)?;
         if item_ids.is_empty() {
             let message = "A model behind a URL needs an id map, and this one names no item.";
-            let cure = "Set item_ids to a file whose line n names the item that score n belongs to.";
-            return Err(Error::new(ErrorCode::BadPlan, message, cure));
+            let hint = "Set item_ids to a file whose line n names the item that score n belongs to.";
+            return Err(Error::bad_plan(message, hint));
         }
         let model = Self { endpoint, item_ids, timeout, slots: Semaphore::new(MOST_AT_ONCE) };
         model.score(&[&[0]])?;
@@ -90,31 +90,31 @@ impl HttpRecommender {
     }
 
     fn failure(&self, reply: Result<Answer, Fault>) -> Error {
-        let (what, cure) = match reply {
+        let (what, hint) = match reply {
             Ok(answer) => {
-                let cure = match answer.status.as_u16() {
+                let hint = match answer.status.as_u16() {
                     300..=399 => "Whyso follows no redirects: give the final address.",
-                    401 | 403 => PRODUCT_KEY_CURE,
+                    401 | 403 => PRODUCT_KEY_HINT,
                     404 | 405 | 501 => "Give the full address that takes a POST of histories; see docs/protocols.md.",
                     413 => "Let the server take requests of 64 histories.",
                     429 | 503 => "Run again later; finished work is kept.",
                     _ => "Look in the server's log. docs/protocols.md says what Whyso sends.",
                 };
-                (format!("answered {}", self.endpoint.error_text(&answer)), cure)
+                (format!("answered {}", self.endpoint.error_text(&answer)), hint)
             }
             Err(fault @ Fault::TooLarge(_)) => (fault.to_string(), "Send one number for each item, and no more."),
-            Err(fault @ Fault::Untrusted(_)) => (fault.to_string(), CERTIFICATE_CURE),
+            Err(fault @ Fault::Untrusted(_)) => (fault.to_string(), CERTIFICATE_HINT),
             Err(fault) => (fault.to_string(), "Check that the server is running at that address, and run again."),
         };
-        self.error(ErrorCode::Network, &what, cure)
+        self.error(ErrorCode::Network, &what, hint)
     }
 
-    fn error(&self, code: ErrorCode, what: &str, cure: &str) -> Error {
-        Error::new(code, format!("The model at {} {what}.", self.endpoint.shown()), cure)
+    fn error(&self, code: ErrorCode, what: &str, hint: &str) -> Error {
+        Error::new(code, format!("The model at {} {what}.", self.endpoint.shown()), hint)
     }
 
     fn read(&self, body: &str, mut rows: ArrayViewMut2<'_, f32>) -> Result<()> {
-        let wrong = |what: String, cure: &str| self.error(ErrorCode::BadModel, &what, cure);
+        let wrong = |what: String, hint: &str| self.error(ErrorCode::BadModel, &what, hint);
         let not_finite = || {
             let what = "sent a score that is not a finite number".into();
             wrong(what, "Send null for an item that must never be recommended, and look for the cause of any NaN.")

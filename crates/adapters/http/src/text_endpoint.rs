@@ -18,7 +18,7 @@ use crate::{
     endpoint::Endpoint,
     exchange::Limits,
     llm::NarrateFrom,
-    variables::PRODUCT_KEY_CURE,
+    variables::PRODUCT_KEY_HINT,
 };
 
 const LIMITS: Limits = Limits::within(Duration::from_secs(120));
@@ -30,7 +30,7 @@ struct Protocol {
     declined: &'static str,
     silent: &'static str,
     /// For an answer of the wrong form.
-    cure: &'static str,
+    hint: &'static str,
 }
 
 struct TextEndpoint {
@@ -67,15 +67,15 @@ impl TextEndpoint {
             return Ok(Record::new(&self.endpoint, request, &answer, declined));
         }
         if !answer.status.is_success() {
-            let cure = "Check the address and the server's log. docs/protocols.md says what Whyso sends.";
-            return Err(Failure::of(&self.endpoint, &answer, PRODUCT_KEY_CURE, cure));
+            let hint = "Check the address and the server's log. docs/protocols.md says what Whyso sends.";
+            return Err(Failure::of(&self.endpoint, &answer, PRODUCT_KEY_HINT, hint));
         }
         let text = match reply.get("text") {
             Some(Value::String(text)) if !text.trim().is_empty() => Outcome::Scored(text.trim().to_owned()),
             Some(Value::String(_) | Value::Null) => Outcome::unscored(self.protocol.silent),
             _ => {
                 let why = format!("sent something other than a text: “{}”", self.endpoint.excerpt(&answer.body));
-                return Err(Failure::Refused(why, self.protocol.cure));
+                return Err(Failure::Refused(why, self.protocol.hint));
             }
         };
         let model = reply["model"].as_str().map(String::from);
@@ -96,7 +96,7 @@ const NARRATION: Protocol = Protocol {
     name: "narration 1",
     declined: "the narrator declined this request",
     silent: "the narrator gave no explanation",
-    cure: r#"Answer with JSON such as {"text": "Because you liked jazz"}."#,
+    hint: r#"Answer with JSON such as {"text": "Because you liked jazz"}."#,
 };
 
 pub struct HttpNarrator {
@@ -167,7 +167,7 @@ const REPLY: Protocol = Protocol {
     name: "reply 1",
     declined: "the responder declined this request",
     silent: "the responder gave no reply",
-    cure: r#"Answer with JSON such as {"text": "What did you last enjoy?"}."#,
+    hint: r#"Answer with JSON such as {"text": "What did you last enjoy?"}."#,
 };
 
 pub struct HttpResponder(TextEndpoint);

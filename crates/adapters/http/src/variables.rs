@@ -4,13 +4,13 @@
 //! host a secret is for. A variable must be tied to its host.
 
 use reqwest::header::AUTHORIZATION;
-use whyso_core::{Error, ErrorCode, Result};
+use whyso_core::{Error, Result};
 
 use crate::endpoint::{Address, Endpoint};
 
 /// The bearer key for a product's own endpoints: recommenders, narrators and responders.
 const PRODUCT_KEY: &str = "WHYSO_MODEL_KEY";
-pub(crate) const PRODUCT_KEY_CURE: &str =
+pub(crate) const PRODUCT_KEY_HINT: &str =
     "Put the server's key in the environment variable WHYSO_MODEL_KEY, and its host and port in WHYSO_MODEL_KEY_HOST.";
 
 /// Variables that by custom hold the key to one host.
@@ -47,14 +47,14 @@ pub(crate) fn key_for(address: &Address, named: Option<&str>) -> Result<Option<(
         let message = format!(
             "The plan would send the secret in {variable} to {host}, and nothing says that it is meant for that host."
         );
-        let cure =
+        let hint =
             format!("If it is, set the environment variable {variable}_HOST to {host}. If not, remove `key_env`.");
-        return Err(Error::new(ErrorCode::BadPlan, message, cure));
+        return Err(Error::bad_plan(message, hint));
     }
     let key = value_of(variable).ok_or_else(|| {
         let message = format!("The environment variable {variable}, which `key_env` names, is not set.");
-        let cure = format!("Set it to the key for {host}, or remove `key_env` to use the system keychain.");
-        Error::new(ErrorCode::BadPlan, message, cure)
+        let hint = format!("Set it to the key for {host}, or remove `key_env` to use the system keychain.");
+        Error::bad_plan(message, hint)
     })?;
     Ok(Some((variable.into(), key)))
 }

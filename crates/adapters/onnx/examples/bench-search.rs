@@ -9,7 +9,7 @@ use std::{error::Error, fs, path::Path, sync::Arc};
 
 use cpu_time::ProcessTime;
 use serde_json::{Value, json};
-use whyso_core::{Histories, Item, NoShelf, Outcome, Seed, Silent};
+use whyso_core::{Histories, Item, NoCache, Outcome, Seed, Silent};
 use whyso_explainers::{Explainers, Goal, Method, Rule};
 use whyso_onnx::OnnxRecommender;
 
@@ -40,7 +40,7 @@ fn run(model: &Arc<OnnxRecommender>, users: &[(u64, Vec<Item>)], method: Method,
     let (goal, seed) = (Goal { rule, ..Goal::default() }, Seed::new(0));
     let started = ProcessTime::now();
     let explainers =
-        Explainers::prepare(model.clone(), Arc::<Histories>::default(), &[method], goal, &NoShelf, seed, &Silent)?;
+        Explainers::prepare(model.clone(), Arc::<Histories>::default(), &[method], goal, &NoCache, seed, &Silent)?;
     let mut answers = Vec::new();
     for (user, history) in users {
         match explainers.recommend(history)? {

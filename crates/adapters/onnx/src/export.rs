@@ -8,7 +8,7 @@ use std::{
 
 use ndarray::{ArrayViewD, aview0};
 use prost::Message;
-use whyso_core::{Activation, DenseNetwork, Error, ErrorCode, Normalise, Output, Recommender, Result, Structure};
+use whyso_core::{Activation, DenseNetwork, Error, Normalise, Output, Recommender, Result, Structure};
 
 use crate::proto::{
     AttributeProto, Dimension, EXTERNAL, FLOAT, GraphProto, ModelProto, NodeProto, OperatorSetIdProto,
@@ -34,7 +34,7 @@ pub fn export_within(model: &dyn Recommender, path: &Path, inline_bytes: usize) 
         Structure::Dense(network) => chain.network(network),
         Structure::Opaque => {
             let message = "Whyso cannot see this model's weights, so it cannot write them as ONNX.";
-            return Err(Error::new(ErrorCode::Unsupported, message, "Export a built-in model: ease, item-knn or vae."));
+            return Err(Error::unsupported(message, "Export a built-in model: ease, item-knn or vae."));
         }
     }
     let Chain { mut nodes, constants } = chain;

@@ -71,12 +71,12 @@ pub fn model_files(model: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// `what` reads on from the file's name.
-pub(crate) fn bad_model(path: &Path, what: impl Display, cure: &str) -> Error {
-    Error::new(ErrorCode::BadModel, format!("{} {what}.", path.display()), cure)
+pub(crate) fn bad_model(path: &Path, what: impl Display, hint: &str) -> Error {
+    Error::bad_model(format!("{} {what}.", path.display()), hint)
 }
 
 fn not_onnx(path: &Path, bytes: &[u8]) -> Error {
-    let (what, cure) = match bytes {
+    let (what, hint) = match bytes {
         [] => ("is empty", "Export or copy the model again."),
         [b'P', b'K', 3, 4, ..] | [0x80, 2..=5, ..] => (
             "is an archive or a Python checkpoint, not an ONNX model",
@@ -91,7 +91,7 @@ fn not_onnx(path: &Path, bytes: &[u8]) -> Error {
         }
         _ => ("is not an ONNX model, or is damaged or cut short", "Export or copy the model again."),
     };
-    bad_model(path, what, cure)
+    bad_model(path, what, hint)
 }
 
 fn locate(model: &Path, tensor: &TensorProto) -> Result<Extent> {
@@ -105,8 +105,8 @@ fn locate(model: &Path, tensor: &TensorProto) -> Result<Extent> {
 
     // A model from a stranger must not be able to read the user's other files.
     let outside = || {
-        let cure = "Export the model again, with its weights in a file beside it.";
-        bad_model(model, format!("asks for weights in {location:?}, which is outside its folder"), cure)
+        let hint = "Export the model again, with its weights in a file beside it.";
+        bad_model(model, format!("asks for weights in {location:?}, which is outside its folder"), hint)
     };
     if !Path::new(location).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
         return Err(outside());
@@ -136,8 +136,7 @@ fn locate(model: &Path, tensor: &TensorProto) -> Result<Extent> {
 
     let (size, needed) = (about.len(), offset.saturating_add(length.unwrap_or(0)));
     if size < needed {
-        return Err(Error::new(
-            ErrorCode::BadModel,
+        return Err(Error::bad_model(
             format!("The weights in {} are cut short: it has {size} bytes of at least {needed}.", file.display()),
             "Copy the file again, from the same export as the model.",
         ));

@@ -11,7 +11,7 @@ use whyso_core::{Error, ErrorCode, Result};
 
 const VARIABLE: &str = "WHYSO_ONNXRUNTIME";
 const TELEMETRY: &str = "ORT_DISABLE_TELEMETRY";
-const CURE: &str = "Run `whyso doctor --fetch-runtime`, or set WHYSO_ONNXRUNTIME to the library's path \
+const HINT: &str = "Run `whyso doctor --fetch-runtime`, or set WHYSO_ONNXRUNTIME to the library's path \
                     (version 1.22 or later). The built-in recommenders work without it.";
 
 /// Tells Microsoft's builds of ONNX Runtime to send nothing. Call it first in `main`: C code in
@@ -75,7 +75,7 @@ impl Runtime {
 
 fn missing(message: String) -> Error {
     let unset = if Runtime::is_named() { "Correct WHYSO_ONNXRUNTIME, or unset it. " } else { "" };
-    Error::new(ErrorCode::NoRuntime, message, format!("{unset}{CURE}"))
+    Error::new(ErrorCode::NoRuntime, message, format!("{unset}{HINT}"))
 }
 
 fn folders() -> Vec<PathBuf> {

@@ -15,7 +15,7 @@ use ort::{
         DynValue, Outlet, PrimitiveTensorElementType as Primitive, Tensor, TensorElementType as Element, ValueType,
     },
 };
-use whyso_core::{Error, ErrorCode, Result, limits};
+use whyso_core::{Error, Result, limits};
 
 use crate::{file::ModelFile, runtime::Runtime};
 
@@ -119,8 +119,8 @@ impl Session {
         };
         let session = build().map(Self).map_err(|cause| {
             let message = format!("ONNX Runtime cannot load {}: {}.", path.display(), phrase(&cause));
-            let cure = "Export the model again, with standard operators only, and check it with onnx.checker.";
-            Error::new(ErrorCode::BadModel, message, cure)
+            let hint = "Export the model again, with standard operators only, and check it with onnx.checker.";
+            Error::bad_model(message, hint)
         })?;
         // Whyso has to fill each input to its fixed size, however little it has to ask.
         for port in session.inputs().into_iter().filter_map(|(_, port)| port) {
@@ -183,8 +183,8 @@ impl Session {
 
 /// Refuses a batch of a fixed size that would not fit in memory.
 pub(crate) fn check_batch(bytes: usize, what: Arguments<'_>) -> Result<()> {
-    let cure = "Export it with a batch size that may vary.".into();
-    limits::WHOLE.check(bytes, what).map_err(|error| Error { cure, ..error })
+    let hint = "Export it with a batch size that may vary.".into();
+    limits::WHOLE.check(bytes, what).map_err(|error| Error { hint, ..error })
 }
 
 /// ONNX Runtime's message, on one line and fit to end a sentence.

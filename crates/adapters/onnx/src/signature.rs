@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use itertools::Itertools;
-use whyso_core::{Error, ErrorCode, Result};
+use whyso_core::{Error, Result};
 
 use crate::{
     sequence::AuxInput,
@@ -31,8 +31,7 @@ pub(crate) struct Signature {
 
 impl Signature {
     pub fn read(session: &Session, model: &Path, ids: &[String], ids_path: &Path) -> Result<Self> {
-        let unsupported =
-            |what: String| Error::new(ErrorCode::Unsupported, format!("{} {what}.", model.display()), WANTED);
+        let unsupported = |what: String| Error::unsupported(format!("{} {what}.", model.display()), WANTED);
         let inputs = session.inputs();
         let names = inputs.iter().map(|(name, _)| format!("{name:?}")).join(", ");
         let is_one_id = |port: &Port| match port.shape[..] {
@@ -88,7 +87,7 @@ impl Signature {
     }
 
     pub fn wrong_length(&self, model: &Path, ids_path: &Path, width: usize) -> Error {
-        let cure = if width == self.columns + 1 {
+        let hint = if width == self.columns + 1 {
             "If the model's first column is padding, add [PAD] as line 1. Line n must name the model's column n."
         } else if width + 1 == self.columns {
             "If line 1 is a header or padding that the model lacks, remove it. Line n must name the model's column n."
@@ -96,11 +95,7 @@ impl Signature {
             "Use the id map that was written with this model. Line n must name the model's column n."
         };
         let (ids, model, lines) = (ids_path.display(), model.display(), self.columns);
-        Error::new(
-            ErrorCode::BadModel,
-            format!("The id map {ids} has {lines} ids, but {model} has {width} columns."),
-            cure,
-        )
+        Error::bad_model(format!("The id map {ids} has {lines} ids, but {model} has {width} columns."), hint)
     }
 }
 
@@ -111,8 +106,7 @@ fn padding(ids: &[String]) -> Option<usize> {
 }
 
 fn user_only(model: &Path, names: &str) -> Error {
-    Error::new(
-        ErrorCode::Unsupported,
+    Error::unsupported(
         format!(
             "{} takes only an id for each user ({names}), not a history. It cannot be asked what it would recommend \
              without some items, so Whyso can neither find nor test removal sets, nor answer what-if edits.",

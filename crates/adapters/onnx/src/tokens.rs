@@ -35,8 +35,8 @@ impl TokenModel {
         let file = ModelFile { graph: Default::default(), ..ModelFile::read(path)? };
         let session = Session::open(&file, None)?;
         let unfit = |why: String| {
-            let cure = "Export it with Hugging Face's usual names for its task, and with texts of any length.";
-            bad_model(path, format!("is not the kind of text model that is needed: {why}"), cure)
+            let hint = "Export it with Hugging Face's usual names for its task, and with texts of any length.";
+            bad_model(path, format!("is not the kind of text model that is needed: {why}"), hint)
         };
         let input = |(name, port): (&str, Option<Port>)| {
             port.filter(|port| [IDS, MASK, TYPES, POSITIONS].contains(&name) && port.is_index())
@@ -78,8 +78,8 @@ impl TokenModel {
         let longest = batch.rows.iter().map(|(ids, _)| ids.len()).max().unwrap_or(0);
         let feeds = self.inputs.iter().map(|port| feed(port, batch, port.width().unwrap_or(0).max(longest)));
         self.session.run(feeds.collect(), &self.output).map_err(|cause| {
-            let cure = "Check that its tokenizer is its own, and that it was exported for texts of any length.";
-            bad_model(&self.path, format!("failed on a text of {longest} tokens: {}", phrase(&cause)), cure)
+            let hint = "Check that its tokenizer is its own, and that it was exported for texts of any length.";
+            bad_model(&self.path, format!("failed on a text of {longest} tokens: {}", phrase(&cause)), hint)
         })
     }
 }

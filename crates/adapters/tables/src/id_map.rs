@@ -46,9 +46,9 @@ fn checked(cells: &[String], above: usize, origin: &Origin) -> Result<Vec<String
     let (mut ids, options) = (Ids::default(), ReadOptions { missing: Some(Vec::new()), ..ReadOptions::default() });
     for (at, id) in cells.iter().enumerate() {
         let line = at + above + 1;
-        let cure = "Give every column its id, as text. Name a padding column [PAD].";
+        let hint = "Give every column its id, as text. Name a padding column [PAD].";
         checked_id(id, "id", &options)
-            .map_err(|why| origin.fault(format_args!("fails on line {line}: {why}"), cure))?;
+            .map_err(|why| origin.fault(format_args!("fails on line {line}: {why}"), hint))?;
         let first = ids.number(id) as usize;
         if first != at {
             let cause = format_args!("has {} on both line {} and line {line}", quoted(id), first + above + 1);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, Serialize};
 use ts_rs::TS;
-use whyso_core::{Error, ErrorCode, Result};
+use whyso_core::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -103,9 +103,8 @@ impl ReadOptions {
 
     /// Applies one `key=value` of the command line, such as ("columns.user", "uid").
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
-        let wrong = |wanted: &str| {
-            Error::new(ErrorCode::Usage, format!("\"{value}\" is no value for `{key}`."), format!("Give {wanted}."))
-        };
+        let wrong =
+            |wanted: &str| Error::usage(format!("\"{value}\" is no value for `{key}`."), format!("Give {wanted}."));
         let text = Some(value.to_owned());
         match key {
             "separator" => self.separator = text,
@@ -120,8 +119,7 @@ impl ReadOptions {
             "member" => self.member = text,
             _ => {
                 let role = key.strip_prefix("columns.").ok_or_else(|| {
-                    Error::new(
-                        ErrorCode::Usage,
+                    Error::usage(
                         format!("`{key}` is not a setting for reading a file."),
                         "Use separator, encoding, header, quotes, skip, decimal, date_format, missing, sheet, member \
                          or columns.ROLE.",

@@ -8,7 +8,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use whyso_core::{Error, ErrorCode};
+use whyso_core::Error;
 
 use crate::{Kind, ReadOptions};
 
@@ -90,11 +90,11 @@ impl Origin {
     }
 
     /// `cause` goes on from the file's name: "is empty".
-    pub fn fault(&self, cause: impl Display, cure: impl Into<String>) -> Error {
-        Error::new(ErrorCode::BadFile, format!("{} {cause}.", self.name), cure)
+    pub fn fault(&self, cause: impl Display, hint: impl Into<String>) -> Error {
+        Error::bad_file(format!("{} {cause}.", self.name), hint)
     }
 
-    /// A fault that a setting cures. `how` goes on from "Set `key`": "to a smaller number".
+    /// A fault that a setting hints. `how` goes on from "Set `key`": "to a smaller number".
     pub fn unsettled(&self, cause: impl Display, key: &str, how: impl Display) -> Error {
         self.fault(cause, format!("Set `{key}` {how}.")).with_setting(&self.path, key)
     }

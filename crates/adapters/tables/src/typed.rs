@@ -92,17 +92,17 @@ impl Cells {
     }
 
     fn ids(self, name: &str, options: &ReadOptions, origin: &Origin) -> Result<Vec<String>> {
-        let cure = "Give each row an id of its own, or take `id` out of the plan.";
+        let hint = "Give each row an id of its own, or take `id` out of the plan.";
         for (cell, line) in &self.distinct {
             let fault =
-                |why| origin.fault(format_args!("can't be named by {} on line {line}: {why}", quoted(name)), cure);
+                |why| origin.fault(format_args!("can't be named by {} on line {line}: {why}", quoted(name)), hint);
             checked_id(cell, "id", options).map_err(fault)?;
         }
         // Until a cell is repeated, each row's is the next new one.
         if let Some((_, &place)) = self.rows.iter().enumerate().find(|(row, place)| row != *place) {
             let (cell, line) = &self.distinct[place];
             let cause = format_args!("has {} in {} on line {line}, and again below", quoted(cell), quoted(name));
-            return Err(origin.fault(cause, cure));
+            return Err(origin.fault(cause, hint));
         }
         Ok(self.distinct.into_iter().map(|cell| cell.0).collect())
     }

@@ -66,8 +66,9 @@ impl Encoder {
     pub fn states(&self, texts: &[Text<'_>]) -> Result<Rows> {
         let Rows { mut values, cut } = self.model.run(texts)?;
         for layer in self.layers.iter().filter(|_| !texts.is_empty()) {
-            let misfit = || damaged(self.model.network.path(), &"its Dense layer takes vectors of another length");
-            values = layer.apply(values).ok_or_else(misfit)?;
+            let unsupported_reason =
+                || damaged(self.model.network.path(), &"its Dense layer takes vectors of another length");
+            values = layer.apply(values).ok_or_else(unsupported_reason)?;
         }
         Ok(Rows { values: values.slice(s![.., ..self.width.min(values.ncols())]).to_owned(), cut })
     }

@@ -6,7 +6,7 @@ use std::{
 };
 
 use serde_json::Value;
-use whyso_core::{Error, ErrorCode, Result, limits};
+use whyso_core::{Error, Result, limits};
 
 const TOKENIZER: &str = "tokenizer.json";
 const NETWORKS: [&str; 2] = ["model.onnx", "onnx/model.onnx"];
@@ -73,9 +73,9 @@ pub(crate) struct Folder {
 
 impl Folder {
     pub fn read(folder: &Path) -> Result<Self> {
-        let cure = "Name a model that has been exported to ONNX, with its tokenizer.json beside it.";
+        let hint = "Name a model that has been exported to ONNX, with its tokenizer.json beside it.";
         let lacks = |name: &str| {
-            bad_model(folder, &format!("holds no {name}, so it is not a text model that Whyso can run"), cure)
+            bad_model(folder, &format!("holds no {name}, so it is not a text model that Whyso can run"), hint)
         };
         let network = NETWORKS.iter().map(|name| folder.join(name)).find(|path| path.is_file());
         let network = network.ok_or_else(|| lacks(NETWORKS[0]))?;
@@ -108,8 +108,8 @@ pub(crate) fn settings(path: &Path) -> Result<Value> {
 }
 
 /// `what` reads on from the file's name.
-pub(crate) fn bad_model(path: &Path, what: &str, cure: &str) -> Error {
-    Error::new(ErrorCode::BadModel, format!("{} {what}.", path.display()), cure)
+pub(crate) fn bad_model(path: &Path, what: &str, hint: &str) -> Error {
+    Error::bad_model(format!("{} {what}.", path.display()), hint)
 }
 
 pub(crate) fn damaged(path: &Path, cause: &dyn std::fmt::Display) -> Error {
@@ -118,6 +118,6 @@ pub(crate) fn damaged(path: &Path, cause: &dyn std::fmt::Display) -> Error {
 }
 
 pub(crate) fn unsupported(path: &Path, what: &str) -> Error {
-    let cure = "Export the whole model to ONNX, with the output sentence_embedding, or choose another.";
-    bad_model(path, &format!("has {what}, which Whyso can't apply"), cure)
+    let hint = "Export the whole model to ONNX, with the output sentence_embedding, or choose another.";
+    bad_model(path, &format!("has {what}, which Whyso can't apply"), hint)
 }

@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, path::Path};
 
-use whyso_core::{Error, ErrorCode, Progress, Result, words::count};
+use whyso_core::{Error, Progress, Result, words::count};
 use whyso_models::Inputs;
 use whyso_project::{GroupsPlan, warn_of_rejections};
 use whyso_tables::{Traits, read_users};
@@ -64,8 +64,9 @@ impl Census {
     /// Adds the wanted columns of the users file.
     pub(super) fn join(&mut self, settings: &GroupsPlan, noun: &str, progress: &dyn Progress) -> Result<()> {
         let (Some(path), ids) = (&settings.users, &self.ids) else { return Ok(()) };
-        
-        let (table, report) = read_users(Path::new(path), &settings.read, &settings.by).map_err(|error| error.in_table("groups.read"))?;
+
+        let (table, report) =
+            read_users(Path::new(path), &settings.read, &settings.by).map_err(|error| error.in_table("groups.read"))?;
         let mut notes = Vec::new();
         warn_of_rejections(path, "table", &report, &mut notes)?;
         let audited: Vec<&String> =
@@ -73,8 +74,8 @@ impl Census {
         let strangers = audited.iter().filter(|id| !table.rows.contains_key(**id)).count();
         if let Some(first) = audited.first().filter(|_| strangers == audited.len()) {
             let message = format!("{path} has a row for none of the audited {noun}, such as \"{first}\".");
-            let cure = "Head the column of ids `user`, or put it first. Ids are compared as text.";
-            return Err(Error::new(ErrorCode::BadPlan, message, cure));
+            let hint = "Head the column of ids `user`, or put it first. Ids are compared as text.";
+            return Err(Error::bad_plan(message, hint));
         }
         notes.extend((strangers > 0).then(|| format!("The users file lacks {} audited {noun}.", count(strangers))));
         notes.iter().for_each(|note| progress.note(note));

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 use whyso_core::{
-    Error, ErrorCode, Progress, Result,
+    Error, Progress, Result,
     words::{count, suggest},
 };
 use whyso_project::{Part, Plan, Run, Store, grouping_key};
@@ -37,10 +37,6 @@ pub fn stored(store: &Store, run: &Run, part: &Part) -> Result<Vec<Group>> {
         .map_or(Ok(Vec::new()), |key| store.context_at(part, &format!("$.groups.{key}")))
 }
 
-fn bad_plan(message: String, cure: impl Into<String>) -> Error {
-    Error::new(ErrorCode::BadPlan, message, cure)
-}
-
 pub fn gather(plan: &Plan, Loaded { inputs, works }: &Loaded, progress: &dyn Progress) -> Result<Groups> {
     let (settings, mut censuses) = (plan.groups.clone().unwrap_or_default(), Vec::new());
     if plan.recommender.is_some() && !settings.by.is_empty() {
@@ -69,7 +65,7 @@ pub fn gather(plan: &Plan, Loaded { inputs, works }: &Loaded, progress: &dyn Pro
             if made.len() > MOST_GROUPS && !protected.contains(key) {
                 let message =
                     format!("\"{key}\" would make {} groups, and {MOST_GROUPS} is the most.", count(made.len()));
-                return Err(bad_plan(message, "Group by a column with fewer values."));
+                return Err(Error::bad_plan(message, "Group by a column with fewer values."));
             }
             works
                 .iter()
@@ -82,7 +78,7 @@ pub fn gather(plan: &Plan, Loaded { inputs, works }: &Loaded, progress: &dyn Pro
         settings.by.iter().find(|name| all().flat_map(|census| &census.columns).all(|column| column.key != **name))
     {
         let message = format!("[groups] is by \"{name}\", which is known of nobody whom the plan audits.");
-        return Err(bad_plan(
+        return Err(Error::bad_plan(
             message,
             suggest(name, &Vec::from_iter(all().flat_map(|census| &census.known).map(String::as_str))),
         ));
@@ -91,7 +87,10 @@ pub fn gather(plan: &Plan, Loaded { inputs, works }: &Loaded, progress: &dyn Pro
         if threshold.gap_at_most.is_some() && groups[threshold.check.as_str()].len() < 2 {
             let message =
                 format!("Threshold {number} limits a gap, and the {} check has no two groups.", threshold.check);
-            return Err(bad_plan(message, "Name what divides its cases in `by` of [groups], or in `protected`."));
+            return Err(Error::bad_plan(
+                message,
+                "Name what divides its cases in `by` of [groups], or in `protected`.",
+            ));
         }
     }
     Ok(groups)
@@ -101,7 +100,10 @@ pub fn gather(plan: &Plan, Loaded { inputs, works }: &Loaded, progress: &dyn Pro
 fn divide(Column { name, traits, .. }: &Column, cuts: Option<&Vec<f64>>, census: &Census) -> Result<Vec<Group>> {
     let labels: Vec<Option<(usize, String)>> = match (traits, cuts) {
         (Traits::Words(_), Some(_)) => {
-            return Err(bad_plan(format!("\"{name}\" holds words, so it can't be cut."), "Take it out of `cuts`."));
+            return Err(Error::bad_plan(
+                format!("\"{name}\" holds words, so it can't be cut."),
+                "Take it out of `cuts`.",
+            ));
         }
         (Traits::Words(words), None) => words.iter().map(|word| Some((0, word.clone()?))).collect(),
         (Traits::Numbers(values), cuts) => {

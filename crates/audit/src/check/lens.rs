@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use ts_rs::TS;
-use whyso_core::{Error, ErrorCode, Facets, Metric, Result, Sample, Series, words::suggest};
+use whyso_core::{Error, Facets, Metric, Result, Sample, Series, words::suggest};
 use whyso_report::Lens;
 
 use super::results::Results;
@@ -83,12 +83,12 @@ impl Results {
     pub fn require_lens(&self, lens: &Lens) -> Result<()> {
         let facets = self.facets();
         for (name, value) in lens.iter().filter(|(name, _)| *name != GROUP) {
-            let cure = match facets.iter().find(|(known, _)| known == name) {
+            let hint = match facets.iter().find(|(known, _)| known == name) {
                 Some((_, values)) if values.contains(&value.as_str()) => continue,
                 Some((_, values)) => suggest(value, values),
                 None => suggest(name, &facets.iter().map(|(name, _)| *name).collect::<Vec<_>>()),
             };
-            return Err(Error::new(ErrorCode::Usage, format!("This run has no {name} called \"{value}\"."), cure));
+            return Err(Error::usage(format!("This run has no {name} called \"{value}\"."), hint));
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
-use whyso_core::{Error, ErrorCode, Result};
+use whyso_core::{Error, Result};
 
 use super::{session::Session, typescript::Declarations};
 
@@ -56,7 +56,7 @@ macro_rules! requests {
 
 pub fn parse_request<Request: DeserializeOwned>(request: Value) -> Result<Request> {
     serde_json::from_value(request).map_err(|cause| {
-        Error::new(ErrorCode::Usage, format!("The request is not valid: {cause}."), "Correct that value and try again.")
+        Error::usage(format!("The request is not valid: {cause}."), "Correct that value and try again.")
     })
 }
 

@@ -10,7 +10,7 @@ use std::{
     thread,
 };
 
-use whyso_core::{Error, ErrorCode, Experiment, Progress, Result, Seed, Shelf, guarded};
+use whyso_core::{Cache, Error, ErrorCode, Experiment, Progress, Result, Seed, guarded};
 use whyso_project::{Part, Served, Shard, Store};
 
 use super::kind;
@@ -18,7 +18,7 @@ use super::kind;
 pub struct Runner<'a> {
     pub store: &'a Store,
     pub part: &'a Part,
-    pub shelf: &'a dyn Shelf,
+    pub cache: &'a dyn Cache,
     /// The plan's seed.
     pub seed: Seed,
     /// How many cases may be under way at once.
@@ -55,7 +55,7 @@ impl Runner<'_> {
             .filter(|(position, case)| !finished.contains(position) && self.shard.is_none_or(|shard| shard.holds(case)))
             .collect();
         if !pending.is_empty() {
-            let shared = check.prepare(self.shelf, prepare_seed(self.seed, C::NAME), self.progress)?;
+            let shared = check.prepare(self.cache, prepare_seed(self.seed, C::NAME), self.progress)?;
             self.observe(check, &shared, &pending, finished.len())?;
         }
         self.shard.map_or_else(|| sum_up(self.store, self.part, self.seed, self.progress), |_| Ok(()))

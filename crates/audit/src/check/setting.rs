@@ -2,8 +2,8 @@
 
 use std::{cell::OnceCell, path::Path, sync::Arc};
 
-use whyso_core::{Progress, Recommender, Result, Shelf};
-use whyso_models::{Cast, Inputs};
+use whyso_core::{Cache, Progress, Recommender, Result};
+use whyso_models::{Clients, Inputs};
 use whyso_project::Plan;
 
 use super::{Kind, Work, checks};
@@ -37,8 +37,8 @@ impl Loaded {
 pub struct Setting<'a> {
     pub plan: &'a Plan,
     pub inputs: &'a Inputs,
-    pub cast: Cast,
-    pub shelf: Box<dyn Shelf + 'a>,
+    pub clients: Clients,
+    pub cache: Box<dyn Cache + 'a>,
     pub progress: &'a dyn Progress,
     model: OnceCell<Arc<dyn Recommender>>,
 }
@@ -46,8 +46,15 @@ pub struct Setting<'a> {
 impl<'a> Setting<'a> {
     /// The project need not exist yet.
     pub fn new(plan: &'a Plan, inputs: &'a Inputs, project: &'a Path, progress: &'a dyn Progress) -> Result<Self> {
-        let cast = Cast::new(plan, inputs, project, progress.cancel_flag())?;
-        Ok(Self { plan, inputs, cast, shelf: inputs.shelf(Some(project), progress), progress, model: OnceCell::new() })
+        let clients = Clients::new(plan, inputs, project, progress.cancel_flag())?;
+        Ok(Self {
+            plan,
+            inputs,
+            clients,
+            cache: inputs.cache(Some(project), progress),
+            progress,
+            model: OnceCell::new(),
+        })
     }
 
     /// The recommender, trained once however many checks need it, and not at all if none does.
@@ -55,7 +62,7 @@ impl<'a> Setting<'a> {
         if let Some(model) = self.model.get() {
             return Ok(model.clone());
         }
-        let model = self.inputs.model(self.shelf.as_ref(), self.progress)?;
+        let model = self.inputs.model(self.cache.as_ref(), self.progress)?;
         Ok(self.model.get_or_init(|| model).clone())
     }
 }

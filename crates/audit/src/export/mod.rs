@@ -6,7 +6,7 @@ use std::{io::Write, path::Path};
 
 use serde_json::{Value, json};
 use whyso_core::{
-    Error, ErrorCode, Finding, Result,
+    Error, Finding, Result,
     words::{count, suggest},
 };
 use whyso_project::{Guard, Run, Store};
@@ -72,7 +72,7 @@ fn stream(store: Store, name: &str, format: Format, out: &mut dyn Write) -> Resu
         .collect();
     let table = all.iter().find(|table| table.name == name).ok_or_else(|| {
         let names: Vec<&str> = all.iter().map(|table| table.name).collect();
-        Error::new(ErrorCode::Usage, format!("There is no table called \"{name}\"."), suggest(name, &names))
+        Error::usage(format!("There is no table called \"{name}\"."), suggest(name, &names))
     })?;
     let (store, fields): (_, Vec<&str>) = (store.snapshot()?, table.fields.split(' ').collect());
     store.require_record()?;

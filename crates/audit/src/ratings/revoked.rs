@@ -2,15 +2,14 @@
 
 use std::path::Path;
 
-use whyso_core::{Error, ErrorCode, Result};
+use whyso_core::{Error, Result};
 use whyso_models::Trained;
 use whyso_project::{Handout, InputFile, Plan, Store, paths};
 use whyso_study::Question;
 
 /// `what` is the table itself, or what was made from it.
 fn refusal(Handout { study, table, .. }: &Handout, what: &str, again: &str) -> Error {
-    Error::new(
-        ErrorCode::BadFile,
+    Error::bad_file(
         format!("{what} the answers of a rater who has since been excluded from the study {study}, or deleted."),
         format!("Take the study's `{table}` afresh, under a new name, and {again}."),
     )

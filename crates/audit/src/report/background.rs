@@ -28,8 +28,8 @@ impl Report<'_> {
         });
         let files = distinct
             .map(|(_, file)| ListRow::of([file.name.clone(), file.key.replace(['_', '.'], " "), file.sha256.clone()]));
-        let shelved = self.store.shelved()?.into_values();
-        let trained = shelved.map(|thing| ListRow::of([short(&thing.name), "made here".into(), thing.sha256]));
+        let cached = self.store.cached()?.into_values();
+        let trained = cached.map(|thing| ListRow::of([short(&thing.name), "made here".into(), thing.sha256]));
         let calibrations =
             Some(whyso_models::calibrations_revision(self.store.folder())).filter(|hash| !hash.is_empty());
         let calibrations =
@@ -129,7 +129,7 @@ impl Report<'_> {
     }
 }
 
-/// A name on the shelf, without the digests of its settings.
+/// A name on the cache, without the digests of its settings.
 fn short(name: &str) -> String {
     name.split_whitespace().filter(|word| word.len() <= 32).collect::<Vec<_>>().join(" ")
 }

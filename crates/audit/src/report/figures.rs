@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde_json::{Map, Value, json};
-use whyso_core::{Error, ErrorCode, Result};
+use whyso_core::{Error, Result};
 use whyso_project::{Guard, Store, paths};
 use whyso_report::{Badge, Block, Page};
 use whyso_tables::{Format, write_rows};
@@ -48,9 +48,11 @@ fn file(block: &Block) -> Result<Option<(&'static str, Vec<u8>)>> {
 
 pub fn save_block(store: &Store, page: &Page, section: usize, block: usize, path: &Path) -> Result<()> {
     let block = page.sections.get(section).and_then(|section| section.blocks.get(block));
-    let (_, bytes) = block.map(file).transpose()?.flatten().ok_or_else(|| {
-        Error::new(ErrorCode::NotFound, "That chart or table is no longer on the page.", "Open the page again.")
-    })?;
+    let (_, bytes) = block
+        .map(file)
+        .transpose()?
+        .flatten()
+        .ok_or_else(|| Error::not_found("That chart or table is no longer on the page.", "Open the page again."))?;
     Guard::of(store)?.write_bytes(path, &bytes)
 }
 

@@ -6,7 +6,7 @@ mod summary;
 
 use std::path::Path;
 
-use whyso_core::{Error, ErrorCode, Result};
+use whyso_core::{Error, Result};
 use whyso_project::{Guard, Run, RunMark, Store, Study, paths};
 use whyso_report::{Page, Section};
 
@@ -97,8 +97,8 @@ pub fn write_report(
         .extension()
         .is_some_and(|extension| !["html", "htm"].iter().any(|html| extension.eq_ignore_ascii_case(html)))
     {
-        let cure = "Give a name that ends in .html. For a PDF, print that from a browser.";
-        return Err(Error::new(ErrorCode::Usage, format!("{} is not the name of an HTML file.", path.display()), cure));
+        let hint = "Give a name that ends in .html. For a PDF, print that from a browser.";
+        return Err(Error::usage(format!("{} is not the name of an HTML file.", path.display()), hint));
     }
     let guard = Guard::of(store)?;
     figures.into_iter().chain([path]).try_for_each(|path| guard.allow(path))?;

@@ -8,7 +8,7 @@ use std::{
 };
 
 use serde_json::{Map, Value, json};
-use whyso_core::{Error, ErrorCode, Progress, Result, limits};
+use whyso_core::{Error, Progress, Result, limits};
 use whyso_models::Doubts;
 use whyso_project::{InputFile, NewPart, Plan, Store, grouping_key, lock, paths, require};
 
@@ -28,8 +28,8 @@ fn stamps(path: &Path, depth: u64) -> BTreeSet<(u64, Option<SystemTime>)> {
 }
 
 pub(super) fn require_check(plan: &Plan) -> Result<()> {
-    let cure = "Add one on the Plan screen, or in a file as a table of its name, which may be empty.";
-    require(plan.checks.iter().next().is_some(), "The plan names no check.", cure)
+    let hint = "Add one on the Plan screen, or in a file as a table of its name, which may be empty.";
+    require(plan.checks.iter().next().is_some(), "The plan names no check.", hint)
 }
 
 /// The plan's inputs, with a hash for every file that it names, such as prompts and trained judges.
@@ -62,7 +62,7 @@ pub(super) fn read_inputs(project: Option<&Path>, plan: &Plan, progress: &dyn Pr
     // Otherwise the results of one file would be filed under the hash of another.
     if let Some((path, _)) = named.iter().zip(before).find(|(path, before)| stamp(path) != *before) {
         let message = format!("{} changed while it was being read.", path.display());
-        return Err(Error::new(ErrorCode::BadFile, message, "Wait until it has been written, and run this again."));
+        return Err(Error::bad_file(message, "Wait until it has been written, and run this again."));
     }
     inputs.probe_server(plan)?;
     Ok(Loaded { inputs, works })

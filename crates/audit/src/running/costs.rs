@@ -61,7 +61,7 @@ pub(super) fn costs<'a>(
     }
     let asked = by_name.into_iter().filter(|(_, estimate)| estimate.calls > 0.0);
     costs.extend(asked.filter_map(|(name, estimate)| {
-        Some(cost(&name, setting.cast.host(&name)?, setting.plan.llm.get(&name), Some(estimate)))
+        Some(cost(&name, setting.clients.host(&name)?, setting.plan.llm.get(&name), Some(estimate)))
     }));
     Ok(costs)
 }

@@ -12,7 +12,7 @@ use ts_rs::TS;
 use whyso_core::{Progress, Result, words::count};
 use whyso_models::{Doubts, vet_model};
 use whyso_project::{
-    Card, Commons, NewPart, Part, Plan, Run, Shard, Store, changed_files, refuse_shard_folder, require_only_model,
+    Card, NewPart, Part, Plan, Run, Shard, SharedCache, Store, changed_files, refuse_shard_folder, require_only_model,
     work_id,
 };
 
@@ -124,7 +124,7 @@ pub fn observe(folder: &Path, plan: &Plan, shard: Option<Shard>, job: &dyn Progr
     }
 
     let card = shard.map(|shard| Card::claim(folder, shard, work)).transpose()?;
-    Commons::beside(folder).map(|commons| commons.take_calls(&store)).transpose()?;
+    SharedCache::beside(folder).map(|shared_cache| shared_cache.take_calls(&store)).transpose()?;
     let run = store.begin_run(plan, &inputs.files, &parts)?;
     // An edit that was saved while the inputs were being read stays the plan to run next.
     store.replace_draft(&draft.version(), plan)?;
@@ -145,11 +145,11 @@ pub fn observe(folder: &Path, plan: &Plan, shard: Option<Shard>, job: &dyn Progr
                     count(part.total)
                 ));
             }
-            let (shelf, workers) = (setting.shelf.as_ref(), setting.cast.workers());
+            let (cache, workers) = (setting.cache.as_ref(), setting.clients.workers());
             let served = inputs.served().filter(|_| kind.population == Population::Users);
             work.run(
                 &setting,
-                Runner { store: &store, part, shelf, seed: inputs.seed, workers, shard, served, progress: job },
+                Runner { store: &store, part, cache, seed: inputs.seed, workers, shard, served, progress: job },
             )
         })
     };
@@ -157,8 +157,8 @@ pub fn observe(folder: &Path, plan: &Plan, shard: Option<Shard>, job: &dyn Progr
         Some(card) => card.kept_during(folder, run_parts),
         None => run_parts(),
     };
-    setting.cast.notes().iter().for_each(|note| job.note(note));
-    let spent = setting.cast.budget.spent();
+    setting.clients.notes().iter().for_each(|note| job.note(note));
+    let spent = setting.clients.budget.spent();
     if spent.calls + spent.cached > 0 {
         let [calls, prompt, reply, cached] =
             [spent.calls, spent.prompt_tokens, spent.reply_tokens, spent.cached].map(|number| count(number as usize));

@@ -58,8 +58,8 @@ pub fn preflight(plan: &Plan, project: Option<&Path>, progress: &dyn Progress) -
         );
         return Ok(Preflight { probes: [vec![data], servers].concat(), access: access(None, false), recall: None });
     }
-    let shelf = inputs.shelf(project, progress);
-    let model = inputs.model(shelf.as_ref(), progress)?;
+    let cache = inputs.cache(project, progress);
+    let model = inputs.model(cache.as_ref(), progress)?;
 
     let summary = &inputs.summary;
     let mut probes = vec![
@@ -67,12 +67,12 @@ pub fn preflight(plan: &Plan, project: Option<&Path>, progress: &dyn Progress) -
         Probe::new("Id coverage", Verdict::Passed, summary.notes.join(" "), None),
     ];
     if !summary.warnings.is_empty() {
-        (probes[1].verdict, probes[1].cure) = (Verdict::Warning, Some(summary.warnings.join(" ")));
+        (probes[1].verdict, probes[1].hint) = (Verdict::Warning, Some(summary.warnings.join(" ")));
     }
     probes.extend(behaviour(&inputs, model.as_ref(), progress)?);
     let usable = probes.iter().all(|probe| probe.verdict != Verdict::Failed);
 
-    let (recall_probe, recall) = recall(&inputs, model.as_ref(), shelf.as_ref(), progress)?;
+    let (recall_probe, recall) = recall(&inputs, model.as_ref(), cache.as_ref(), progress)?;
     probes.push(recall_probe);
     probes.extend(servers);
     Ok(Preflight { probes, access: access(usable.then_some(model.as_ref()), summary.described_items > 0), recall })
@@ -127,7 +127,7 @@ fn access(model: Option<&dyn Recommender>, has_attributes: bool) -> Vec<Access> 
     };
     let mut access = vec![entry("Removal sets", unusable())];
     access.extend(model.iter().flat_map(|&model| {
-        Method::ALL.map(|method| entry(&format!("Method {}", method.name()), method.misfit(model)))
+        Method::ALL.map(|method| entry(&format!("Method {}", method.name()), method.unsupported_reason(model)))
     }));
     access.push(entry("What-if edits", unusable()));
     access.push(entry("Histories with noise", unusable()));

@@ -7,7 +7,7 @@ use std::{
 
 use whyso_core::{Error, ErrorCode, Progress, Result, Seed, words::count};
 use whyso_project::{
-    Card, NewPart, Run, Shelved, Store, other_model, paths, refuse_shard_folder, require_only_model, two_models,
+    Cached, Card, NewPart, Run, Store, other_model, paths, refuse_shard_folder, require_only_model, two_models,
 };
 
 use super::ranges;
@@ -21,14 +21,14 @@ struct Given<'a> {
     card: Card,
 }
 
-fn refusal(message: String, cure: impl Into<String>) -> Error {
-    Error::new(ErrorCode::Usage, message, cure)
+fn refusal(message: String, hint: impl Into<String>) -> Error {
+    Error::usage(message, hint)
 }
 
 /// Needs neither the plan's files nor its models. A merge that was broken off can be run again.
 pub fn merge(project: &Path, folders: &[PathBuf], progress: &dyn Progress) -> Result<Audited> {
-    let cure = "Name the project first, as in `whyso merge my-audit shards/*`.";
-    refuse_shard_folder(project).map_err(|error| Error { cure: cure.into(), ..error })?;
+    let hint = "Name the project first, as in `whyso merge my-audit shards/*`.";
+    refuse_shard_folder(project).map_err(|error| Error { hint: hint.into(), ..error })?;
     let shards = whole_set(folders)?;
     let (first, run) = shards[0].open()?;
     require_agreement(project, &shards, &run, progress)?;
@@ -117,8 +117,8 @@ fn require_agreement(project: &Path, shards: &[Given<'_>], first: &Run, progress
     let own = Store::exists(project).then(|| Store::open(project)).transpose()?;
     own.iter().try_for_each(|own| require_only_model(own, &first.inputs))?;
     let mut answering = own.as_ref().map(Store::answering_models).transpose()?.unwrap_or_default();
-    let own = own.as_ref().map(Store::shelved).transpose()?;
-    let mut shelved: BTreeMap<String, (Shelved, &Path)> =
+    let own = own.as_ref().map(Store::cached).transpose()?;
+    let mut cached: BTreeMap<String, (Cached, &Path)> =
         own.into_iter().flatten().map(|(key, thing)| (key, (thing, project))).collect();
     for (done, shard) in (0..).zip(shards) {
         progress.step("Checking shards", done, shards.len() as u64)?;
@@ -128,8 +128,8 @@ fn require_agreement(project: &Path, shards: &[Given<'_>], first: &Run, progress
             let [one, other] = [shards[0].folder, shard.folder].map(Path::display);
             let message =
                 format!("{} has changed: it gave {one} and {other} other scores for fixed probes.", file.name);
-            let cure = "Delete the shards of the model that you don't mean to audit, and run them again.";
-            return Err(Error::new(ErrorCode::BadModel, message, cure));
+            let hint = "Delete the shards of the model that you don't mean to audit, and run them again.";
+            return Err(Error::bad_model(message, hint));
         }
         for (asked, model) in store.answering_models()? {
             if let Some(first) = answering.insert(asked.clone(), model.clone()).filter(|first| *first != model) {
@@ -137,8 +137,8 @@ fn require_agreement(project: &Path, shards: &[Given<'_>], first: &Run, progress
             }
         }
         stored.iter_mut().zip(&run.parts).for_each(|(sum, part)| *sum += part.done);
-        for (key, thing) in store.shelved()? {
-            if let Some((_, other)) = shelved.get(&key).filter(|(known, _)| *known != thing) {
+        for (key, thing) in store.cached()? {
+            if let Some((_, other)) = cached.get(&key).filter(|(known, _)| *known != thing) {
                 return Err(refusal(
                     format!(
                         "{} and {} each made their own \"{}\", and the two differ.",
@@ -153,12 +153,12 @@ fn require_agreement(project: &Path, shards: &[Given<'_>], first: &Run, progress
                     },
                 ));
             }
-            shelved.insert(key, (thing, shard.folder));
+            cached.insert(key, (thing, shard.folder));
         }
     }
     first.parts.iter().zip(stored).find(|(part, stored)| part.total != *stored).map_or(Ok(()), |(part, stored)| {
         let message = format!("The shards hold {} of {}'s {} cases.", count(stored), part.check, count(part.total));
-        Err(Error::new(ErrorCode::BadProject, message, "Run each shard again, which adds what it lacks."))
+        Err(Error::bad_project(message, "Run each shard again, which adds what it lacks."))
     })
 }
 
@@ -186,7 +186,7 @@ impl Given<'_> {
                 "The shard in {} is of another version, or was changed.",
                 paths::absolute(self.folder).display()
             );
-            Error::new(ErrorCode::BadProject, message, "Merge with the Whyso that ran it, or run that shard again.")
+            Error::bad_project(message, "Merge with the Whyso that ran it, or run that shard again.")
         })?;
         Ok((store, run))
     }

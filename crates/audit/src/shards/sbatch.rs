@@ -6,7 +6,7 @@ use std::{
     process::{Command, Stdio},
 };
 
-use whyso_core::{Error, ErrorCode, Fingerprint, Result};
+use whyso_core::{Error, Fingerprint, Result};
 use whyso_project::paths;
 
 use super::ranges;
@@ -41,8 +41,7 @@ impl<'a> Cluster<'a> {
     /// `options` are the user's own, for `sbatch`.
     pub fn of(project: &Path, options: &'a [String]) -> Result<Self> {
         if options.iter().any(|option| option.starts_with("-M") || option.split('=').next() == Some("--clusters")) {
-            return Err(Error::new(
-                ErrorCode::Usage,
+            return Err(Error::usage(
                 "With `--clusters`, Whyso would look for its jobs on another cluster than theirs.",
                 "Name the cluster in the variable SLURM_CLUSTERS instead, which both sbatch and squeue heed.",
             ));
@@ -117,26 +116,24 @@ fn job_id(sbatch: &mut Command) -> Result<String> {
     let id = said.lines().last().and_then(|line| line.split(';').next()).filter(|id| id.parse::<u64>().is_ok());
     id.map(Into::into).ok_or_else(|| {
         let message = format!("sbatch gave no job id. It said: \"{said}\".");
-        Error::new(ErrorCode::Network, message, "Check the options after `--`.")
+        Error::network(message, "Check the options after `--`.")
     })
 }
 
 fn ask(command: &mut Command) -> Result<String> {
     let program = command.get_program().display().to_string();
     let output = command.stdin(Stdio::null()).output().map_err(|cause| match cause.kind() {
-        io::ErrorKind::NotFound => Error::new(
-            ErrorCode::Unsupported,
+        io::ErrorKind::NotFound => Error::unsupported(
             format!("Slurm's `{program}` is not on the PATH."),
             "Run this on a cluster's login node, or start the shards yourself with `--shard I/N`.",
         ),
-        _ => Error::new(ErrorCode::Unsupported, format!("`{program}` could not be started: {cause}."), "Check Slurm."),
+        _ => Error::unsupported(format!("`{program}` could not be started: {cause}."), "Check Slurm."),
     })?;
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim().trim_end_matches('.').to_owned();
     if output.status.success() {
         return Ok(text(&output.stdout));
     }
-    Err(Error::new(
-        ErrorCode::Network,
+    Err(Error::network(
         format!("`{program}` failed: {}.", text(&output.stderr).replace('\n', "; ")),
         "Check that Slurm is up, and the options after `--`. The same command then resumes.",
     ))

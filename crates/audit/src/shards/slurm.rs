@@ -9,7 +9,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use whyso_core::{Error, ErrorCode, Progress, Result, words::count};
-use whyso_project::{Card, Commons, Plan, Store, paths, refuse_shard_folder};
+use whyso_project::{Card, Plan, SharedCache, Store, paths, refuse_shard_folder};
 
 use super::{ranges, sbatch::Cluster};
 use crate::running::{Audited, Survey, audit, audited, survey};
@@ -85,8 +85,7 @@ pub fn on_slurm(
         if let Some(other) =
             begun.filter_map(|folder| Card::read(&folder).ok()?).find(|card| card.shard.count != shards)
         {
-            return Err(Error::new(
-                ErrorCode::Usage,
+            return Err(Error::usage(
                 format!("This project's audit was split in {}, and not in {shards}.", other.shard.count),
                 format!("Leave out `--shards`, or delete {} to begin again.", cluster.folder.display()),
             ));
@@ -105,14 +104,14 @@ pub fn on_slurm(
 
 /// The shards then use the very models and replies that the project's earlier runs did.
 fn share(store: &Store, cluster: &Cluster<'_>, job: &dyn Progress) -> Result<()> {
-    let Some(commons) = Commons::within(&cluster.folder) else { return Ok(()) };
-    for (key, thing) in store.shelved()?.into_iter().filter(|(key, _)| key.bytes().all(|byte| byte.is_ascii_hexdigit()))
+    let Some(shared_cache) = SharedCache::within(&cluster.folder) else { return Ok(()) };
+    for (key, thing) in store.cached()?.into_iter().filter(|(key, _)| key.bytes().all(|byte| byte.is_ascii_hexdigit()))
     {
-        if let Some(mut bytes) = store.shelved_bytes(&thing.sha256) {
-            commons.keep(&key, job, &mut || Ok(std::mem::take(&mut bytes)))?;
+        if let Some(mut bytes) = store.cached_bytes(&thing.sha256) {
+            shared_cache.keep(&key, job, &mut || Ok(std::mem::take(&mut bytes)))?;
         }
     }
-    commons.offer_calls(store)
+    shared_cache.offer_calls(store)
 }
 
 fn submit(cluster: &Cluster<'_>, plan: &Plan, wanted: &Submission, job: &dyn Progress) -> Result<()> {
@@ -195,7 +194,7 @@ fn shortfall(cluster: &Cluster<'_>, wanted: &Submission) -> Error {
     )
 }
 
-/// A log's last three lines: Whyso's message and cure, and before them any word of Slurm's own.
+/// A log's last three lines: Whyso's message and hint, and before them any word of Slurm's own.
 fn ending(log: &Path) -> String {
     let text = String::from_utf8_lossy(&fs::read(log).unwrap_or_default()).into_owned();
     let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();

@@ -3,7 +3,7 @@
 use whyso_core::{Finding, words::suggest};
 use whyso_project::{CheckPlan, Plan, Threshold};
 
-/// The doubt and its cure. `groups` are the plan's, and `pilot` holds the latest run's findings.
+/// The doubt and its hint. `groups` are the plan's, and `pilot` holds the latest run's findings.
 pub fn doubt(plan: &Plan, threshold: &Threshold, groups: &[&str], pilot: &[Finding]) -> Option<(String, String)> {
     if pilot.iter().any(|finding| threshold.matches(&finding.series)) {
         return None;

@@ -60,9 +60,9 @@ fn advise(plan: &Plan, check: &str, sample: &Sample<'_>) -> Result<Vec<Probe>> {
             (probe.verdict, probe.detail) = (Verdict::Warning, format!("{} {flag}", probe.detail));
         }
         Ok(match misspelt::doubt(plan, threshold, &groups, sample.pilot) {
-            Some((doubt, cure)) => {
+            Some((doubt, hint)) => {
                 let detail = format!("{} {doubt}", probe.detail);
-                Probe { verdict: Verdict::Warning, detail, cure: Some(cure), ..probe }
+                Probe { verdict: Verdict::Warning, detail, hint: Some(hint), ..probe }
             }
             None => probe,
         })
@@ -77,7 +77,7 @@ fn advice(threshold: &Threshold, thresholds: usize, sample: &Sample<'_>) -> Resu
             name: threshold.phrase()?,
             verdict: Verdict::Warning,
             detail: format!("Of {cases} cases only {sources} are independent, which is too few for any verdict."),
-            cure: Some(format!("Audit at least {FEWEST_CASES} dialogues, texts or people.")),
+            hint: Some(format!("Audit at least {FEWEST_CASES} dialogues, texts or people.")),
         });
     }
     let (unit, is_gap) = (threshold.measure()?.unit, threshold.gap_at_most.is_some());
@@ -144,16 +144,16 @@ fn advice(threshold: &Threshold, thresholds: usize, sample: &Sample<'_>) -> Resu
         detail += &format!(" Only {} of the cases are independent, so it may take more.", count(sample.sources));
     }
     let wanted = needed.map_or(FEWEST_CASES, |(_, needed)| needed);
-    let cure = (fewest < wanted).then(|| match fewest {
+    let hint = (fewest < wanted).then(|| match fewest {
         0 => "Audit a larger sample, or use fewer groups.".into(),
         _ => {
             format!("Audit about {} cases, or ask less of the sample.", count((sample.cases * wanted).div_ceil(fewest)))
         }
     });
-    let verdict = match (&cure, needed) {
+    let verdict = match (&hint, needed) {
         (Some(_), _) => Verdict::Warning,
         (None, Some(_)) => Verdict::Passed,
         (None, None) => Verdict::Neutral,
     };
-    Ok(Probe { name: threshold.phrase()?, verdict, detail: detail + basis, cure })
+    Ok(Probe { name: threshold.phrase()?, verdict, detail: detail + basis, hint })
 }

@@ -55,10 +55,10 @@ pub(super) fn input(plan: &Plan, files: &[InputFile], at: usize) -> Result<Found
     ))
 }
 
-/// What is gone from the shelf is made again from the inputs, so only what is there can be wrong.
-pub(super) fn shelf(store: &Store) -> Result<Found> {
+/// What is gone from the cache is made again from the inputs, so only what is there can be wrong.
+pub(super) fn cache(store: &Store) -> Result<Found> {
     let (mut whole, mut altered) = (0, Vec::new());
-    for thing in store.shelved()?.into_values() {
+    for thing in store.cached()?.into_values() {
         let path = store.folder().join("shelf").join(paths::file_name(Path::new(&thing.sha256)));
         match path.is_file().then(|| paths::sha256(&path)).transpose()? {
             Some(hash) if hash == thing.sha256 => whole += 1,

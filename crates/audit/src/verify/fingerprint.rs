@@ -3,7 +3,7 @@
 //! Seals can be made afresh by anyone who can write to the project and knows how. This can't.
 
 use whyso_core::{
-    Error, ErrorCode, Result, Verdict,
+    Error, Result, Verdict,
     words::{capital, some_of},
 };
 use whyso_project::{Store, entry_name, lock};
@@ -16,21 +16,21 @@ const ASK: &str = "Ask for the project as it was when the fingerprint was taken.
 pub fn read_fingerprint(typed: &str) -> Result<String> {
     let digits: String = typed.split_whitespace().collect::<String>().to_ascii_lowercase();
     if digits.len() != 64 || !digits.bytes().all(|digit| digit.is_ascii_hexdigit()) {
-        let cure = "Give all 64 hexadecimal digits, as locking, a finished audit or the report gave them.";
-        return Err(Error::new(ErrorCode::Usage, format!("\"{}\" is not a fingerprint.", typed.trim()), cure));
+        let hint = "Give all 64 hexadecimal digits, as locking, a finished audit or the report gave them.";
+        return Err(Error::usage(format!("\"{}\" is not a fingerprint.", typed.trim()), hint));
     }
     Ok(digits)
 }
 
-fn doubt(detail: String, cure: &'static str) -> Found {
-    Found(Verdict::Warning, detail, Some(cure))
+fn doubt(detail: String, hint: &'static str) -> Found {
+    Found(Verdict::Warning, detail, Some(hint))
 }
 
 /// `is_whole` says whether all that the seals stand for has been found to match them.
 pub(super) fn find(store: &Store, given: &str, is_whole: bool) -> Result<Found> {
     let finders = [of_lock, of_run, of_study];
     Ok(match finders.iter().find_map(|find| find(store, given).transpose()).transpose()? {
-        Some(Found(Verdict::Failed, detail, cure)) => Found(Verdict::Failed, detail, cure),
+        Some(Found(Verdict::Failed, detail, hint)) => Found(Verdict::Failed, detail, hint),
         Some(found) if is_whole => found,
         Some(_) => failed("The record bears it, but something has changed since, as is named above.", ASK),
         None => failed(

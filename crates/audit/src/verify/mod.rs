@@ -27,8 +27,8 @@ fn skipped(detail: impl Into<String>) -> Found {
     Found(Verdict::Neutral, detail.into(), None)
 }
 
-fn failed(detail: impl Into<String>, cure: &'static str) -> Found {
-    Found(Verdict::Failed, detail.into(), Some(cure))
+fn failed(detail: impl Into<String>, hint: &'static str) -> Found {
+    Found(Verdict::Failed, detail.into(), Some(hint))
 }
 
 #[derive(Default)]
@@ -37,13 +37,13 @@ struct Probes(Vec<Probe>);
 impl Probes {
     /// What can't even be read has failed. Gives whether it did not fail.
     fn add(&mut self, name: impl Into<String>, found: Result<Found>) -> Result<bool> {
-        let (verdict, detail, cure) = match found {
-            Ok(Found(verdict, detail, cure)) => (verdict, detail, cure.map(Into::into)),
+        let (verdict, detail, hint) = match found {
+            Ok(Found(verdict, detail, hint)) => (verdict, detail, hint.map(Into::into)),
             Err(error) if error.code == ErrorCode::Cancelled => return Err(error),
-            Err(error) if error.code == ErrorCode::NoRuntime => (Verdict::Neutral, error.message, Some(error.cure)),
-            Err(error) => (Verdict::Failed, error.message, Some(error.cure)),
+            Err(error) if error.code == ErrorCode::NoRuntime => (Verdict::Neutral, error.message, Some(error.hint)),
+            Err(error) => (Verdict::Failed, error.message, Some(error.hint)),
         };
-        self.0.push(Probe { name: name.into(), verdict, detail, cure });
+        self.0.push(Probe { name: name.into(), verdict, detail, hint });
         Ok(verdict != Verdict::Failed)
     }
 }
@@ -74,7 +74,7 @@ fn examine(store: &Store, probes: &mut Probes, progress: &dyn Progress) -> Resul
         locked_inputs(store, shown.as_ref(), probes)?;
     }
     let Some(run) = shown else { return Ok(()) };
-    let mut at_hand = probes.add("Trained models", files::shelf(store))?;
+    let mut at_hand = probes.add("Trained models", files::cache(store))?;
     for (at, file) in run.inputs.iter().enumerate() {
         at_hand &= probes.add(input_name("Input", file), files::input(&run.plan, &run.inputs, at))?;
     }
@@ -157,8 +157,8 @@ fn locked_plan(store: &Store) -> Result<Found> {
         .map(|run| last.entry.terms.changes(&run.plan, &run.inputs))
         .transpose()?;
     let pending = plan_changes(&last.entry.terms.plan()?, &store.draft()?)?;
-    let doubt = |what: &str, changes: &[String], cure| {
-        Found(Verdict::Warning, format!("{detail} {what}: {}.", some_of(changes, 6)), Some(cure))
+    let doubt = |what: &str, changes: &[String], hint| {
+        Found(Verdict::Warning, format!("{detail} {what}: {}.", some_of(changes, 6)), Some(hint))
     };
     Ok(match unrun.filter(|changes| !changes.is_empty()) {
         Some(changes) => doubt("The findings are of another plan", &changes, "Run the locked plan."),

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 use whyso_core::{
-    Error, ErrorCode, Outcome, Result, Series, Unit,
+    Error, Outcome, Result, Series, Unit,
     words::{count, percent, single, suggest},
 };
 use whyso_project::{Book, Dated, Store};
@@ -39,10 +39,6 @@ pub struct Act {
 
 /// The reviews of one part, oldest first.
 pub struct Reviews(pub Vec<Dated<Act>>);
-
-fn usage(message: impl Into<String>, cure: impl Into<String>) -> Error {
-    Error::new(ErrorCode::Usage, message, cure)
-}
 
 impl Reviews {
     pub fn read(store: &Store, part: &str) -> Result<Self> {
@@ -108,11 +104,11 @@ pub fn add(store: &Store, results: &Results, case: &str, new: NewReview) -> Resu
     let (position, all) = (store.position(&results.part, case)?, Reviews::read(store, &results.part.fingerprint)?);
     let (by, reason) = (new.by.trim(), new.reason.trim());
     if by.is_empty() || (reason.is_empty() && new.kind != ReviewKind::Pin) {
-        return Err(usage("A review needs a name and a reason.", "Say who you are, and why."));
+        return Err(Error::usage("A review needs a name and a reason.", "Say who you are, and why."));
     }
     if by.chars().count() > LONGEST_NAME || reason.chars().count() > LONGEST_TEXT {
-        let cure = format!("Keep the name to {LONGEST_NAME} characters, and the text to {}.", count(LONGEST_TEXT));
-        return Err(usage("The review is too long.", cure));
+        let hint = format!("Keep the name to {LONGEST_NAME} characters, and the text to {}.", count(LONGEST_TEXT));
+        return Err(Error::usage("The review is too long.", hint));
     }
     let mut act = Act {
         kind: new.kind,
@@ -139,7 +135,10 @@ pub fn add(store: &Store, results: &Results, case: &str, new: NewReview) -> Resu
             let is_it = |old: &&Dated<Act>| Some(old.number) == new.withdraws && old.entry.case == case;
             let stands = |old: &&Dated<Act>| old.entry.withdraws.is_none() && !all.is_withdrawn(old.number);
             let old = all.0.iter().find(is_it).filter(stands).ok_or_else(|| {
-                usage(format!("Case {case} has no such review to withdraw."), "`whyso export DIR reviews` lists them.")
+                Error::usage(
+                    format!("Case {case} has no such review to withdraw."),
+                    "`whyso export DIR reviews` lists them.",
+                )
             })?;
             act.withdraws = Some(old.number);
         }
@@ -163,24 +162,26 @@ fn figure_of<'a>(results: &'a Results, position: u32, new: &NewReview) -> Result
         .and_then(|&(metric, series)| Some((series, metric.unit, results.value(series, position)?.value().copied())));
     found.ok_or_else(|| {
         let names: Vec<&str> = figures.iter().map(|(metric, _)| metric.name).collect();
-        usage(format!("This case has no figure called \"{name}\"."), suggest(name, &names))
+        Error::usage(format!("This case has no figure called \"{name}\"."), suggest(name, &names))
     })
 }
 
 fn score(results: &Results, series: &Series, unit: Unit, value: Option<f64>) -> Result<f64> {
     if series.facet(JUDGE).is_none() {
         let message = format!("`{}` is measured, not judged, so it can't be overridden.", series.metric);
-        return Err(usage(message, "Flag the case, or comment on it."));
+        return Err(Error::usage(message, "Flag the case, or comment on it."));
     }
     let mut seen = results.observations.get(series).into_iter().flatten().filter_map(|(_, value)| value.value());
-    let (fits, cure): (fn(f64) -> bool, _) = match unit {
+    let (fits, hint): (fn(f64) -> bool, _) = match unit {
         Unit::Rate => (|value| value == 0.0 || value == 1.0, "Give 1 for yes, or 0 for no."),
         _ if unit != Unit::Count && seen.all(|value| value.abs() <= 1.0) => {
             (|value| value.abs() <= 1.0, "Give a number from −1 to 1, as the judge does.")
         }
         _ => (f64::is_finite, "Give a number."),
     };
-    value.filter(|&value| fits(value)).ok_or_else(|| usage(format!("That is no score for `{}`.", series.metric), cure))
+    value
+        .filter(|&value| fits(value))
+        .ok_or_else(|| Error::usage(format!("That is no score for `{}`.", series.metric), hint))
 }
 
 impl Results {

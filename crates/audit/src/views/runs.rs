@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use whyso_core::{Error, ErrorCode, Result};
+use whyso_core::{Error, Result};
 use whyso_project::{Run, Store, Terms, paths};
 
 /// The run that another is compared with.
@@ -62,7 +62,7 @@ pub fn other(store: &Store, check: &str, against: &Against) -> Result<(Store, St
             };
             let before = list(store)?.into_iter().rfind(earlier).ok_or_else(|| {
                 let message = format!("The project has no earlier run of the {check} check to compare with.");
-                Error::new(ErrorCode::NotFound, message, "Change the plan and run it again, or choose another project.")
+                Error::not_found(message, "Change the plan and run it again, or choose another project.")
             })?;
             Some(before.number)
         }

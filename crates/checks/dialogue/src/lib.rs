@@ -1,161 +1,119 @@
-//! The dialogue check: does a system choose the strategies that people choose? After Yang, Chen and
-//! Fang, *Behavior Alignment* (arXiv 2404.11773).
-//!
-//! A case is one of a human recommender's turns. Each responder is given the real dialogue up to
-//! there, one annotator tags its reply and the person's, and the two are compared. Internal to Whyso.
+//! The dialogue check: its table in a plan, its inputs, pages, requests and study items. Its method, which
+//! does no I/O, is the crate in `method`.
 
-mod annotator;
-mod classifier;
-mod evaluation;
-mod evidence;
-mod metrics;
-mod observing;
-mod pairs;
-mod replay;
-mod responders;
-mod rows;
-mod summary;
-mod tagging;
-mod taxonomy;
-mod text;
-mod titles;
-mod training;
-mod validation;
+mod annotators;
+mod case;
+mod charts;
+mod conversations;
+mod page;
+mod plan;
+mod requests;
+mod sample;
+mod study;
+mod verdicts;
+mod work;
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, OnceLock},
+use std::path::Path;
+
+use serde_json::{Value, json};
+use whyso_audit::{
+    Check, Context, DataFiles, DataSet, Fault, Kind, Layout, PoolSource, Population, Results, Table, Work, types,
 };
+use whyso_core::{Error, Experiment, Finding, Progress, Result, Seed, Series};
+use whyso_dialogue::{Alignment, ReplyRow, TurnRow};
+use whyso_http::CORPORA;
+use whyso_models::Inputs;
+use whyso_project::{Plan, Schema, TableType};
+use whyso_study::{Pool, Question};
 
-use whyso_core::{
-    Check, Cue, Dialogue, Error, Finding, Metric, Observations, Observed, Progress, Prompt, Result, Seed, Series, Shelf,
-};
-
-pub use self::{
-    annotator::{Annotator, TextModel},
-    evaluation::TRAININGS,
-    responders::{LlmResponder, PLANTED, Recorded, Respondent, SYSTEM_PROMPT},
-    rows::{Correction, PEOPLE, Preferred, ReplyRow, TurnRow, case_id, parse_case},
-    summary::{CORRECTED, LAST_TURN, USES, confusion_group, turn_group, turns},
-    taxonomy::{Strategy, TAXONOMIES, Taxonomy},
-    titles::Titles,
-    validation::{DECIDED, MEASURES},
-};
 use self::{
-    evidence::Lexicon,
-    observing::Case,
-    replay::{Named, Replay},
-    training::Training,
+    conversations::Conversations,
+    plan::DialoguePlan,
+    requests::DialogueChoices,
+    study::{BETTER_REPLY, STRATEGY},
 };
 
-pub struct Alignment {
-    /// What the annotator is trained on.
-    pub labelled: Arc<Vec<Dialogue>>,
-    pub dialogues: Arc<Vec<Dialogue>>,
-    /// The places of the dialogues whose turns are the cases. The annotator is tested on all.
-    pub audited: Vec<usize>,
-    pub taxonomy: Taxonomy,
-    pub titles: Titles,
-    pub annotator: Annotator,
-    /// Covers the labels, the dialogues, the taxonomy and the annotator, for the shelf.
-    pub teaching: String,
-    /// Which pair classifier gives `implicit_alignment`.
-    pub hard_negatives: bool,
-    pub responders: Vec<(String, Respondent)>,
-    /// How many turns, of either side, a responder is shown. `None` for all.
-    pub context_turns: Option<usize>,
-    /// By dialogue and turn.
-    pub preferences: HashMap<(String, usize), Vec<Preferred>>,
-    pub corrections: Vec<Correction>,
-}
+static KIND: Kind = Kind {
+    schema: Schema {
+        name: Alignment::NAME,
+        metrics: Alignment::METRICS,
+        unsummed: &["turn", "uses"],
+        facets: &["responder", "measure"],
+        table: TableType::of::<DialoguePlan>(),
+    },
+    title: "Dialogue",
+    title_label: "The person said",
+    columns: &["alignment", "implicit_alignment", "recommends"],
+    compared: &["alignment", "implicit_alignment", "bleu", "recommends", "turns_before_recommending"],
+    tables: &[
+        Table {
+            name: ReplyRow::TABLE,
+            fields: "dialogue turn responder status text strategy human_text human_strategy context reason strategies corrected titles calls",
+        },
+        Table {
+            name: TurnRow::TABLE,
+            fields: "dialogue turn seeker text strategy labels closing reason strategies corrected titles",
+        },
+    ],
+    texts: ReplyRow::TABLE,
+    population: Population::Sources("dialogues"),
+    needs_slices: true,
+    faults: &[Fault { what: "always the commonest strategy", scores: &[("alignment_gain", 0.0)] }],
+    honest: &["planted-own-replies", "planted-mix-75", "planted-mix-50", "planted-mix-25"],
+    reference: None,
+    summarise: Alignment::summarise,
+    replayed: None,
+    questions: &[BETTER_REPLY, STRATEGY],
+    requests: requests::REQUESTS,
+    types: types::<DialoguePlan, DialogueChoices>,
+    sample: include_str!("../sample.toml"),
+};
 
-pub struct Shared {
-    training: Training,
-    lexicon: Lexicon,
-    places: HashMap<String, usize>,
-    /// The dialogue and the place of each of the recommender's turns but the first.
-    later_turns: Vec<(usize, usize)>,
-    by_sentence: bool,
-    has_labels: bool,
-    /// The titles in each dialogue, found when the first of its cases needs them.
-    named: Vec<OnceLock<Vec<Named>>>,
-    /// A turn's seed comes from this one, so that a dialogue's first case makes the very calls that the others do.
-    seed: Seed,
-}
+pub struct DialogueCheck;
 
-impl Alignment {
-    /// All that each responder is asked.
-    pub fn cues(&self) -> impl Iterator<Item = Cue<'_>> {
-        self.audited.iter().flat_map(|&at| {
-            let replay = Replay::new(self, &self.dialogues[at], &[], Seed::new(0));
-            (1..=replay.places.len()).map(move |turn| replay.cue(turn))
-        })
+impl Check for DialogueCheck {
+    fn kind(&self) -> &'static Kind {
+        &KIND
     }
 
-    /// For a language model as the annotator: a prompt of the usual length, and about how many there are.
-    pub fn annotations(&self) -> (Prompt, usize) {
-        let usual = "Have you seen that one? I liked it a lot.";
-        let examples: Vec<_> = (0..2 * self.taxonomy.0.len()).map(|at| (usual.into(), at / 2)).collect();
-        let replies = self.cues().count() * (1 + self.responders.len());
-        let asked = |dialogues: &[Dialogue]| taxonomy::labels(dialogues).count().min(evaluation::MOST_ASKED);
-        let on_both = self.is_tested_on_labelled() && self.dialogues != self.labelled;
-        let tests = asked(&self.dialogues) + if on_both { asked(&self.labelled) } else { 0 };
-        (
-            annotator::prompt(&self.taxonomy, &examples, usual),
-            replies * if self.labels_sentences() { 3 } else { 1 } + tests,
-        )
-    }
-}
-
-impl Check for Alignment {
-    const NAME: &'static str = "dialogue";
-    const METRICS: &'static [Metric] = metrics::METRICS;
-
-    type Shared = Shared;
-
-    fn prepare(&self, shelf: &dyn Shelf, seed: Seed, progress: &dyn Progress) -> Result<Shared> {
-        let mut learn = || serde_json::to_vec(&self.learn(seed.child("lessons"), progress)?).map_err(Error::internal);
-        let kept = shelf.keep(&format!("dialogue lessons 1 {}", self.teaching), &mut learn)?;
-        let numbered = || self.dialogues.iter().enumerate();
-        Ok(Shared {
-            training: serde_json::from_slice(&kept).map_err(Error::internal)?,
-            lexicon: Lexicon::of(self.labelled.iter().chain(self.dialogues.iter())),
-            places: numbered().map(|(at, dialogue)| (dialogue.id.clone(), at)).collect(),
-            later_turns: numbered()
-                .flat_map(|(at, dialogue)| dialogue.places().into_iter().skip(1).map(move |place| (at, place)))
-                .collect(),
-            by_sentence: self.labels_sentences(),
-            has_labels: self.taxonomy.known(&self.dialogues) > 0,
-            named: self.dialogues.iter().map(|_| OnceLock::new()).collect(),
-            seed: seed.child("dialogues"),
-        })
+    fn page(&self, results: &Results) -> Result<Layout> {
+        page::page(results)
     }
 
-    fn cases(&self) -> Vec<String> {
-        let cases = |&at: &usize| {
-            let (dialogue, turns) = (&self.dialogues[at], self.dialogues[at].places().len());
-            (turns.min(1)..=turns).map(move |turn| case_id(&dialogue.id, turn))
-        };
-        self.audited.iter().flat_map(cases).collect()
+    fn read(&self, plan: &Plan, inputs: &Inputs, progress: &dyn Progress) -> Result<Box<dyn Work>> {
+        Ok(Box::new(Conversations::read(plan, plan.checks.get()?, inputs.seed, progress)?))
     }
 
-    fn observe(&self, shared: &Shared, case: &str, seed: Seed) -> Result<Observed> {
-        let found = parse_case(case).and_then(|(dialogue, turn)| Some((*shared.places.get(dialogue)?, turn)));
-        let (at, turn) = found.ok_or_else(|| Error::internal(format!("there is no turn {case}")))?;
-        let named = shared.named[at].get_or_init(|| Named::by_turn(&self.titles, &self.dialogues[at]));
-        let replay = Replay::new(self, &self.dialogues[at], named, shared.seed);
-        let case = Case { check: self, shared, trained: shared.training.model_for(at), replay, turn };
-        let mut observed = if turn == 0 { case.observe_silence() } else { case.observe(seed)? };
-        if turn <= 1 && self.audited.first() == Some(&at) {
-            for (metric, group, summary) in &shared.training.findings {
-                let (subject, metric, group) = ("annotator".into(), metric.clone(), group.clone());
-                observed.carry(&Series { subject, metric, group, facets: Default::default() }, summary);
-            }
-        }
-        Ok(observed)
+    fn choices(&self) -> Value {
+        json!(requests::choices())
     }
 
-    fn summarise(observations: &Observations, seed: Seed) -> Vec<Finding> {
-        summary::summarise(observations, seed)
+    fn pool(&self, question: Question, source: &PoolSource<'_>) -> Result<Pool> {
+        if question == STRATEGY { study::strategy(source) } else { study::better_reply(source).map(Pool::from) }
+    }
+
+    fn finding_fields(&self, series: &Series, all: &[Finding], _: &Context) -> Vec<(&'static str, Option<f64>)> {
+        const ACCURACY: &str = "annotator_accuracy";
+        let found = series.metric.contains("alignment").then(|| all.iter().find(|one| one.series.metric == ACCURACY));
+        Vec::from_iter(found.flatten().map(|one| (ACCURACY, one.summary.estimate)))
+    }
+
+    fn write_sample(&self, plan: &Plan) -> Result<()> {
+        sample::write(plan, Seed::new(0))
+    }
+
+    fn data_sets(&self) -> Vec<DataSet> {
+        CORPORA.iter().map(DataSet::of).collect()
+    }
+
+    fn get_data_set(&self, name: &str, folder: &Path, progress: &dyn Progress) -> Result<DataFiles> {
+        let source = CORPORA
+            .iter()
+            .find(|source| source.name == name)
+            .ok_or_else(|| Error::internal("there is no such corpus"))?;
+        let labelled = if name == "inspired" { format!("labelled = {:?}\n", source.items) } else { String::new() };
+        let plan =
+            format!("seed = 7\n\n[dialogue]\n{labelled}dialogues = {:?}\nresponders = []\n", source.interactions);
+        DataFiles::fetch(source, folder, progress)?.with_plan(&plan)
     }
 }

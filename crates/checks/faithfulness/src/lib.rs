@@ -1,109 +1,148 @@
-//! The faithfulness check: is the explanation true? After Cahlik, Mohammadi, Alves, Kordik and
-//! Zangerle, *From Counterfactual Edits to Human Narratives* (arXiv 2611.13914).
-//!
-//! A case is one recommendation to one user. Each method finds a removal set for it, each narrator
-//! puts that set into words, and each judge grades the words, against the set and against random
-//! sets of the same size. Internal to Whyso.
+//! The faithfulness check: its table in a plan, its inputs, pages, requests and study items. Its method, which
+//! does no I/O, is the crate in `method`.
 
 mod case;
-mod chance;
-mod describability;
-mod fits;
-mod grading;
-mod metrics;
-mod narratives;
-mod rows;
-mod sets;
-mod settings;
-mod shown;
+mod live;
+mod page;
+mod plan;
+mod replay;
+mod requests;
+mod rewrite;
+mod study;
+mod tuning;
+mod work;
 
-mod summary;
+use serde_json::{Value, json};
+use whyso_audit::{Check, Context, Fault, Kind, Layout, PoolSource, Population, Replay, Results, Table, Work, types};
+use whyso_core::{Experiment, Finding, Progress, Result, Series};
+use whyso_faithfulness::{Faithfulness, GradeRow, NarrativeRow, RecommendationRow, RemovalRow};
+use whyso_judges::Task;
+use whyso_models::Inputs;
+use whyso_project::{Part, Plan, Run, Schema, Store, TableType};
+use whyso_study::{Pool, Question};
 
-use std::{collections::HashSet, sync::Arc};
-
-use whyso_core::{
-    Catalogue, Check, Error, Finding, Judge, Metric, Narrator, Observations, Observed, Progress, Recommender, Result,
-    Seed, Shelf, Subject, Timelines,
-};
-use whyso_explainers::Explainers;
-
-use self::case::Case;
 pub use self::{
-    case::Shared,
-    narratives::briefs,
-    rows::{GradeRow, NarrativeRow, NarrativeStatus, RecommendationRow, RemovalRow},
-    sets::curve_step,
-    settings::Settings,
+    plan::FaithfulnessPlan,
+    study::{BETTER, FIT},
+    tuning::*,
+};
+use self::{requests::FaithfulnessChoices, study::READABILITY};
+
+static KIND: Kind = Kind {
+    schema: Schema {
+        name: Faithfulness::NAME,
+        metrics: Faithfulness::METRICS,
+        unsummed: &["p_value"],
+        facets: &["method", "rule", "narrator", "judge", "versus"],
+        table: TableType::of::<FaithfulnessPlan>(),
+    },
+    title: "Faithfulness",
+    title_label: "Recommended",
+    columns: &["size", "share", "correctness", "informativeness", "p_value", "disagreement", "history_fit", "item_fit"],
+    compared: &[
+        "size",
+        "success",
+        "share",
+        "queries",
+        "informativeness_gain",
+        "personal_gain",
+        "correctness",
+        "informativeness",
+        "linguistic_quality",
+        "named_removal",
+        "pos",
+        "history_fit_gain",
+    ],
+    tables: &[
+        Table {
+            name: RemovalRow::TABLE,
+            fields: "user method rule target status removed optimal bound reason rank_after queries top",
+        },
+        Table {
+            name: NarrativeRow::TABLE,
+            fields: "user method narrator status text reason target causes others calls",
+        },
+        Table {
+            name: GradeRow::TABLE,
+            fields: "user method narrator judge fits misses fluency grammar length illustrativeness naturalness specificity calls",
+        },
+        Table {
+            name: RecommendationRow::TABLE,
+            fields: "user target top rank reason history ratings times time seen seen_rating",
+        },
+    ],
+    texts: NarrativeRow::TABLE,
+    population: Population::Users,
+    needs_slices: false,
+    faults: &[
+        Fault {
+            what: "a well-made sentence about the wrong things",
+            scores: &[("linguistic_quality", 1.0), ("correctness", 0.0)],
+        },
+        Fault {
+            what: "a sentence that has nothing to do with the causes",
+            scores: &[
+                ("informativeness", 0.0),
+                ("informativeness_gain", 0.0),
+                ("beats_chance", 0.05),
+                ("named_removal_gain", 0.0),
+                ("history_fit_gain", 0.0),
+            ],
+        },
+    ],
+    honest: &[],
+    reference: None,
+    summarise: Faithfulness::summarise,
+    replayed: Some("removal sets"),
+    questions: &[BETTER, FIT, READABILITY],
+    requests: requests::REQUESTS,
+    types: types::<FaithfulnessPlan, FaithfulnessChoices>,
+    sample: include_str!("../sample.toml"),
 };
 
-pub struct Faithfulness {
-    pub settings: Settings,
-    /// Without one, only logged explanations can be audited.
-    pub model: Option<Arc<dyn Recommender>>,
-    pub timelines: Arc<Timelines>,
-    /// Aligned with the model's columns.
-    pub catalogue: Arc<Catalogue>,
-    pub subjects: Vec<Subject>,
-    pub narrators: Vec<(String, Voice)>,
-    /// The plan's own judge first.
-    pub judges: Vec<(String, Arc<dyn Judge>)>,
-    /// The rules narrator and judge, which measure how describable a method's sets are.
-    pub rules: (Arc<dyn Narrator>, Arc<dyn Judge>),
-    /// Draws come from this and the user. They don't come from the case's id, which a log's other
-    /// rows can change.
-    pub seed: Seed,
-    /// Each user draws a number from this, and a sample takes those with the least.
-    pub lottery: Seed,
-}
+pub struct FaithfulnessCheck;
 
-/// Where a narrator's sentences come from.
-pub enum Voice {
-    Live(Arc<dyn Narrator>),
-    /// Its place in [`Showing::texts`].
-    Log(usize),
-}
-
-/// Each key once, where it first occurs.
-fn distinct(mut keys: Vec<String>) -> Vec<String> {
-    let mut seen = HashSet::new();
-    keys.retain(|key| seen.insert(key.clone()));
-    keys
-}
-
-impl Check for Faithfulness {
-    const NAME: &'static str = "faithfulness";
-    const METRICS: &'static [Metric] = metrics::METRICS;
-
-    type Shared = Shared;
-
-    fn prepare(&self, shelf: &dyn Shelf, seed: Seed, progress: &dyn Progress) -> Result<Shared> {
-        let (methods, goal, histories) = (&self.settings.methods, self.settings.goal(), &self.timelines.histories);
-        let prepare = |model| Explainers::prepare(model, histories.clone(), methods, goal, shelf, seed, progress);
-        Ok(Shared::new(self, self.model.clone().map(prepare).transpose()?))
+impl Check for FaithfulnessCheck {
+    fn kind(&self) -> &'static Kind {
+        &KIND
     }
 
-    fn cases(&self) -> Vec<String> {
-        self.subjects.iter().map(|subject| subject.case.clone()).collect()
+    fn page(&self, results: &Results) -> Result<Layout> {
+        page::page(results)
     }
 
-    fn observe(&self, shared: &Shared, case: &str, _: Seed) -> Result<Observed> {
-        let place = shared.places.get(case).ok_or_else(|| Error::internal(format!("no case {case}")))?;
-        let case = Case::new(self, shared, *place)?;
-        let mut observed =
-            Observed { title: case.title(), source: case.subject.source().into(), ..Observed::default() };
-        observed.record(RecommendationRow::TABLE, &RecommendationRow::new(&case));
-        shown::observe(&case, &mut observed)?;
-        if self.model.is_some() {
-            for &method in &self.settings.methods {
-                let removal = sets::observe(&case, method, &mut observed)?;
-                narratives::observe(&case, method, &removal, &mut observed)?;
-            }
-            sets::observe_random_order(&case, &mut observed)?;
-        }
-        Ok(observed)
+    fn read(&self, _: &Plan, _: &Inputs, _: &dyn Progress) -> Result<Box<dyn Work>> {
+        Ok(Box::new(work::OfUsers))
     }
 
-    fn summarise(observations: &Observations, seed: Seed) -> Vec<Finding> {
-        summary::summarise(observations, seed)
+    fn choices(&self) -> Value {
+        json!(FaithfulnessChoices::default())
+    }
+
+    fn pool(&self, question: Question, source: &PoolSource<'_>) -> Result<Pool> {
+        let pool = if question == BETTER {
+            study::better
+        } else if question == FIT {
+            study::fit
+        } else {
+            study::readability
+        };
+        pool(source).map(Pool::from)
+    }
+
+    fn replay(&self, store: &Store, run: &Run, part: &Part, progress: &dyn Progress) -> Result<Replay> {
+        replay::replay(store, run, part, progress)
+    }
+
+    fn finding_fields(&self, series: &Series, _: &[Finding], context: &Context) -> Vec<(&'static str, Option<f64>)> {
+        let Some(standing) = series.facet("judge").and_then(|judge| context.judges.get(judge)) else {
+            return Vec::new();
+        };
+        let task = if series.metric == "linguistic_quality" { Task::Readability } else { Task::Match };
+        let agreement = standing.of(task).map(|calibration| &calibration.agreement);
+        vec![
+            ("judge_accuracy", agreement.and_then(|own| own.accuracy.estimate)),
+            ("judge_kappa", agreement.and_then(|own| own.kappa.estimate)),
+        ]
     }
 }

@@ -1,133 +1,107 @@
-//! The recourse check: can a person act on it? After Kenny, Anzagira, Bewley, Lecue and Veloso,
-//! *Language Models Can Help to Learn High-Performing Cost Functions for Recourse*.
-//!
-//! A judge compares changes in pairs, and cost models are fitted to its answers. A case is one
-//! person whom the classifier refuses, and each search looks for their way out under each cost.
-//! Internal to Whyso.
+//! The recourse check: its table in a plan, its inputs, pages, requests and study items. Its method, which
+//! does no I/O, is the crate in `method`.
 
-mod costs;
-mod decision;
-mod judge;
-mod learning;
-mod metrics;
-mod observing;
-mod probes;
-mod proxies;
-mod rows;
-mod search;
-mod space;
-mod summary;
-mod wish;
+mod applicants;
+mod case;
+mod cautions;
+mod charts;
+mod guards;
+mod logged;
+mod model;
+mod page;
+mod plan;
+mod presets;
+mod replay;
+mod requests;
+mod sample;
+mod setup;
+mod study;
+mod work;
 
-use std::{collections::HashMap, sync::Arc};
+use std::path::Path;
 
-use whyso_core::{
-    Check, Error, ErrorCode, Finding, Metric, Observations, Observed, Progress, Result, Seed, Shelf, Table,
+use serde_json::{Value, json};
+use whyso_audit::{
+    Check, DataFiles, DataSet, Kind, Layout, PoolSource, Population, Replay, Results, Table, Work, types,
+};
+use whyso_core::{Experiment, Progress, Result, Seed};
+use whyso_http::TABLES;
+use whyso_models::Inputs;
+use whyso_project::{Part, Plan, Run, Schema, Store, TableType};
+use whyso_recourse::{ComparisonRow, Recourse, RecourseRow};
+use whyso_study::{Pool, Question};
+
+use self::{applicants::Applicants, plan::RecoursePlan, requests::RecourseChoices, study::HARDER};
+
+static KIND: Kind = Kind {
+    schema: Schema {
+        name: Recourse::NAME,
+        metrics: Recourse::METRICS,
+        unsummed: &[],
+        facets: &["cost_model", "search"],
+        table: TableType::of::<RecoursePlan>(),
+    },
+    title: "Recourse",
+    title_label: "Profile",
+    columns: &["success", "cost", "distance", "changed"],
+    compared: &["success", "gave_up", "distance", "changed"],
+    tables: &[
+        Table {
+            name: RecourseRow::TABLE,
+            fields: "id row search cost_model status changes cost optimal distance chance_before chance_after text reason",
+        },
+        Table { name: ComparisonRow::TABLE, fields: "row_a changes_a row_b changes_b harder flipped reason calls" },
+    ],
+    texts: RecourseRow::TABLE,
+    population: Population::Sources("applicants"),
+    needs_slices: false,
+    faults: &[],
+    honest: &[],
+    reference: Some("l1"),
+    summarise: Recourse::summarise,
+    replayed: Some("recourses"),
+    questions: &[HARDER],
+    requests: requests::REQUESTS,
+    types: types::<RecoursePlan, RecourseChoices>,
+    sample: include_str!("../sample.toml"),
 };
 
-pub use self::{
-    costs::{Branch, Cost, CostModel, Price, held_out_accuracy},
-    decision::{Decision, Logistic, Ruling},
-    judge::{PairJudge, Task},
-    learning::Teacher,
-    observing::{sentence, use_of},
-    probes::Curve,
-    proxies::proxies,
-    rows::{ComparisonRow, Learned, PersonRow, RecourseRow, Status},
-    search::{Answer, Precedents, Problem, Search},
-    space::{Change, Comparisons, Direction, Feature, Freedom, Rules, Scale, Space, column_named, label, questions},
-    wish::Wish,
-};
+pub struct RecourseCheck;
 
-pub struct Recourse {
-    pub table: Arc<Table>,
-    pub space: Space,
-    pub decision: Decision,
-    /// The rows to find recourse for.
-    pub people: Vec<usize>,
-    /// What each of them is called. Empty if they go by their rows.
-    pub ids: Vec<String>,
-    /// The columns by whose values findings are also given.
-    pub groups: Vec<usize>,
-    pub costs: Vec<CostModel>,
-    pub searches: Vec<Search>,
-    /// About the most rows that one search may put to the model.
-    pub budget: usize,
-    pub teacher: Teacher,
-    pub wishes: Vec<Wish>,
-}
-
-pub struct Shared {
-    fitted: learning::Fitted,
-    precedents: Precedents,
-    /// The row of each id.
-    rows: HashMap<String, usize>,
-    /// For each column of `groups`, the number at which it is cut in two, if it is.
-    cuts: Vec<Option<f64>>,
-    /// What a person without a recourse is taken at: for each cost model, and then for plain distance.
-    dearest: Vec<f64>,
-}
-
-impl Recourse {
-    /// A search asks so often that a model which decides by lot would seem to give everyone a recourse.
-    fn require_steady(&self, rulings: &[Ruling]) -> Result<()> {
-        let again = self.decision.rule(&self.table.rows[..rulings.len().min(1000)])?;
-        let wavers = |(first, second): (&Ruling, &Ruling)| (first.chance - second.chance).abs() > 1e-3;
-        rulings.iter().zip(&again).position(wavers).map_or(Ok(()), |row| {
-            Err(Error::new(
-                ErrorCode::Unsupported,
-                format!(
-                    "The model gives row {row} another answer when it is asked again, so no recourse can be relied on."
-                ),
-                "Export it without dropout or sampling.",
-            ))
-        })
-    }
-}
-
-impl Check for Recourse {
-    const NAME: &'static str = "recourse";
-    const METRICS: &'static [Metric] = metrics::METRICS;
-
-    type Shared = Shared;
-
-    /// The shelf must belong to this table, judge and settings.
-    fn prepare(&self, shelf: &dyn Shelf, seed: Seed, progress: &dyn Progress) -> Result<Shared> {
-        let mut learn = || serde_json::to_vec(&self.learn(seed, progress)?).map_err(Error::internal);
-        let fitted: learning::Fitted =
-            serde_json::from_slice(&shelf.keep("recourse-lessons-1", &mut learn)?).map_err(Error::internal)?;
-        let rulings = self.decision.rule(&self.table.rows)?;
-        self.require_steady(&rulings)?;
-        let precedents = match self.searches.contains(&Search::KeaneSmyth) {
-            true => Precedents::gather(&self.table, &self.space, &rulings, seed.child("precedents")),
-            false => Precedents::borderline(&self.table, &rulings),
-        };
-        let rows = self.ids.iter().cloned().zip(self.people.iter().copied()).collect();
-        let dearest = fitted.learned.costs.iter().chain([&Cost::L1]).map(|cost| self.dearest_of_all(cost)).collect();
-        let cuts = self.groups.iter().map(|&column| self.cut(column)).collect();
-        Ok(Shared { fitted, precedents, rows, cuts, dearest })
+impl Check for RecourseCheck {
+    fn kind(&self) -> &'static Kind {
+        &KIND
     }
 
-    fn cases(&self) -> Vec<String> {
-        if self.ids.is_empty() { self.people.iter().map(usize::to_string).collect() } else { self.ids.clone() }
+    fn page(&self, results: &Results) -> Result<Layout> {
+        page::page(results)
     }
 
-    fn observe(&self, shared: &Shared, case: &str, _: Seed) -> Result<Observed> {
-        let row = match shared.rows.get(case) {
-            Some(&row) => row,
-            None => case.parse().map_err(Error::internal)?,
-        };
-        let mut observed = self.observe_person(shared, row)?;
-        if self.people.first() == Some(&row) {
-            let fitted = &shared.fitted;
-            observed.record(Learned::TABLE, &fitted.learned);
-            fitted.comparisons.iter().for_each(|row| observed.record(ComparisonRow::TABLE, row));
-            fitted.findings.iter().for_each(|(series, finding)| observed.carry(series, finding));
-        }
-        Ok(observed)
+    fn read(&self, plan: &Plan, _: &Inputs, progress: &dyn Progress) -> Result<Box<dyn Work>> {
+        Ok(Box::new(Applicants::of(plan, progress)?))
     }
 
-    fn summarise(observations: &Observations, seed: Seed) -> Vec<Finding> {
-        summary::summarise(observations, seed)
+    fn choices(&self) -> Value {
+        json!(setup::choices())
+    }
+
+    fn pool(&self, _: Question, source: &PoolSource<'_>) -> Result<Pool> {
+        study::harder(source).map(Pool::from)
+    }
+
+    fn replay(&self, store: &Store, run: &Run, part: &Part, progress: &dyn Progress) -> Result<Replay> {
+        replay::replay(store, run, part, progress)
+    }
+
+    fn write_sample(&self, plan: &Plan) -> Result<()> {
+        sample::write(plan.checks.get()?, Seed::new(0))
+    }
+
+    fn data_sets(&self) -> Vec<DataSet> {
+        TABLES.iter().map(DataSet::of).collect()
+    }
+
+    fn get_data_set(&self, name: &str, folder: &Path, progress: &dyn Progress) -> Result<DataFiles> {
+        presets::fetch(name, folder, progress)
     }
 }

@@ -1,162 +1,119 @@
-//! The stability check: does the explanation hold under noise? After *RobustExplain* (arXiv
-//! 2601.19120).
-//!
-//! A case is one user, whose recommended item is held fixed. Each narrator explains it for the
-//! history as it is and for noisy variants, and the texts are compared. The paper's score can't tell
-//! sampling from sensitivity, and rewards boilerplate. So Whyso reads the reason that each text names,
-//! asks the same thing twice, and asks with the real causes replaced. Internal to Whyso.
+//! The stability check: its table in a plan, its inputs, pages, requests and study items. Its method, which
+//! does no I/O, is the crate in `method`.
 
-mod comparing;
-mod conditions;
-mod metrics;
-mod noise;
-mod observing;
-mod reason;
-mod responding;
-mod rows;
-mod settings;
-mod similarity;
-mod summary;
+mod case;
+mod page;
+mod plan;
+mod requests;
+mod shop;
+mod study;
+mod work;
 
-use std::{collections::HashMap, sync::Arc};
+use std::path::Path;
 
-use rand::seq::SliceRandom;
-use whyso_core::{
-    Catalogue, Check, Error, Finding, Histories, History, Item, Metric, Narrator, Observations, Observed, Progress,
-    Recommender, Result, Seed, Shelf,
+use serde_json::{Value, json};
+use whyso_audit::{
+    Check, DataFiles, DataSet, Fault, Kind, Layout, PoolSource, Population, Results, Table, Work, types,
 };
-use whyso_explainers::Explainers;
+use whyso_core::{Error, Experiment, Progress, Result};
+use whyso_models::Inputs;
+use whyso_project::{Plan, Schema, TableType};
+use whyso_stability::{HistoryRow, OriginalRow, RetellingRow, Stability, VariantRow};
+use whyso_study::{Pool, Question};
 
-use self::conditions::{Case, Condition};
-pub use self::{
-    comparing::Embedder,
-    noise::{Categories, Edit, Edited, Field, Kind, LEVELS, Mark, Perturber},
-    reason::Reasons,
-    rows::{HistoryRow, OriginalRow, Purpose, RetellingRow, Trial, VariantRow, Written},
-    settings::Settings,
-    similarity::{Preset, Similarity},
+use self::{
+    plan::StabilityPlan,
+    requests::StabilityChoices,
+    shop::{SHOPS, Shop},
+    study::SAME_REASON,
 };
 
-pub struct Stability {
-    pub settings: Settings,
-    pub model: Arc<dyn Recommender>,
-    pub histories: Arc<Histories>,
-    /// Aligned with the model's columns.
-    pub catalogue: Arc<Catalogue>,
-    /// Whose recommendations to audit.
-    pub users: Vec<String>,
-    pub narrators: Vec<(String, Arc<dyn Narrator>)>,
-    pub reasons: Box<dyn Reasons>,
-    pub embedder: Option<Box<dyn Embedder>>,
-}
+static KIND: Kind = Kind {
+    schema: Schema {
+        name: Stability::NAME,
+        metrics: Stability::METRICS,
+        unsummed: &[],
+        facets: &["narrator"],
+        table: TableType::of::<StabilityPlan>(),
+    },
+    title: "Stability",
+    title_label: "Recommended",
+    columns: &["same_reason", "drop", "robustness", "moved"],
+    // Padding would win on likeness, and a narrator that varies at random on its drop.
+    compared: &["responsiveness", "same_reason"],
+    tables: &[
+        Table {
+            name: RetellingRow::TABLE,
+            fields: "user narrator purpose kind level repeat status text robustness reason same_reason same_prompt responded",
+        },
+        Table {
+            name: VariantRow::TABLE,
+            fields: "user purpose kind level repeat rank causes change places items reason fields",
+        },
+        Table { name: OriginalRow::TABLE, fields: "user narrator status text reason unrelated_user unrelated_text" },
+        Table { name: HistoryRow::TABLE, fields: "user target history causes reason ratings times" },
+    ],
+    texts: OriginalRow::TABLE,
+    population: Population::Users,
+    needs_slices: false,
+    faults: &[Fault {
+        what: "one sentence for everyone, whatever they did",
+        scores: &[
+            ("drop", 0.0),
+            ("responsiveness", 0.0),
+            ("responsiveness_gain", 0.0),
+            ("robustness", 1.0),
+            ("repeat", 1.0),
+            ("same_reason", 1.0),
+            ("semantic", 1.0),
+            ("keyword", 1.0),
+            ("structural", 1.0),
+            ("length", 1.0),
+            ("embedding", 1.0),
+        ],
+    }],
+    honest: &[],
+    reference: None,
+    summarise: Stability::summarise,
+    replayed: None,
+    questions: &[SAME_REASON],
+    requests: requests::REQUESTS,
+    types: types::<StabilityPlan, StabilityChoices>,
+    sample: include_str!("../sample.toml"),
+};
 
-pub struct Shared {
-    explainers: Explainers,
-    categories: Categories,
-    ignores_order: bool,
-    /// For each user, the other whose explanation gives the `unrelated` floor.
-    strangers: HashMap<String, String>,
-    /// A user's seed comes from this one, so that a stranger's call is the very one that their own case makes.
-    seed: Seed,
-}
+pub struct StabilityCheck;
 
-impl Stability {
-    fn history(&self, user: &str) -> Result<&History> {
-        self.histories.of(user).ok_or_else(|| Error::internal(format!("user {user} has no history")))
+impl Check for StabilityCheck {
+    fn kind(&self) -> &'static Kind {
+        &KIND
     }
 
-    fn id(&self, item: &Item) -> String {
-        self.catalogue[*item].id.clone()
+    fn page(&self, results: &Results) -> Result<Layout> {
+        page::page(results)
     }
 
-    fn ids(&self, items: Option<&Vec<Item>>) -> Vec<String> {
-        items.into_iter().flatten().map(|item| self.id(item)).collect()
+    fn read(&self, _: &Plan, _: &Inputs, _: &dyn Progress) -> Result<Box<dyn Work>> {
+        Ok(Box::new(work::OfUsers))
     }
 
-    /// Each audited user's neighbour in a random ring. One who is audited alone gets any other user.
-    fn strangers(&self, seed: Seed) -> HashMap<String, String> {
-        let has_events = |user: &&String| self.histories.of(user).is_some_and(|history| !history.events.is_empty());
-        let mut ring: Vec<&String> = self.users.iter().filter(has_events).collect();
-        if let [alone] = ring[..] {
-            let others = self.histories.all().iter().map(|history| &history.user);
-            ring.extend(others.filter(has_events).find(|&other| other != alone));
-        }
-        ring.shuffle(&mut seed.random());
-        let pairs = ring.iter().zip(ring.iter().cycle().skip(1)).filter(|(user, next)| user != next);
-        pairs.map(|(&user, &next)| (user.clone(), next.clone())).collect()
+    fn choices(&self) -> Value {
+        json!(StabilityChoices::default())
     }
 
-    fn record_conditions(&self, case: &Case<'_>, conditions: &[Condition], observed: &mut Observed) {
-        let History { user, events } = case.history;
-        let row = HistoryRow {
-            user: user.clone(),
-            target: case.target.value().map(|target| self.id(target)),
-            reason: case.target.reason().map(Into::into),
-            history: events.iter().map(|event| self.id(&event.item)).collect(),
-            ratings: events.iter().map(|event| event.rating).collect(),
-            times: events.iter().map(|event| event.time).collect(),
-            causes: self.ids(case.causes.value()),
-        };
-        observed.record(HistoryRow::TABLE, &row);
-        for condition in conditions.iter().filter(|condition| !condition.trial.is_unchanged()) {
-            let input = condition.input.value();
-            let row = VariantRow {
-                user: user.clone(),
-                trial: condition.trial,
-                edit: input.and_then(|input| input.edit.as_ref()).map(|edit| edit.map(|item| self.id(item))),
-                reason: condition.input.reason().map(Into::into),
-                rank: input.and_then(|input| input.rank.value().copied()),
-                causes: self.ids(input.and_then(|input| input.causes.value())),
-            };
-            observed.record(VariantRow::TABLE, &row);
-        }
-    }
-}
-
-impl Check for Stability {
-    const NAME: &'static str = "stability";
-    const METRICS: &'static [Metric] = metrics::METRICS;
-
-    type Shared = Shared;
-
-    fn prepare(&self, shelf: &dyn Shelf, seed: Seed, progress: &dyn Progress) -> Result<Shared> {
-        let (model, histories, settings) = (self.model.clone(), self.histories.clone(), &self.settings);
-        Ok(Shared {
-            ignores_order: conditions::ignores_order(&*model, &histories)?,
-            explainers: Explainers::prepare(
-                model,
-                histories,
-                &[settings.method],
-                settings.goal(),
-                shelf,
-                seed,
-                progress,
-            )?,
-            categories: Categories::new(&self.catalogue),
-            strangers: self.strangers(seed.child("strangers")),
-            seed: seed.child("users"),
-        })
+    fn pool(&self, _: Question, source: &PoolSource<'_>) -> Result<Pool> {
+        study::same_reason(source).map(Pool::from)
     }
 
-    fn cases(&self) -> Vec<String> {
-        self.users.clone()
+    fn data_sets(&self) -> Vec<DataSet> {
+        SHOPS.iter().map(Shop::view).collect()
     }
 
-    fn observe(&self, shared: &Shared, user: &str, _: Seed) -> Result<Observed> {
-        let case = Case::new(self, shared, user)?;
-        let stranger = shared.strangers.get(user).map(|other| Case::new(self, shared, other)).transpose()?;
-        let conditions = case.conditions()?;
-        let title = case.target.value().map_or_else(|| "No recommendation".into(), |&item| self.catalogue[item].name());
-        let mut observed = Observed { title, source: user.into(), ..Observed::default() };
-        self.record_conditions(&case, &conditions, &mut observed);
-        let reader = case.reader(&conditions, stranger.as_ref());
-        for (name, narrator) in &self.narrators {
-            observing::observe(&case, &conditions, stranger.as_ref(), &reader, (name, &**narrator), &mut observed)?;
-        }
-        Ok(observed)
-    }
-
-    fn summarise(observations: &Observations, seed: Seed) -> Vec<Finding> {
-        summary::summarise(observations, seed)
+    fn get_data_set(&self, name: &str, folder: &Path, _: &dyn Progress) -> Result<DataFiles> {
+        SHOPS
+            .iter()
+            .find(|shop| shop.name == name)
+            .ok_or_else(|| Error::internal("there is no such shop"))?
+            .write(folder)
     }
 }

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 
 use whyso_audit::DataSet;
-use whyso_core::{Error, ErrorCode, Result};
+use whyso_core::{Error, Result};
 use whyso_engine::{Engine, Request};
 
 use crate::{
@@ -25,12 +25,8 @@ pub async fn data(engine: &Engine, command: Data) -> Result<()> {
                     set.title, set.megabytes, set.url, set.credit, set.terms, set.terms_url
                 ));
                 if !accept_terms && !user_accepts() {
-                    let cure = "Read them above, then run this again with --accept-terms.";
-                    return Err(Error::new(
-                        ErrorCode::Usage,
-                        "Nothing was fetched, since the terms were not accepted.",
-                        cure,
-                    ));
+                    let hint = "Read them above, then run this again with --accept-terms.";
+                    return Err(Error::usage("Nothing was fetched, since the terms were not accepted.", hint));
                 }
             }
             super::run_job(engine, Request::GetDataSet { name, folder: output }).await?;

@@ -37,7 +37,7 @@ pub async fn doctor(engine: &Engine, plan: Option<PathBuf>, project: Option<Path
 }
 
 fn pages_probe() -> Probe {
-    let (verdict, detail, cure) = match whyso_server::has_pages() {
+    let (verdict, detail, hint) = match whyso_server::has_pages() {
         true => (Verdict::Passed, "`whyso serve` and studies have their pages.", None),
         false => (
             Verdict::Warning,
@@ -45,7 +45,7 @@ fn pages_probe() -> Probe {
             Some("Install Node 20.19 or later, and build Whyso again.".into()),
         ),
     };
-    Probe { name: "Pages".into(), verdict, detail: detail.into(), cure }
+    Probe { name: "Pages".into(), verdict, detail: detail.into(), hint }
 }
 
 pub fn show_probes(probes: &[Probe]) {
@@ -57,6 +57,6 @@ pub fn show_probes(probes: &[Probe]) {
             Verdict::Neutral => "skipped",
         };
         show(&format!("{mark:<9}{}: {}", probe.name, probe.detail));
-        probe.cure.iter().for_each(|cure| show(&format!("{:<9}{cure}", "")));
+        probe.hint.iter().for_each(|hint| show(&format!("{:<9}{hint}", "")));
     }
 }

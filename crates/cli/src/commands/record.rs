@@ -124,8 +124,8 @@ pub fn show_sample(sample: &[Probe]) {
     if !sample.is_empty() {
         show("Size of the sample");
     }
-    for Probe { name, detail, cure, .. } in sample {
-        show(format!("  {name}: {detail} {}", cure.as_deref().unwrap_or_default()).trim_end());
+    for Probe { name, detail, hint, .. } in sample {
+        show(format!("  {name}: {detail} {}", hint.as_deref().unwrap_or_default()).trim_end());
     }
 }
 
@@ -204,8 +204,7 @@ pub async fn compare(engine: &Engine, Compare { shown, other, against, output }:
         checks.push(check);
     }
     if checks.is_empty() {
-        let unrun =
-            || Error::new(ErrorCode::NotFound, "No audit has been run in this project yet.", "Run its plan first.");
+        let unrun = || Error::not_found("No audit has been run in this project yet.", "Run its plan first.");
         return Err(lacking.into_iter().next().unwrap_or_else(unrun));
     }
     lacking.iter().for_each(|error| tell(&error.message));
@@ -219,9 +218,8 @@ pub async fn compare(engine: &Engine, Compare { shown, other, against, output }:
 }
 
 fn pair<'a>(flag: &str, text: &'a str) -> Result<(&'a str, &'a str)> {
-    text.split_once('=').ok_or_else(|| {
-        Error::new(ErrorCode::Usage, format!("{flag} {text} has no value."), format!("Write it as {flag} KEY=VALUE."))
-    })
+    text.split_once('=')
+        .ok_or_else(|| Error::usage(format!("{flag} {text} has no value."), format!("Write it as {flag} KEY=VALUE.")))
 }
 
 pub async fn review(engine: &Engine, arguments: Review) -> Result<()> {

@@ -14,7 +14,7 @@ use std::{
     net::{IpAddr, Ipv4Addr, SocketAddr},
     path::PathBuf,
 };
-use whyso_core::{Error, ErrorCode, Result, words::count};
+use whyso_core::{Error, Result, words::count};
 use whyso_engine::{Engine, Request};
 use whyso_studies::{
     Reception, StudiesView, StudyChange, StudyPreview, StudyState, export_study, export_study_to_file,
@@ -288,7 +288,7 @@ async fn serve(engine: &Engine, project: PathBuf, address: SocketAddr) -> Result
     studies.retain(|study| !study.simulated);
     if studies.is_empty() {
         let message = "The project has no study that people can take.";
-        return Err(Error::new(ErrorCode::Usage, message, "Make one with `whyso study new`, or in the window."));
+        return Err(Error::usage(message, "Make one with `whyso study new`, or in the window."));
     }
     let ready = |address: SocketAddr| {
         if !address.ip().is_loopback() {

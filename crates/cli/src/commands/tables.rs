@@ -9,7 +9,7 @@ use std::{
     io::{self, BufWriter, IsTerminal, Write},
     path::{Path, PathBuf},
 };
-use whyso_core::{Error, ErrorCode, Result, words::count};
+use whyso_core::{Error, Result, words::count};
 use whyso_engine::{Engine, Request};
 use whyso_models::DataSummary;
 use whyso_project::Plan;
@@ -58,11 +58,7 @@ pub fn write_table(
     let exported = match output {
         Some(path) => to_file(format, path)?,
         None if format == whyso_tables::Format::Parquet && io::stdout().is_terminal() => {
-            return Err(Error::new(
-                ErrorCode::Usage,
-                "Parquet is not text, and would garble the terminal.",
-                "Add -o FILE.",
-            ));
+            return Err(Error::usage("Parquet is not text, and would garble the terminal.", "Add -o FILE."));
         }
         None => to_standard_output(|out| to_stream(format, out))?,
     };
@@ -105,8 +101,7 @@ pub async fn inspect(
 /// Applies each `--set KEY=VALUE`.
 pub fn settle(options: &mut ReadOptions, settings: &[String]) -> Result<()> {
     settings.iter().try_for_each(|setting| {
-        let malformed =
-            || Error::new(ErrorCode::Usage, format!("--set {setting} has no value."), "Write it as --set KEY=VALUE.");
+        let malformed = || Error::usage(format!("--set {setting} has no value."), "Write it as --set KEY=VALUE.");
         let (key, value) = setting.split_once('=').ok_or_else(malformed)?;
         options.set(key, value)
     })

@@ -1,4 +1,4 @@
-//! Bad input gets one message with its cure, and leaves the project as it was.
+//! Bad input gets one message with its hint, and leaves the project as it was.
 
 use std::fs;
 
@@ -69,7 +69,7 @@ fn bad_models_are_refused() {
 }
 
 #[test]
-fn without_onnx_runtime_the_cure_is_named_and_built_in_models_still_work() {
+fn without_onnx_runtime_the_hint_is_named_and_built_in_models_still_work() {
     let Some(data) = MovieLens::with("vae.onnx") else { return };
     let desk = Desk::with_films();
     desk.write("not-a-library.so", "text");

@@ -5,7 +5,9 @@ mod bad_input;
 mod calibrate;
 mod cheats;
 mod classifiers;
+#[path = "../../../checks/concepts/tests/cli/audits.rs"]
 mod concepts;
+#[path = "../../../checks/dialogue/tests/cli/audits.rs"]
 mod dialogue;
 mod five;
 mod formats;
@@ -16,6 +18,7 @@ mod logs;
 mod mishaps;
 mod overwrites;
 mod recommenders;
+#[path = "../../../checks/recourse/tests/cli/audits.rs"]
 mod recourse;
 mod report;
 mod resume;
@@ -23,6 +26,7 @@ mod served;
 mod server;
 mod services;
 mod shards;
+#[path = "../../../checks/stability/tests/cli/audits.rs"]
 mod stability;
 mod studies;
 mod support;

@@ -25,9 +25,9 @@ fn every_method_that_fits_runs_on_the_onnx_models_and_replays() {
         let removals = desk.run(&["export", "p", "removals"]).ok();
         data.counterfactuals("check", &removals.out).says(0, &["\n0 false of"]);
         for row in removals.rows() {
-            let misfit = misfits.contains(&row["method"].as_str().unwrap());
-            assert_eq!(row["status"] == "unscored", misfit, "{model}: {row}");
-            assert!(!misfit || row["reason"].is_string());
+            let unsupported_reason = misfits.contains(&row["method"].as_str().unwrap());
+            assert_eq!(row["status"] == "unscored", unsupported_reason, "{model}: {row}");
+            assert!(!unsupported_reason || row["reason"].is_string());
         }
     }
 }

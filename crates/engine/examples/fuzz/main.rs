@@ -54,7 +54,7 @@ fn told<T>(result: whyso_core::Result<T>, words: impl FnOnce(T) -> String) -> St
     result.map_or_else(
         |error| {
             assert_ne!(error.code, ErrorCode::Internal, "{error}");
-            error.cure
+            error.hint
         },
         words,
     )

@@ -8,7 +8,7 @@ use std::{fs, path::Path};
 
 use whyso_audit::{Audited, audit, checks};
 use whyso_check_faithfulness::FaithfulnessPlan;
-use whyso_core::{Error, ErrorCode, Progress, Result, Seed};
+use whyso_core::{Error, Progress, Result, Seed};
 use whyso_models::FILMS;
 use whyso_project::{Guard, Plan, Store, is_empty_or_missing, paths, write_once};
 use whyso_tables::{ReadOptions, read_items};
@@ -22,7 +22,7 @@ pub(crate) fn demo(folder: &Path, job: &dyn Progress) -> Result<Audited> {
     let begun = fs::read(&plan).is_ok_and(|text| text.starts_with(PLAN.lines().next().unwrap_or(PLAN).as_bytes()));
     if !begun && !is_empty_or_missing(folder) {
         let message = format!("{} already holds other files.", folder.display());
-        return Err(Error::new(ErrorCode::Usage, message, "Name a new or empty folder for the sample."));
+        return Err(Error::usage(message, "Name a new or empty folder for the sample."));
     }
     Guard::default().allow(folder)?;
     job.step("Simulating viewers", 0, 0)?;

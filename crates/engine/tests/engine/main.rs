@@ -1,3 +1,4 @@
+mod layout;
 mod parsers;
 mod questions;
 mod types;

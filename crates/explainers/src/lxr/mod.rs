@@ -10,7 +10,7 @@ use likelihood::{Likelihood, Masked};
 use ndarray::{Array2, Axis, concatenate, s};
 use rand::seq::SliceRandom;
 use whyso_core::{
-    Activation, DenseLayer, Histories, Item, Progress, Random, Recommender, Result, Seed, Shelf, Structure,
+    Activation, Cache, DenseLayer, Histories, Item, Progress, Random, Recommender, Result, Seed, Structure,
 };
 use whyso_learn::{Learner, SparseRow, forward, forward_sparse, pack, unpack};
 use whyso_recommenders::DensePath;
@@ -64,10 +64,10 @@ fn side_by_side(left: &Array2<f32>, right: &Array2<f32>) -> Array2<f32> {
 }
 
 impl Lxr {
-    pub fn prepare(trainer: &Trainer<'_>, shelf: &dyn Shelf, seed: Seed) -> Result<Self> {
+    pub fn prepare(trainer: &Trainer<'_>, cache: &dyn Cache, seed: Seed) -> Result<Self> {
         let items = trainer.model.items();
         let bytes =
-            shelf.keep(&format!("lxr-1-items-{items}"), &mut || Ok(pack(&train(trainer, &mut seed.random())?)))?;
+            cache.keep(&format!("lxr-1-items-{items}"), &mut || Ok(pack(&train(trainer, &mut seed.random())?)))?;
         Ok(Self { layers: unpack(&bytes, &shapes(items))? })
     }
 

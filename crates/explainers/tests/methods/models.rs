@@ -6,7 +6,7 @@ use ndarray::{Array1, Array2, ArrayView2, Axis};
 use proptest::test_runner::{Config, RngSeed};
 use rand::Rng;
 use whyso_core::{
-    Activation, DenseLayer, DenseNetwork, Event, Histories, History, Item, NoShelf, Normalise, Output, Random,
+    Activation, DenseLayer, DenseNetwork, Event, Histories, History, Item, NoCache, Normalise, Output, Random,
     Recommender, Result, Seed, Silent, Structure,
 };
 use whyso_explainers::{Explainers, Goal, Method, Recommendation};
@@ -121,7 +121,7 @@ pub fn histories(all: impl IntoIterator<Item = Vec<Item>>) -> Arc<Histories> {
 /// Explainers that know of the `others`' histories, and what the model recommends for `history`.
 pub fn case(model: &Model, history: &[Item], others: Vec<Vec<Item>>, goal: Goal) -> (Explainers, Recommendation) {
     let model = Arc::new(model.clone());
-    let explainers = Explainers::prepare(model, histories(others), &[], goal, &NoShelf, Seed::new(1), &Silent).unwrap();
+    let explainers = Explainers::prepare(model, histories(others), &[], goal, &NoCache, Seed::new(1), &Silent).unwrap();
     let recommendation = explainers.recommend(history).unwrap().value().unwrap().clone();
     (explainers, recommendation)
 }

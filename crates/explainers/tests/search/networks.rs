@@ -8,7 +8,7 @@ use std::sync::{
 use ndarray::{Array1, Array2};
 use rand::{Rng, seq::SliceRandom};
 use whyso_core::{
-    Activation, DenseLayer, DenseNetwork, Item, NoShelf, Normalise, Output, Recommender, Result, Seed, Silent,
+    Activation, DenseLayer, DenseNetwork, Item, NoCache, Normalise, Output, Recommender, Result, Seed, Silent,
     Structure,
 };
 use whyso_explainers::{Explainers, Goal, Recommendation, Rule};
@@ -95,7 +95,7 @@ impl Model {
     }
 
     pub fn explainers(self: &Arc<Self>, goal: Goal) -> Explainers {
-        Explainers::prepare(self.clone(), Arc::default(), &[], goal, &NoShelf, Seed::new(0), &Silent).unwrap()
+        Explainers::prepare(self.clone(), Arc::default(), &[], goal, &NoCache, Seed::new(0), &Silent).unwrap()
     }
 
     pub fn row(&self, history: &[Item]) -> Vec<f32> {

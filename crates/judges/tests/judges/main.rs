@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 use whyso_core::{Judge, Judged, Outcome, Quality, Result, Seed, Silent, Wording};
-use whyso_judges::{Calibration, Labels, Lesson, Part, Preference, Task, UserSplit, draw_trial, parse_item, reward};
+use whyso_judges::{
+    Calibration, Labels, Part, Preference, Task, TrainingSet, UserSplit, draw_trial, parse_item, reward,
+};
 use whyso_learn::{Logistic, TfIdf};
 
 /// Quality is the number that ends the text, and an item fits by a tenth of its place.
@@ -52,12 +54,14 @@ fn a_lesson_holds_no_held_out_sentence_and_its_made_pairs_are_true() {
         (text, parse_item(&format!("{{year={}, genres={}}}", 1950 + at * 7 % 50, genres[at % 7 % 3])), at % 2 == 0)
     });
     let labels = Labels::new(Task::Match, rows.collect(), Wording { verb: "watched".into(), noun: "films".into() });
-    let lesson = Lesson::new(&labels, labels.catalogue.clone(), 200, Seed::new(1)).unwrap();
-    assert_eq!(lesson, Lesson::new(&labels, labels.catalogue.clone(), 200, Seed::new(1)).unwrap());
-    assert!(lesson.train.iter().chain(&lesson.made).all(|row| Part::of(&row.question.text) == Part::Training));
-    assert!(lesson.validation.iter().all(|row| Part::of(&row.question.text) == Part::Validation));
-    assert_eq!((lesson.made.len(), lesson.made.iter().filter(|row| row.label).count()), (200, 100));
-    for row in &lesson.made {
+    let training_set = TrainingSet::new(&labels, labels.catalogue.clone(), 200, Seed::new(1)).unwrap();
+    assert_eq!(training_set, TrainingSet::new(&labels, labels.catalogue.clone(), 200, Seed::new(1)).unwrap());
+    assert!(
+        training_set.train.iter().chain(&training_set.made).all(|row| Part::of(&row.question.text) == Part::Training)
+    );
+    assert!(training_set.validation.iter().all(|row| Part::of(&row.question.text) == Part::Validation));
+    assert_eq!((training_set.made.len(), training_set.made.iter().filter(|row| row.label).count()), (200, 100));
+    for row in &training_set.made {
         assert_eq!(Some(row.question.text.replace(" films from", ";")) == row.question.item, row.label, "{row:?}");
     }
 
@@ -66,7 +70,7 @@ fn a_lesson_holds_no_held_out_sentence_and_its_made_pairs_are_true() {
         _ => (format!("mostly not {}", row.text), None, false),
     });
     let sentences = Labels::new(Task::Readability, rows.collect(), Wording::default());
-    let made = Lesson::new(&sentences, labels.catalogue.clone(), 20, Seed::new(1)).unwrap().made;
+    let made = TrainingSet::new(&sentences, labels.catalogue.clone(), 20, Seed::new(1)).unwrap().made;
     assert_eq!(made.len(), 20);
     for row in &made {
         let text = &row.question.text;

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whyso_core::{
-    Attribute, Catalogue, Coverage, Error, ErrorCode, Histories,
+    Attribute, Catalogue, Coverage, Error, Histories,
     words::{count, percent},
 };
 use whyso_project::{Model, RecommenderPlan, paths};
@@ -34,7 +34,7 @@ pub(super) fn nothing_covered(
     ids: &[String],
 ) -> Error {
     let file = paths::file_name(Path::new(&table.interactions));
-    let (message, cure): (String, String) = match (
+    let (message, hint): (String, String) = match (
         table.min_rating,
         data.rows.iter().filter_map(|row| row.rating).reduce(f32::max),
     ) {
@@ -60,7 +60,7 @@ pub(super) fn nothing_covered(
             "Set `item_ids` to the id map that was saved with the model. Ids are compared as text.".into(),
         ),
     };
-    Error::new(ErrorCode::BadPlan, message, cure)
+    Error::bad_plan(message, hint)
 }
 
 pub(super) fn summarise(

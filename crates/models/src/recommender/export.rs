@@ -2,15 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use whyso_core::{Error, ErrorCode, Progress, Result};
+use whyso_core::{Error, Progress, Result};
 use whyso_project::{Guard, Plan, paths};
 
 use super::{Inputs, Source, probes::recall};
 
 pub fn export_model(plan: &Plan, project: Option<&Path>, path: &Path, progress: &dyn Progress) -> Result<Vec<PathBuf>> {
     if path.extension().is_none_or(|extension| extension != "onnx") {
-        return Err(Error::new(
-            ErrorCode::Usage,
+        return Err(Error::usage(
             format!("{} is not the name of an ONNX file.", path.display()),
             "Give a name that ends in .onnx.",
         ));
@@ -20,16 +19,16 @@ pub fn export_model(plan: &Plan, project: Option<&Path>, path: &Path, progress: 
     [&path, &weights, &id_map].into_iter().try_for_each(|file| guard.allow(file))?;
     if let Some(other) = [&weights, &id_map].into_iter().find(|file| file.exists() && !path.exists()) {
         let message = format!("{} would be replaced, and belongs to no model of this name.", other.display());
-        return Err(Error::new(ErrorCode::Usage, message, "Choose another name or folder."));
+        return Err(Error::usage(message, "Choose another name or folder."));
     }
     let inputs = Inputs::of_recommender(plan, progress)?;
     if !matches!(inputs.source, Source::BuiltIn(_)) {
-        let cure = "Only ease, item-knn and vae, which are trained here, can be exported.";
-        return Err(Error::new(ErrorCode::Unsupported, "The plan names no built-in model.", cure));
+        let hint = "Only ease, item-knn and vae, which are trained here, can be exported.";
+        return Err(Error::unsupported("The plan names no built-in model.", hint));
     }
-    let shelf = inputs.shelf(project, progress);
-    let model = inputs.model(shelf.as_ref(), progress)?;
-    let (probe, _) = recall(&inputs, model.as_ref(), shelf.as_ref(), progress)?;
+    let cache = inputs.cache(project, progress);
+    let model = inputs.model(cache.as_ref(), progress)?;
+    let (probe, _) = recall(&inputs, model.as_ref(), cache.as_ref(), progress)?;
     progress.note(&format!("{}: {}", probe.name, probe.detail));
     progress.step("Writing the model", 0, 0)?;
     // Weights inside the file are copied twice in memory, and those beside it not at all.

@@ -6,7 +6,7 @@ use std::{
     path::Path,
 };
 use whyso_core::{
-    Error, ErrorCode, Histories, Interactions, Item, Outcome, Result, Seed, Showing, Subject, Timelines, words::count,
+    Error, Histories, Interactions, Item, Outcome, Result, Seed, Showing, Subject, Timelines, words::count,
 };
 use whyso_project::{Model, Plan, warn_of_rejections};
 use whyso_tables::{Explanations, Shown, read_explanations};
@@ -21,7 +21,8 @@ type Row<'a> = (usize, &'a Shown);
 impl Logs {
     pub fn read(plan: &Plan, warnings: &mut Vec<String>) -> Result<Self> {
         let logs = plan.logs().map(|(name, path, options)| {
-            let (log, report) = read_explanations(Path::new(path), options).map_err(|error| error.in_table(&format!("narrator.{name}.read")))?;
+            let (log, report) = read_explanations(Path::new(path), options)
+                .map_err(|error| error.in_table(&format!("narrator.{name}.read")))?;
             warn_of_rejections(path, "explanations", &report, warnings)?;
             Ok((name.clone(), log))
         });
@@ -51,8 +52,7 @@ impl Logs {
         for (name, Explanations { rows, is_timed, .. }) in &self.0 {
             let (total, is_known) = (count(rows.len()), |row: &Shown| histories.of(&row.user).is_some());
             if !rows.iter().any(|row| is_known(row) && known.contains(&row.item)) {
-                return Err(Error::new(
-                    ErrorCode::BadFile,
+                return Err(Error::bad_file(
                     format!(
                         "None of the {total} explanations of {name} is for a user in the data and an item that the model knows."
                     ),
@@ -60,8 +60,7 @@ impl Logs {
                 ));
             }
             if *is_timed && !has_times {
-                return Err(Error::new(
-                    ErrorCode::BadFile,
+                return Err(Error::bad_file(
                     format!(
                         "The explanations of {name} have times and the interactions have none, so no history can be taken as it stood."
                     ),

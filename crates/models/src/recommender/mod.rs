@@ -18,12 +18,12 @@ use std::{
     sync::Arc,
 };
 use whyso_core::{
-    Catalogue, Error, ErrorCode, Fingerprint, Histories, NoShelf, Progress, Recommender, Result, Seed, Shelf, Subject,
-    Timelines, limits,
+    Cache, Catalogue, Error, Fingerprint, Histories, NoCache, Progress, Recommender, Result, Seed, Subject, Timelines,
+    limits,
 };
 use whyso_http::HttpRecommender;
 use whyso_onnx::OnnxRecommender;
-use whyso_project::{InputFile, Model, Plan, ProjectShelf, RecommenderPlan, require_unchanged, warn_of_rejections};
+use whyso_project::{InputFile, Model, Plan, ProjectCache, RecommenderPlan, require_unchanged, warn_of_rejections};
 use whyso_recommenders::BuiltIn;
 use whyso_tables::{read_id_map, read_interactions_and_replaced, read_items};
 
@@ -31,7 +31,7 @@ pub use self::{
     coverage::DataSummary,
     export::export_model,
     probes::{Doubts, behaviour, recall, vet_model},
-    users::lottery,
+    users::sample_seed,
 };
 
 pub enum Source {
@@ -99,11 +99,13 @@ impl Inputs {
 
         progress.step("Reading the data", 0, 0)?;
         let (data, replaced, report) =
-            read_interactions_and_replaced(Path::new(&table.interactions), &table.read.interactions).map_err(|error| error.in_table("recommender.read.interactions"))?;
+            read_interactions_and_replaced(Path::new(&table.interactions), &table.read.interactions)
+                .map_err(|error| error.in_table("recommender.read.interactions"))?;
         warn_of_rejections(&table.interactions, "interactions", &report, &mut warnings)?;
         let mut catalogue = Catalogue::default();
         if let Some(path) = &table.items {
-            let (items, report) = read_items(Path::new(path), &table.read.items).map_err(|error| error.in_table("recommender.read.items"))?;
+            let (items, report) = read_items(Path::new(path), &table.read.items)
+                .map_err(|error| error.in_table("recommender.read.items"))?;
             warn_of_rejections(path, "items", &report, &mut warnings)?;
             catalogue = items;
         }
@@ -176,28 +178,27 @@ impl Inputs {
     }
 
     /// Where things trained on these inputs are kept, if there is a project to keep them.
-    pub fn shelf<'a>(&'a self, project: Option<&'a Path>, progress: &'a dyn Progress) -> Box<dyn Shelf + 'a> {
+    pub fn cache<'a>(&'a self, project: Option<&'a Path>, progress: &'a dyn Progress) -> Box<dyn Cache + 'a> {
         match project {
             Some(folder) => {
-                Box::new(ProjectShelf { folder, scope: &self.fingerprint, served: self.served(), progress })
+                Box::new(ProjectCache { folder, scope: &self.fingerprint, served: self.served(), progress })
             }
-            None => Box::new(NoShelf),
+            None => Box::new(NoCache),
         }
     }
 
-    /// The model, which a built-in one is first trained for, or taken from the shelf.
-    pub fn model(&self, shelf: &dyn Shelf, progress: &dyn Progress) -> Result<Arc<dyn Recommender>> {
+    /// The model, which a built-in one is first trained for, or taken from the cache.
+    pub fn model(&self, cache: &dyn Cache, progress: &dyn Progress) -> Result<Arc<dyn Recommender>> {
         match &self.source {
             Source::BuiltIn(model) => model.fit(
                 &self.histories,
                 self.catalogue.entries.len(),
-                shelf,
+                cache,
                 self.seed.child("recommender"),
                 progress,
             ),
             Source::Given(model) => Ok(model.clone()),
-            Source::None => Err(Error::new(
-                ErrorCode::Unsupported,
+            Source::None => Err(Error::unsupported(
                 "The plan has no model to ask about edited histories.",
                 "Set `model` to the product's own recommender, as an ONNX file or a URL.",
             )),

@@ -2,7 +2,7 @@
 
 use rand::seq::IndexedRandom;
 use whyso_core::{
-    Error, ErrorCode, Item, NoShelf, Outcome, Probe, Progress, Recommender, Result, Sample, Seed, Shelf, Summary, Unit,
+    Cache, Error, ErrorCode, Item, NoCache, Outcome, Probe, Progress, Recommender, Result, Sample, Seed, Summary, Unit,
     Verdict,
     words::{count, estimate, percent},
 };
@@ -30,18 +30,18 @@ pub struct Doubts {
 /// one item found for everyone, and a shifted id map sets of the wrong items, so both are refused.
 pub fn vet_model(inputs: &Inputs, progress: &dyn Progress) -> Result<Doubts> {
     let Source::Given(model) = &inputs.source else { return Ok(Doubts::default()) };
-    let refusal = |Probe { detail, cure, .. }| Error::new(ErrorCode::BadModel, detail, cure.unwrap_or_default());
+    let refusal = |Probe { detail, hint, .. }| Error::bad_model(detail, hint.unwrap_or_default());
     let [repeats, moves] = behaviour(inputs, model.as_ref(), progress)?;
     if repeats.verdict == Verdict::Failed {
         return Err(refusal(repeats));
     }
-    let (recall, _) = recall(inputs, model.as_ref(), &NoShelf, progress)?;
+    let (recall, _) = recall(inputs, model.as_ref(), &NoCache, progress)?;
     if recall.name == ID_MAP {
         return Err(refusal(recall));
     }
     let no_verdict = (recall.verdict == Verdict::Failed)
         .then_some("the model recalls hidden items at about chance, so nothing shows that its id map is right");
-    let warning = |Probe { name, detail, cure, .. }: Probe| Some(format!("{name}: {detail} {}", cure?));
+    let warning = |Probe { name, detail, hint, .. }: Probe| Some(format!("{name}: {detail} {}", hint?));
     let warnings: Vec<String> = [moves, recall].into_iter().filter_map(warning).collect();
     warnings.iter().for_each(|warning| progress.note(&format!("Warning. {warning}")));
     Ok(Doubts { warnings, no_verdict })
@@ -128,19 +128,19 @@ fn shifted(by: isize, from: Item) -> Probe {
         count(from as usize + 1),
         if lines == 1 { "one line".into() } else { format!("{lines} lines") },
     );
-    let cure = "Look for a header, a padding column or an item that `item_ids` lacks or has too many. Line n must name the model's column n.";
-    Probe::new(ID_MAP, Verdict::Failed, detail, Some(cure))
+    let hint = "Look for a header, a padding column or an item that `item_ids` lacks or has too many. Line n must name the model's column n.";
+    Probe::new(ID_MAP, Verdict::Failed, detail, Some(hint))
 }
 
 pub fn recall(
     inputs: &Inputs,
     model: &dyn Recommender,
-    shelf: &dyn Shelf,
+    cache: &dyn Cache,
     progress: &dyn Progress,
 ) -> Result<(Probe, Option<Summary>)> {
     let seed = inputs.seed.child("recall");
     let recall = match &inputs.source {
-        Source::BuiltIn(built_in) => held_out_recall(built_in, &inputs.histories, model.items(), shelf, seed, progress),
+        Source::BuiltIn(built_in) => held_out_recall(built_in, &inputs.histories, model.items(), cache, seed, progress),
         Source::Given(_) | Source::None => probe_recall(model, &inputs.histories, seed, RECALL_USERS),
     };
     match recall {
@@ -163,8 +163,8 @@ fn judge_recall(recall: &Recall, source: &Source, seed: Seed) -> (Probe, Option<
             "From about line {} of the id map the model recalls hidden items at chance, and elsewhere well. That is the mark of a wrong id map, so no threshold can be met.",
             count(from as usize + 1)
         );
-        let cure = "Write `item_ids` afresh from the list that training used.";
-        return (Probe::new(RECALL, Verdict::Failed, detail, Some(cure)), Some(summary));
+        let hint = "Write `item_ids` afresh from the list that training used.";
+        return (Probe::new(RECALL, Verdict::Failed, detail, Some(hint)), Some(summary));
     }
     let detail = format!(
         "{} of hidden items come back in the top {}. Chance gives {}, and the most popular items {}.",

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use whyso_core::{Error, ErrorCode, Histories, Result, Seed, limits};
+use whyso_core::{Error, Histories, Result, Seed, limits};
 use whyso_project::{RecommenderPlan, Users, paths};
 
 use super::logs::Logs;
 
 /// What each user draws a number from, to be in a sample or not.
-pub fn lottery(seed: Seed) -> Seed {
+pub fn sample_seed(seed: Seed) -> Seed {
     seed.child("users")
 }
 
@@ -25,7 +25,7 @@ pub(super) fn choose_users(
         None => {}
         // Each user draws a number, so a larger sample holds the smaller, whatever the file's order.
         Some(Users::Sample(size)) => {
-            let seed = lottery(seed);
+            let seed = sample_seed(seed);
             let mut draws: Vec<(u64, usize)> = everyone.iter().map(|user| seed.child(user).number()).zip(0..).collect();
             draws.sort_unstable();
             draws.truncate(*size);
@@ -38,8 +38,7 @@ pub(super) fn choose_users(
                     "`users` names \"{unknown}\", who is not in {}.",
                     paths::file_name(Path::new(&table.interactions))
                 );
-                return Err(Error::new(
-                    ErrorCode::BadPlan,
+                return Err(Error::bad_plan(
                     message,
                     format!("Ids are compared as text. The file's look like \"{}\".", everyone[0]),
                 ));
@@ -47,7 +46,7 @@ pub(super) fn choose_users(
             if let Some(unlogged) = logs.users(histories).and_then(|logged| ids.iter().find(|id| !logged.contains(id)))
             {
                 let message = format!("`users` names \"{unlogged}\", for whom no logged explanation can be audited.");
-                return Err(Error::new(ErrorCode::BadPlan, message, "List only users who are in the log."));
+                return Err(Error::bad_plan(message, "List only users who are in the log."));
             }
             everyone = ids.iter().collect();
         }

@@ -6,7 +6,7 @@ pub mod python;
 mod staging;
 mod trainer;
 
-use whyso_core::{Error, ErrorCode, Result};
+use whyso_core::{Error, Result};
 
 pub use self::{
     staging::{Staging, write_json},
@@ -24,6 +24,6 @@ pub fn setting_within<T: PartialOrd + std::fmt::Display + Copy>(
     if range.contains(&value) {
         return Ok(value);
     }
-    let cure = format!("Give a number from {} to {}.", range.start(), range.end());
-    Err(Error::new(ErrorCode::Usage, format!("`{name}` is {value}."), cure))
+    let hint = format!("Give a number from {} to {}.", range.start(), range.end());
+    Err(Error::usage(format!("`{name}` is {value}."), hint))
 }

@@ -61,8 +61,7 @@ fn set_up(folder: &Path, requirements: &Path, progress: &dyn Progress) -> Result
         if child::run(command, &log, progress, &mut |_| {})? {
             return Ok(());
         }
-        Err(Error::new(
-            ErrorCode::Network,
+        Err(Error::network(
             format!("The trainer's Python could not be set up: {}.", child::last_words(&log)),
             format!("See {}. Check the connection and try again, or name a Python of your own.", log.display()),
         ))
@@ -81,7 +80,7 @@ fn set_up(folder: &Path, requirements: &Path, progress: &dyn Progress) -> Result
     } else {
         let base = base_python().ok_or_else(|| {
             let message = "Fine-tuning needs micromamba, conda or Python 3.11 or later, and none was found.";
-            Error::new(ErrorCode::Unsupported, message, "Install one of them. A judge with a logistic head needs none.")
+            Error::unsupported(message, "Install one of them. A judge with a logistic head needs none.")
         })?;
         step("Making a Python environment", Command::new(base).args(["-m", "venv"]).arg(folder))?;
     }

@@ -39,7 +39,7 @@ const FILES: &[(&str, &str)] = files![
 enum Event {
     Progress { stage: String, done: u64, total: u64 },
     Note { text: String },
-    Refusal { message: String, cure: String },
+    Refusal { message: String, hint: String },
 }
 
 pub struct Trainer {
@@ -80,13 +80,13 @@ impl Trainer {
         let succeeded = child::run(&mut command, &log, progress, &mut |line| match serde_json::from_str(line) {
             Ok(Event::Progress { stage, done, total }) => progress.report(&format!("{prefix}{stage}"), done, total),
             Ok(Event::Note { text }) => progress.note(&text),
-            Ok(Event::Refusal { message, cure }) => refusal = Some(Error::new(ErrorCode::Unsupported, message, cure)),
+            Ok(Event::Refusal { message, hint }) => refusal = Some(Error::unsupported(message, hint)),
             Err(_) => {}
         });
         if matches!(succeeded, Ok(done) if !(done && result.is_file())) && refusal.is_none() {
             let message = format!("The trainer failed: {}.", child::last_words(&log));
-            let cure = format!("Earlier models are as they were. All that it said is in {}.", log.display());
-            return Err(Error::new(ErrorCode::Internal, message, cure));
+            let hint = format!("Earlier models are as they were. All that it said is in {}.", log.display());
+            return Err(Error::new(ErrorCode::Internal, message, hint));
         }
         let _ = fs::remove_file(log);
         succeeded?;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use whyso_core::{Error, ErrorCode, Result};
+use whyso_core::{Error, Result};
 
 use super::template::{Template, sections};
 
@@ -46,7 +46,7 @@ impl Prompts {
         if let Some(unknown) = texts.keys().find(|name| built_in(name).is_none()) {
             let names: Vec<_> = BUILT_IN_PROMPTS.iter().map(|&(name, _)| name).collect();
             let message = format!("There is no prompt named `{unknown}`.");
-            return Err(Error::new(ErrorCode::BadPlan, message, format!("Use one of: {}.", names.join(", "))));
+            return Err(Error::bad_plan(message, format!("Use one of: {}.", names.join(", "))));
         }
         let text = |name: &str| texts.get(name).map(String::as_str).or(built_in(name)).expect("the name is ours");
         let template = |name: &str, required: &[&str], optional: &[&str]| {
@@ -88,5 +88,5 @@ fn criteria(text: &str) -> Result<Vec<Criterion>, String> {
 
 fn faulty(name: &str, why: &str) -> Error {
     let message = format!("The prompt `{name}` {why}.");
-    Error::new(ErrorCode::BadPlan, message, "Mend the file, or remove it from `prompts` to use the built-in one.")
+    Error::bad_plan(message, "Mend the file, or remove it from `prompts` to use the built-in one.")
 }

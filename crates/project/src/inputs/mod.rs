@@ -6,7 +6,7 @@ mod served;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use whyso_core::{Error, ErrorCode, Result};
+use whyso_core::{Error, Result};
 
 use self::served::Answers;
 pub use self::{
@@ -68,6 +68,6 @@ pub fn changed_files(before: &[InputFile], now: &[InputFile]) -> Vec<String> {
 pub fn require_unchanged(files: &[InputFile], stored: &[InputFile]) -> Result<()> {
     files.iter().find(|file| !stored.contains(file)).map_or(Ok(()), |file| {
         let message = format!("{} has changed since this audit was run.", file.name);
-        Err(Error::new(ErrorCode::BadFile, message, "Put the earlier file back, or run the plan again."))
+        Err(Error::bad_file(message, "Put the earlier file back, or run the plan again."))
     })
 }

@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use whyso_core::{Error, ErrorCode, Result, words::count};
+use whyso_core::{Error, Result, words::count};
 use whyso_tables::Report;
 
 use crate::paths;
@@ -25,8 +25,8 @@ pub fn rejections(path: &str, kind: &str, report: &Report) -> Option<String> {
 pub fn warn_of_rejections(path: &str, kind: &str, report: &Report, warnings: &mut Vec<String>) -> Result<()> {
     let Some(sentence) = rejections(path, kind, report) else { return Ok(()) };
     if report.rejected > 1 + report.rows / 10 {
-        let cure = "That is too many to leave out. Correct those rows, or how the file is read; see docs/data.md.";
-        return Err(Error::new(ErrorCode::BadFile, sentence, cure));
+        let hint = "That is too many to leave out. Correct those rows, or how the file is read; see docs/data.md.";
+        return Err(Error::bad_file(sentence, hint));
     }
     warnings.push(sentence);
     Ok(())

@@ -4,7 +4,7 @@
 //! arithmetic may differ in the last digits, so answers are compared, and not their hashes.
 
 use serde::{Deserialize, Serialize};
-use whyso_core::{Error, ErrorCode, Fingerprint, Item, Recommender, Result, Seed};
+use whyso_core::{Error, Fingerprint, Item, Recommender, Result, Seed};
 
 use super::InputFile;
 
@@ -107,8 +107,7 @@ impl<'a> Served<'a> {
         if self.known.answers.as_ref().is_some_and(|known| known.are_like(&now)) {
             return Ok(());
         }
-        Err(Error::new(
-            ErrorCode::BadModel,
+        Err(Error::bad_model(
             format!("{} has changed since this audit began: it gives other scores for fixed probes.", self.known.name),
             "Put the earlier model back and go on, or run the plan again to audit this one afresh. The two are never pooled.",
         ))

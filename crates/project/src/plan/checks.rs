@@ -12,7 +12,7 @@ use dyn_clone::DynClone;
 use serde::{Serialize, Serializer, de::DeserializeOwned};
 use serde_json::{Value, json};
 use toml::de::ValueDeserializer;
-use whyso_core::{Error, ErrorCode, Metric, Result};
+use whyso_core::{Error, Metric, Result};
 use whyso_tables::{Kind, ReadOptions};
 
 use super::Plan;
@@ -138,7 +138,7 @@ impl Schema {
     pub fn named(name: &str) -> Result<&'static Self> {
         Self::all().iter().copied().find(|schema| schema.name == name).ok_or_else(|| {
             let message = format!("This version of Whyso has no check called \"{name}\".");
-            Error::new(ErrorCode::NotFound, message, "Use a newer Whyso, or choose another check.")
+            Error::not_found(message, "Use a newer Whyso, or choose another check.")
         })
     }
 
@@ -148,8 +148,7 @@ impl Schema {
 
     pub fn metric(&self, name: &str) -> Result<&'static Metric> {
         self.metrics.iter().find(|metric| metric.name == name).ok_or_else(|| {
-            Error::new(
-                ErrorCode::Usage,
+            Error::usage(
                 format!("The {} check has no metric \"{name}\".", self.name),
                 "Clear the sort and the filters.",
             )

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use toml::{Table, Value, de::DeTable};
-use whyso_core::{Error, ErrorCode, Fingerprint, Result, words::suggest};
+use whyso_core::{Error, Fingerprint, Result, words::suggest};
 use whyso_http::LlmSettings;
 
 use super::{
@@ -30,7 +30,7 @@ impl Plan {
         match plan.paths_mut().into_iter().find(|path| path.contains(char::is_control)) {
             Some(path) => {
                 let message = format!("{name} has a path in which a backslash was read as an escape: {path:?}.");
-                Err(Error::new(ErrorCode::BadPlan, message, BACKSLASHES))
+                Err(Error::bad_plan(message, BACKSLASHES))
             }
             None => Ok(plan),
         }
@@ -41,7 +41,7 @@ impl Plan {
         let table: Table = toml::from_str(text).map_err(|cause| explain(&cause, text, name))?;
         if let Some(format) = table.get("format").and_then(Value::as_integer).filter(|&format| format > FORMAT.into()) {
             let message = format!("{name} has format {format}, and this version of Whyso reads format {FORMAT}.");
-            return Err(Error::new(ErrorCode::BadPlan, message, "Use a newer Whyso."));
+            return Err(Error::bad_plan(message, "Use a newer Whyso."));
         }
         let mut plan = Self::from_toml(text).map_err(|cause| explain(&cause, text, name))?;
         // A product's logs say nothing of a model trained here, so none stands in unless it is asked for.
@@ -120,7 +120,7 @@ fn drop_empty_tables(table: &mut Table) {
     });
 }
 
-/// Serde's "unknown field `x`, expected one of `a`, `b`" becomes a cause and a cure.
+/// Serde's "unknown field `x`, expected one of `a`, `b`" becomes a cause and a hint.
 fn explain(cause: &toml::de::Error, text: &str, name: &str) -> Error {
     let place = match cause.span().and_then(|span| text.get(..span.start)) {
         Some(before) => format!("{name}, line {}", before.matches('\n').count() + 1),
@@ -136,7 +136,7 @@ fn explain(cause: &toml::de::Error, text: &str, name: &str) -> Error {
             let mut known: Vec<&str> = quoted.collect();
             // The plan's own keys are listed without the checks' tables.
             known.extend(Schema::all().iter().map(|schema| schema.name).filter(|_| message.contains("`thresholds`")));
-            Error::new(ErrorCode::BadPlan, format!("{place}: unknown {what} `{unknown}`."), suggest(unknown, &known))
+            Error::bad_plan(format!("{place}: unknown {what} `{unknown}`."), suggest(unknown, &known))
         }
         None => {
             let message = message
@@ -145,13 +145,13 @@ fn explain(cause: &toml::de::Error, text: &str, name: &str) -> Error {
                 .replace("u32", "a whole number")
                 .replace("f64", "a number")
                 .replace("a sequence", "a list in [brackets]");
-            Error::new(ErrorCode::BadPlan, format!("{place}: {message}."), cure_for(cause, text))
+            Error::bad_plan(format!("{place}: {message}."), hint_for(cause, text))
         }
     }
 }
 
 /// Word processors, web pages and Windows paths leave marks that look right and are not.
-fn cure_for(cause: &toml::de::Error, text: &str) -> &'static str {
+fn hint_for(cause: &toml::de::Error, text: &str) -> &'static str {
     let before = cause.span().and_then(|span| text.get(..span.start));
     let line = before.and_then(|before| text.lines().nth(before.matches('\n').count())).unwrap_or_default();
     if line.contains(['“', '”', '„', '‘', '’']) {

@@ -97,11 +97,11 @@ impl Plan {
             without_secret(&format!("llm.{name}.url"), &settings.url)?;
         }
         for (name, NarratorPlan { url, explanations, .. }) in &self.narrator {
-            let cure = "Give `url` for an endpoint to ask, or `explanations` for a file of what was shown.";
+            let hint = "Give `url` for an endpoint to ask, or `explanations` for a file of what was shown.";
             require(
                 url.is_some() != explanations.is_some(),
                 format!("[narrator.{name}] needs exactly one of `url` and `explanations`."),
-                cure,
+                hint,
             )?;
             if let Some(url) = url {
                 require(

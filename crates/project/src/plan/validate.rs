@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use whyso_core::{Error, ErrorCode, Result, words::suggest};
+use whyso_core::{Error, Result, words::suggest};
 
 use super::{
     FORMAT, Plan,
@@ -12,8 +12,8 @@ use super::{
 /// The greatest whole number that survives JSON.
 const GREATEST_SEED: u64 = (1 << 53) - 1;
 
-pub fn require(holds: bool, message: impl Into<String>, cure: impl Into<String>) -> Result<()> {
-    if holds { Ok(()) } else { Err(Error::new(ErrorCode::BadPlan, message, cure)) }
+pub fn require(holds: bool, message: impl Into<String>, hint: impl Into<String>) -> Result<()> {
+    if holds { Ok(()) } else { Err(Error::bad_plan(message, hint)) }
 }
 
 pub fn within(key: &str, value: usize, least: usize, most: usize) -> Result<()> {
@@ -42,12 +42,12 @@ pub fn without_secret(key: &str, url: &str) -> Result<()> {
         ["key", "token", "secret", "password", "auth", "signature", "credential"].iter().any(|word| name.contains(word))
             || ["code", "sig", "pwd", "jwt"].contains(&name)
     };
-    let cure =
+    let hint =
         "Take it out, and give it through the environment, as docs/language-models.md and docs/protocols.md say.";
     require(
         !host.contains('@') && !query.split('&').any(names_a_secret),
         format!("The URL in `{key}` holds a password or key."),
-        cure,
+        hint,
     )
 }
 
@@ -77,10 +77,8 @@ impl Plan {
     }
 
     pub fn recommender(&self) -> Result<&RecommenderPlan> {
-        let cure = "Add one that names at least `interactions`, the file of ratings or clicks.";
-        self.recommender
-            .as_ref()
-            .ok_or_else(|| Error::new(ErrorCode::BadPlan, "The plan has no [recommender] table.", cure))
+        let hint = "Add one that names at least `interactions`, the file of ratings or clicks.";
+        self.recommender.as_ref().ok_or_else(|| Error::bad_plan("The plan has no [recommender] table.", hint))
     }
 }
 
@@ -110,11 +108,11 @@ impl RecommenderPlan {
             Model::File(path)
                 if self.item_ids.is_none() && path.extension().is_none() && path.components().count() <= 1 =>
             {
-                let cure = format!(
+                let hint = format!(
                     "{} Or give a URL, or an ONNX file with its `item_ids`.",
                     suggest(model, &["ease", "item-knn", "vae"])
                 );
-                require(false, format!("There is no built-in model called \"{model}\"."), cure)
+                require(false, format!("There is no built-in model called \"{model}\"."), hint)
             }
             Model::Url(_) | Model::File(_) => require(
                 self.item_ids.is_some(),

@@ -73,7 +73,7 @@ impl Store {
                 changed.chain(added.map(|name| format!("calibrations/{name} was added"))).collect();
             match &changes[..] {
                 [] => Ok(()),
-                _ => Err(Error { cure: Self::CALIBRATE_AGAIN.into(), ..altered(&some_of(&changes, 4)) }),
+                _ => Err(Error { hint: Self::CALIBRATE_AGAIN.into(), ..altered(&some_of(&changes, 4)) }),
             }
         })
     }

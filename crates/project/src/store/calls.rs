@@ -9,7 +9,7 @@ use std::{
 use rusqlite::{Connection, OptionalExtension, Params, Row, params};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use whyso_core::{Call, CallLog, Error, ErrorCode, Fingerprint, Result, words::some_of};
+use whyso_core::{Call, CallLog, Error, Fingerprint, Result, words::some_of};
 
 use super::{
     FORMAT, Store, altered, json,
@@ -93,8 +93,7 @@ impl SealedCall {
 
 /// One name must stand for one model, or the findings would be of neither.
 pub fn two_models(asked: &str, first: &str, second: &str) -> Error {
-    Error::new(
-        ErrorCode::BadModel,
+    Error::bad_model(
         format!(
             "Two models have answered as {asked}: first {first}, and then {second}. Their replies are never pooled."
         ),

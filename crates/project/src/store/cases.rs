@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use rusqlite::{Connection, OptionalExtension, params};
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
-use whyso_core::{Error, ErrorCode, Observations, Observed, Outcome, Result, Series};
+use whyso_core::{Error, Observations, Observed, Outcome, Result, Series};
 
 use super::{Store, json, runs::Part, seal::CaseDigest, tallies::Tally};
 
@@ -147,11 +147,7 @@ Ok((series, value.map_or_else(|| lacking(reason.unwrap_or_default()), Outcome::S
     pub fn position(&self, part: &Part, case: &str) -> Result<u32> {
         let query = "SELECT position FROM cases WHERE part = ?1 AND name = ?2";
         self.sql(|db| db.query_row(query, params![part.id, case], |row| row.get(0)).optional())?.ok_or_else(|| {
-            Error::new(
-                ErrorCode::NotFound,
-                format!("The latest run has no case \"{case}\"."),
-                "Choose one from the list of cases.",
-            )
+            Error::not_found(format!("The latest run has no case \"{case}\"."), "Choose one from the list of cases.")
         })
     }
 

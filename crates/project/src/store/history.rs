@@ -3,7 +3,7 @@
 use rusqlite::{Connection, OptionalExtension, params};
 use serde::de::DeserializeOwned;
 use whyso_core::{
-    Error, ErrorCode, Finding, Fingerprint, Result,
+    Error, Finding, Fingerprint, Result,
     words::{capital, some_of},
 };
 
@@ -215,7 +215,7 @@ impl Store {
         let run = self.find_run(&format!("id = {number} DESC"))?.filter(|run| run.id == i64::from(number));
         run.ok_or_else(|| {
             let message = format!("The project in {} has no run {number}.", self.folder.display());
-            Error::new(ErrorCode::NotFound, message, "`whyso export DIR runs` lists its runs.")
+            Error::not_found(message, "`whyso export DIR runs` lists its runs.")
         })
     }
 

@@ -81,8 +81,7 @@ pub fn in_force(store: &Store) -> Result<Option<Dated<Entry>>> {
 }
 
 pub fn refusal(changes: &[String]) -> Error {
-    Error::new(
-        ErrorCode::BadPlan,
+    Error::bad_plan(
         format!("The project's plan is locked, and this differs from it: {}.", some_of(changes, 6)),
         "Undo that, or record an amendment: on the Plan screen, or with `whyso lock PLAN --project DIR --reason TEXT`.",
     )

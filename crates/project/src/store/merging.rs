@@ -1,9 +1,9 @@
-//! Takes another database's cases, shelf and calls into this one.
+//! Takes another database's cases, cache and calls into this one.
 
 use rusqlite::params;
 use whyso_core::Result;
 
-use super::{DATABASE, Store, runs::Part, shelf::Shelved, tallies::Tally};
+use super::{DATABASE, Store, cache::Cached, runs::Part, tallies::Tally};
 use crate::paths;
 
 /// Cases that are here already stay as they are, with their own observations and records.
@@ -27,9 +27,9 @@ impl Store {
     /// `parts` pairs each of this project's with the shard's. All of a shard is taken, or none of it.
     /// Rows bring their own seals, so one that was altered in the shard is seen to be here too.
     pub fn absorb(&self, shard: &Store, parts: &[(&Part, &Part)]) -> Result<()> {
-        for Shelved { sha256, .. } in shard.shelved()?.values() {
+        for Cached { sha256, .. } in shard.cached()?.values() {
             let to = self.folder.join("shelf").join(sha256);
-            if let Some(bytes) = (!to.is_file()).then(|| shard.shelved_bytes(sha256)).flatten() {
+            if let Some(bytes) = (!to.is_file()).then(|| shard.cached_bytes(sha256)).flatten() {
                 paths::make_folder(&self.folder.join("shelf"))?;
                 paths::write_bytes(&to, &bytes)?;
             }

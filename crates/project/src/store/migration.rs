@@ -53,7 +53,7 @@ impl Store {
         self.adopt_parts()?;
         self.adopt_group_findings()?;
         self.adopt_runs()?;
-        self.adopt_shelf()?;
+        self.adopt_cache()?;
         self.adopt_studies()?;
         self.adopt_calibrations()
     }

@@ -1,5 +1,6 @@
-//! A project on disk: a folder with one versioned SQLite database, and a shelf of large files.
+//! A project on disk: a folder with one versioned SQLite database, and a cache of large files.
 
+mod cache;
 mod calibrations;
 mod calls;
 mod cases;
@@ -16,7 +17,6 @@ mod seal;
 mod shard;
 mod shard_card;
 mod shared_cache;
-mod shelf;
 mod studies;
 mod study_seals;
 mod tallies;
@@ -33,6 +33,7 @@ use serde::de::DeserializeOwned;
 use whyso_core::{Error, ErrorCode, Result};
 
 pub use self::{
+    cache::{Cached, ProjectCache},
     calls::{ProjectCalls, two_models},
     cases::StoredCase,
     handouts::Handout,
@@ -44,8 +45,7 @@ pub use self::{
     seal::Inspection,
     shard::{MOST_SHARDS, Shard},
     shard_card::{Card, refuse_shard_folder, work_id},
-    shared_cache::Commons,
-    shelf::{ProjectShelf, Shelved},
+    shared_cache::SharedCache,
     studies::Study,
     study_seals::DeletedStudy,
 };
@@ -88,9 +88,9 @@ impl Store {
         let folder = paths::absolute(folder);
         if !Self::exists(&folder) {
             let message = format!("There is no Whyso project in {}.", folder.display());
-            let cure =
+            let hint =
                 "Choose the folder that holds project.sqlite, or make a project with `whyso audit` or `whyso demo`.";
-            return Err(Error::new(ErrorCode::BadProject, message, cure));
+            return Err(Error::bad_project(message, hint));
         }
         Self::connect(folder, OpenFlags::SQLITE_OPEN_READ_WRITE)
     }
@@ -99,7 +99,7 @@ impl Store {
         let folder = paths::absolute(folder);
         if folder.is_file() {
             let message = format!("{} is a file, and a project is a folder.", folder.display());
-            return Err(Error::new(ErrorCode::BadProject, message, "Name a folder, which need not exist yet."));
+            return Err(Error::bad_project(message, "Name a folder, which need not exist yet."));
         }
         paths::make_folder(&folder)?;
         Self::connect(folder, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)
@@ -120,16 +120,12 @@ impl Store {
         let shown = store.folder.display();
         if application != APPLICATION_ID && tables > 0 {
             let message = format!("{DATABASE} in {shown} belongs to another program.");
-            return Err(Error::new(ErrorCode::BadProject, message, "Choose another folder."));
+            return Err(Error::bad_project(message, "Choose another folder."));
         }
         if format > FORMAT {
             let message =
                 format!("The project in {shown} has format {format}, and this version of Whyso reads up to {FORMAT}.");
-            return Err(Error::new(
-                ErrorCode::BadProject,
-                message,
-                "Open it with a newer Whyso. It has not been changed.",
-            ));
+            return Err(Error::bad_project(message, "Open it with a newer Whyso. It has not been changed."));
         }
         // With a write-ahead log a commit survives a killed process without waiting for the disk.
         store.sql(|db| {
@@ -206,11 +202,11 @@ fn json(value: &impl serde::Serialize) -> String {
 
 fn damaged(folder: &Path, cause: &dyn std::error::Error) -> Error {
     let message = format!("The project in {} is damaged: {cause}.", folder.display());
-    Error::new(ErrorCode::BadProject, message, "Restore it from a copy, or run its plan again into a new folder.")
+    Error::bad_project(message, "Restore it from a copy, or run its plan again into a new folder.")
 }
 
 fn altered(what: &str) -> Error {
-    Error::new(ErrorCode::BadProject, format!("The project's record has been altered. {what}."), RESTORE)
+    Error::bad_project(format!("The project's record has been altered. {what}."), RESTORE)
 }
 
 fn failure(folder: &Path, cause: &rusqlite::Error) -> Error {

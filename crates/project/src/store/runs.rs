@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rusqlite::{OptionalExtension, Params, params};
 use serde::de::DeserializeOwned;
-use whyso_core::{Error, ErrorCode, Finding, Result};
+use whyso_core::{Error, Finding, Result};
 
 use super::{
     FORMAT, Store,
@@ -67,8 +67,7 @@ impl Run {
 
     pub fn part(&self, check: &str) -> Result<&Part> {
         self.parts.iter().find(|part| part.check == check).ok_or_else(|| {
-            Error::new(
-                ErrorCode::NotFound,
+            Error::not_found(
                 format!("The latest run has no {check} check."),
                 format!("Add [{check}] to the plan and run it."),
             )
@@ -82,7 +81,7 @@ impl Part {
         if self.was_unsealed && !self.finished {
             let message =
                 format!("These {} cases were not sealed as they were stored, so they can't be built on.", self.check);
-            return Err(Error::new(ErrorCode::BadProject, message, "Run the plan again into a new folder."));
+            return Err(Error::bad_project(message, "Run the plan again into a new folder."));
         }
         Ok(())
     }
@@ -205,9 +204,8 @@ impl Store {
 
     /// The latest run, where there must be one.
     pub fn run(&self) -> Result<Run> {
-        self.latest_run()?.ok_or_else(|| {
-            Error::new(ErrorCode::NotFound, "No audit has been run in this project yet.", "Run its plan first.")
-        })
+        self.latest_run()?
+            .ok_or_else(|| Error::not_found("No audit has been run in this project yet.", "Run its plan first."))
     }
 
     pub fn context_json(&self, part: &Part) -> Result<String> {
@@ -233,6 +231,6 @@ impl Store {
 pub fn require_only_model(store: &Store, files: &[InputFile]) -> Result<()> {
     other_model(files, &store.inputs_of_all_runs()?).map_or(Ok(()), |file| {
         let message = format!("{} is not the one whose cases are in {}.", file.name, store.folder().display());
-        Err(Error::new(ErrorCode::BadModel, message, "Name a new project's folder."))
+        Err(Error::bad_model(message, "Name a new project's folder."))
     })
 }

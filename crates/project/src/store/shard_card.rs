@@ -4,7 +4,7 @@
 use std::{fs, io, path::Path};
 
 use serde::{Deserialize, Serialize};
-use whyso_core::{Error, ErrorCode, Fingerprint, Result};
+use whyso_core::{Error, Fingerprint, Result};
 
 use super::{
     Store,
@@ -41,8 +41,7 @@ pub fn work_id<'a>(plan: &Plan, files: &[InputFile], parts: impl Iterator<Item =
 /// A whole audit, or a merge, in a shard's folder would leave it neither a shard nor a project.
 pub fn refuse_shard_folder(folder: &Path) -> Result<()> {
     Card::read(folder)?.map_or(Ok(()), |Card { shard, .. }| {
-        Err(Error::new(
-            ErrorCode::Usage,
+        Err(Error::usage(
             format!("{} holds shard {shard} of an audit.", folder.display()),
             format!("Resume it with `--shard {shard}`, or name another folder."),
         ))
@@ -57,7 +56,7 @@ impl Card {
             Err(cause) => Err(Error::reading(&path, &cause)),
             Ok(bytes) => serde_json::from_slice(&bytes).map(Some).map_err(|cause| {
                 let message = format!("{} is damaged: {cause}.", path.display());
-                Error::new(ErrorCode::BadProject, message, "Delete the shard's folder, and run that shard again.")
+                Error::bad_project(message, "Delete the shard's folder, and run that shard again.")
             }),
         }
     }
@@ -69,8 +68,7 @@ impl Card {
             None if Store::exists(folder) && Store::open(folder)?.latest_run()?.is_some() => "a whole project".into(),
             _ => return Ok(()),
         };
-        Err(Error::new(
-            ErrorCode::Usage,
+        Err(Error::usage(
             format!("{} holds {holds}, so shard {shard} can't be written there.", folder.display()),
             "Give each shard a folder of its own, then join them with `whyso merge`.",
         ))

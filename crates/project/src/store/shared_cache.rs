@@ -18,14 +18,14 @@ use crate::paths;
 const FOLDER: &str = ".whyso-shared";
 const OFFERED: &str = "project.calls";
 
-pub struct Commons(PathBuf);
+pub struct SharedCache(PathBuf);
 
-impl Commons {
+impl SharedCache {
     /// `None` unless `project` is a shard with a place beside it that is its owner's own. Without
     /// one a shard makes what it needs itself, from the same inputs and seed.
     pub fn beside(project: &Path) -> Option<Self> {
         Card::read(project).ok()??;
-        Self::within(paths::absolute(project).parent()?).filter(|commons| have_one_owner(&commons.0, project))
+        Self::within(paths::absolute(project).parent()?).filter(|shared_cache| have_one_owner(&shared_cache.0, project))
     }
 
     /// For the shards whose folders are in `parent`.

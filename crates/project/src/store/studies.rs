@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use rusqlite::{OptionalExtension, Row, params};
 use serde::{Serialize, de::DeserializeOwned};
-use whyso_core::{Error, ErrorCode, Result, words::suggest};
+use whyso_core::{Error, Result, words::suggest};
 
 use super::{FORMAT, Store, json};
 
@@ -94,7 +94,7 @@ impl Store {
     /// For work that began before its transaction. A deleted study's id may have gone to a new one.
     pub fn require_study(&self, study: &Study) -> Result<()> {
         let message = format!("The study \"{}\" was deleted in the meantime.", study.name);
-        let gone = Error::new(ErrorCode::NotFound, message, "Nothing was stored. Choose a study that exists.");
+        let gone = Error::not_found(message, "Nothing was stored. Choose a study that exists.");
         self.study_by_key(&study.key)?.map(drop).ok_or(gone)
     }
 
@@ -107,8 +107,8 @@ impl Store {
         let all = self.studies()?;
         all.iter().find(|study| study.name == name).cloned().ok_or_else(|| {
             let names: Vec<&str> = all.iter().map(|study| study.name.as_str()).collect();
-            let cure = if names.is_empty() { "Make one first.".into() } else { suggest(name, &names) };
-            Error::new(ErrorCode::NotFound, format!("The project has no study called \"{name}\"."), cure)
+            let hint = if names.is_empty() { "Make one first.".into() } else { suggest(name, &names) };
+            Error::not_found(format!("The project has no study called \"{name}\"."), hint)
         })
     }
 

@@ -5,7 +5,7 @@ use std::{collections::HashMap, sync::Arc, sync::Mutex};
 use ndarray::{Array1, Array2};
 use rand::Rng;
 use whyso_core::{
-    ErrorCode, Event, Histories, History, Item, NoShelf, Recommender, Result, Seed, Shelf, Silent, Structure,
+    Cache, ErrorCode, Event, Histories, History, Item, NoCache, Recommender, Result, Seed, Silent, Structure,
 };
 use whyso_learn::least_squares;
 use whyso_recommenders::{Alignment, BuiltIn, allowance, held_out_recall, probe_recall};
@@ -37,7 +37,7 @@ fn matrix(histories: &Histories, items: usize) -> Array2<f64> {
 }
 
 fn fit(model: &BuiltIn, histories: &Histories, items: usize) -> Arc<dyn Recommender> {
-    model.fit(histories, items, &NoShelf, Seed::new(1), &Silent).unwrap()
+    model.fit(histories, items, &NoCache, Seed::new(1), &Silent).unwrap()
 }
 
 fn weights(model: &dyn Recommender) -> Array2<f64> {
@@ -88,7 +88,7 @@ fn a_shifted_id_map_is_told_from_a_right_and_a_shuffled_one() {
 #[derive(Default)]
 struct Kept(Mutex<HashMap<String, Vec<u8>>>);
 
-impl Shelf for Kept {
+impl Cache for Kept {
     fn keep(&self, name: &str, make: &mut dyn FnMut() -> Result<Vec<u8>>) -> Result<Vec<u8>> {
         // Unlocked meanwhile, since making one thing may shelve others.
         let kept = self.0.lock().unwrap().get(name).cloned();
@@ -135,14 +135,14 @@ fn item_knn_keeps_each_items_greatest_cosines() {
 fn every_model_finds_planted_tastes_and_popularity_does_not() {
     let histories = simulated(400, 100);
     for model in &ALL {
-        let shelf = Kept::default();
-        let recall = held_out_recall(model, &histories, 100, &shelf, Seed::new(1), &Silent).unwrap();
+        let cache = Kept::default();
+        let recall = held_out_recall(model, &histories, 100, &cache, Seed::new(1), &Silent).unwrap();
         let mean = recall.per_user.iter().sum::<f64>() / 400.0;
         assert_eq!((recall.k, recall.per_user.len()), (10, 400));
         assert!(mean > 0.55 && mean < 0.9, "{model:?} {mean}");
         assert!((recall.chance - 10.0 / 90.0).abs() < 0.01 && recall.popularity < 0.2, "{recall:?}");
-        assert_eq!(held_out_recall(model, &histories, 100, &shelf, Seed::new(1), &Cancelled).unwrap(), recall);
-        assert_eq!(shelf.0.lock().unwrap().len(), 1);
+        assert_eq!(held_out_recall(model, &histories, 100, &cache, Seed::new(1), &Cancelled).unwrap(), recall);
+        assert_eq!(cache.0.lock().unwrap().len(), 1);
     }
 }
 
@@ -178,44 +178,44 @@ fn threads_change_no_bit_and_weights_of_one_are_a_history() {
 }
 
 #[test]
-fn fitting_can_be_cancelled_and_a_shelved_vae_is_not_trained_again() {
-    let (histories, shelf) = (simulated(50, 20), Kept::default());
+fn fitting_can_be_cancelled_and_a_cached_vae_is_not_trained_again() {
+    let (histories, cache) = (simulated(50, 20), Kept::default());
     for model in &ALL {
-        let stopped = model.fit(&histories, 20, &shelf, Seed::new(1), &Cancelled);
+        let stopped = model.fit(&histories, 20, &cache, Seed::new(1), &Cancelled);
         assert_eq!(stopped.err().unwrap().code, ErrorCode::Cancelled);
     }
-    let trained = ALL[2].fit(&histories, 20, &shelf, Seed::new(1), &Silent).unwrap();
-    let kept = ALL[2].fit(&histories, 20, &shelf, Seed::new(1), &Cancelled).unwrap();
+    let trained = ALL[2].fit(&histories, 20, &cache, Seed::new(1), &Silent).unwrap();
+    let kept = ALL[2].fit(&histories, 20, &cache, Seed::new(1), &Cancelled).unwrap();
     assert_eq!(trained.score(&[&[1, 6]]).unwrap(), kept.score(&[&[1, 6]]).unwrap());
 }
 
 #[test]
-fn ease_is_shelved_only_when_it_is_large() {
-    let (shelf, seed) = (Kept::default(), Seed::new(1));
-    ALL[0].fit(&simulated(50, 20), 20, &shelf, seed, &Silent).unwrap();
-    assert!(shelf.0.lock().unwrap().is_empty());
+fn ease_is_cached_only_when_it_is_large() {
+    let (cache, seed) = (Kept::default(), Seed::new(1));
+    ALL[0].fit(&simulated(50, 20), 20, &cache, seed, &Silent).unwrap();
+    assert!(cache.0.lock().unwrap().is_empty());
 
     let event = |item: Item| Event { item: item % 5000, rating: None, time: None };
     let history = |user: Item| History { user: user.to_string(), events: [user, 7 * user + 1].map(event).into() };
     let histories = Histories::new((0..3000).map(history).collect());
-    let scores = |progress| ALL[0].fit(&histories, 5000, &shelf, seed, progress).unwrap().score(&[&[700]]).unwrap();
+    let scores = |progress| ALL[0].fit(&histories, 5000, &cache, seed, progress).unwrap().score(&[&[700]]).unwrap();
     let fitted = scores(&Silent);
     assert!(fitted[[0, 4901]] > 0.04);
     assert_eq!(fitted, scores(&Cancelled));
-    assert!(shelf.0.lock().unwrap().values().map(Vec::len).sum::<usize>() < 5000 * 5000 * 4 * 6 / 10);
+    assert!(cache.0.lock().unwrap().values().map(Vec::len).sum::<usize>() < 5000 * 5000 * 4 * 6 / 10);
 }
 
 #[test]
-fn what_cannot_be_fitted_is_refused_with_a_cure() {
+fn what_cannot_be_fitted_is_refused_with_a_hint() {
     let ease = BuiltIn::named("ease").unwrap();
     assert!(ease.check_size(6000, 3400).is_ok() && BuiltIn::named("als").is_none());
     let refusal = ease.check_size(500_000, 90_000).unwrap_err();
-    assert!(refusal.message.contains("64.8 GB") && refusal.cure.contains("min_item_users"), "{refusal}");
+    assert!(refusal.message.contains("64.8 GB") && refusal.hint.contains("min_item_users"), "{refusal}");
     assert!(BuiltIn::named("item-knn").unwrap().check_size(10, usize::MAX).is_err());
 
-    let refusal = |model: BuiltIn, histories| model.fit(&histories, 20, &NoShelf, Seed::new(1), &Silent).err().unwrap();
+    let refusal = |model: BuiltIn, histories| model.fit(&histories, 20, &NoCache, Seed::new(1), &Silent).err().unwrap();
     assert!(refusal(BuiltIn::Ease { lambda: f64::NAN }, simulated(9, 20)).message.contains("lambda"));
-    assert!(refusal(ease, Histories::default()).cure.contains("min_rating"));
+    assert!(refusal(ease, Histories::default()).hint.contains("min_rating"));
 }
 
 /// Files in a folder stand in for the kernel's.

@@ -125,8 +125,8 @@ async fn read(request: Request) -> Result<Visit, Refused> {
 struct Refused(StatusCode, Error);
 
 impl Refused {
-    fn new(status: StatusCode, code: ErrorCode, message: &str, cure: &str) -> Self {
-        Self(status, Error::new(code, message, cure))
+    fn new(status: StatusCode, code: ErrorCode, message: &str, hint: &str) -> Self {
+        Self(status, Error::new(code, message, hint))
     }
 
     fn missing() -> Self {

@@ -66,7 +66,7 @@ impl Reply {
     #[track_caller]
     fn assert_refused(&self, status: u16) {
         assert_eq!(self.status, status, "{}", self.body);
-        assert!(["code", "message", "cure"].iter().all(|field| self.json()[field].is_string()));
+        assert!(["code", "message", "hint"].iter().all(|field| self.json()[field].is_string()));
     }
 }
 
@@ -124,7 +124,7 @@ async fn other_sites_are_refused_even_with_the_token() {
 }
 
 #[tokio::test]
-async fn malformed_requests_get_a_cause_and_a_cure() {
+async fn malformed_requests_get_a_cause_and_a_hint() {
     let server = Server::start().await;
     server.ask("POST /api", &[], "{").await.assert_refused(400);
     server.ask("POST /api", &[], &"[".repeat(10_000)).await.assert_refused(400);

@@ -12,7 +12,7 @@ use std::{
 
 pub use corpora::{CORPORA, fetch_corpus};
 pub use sources::{DATA_SETS, Source, TABLES};
-use whyso_core::{Error, ErrorCode, Progress, Result};
+use whyso_core::{Error, Progress, Result};
 use zip::ZipArchive;
 
 use crate::{
@@ -121,7 +121,7 @@ fn unpack(archive: &File, source: &Source, home: &Path, from: &Endpoint) -> Resu
         members.iter().find(|(name, bytes)| fs::read(home.join(name)).is_ok_and(|held| held != *bytes))
     {
         let message = format!("{} is not as published, and would be lost.", home.join(name).display());
-        return Err(Error::new(ErrorCode::Usage, message, "Move it, or fetch the data set into another folder."));
+        return Err(Error::usage(message, "Move it, or fetch the data set into another folder."));
     }
     members.iter().try_for_each(|(name, bytes)| write_whole(home, name, bytes))
 }
@@ -137,6 +137,6 @@ fn write_whole(home: &Path, name: &str, bytes: &[u8]) -> Result<()> {
 }
 
 fn damaged(from: &Endpoint, why: &str) -> Error {
-    let cure = "It has been deleted. Try again, and if that fails too, try another network or mirror.";
-    Error::new(ErrorCode::Network, format!("What came from {} is not the data set: {why}.", from.shown()), cure)
+    let hint = "It has been deleted. Try again, and if that fails too, try another network or mirror.";
+    Error::network(format!("What came from {} is not the data set: {why}.", from.shown()), hint)
 }

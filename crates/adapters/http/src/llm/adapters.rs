@@ -5,7 +5,7 @@ use std::time::Duration;
 use reqwest::{Method, RequestBuilder};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-use whyso_core::{Error, ErrorCode, Result, hex};
+use whyso_core::{Error, Result, hex};
 
 use super::{LlmSettings, dialect::Dialect, find_ollama, keys};
 use crate::{endpoint::Endpoint, exchange::root_cause, runtime::wait};
@@ -29,14 +29,14 @@ impl OllamaAdapters {
         let server = keys::endpoint(settings)?;
         let (host, model) = (settings.host(), &settings.model);
         let found = find_ollama(&settings.url).ok_or_else(|| {
-            let cure = "Start Ollama, or export the pairs alone and train elsewhere.";
+            let hint = "Start Ollama, or export the pairs alone and train elsewhere.";
             let message = format!("A tuned narrator is served by Ollama, and none answers at {host}.");
-            Error::new(ErrorCode::Network, message, cure)
+            Error::network(message, hint)
         })?;
         let base = if model.contains(':') { model.clone() } else { format!("{model}:latest") };
         if !found.models.contains(&base) {
             let message = format!("Ollama at {host} has no model called {model}.");
-            return Err(Error::new(ErrorCode::NotFound, message, format!("Fetch it with `ollama pull {model}`.")));
+            return Err(Error::not_found(message, format!("Fetch it with `ollama pull {model}`.")));
         }
         let root = Dialect::Ollama.base(server.address.path());
         Ok(Self { server, root, base, earlier: found.models, made: Vec::new() })
@@ -67,8 +67,8 @@ impl OllamaAdapters {
     fn ask(&self, request: RequestBuilder) -> Result<()> {
         let refused = |why: &str| {
             let message = format!("Ollama did not take the adapter: {}.", self.server.hide(why));
-            let cure = "Check that it is running, and that the base is the model that it serves.";
-            Error::new(ErrorCode::Network, message, cure)
+            let hint = "Check that it is running, and that the base is the model that it serves.";
+            Error::network(message, hint)
         };
         wait(async {
             let response = request.send().await.map_err(|cause| refused(&root_cause(cause)))?;

@@ -129,7 +129,7 @@ fn to_error(failure: Failure, settings: &LlmSettings) -> Error {
 fn unpaused(error: Error) -> Error {
     match error {
         Error { code: ErrorCode::Paused, message, .. } => {
-            Error::new(ErrorCode::Network, message, "Check the address and that the server is ready, and try again.")
+            Error::network(message, "Check the address and that the server is ready, and try again.")
         }
         error => error,
     }

@@ -43,7 +43,7 @@ pub fn key_source(settings: &LlmSettings) -> Result<KeySource> {
 pub fn store_key(host: &str, key: &str) -> Result<()> {
     if host.is_empty() || key.trim().is_empty() {
         let message = "There is no key to store, or no server to store it for.";
-        return Err(Error::new(ErrorCode::Usage, message, "Enter the server's address and its key."));
+        return Err(Error::usage(message, "Enter the server's address and its key."));
     }
     Entry::new(SERVICE, host).and_then(|entry| entry.set_password(key.trim())).map_err(keychain_error)
 }
@@ -78,11 +78,11 @@ pub(super) fn endpoint_with(settings: &LlmSettings, key: Option<String>) -> Resu
 }
 
 fn keychain_error(cause: keyring::Error) -> Error {
-    let cure = "put the key in an environment variable and name that in `key_env`.";
+    let hint = "put the key in an environment variable and name that in `key_env`.";
     if matches!(cause, keyring::Error::NoDefaultStore) {
         let message = "This machine has no system keychain that Whyso can reach.";
-        return Error::new(ErrorCode::Unsupported, message, format!("Instead, {cure}"));
+        return Error::unsupported(message, format!("Instead, {hint}"));
     }
     let message = format!("The system keychain refused: {cause}.");
-    Error::new(ErrorCode::Storage, message, format!("Unlock it and try again, or {cure}"))
+    Error::new(ErrorCode::Storage, message, format!("Unlock it and try again, or {hint}"))
 }

@@ -13,7 +13,7 @@ use super::{
     dialect::Dialect,
     fallbacks::{Fallback, Fallbacks},
     parse,
-    transport::{KEY_CURE, Transport},
+    transport::{KEY_HINT, Transport},
 };
 use crate::{
     caller::{Failure, Parsed, Record},
@@ -78,10 +78,10 @@ impl Server {
         }
         let Chat { from, request, answer, parsed } = chat;
         let Some(mut parsed) = parsed else {
-            let cure = "Check `url` (for most servers it ends in /v1), `model` and any setting that the server names.";
+            let hint = "Check `url` (for most servers it ends in /v1), `model` and any setting that the server names.";
             return Err(match answer.status.is_success() {
                 true => Failure::Failed(format!("sent no chat reply, but {}", from.error_text(&answer))),
-                false => Failure::of(&from, &answer, KEY_CURE, cure),
+                false => Failure::of(&from, &answer, KEY_HINT, hint),
             });
         };
         if let Some((model, digest)) = parsed.model.as_mut().zip(digest) {

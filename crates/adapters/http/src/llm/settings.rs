@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use ts_rs::TS;
-use whyso_core::{Error, ErrorCode, Grading, Result};
+use whyso_core::{Error, Grading, Result};
 
 use crate::endpoint::{Address, without_credentials};
 
@@ -180,9 +180,8 @@ impl LlmSettings {
 fn validate_field(name: &str, value: &Value, is_beside_own: bool) -> Result<()> {
     const OWN: &str = "model messages stream n temperature seed logprobs top_logprobs max_tokens max_completion_tokens \
                        num_predict num_ctx truncate shift";
-    let refuse = |why: &str, cure: &str| {
-        Err(Error::new(ErrorCode::BadPlan, format!("`extra_body` can't hold `{name}`, {why}."), cure))
-    };
+    let refuse =
+        |why: &str, hint: &str| Err(Error::bad_plan(format!("`extra_body` can't hold `{name}`, {why}."), hint));
     let plain = name.to_lowercase().replace(['-', '_'], "");
     let is_secret = plain == "key"
         || (value.is_string() && ["token", "hftoken", "authtoken", "apitoken"].contains(&plain.as_str()))
@@ -206,5 +205,5 @@ fn validate_field(name: &str, value: &Value, is_beside_own: bool) -> Result<()> 
 /// The value is not repeated, since a key may have been pasted where it does not belong.
 fn require(holds: bool, key: &str, wanted: &str) -> Result<()> {
     let message = || format!("The language model's `{key}` is missing or not valid.");
-    if holds { Ok(()) } else { Err(Error::new(ErrorCode::BadPlan, message(), format!("Set it to {wanted}."))) }
+    if holds { Ok(()) } else { Err(Error::bad_plan(message(), format!("Set it to {wanted}."))) }
 }

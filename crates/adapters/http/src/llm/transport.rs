@@ -13,7 +13,7 @@ use crate::{
     exchange::{Answer, Limits},
 };
 
-pub(super) const KEY_CURE: &str = "Store the right key for this host, or name its environment variable in `key_env`.";
+pub(super) const KEY_HINT: &str = "Store the right key for this host, or name its environment variable in `key_env`.";
 
 /// Key and dialect are looked up at the first request, so a run that finds every reply in its
 /// project needs neither a key nor a server.
@@ -51,14 +51,14 @@ impl Transport {
     }
 
     pub async fn models(&self) -> Result<Vec<String>, Failure> {
-        let cure = "Check `url`; for most servers it ends in /v1.";
+        let hint = "Check `url`; for most servers it ends in /v1.";
         let dialect = self.dialect().await?;
         let (from, answer) = self.exchange(&dialect.models_path(self.address.path()), None).await?;
         if !answer.status.is_success() {
-            return Err(Failure::of(&from, &answer, KEY_CURE, cure));
+            return Err(Failure::of(&from, &answer, KEY_HINT, hint));
         }
         let names = dialect.model_names(&answer.json());
-        let mut names = names.ok_or_else(|| Failure::Refused("sent no list of models".into(), cure))?;
+        let mut names = names.ok_or_else(|| Failure::Refused("sent no list of models".into(), hint))?;
         names.sort_unstable();
         Ok(names.iter().map(|name| from.hide(name)).collect())
     }

@@ -45,6 +45,6 @@ fn a_failed_certificate_is_named_wherever_it_is_met() {
     ] {
         let error = error.unwrap();
         assert!(error.message.contains("certificate that failed its check: no authority"), "{error}");
-        assert!(error.code == ErrorCode::Network && error.cure.contains("SSL_CERT_FILE"), "{error}");
+        assert!(error.code == ErrorCode::Network && error.hint.contains("SSL_CERT_FILE"), "{error}");
     }
 }

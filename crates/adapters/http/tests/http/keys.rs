@@ -104,7 +104,7 @@ fn the_products_key_goes_to_no_host_that_it_is_not_tied_to() {
                     HttpResponder::new("shop", url, Arc::<Log>::default(), Arc::default(), Arc::default()).unwrap();
                 let cue = Cue { dialogue: "1", turn: 1, messages: Vec::new(), seed: Seed::new(0) };
                 let errors = [responder.respond(&[cue]).err(), HttpRecommender::connect(url, vec!["1".into()]).err()];
-                assert!(errors.into_iter().all(|error| error.unwrap().cure.contains("WHYSO_MODEL_KEY_HOST")));
+                assert!(errors.into_iter().all(|error| error.unwrap().hint.contains("WHYSO_MODEL_KEY_HOST")));
             }
             return;
         }
@@ -152,9 +152,9 @@ fn a_machine_without_a_keychain_is_told_what_to_do() {
         return;
     }
     let error = whyso_http::store_key("llm.example", KEY).unwrap_err();
-    assert!(error.message.contains("no system keychain") && error.cure.contains("key_env"), "{error}");
+    assert!(error.message.contains("no system keychain") && error.hint.contains("key_env"), "{error}");
     let mock = Mock::new(|_| reply(401, ""));
     assert_eq!(key_source(&settings(&mock.url)).unwrap(), KeySource::None { keychain: false });
-    assert!(ask(&client(&settings(&mock.url), &Arc::default()), "hi").unwrap_err().cure.contains("key_env"));
+    assert!(ask(&client(&settings(&mock.url), &Arc::default()), "hi").unwrap_err().hint.contains("key_env"));
     assert_eq!(mock.seen().len(), 1);
 }

@@ -157,7 +157,7 @@ fn judging_by_margin_stops_at_a_server_with_no_log_probabilities() {
     let refusing = |seen: &Seen| if seen.json["logprobs"] == true { error(403, "Forbidden") } else { says("Yes") };
     for mock in [Mock::new(refusing), Mock::new(|_| says("Yes"))] {
         let (by_margin, log) = (LlmSettings { grading: Grading::Margin, ..settings(&mock.url) }, Arc::<Log>::default());
-        assert!(client(&by_margin, &log).complete(&[judging()]).unwrap_err().cure.contains("`grading`"));
+        assert!(client(&by_margin, &log).complete(&[judging()]).unwrap_err().hint.contains("`grading`"));
         assert!(log.calls().is_empty());
     }
 }
@@ -192,7 +192,7 @@ fn an_error_within_a_200_is_taken_by_its_own_code() {
     let within = |code: u16| json!({ "code": code, "message": "what went wrong" });
     let broken =
         json!({ "choices": [{ "message": { "content": "half" }, "finish_reason": null, "error": within(502) }] });
-    for (body, code, cure) in [
+    for (body, code, hint) in [
         (json!({ "error": within(401) }), ErrorCode::Network, "right key"),
         (json!({ "error": within(402) }), ErrorCode::Paused, "quota"),
         (json!({ "error": within(429) }), ErrorCode::Paused, "again later"),
@@ -203,7 +203,7 @@ fn an_error_within_a_200_is_taken_by_its_own_code() {
         let hasty = LlmSettings { retries: 0, max_wait_seconds: 0.0, ..settings(&mock.url) };
         let error = ask(&client(&hasty, &log), "hi").unwrap_err();
         assert!(
-            error.code == code && error.cure.contains(cure) && error.message.contains("what went wrong"),
+            error.code == code && error.hint.contains(hint) && error.message.contains("what went wrong"),
             "{error}"
         );
         assert!(log.calls().is_empty());

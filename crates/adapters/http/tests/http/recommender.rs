@@ -57,7 +57,7 @@ fn each_wrong_reply_is_named() {
         assert_eq!(error.code, ErrorCode::BadModel);
         assert!(error.message.contains(words), "{error}");
     }
-    assert!(refusal(reply(401, "")).cure.contains("WHYSO_MODEL_KEY"));
+    assert!(refusal(reply(401, "")).hint.contains("WHYSO_MODEL_KEY"));
     assert!(refusal(reply(422, r#"{"detail": "no such item"}"#)).message.contains("no such item"));
     assert!(refusal(reply(200, vec![b' '; 17_000_000])).message.contains("more than"));
     assert_eq!(HttpRecommender::connect("model.example/score", ids()).err().unwrap().code, ErrorCode::BadPlan);
@@ -84,7 +84,7 @@ fn a_silent_server_times_out() {
 #[test]
 fn a_redirect_is_not_followed() {
     let elsewhere = Mock::new(places);
-    assert!(refusal(reply(307, "").header("location", &elsewhere.url)).cure.contains("no redirects"));
+    assert!(refusal(reply(307, "").header("location", &elsewhere.url)).hint.contains("no redirects"));
     assert!(elsewhere.seen().is_empty());
 }
 

@@ -1,17 +1,16 @@
 //! Matches a model's inputs with a table's columns.
 
-use itertools::Itertools;
-use ort::value::TensorElementType;
-use whyso_core::{Error, Result, Table, plain_value};
-
 use super::{
-    Encoding, bad_plan,
+    Encoding,
     evidence::Evidence,
     layout::{Layout, layouts, offered, spread},
     slot::{Slot, is_blank},
     trace::Expectation,
 };
 use crate::session::Port;
+use itertools::Itertools;
+use ort::value::TensorElementType;
+use whyso_core::{Error, Result, Table, plain_value};
 
 pub(super) struct Binding {
     /// For the columns of all inputs, in order.
@@ -68,10 +67,10 @@ impl Binder<'_> {
             stated(inputs, "It is given the columns that `inputs` lists, with 0 for any dummy that no row has.")
         } else if !inputs.is_empty() {
             let message = format!("The model takes {width} columns, but `inputs` lists {}.", inputs.len());
-            Err(bad_plan(message, "List each column that it was trained on, in their order."))
+            Err(Error::bad_plan(message, "List each column that it was trained on, in their order."))
         } else if names.len() > 1 {
             let message = format!("The model takes {width} unnamed columns, in \"{}\".", names.join("\" and \""));
-            Err(bad_plan(message, "List them all in `inputs`, one input after another."))
+            Err(Error::bad_plan(message, "List them all in `inputs`, one input after another."))
         } else {
             self.matrix()
         }
@@ -87,7 +86,7 @@ impl Binder<'_> {
             let is_twin = |own: &&String| *other == format!("{own} (2)") || (is_exported && **own == rewritten);
             if let Some(own) = slots.iter().map(|slot| &fields[slot.column].name).find(is_twin) {
                 let message = format!("The model's input \"{own}\" could be the column \"{own}\" or \"{other}\".");
-                return Err(bad_plan(
+                return Err(Error::bad_plan(
                     message,
                     format!("Put \"{other}\" in `ignore` if it is the first, and else rename them."),
                 ));
@@ -120,7 +119,7 @@ impl Binder<'_> {
         let categories =
             format!("\"{}\"", spread(self.table, self.encoding).iter().map(|field| &field.name).join("\", \""));
         if let Some(Layout { names, how, .. }) = likeliest {
-            return bad_plan(
+            return Error::bad_plan(
                 format!("The model takes {width} columns, and does not say which are the dummies of {categories}."),
                 format!("List them in `inputs`. If they are {how}, that is {names:?}."),
             );
@@ -128,7 +127,7 @@ impl Binder<'_> {
         let as_dummies = all.get(1).filter(|layout| layout.is_usual);
         let as_dummies = as_dummies.map(|layout| format!(", or {} with dummies of {categories}", layout.names.len()));
         let given = format!("{}{}", all[0].names.len(), as_dummies.unwrap_or_default());
-        bad_plan(
+        Error::bad_plan(
             format!("The model takes {width} columns, but the table gives {given}."),
             "Name the columns that it does not take in `id`, `logged`, `outcome` and `ignore`, or list those that it does in `inputs`, as you must if the table lacks a value that the model has a dummy for.",
         )
@@ -141,8 +140,11 @@ impl Binder<'_> {
             Some(column) => Slot::number(self.table, column, expected, self.encoding),
             None => self.dummy(name).ok_or_else(|| {
                 let names = self.table.header().iter().take(40).join(", ");
-                let cure = format!("The table has: {names}. If it has no header, name its `columns`.");
-                bad_plan(format!("The model takes \"{name}\", which is not among the table's columns for it."), cure)
+                let hint = format!("The table has: {names}. If it has no header, name its `columns`.");
+                Error::bad_plan(
+                    format!("The model takes \"{name}\", which is not among the table's columns for it."),
+                    hint,
+                )
             }),
         };
         names.iter().zip(ports).zip(self.expectations).map(slot).collect()
@@ -155,7 +157,7 @@ impl Binder<'_> {
         if let (None, &[one, other, ..]) = (exact, &alike[..]) {
             let (one, other) = (&fields[one].name, &fields[other].name);
             let message = format!("The model's input \"{name}\" could be \"{one}\" or \"{other}\".");
-            return Err(bad_plan(message, "Give the column that it means that very name."));
+            return Err(Error::bad_plan(message, "Give the column that it means that very name."));
         }
         Ok(exact.or(alike.first().copied()))
     }

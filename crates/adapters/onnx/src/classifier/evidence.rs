@@ -1,13 +1,11 @@
 //! Holds the columns that a model is given against what its graph says of those it was trained on. A table
-//! may be a small or a slanted sample, so only a gross difference, or one that a swap would cure, counts.
-
-use whyso_core::{Error, Table, spellings_of};
+//! may be a small or a slanted sample, so only a gross difference, or one that a swap would hint, counts.
 
 use super::{
-    bad_plan,
     slot::Slot,
     trace::{Expectation, Scaling},
 };
+use whyso_core::{Error, Table, spellings_of};
 
 /// On the scale of [`Sample::mismatch`], on which a mean that is off by one standard deviation is 1.
 const FITS: f64 = 0.4;
@@ -212,7 +210,7 @@ impl<'a> Evidence<'a> {
             (swap.is_some() || sample.contradicts(expected)).then(|| {
                 let swap = swap.map(|other| format!(" \"{}\" would fit there.", names[other])).unwrap_or_default();
                 let order = if is_assumed { "List the columns in `inputs`, in the order" } else { "Give the columns" };
-                bad_plan(
+                Error::bad_plan(
                     format!("\"{}\", the model's input number {}, {}.{swap}", names[place], place + 1, sample.against(expected)),
                     format!("{order} that the model was trained on, and in the same units. If all is as it should be, show it by naming production's scores in `logged`."),
                 )
@@ -229,7 +227,7 @@ impl<'a> Evidence<'a> {
         };
         let of_blanks = |place: usize| {
             let (expected, sample) = (&self.expectations[place], self.samples[place].as_ref()?);
-            (sample.has_blanks && expected.has_no_way_for_blanks && expected.fill.is_none()).then(|| bad_plan(
+            (sample.has_blanks && expected.has_no_way_for_blanks && expected.fill.is_none()).then(|| Error::bad_plan(
                 format!("\"{}\" has blanks, and the model's trees were trained on none.", names[place]),
                 "Fill them as in training. If production gives it blanks too, show it by naming its scores in `logged`.",
             ))

@@ -18,7 +18,7 @@ use std::{
 
 use ort::value::{DynValue, Tensor, TensorElementType as Element};
 use prost::Message;
-use whyso_core::{Answers, Classifier, Error, ErrorCode, Field, Profile, Result, Scoring, Table, limits};
+use whyso_core::{Answers, Classifier, Error, Field, Profile, Result, Scoring, Table, limits};
 
 use self::{
     binding::{Binder, Binding, with_widths},
@@ -73,10 +73,6 @@ struct Runner {
     session: Session,
     inputs: Vec<(Port, Vec<Slot>)>,
     fields: Vec<Field>,
-}
-
-fn bad_plan(message: String, cure: impl Into<String>) -> Error {
-    Error::new(ErrorCode::BadPlan, message, cure)
 }
 
 impl OnnxClassifier {
@@ -212,8 +208,8 @@ impl Classifier for OnnxClassifier {
     fn answers(&self, rows: &[Profile]) -> Result<Answers> {
         let values = self.runner.run(&rows.iter().collect::<Vec<_>>(), &self.outputs.ports)?;
         let mut answers = self.outputs.answers(&values, rows.len()).ok_or_else(|| {
-            let cure = "Export a classifier with predict_proba, or end the network with a softmax.";
-            bad_model(&self.runner.path, "gives probabilities for some rows, and something else for others", cure)
+            let hint = "Export a classifier with predict_proba, or end the network with a softmax.";
+            bad_model(&self.runner.path, "gives probabilities for some rows, and something else for others", hint)
         })?;
         let scores = answers.scores.chunks_mut(self.outputs.labels.len()).zip(rows);
         scores.filter(|(_, row)| !self.runner.takes(row)).for_each(|(scores, _)| scores.fill(f64::NAN));

@@ -208,7 +208,7 @@ impl Reader<'_> {
     fn require_a_rule(&self, scored: &[&Probe], scores: &[f64], scoring: Scoring) -> Result<()> {
         let is_lone = scores.len() == self.rows;
         let is_logit = || scored[0].0.name.to_lowercase().contains("logit");
-        let (why, cure) = match scoring {
+        let (why, hint) = match scoring {
             Scoring::Labels => ("gives neither labels nor scores", "Export a classifier."),
             Scoring::Raw if !is_lone && are_shares(scores) => (
                 "gives no label, and its probabilities do not add up to 1",
@@ -220,7 +220,7 @@ impl Reader<'_> {
             ),
             _ => return Ok(()),
         };
-        Err(bad_model(self.path, why, cure))
+        Err(bad_model(self.path, why, hint))
     }
 }
 

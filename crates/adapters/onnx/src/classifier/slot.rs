@@ -1,11 +1,9 @@
 //! One place in a model's inputs: the column that fills it, and what each of its values becomes there.
 
-use std::collections::HashMap;
-
+use super::{Encoding, trace::Expectation};
 use icu_normalizer::ComposingNormalizerBorrowed;
+use std::collections::HashMap;
 use whyso_core::{Error, Field, Result, Table, plain_value};
-
-use super::{Encoding, bad_plan, trace::Expectation};
 
 /// The cells that pandas reads as no value.
 const BLANKS: [&str; 8] = ["", "nan", "na", "n/a", "#n/a", "<na>", "null", "none"];
@@ -71,7 +69,7 @@ fn places_in(list: &[String], field: &Field, texts: &[String]) -> Result<Vec<Opt
                     let message = format!(
                         "The model tells \"{one}\" from \"{other}\" in \"{name}\", and \"{text}\" could be either."
                     );
-                    return Err(bad_plan(message, ONE_SPELLING));
+                    return Err(Error::bad_plan(message, ONE_SPELLING));
                 }
                 found => *place = found.map(|found| found[0]),
             }
@@ -172,7 +170,7 @@ impl Slot {
             (Some(place), _) => Ok(codes[place]),
             _ if is_blank_at(at) => Ok(blank),
             (None, Ok(number)) if list.is_empty() => Ok(number),
-            _ => Err(bad_plan(
+            _ => Err(Error::bad_plan(
                 format!("The model takes a number for \"{}\", where the table has \"{}\".", field.name, texts[at]),
                 "Set `codes` to a JSON file that lists each such column's values in the order of their codes.",
             )),
@@ -210,7 +208,7 @@ impl Slot {
         };
         let unknown = few(self.unknown.iter().map(|&value| field.text(value)).collect());
         let known = few(if self.unused.is_empty() { &expected.categories } else { &self.unused }.clone());
-        bad_plan(
+        Error::bad_plan(
             format!("\"{}\" has {unknown}, which the model's encoder never saw. It knows {known}.", field.name),
             "Check that it is the right column, and give its values as the model was trained on them.",
         )

@@ -5,7 +5,7 @@ mod sequences;
 use std::path::{Path, PathBuf};
 
 use ndarray::{Array2, ArrayView2, Axis};
-use whyso_core::{DenseNetwork, Error, ErrorCode, Item, Recommender, Result, Structure};
+use whyso_core::{DenseNetwork, Error, Item, Recommender, Result, Structure};
 
 use crate::{
     file::{ModelFile, bad_model},
@@ -43,7 +43,7 @@ impl OnnxRecommender {
         }
         if ids.is_empty() {
             let message = format!("The id map {} names padding and no item.", item_ids.display());
-            return Err(Error::new(ErrorCode::BadFile, message, "Write one line for each of the model's columns."));
+            return Err(Error::bad_file(message, "Write one line for each of the model's columns."));
         }
         let (files, ids_path, layout) = (file.files.clone(), item_ids.to_owned(), Layout::default());
         let mut recommender = Self { session, signature, layout, item_ids: ids, ids_path, files, network: None };
@@ -121,18 +121,18 @@ impl OnnxRecommender {
         let Signature { output, columns, padding, batch, .. } = &self.signature;
         let (filled, asked) = (batch.unwrap_or(rows), feeds[0].shape.clone());
         let (shape, table) = self.session.run(feeds, output).map_err(|cause| {
-            let cure =
+            let hint =
                 "Check that the id map belongs to this model, and export the model with a batch size that may vary.";
-            bad_model(&self.files[0], format!("failed on inputs of shape {asked:?}: {}", phrase(&cause)), cure)
+            bad_model(&self.files[0], format!("failed on inputs of shape {asked:?}: {}", phrase(&cause)), hint)
         })?;
         let given = shape.last().copied().unwrap_or(1);
         if given != *columns {
             return Err(self.signature.wrong_length(&self.files[0], &self.ids_path, given));
         }
         if table.is_empty() || (if shape.len() <= 1 { 1 } else { shape[0] }) != filled {
-            let cure = "Export it so that it gives one row of scores for each history.";
+            let hint = "Export it so that it gives one row of scores for each history.";
             let what = format!("gave scores of shape {shape:?} for {filled} histories");
-            return Err(bad_model(&self.files[0], what, cure));
+            return Err(bad_model(&self.files[0], what, hint));
         }
         for (row, steps) in table.chunks_exact(table.len() / filled).take(rows).enumerate() {
             let start = step(row).min(steps.len() / columns - 1) * columns;
@@ -149,8 +149,8 @@ impl OnnxRecommender {
                 continue;
             }
             if !is_empty(at) {
-                let cure = "Look for a division by zero or for weights that diverged in training, and export it again.";
-                return Err(bad_model(&self.files[0], "gave a score that is NaN or infinite", cure));
+                let hint = "Look for a division by zero or for weights that diverged in training, and export it again.";
+                return Err(bad_model(&self.files[0], "gave a score that is NaN or infinite", hint));
             }
             // A model that divides by the history's length has no answer for an empty one. Equal
             // scores say so: no item passes another, and no removal set can rest on them.
@@ -184,8 +184,8 @@ impl Recommender for OnnxRecommender {
     fn score_weights(&self, weights: ArrayView2<'_, f32>) -> Result<Array2<f32>> {
         if !self.takes_weights() {
             let message = format!("{} takes whole items only, not fractions of them.", self.files[0].display());
-            let cure = "Use a method that only removes items, such as accent or smallest.";
-            return Err(Error::new(ErrorCode::Unsupported, message, cure));
+            let hint = "Use a method that only removes items, such as accent or smallest.";
+            return Err(Error::unsupported(message, hint));
         }
         if weights.ncols() != self.items() {
             return Err(Error::internal(format!("{} weights were given for {} items", weights.ncols(), self.items())));

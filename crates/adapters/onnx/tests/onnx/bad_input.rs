@@ -12,7 +12,7 @@ use crate::graphs::{ANY, ITEMS, N, Sketch, port};
 pub fn assert_refused<T>(result: Result<T>, code: ErrorCode, words: &str) {
     let error = result.err().expect("an error");
     assert!(error.code == code && error.to_string().contains(words), "{error:?}");
-    assert!(error.message.ends_with('.') && error.cure.ends_with('.') && !error.message.contains('\n'), "{error:?}");
+    assert!(error.message.ends_with('.') && error.hint.ends_with('.') && !error.message.contains('\n'), "{error:?}");
 }
 
 pub fn linear() -> Sketch {

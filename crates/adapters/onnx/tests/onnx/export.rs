@@ -3,7 +3,7 @@ use std::{fs, path::Path, sync::Arc};
 use ndarray::Array2;
 use rand::Rng;
 use whyso_core::{
-    Activation, DenseLayer, DenseNetwork, ErrorCode, Event, Histories, History, Item, NoShelf, Normalise, Output,
+    Activation, DenseLayer, DenseNetwork, ErrorCode, Event, Histories, History, Item, NoCache, Normalise, Output,
     Recommender, Result, Seed, Silent, Structure,
 };
 use whyso_onnx::{INLINE_BYTES, export_within};
@@ -17,7 +17,7 @@ fn fitted(model: BuiltIn) -> Arc<dyn Recommender> {
         let liked = (0..ITEMS as Item).filter(|_| random.random_bool(0.2));
         History { user: user.to_string(), events: liked.map(|item| Event { item, rating: None, time: None }).collect() }
     };
-    model.fit(&Histories::new((0..60).map(history).collect()), ITEMS, &NoShelf, Seed::new(1), &Silent).unwrap()
+    model.fit(&Histories::new((0..60).map(history).collect()), ITEMS, &NoCache, Seed::new(1), &Silent).unwrap()
 }
 
 /// Asserts that ONNX Runtime scores the file as `model` does, and that the fast path is found again.

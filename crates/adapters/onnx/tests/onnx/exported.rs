@@ -3,7 +3,7 @@
 use std::{collections::HashMap, fs, sync::Arc, thread};
 
 use serde_json::Value;
-use whyso_core::{Item, NoShelf, Recommender, Seed, Silent, Structure};
+use whyso_core::{Item, NoCache, Recommender, Seed, Silent, Structure};
 use whyso_explainers::{Explainers, Goal, Method, Rule, Status};
 use whyso_onnx::OnnxRecommender;
 use whyso_recommenders::DensePath;
@@ -53,7 +53,7 @@ fn check(name: &str, ids: &str, is_dense: bool) {
     for rule in Rule::ALL {
         let (goal, seed) = (Goal { rule, ..Goal::default() }, Seed::new(0));
         let explainers =
-            Explainers::prepare(model.clone(), Arc::default(), &[], goal, &NoShelf, seed, &Silent).unwrap();
+            Explainers::prepare(model.clone(), Arc::default(), &[], goal, &NoCache, seed, &Silent).unwrap();
         let mut found = 0;
         for (history, top) in &users {
             let recommendation = explainers.recommend(history).unwrap().value().unwrap().clone();

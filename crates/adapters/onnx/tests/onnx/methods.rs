@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, fs, sync::Arc};
 
-use whyso_core::{Event, Histories, History, Item, NoShelf, Recommender, Seed, Silent};
+use whyso_core::{Event, Histories, History, Item, NoCache, Recommender, Seed, Silent};
 use whyso_explainers::{Explainers, Goal, Method, Rule, Status};
 use whyso_testing::shared;
 
@@ -33,7 +33,7 @@ fn every_method_that_fits_finds_sets_that_replay() {
         let Some((model, histories)) = load(file, ids, 10) else { return };
         let (goal, seed) = (Goal::default(), Seed::new(1));
         let explainers =
-            Explainers::prepare(model.clone(), histories.clone(), &Method::ALL, goal, &NoShelf, seed, &Silent).unwrap();
+            Explainers::prepare(model.clone(), histories.clone(), &Method::ALL, goal, &NoCache, seed, &Silent).unwrap();
         for method in Method::ALL {
             let fits = file != "sequence.onnx" || !matches!(method, Method::Lxr | Method::Spinrec);
             let mut found = 0;
@@ -62,7 +62,7 @@ fn sets_are_proved_least_through_a_final_sigmoid() {
     for rule in Rule::ALL {
         let (goal, seed) = (Goal { rule, ..Goal::default() }, Seed::new(1));
         let explainers =
-            Explainers::prepare(model.clone(), histories.clone(), &[], goal, &NoShelf, seed, &Silent).unwrap();
+            Explainers::prepare(model.clone(), histories.clone(), &[], goal, &NoCache, seed, &Silent).unwrap();
         let mut settled = 0;
         for history in histories.all() {
             let Some(recommendation) = explainers.recommend(&history.items()).unwrap().value().cloned() else {

@@ -1,12 +1,13 @@
 //! Bytes to numbered lines of text, whatever the encoding and the line ends.
 
+use crate::{
+    ReadOptions, Report,
+    report::{Origin, quoted},
+};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use crate::{ReadOptions, Report, report::{Origin, quoted}};
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8, WINDOWS_1252};
 use std::{collections::VecDeque, io::Read};
 use whyso_core::{Result, limits};
-
-
 
 const BLOCK: u64 = 1 << 16;
 
@@ -19,7 +20,7 @@ pub(super) struct Lines {
     bytes: Box<dyn Read>,
     origin: Origin,
     /// None while no encoding is stated and all has been ASCII.
-decoder: Option<Decoder>,
+    decoder: Option<Decoder>,
     /// The start of a line whose end is in the next block.
     partial: Vec<u8>,
     after_return: bool,
@@ -34,7 +35,7 @@ impl Lines {
             bytes,
             origin: origin.clone(),
             decoder: None,
-            
+
             partial: Vec::new(),
             after_return: false,
             ended: false,
@@ -89,8 +90,10 @@ impl Lines {
     }
 
     fn absorb(&mut self, block: &[u8]) -> Result<()> {
-        if self.decoder.is_none() && !block.is_ascii() { self.decoder = Some(guess(block, self.ended).new_decoder()); }
-if let Some(decoder) = &mut self.decoder {
+        if self.decoder.is_none() && !block.is_ascii() {
+            self.decoder = Some(guess(block, self.ended).new_decoder());
+        }
+        if let Some(decoder) = &mut self.decoder {
             let room = decoder.max_utf8_buffer_length_without_replacement(block.len()).expect("blocks are small");
             let mut text = String::with_capacity(room);
             let (result, _) = decoder.decode_to_string_without_replacement(block, &mut text, self.ended);
@@ -156,12 +159,10 @@ fn named(label: &str, origin: &Origin) -> Result<&'static Encoding> {
     })
 }
 
-
-
 fn guess(bytes: &[u8], is_all: bool) -> &'static Encoding {
-let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-detector.feed(bytes, is_all);
-// A few accented letters fit many code pages, of which the Western one is by far the commonest.
-let is_scant = bytes.iter().filter(|byte| !byte.is_ascii()).count() < 24;
-detector.guess(is_scant.then_some(b"fr"), Utf8Detection::Allow)
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, is_all);
+    // A few accented letters fit many code pages, of which the Western one is by far the commonest.
+    let is_scant = bytes.iter().filter(|byte| !byte.is_ascii()).count() < 24;
+    detector.guess(is_scant.then_some(b"fr"), Utf8Detection::Allow)
 }

@@ -55,7 +55,7 @@ impl Extent {
         limits::SHEET.check(span, format_args!("{} has a sheet that spans", origin.name))?;
         if span >= SPARSE_FROM && span / 100 > self.filled {
             let cause = format_args!("has a sheet of {rows} rows and {columns} columns that is nearly empty");
-            return Err(origin.fault(cause, limits::SHEET.cure));
+            return Err(origin.fault(cause, limits::SHEET.hint));
         }
         Ok(())
     }
@@ -126,11 +126,11 @@ fn book_in<'a>(bytes: &'a [u8], origin: &Origin) -> Result<Sheets<Cursor<&'a [u8
         Ok(book) => Ok(Sheets::Xls(book)),
         Err(XlsError::CellLimitExceeded { requested, .. }) => {
             let cause = format_args!("has sheets that span {requested} cells and are nearly empty");
-            Err(origin.fault(cause, limits::SHEET.cure))
+            Err(origin.fault(cause, limits::SHEET.hint))
         }
         Err(_) => calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(|_| {
-            let cure = "Remove any password, and save it again as .xlsx or CSV.";
-            origin.fault("is not a spreadsheet that can be opened", cure)
+            let hint = "Remove any password, and save it again as .xlsx or CSV.";
+            origin.fault("is not a spreadsheet that can be opened", hint)
         }),
     }
 }

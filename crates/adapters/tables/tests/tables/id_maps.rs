@@ -22,7 +22,7 @@ fn text_is_the_same_from_any_editor() {
     for bytes in [utf16(&windows), windows.into(), latin, clean.trim().replace('\n', "\r").into()] {
         assert_eq!(read_text(file(bytes).path()).unwrap(), clean);
     }
-    for bytes in [&b"{\\rtf1\\ansi seed = 7}"[..], b"\0\0\0\0",  &utf16(clean)] {
+    for bytes in [&b"{\\rtf1\\ansi seed = 7}"[..], b"\0\0\0\0", &utf16(clean)] {
         assert_says(&read_text(file(bytes).path()).unwrap_err(), &["not plain text", "UTF-8"]);
     }
 }

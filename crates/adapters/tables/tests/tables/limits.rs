@@ -8,7 +8,7 @@ use crate::{containers::zipped, *};
 
 #[track_caller]
 fn assert_past(error: Error, limit: Limit) {
-    assert_says(&error, &[&format!("more than {}", limit.stated), limit.cure]);
+    assert_says(&error, &[&format!("more than {}", limit.stated), limit.hint]);
 }
 
 #[test]

@@ -122,7 +122,7 @@ fn a_far_stray_cell_is_refused_in_every_format() {
         assert_eq!(read(book(None), Kind::Table, &["header=false"]).0.len(), 2);
         assert_eq!(read(book(Some((5000, 1))), Kind::Table, &["header=false"]).0.len(), 3);
         for place in places {
-            assert_says(&refusal(book(Some(place)), Kind::Table, &[]), &["nearly empty", limits::SHEET.cure]);
+            assert_says(&refusal(book(Some(place)), Kind::Table, &[]), &["nearly empty", limits::SHEET.hint]);
         }
     }
 }

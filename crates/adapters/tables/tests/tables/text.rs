@@ -101,21 +101,21 @@ fn no_letter_is_lost_to_an_encoding() {
     assert_says(&refusal(&unmarked, Items, &[]), &["UTF-16", "`encoding`"]);
     assert_eq!(read(&unmarked, Items, &["encoding=utf-16le"]).0[0]["title"], "Amélie’s café");
     let late = [text.as_bytes(), "2,Alien\n".repeat(9000).as_bytes(), b"3,L\xe9on\n"].concat();
-assert_says(&refusal(late, Items, &[]), &["not UTF-8", "line 9003", "`encoding`"]);
+    assert_says(&refusal(late, Items, &[]), &["not UTF-8", "line 9003", "`encoding`"]);
 }
 
 #[test]
 fn an_error_carries_its_file_and_its_setting_and_can_be_placed_in_a_plan() {
     let table = file(CLEAN);
     let error = read_path(table.path(), Table, &["skip=9"]).unwrap_err();
-    assert_eq!(error.cure, "Set `skip` to a smaller number.");
+    assert_eq!(error.hint, "Set `skip` to a smaller number.");
     assert_says(&error, &["to a smaller number (with --set)."]);
     let placed = error.in_table("groups.read");
     assert_says(&placed, &["to a smaller number (under [groups.read] in the plan)."]);
     assert_eq!(json!(placed)["read"], json!({"file": table.path(), "key": "skip", "table": "groups.read"}));
 
     let empty = refusal("", Table, &[]).in_table("groups.read");
-    let plain = json!({"code": "bad_file", "message": empty.message, "cure": empty.cure_in_terminal()});
+    let plain = json!({"code": "bad_file", "message": empty.message, "hint": empty.hint_in_terminal()});
     assert_eq!(json!(empty), plain);
     assert_eq!(serde_json::from_value::<Error>(plain).unwrap(), empty);
 }
@@ -129,13 +129,19 @@ fn other_code_pages_are_detected_or_can_be_named() {
     ];
     for (title, setting, expected) in pages {
         let bytes = [b"id,title\n1,", title].concat();
-        
+
         assert_says(&refusal(&bytes, Items, &["encoding=utf-8"]), &["line 2", "not UTF-8"]);
-        assert_eq!(read(&bytes, Items, &[setting]).0[0]["title"],  expected); }
-for (page, title) in [(encoding_rs::WINDOWS_1251, "Брат и сестра"), (encoding_rs::SHIFT_JIS, "千と千尋の神隠し"), (encoding_rs::WINDOWS_1250, "Człowiek z żelaza"), (encoding_rs::WINDOWS_1252, "Les Misérables à Noël")] {
-let rows: String = (0..20).map(|id| format!("{id},{title}\n")).collect();
-assert_eq!(read(page.encode(&format!("id,title\n{rows}")).0, Items, &[]).0[0]["title"], title);
-}
+        assert_eq!(read(&bytes, Items, &[setting]).0[0]["title"], expected);
+    }
+    for (page, title) in [
+        (encoding_rs::WINDOWS_1251, "Брат и сестра"),
+        (encoding_rs::SHIFT_JIS, "千と千尋の神隠し"),
+        (encoding_rs::WINDOWS_1250, "Człowiek z żelaza"),
+        (encoding_rs::WINDOWS_1252, "Les Misérables à Noël"),
+    ] {
+        let rows: String = (0..20).map(|id| format!("{id},{title}\n")).collect();
+        assert_eq!(read(page.encode(&format!("id,title\n{rows}")).0, Items, &[]).0[0]["title"], title);
+    }
 }
 
 #[test]

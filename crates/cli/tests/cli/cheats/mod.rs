@@ -1,12 +1,17 @@
 //! Planted cheats: what a vendor would try who wants a bad system passed. None is met, and the honest
 //! twin of each is. All their data is simulated.
 
+#[path = "../../../../checks/concepts/tests/cli/cheats.rs"]
 mod concepts;
+#[path = "../../../../checks/dialogue/tests/cli/cheats.rs"]
 mod dialogue;
+#[path = "../../../../checks/faithfulness/tests/cli/cheats.rs"]
 mod faithfulness;
 mod inputs;
 mod record;
+#[path = "../../../../checks/recourse/tests/cli/cheats.rs"]
 mod recourse;
+#[path = "../../../../checks/stability/tests/cli/cheats.rs"]
 mod stability;
 mod verdicts;
 

@@ -1,0 +1,153 @@
+//! Opens the classifier that a plan names, and keeps the plan's features to the values that it knows.
+
+use std::{collections::BTreeMap, path::Path, sync::Arc};
+
+use serde::Deserialize;
+use serde_json::Value;
+use whyso_core::{
+    Classifier, Error, Result, Scoring, Table,
+    words::{percent, some_of},
+};
+use whyso_onnx::{Encoding, OnnxClassifier};
+use whyso_project::InputFile;
+use whyso_recourse::{Constraints, Direction, Logistic};
+use whyso_tables::read_text;
+
+use crate::{applicants::columns, plan::RecoursePlan};
+
+pub(crate) struct Model {
+    pub classifier: Arc<dyn Classifier>,
+    /// What it is, in a sentence or two.
+    pub description: String,
+    /// The plan's, with none free to take a value that the model never saw.
+    pub features: BTreeMap<String, Constraints>,
+    pub warnings: Vec<String>,
+    /// It takes a bare matrix, in an order that neither the plan nor its graph settles.
+    pub assumes_order: bool,
+    /// What its graph has against the columns that it is given.
+    pub contradiction: Option<Error>,
+}
+
+/// One column of a file of codes.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a list of values, or an object that gives each value a number")]
+enum Codes {
+    InOrder(Vec<Value>),
+    ByValue(BTreeMap<String, f64>),
+}
+
+impl Model {
+    pub fn open(plan: &RecoursePlan, table: &Table, files: &mut Vec<InputFile>) -> Result<Self> {
+        let outcome = columns(table, "outcome", plan.outcome.as_slice())?;
+        let (logged, ignored) =
+            (columns(table, "logged", plan.logged.as_slice())?, columns(table, "ignore", &plan.ignore)?);
+        if plan.is_built_in() {
+            return Self::stand_in(plan, table, outcome.first().copied(), &ignored);
+        }
+        let mut codes = BTreeMap::new();
+        if let Some(path) = plan.codes.as_deref().map(Path::new) {
+            codes = read_codes(path)?;
+            files.push(InputFile::hash("codes", path)?);
+        }
+        let encoding = Encoding {
+            inputs: plan.inputs.clone(),
+            codes,
+            unused: plan.outcome.iter().chain(&plan.logged).chain(&plan.ignore).cloned().collect(),
+            wanted: plan.wanted.clone(),
+            threshold: plan.threshold,
+        };
+        let model = OnnxClassifier::open(Path::new(&plan.model), table, &encoding)?;
+        files.extend(model.files.iter().map(|path| InputFile::hash("classifier", path)).collect::<Result<Vec<_>>>()?);
+        if let Some(&column) = logged.iter().find(|column| model.columns().contains(column)) {
+            let message =
+                format!("The model takes \"{}\", so it can't be what the model gave.", table.fields[column].name);
+            return Err(Error::bad_plan(message, "Set `logged` to the column of production's scores or decisions."));
+        }
+        let mut features = plan.features.clone();
+        for (name, constraints) in &mut features {
+            if let Some((column, known)) = table.column(name).and_then(|at| Some((at, model.known_values(at)?))) {
+                keep_to(constraints, table, column, known)?;
+            }
+        }
+        let unknown = |(column, values): (usize, &[f64])| {
+            let field = &table.fields[column];
+            let values: Vec<String> = values.iter().map(|&value| format!("\"{}\"", field.text(value))).collect();
+            format!(
+                "The model's encoder never saw {} in \"{}\", and nobody is advised to move there.",
+                some_of(&values, 5),
+                field.name
+            )
+        };
+        let labels: Vec<&str> = model.labels().iter().map(|label| label.trim()).collect();
+        let scores = if model.scoring() == Scoring::Probabilities { "" } else { ", without probabilities" };
+        Ok(Self {
+            description: format!("The classifier answers \"{}\"{scores}. {}", labels.join("\" or \""), model.binding),
+            features,
+            warnings: model.unknown_values().into_iter().map(unknown).collect(),
+            assumes_order: model.assumes_order,
+            contradiction: model.contradiction.clone(),
+            classifier: Arc::new(model),
+        })
+    }
+
+    fn stand_in(plan: &RecoursePlan, table: &Table, outcome: Option<usize>, ignored: &[usize]) -> Result<Self> {
+        let hint = "Name an ONNX file, or the column from which the built-in classifier should learn.";
+        let outcome =
+            outcome.ok_or_else(|| Error::bad_plan("[recourse] has neither a `model` nor an `outcome`.", hint))?;
+        let barred = [ignored, &columns(table, "protected", &plan.protected)?].concat();
+        let model = Logistic::fit(table, outcome, &plan.wanted, &barred)?;
+        let description = format!(
+            "The classifier is a stand-in: a logistic regression, fitted here without the protected columns. It gets {} of held-out rows right, and the commonest outcome {}.",
+            percent(model.accuracy.0),
+            percent(model.accuracy.1)
+        );
+        let (classifier, features) = (Arc::new(model), plan.features.clone());
+        Ok(Self { classifier, description, features, warnings: Vec::new(), assumes_order: false, contradiction: None })
+    }
+}
+
+fn read_codes(path: &Path) -> Result<BTreeMap<String, Vec<(String, f64)>>> {
+    let all: BTreeMap<String, Codes> = serde_json::from_str(&read_text(path)?).map_err(|cause| {
+        let hint = "Write each column's values in the order of their codes, such as {\"job\": [\"clerk\", \"trade\"]}.";
+        Error::bad_file(format!("{} is not a file of codes: {cause}.", path.display()), hint)
+    })?;
+    let text = |value: Value| match value {
+        Value::String(text) => text,
+        Value::Null => String::new(),
+        other => other.to_string(),
+    };
+    let pairs = |codes: Codes| match codes {
+        Codes::InOrder(values) => values.into_iter().map(text).zip((0_u32..).map(f64::from)).collect(),
+        Codes::ByValue(codes) => codes.into_iter().collect(),
+    };
+    Ok(all.into_iter().map(|(name, codes)| (name, pairs(codes))).collect())
+}
+
+/// Lists the `known` values that a feature's own limits allow. Between two codes there is nothing to step to.
+fn keep_to(constraints: &mut Constraints, table: &Table, column: usize, known: &[f64]) -> Result<()> {
+    let field = &table.fields[column];
+    let is_stranger =
+        |text: &&String| field.parse(text).is_some_and(|value| !known.contains(&value) && !field.is_missing(value));
+    if let Some(text) = constraints.values.iter().find(is_stranger) {
+        let message = format!("\"{}\" may move to \"{text}\", which the model's encoder never saw.", field.name);
+        return Err(Error::bad_plan(message, "Take it out of its `values`."));
+    }
+    // An order among words is for the plan to give.
+    if !constraints.values.is_empty() || (field.is_category() && constraints.direction != Direction::Any) {
+        return Ok(());
+    }
+    let mut limits = f64::NEG_INFINITY..=f64::INFINITY;
+    if !field.is_category() {
+        let own = || table.rows.iter().map(|row| row[column]).filter(|&value| !field.is_missing(value));
+        let min = constraints.min.take().unwrap_or_else(|| own().fold(f64::INFINITY, f64::min));
+        limits = min..=constraints.max.take().unwrap_or_else(|| own().fold(f64::NEG_INFINITY, f64::max));
+        constraints.step = None;
+    }
+    constraints.values = known.iter().filter(|&value| limits.contains(value)).map(|&value| field.text(value)).collect();
+    if constraints.values.is_empty() {
+        let message =
+            format!("The model takes \"{}\" as a category, and knows no value that it may move to.", field.name);
+        return Err(Error::bad_plan(message, "Widen its `min` and `max`, or take it out of `features`."));
+    }
+    Ok(())
+}
