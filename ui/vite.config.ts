@@ -9,5 +9,5 @@ export default defineConfig({
     // The content policy allows no data: addresses.
     assetsInlineLimit: 0,
   },
-  test: { include: ["src/**/*.test.ts"] },
+  test: { include: ["{src,tests}/**/*.test.ts"], setupFiles: ["tests/setup.ts"] },
 });

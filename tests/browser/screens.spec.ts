@@ -58,3 +58,19 @@ test("the screens of a project", async ({ page }) => {
   await inspect(page, "plan");
   await button(page, "Discard").click();
 });
+
+test("each check brings its files and its form, which can be taken out and put back", async ({ page }) => {
+  await openSample(page);
+  await go(page, "Data");
+  for (const name of ["Table of people", "Concepts", "Dialogues"]) await expect(region(page, name)).toBeVisible();
+
+  await go(page, "Plan");
+  for (const title of ["Faithfulness", "Stability", "Recourse", "Concepts", "Dialogue"]) {
+    const fields = region(page, title).locator("input");
+    await button(page, `Remove ${title.toLowerCase()}`).click();
+    await expect(fields).toHaveCount(0);
+    await button(page, `Add ${title.toLowerCase()}`).click();
+    await expect(fields.first()).toBeVisible();
+  }
+  await button(page, "Discard").click();
+});

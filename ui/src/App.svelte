@@ -1,17 +1,16 @@
 <script lang="ts">
   import { onMount } from "svelte";
 
+  import { host } from "./api";
   import { chooser } from "./api/chooser.svelte";
-  import { host } from "./api/host";
-  import Tooltip from "./components/Tooltip.svelte";
+  import { historyStep, Tooltip } from "./components";
   import { checkOf } from "./routes";
   import Start from "./screens/start/Start.svelte";
+  import { kiosk } from "./screens/studies/kiosk-mode.svelte";
   import Kiosk from "./screens/studies/Kiosk.svelte";
-  import { kiosk } from "./screens/studies/booth.svelte";
   import Welcome from "./screens/welcome/Welcome.svelte";
   import { commands, palette, showProject } from "./shell/commands.svelte";
   import FileChooser from "./shell/FileChooser.svelte";
-  import { historyStep } from "./shell/keys";
   import Palette from "./shell/Palette.svelte";
   import { openedProject } from "./shell/project.svelte";
   import ProjectLoader from "./shell/ProjectLoader.svelte";
@@ -26,14 +25,14 @@
   });
 
   onMount(async () => {
-    host.onMenu((command) => void (kiosk.booth ?? commands[command]()));
+    host.onMenu((command) => void (kiosk.setup ?? commands[command]()));
     const project = await host.launchProject();
     if (project && route.screen === "welcome") showProject(project);
   });
 
   /** A kiosk's participant has none of these ways into the workbench. */
   function navigate(event: KeyboardEvent | MouseEvent): void {
-    if (kiosk.booth || (!palette.open && document.querySelector("dialog[open]"))) return;
+    if (kiosk.setup || (!palette.open && document.querySelector("dialog[open]"))) return;
     const step = historyStep(event);
     const summons = event instanceof KeyboardEvent && (event.ctrlKey || event.metaKey) && event.key === "k";
     if (summons) palette.open = !palette.open;
@@ -45,8 +44,8 @@
 
 <svelte:window onkeydown={navigate} onmouseup={navigate} />
 
-{#if kiosk.booth}
-  <Kiosk booth={kiosk.booth} />
+{#if kiosk.setup}
+  <Kiosk setup={kiosk.setup} />
 {:else if route.screen === "welcome"}
   <Welcome />
 {:else if route.screen === "start"}

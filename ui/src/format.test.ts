@@ -3,13 +3,13 @@ import { expect, test } from "vitest";
 import type { Metric, Summary } from "./api/types";
 import {
   account,
-  couldBe,
-  lack,
   amount,
+  couldBe,
   counted,
   day,
   difference,
   interval,
+  lack,
   observed,
   percent,
   timeLeft,

@@ -1,6 +1,6 @@
 // Numbers as people read them. A missing value is a dash, never a zero.
 
-import type { Metric, Range, Summary, Unit } from "./api/types";
+import type { HistoryItem, Metric, Range, Summary, Unit } from "./api";
 
 const MISSING = "–";
 
@@ -78,6 +78,10 @@ export function tally({ scored, unscored, not_applicable }: Summary): string {
     .join(", ");
 }
 
+export function sampleSize({ scored, unscored }: Summary): string {
+  return `n = ${count(scored)}${unscored ? ` of ${count(scored + unscored)}` : ""}`;
+}
+
 /** What stands in the place of a missing estimate. */
 export function lack({ unscored, not_applicable }: Summary): string {
   return !unscored && not_applicable ? "Does not apply" : "Unscored";
@@ -124,6 +128,12 @@ export function day(time: number): string {
   return Number.isNaN(date.getTime()) ? MISSING : date.toISOString().slice(0, 10);
 }
 
+/** An item of a history for its tooltip, a line for each part. */
+export function itemFacts({ item, rating, time }: HistoryItem, more?: string | null): string {
+  const facts = [rating !== null && `Rated ${rating}`, time !== null && day(time)].filter(Boolean).join(", ");
+  return [item.title, item.details, facts, more].filter(Boolean).join("\n");
+}
+
 /** A time in RFC 3339, to the minute. */
 export function moment(time: string): string {
   return `${time.slice(0, 16).replace("T", " ")} UTC`;
@@ -137,4 +147,9 @@ export function someOf(phrases: string[], most: number): string {
 
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** Lower case, without accents, so that "amelie" finds "Amélie". */
+export function folded(text: string): string {
+  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 }

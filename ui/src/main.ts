@@ -1,7 +1,5 @@
 import "@fontsource-variable/inter/wght.css";
-import "./styles/tokens.css";
-import "./styles/base.css";
-import "./styles/controls.css";
+import "./styles/index.css";
 
 import { mount } from "svelte";
 

@@ -21,6 +21,8 @@ test.each<Route>([
   { screen: "start" },
   { screen: "data", project },
   { screen: "plan", project },
+  { screen: "report", project },
+  { screen: "tool", project, name: "Judges" },
   { screen: "findings", project, check: "" },
   { screen: "compare", project, check: "faithfulness", role: "narrator", reference: "rules", lens: query.lens },
   { screen: "cases", project, query, page: 3 },

@@ -1,6 +1,6 @@
 // Every place in the workbench as an address, so that back, forward and reload all work.
 
-import type { CaseFilter, CaseQuery } from "./api/types";
+import type { CaseFilter, CaseQuery } from "./api";
 
 export type Lens = CaseQuery["lens"];
 
@@ -15,11 +15,12 @@ export type Place =
   | { screen: "report" }
   | { screen: "data" }
   | { screen: "narrators" }
-  | { screen: "judges" }
   | { screen: "studies" }
+  | { screen: "plan" }
+  /** A screen that a check brings. */
+  | { screen: "tool"; name: string }
   /** An empty name is a new study. */
-  | { screen: "study"; name: string }
-  | { screen: "plan" };
+  | { screen: "study"; name: string };
 
 export type Route = { screen: "welcome" } | { screen: "start" } | (Place & { project: string });
 
@@ -73,7 +74,7 @@ export function address(route: Route): string {
   }
   if (route.screen === "cases" && route.page > 0) put("page", String(route.page + 1));
   if (route.screen === "case") put("case", route.case);
-  if (route.screen === "study") put("name", route.name);
+  if ("name" in route) put("name", route.name);
   return `#/${route.screen}?${keys}`;
 }
 
@@ -99,7 +100,6 @@ export function parse(hash: string): Route {
 
   switch (screen) {
     case "findings":
-      return { project, screen, check };
     case "verdicts":
     case "reviews":
       return { project, screen, check };
@@ -113,13 +113,13 @@ export function parse(hash: string): Route {
       return { project, screen, query, page: Math.max(0, (Number.parseInt(keys.get("page") ?? "") || 1) - 1) };
     case "case":
       return { project, screen, query, case: keys.get("case") ?? "" };
-    case "report":
+    case "tool":
     case "study":
       return { project, screen, name: keys.get("name") ?? "" };
     case "studies":
     case "data":
     case "narrators":
-    case "judges":
+    case "report":
     case "plan":
       return { project, screen };
     default:

@@ -1,14 +1,14 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
 
-  import type { Verdict } from "../api/types";
+  import type { Verdict } from "../api";
   import { tip } from "./tip.svelte";
   import VerdictIcon from "./VerdictIcon.svelte";
 
   let { verdict = "neutral", hint, children }: { verdict?: Verdict; hint?: string; children: Snippet } = $props();
 </script>
 
-<span class={verdict} {@attach tip(hint)}>
+<span class={[verdict, "row gap-4 small medium nowrap"]} {@attach tip(hint)}>
   {#if verdict !== "neutral"}<VerdictIcon {verdict} size={12} />{/if}
   {@render children()}
 </span>
@@ -17,16 +17,11 @@
   span {
     display: inline-flex;
     flex: none;
-    align-items: center;
-    gap: 4px;
     height: 20px;
     padding: 0 7px;
     border-radius: 10px;
     background: var(--wash);
     color: var(--tone);
-    font-size: 12px;
-    font-weight: 500;
-    white-space: nowrap;
   }
 
   .neutral {

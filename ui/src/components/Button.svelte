@@ -18,7 +18,7 @@
   }
 
   let { kind = "plain", icon: Glyph, label, hint, href, submit, disabled, onclick, children }: Props = $props();
-  const classes = $derived(["button", kind, { square: !children }]);
+  const classes = $derived(["button row gap-6 medium nowrap", kind, { raised: kind === "plain", square: !children }]);
 </script>
 
 {#snippet content()}
@@ -45,26 +45,19 @@
   .button {
     display: inline-flex;
     flex: none;
-    align-items: center;
     justify-content: center;
-    gap: 6px;
     height: 30px;
     padding: 0 11px;
-    border: 1px solid transparent;
     border-radius: var(--radius);
-    font-weight: 500;
-    white-space: nowrap;
+  }
+
+  .button:not(.raised) {
+    border: 1px solid transparent;
   }
 
   .square {
     width: 30px;
     padding: 0;
-  }
-
-  .plain {
-    border-color: var(--line-strong);
-    background: var(--raised);
-    box-shadow: var(--shadow-small);
   }
 
   .quiet {

@@ -7,19 +7,15 @@
 </script>
 
 <details bind:open>
-  <summary class="row"><ChevronRight size={14} aria-hidden="true" />{title}</summary>
-  {#if open}<div class="stack">{@render children()}</div>{/if}
+  <summary class="row gap-4 muted medium"><ChevronRight size={14} aria-hidden="true" />{title}</summary>
+  {#if open}<div class="stack spaced">{@render children()}</div>{/if}
 </details>
 
 <style>
   summary {
-    gap: 4px;
     width: fit-content;
     min-height: 24px;
     border-radius: 4px;
-    color: var(--muted);
-    font-weight: 500;
-    cursor: pointer;
   }
 
   summary::-webkit-details-marker {
@@ -32,9 +28,5 @@
 
   [open] > summary :global(svg) {
     rotate: 90deg;
-  }
-
-  div {
-    margin-top: 10px;
   }
 </style>

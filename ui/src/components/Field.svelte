@@ -21,27 +21,13 @@
   const id = $props.id();
 </script>
 
-<div>
-  <label for={id}>{label}</label>
+<div class="stack gap-4">
+  <label class="medium" for={id}>{label}</label>
   {@render children({ id, "aria-describedby": `${id}-hint`, "aria-invalid": Boolean(problem) })}
   <p id="{id}-hint" class={["small", problem ? "problem" : "muted"]} hidden={!problem && !hint}>{problem ?? hint}</p>
 </div>
 
 <style>
-  div {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 4px;
-  }
-
-  label {
-    font-weight: 500;
-  }
-
-  p {
-    overflow-wrap: anywhere;
-  }
-
   .problem {
     color: var(--bad);
   }

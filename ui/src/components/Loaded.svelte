@@ -2,7 +2,7 @@
 <script lang="ts" generics="Value">
   import type { Snippet } from "svelte";
 
-  import type { Answer } from "../api/query.svelte";
+  import type { Answer } from "../api";
   import Failure from "./Failure.svelte";
   import Skeleton from "./Skeleton.svelte";
 

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
 
-  import type { Verdict } from "../api/types";
+  import type { Verdict } from "../api";
   import VerdictIcon from "./VerdictIcon.svelte";
 
   interface Props {

@@ -6,10 +6,10 @@
     checked: boolean;
     /** Makes it one of a group of radio buttons. */
     group?: string;
-    onchange: (checked: boolean) => void;
+    onchange?: (checked: boolean) => void;
   }
 
-  let { label, description, checked, group, onchange }: Props = $props();
+  let { label, description, checked = $bindable(), group, onchange = (on) => (checked = on) }: Props = $props();
   const id = $props.id();
 </script>
 
@@ -22,7 +22,7 @@
     aria-describedby="{id}-description"
     onchange={(event) => onchange(event.currentTarget.checked)}
   />
-  <span {id} class="name">{label}</span>
+  <span {id} class="medium">{label}</span>
   <span id="{id}-description" class="muted small description">{description}</span>
 </label>
 
@@ -33,15 +33,10 @@
     align-content: start;
     align-items: start;
     column-gap: 9px;
-    cursor: pointer;
   }
 
   input {
     margin-top: 2px;
-  }
-
-  .name {
-    font-weight: 500;
   }
 
   .description {

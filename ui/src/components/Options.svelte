@@ -1,25 +1,39 @@
-<!-- A named group of `Option`s. -->
-<script lang="ts">
-  import type { Snippet } from "svelte";
+<!-- Some choices by their names: tick boxes where `value` is a list, and otherwise radio buttons. -->
+<script lang="ts" generics="Value extends string | string[]">
+  import { toggled } from "../lists";
+  import Option from "./Option.svelte";
 
-  let { label, hint, children }: { label: string; hint?: string; children: Snippet } = $props();
+  interface Props {
+    label: string;
+    hint?: string;
+    /** Without a label, a choice shows its name. */
+    choices: { name: string; label?: string; description?: string }[];
+    value: Value;
+  }
+
+  let { label, hint, choices, value = $bindable() }: Props = $props();
+
+  const id = $props.id();
+  const group = $derived(Array.isArray(value) ? undefined : id);
+  const chosen: string[] = $derived([value as string | string[]].flat());
+
+  function choose(name: string, on: boolean): void {
+    value = (group ? name : toggled(chosen, name, on)) as Value;
+  }
 </script>
 
 <fieldset>
   <legend>{label}</legend>
   {#if hint}<p class="muted small">{hint}</p>{/if}
-  <div>{@render children()}</div>
+  <div class="fields roomy spaced">
+    {#each choices as { name, label = name, description } (name)}
+      <Option {group} {label} {description} checked={chosen.includes(name)} onchange={(on) => choose(name, on)} />
+    {/each}
+  </div>
 </fieldset>
 
 <style>
-  legend {
-    font-weight: 500;
-  }
-
   div {
-    display: grid;
-    grid-template-columns: repeat(auto-fill, minmax(220px, 1fr));
     gap: 10px 24px;
-    margin-top: 8px;
   }
 </style>

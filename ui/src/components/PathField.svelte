@@ -4,10 +4,10 @@
 </script>
 
 <script lang="ts">
-  import { host, type PathRequest } from "../api/host";
-  import { toast } from "../shell/notices.svelte";
+  import { host, type PathRequest } from "../api";
   import Button from "./Button.svelte";
   import Field from "./Field.svelte";
+  import { toast } from "./toast.svelte";
 
   interface Props {
     label: string;

@@ -1,7 +1,7 @@
 <!-- A chart drawn by the engine, with a tooltip on each mark and a link where there is one. -->
 <script lang="ts">
-  import type { Chart, Mark } from "../api/types";
-  import { moveFocus } from "../shell/keys";
+  import type { Chart, Mark } from "../api";
+  import { moveFocus } from "./keys";
   import { tip } from "./tip.svelte";
 
   let { chart, link }: { chart: Chart; link?: (mark: Mark) => string | undefined } = $props();

@@ -1,6 +1,6 @@
 <!-- Running work: its stage, how far it is, and a way to stop it. -->
 <script lang="ts">
-  import type { Work } from "../api/work.svelte";
+  import type { Work } from "../api";
   import { percent, timeLeft } from "../format";
   import Button from "./Button.svelte";
 
@@ -10,7 +10,7 @@
   const done = $derived(job && job.total > 0 ? Math.min(100, Math.floor((100 * job.done) / job.total)) : null);
 </script>
 
-<div class="row progress">
+<div class="row gap-16">
   <div class="grow">
     <div class="row">
       <span class="grow clip" role="status">{stage}…</span>
@@ -28,22 +28,8 @@
 </div>
 
 <style>
-  .progress {
-    gap: 16px;
-  }
-
-  .track {
-    height: 4px;
-    margin-top: 5px;
-    overflow: hidden;
-    border-radius: 2px;
-    background: var(--pressed);
-  }
-
   .track div {
-    height: 100%;
     border-radius: 2px;
-    background: var(--chart-accent);
     transition: width 0.2s linear;
   }
 

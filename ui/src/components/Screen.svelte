@@ -26,10 +26,10 @@
 
 <svelte:head><title>{title} · Whyso</title></svelte:head>
 
-<div class="screen">
-  <header class="row wrap">
+<div class="stack gap-0 grow screen">
+  <header class="row wrap bar line-below">
     {#if parent}
-      <a class="muted" href={parent.href}>{parent.title}</a><span class="muted" aria-hidden="true">/</span>
+      <a class="muted medium" href={parent.href}>{parent.title}</a><span class="muted" aria-hidden="true">/</span>
     {/if}
     <h1 class="clip" tabindex="-1" {@attach arrive}>{title}</h1>
     {@render beside?.()}
@@ -38,33 +38,24 @@
   </header>
   <div class="middle">
     {@render aside?.()}
-    <div class="scroll grow"><div class={layout}>{@render children()}</div></div>
+    <div class="scroll grow"><div class={["stack centered", layout]}>{@render children()}</div></div>
   </div>
   {@render footer?.()}
 </div>
 
 <style>
   .screen {
-    display: flex;
-    flex: 1;
-    flex-direction: column;
     min-height: 0;
   }
 
   header {
     flex: none;
     min-height: 49px;
-    padding: 9px 12px 9px 20px;
-    border-bottom: 1px solid var(--line);
   }
 
   h1 {
     max-width: 40%;
     margin-right: 6px;
-  }
-
-  a {
-    font-weight: 500;
   }
 
   a:hover {
@@ -79,10 +70,7 @@
 
   .form,
   .page {
-    display: flex;
-    flex-direction: column;
     gap: 32px;
-    margin: 0 auto;
     padding: 24px 24px 48px;
   }
 
@@ -95,8 +83,7 @@
   }
 
   .full {
-    display: flex;
-    flex-direction: column;
+    gap: 0;
     height: 100%;
   }
 </style>

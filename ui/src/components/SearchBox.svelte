@@ -1,7 +1,7 @@
 <!-- A screen's search. The / key leads to it, and Escape empties it. -->
 <script lang="ts">
-  import { isShortcut } from "../shell/keys";
   import { Search } from "./icons";
+  import { shortcuts } from "./keys";
 
   interface Props {
     label: string;
@@ -13,9 +13,7 @@
   let { label, value = $bindable(), ondown }: Props = $props();
   let input: HTMLInputElement;
 
-  function summon(event: KeyboardEvent): void {
-    if (event.key !== "/" || !isShortcut(event)) return;
-    event.preventDefault();
+  function summon(): void {
     input.focus();
     input.select();
   }
@@ -29,7 +27,7 @@
   }
 </script>
 
-<svelte:window onkeydown={summon} />
+<svelte:window onkeydown={shortcuts({ "/": summon })} />
 
 <div>
   <Search size={14} aria-hidden="true" />

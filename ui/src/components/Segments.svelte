@@ -1,21 +1,25 @@
-<!-- One of a few choices, all in view. A choice with an icon shows only that. -->
+<!-- One of a few choices, all in view. -->
 <script lang="ts" generics="Value">
+  import { pairs, type Choices } from "./choices";
   import type { Icon } from "./icons";
   import { tip } from "./tip.svelte";
 
   interface Props {
     label: string;
     value: Value;
-    options: (readonly [Value, string, Icon?])[];
+    options: Choices<Value>;
+    /** Shown in place of the names, in their order. */
+    icons?: Icon[];
   }
 
-  let { label, value = $bindable(), options }: Props = $props();
+  let { label, value = $bindable(), options, icons }: Props = $props();
   const name = $props.id();
 </script>
 
 <div role="radiogroup" aria-label={label}>
-  {#each options as [option, text, Glyph] (text)}
-    <label class={{ chosen: option === value, icon: Glyph }} {@attach tip(Glyph && text)}>
+  {#each pairs<Value>(options) as [option, text], at (text)}
+    {const Glyph = $derived(icons?.[at])}
+    <label class={["row muted medium nowrap", { chosen: option === value, icon: Glyph }]} {@attach tip(Glyph && text)}>
       <input type="radio" {name} aria-label={text} checked={option === value} onchange={() => (value = option)} />
       {#if Glyph}<Glyph size={14} aria-hidden="true" />{:else}{text}{/if}
     </label>
@@ -34,15 +38,10 @@
 
   label {
     position: relative;
-    display: flex;
-    align-items: center;
     height: 26px;
     padding: 0 11px;
     border: 1px solid transparent;
     border-radius: var(--radius);
-    color: var(--muted);
-    font-weight: 500;
-    white-space: nowrap;
   }
 
   .icon {

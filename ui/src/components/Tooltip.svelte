@@ -20,7 +20,7 @@
 />
 
 {#if tooltip.shown}
-  <div role="tooltip" {@attach place}>{tooltip.shown.text}</div>
+  <div class="floating small" role="tooltip" {@attach place}>{tooltip.shown.text}</div>
 {/if}
 
 <style>
@@ -31,11 +31,6 @@
     left: 0;
     max-width: 340px;
     padding: 6px 10px;
-    border: 1px solid var(--line-strong);
-    border-radius: var(--radius);
-    background: var(--raised);
-    box-shadow: var(--shadow-large);
-    font-size: 12px;
     overflow-wrap: anywhere;
     white-space: pre-line;
     pointer-events: none;

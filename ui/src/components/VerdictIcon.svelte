@@ -1,6 +1,6 @@
 <!-- A verdict as a shape and a name, so that its colour is never the only signal. -->
 <script lang="ts">
-  import type { Verdict } from "../api/types";
+  import type { Verdict } from "../api";
   import { CircleAlert, CircleCheck, CircleX, Info } from "./icons";
 
   let { verdict, size = 15 }: { verdict: Verdict; size?: number } = $props();

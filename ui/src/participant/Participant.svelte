@@ -39,7 +39,7 @@
 
 <svelte:head><title>{session.sitting?.title ?? "Study"}</title></svelte:head>
 
-<div class="participant">
+<div class="participant stack gap-16 centered">
   <h1 class={{ minor: stage?.kind !== "consent" || declined }} dir="auto">{session.sitting?.title ?? "Study"}</h1>
 
   {#if session.refusal}
@@ -51,7 +51,7 @@
   {:else if declined}
     {@render farewell("Thank you anyway", "Nothing about you has been stored.")}
   {:else if stage.kind === "consent"}
-    <p class="consent" dir="auto">{stage.text}</p>
+    <p class="lines" dir="auto">{stage.text}</p>
     <p>There are {stage.steps} questions, among them some for practice and some that check you are reading.</p>
     <div class="row wrap">
       <button type="button" class="action main" onclick={() => session.act({ kind: "join" })}>I agree, begin</button>
@@ -64,7 +64,9 @@
     <Rating {session} {stage} {onnext} />
   {:else if stage.kind === "finished"}
     <h2 tabindex="-1" {@attach announce}>Thank you. Your answers are stored.</h2>
-    <p class="card code"><span class="minor">Your completion code</span><strong>{stage.code}</strong></p>
+    <p class="card padded stack gap-0 code">
+      <span class="minor">Your completion code</span><strong>{stage.code}</strong>
+    </p>
     {#if stage.return_url}
       <a class="action main" href={stage.return_url} rel="noreferrer">Return to Prolific</a>
     {/if}
@@ -93,12 +95,7 @@
 <style>
   .participant {
     container-type: inline-size;
-    display: flex;
-    flex-direction: column;
-    gap: 16px;
-    width: 100%;
     max-width: 760px;
-    margin: 0 auto;
     padding: clamp(14px, 4vw, 48px) 16px 16px;
     font-size: 1rem;
   }
@@ -141,19 +138,8 @@
     color: var(--on-accent);
   }
 
-  .consent {
-    white-space: pre-line;
-    overflow-wrap: anywhere;
-  }
-
-  .code {
-    display: grid;
-    padding: 14px 16px;
-  }
-
   .code strong {
     font: 600 1.6em var(--mono);
-    overflow-wrap: anywhere;
     user-select: all;
   }
 

@@ -26,14 +26,14 @@
 <div id="{id}-texts" class="stack">
   {#each screen.context as { label, text }, at (at)}
     <div class="context">
-      <h3>{label}</h3>
+      <h3 class="muted">{label}</h3>
       <p dir="auto">{text}</p>
     </div>
   {/each}
   <div class="texts">
     {#each screen.texts as { label, text }, at (at)}
-      <div class="card text">
-        <h3>{label}</h3>
+      <div class="card padded lifted">
+        <h3 class="accent">{label}</h3>
         <p dir="auto">{text}</p>
       </div>
     {/each}
@@ -46,7 +46,7 @@
     <!-- The second click of a double click would answer the next question unread. -->
     <button
       type="button"
-      class={["choice", { chosen: chosen === place, aside: place === screen.options.length - 1 }]}
+      class={["choice row gap-10 medium", { chosen: chosen === place, aside: place === screen.options.length - 1 }]}
       aria-disabled={chosen !== null}
       aria-keyshortcuts={key}
       onclick={(event) => event.detail < 2 && onchoose(place)}
@@ -54,7 +54,7 @@
       {#if key}<kbd aria-hidden="true">{key}</kbd>{/if}
       <span>
         {label}
-        {#if text}<small>{text}</small>{/if}
+        {#if text}<small class="muted">{text}</small>{/if}
       </span>
     </button>
   {/each}
@@ -63,7 +63,6 @@
 <style>
   h3,
   small {
-    color: var(--muted);
     font-size: 0.82em;
   }
 
@@ -74,7 +73,6 @@
 
   p {
     white-space: pre-line;
-    overflow-wrap: anywhere;
   }
 
   .context p {
@@ -87,25 +85,12 @@
     gap: 8px;
   }
 
-  .text {
-    padding: 12px 14px;
-    box-shadow: var(--shadow-small);
-  }
-
-  .text h3 {
-    color: var(--accent-ink);
-  }
-
   .choice {
-    display: flex;
-    align-items: center;
-    gap: 10px;
     min-height: 46px;
     padding: 8px 14px;
     border: 1px solid var(--control);
     border-radius: var(--radius-large);
     background: var(--raised);
-    font-weight: 500;
     overflow-wrap: anywhere;
     touch-action: manipulation;
   }

@@ -61,9 +61,11 @@
   <div>
     <p class="row minor figures">
       <span class="grow">{position}</span>
-      {#if screen?.lesson}<strong class="practice">Practice</strong>{/if}
+      {#if screen?.lesson}<strong class="accent">Practice</strong>{/if}
     </p>
-    <progress aria-label="Progress" max={stage.steps} value={step}></progress>
+    <div class="track" role="progressbar" aria-label="Progress" aria-valuemax={stage.steps} aria-valuenow={step}>
+      <span style:width="{(100 * step) / stage.steps}%"></span>
+    </div>
   </div>
 
   {#if screen}
@@ -78,7 +80,7 @@
 
   {#if session.practised && screen?.lesson}
     {const [expected, why] = $derived(screen.lesson)}
-    <div class="lesson stack">
+    <div class="card washed stack padded">
       <p id="lesson">
         <strong>
           {session.practised.place === expected ? "Yes" : "Not quite"}: we expected “{screen.options[expected]?.label}”.
@@ -97,7 +99,7 @@
     </div>
   {/if}
 
-  <div class="row wrap minor tools">
+  <div class="row wrap minor tools nowrap">
     <button type="button" class="row" disabled={stage.step === 0} onclick={() => session.undo()}>
       {#if keys}<kbd aria-hidden="true">U</kbd>{/if}Undo
     </button>
@@ -110,43 +112,8 @@
 {/if}
 
 <style>
-  progress {
-    display: block;
-    width: 100%;
-    height: 4px;
-    margin-top: 4px;
-    overflow: hidden;
-    border: 0;
-    border-radius: 2px;
-    background: var(--pressed);
-    appearance: none;
-  }
-
-  progress::-webkit-progress-bar {
-    background: none;
-  }
-
-  progress::-webkit-progress-value {
-    background: var(--chart-accent);
-  }
-
-  progress::-moz-progress-bar {
-    background: var(--chart-accent);
-  }
-
-  .practice {
-    color: var(--accent-ink);
-  }
-
-  .lesson {
-    padding: 14px;
-    border-radius: var(--radius-large);
-    background: var(--accent-wash);
-  }
-
   .tools {
     gap: 0 20px;
-    white-space: nowrap;
   }
 
   .tools > * {

@@ -1,11 +1,7 @@
 <!-- The audit's progress, notes and failures, under every screen of a project. -->
 <script lang="ts">
-  import Button from "../components/Button.svelte";
-  import Failure from "../components/Failure.svelte";
+  import { Button, Failure, Progress, Sentence, VerdictIcon } from "../components";
   import { Play } from "../components/icons";
-  import Progress from "../components/Progress.svelte";
-  import Sentence from "../components/Sentence.svelte";
-  import VerdictIcon from "../components/VerdictIcon.svelte";
   import { count, counted } from "../format";
   import type { Project } from "./project.svelte";
   import { router } from "./router.svelte";
@@ -19,7 +15,7 @@
 </script>
 
 {#if audit.running || audit.error || finished || project.resumable}
-  <section aria-label="Audit">
+  <section class="stack gap-4 bar subtle line-above" aria-label="Audit">
     {#if audit.running}
       <Progress work={audit} />
     {:else if audit.error && audit.error.code !== "cancelled"}
@@ -54,17 +50,7 @@
 {/if}
 
 <style>
-  section {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 4px;
-    padding: 9px 12px 9px 20px;
-    border-top: 1px solid var(--line);
-    background: var(--subtle);
-  }
-
   ul {
     max-height: 72px;
-    overflow-wrap: anywhere;
   }
 </style>

@@ -2,20 +2,11 @@
 <script lang="ts">
   import { tick, untrack } from "svelte";
 
-  import { asError, call } from "../api/call";
+  import { asError, call, type ApiError, type Folder as Listing, type FolderEntry, type PathRequest } from "../api";
   import { chooser } from "../api/chooser.svelte";
-  import type { PathRequest } from "../api/host";
-  import type { ApiError, Folder as Listing, FolderEntry } from "../api/types";
-  import Badge from "../components/Badge.svelte";
-  import Button from "../components/Button.svelte";
-  import Dialog from "../components/Dialog.svelte";
-  import Failure from "../components/Failure.svelte";
+  import { Badge, Button, Dialog, Failure, moveFocus, Notice, Option, Skeleton } from "../components";
   import { CornerLeftUp, File, Folder } from "../components/icons";
-  import Notice from "../components/Notice.svelte";
-  import Option from "../components/Option.svelte";
-  import Skeleton from "../components/Skeleton.svelte";
   import { isAbsolute, join, split } from "../paths";
-  import { moveFocus } from "./keys";
 
   let { request }: { request: PathRequest } = $props();
   const { kind, title, near, extensions } = untrack(() => request);
@@ -112,7 +103,7 @@
   <div class="card scroll list" bind:this={list}>
     {#each entries as entry, at (entry.path)}
       {const Glyph = $derived(entry.is_folder ? Folder : File)}
-      <button type="button" class="row" tabindex={at ? -1 : 0} onclick={() => pick(entry)} {onkeydown}>
+      <button type="button" class="row item" tabindex={at ? -1 : 0} onclick={() => pick(entry)} {onkeydown}>
         <Glyph size={15} aria-hidden="true" />
         <span class="grow clip">{entry.name}</span>
         {#if entry.is_project}<Badge>Project</Badge>{/if}
@@ -125,28 +116,12 @@
       {/if}
     {/each}
   </div>
-  {#if extensions}<Option label="Show all files" checked={everything} onchange={(on) => (everything = on)} />{/if}
+  {#if extensions}<Option label="Show all files" bind:checked={everything} />{/if}
 </Dialog>
 
 <style>
   .list {
     height: min(320px, 42vh);
     padding: 4px;
-  }
-
-  button {
-    width: 100%;
-    height: 30px;
-    padding: 0 8px;
-    border-radius: var(--radius);
-    outline-offset: -2px;
-  }
-
-  button:hover {
-    background: var(--hover);
-  }
-
-  button :global(svg) {
-    color: var(--muted);
   }
 </style>

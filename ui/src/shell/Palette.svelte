@@ -1,8 +1,8 @@
 <!-- Every screen, command, case and recent project, by typing. -->
 <script lang="ts">
-  import { query } from "../api/query.svelte";
+  import { query } from "../api";
+  import { modal } from "../components";
   import { FolderOpen, List, Search } from "../components/icons";
-  import { modal } from "../components/modal";
   import { allCases } from "../routes";
   import { showProject } from "./commands.svelte";
   import { everywhere, within, type Entry } from "./entries";
@@ -62,7 +62,7 @@
   onpointerdown={(event) => event.target === event.currentTarget && onclose()}
   {@attach modal}
 >
-  <div class="row asking">
+  <div class="row gap-10 muted line-below asking">
     <Search size={16} aria-hidden="true" />
     <input
       class="grow"
@@ -85,7 +85,7 @@
       <!-- svelte-ignore a11y_click_events_have_key_events (the keys are the input's) -->
       <li
         id="{id}-{at}"
-        class="row"
+        class="row gap-10 item"
         role="option"
         aria-selected={at === chosen}
         onpointermove={() => (moved = at)}
@@ -97,7 +97,9 @@
       </li>
     {/each}
   </ul>
-  {#if !entries.length}<p class="muted" role="status">{cases.loading ? "Searching…" : "Nothing matches."}</p>{/if}
+  {#if !entries.length}<p class="muted padded" role="status">
+      {cases.loading ? "Searching…" : "Nothing matches."}
+    </p>{/if}
 </dialog>
 
 <style>
@@ -107,10 +109,7 @@
   }
 
   .asking {
-    gap: 10px;
     padding: 0 14px;
-    border-bottom: 1px solid var(--line);
-    color: var(--muted);
   }
 
   .asking input[role="combobox"] {
@@ -132,24 +131,11 @@
   }
 
   li {
-    gap: 10px;
-    height: 32px;
-    padding: 0 9px;
-    border-radius: var(--radius);
     cursor: pointer;
-  }
-
-  li :global(svg) {
-    flex: none;
-    color: var(--muted);
   }
 
   [aria-selected="true"] {
     background: var(--accent-wash);
     box-shadow: inset 2px 0 var(--accent);
-  }
-
-  p {
-    padding: 16px;
   }
 </style>

@@ -1,9 +1,8 @@
 <script lang="ts">
   import { untrack } from "svelte";
 
-  import { query } from "../api/query.svelte";
-  import Button from "../components/Button.svelte";
-  import Loaded from "../components/Loaded.svelte";
+  import { query } from "../api";
+  import { Button, Loaded } from "../components";
   import type { Place } from "../routes";
   import { adopt, type Project } from "./project.svelte";
   import Workbench from "./Workbench.svelte";
@@ -21,8 +20,8 @@
 {#if project}
   <Workbench {project} {place} />
 {:else}
-  <main class="stack">
-    <h1 class={{ unseen: !opening.error }}>{opening.error ? "This project can’t be opened" : "Whyso"}</h1>
+  <main class="stack centered">
+    <h1 class={opening.error ? "headline" : "unseen"}>{opening.error ? "This project can’t be opened" : "Whyso"}</h1>
     <Loaded answer={opening} waiting="Opening the project…"><span></span></Loaded>
     {#if opening.error}<div><Button href="#/">Back to the welcome screen</Button></div>{/if}
   </main>
@@ -31,11 +30,6 @@
 <style>
   main {
     max-width: 560px;
-    margin: 0 auto;
     padding: 24vh 24px 0;
-  }
-
-  h1 {
-    font-size: 18px;
   }
 </style>

@@ -1,11 +1,9 @@
 <script lang="ts">
-  import Button from "../components/Button.svelte";
+  import { Button, COMMAND_KEY, tip } from "../components";
   import { ArrowLeft, ArrowRight, Search } from "../components/icons";
-  import { tip } from "../components/tip.svelte";
   import { count } from "../format";
   import { checkOf, type Place } from "../routes";
   import { palette } from "./commands.svelte";
-  import { COMMAND_KEY } from "./keys";
   import Logo from "./Logo.svelte";
   import { destinations, forCheck } from "./places";
   import type { Project } from "./project.svelte";
@@ -25,15 +23,15 @@
   });
 </script>
 
-<nav aria-label="Project">
-  <div class="project">
+<nav class="stack scroll" aria-label="Project">
+  <div class="stack project">
     <div class="row" {@attach tip(project.path)}>
       <Logo size={22} />
       <strong class="clip">{project.view.name}</strong>
     </div>
     <Simulated {project} />
   </div>
-  <div class="row ways">
+  <div class="row gap-0 ways">
     <Button kind="quiet" icon={ArrowLeft} label="Go back" disabled={!router.hasBack} onclick={() => history.back()} />
     <Button
       kind="quiet"
@@ -47,14 +45,13 @@
       <kbd>{COMMAND_KEY} K</kbd>
     </Button>
   </div>
-  <ul>
+  <ul class="stack gap-2">
     {#each links as { name, icon: Glyph, to, within = [] } (name)}
+      {const here = $derived(
+        place.screen === "tool" ? place.name === name : [to.screen, ...within].includes(place.screen),
+      )}
       <li>
-        <a
-          class="row"
-          href={project.link(to)}
-          aria-current={[to.screen, ...within].includes(place.screen) ? "page" : null}
-        >
+        <a class="row gap-10 tab" href={project.link(to)} aria-current={here ? "page" : null}>
           <Glyph size={15} aria-hidden="true" />
           <span class="grow">{name}</span>
           {#if notes[name]}<span class="muted small figures">{notes[name]}</span>{/if}
@@ -65,11 +62,11 @@
   {#if project.view.checks.length > 1}
     <div class="checks">
       <p class="muted small">Checks</p>
-      <ul>
+      <ul class="stack gap-2">
         {#each project.view.checks as { check: name, title } (name)}
           {const here = $derived(name === check && checkOf(place) !== undefined)}
           <li>
-            <a class="row" href={project.link(forCheck(place, name))} aria-current={here ? "true" : null}>
+            <a class="row gap-10 tab" href={project.link(forCheck(place, name))} aria-current={here ? "true" : null}>
               <span class="dot"></span>{title}
             </a>
           </li>
@@ -77,7 +74,7 @@
       </ul>
     </div>
   {/if}
-  <div class="row foot">
+  <div class="row spread foot">
     <Button kind="quiet" href="#/">Projects</Button>
     <ThemeSwitch />
   </div>
@@ -85,17 +82,12 @@
 
 <style>
   nav {
-    display: flex;
-    flex-direction: column;
     gap: 14px;
     padding: 22px 10px 10px;
-    overflow-y: auto;
   }
 
   .project {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    justify-items: start;
+    align-items: start;
     gap: 8px;
     padding: 0 6px;
   }
@@ -104,31 +96,8 @@
     max-width: 100%;
   }
 
-  ul {
-    display: flex;
-    flex-direction: column;
-    gap: 2px;
-  }
-
   a {
-    gap: 10px;
     height: 30px;
-    padding: 0 10px;
-    border-radius: var(--radius);
-    color: var(--muted);
-    font-weight: 500;
-  }
-
-  a:hover {
-    color: var(--ink);
-  }
-
-  [aria-current] {
-    color: var(--ink);
-  }
-
-  [aria-current="page"] {
-    background: var(--pressed);
   }
 
   .checks p {
@@ -136,11 +105,9 @@
   }
 
   .dot {
-    width: 7px;
-    height: 7px;
     margin: 4px;
     border: 1px solid;
-    border-radius: 50%;
+    background: none;
   }
 
   [aria-current] .dot {
@@ -149,12 +116,10 @@
   }
 
   .ways {
-    gap: 0;
     margin: -4px 0 -8px;
   }
 
   .foot {
-    justify-content: space-between;
     margin-top: auto;
   }
 

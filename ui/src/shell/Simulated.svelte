@@ -1,5 +1,5 @@
 <script lang="ts">
-  import Badge from "../components/Badge.svelte";
+  import { Badge } from "../components";
   import { FlaskConical } from "../components/icons";
   import type { Project } from "./project.svelte";
 

@@ -1,10 +1,8 @@
 <script lang="ts">
-  import Failure from "../components/Failure.svelte";
-  import Notice from "../components/Notice.svelte";
-  import { toast } from "./notices.svelte";
+  import { Failure, Notice, toast } from "../components";
 </script>
 
-<div role="status" class={{ shown: toast.message }}>
+<div role="status" class={{ floating: toast.message }}>
   {#if typeof toast.message === "string"}
     <Notice verdict="passed">{toast.message}</Notice>
   {:else if toast.message}
@@ -16,14 +14,9 @@
   div {
     position: fixed;
     z-index: 20;
+    border-radius: 9px;
     right: 20px;
     bottom: 72px;
     max-width: min(480px, 90vw);
-  }
-
-  .shown {
-    border: 1px solid var(--line-strong);
-    border-radius: 9px;
-    box-shadow: var(--shadow-large);
   }
 </style>

@@ -1,8 +1,6 @@
 <!-- Why a project's edits are not saved yet, if there is a reason. -->
 <script lang="ts">
-  import Failure from "../components/Failure.svelte";
-  import Notice from "../components/Notice.svelte";
-  import Sentence from "../components/Sentence.svelte";
+  import { Failure, Notice, Sentence } from "../components";
   import { someOf } from "../format";
   import type { Project } from "./project.svelte";
 

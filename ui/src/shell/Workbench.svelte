@@ -1,11 +1,11 @@
 <!-- An open project: the sidebar, the state of the audit, and the screen that the address names. -->
 <script lang="ts">
-  import { caseViews } from "../checks";
+  import { checkNamed } from "../checks/planned";
+  import { checkOf, type Place } from "../routes";
   import Cases from "../screens/cases/Cases.svelte";
   import Data from "../screens/data/Data.svelte";
   import Findings from "../screens/findings/Findings.svelte";
   import NoResults from "../screens/findings/NoResults.svelte";
-  import Judges from "../screens/judges/Judges.svelte";
   import CostDialog from "../screens/narrators/CostDialog.svelte";
   import Narrators from "../screens/narrators/Narrators.svelte";
   import Plan from "../screens/plan/Plan.svelte";
@@ -13,10 +13,10 @@
   import NewStudy from "../screens/studies/NewStudy.svelte";
   import Studies from "../screens/studies/Studies.svelte";
   import Study from "../screens/studies/Study.svelte";
-  import { checkOf, type Place } from "../routes";
   import AuditBar from "./AuditBar.svelte";
   import { keepEdits } from "./drafts";
   import EarlierRun from "./EarlierRun.svelte";
+  import { tools } from "./places";
   import type { Project } from "./project.svelte";
   import Sidebar from "./Sidebar.svelte";
 
@@ -31,15 +31,16 @@
 <!-- Another tab, or the command line, may have been at work meanwhile. -->
 <svelte:window onfocus={() => project.refresh()} />
 
-<div class="workbench">
+<div class="workbench tall">
   <Sidebar {project} {place} check={check?.check ?? ""} />
-  <main class="card">
+  <main class="card stack gap-0 cropped lifted">
     {#if place.screen === "data"}
       <Data {project} />
     {:else if place.screen === "narrators"}
       <Narrators {project} />
-    {:else if place.screen === "judges"}
-      <Judges {project} />
+    {:else if place.screen === "tool"}
+      {const View = $derived(tools.find(({ name }) => name === place.name)?.View ?? Plan)}
+      <View {project} />
     {:else if place.screen === "studies"}
       <Studies {project} />
     {:else if place.screen === "study" && place.name}
@@ -55,7 +56,7 @@
     {:else if place.screen === "cases"}
       <Cases {project} query={{ ...place.query, check: check.check }} page={place.page} />
     {:else if place.screen === "case"}
-      {const CaseView = $derived(caseViews[check.check])}
+      {const CaseView = $derived(checkNamed(check.check)?.Case)}
       <CaseView {project} query={{ ...place.query, check: check.check }} id={place.case} />
     {:else}
       <Findings {project} {place} {check} />
@@ -71,15 +72,10 @@
     display: grid;
     grid-template-rows: minmax(0, 1fr);
     grid-template-columns: 200px minmax(0, 1fr);
-    height: 100%;
   }
 
   main {
-    display: flex;
-    flex-direction: column;
     margin: 8px 8px 8px 0;
-    overflow: hidden;
-    box-shadow: var(--shadow-small);
   }
 
   @media (width < 720px) {

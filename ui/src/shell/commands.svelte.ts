@@ -1,10 +1,8 @@
 // What the welcome screen's buttons and the window's menu both do.
 
-import { call } from "../api/call";
-import { host, type MenuCommand } from "../api/host";
-import { Work } from "../api/work.svelte";
+import { call, host, Work, type MenuCommand } from "../api";
+import { toast } from "../components";
 import { router } from "./router.svelte";
-import { toast } from "./notices.svelte";
 
 export const sample = new Work();
 export const palette = $state({ open: false });

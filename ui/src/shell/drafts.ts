@@ -1,6 +1,6 @@
 // Unsaved edits of a plan outlive a reload, each tab's own, and the latest outlive the window too.
 
-import type { Plan } from "../api/types";
+import type { Plan } from "../api";
 
 /** Texts that were typed for prompts, by language model and then by prompt. */
 export type TypedPrompts = Record<string, Record<string, string>>;

@@ -1,12 +1,13 @@
 // The screens of a project, for the sidebar, the tabs and the palette alike.
 
+import { checks } from "../checks";
+import type { Check } from "../checks/check";
 import {
   ChartNoAxesColumn,
   Database,
   FileText,
   List,
   MessageSquareQuote,
-  Scale,
   SlidersHorizontal,
   Users,
   type Icon,
@@ -22,6 +23,8 @@ export interface Destination {
   /** Other words by which it is searched for. */
   also: string;
 }
+
+export const tools: NonNullable<Check["tools"]> = checks.flatMap((check) => check.tools ?? []);
 
 export function findingsTabs(check: string): [string, Place][] {
   return [
@@ -48,7 +51,7 @@ export function destinations(check: string, query = allCases(check)): Destinatio
     { name: "Cases", icon: List, to: { screen: "cases", query, page: 0 }, within: ["case"], also: "examples pin" },
     { name: "Data", icon: Database, to: { screen: "data" }, also: "files import model preflight" },
     { name: "Narrators", icon: MessageSquareQuote, to: { screen: "narrators" }, also: "llm ollama prompts keys" },
-    { name: "Judges", icon: Scale, to: { screen: "judges" }, also: "calibrate train labels" },
+    ...tools.map(({ name, icon, also }): Destination => ({ name, icon, to: { screen: "tool", name }, also })),
     { name: "Plan", icon: SlidersHorizontal, to: { screen: "plan" }, also: "settings thresholds groups lock amend" },
     { name: "Studies", icon: Users, to: { screen: "studies" }, within: ["study"], also: "participants raters kiosk" },
     { name: "Report", icon: FileText, to: { screen: "report" }, also: "verify print html" },

@@ -1,12 +1,20 @@
 import { SvelteMap } from "svelte/reactivity";
 
-import { asError, call } from "../api/call";
-import type { ApiError, CheckState, Job, Plan, ProjectView, ServerCost } from "../api/types";
-import { Work } from "../api/work.svelte";
-import { allFinished } from "../components/unfinished";
+import {
+  asError,
+  call,
+  Work,
+  type ApiError,
+  type CheckState,
+  type Job,
+  type Plan,
+  type ProjectView,
+  type ServerCost,
+} from "../api";
+import { allFinished } from "../components";
 import { address, type Place } from "../routes";
 import { PreflightRun } from "../screens/data/preflight.svelte";
-import { namesServers } from "../screens/narrators/cast";
+import { namesServers } from "../screens/narrators/narrators";
 import { keptEdits, type Edits, type TypedPrompts } from "./drafts";
 import { merged } from "./merging";
 import { router } from "./router.svelte";

@@ -1,11 +1,9 @@
 <!-- What one vendor says: an order of factors, and the effects of changes. -->
 <script lang="ts">
-  import type { ClaimedEffect, ConceptGraph, VendorClaim } from "../../api/types";
-  import Button from "../../components/Button.svelte";
-  import { Plus, X } from "../../components/icons";
-  import NumberField from "../../components/NumberField.svelte";
-  import Select from "../../components/Select.svelte";
-  import { toggled } from "../toggled";
+  import type { ClaimedEffect, ConceptGraph, VendorClaim } from "../../api";
+  import { Button, NumberField, RemoveButton, Select, type Choices } from "../../components";
+  import { Plus } from "../../components/icons";
+  import { toggled } from "../../lists";
   import { words } from "./layout";
 
   let { claim = $bindable(), graph }: { claim: VendorClaim; graph: ConceptGraph } = $props();
@@ -13,9 +11,9 @@
   const concepts = $derived(graph.nodes.filter((_, at) => at !== graph.outcome));
   const classes = $derived(graph.nodes[graph.outcome]?.values ?? []);
   const names = $derived([...new Set([...claim.order, ...concepts.map(({ name }) => name)])]);
-  const valuesOf = (concept: string): (readonly [string | null, string])[] => [
+  const valuesOf = (concept: string): Choices<string | null> => [
     [null, "Any"],
-    ...(concepts.find(({ name }) => name === concept)?.values ?? []).map((value) => [value, value] as const),
+    ...(concepts.find(({ name }) => name === concept)?.values ?? []),
   ];
 
   /** An effect needs a direction, so it starts with one. */
@@ -29,13 +27,15 @@
   }
 </script>
 
-<fieldset class="stack order">
-  <legend>Order of factors <span class="muted small">Choose them in turn, the most important first.</span></legend>
-  <div class="row wrap">
+<fieldset>
+  <legend>Order of factors</legend>
+  <p class="muted small">Choose them in turn, the most important first.</p>
+  <div class="row wrap spaced">
     {#each names as name (name)}
       {const place = $derived(claim.order.indexOf(name))}
       <button
         type="button"
+        class="chip"
         aria-pressed={place >= 0}
         onclick={() => (claim.order = toggled(claim.order, name, place < 0))}
       >
@@ -46,7 +46,7 @@
 </fieldset>
 
 {#each claim.effects as rule, at (rule)}
-  <div class="effect" role="group" aria-label="Effect {at + 1}">
+  <div class="effect divided level" role="group" aria-label="Effect {at + 1}">
     <Select
       label="Concept"
       options={concepts.map(({ name }) => [name, words(name)])}
@@ -54,8 +54,8 @@
     />
     <Select label="From" options={valuesOf(rule.concept)} bind:value={rule.from} />
     <Select label="To" options={valuesOf(rule.concept)} bind:value={rule.to} />
-    <Button kind="quiet" icon={X} label="Remove effect {at + 1}" onclick={() => claim.effects.splice(at, 1)} />
-    <div class="fields">
+    <RemoveButton label="Remove effect {at + 1}" onclick={() => claim.effects.splice(at, 1)} />
+    <div class="fields roomy span-all level">
       {#each new Set([...classes, ...Object.keys(rule.effect)]) as name (name)}
         <NumberField
           label="Change in “{name}”"
@@ -77,40 +77,9 @@
 </div>
 
 <style>
-  legend {
-    margin-bottom: 6px;
-    font-weight: 500;
-  }
-
-  legend span {
-    margin-left: 6px;
-    font-weight: 400;
-  }
-
-  .order button {
-    padding: 3px 10px;
-    border: 1px dashed var(--control);
-    border-radius: 99px;
-  }
-
-  .order [aria-pressed="true"] {
-    border: 1px solid var(--chart-accent);
-    background: var(--accent-wash);
-    color: var(--accent-ink);
-  }
-
   .effect {
     display: grid;
     grid-template-columns: repeat(3, minmax(0, 1fr)) auto;
-    align-items: end;
     gap: 10px 16px;
-    padding-top: 12px;
-    border-top: 1px solid var(--line);
-  }
-
-  .fields {
-    grid-column: 1 / -1;
-    grid-template-columns: repeat(auto-fill, minmax(220px, 1fr));
-    align-items: end;
   }
 </style>

@@ -1,10 +1,8 @@
 <!-- Vendors' claims, each graded like a method. -->
 <script lang="ts">
-  import type { ConceptGraph, ConceptsPlan } from "../../api/types";
-  import Button from "../../components/Button.svelte";
-  import Dialog from "../../components/Dialog.svelte";
+  import type { ConceptGraph, ConceptsPlan } from "../../api";
+  import { Button, Dialog, TextField } from "../../components";
   import { Plus } from "../../components/icons";
-  import TextField from "../../components/TextField.svelte";
   import Claim from "./Claim.svelte";
 
   let { claims = $bindable(), graph }: { claims: ConceptsPlan["claims"]; graph: ConceptGraph } = $props();

@@ -1,8 +1,7 @@
 <!-- How the model's prediction moved, and how each method thought it would. -->
 <script lang="ts">
-  import type { ConceptCase, ConceptChange } from "../../api/types";
-  import Badge from "../../components/Badge.svelte";
-  import { tip } from "../../components/tip.svelte";
+  import type { ConceptCase, ConceptChange } from "../../api";
+  import { Badge, tip } from "../../components";
   import { amount, difference, percent } from "../../format";
 
   interface Props {
@@ -27,10 +26,10 @@
   {#each effect as value, at (at)}
     <td>
       <div class="row">
-        <span class="figures size">{points(value)}</span>
-        <span class="grow track" aria-hidden="true">
+        <span class="number nowrap size">{points(value)}</span>
+        <span class="grow axis" aria-hidden="true">
           <span
-            class={["bar", { isTruth }]}
+            class={["effect", { isTruth }]}
             style:left="{place(Math.min(0, value))}%"
             style:width="{(50 * Math.abs(value)) / reach}%"
           ></span>
@@ -41,13 +40,13 @@
   {/each}
 {/snippet}
 
-<div class="card">
-  <table aria-label="True and estimated effects">
+<div class="card cropped">
+  <table class="even" aria-label="True and estimated effects">
     <thead>
       <tr>
-        <th scope="col" class="method">Method</th>
+        <th scope="col" style:width="200px">Method</th>
         {#each view.setup.classes as name, at (at)}<th scope="col">{name}</th>{/each}
-        <th scope="col" class="number error">Error distance</th>
+        <th scope="col" class="number" style:width="116px">Error distance</th>
       </tr>
     </thead>
     <tbody>
@@ -66,10 +65,10 @@
         <td></td>
       </tr>
       {#each estimates as row (row.method)}
-        <tr class={{ marked: row.method === method }}>
+        <tr class={{ subtle: row.method === method }}>
           <th scope="row">
             <span
-              class={{ told: row.evidence }}
+              class={{ evidenced: row.evidence }}
               {@attach tip(row.evidence ? `From this text: ${row.evidence}` : undefined)}
             >
               {row.method}
@@ -91,14 +90,6 @@
 </div>
 
 <style>
-  .card {
-    overflow: hidden;
-  }
-
-  table {
-    table-layout: fixed;
-  }
-
   tbody :is(th, td) {
     padding-block: 5px;
   }
@@ -107,36 +98,22 @@
     border-left: 1px solid var(--line);
   }
 
-  .method {
-    width: 200px;
-  }
-
-  .error {
-    width: 116px;
-  }
-
-  .marked {
-    background: var(--subtle);
-  }
-
-  .told {
+  .evidenced {
     text-decoration: underline dotted var(--control);
     text-underline-offset: 3px;
   }
 
   .size {
     width: 5ch;
-    text-align: right;
-    white-space: nowrap;
   }
 
-  .track {
+  .axis {
     position: relative;
     height: 16px;
     background: linear-gradient(var(--line-strong), var(--line-strong)) center / 1px 100% no-repeat;
   }
 
-  .bar {
+  .effect {
     position: absolute;
     top: 4px;
     height: 8px;

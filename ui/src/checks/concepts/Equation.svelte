@@ -1,10 +1,7 @@
 <!-- One node of a world: its causes with their weights, and its noise. -->
 <script lang="ts">
-  import type { ConceptFile, WorldFile } from "../../api/types";
-  import Button from "../../components/Button.svelte";
-  import { X } from "../../components/icons";
-  import NumberField from "../../components/NumberField.svelte";
-  import Select from "../../components/Select.svelte";
+  import type { ConceptFile, WorldFile } from "../../api";
+  import { Button, NumberField, RemoveButton, Select } from "../../components";
   import { causeOf, removed, withArrow, withConcept, withoutArrow } from "./editing";
   import { words } from "./layout";
 
@@ -32,15 +29,13 @@
   </div>
   <div class="fields">
     {#each Object.entries(concept.weights) as [key, weight] (key)}
-      <div class="row weight">
+      <div class="row level gap-2">
         <NumberField
           label="Weight of {words(key)}"
           fractional
           bind:value={() => weight ?? 0, (value) => change({ weights: { ...concept.weights, [key]: value } })}
         />
-        <Button
-          kind="quiet"
-          icon={X}
+        <RemoveButton
           label="Remove the arrow from {words(causeOf(key))}"
           onclick={() => onedit(withoutArrow(world, causeOf(key), concept))}
         />
@@ -69,10 +64,3 @@
     />
   </div>
 </section>
-
-<style>
-  .weight {
-    align-items: end;
-    gap: 2px;
-  }
-</style>

@@ -1,11 +1,7 @@
 <!-- Sets a concept of one text. The audit's own changes are stored, and any other is worked out afresh. -->
 <script lang="ts">
-  import { query } from "../../api/query.svelte";
-  import type { ConceptCase, ConceptChange } from "../../api/types";
-  import Loaded from "../../components/Loaded.svelte";
-  import Notice from "../../components/Notice.svelte";
-  import Section from "../../components/Section.svelte";
-  import Select from "../../components/Select.svelte";
+  import { query, type ConceptCase, type ConceptChange } from "../../api";
+  import { Loaded, Notice, Section, Select } from "../../components";
   import type { Lens } from "../../routes";
   import Effects from "./Effects.svelte";
   import Graph from "./Graph.svelte";
@@ -55,9 +51,9 @@
   }
 </script>
 
-<div class="stack explorer">
+<div class="stack gap-20 case">
   <div class="card">
-    <div class="row wrap bar">
+    <div class="row wrap bar line-below">
       <Select
         inline
         label="Set"
@@ -67,9 +63,7 @@
       <Select
         inline
         label="To"
-        options={(graph.nodes[chosen]?.values ?? [])
-          .filter((value) => targets(chosen).includes(value))
-          .map((value) => [value, value])}
+        options={(graph.nodes[chosen]?.values ?? []).filter((value) => targets(chosen).includes(value))}
         bind:value={() => wanted?.to ?? "", (to) => set(chosen, to)}
       />
       <span class="grow"></span>
@@ -91,11 +85,11 @@
         onchoose={(node) => set(node)}
       />
     </div>
-    <p class="muted foot" role="status">
+    <p class="muted bar line-above" role="status">
       {#if shown}
-        <strong>{words(shown.edit.concept)}</strong> goes from {shown.edit.from} to {shown.edit.to}.
+        <strong class="ink medium">{words(shown.edit.concept)}</strong> goes from {shown.edit.from} to {shown.edit.to}.
         {#each followers as node (node)}
-          <span><strong>{words(nameOf(node))}</strong> follows, from {before(node)} to {after(node)}.</span>
+          <strong class="ink medium">{words(nameOf(node))}</strong> follows, from {before(node)} to {`${after(node)}. `}
         {:else}
           Nothing else changes.
         {/each}
@@ -123,50 +117,3 @@
     {/snippet}
   </Loaded>
 </div>
-
-<style>
-  .explorer {
-    gap: 18px;
-    width: 100%;
-    max-width: 1200px;
-    margin: 0 auto;
-    padding: 20px;
-    overflow-wrap: anywhere;
-  }
-
-  .bar {
-    padding: 9px 12px;
-    border-bottom: 1px solid var(--line);
-  }
-
-  .chip {
-    padding: 3px 10px;
-    border: 1px solid var(--line-strong);
-    border-radius: 99px;
-  }
-
-  .chip:hover {
-    background: var(--hover);
-  }
-
-  .chip[aria-pressed="true"] {
-    border-color: var(--chart-accent);
-    background: var(--accent-wash);
-    color: var(--accent-ink);
-    font-weight: 500;
-  }
-
-  .foot {
-    padding: 9px 16px;
-    border-top: 1px solid var(--line);
-  }
-
-  .foot span {
-    margin-right: 0.3em;
-  }
-
-  strong {
-    color: var(--ink);
-    font-weight: 500;
-  }
-</style>

@@ -1,7 +1,7 @@
 <!-- The table behind a plan's [concepts], if it has one, with the settings for reading it. -->
 <script lang="ts">
-  import type { ConceptsPlan } from "../../api/types";
-  import Section from "../../components/Section.svelte";
+  import type { ConceptsPlan } from "../../api";
+  import { Section } from "../../components";
   import FileCard from "../../screens/data/FileCard.svelte";
 
   let { settings = $bindable() }: { settings: ConceptsPlan } = $props();

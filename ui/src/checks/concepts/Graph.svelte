@@ -1,7 +1,7 @@
 <!-- A causal graph whose nodes can be chosen. A change lights up its way through, one arrow after another. -->
 <script lang="ts">
-  import type { ConceptGraph } from "../../api/types";
-  import { tip } from "../../components/tip.svelte";
+  import type { ConceptGraph } from "../../api";
+  import { tip } from "../../components";
   import { arrange, clipped, NODE_HEIGHT, words } from "./layout";
 
   interface Props {
@@ -31,6 +31,7 @@
 </script>
 
 <svg
+  class="centered"
   viewBox="0 0 {placed.width} {placed.height}"
   style:max-width="{placed.width}px"
   role="group"
@@ -92,8 +93,6 @@
 <style>
   svg {
     display: block;
-    width: 100%;
-    margin: 0 auto;
   }
 
   .edge {

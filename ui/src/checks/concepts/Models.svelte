@@ -1,12 +1,7 @@
 <!-- The explained model, those beside it, and the methods with the models that they need. -->
 <script lang="ts">
-  import type { Choice, ConceptChoices, ConceptsPlan } from "../../api/types";
-  import Disclosure from "../../components/Disclosure.svelte";
-  import NumberField from "../../components/NumberField.svelte";
-  import PathField from "../../components/PathField.svelte";
-  import Select from "../../components/Select.svelte";
-  import TextField from "../../components/TextField.svelte";
-  import Ticks from "../Ticks.svelte";
+  import type { Choice, ConceptChoices, ConceptsPlan } from "../../api";
+  import { Disclosure, NumberField, Options, PathField, Select, TextField } from "../../components";
 
   interface Props {
     settings: ConceptsPlan;
@@ -32,11 +27,11 @@
   }
 </script>
 
-<div class="card padded stack models">
+<div class="card padded stack gap-20">
   <Select
     label="Explained model"
     hint={named.find(({ name }) => name === settings.model)?.description}
-    options={[...named.map(({ name }) => [name, name] as const), ["", "My own, in ONNX"]]}
+    options={[...named.map(({ name }) => name), ["", "My own, in ONNX"]]}
     bind:value={() => (isNamed(settings.model) ? settings.model : ""), explain}
   />
   {#if !isNamed(settings.model)}
@@ -47,11 +42,11 @@
       bind:value={() => settings.model, (path) => explain(path ?? "")}
     />
   {/if}
-  <Ticks
+  <Options
     label="Explainers"
     hint="Each estimates how the model would move."
     choices={choices.methods}
-    bind:ticked={settings.methods}
+    bind:value={settings.methods}
   />
   {#if settings.methods.some((name) => name.startsWith("cf-gen"))}
     <Select
@@ -59,16 +54,16 @@
       hint={servers.length
         ? "The language model that edits texts."
         : "Add a language model on the Narrators screen first."}
-      options={[[null, "None"], ...servers.map((name) => [name, name] as const)]}
+      options={[[null, "None"], ...servers]}
       bind:value={settings.editor}
     />
   {/if}
   <Disclosure title="Other models and encoders">
-    <Ticks
+    <Options
       label="Models to set beside it"
       hint="Only their sensitivity is measured."
       choices={beside}
-      bind:ticked={settings.other_models}
+      bind:value={settings.other_models}
     />
     {#key settings.other_models.length}
       <PathField
@@ -103,9 +98,3 @@
     />
   </Disclosure>
 </div>
-
-<style>
-  .models {
-    gap: 18px;
-  }
-</style>

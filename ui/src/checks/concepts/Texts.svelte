@@ -1,7 +1,7 @@
 <!-- A text beside its counterfactual. -->
 <script lang="ts">
-  import type { ConceptChange } from "../../api/types";
-  import Marked from "../Marked.svelte";
+  import type { ConceptChange } from "../../api";
+  import { WordDiff } from "../../components";
 
   let { change }: { change: ConceptChange } = $props();
   const sides = $derived([
@@ -10,37 +10,15 @@
   ] as const);
 </script>
 
-<div class="card texts">
+<div class="card tiles gap-0">
   {#each sides as [title, words], at (title)}
-    <section class="padded" aria-label={title}>
-      <h2 class="muted small">{title}</h2>
+    <section class={["padded", at > 0 && "line-left"]} aria-label={title}>
+      <h2 class="caption">{title}</h2>
       {#if words.length}
-        <blockquote><Marked {words} changed={at > 0} /></blockquote>
+        <blockquote><WordDiff {words} changed={at > 0} /></blockquote>
       {:else}
         <p class="muted">There is no text, as {change.edit.reason}.</p>
       {/if}
     </section>
   {/each}
 </div>
-
-<style>
-  .texts {
-    display: grid;
-    grid-template-columns: repeat(2, minmax(0, 1fr));
-  }
-
-  section + section {
-    border-left: 1px solid var(--line);
-  }
-
-  h2 {
-    margin-bottom: 4px;
-    font-size: 12px;
-    font-weight: 400;
-    letter-spacing: 0;
-  }
-
-  blockquote {
-    white-space: pre-wrap;
-  }
-</style>

@@ -2,27 +2,19 @@
 <script lang="ts" module>
   import { SvelteMap } from "svelte/reactivity";
 
-  import type { WorldView } from "../../api/types";
+  import type { WorldView } from "../../api";
 
   /** Edits that are not saved yet, by project and by the world that they began from. They outlive the screen. */
   const edits = new SvelteMap<string, WorldView>();
 </script>
 
 <script lang="ts">
-  import { asError, call } from "../../api/call";
-  import { host } from "../../api/host";
-  import type { ApiError, WorldFile } from "../../api/types";
-  import Button from "../../components/Button.svelte";
-  import Dialog from "../../components/Dialog.svelte";
-  import Failure from "../../components/Failure.svelte";
+  import { asError, call, type ApiError, type WorldFile } from "../../api";
+  import { Button, Dialog, Failure, Notice, saveAs, TextField, unfinished } from "../../components";
   import { Plus } from "../../components/icons";
-  import Notice from "../../components/Notice.svelte";
-  import TextField from "../../components/TextField.svelte";
-  import { unfinished } from "../../components/unfinished";
   import { amount } from "../../format";
-  import { toast } from "../../shell/notices.svelte";
+  import { listed } from "../../lists";
   import { router } from "../../shell/router.svelte";
-  import { listed } from "../recourse/editing";
   import { added } from "./editing";
   import Equation from "./Equation.svelte";
   import Graph from "./Graph.svelte";
@@ -63,14 +55,8 @@
     adding = null;
   }
 
-  async function save(): Promise<string | void> {
-    const path = await host.choosePath({
-      kind: "save",
-      title: "Save the world as",
-      near: "world.toml",
-      extensions: ["toml"],
-    });
-    if (!path || !view.file) return;
+  async function save(path: string): Promise<string | void> {
+    if (!view.file) return;
     await call("SaveWorld", { world: view.file, project, path });
     undo();
     onsave(path);
@@ -114,7 +100,9 @@
         Save these edits as a world of your own, or undo them, before you save or run the plan.
         {#snippet actions()}
           <Button onclick={undo}>Undo the edits</Button>
-          <Button kind="primary" onclick={() => toast.report(save)}>Save the world…</Button>
+          <Button kind="primary" onclick={() => saveAs("Save the world as", "world.toml", save)}>
+            Save the world…
+          </Button>
         {/snippet}
       </Notice>
     </div>

@@ -1,6 +1,6 @@
 // Edits of a world. Each gives a new one, which the engine then checks.
 
-import type { ConceptFile, WorldFile } from "../../api/types";
+import type { ConceptFile, WorldFile } from "../../api";
 
 const USUAL_WEIGHT = 0.3;
 

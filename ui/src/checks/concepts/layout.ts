@@ -2,7 +2,7 @@
 
 import { Graph, layout, type EdgeLabel, type GraphLabel, type NodeLabel, type Point } from "@dagrejs/dagre";
 
-import type { ConceptGraph } from "../../api/types";
+import type { ConceptGraph } from "../../api";
 
 export const NODE_HEIGHT = 46;
 const ARROW = 7;

@@ -1,11 +1,8 @@
 <!-- The seeker's messages, each followed by the person's reply and the responder's, side by side. -->
 <script lang="ts">
-  import type { DialogueCase, ReplyRow, TurnRow } from "../../api/types";
-  import Badge from "../../components/Badge.svelte";
-  import Button from "../../components/Button.svelte";
-  import Empty from "../../components/Empty.svelte";
+  import type { DialogueCase, ReplyRow, TurnRow } from "../../api";
+  import { Badge, Button, Empty, Notice } from "../../components";
   import { Play } from "../../components/icons";
-  import Notice from "../../components/Notice.svelte";
   import { counted } from "../../format";
   import type { Project } from "../../shell/project.svelte";
   import Unsaved from "../../shell/Unsaved.svelte";
@@ -56,13 +53,13 @@
   />
 {/snippet}
 
-<div class={["stack conversation", { alone: responder === null }]}>
+<div class={["stack gap-16 case", { alone: responder === null }]}>
   {#if view.turn === 0}
     <Empty
       title="No recommender turn"
       text="Only the seeker speaks in this dialogue, so there is nothing to compare."
     />
-    {#if view.turns[0]?.seeker}<p class="seeker">{view.turns[0].seeker}</p>{/if}
+    {#if view.turns[0]?.seeker}<p class="seeker lines">{view.turns[0].seeker}</p>{/if}
   {:else}
     <div>
       <div class="row">
@@ -72,20 +69,22 @@
       <p class="muted">{view.annotator} Choose a tag to correct it.</p>
     </div>
 
-    <ol class="stack" aria-label="Conversation">
+    <ol class="stack gap-4" aria-label="Conversation">
       {#each view.turns as person (person.turn)}
         {const own = $derived(replyAt(person.turn))}
         {const current = $derived(person.turn === view.turn)}
         <li
-          class={["stack", { current }]}
+          class={["stack", { current, washed: current }]}
           aria-label="Turn {person.turn}"
           aria-current={current}
           {@attach (item) => void (current && item.scrollIntoView({ block: "nearest" }))}
         >
-          <div class="row asked">
-            <span class="muted small figures number">Turn {person.turn}</span>
+          <div class="row gap-0">
+            <span class="muted small figures turn">Turn {person.turn}</span>
             <div class="grow">
-              {#if person.seeker}<p class="seeker"><span class="unseen">The seeker: </span>{person.seeker}</p>{/if}
+              {#if person.seeker}<p class="seeker lines">
+                  <span class="unseen">The seeker: </span>{person.seeker}
+                </p>{/if}
             </div>
             {#if matches.includes(person)}
               <Badge verdict="passed">Same strategy</Badge>
@@ -100,7 +99,7 @@
             {#if own}{@render reply(own, own.responder, own.responder)}{/if}
           </div>
           {#if person.closing}
-            <p class="seeker closing"><span class="unseen">The seeker: </span>{person.closing}</p>
+            <p class="seeker lines closing"><span class="unseen">The seeker: </span>{person.closing}</p>
           {/if}
         </li>
       {/each}
@@ -108,7 +107,7 @@
   {/if}
 
   {#if pending}
-    <div class="stack pending">
+    <div class="stack floating pending">
       <Unsaved {project} />
       <Notice urgent>
         {counted(pending, "changed tag")}
@@ -125,22 +124,13 @@
 </div>
 
 <style>
-  .conversation {
+  .case {
     --gutter: 60px;
-    gap: 16px;
-    width: 100%;
     max-width: 1100px;
-    margin: 0 auto;
-    padding: 20px;
-    overflow-wrap: anywhere;
   }
 
   .alone {
     max-width: 760px;
-  }
-
-  ol {
-    gap: 4px;
   }
 
   li {
@@ -153,19 +143,14 @@
 
   .current {
     border-color: var(--chart-accent);
-    background: var(--accent-wash);
   }
 
-  .asked {
-    gap: 0;
-  }
-
-  .number {
+  .turn {
     flex: none;
     width: var(--gutter);
   }
 
-  .current .number {
+  .current .turn {
     color: var(--accent-ink);
     font-weight: 600;
   }
@@ -176,7 +161,6 @@
     padding: 6px 12px;
     border-radius: 14px 14px 14px 4px;
     background: var(--pressed);
-    white-space: pre-wrap;
   }
 
   .replies {
@@ -194,8 +178,5 @@
   .pending {
     position: sticky;
     bottom: 16px;
-    border-radius: var(--radius-large);
-    background: var(--surface);
-    box-shadow: var(--shadow-large);
   }
 </style>

@@ -1,8 +1,7 @@
 <!-- One reply with its tag, which is also the control that corrects it. -->
 <script lang="ts">
-  import type { ReplyRow, Strategy, TurnRow } from "../../api/types";
-  import Badge from "../../components/Badge.svelte";
-  import Select from "../../components/Select.svelte";
+  import type { ReplyRow, Strategy, TurnRow } from "../../api";
+  import { Badge, Select } from "../../components";
   import { capitalised } from "../../format";
   import Calls from "../../screens/narrators/Calls.svelte";
 
@@ -24,7 +23,7 @@
   const shown = $derived(planned ?? own);
   const options = $derived([
     ...(own === null ? [[null, used === null ? "None" : "The annotator’s"] as const] : []),
-    ...strategies.map(({ name }) => [name, name] as const),
+    ...strategies.map(({ name }) => name),
   ]);
   const others = $derived(
     [...new Set(row.strategies)].filter((name) => name !== row.strategy && name !== "no_strategy"),
@@ -41,9 +40,9 @@
   );
 </script>
 
-<div class="card stack" role="group" aria-label={who}>
+<div class="card stack gap-6" role="group" aria-label={who}>
   <div class="row wrap head">
-    <h3 class="grow clip muted small">{who}</h3>
+    <h3 class="grow clip muted small medium">{who}</h3>
     {#if row.titles.length}<Badge hint={row.titles.join("; ")}>New title</Badge>{/if}
     {#if planned !== used}
       <Badge verdict="warning">Not run yet</Badge>
@@ -59,7 +58,7 @@
   {#if row.text === null}
     <p class="grow muted">Unscored. {capitalised(row.reason ?? "")}.</p>
   {:else}
-    <p class="grow said">{row.text}</p>
+    <p class="grow lines">{row.text}</p>
   {/if}
   {#if remarks.length}<p class="muted small">{remarks.join(" ")}</p>{/if}
   {#if "calls" in row && row.calls.length}
@@ -69,20 +68,10 @@
 
 <style>
   .card {
-    gap: 6px;
     padding: 8px 8px 10px 12px;
-    background: var(--surface);
   }
 
   .head {
     min-height: 30px;
-  }
-
-  h3 {
-    font-weight: 500;
-  }
-
-  .said {
-    white-space: pre-wrap;
   }
 </style>

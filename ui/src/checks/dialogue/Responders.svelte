@@ -1,27 +1,16 @@
 <!-- Who replies in the person's place, and the plan's [responder.NAME] tables. -->
 <script lang="ts">
-  import type { DialogueChoices, Plan, ResponderPlan } from "../../api/types";
-  import Button from "../../components/Button.svelte";
-  import Dialog from "../../components/Dialog.svelte";
-  import Field from "../../components/Field.svelte";
+  import type { DialogueChoices, Plan, ResponderPlan } from "../../api";
+  import { Button, Options, Select, TextField } from "../../components";
   import { Plus } from "../../components/icons";
-  import Select from "../../components/Select.svelte";
-  import TextField from "../../components/TextField.svelte";
-  import { forget, freeName, nameProblem } from "../../screens/narrators/cast";
-  import Ticks from "../Ticks.svelte";
   import FileCard from "../../screens/data/FileCard.svelte";
+  import NameDialog from "../../screens/narrators/NameDialog.svelte";
+  import { removeResponder } from "./removal";
 
-  interface Props {
-    plan: Plan;
-    ticked: string[];
-    choices: DialogueChoices;
-  }
-
-  let { plan = $bindable(), ticked = $bindable(), choices }: Props = $props();
-  let naming = $state<{ title: string; name: string | null; source: Partial<ResponderPlan> } | null>(null);
+  let { plan, ticked = $bindable(), choices }: { plan: Plan; ticked: string[]; choices: DialogueChoices } = $props();
+  let naming: NameDialog;
 
   const models = $derived(Object.keys(plan.llm));
-  const problem = $derived(naming && nameProblem(naming.name ?? "", plan));
   const described = ({ llm, url }: ResponderPlan): string =>
     llm !== null ? `${llm}, with a prompt of its own.` : url !== null ? "Your endpoint." : "Replies already made.";
   const offered = $derived([
@@ -31,42 +20,32 @@
   ]);
 
   function ask(title: string, wanted: string, source: Partial<ResponderPlan>): void {
-    naming = { title, name: freeName(wanted, plan), source };
-  }
-
-  function add(): void {
-    if (!naming?.name) return;
     const blank = { llm: null, system_prompt: null, url: null, replies: null, read: { columns: {} } };
-    plan.responder[naming.name] = { ...blank, ...naming.source };
-    ticked = [...ticked, naming.name];
-    naming = null;
+    naming.ask(title, wanted, (name) => {
+      plan.responder[name] = { ...blank, ...source };
+      ticked = [...ticked, name];
+    });
   }
 </script>
 
-<Ticks
+<Options
   label="Responders"
   hint="With none, the findings describe the people alone. A project’s Narrators screen adds language models."
   choices={offered}
-  bind:ticked
+  bind:value={ticked}
 />
 
 {#each Object.entries(plan.responder) as [name, own] (name)}
-  <div class="stack own" role="group" aria-label={name}>
+  <div class="stack divided" role="group" aria-label={name}>
     <div class="row">
       <h3 class="grow clip">{name}</h3>
-      <Button kind="quiet" onclick={() => forget(name, plan)}>Remove<span class="unseen"> {name}</span></Button>
+      <Button kind="quiet" onclick={() => removeResponder(plan, name)}>
+        Remove<span class="unseen"> {name}</span>
+      </Button>
     </div>
     {#if own.llm !== null}
-      <Select label="Language model" options={models.map((model) => [model, model])} bind:value={own.llm} />
-      <Field label="System prompt">
-        {#snippet children(control)}
-          <textarea
-            {...control}
-            rows="4"
-            placeholder={choices.system_prompt}
-            bind:value={() => own.system_prompt ?? "", (text) => (own.system_prompt = text || null)}></textarea>
-        {/snippet}
-      </Field>
+      <Select label="Language model" options={models} bind:value={own.llm} />
+      <TextField label="System prompt" rows={4} placeholder={choices.system_prompt} bind:value={own.system_prompt} />
     {:else if own.url !== null}
       <TextField
         lazy
@@ -103,24 +82,4 @@
   {/if}
 </div>
 
-{#if naming}
-  <Dialog title={naming.title} action="Add" ready={!problem} onsubmit={add} onclose={() => (naming = null)}>
-    <TextField label="Name" hint="Findings will call it this." {problem} bind:value={naming.name} />
-  </Dialog>
-{/if}
-
-<style>
-  .own {
-    padding-top: 12px;
-    border-top: 1px solid var(--line);
-  }
-
-  textarea {
-    width: 100%;
-    padding: 6px 9px;
-    border: 1px solid var(--line-strong);
-    border-radius: var(--radius);
-    background: var(--surface);
-    resize: vertical;
-  }
-</style>
+<NameDialog taken={{ ...plan.llm, ...plan.narrator, ...plan.responder }} bind:this={naming} />

@@ -1,6 +1,6 @@
 // A corrected tag is kept in the plan, and so reaches the findings only with the next run.
 
-import type { Correction } from "../../api/types";
+import type { Correction } from "../../api";
 
 /** One reply, whose tag can be corrected. */
 export type Place = Omit<Correction, "strategy">;

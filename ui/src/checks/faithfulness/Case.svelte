@@ -1,20 +1,17 @@
 <!-- One viewer's recommendation. All that is drawn here is stored; `Explorer` adds what needs the model. -->
 <script lang="ts">
-  import type { CaseViewProps } from "..";
-  import { query as ask } from "../../api/query.svelte";
-  import type { LensChoice } from "../../api/types";
-  import Empty from "../../components/Empty.svelte";
-  import Loaded from "../../components/Loaded.svelte";
+  import type { LensChoice } from "../../api";
+  import { Empty } from "../../components";
   import { capitalised } from "../../format";
   import CaseScreen from "../../screens/cases/CaseScreen.svelte";
+  import { queryStored } from "../../shell/stored";
+  import type { CaseViewProps } from "../check";
   import Explorer from "./Explorer.svelte";
   import Logged from "./Logged.svelte";
 
   let { project, query, id }: CaseViewProps = $props();
 
-  const stored = ask("FaithfulnessCase", () => ({ project: project.path, case: id }), {
-    revision: () => project.revision,
-  });
+  const stored = queryStored("FaithfulnessCase", () => ({ project, case: id }));
   const view = $derived(stored.value);
   const removal = $derived(view?.removals.find(({ method }) => method === query.lens.method) ?? view?.removals[0]);
   const narratives = $derived(view?.narratives.filter(({ method }) => method === removal?.method) ?? []);
@@ -27,23 +24,22 @@
     { name: "judge", options: narrative?.grades.map(({ judge }) => judge) ?? [], selected: grade?.judge ?? "" },
   ]);
 
+  const title = $derived(`${view?.case_label ?? "Case"} ${id}`);
   const look = (method: string): void =>
     project.replace({ screen: "case", query: { ...query, lens: { ...query.lens, method } }, case: id });
 </script>
 
-<CaseScreen {project} {query} {id} {lenses} title={view ? `${view.case_label} ${view.case}` : `Case ${id}`}>
-  <Loaded answer={stored} waiting="Reading the case…" lines={10} padded>
-    {#snippet children(view)}
-      {const logged = $derived(view.narratives.filter(({ method }) => method === null))}
-      {#if view.target && view.rank !== null && removal}
-        {#key `${view.case} ${view.target.id}`}
-          <Explorer project={project.path} {view} target={view.target} {removal} {narrative} {grade} {look} />
-        {/key}
-      {:else if view.target && logged.length}
-        <Logged project={project.path} {view} target={view.target} narratives={logged} />
-      {:else}
-        <Empty title="Nothing to explain" text="{capitalised(view.reason ?? 'the model recommended nothing')}." />
-      {/if}
-    {/snippet}
-  </Loaded>
+<CaseScreen {project} {query} {id} {lenses} {title} answer={stored}>
+  {#snippet children(view)}
+    {const logged = $derived(view.narratives.filter(({ method }) => method === null))}
+    {#if view.target && view.rank !== null && removal}
+      {#key `${view.case} ${view.target.id}`}
+        <Explorer project={project.path} {view} target={view.target} {removal} {narrative} {grade} {look} />
+      {/key}
+    {:else if view.target && logged.length}
+      <Logged project={project.path} {view} target={view.target} narratives={logged} />
+    {:else}
+      <Empty title="Nothing to explain" text="{capitalised(view.reason ?? 'the model recommended nothing')}." />
+    {/if}
+  {/snippet}
 </CaseScreen>

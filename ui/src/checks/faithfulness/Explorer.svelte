@@ -1,12 +1,10 @@
 <!-- A case with its history open to edits. An edit asks the model again, and changes nothing stored. -->
 <script lang="ts">
-  import { query } from "../../api/query.svelte";
-  import type { FaithfulnessCase, GradeView, ItemView, NarrativeView, RemovalView } from "../../api/types";
-  import Failure from "../../components/Failure.svelte";
-  import Plot from "../../components/Plot.svelte";
-  import Skeleton from "../../components/Skeleton.svelte";
+  import type { ComponentProps } from "svelte";
+
+  import { query, type ItemView, type RemovalView } from "../../api";
+  import { Failure, Plot, Skeleton } from "../../components";
   import { count } from "../../format";
-  import StrayClicks from "../stability/StrayClicks.svelte";
   import History from "./History.svelte";
   import Panel from "./Panel.svelte";
   import Picks from "./Picks.svelte";
@@ -14,14 +12,9 @@
   import Rewrite from "./Rewrite.svelte";
   import Sentences from "./Sentences.svelte";
   import Sets from "./Sets.svelte";
+  import StrayClicks from "./StrayClicks.svelte";
 
-  interface Props {
-    project: string;
-    view: FaithfulnessCase;
-    target: ItemView;
-    removal: RemovalView;
-    narrative: NarrativeView | undefined;
-    grade: GradeView | undefined;
+  interface Props extends ComponentProps<typeof Recommendation> {
     /** Turns the view to another method. */
     look: (method: string) => void;
   }
@@ -54,10 +47,10 @@
   }
 </script>
 
-<div class="stage" bind:this={top}>
+<div class="stack gap-0 stage" bind:this={top}>
   <Recommendation {project} {view} {target} {removal} {narrative} {grade} />
 
-  <div class="panels">
+  <div class="panels line-below">
     <History
       {view}
       {effects}
@@ -112,9 +105,7 @@
 
 <style>
   .stage {
-    display: flex;
     flex: none;
-    flex-direction: column;
     /* Short of the whole screen, so that the sets below are seen to be there. */
     min-height: min(100% - 72px, 700px);
   }
@@ -123,7 +114,6 @@
     display: grid;
     flex: 1;
     grid-template-columns: minmax(0, 9fr) minmax(0, 11fr);
-    border-bottom: 1px solid var(--line);
   }
 
   .live {

@@ -2,14 +2,9 @@
 <script lang="ts">
   import { tick } from "svelte";
 
-  import type { Answer } from "../../api/query.svelte";
-  import type { FaithfulnessCase } from "../../api/types";
-  import Button from "../../components/Button.svelte";
-  import SearchBox from "../../components/SearchBox.svelte";
-  import Select from "../../components/Select.svelte";
-  import { tip } from "../../components/tip.svelte";
-  import { count, day } from "../../format";
-  import { moveFocus } from "../../shell/keys";
+  import type { Answer, FaithfulnessCase } from "../../api";
+  import { Button, moveFocus, SearchBox, Select, tip } from "../../components";
+  import { count, itemFacts } from "../../format";
   import { arranged, matching, type Order, type Row } from "./history";
   import Panel from "./Panel.svelte";
 
@@ -62,11 +57,8 @@
     step(by);
   }
 
-  function about({ item, rating, time, effect }: Row): string {
-    const facts = [rating !== null && `Rated ${rating}`, time !== null && day(time)].filter(Boolean).join(", ");
-    const size = effect && `${effect > 0 ? "Raises" : "Lowers"} the score by ${Math.abs(effect).toPrecision(2)}`;
-    return [item.title, item.details, facts, size].filter(Boolean).join("\n");
-  }
+  const effectOf = ({ effect }: Row): string | null =>
+    effect ? `${effect > 0 ? "Raises" : "Lowers"} the score by ${Math.abs(effect).toPrecision(2)}` : null;
 </script>
 
 <Panel
@@ -88,19 +80,19 @@
       inline
       label="Order"
       bind:value={order}
-      options={[
-        ["causes", "Causes first"],
-        ["effect", "Effect"],
-        ["newest", "Newest"],
-        ["title", "Title"],
-      ]}
+      options={{ causes: "Causes first", effect: "Effect", newest: "Newest", title: "Title" }}
     />
   </div>
-  <div class="row key muted small">
-    <span class="row"><span class="dot"></span>Marked as a cause</span>
-    {#if fits}<span class="row"><span class="quote" aria-hidden="true">“</span>The sentence fits</span>{/if}
+  <div class="row key muted small nowrap line-below">
+    <span class="row gap-6"><span class="dot"></span>Marked as a cause</span>
+    {#if fits}<span class="row gap-6">
+        <span class="quote accent" aria-hidden="true">“</span>The sentence fits
+      </span>{/if}
     <span class="grow"></span>
-    <span class="scale" {@attach tip(`How far each alone raises (right) or lowers (left) the score of ${target}.`)}>
+    <span
+      class="center scale"
+      {@attach tip(`How far each alone raises (right) or lowers (left) the score of ${target}.`)}
+    >
       Effect
     </span>
   </div>
@@ -112,7 +104,7 @@
         {const { id, title, details } = $derived(row.item)}
         {const out = $derived(isOut.has(id))}
         <li>
-          <label class={{ out }} title={about(row)}>
+          <label class={["event", { out }]} title={itemFacts(row, effectOf(row))}>
             <input
               type="checkbox"
               tabindex={at ? -1 : 0}
@@ -123,8 +115,10 @@
               {onkeydown}
             />
             <span class={{ dot: isCause.has(id) }}></span>
-            <span class="clip muted"><span class="title">{title}</span> <span class="small">{details}</span></span>
-            <span class="quote" aria-hidden="true">{isFit.has(id) ? "“" : ""}</span>
+            <span class="clip muted">
+              <span class="title ink">{title}</span> <span class="small">&nbsp;{details}</span>
+            </span>
+            <span class="quote accent" aria-hidden="true">{isFit.has(id) ? "“" : ""}</span>
             <span class={{ effect: row.effect !== null }} style:background-position-x="{(-100 * low) / span}%">
               {#if row.effect !== null}
                 <span
@@ -137,7 +131,7 @@
           </label>
         </li>
       {:else}
-        <li class="muted padded none">None of the {view.noun} in this history matches.</li>
+        <li class="muted padded">None of the {view.noun} in this history matches.</li>
       {/each}
     </ul>
   </div>
@@ -158,44 +152,18 @@
   .key {
     gap: 14px;
     padding: 8px 12px 6px 24px;
-    border-bottom: 1px solid var(--line);
-    white-space: nowrap;
-  }
-
-  .key .row {
-    gap: 6px;
   }
 
   .scale {
     width: 88px;
-    text-align: center;
-  }
-
-  .frame {
-    position: relative;
-    flex: 1;
-    min-height: 280px;
   }
 
   ul {
-    position: absolute;
-    inset: 0;
-    padding: 4px 0;
     scroll-padding: 10px;
   }
 
-  li:not(.none) {
-    height: 28px;
-  }
-
   label {
-    display: grid;
     grid-template-columns: 15px 7px minmax(0, 1fr) 12px 88px;
-    align-items: center;
-    gap: 8px;
-    height: 100%;
-    padding: 0 12px 0 20px;
-    cursor: pointer;
   }
 
   label:hover,
@@ -213,26 +181,13 @@
     background: var(--ink);
   }
 
-  .title {
-    margin-right: 4px;
-    color: var(--ink);
-  }
-
   .out .title {
     color: var(--muted);
     text-decoration: line-through;
   }
 
-  .dot {
-    width: 7px;
-    height: 7px;
-    border-radius: 50%;
-    background: var(--chart-accent);
-  }
-
   .quote {
     height: 12px;
-    color: var(--accent-ink);
     font-size: 20px;
     font-weight: 700;
     line-height: 22px;
@@ -246,7 +201,6 @@
   }
 
   .effect span {
-    display: block;
     min-width: 1px;
     height: 8px;
     border-radius: 2px;

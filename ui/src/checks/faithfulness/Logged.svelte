@@ -1,9 +1,7 @@
 <!-- A logged recommendation that no model can be asked about: the sentence, beside the history that it speaks of. -->
 <script lang="ts">
-  import type { FaithfulnessCase, ItemView, NarrativeView } from "../../api/types";
-  import Badge from "../../components/Badge.svelte";
-  import Notice from "../../components/Notice.svelte";
-  import Section from "../../components/Section.svelte";
+  import type { FaithfulnessCase, ItemView, NarrativeView } from "../../api";
+  import { Badge, Notice, Section, Table } from "../../components";
   import { capitalised, count } from "../../format";
   import Sentences from "./Sentences.svelte";
   import Target from "./Target.svelte";
@@ -29,28 +27,19 @@
   <Section title="History" lead="{count(view.history.length)} {view.noun}, latest first.">
     <!-- svelte-ignore a11y_no_noninteractive_tabindex (The keyboard must be able to scroll it.) -->
     <div class="card scroll" tabindex="0" role="group" aria-label="The history’s items">
-      <table aria-label="History">
-        <thead><tr><th>Title</th><th>Details</th><th>Described by</th></tr></thead>
-        <tbody>
-          {#each view.history.toReversed() as { item } (item.id)}
-            <tr>
-              <th scope="row">{item.title}</th>
-              <td class="muted">{item.details}</td>
-              <td>
-                <div class="row">
-                  {#each fitting(item.id) as narrator (narrator)}<Badge>{narrator}</Badge>{/each}
-                </div>
-              </td>
-            </tr>
-          {/each}
-        </tbody>
-      </table>
+      <Table label="History" words={["Title", "Details", "Described by"]}>
+        {#each view.history.toReversed() as { item } (item.id)}
+          <tr>
+            <th scope="row">{item.title}</th>
+            <td class="muted">{item.details}</td>
+            <td>
+              <div class="row">
+                {#each fitting(item.id) as narrator (narrator)}<Badge>{narrator}</Badge>{/each}
+              </div>
+            </td>
+          </tr>
+        {/each}
+      </Table>
     </div>
   </Section>
 </div>
-
-<style>
-  .part {
-    padding: 16px 20px;
-  }
-</style>

@@ -2,8 +2,7 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
 
-  import type { Answer } from "../../api/query.svelte";
-  import type { FaithfulnessCase, ItemView, Pick, WhatIf } from "../../api/types";
+  import type { Answer, FaithfulnessCase, ItemView, Pick, WhatIf } from "../../api";
   import { count } from "../../format";
   import Panel from "./Panel.svelte";
 
@@ -25,14 +24,14 @@
   <ol aria-busy={ranking.loading}>
     {#each ranking.value?.picks ?? stored as { item, rank, rank_before } (item.id)}
       {const rise = $derived(rank_before === null ? null : rank_before - rank)}
-      <li class={["row", { target: item.id === target.id }]} title="{item.title}{'\n'}{item.details}">
-        <span class="rank muted figures">{count(rank)}</span>
+      <li class={["row pick", { target: item.id === target.id }]} title="{item.title}{'\n'}{item.details}">
+        <span class="rank muted number">{count(rank)}</span>
         <span class="grow clip">{item.title}</span>
         {#if rise === null}
           <span class="small muted">returns</span>
         {:else if rise}
           <span
-            class={["move small figures", rise > 0 ? "passed" : "failed"]}
+            class={["move row gap-4 small medium figures", rise > 0 ? "passed" : "failed"]}
             role="img"
             aria-label="{rise > 0 ? 'up' : 'down'} {Math.abs(rise)}"
           >
@@ -40,7 +39,7 @@
           </span>
         {/if}
       </li>
-      {#if rank === view.top_k}<li class="cut muted" aria-hidden="true">top {view.top_k}</li>{/if}
+      {#if rank === view.top_k}<li class="cut row muted" aria-hidden="true">top {view.top_k}</li>{/if}
     {/each}
   </ol>
   <p class="small muted" role="status">
@@ -62,10 +61,10 @@
     padding: 0 8px;
   }
 
-  .row {
+  .pick {
     height: 28px;
-    padding: 0 8px 0 4px;
     border-radius: var(--radius);
+    padding: 0 8px 0 4px;
   }
 
   .target {
@@ -75,15 +74,10 @@
 
   .rank {
     min-width: 18px;
-    text-align: right;
   }
 
   .move {
-    display: flex;
-    align-items: center;
-    gap: 3px;
     color: var(--tone);
-    font-weight: 500;
   }
 
   .move::before {
@@ -99,9 +93,6 @@
   }
 
   .cut {
-    display: flex;
-    align-items: center;
-    gap: 8px;
     padding: 0 8px 0 12px;
     font-size: 11px;
   }
@@ -114,6 +105,5 @@
 
   p {
     padding: 8px 14px 12px 20px;
-    overflow-wrap: anywhere;
   }
 </style>

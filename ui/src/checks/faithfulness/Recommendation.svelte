@@ -1,8 +1,7 @@
 <!-- What was recommended, what causes it, and the sentence that explains it. -->
 <script lang="ts">
-  import type { FaithfulnessCase, GradeView, ItemView, NarrativeView, RemovalView } from "../../api/types";
-  import Badge from "../../components/Badge.svelte";
-  import { tip } from "../../components/tip.svelte";
+  import type { FaithfulnessCase, GradeView, ItemView, NarrativeView, RemovalView } from "../../api";
+  import { Badge, tip } from "../../components";
   import { amount, capitalised, count } from "../../format";
   import Calls from "../../screens/narrators/Calls.svelte";
   import { standing } from "./removal";
@@ -29,27 +28,21 @@
     if (!grade) return [];
     const criteria = Object.entries(grade.quality ?? {}) as [string, number][];
     const quality = criteria.length ? criteria.reduce((sum, [, value]) => sum + value, 0) / criteria.length : null;
+    const random = grade.informativeness_null;
+    const each = criteria.map(([name, value]) => `${capitalised(name)} ${score(value)}`).join("\n");
     return [
       ["Correctness", grade.correctness, "The share of the causes that the sentence fits."],
       ["Informativeness", grade.informativeness, "How much better it fits the causes than the rest of the history."],
-      [
-        "On random sets",
-        grade.informativeness_null,
-        "The same sentence’s informativeness on random sets of this size.",
-      ],
-      [
-        "Linguistic quality",
-        quality,
-        criteria.map(([name, value]) => `${capitalised(name)} ${score(value)}`).join("\n"),
-      ],
+      ["On random sets", random, "The same sentence’s informativeness on random sets of this size."],
+      ["Linguistic quality", quality, each],
     ].filter(([, value]) => value !== null) as [string, number, string][];
   });
 </script>
 
 <div class="summary">
-  <div>
+  <div class="part">
     <Target {view} {target} />
-    <p class="row wrap outcome">
+    <p class="row wrap spaced">
       {#if removal.status === "found"}
         <span>
           {#if removal.rank_after === null}
@@ -66,27 +59,27 @@
   </div>
 
   {#if narrative}
-    <div class="narrative">
+    <div class="narrative part line-left">
       <p class="muted small">Explanation by {narrative.narrator}</p>
       {#if narrative.text === null}
-        {#if logged}<blockquote>“{logged}”</blockquote>{/if}
+        {#if logged}<blockquote class="headline accent medium">“{logged}”</blockquote>{/if}
         <p class="muted">
           {logged ? "Not graded" : "No sentence was written"}: {narrative.reason ?? "no reason was given"}.
         </p>
       {:else}
-        <blockquote>“{narrative.text}”</blockquote>
+        <blockquote class="headline accent medium">“{narrative.text}”</blockquote>
         <p class="prose">{grade?.account}</p>
-        <dl class="row wrap small">
+        <dl class="row wrap small spaced">
           {#each scores as [name, value, meaning] (name)}
-            <div class="row" {@attach tip(meaning)}>
+            <div class="row gap-4" {@attach tip(meaning)}>
               <dt class="muted">{name}</dt>
-              <dd class="figures">{score(value)}</dd>
+              <dd class="figures"><strong>{score(value)}</strong></dd>
             </div>
           {/each}
         </dl>
       {/if}
       {#if narrative.calls.length || grade?.calls.length}
-        <div class="row wrap calls">
+        <div class="row wrap spaced">
           <Calls {project} keys={narrative.calls} title="Narrator" />
           <Calls {project} keys={grade?.calls ?? []} title="Judge" />
         </div>
@@ -99,45 +92,10 @@
   .summary {
     display: grid;
     grid-template-columns: minmax(0, 9fr) minmax(0, 11fr);
-    overflow-wrap: anywhere;
-  }
-
-  .summary > div {
-    padding: 16px 20px;
-  }
-
-  blockquote {
-    margin: 2px 0;
-    color: var(--accent-ink);
-    font-size: 18px;
-    font-weight: 500;
-    letter-spacing: -0.015em;
-    line-height: 1.35;
-  }
-
-  .narrative {
-    border-left: 1px solid var(--line);
-  }
-
-  .calls {
-    margin-top: 10px;
-  }
-
-  .outcome {
-    margin: 10px 0 2px;
   }
 
   dl {
     gap: 2px 16px;
-    margin-top: 10px;
-  }
-
-  dl div {
-    gap: 5px;
-  }
-
-  dd {
-    font-weight: 600;
   }
 
   @media (width < 1180px) {
@@ -157,7 +115,6 @@
 
     .narrative {
       border-top: 1px solid var(--line);
-      border-left: 0;
     }
   }
 </style>

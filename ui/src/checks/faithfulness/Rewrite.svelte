@@ -2,11 +2,8 @@
 <script lang="ts">
   import { untrack } from "svelte";
 
-  import { Attempt } from "../../api/attempt.svelte";
-  import { call, type Args } from "../../api/call";
-  import type { Rewritten } from "../../api/types";
-  import Button from "../../components/Button.svelte";
-  import Failure from "../../components/Failure.svelte";
+  import { Attempt, call, type Args, type Rewritten } from "../../api";
+  import { Button, Failure } from "../../components";
   import Calls from "../../screens/narrators/Calls.svelte";
 
   let { edit }: { edit: Args<"Rewrite"> } = $props();
@@ -27,7 +24,7 @@
       {#if text === null}
         <p class="muted">No sentence was written: {reason}.</p>
       {:else}
-        <blockquote class="prose">“{text}”</blockquote>
+        <blockquote class="large accent medium">“{text}”</blockquote>
         <p class="muted small">Its causes: {causes.map(({ title }) => title).join(", ")}.</p>
       {/if}
     </div>
@@ -41,12 +38,3 @@
     {#if writing.error}<Failure error={writing.error} />{/if}
   {/if}
 </div>
-
-<style>
-  blockquote {
-    margin: 2px 0;
-    color: var(--accent-ink);
-    font-size: 14px;
-    font-weight: 500;
-  }
-</style>

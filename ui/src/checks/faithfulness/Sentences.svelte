@@ -1,7 +1,7 @@
 <!-- Several narrators' sentences for one case, each with every judge's grade and the items they differ on. -->
 <script lang="ts">
-  import type { FaithfulnessCase, GradeView, NarrativeView } from "../../api/types";
-  import Section from "../../components/Section.svelte";
+  import type { FaithfulnessCase, GradeView, NarrativeView } from "../../api";
+  import { Section, Table } from "../../components";
   import { amount, difference } from "../../format";
   import Calls from "../../screens/narrators/Calls.svelte";
 
@@ -32,87 +32,57 @@
   }
 </script>
 
-<div class="sentences">
+<div class="part">
   <Section {title} {lead}>
     <div class="card scroll">
-      <table aria-label={title}>
-        <thead>
-          <tr>
-            <th>Narrator</th>
-            <th>Judge</th>
-            <th>Grade</th>
-            {#if causal}<th class="number">Informativeness</th>{/if}
-          </tr>
-        </thead>
-        <tbody>
-          {#each narratives as { narrator, text, reason, calls, grades } (narrator)}
-            {#each grades.length ? grades : [null] as grade, at (at)}
-              <tr>
-                {#if at === 0}
-                  <th scope="row" class="said" rowspan={grades.length || 1}>
-                    <p class="muted small">{narrator}</p>
-                    <p class={text === null ? "muted" : "quoted"}>
-                      {text === null ? `Nothing: ${reason}.` : `“${text}”`}
-                    </p>
-                    <Calls {project} keys={calls} title="Narrator" />
-                  </th>
+      <Table
+        label={title}
+        class="top"
+        words={["Narrator", "Judge", "Grade"]}
+        numbers={causal ? ["Informativeness"] : []}
+      >
+        {#each narratives as { narrator, text, reason, calls, grades } (narrator)}
+          {#each grades.length ? grades : [null] as grade, at (at)}
+            <tr>
+              {#if at === 0}
+                <th scope="row" style:width="32%" rowspan={grades.length || 1}>
+                  <p class="muted small">{narrator}</p>
+                  <p class={text === null ? "muted" : "accent medium"}>
+                    {text === null ? `Nothing: ${reason}.` : `“${text}”`}
+                  </p>
+                  <Calls {project} keys={calls} title="Narrator" />
+                </th>
+              {/if}
+              <td class="nowrap">{grade?.judge ?? "–"}</td>
+              <td>
+                {#if grade}
+                  <p>{grade.account}</p>
+                  {#each at && grades[0] ? [[grade, grades[0]] as const, [grades[0], grade] as const] : [] as [one, other] (one.judge)}
+                    {#if only(one, other)}<p class="muted small">
+                        Only {one.judge} says it fits {only(one, other)}.
+                      </p>{/if}
+                  {/each}
+                  <Calls {project} keys={grade.calls} title="Judge" />
                 {/if}
-                <td class="judge">{grade?.judge ?? "–"}</td>
-                <td>
-                  {#if grade}
-                    <p>{grade.account}</p>
-                    {#each at && grades[0] ? [[grade, grades[0]] as const, [grades[0], grade] as const] : [] as [one, other] (one.judge)}
-                      {#if only(one, other)}<p class="muted small">
-                          Only {one.judge} says it fits {only(one, other)}.
-                        </p>{/if}
-                    {/each}
-                    <Calls {project} keys={grade.calls} title="Judge" />
+              </td>
+              {#if causal}
+                <td class="number nowrap">
+                  <strong>{amount(grade?.informativeness ?? null, "score")}</strong>
+                  {#if grade && overFirst(grade)}
+                    <p class="muted small">{overFirst(grade)} against {narratives[0]?.narrator}</p>
                   {/if}
                 </td>
-                {#if causal}
-                  <td class="number">
-                    <strong>{amount(grade?.informativeness ?? null, "score")}</strong>
-                    {#if grade && overFirst(grade)}
-                      <p class="muted small">{overFirst(grade)} against {narratives[0]?.narrator}</p>
-                    {/if}
-                  </td>
-                {/if}
-              </tr>
-            {/each}
+              {/if}
+            </tr>
           {/each}
-        </tbody>
-      </table>
+        {/each}
+      </Table>
     </div>
   </Section>
 </div>
 
 <style>
-  .sentences {
-    padding: 16px 20px;
-    overflow-wrap: anywhere;
-  }
-
-  th,
-  td {
-    vertical-align: top;
-  }
-
-  thead th,
-  .number,
-  .judge {
-    white-space: nowrap;
-  }
-
   p + :global(button) {
     margin-top: 6px;
-  }
-
-  .said {
-    width: 32%;
-  }
-
-  .quoted {
-    color: var(--accent-ink);
-    font-weight: 500;
   }
 </style>

@@ -1,9 +1,7 @@
 <!-- The methods' sets for one viewer, side by side. -->
 <script lang="ts">
-  import type { FaithfulnessCase, RemovalView } from "../../api/types";
-  import Badge from "../../components/Badge.svelte";
-  import Button from "../../components/Button.svelte";
-  import Section from "../../components/Section.svelte";
+  import type { FaithfulnessCase, RemovalView } from "../../api";
+  import { Badge, Button, Section } from "../../components";
   import { count, percent } from "../../format";
   import { sharedCauses, standing } from "./removal";
 
@@ -27,14 +25,14 @@
   ];
 </script>
 
-<div class="sets">
+<div class="part">
   <Section
     title="The methods’ sets, side by side"
     lead="A circled number is an item’s place in that method’s set, most important first. Sets are under the {view.rule} rule."
   >
     <!-- svelte-ignore a11y_no_noninteractive_tabindex (The keyboard must be able to scroll it.) -->
     <div class="card scroll" tabindex="0">
-      <table style:min-width="{220 + 108 * view.removals.length}px">
+      <table class="even" style:min-width="{220 + 108 * view.removals.length}px">
         <thead>
           <tr>
             <th scope="col">Method</th>
@@ -96,14 +94,6 @@
 </div>
 
 <style>
-  .sets {
-    padding: 16px 20px 32px;
-  }
-
-  table {
-    table-layout: fixed;
-  }
-
   .first > * {
     border-top-color: var(--control);
   }

@@ -1,6 +1,6 @@
 <!-- The recommended item, when it was shown, and whether the user had met it before. -->
 <script lang="ts">
-  import type { FaithfulnessCase, ItemView } from "../../api/types";
+  import type { FaithfulnessCase, ItemView } from "../../api";
   import { moment } from "../../format";
 
   let { view, target }: { view: FaithfulnessCase; target: ItemView } = $props();
@@ -9,7 +9,7 @@
 <p class="muted small">
   Recommended{#if view.time !== null}&nbsp;{moment(new Date(view.time).toISOString())}, on the history as it stood then{/if}
 </p>
-<h2>{target.title}</h2>
+<h2 class="headline">{target.title}</h2>
 <p class="muted">{target.details}</p>
 {#if view.seen}
   <p class="small">
@@ -17,12 +17,3 @@
     higher ratings, so the model does not know.
   </p>
 {/if}
-
-<style>
-  h2 {
-    margin: 2px 0;
-    font-size: 18px;
-    letter-spacing: -0.015em;
-    line-height: 1.35;
-  }
-</style>

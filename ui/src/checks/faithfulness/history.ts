@@ -1,17 +1,13 @@
 // The rows of the history panel: searched and put in order.
 
-import type { HistoryItem } from "../../api/types";
+import type { HistoryItem } from "../../api";
+import { folded } from "../../format";
 
 export type Order = "causes" | "effect" | "newest" | "title";
 
 export interface Row extends HistoryItem {
   /** Null until the model has answered. */
   effect: number | null;
-}
-
-/** Lower case, without accents, so that "amelie" finds "Amélie". */
-function folded(text: string): string {
-  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 }
 
 /** `history` is oldest first, and `effects` in the same order. Ties go to the newer item. */

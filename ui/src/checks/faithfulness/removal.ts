@@ -1,6 +1,6 @@
 // What a search for causes came to, in words that keep "there is none" apart from "none was found".
 
-import type { RemovalView, Verdict } from "../../api/types";
+import type { RemovalView, Verdict } from "../../api";
 import { capitalised, count } from "../../format";
 
 export interface Standing {

@@ -1,12 +1,10 @@
 <!-- For each column of the table: what it is called, and whether and how a person may change it. -->
 <script lang="ts">
-  import type { Freedom, RecoursePlan, TableColumn, TableView } from "../../api/types";
-  import NumberField from "../../components/NumberField.svelte";
-  import Segments from "../../components/Segments.svelte";
-  import Select from "../../components/Select.svelte";
-  import TextField from "../../components/TextField.svelte";
+  import type { Freedom, RecoursePlan, TableColumn, TableView } from "../../api";
+  import { NumberField, Segments, Select, TextField } from "../../components";
   import { count, counted } from "../../format";
-  import { inForce, listed, roleOf, setFreedom, setRole, withEntry } from "./editing";
+  import { listed, withEntry } from "../../lists";
+  import { constrain, inForce, roleOf, setRole } from "./editing";
 
   let { settings = $bindable(), view }: { settings: RecoursePlan; view: TableView } = $props();
   const preset = $derived(view.filled);
@@ -30,12 +28,12 @@
   {#each columns as column (column.name)}
     {const name = $derived(column.name)}
     {const role = $derived(roleOf(settings, preset, name))}
-    {const freedom = $derived(role === "free" ? inForce(settings, preset).features[name] : undefined)}
-    {const set = (change: Partial<Freedom>): void => setFreedom(settings, preset, column.name, change)}
-    <div class="stack column" role="group" aria-label={name}>
+    {const constraints = $derived(role === "free" ? inForce(settings, preset).features[name] : undefined)}
+    {const set = (change: Partial<Freedom>): void => constrain(settings, preset, column.name, change)}
+    <div class="stack column line-above" role="group" aria-label={name}>
       <div class="row">
         <div class="grow">
-          <p class="clip name">{name}</p>
+          <p class="clip medium">{name}</p>
           <p class="clip muted small">{holds(column)}</p>
         </div>
         <input
@@ -47,42 +45,44 @@
         />
         <Segments
           label="Role"
-          options={[
-            ["fixed", "Stays"],
-            ["free", "May change"],
-            ["protected", "Protected"],
-          ]}
+          options={{ fixed: "Stays", free: "May change", protected: "Protected" }}
           bind:value={() => role, (role) => setRole(settings, preset, name, role)}
         />
       </div>
-      {#if freedom}
+      {#if constraints}
         <div class="limits">
           <Select
             label="Direction"
-            options={[
-              ["any", "Either way"],
-              ["up", "Only up"],
-              ["down", "Only down"],
-            ]}
-            bind:value={() => freedom.direction, (direction) => set({ direction })}
+            options={{ any: "Either way", up: "Only up", down: "Only down" }}
+            bind:value={() => constraints.direction, (direction) => set({ direction })}
           />
-          {#if column.range && !freedom.values?.length}
+          {#if column.range && !constraints.values?.length}
             {const [low, high] = $derived(column.range.map(String))}
-            <NumberField label="Least" fractional blank={low} bind:value={() => freedom.min, (min) => set({ min })} />
-            <NumberField label="Most" fractional blank={high} bind:value={() => freedom.max, (max) => set({ max })} />
+            <NumberField
+              label="Least"
+              fractional
+              blank={low}
+              bind:value={() => constraints.min, (min) => set({ min })}
+            />
+            <NumberField
+              label="Most"
+              fractional
+              blank={high}
+              bind:value={() => constraints.max, (max) => set({ max })}
+            />
             <NumberField
               label="Step"
               fractional
               blank="Automatic"
-              bind:value={() => freedom.step, (step) => set({ step })}
+              bind:value={() => constraints.step, (step) => set({ step })}
             />
           {:else}
             <div class="values">
               <TextField
                 lazy
-                label={freedom.direction === "any" ? "Allowed values" : "Values, lowest first"}
-                placeholder={freedom.direction === "any" ? "All" : "With commas between them"}
-                bind:value={() => freedom.values?.join(", ") ?? null, (text) => set({ values: listed(text) })}
+                label={constraints.direction === "any" ? "Allowed values" : "Values, lowest first"}
+                placeholder={constraints.direction === "any" ? "All" : "With commas between them"}
+                bind:value={() => constraints.values?.join(", ") ?? null, (text) => set({ values: listed(text) })}
               />
             </div>
           {/if}
@@ -90,7 +90,7 @@
             lazy
             label="Linked columns"
             placeholder="None"
-            bind:value={() => freedom.linked?.join(", ") ?? null, (text) => set({ linked: listed(text) })}
+            bind:value={() => constraints.linked?.join(", ") ?? null, (text) => set({ linked: listed(text) })}
           />
         </div>
       {/if}
@@ -102,11 +102,6 @@
   .column {
     gap: 8px;
     padding: 8px 16px;
-    border-top: 1px solid var(--line);
-  }
-
-  .name {
-    font-weight: 500;
   }
 
   .row input {

@@ -1,12 +1,8 @@
 <!-- Where the comparisons come from that learned costs are fitted to. -->
 <script lang="ts">
-  import type { RecoursePlan, Wish } from "../../api/types";
-  import Button from "../../components/Button.svelte";
-  import { Plus, X } from "../../components/icons";
-  import NumberField from "../../components/NumberField.svelte";
-  import Option from "../../components/Option.svelte";
-  import Select from "../../components/Select.svelte";
-  import TextField from "../../components/TextField.svelte";
+  import type { RecoursePlan, Wish } from "../../api";
+  import { Button, NumberField, Option, RemoveButton, Select, TextField } from "../../components";
+  import { Plus } from "../../components/icons";
   import FileCard from "../../screens/data/FileCard.svelte";
 
   interface Props {
@@ -19,11 +15,8 @@
 
   let { settings = $bindable(), judges, features, columns }: Props = $props();
 
-  const named = (names: string[], before = ""): [string, string][] => names.map((name) => [name, before + name]);
   const condition = ({ than, when }: Wish): string => (than === null ? `when ${when}` : `than ${than}`);
-  const conditions = $derived(
-    named([...features.map((name) => `than ${name}`), ...columns.map((name) => `when ${name}`)]),
-  );
+  const conditions = $derived([...features.map((name) => `than ${name}`), ...columns.map((name) => `when ${name}`)]);
 
   function setCondition(wish: Wish, text: string): void {
     const name = text.slice("than ".length);
@@ -40,7 +33,7 @@
 <Select
   label="Who says which change is harder"
   hint={judges.length ? undefined : "To have a language model judge, add one on the Narrators screen."}
-  options={[[null, "A file of comparisons"], ...named(judges, "The language model ")]}
+  options={[[null, "A file of comparisons"], ...judges.map((name) => [name, `The language model ${name}`] as const)]}
   bind:value={() => settings.judge, (judge) => Object.assign(settings, { judge, comparisons: null })}
 />
 {#if settings.judge === null}
@@ -66,27 +59,25 @@
     <Option
       label="Reason before answering"
       description="The judge writes its reasons first, as in the paper. It takes longer."
-      checked={settings.reasoning}
-      onchange={(on) => (settings.reasoning = on)}
+      bind:checked={settings.reasoning}
     />
     <Option
       label="State the four principles"
       description="Effort depends on the feature, the start and the person, and not on what is protected."
-      checked={settings.principles}
-      onchange={(on) => (settings.principles = on)}
+      bind:checked={settings.principles}
     />
   </div>
   <TextField label="Your own instructions" hint="They are added to the prompt." bind:value={settings.instructions} />
   {#each settings.wishes as wish, at (at)}
-    <div class="row wish" role="group" aria-label="Wish {at + 1}">
-      <Select label="Changing" options={named(features)} bind:value={wish.harder} />
+    <div class="row level" role="group" aria-label="Wish {at + 1}">
+      <Select label="Changing" options={features} bind:value={wish.harder} />
       <Select
         label="Is harder"
         options={conditions}
         bind:value={() => condition(wish), (text) => setCondition(wish, text)}
       />
       {#if wish.when !== null}<TextField label="Is" placeholder="high, low or a value" bind:value={wish.is} />{/if}
-      <Button kind="quiet" icon={X} label="Remove this wish" onclick={() => settings.wishes.splice(at, 1)} />
+      <RemoveButton label="Remove this wish" onclick={() => settings.wishes.splice(at, 1)} />
     </div>
   {/each}
   <div class="row">
@@ -94,9 +85,3 @@
     <p class="muted small">The judge is told each wish, and the findings say whether it reached the cost.</p>
   </div>
 {/if}
-
-<style>
-  .wish {
-    align-items: end;
-  }
-</style>

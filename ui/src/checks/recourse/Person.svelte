@@ -1,8 +1,6 @@
 <script lang="ts">
-  import type { RecourseCase } from "../../api/types";
-  import Badge from "../../components/Badge.svelte";
-  import Button from "../../components/Button.svelte";
-  import Section from "../../components/Section.svelte";
+  import type { RecourseCase } from "../../api";
+  import { Badge, Button, Section } from "../../components";
   import { amount, capitalised, percent } from "../../format";
   import WhatIf from "./WhatIf.svelte";
 
@@ -18,9 +16,9 @@
   const ENDINGS = { found: "Found", not_found: "Search gave up", none_exists: "None exists", unscored: "Unscored" };
 </script>
 
-<div class="stack person">
+<div class="stack gap-20 case">
   <Section title="What each cost model advises" lead={standing}>
-    <div class="advice">
+    <div class="tiles">
       {#each recourses as { cost_model, status, reason, optimal, change } (cost_model)}
         <section class="card padded stack" aria-label="Under {cost_model}">
           <div class="row">
@@ -35,7 +33,7 @@
           </div>
           {#if change}
             {const cost = $derived(change.costs.find(([model]) => model === cost_model)?.[1] ?? null)}
-            <ul class="grow">
+            <ul class="grow stack gap-6">
               {#each change.steps as step, at (at)}<li>{step}.</li>{/each}
             </ul>
             <div class="row">
@@ -72,29 +70,3 @@
     </dl>
   </Section>
 </div>
-
-<style>
-  .person {
-    gap: 28px;
-    width: 100%;
-    max-width: 1200px;
-    margin: 0 auto;
-    padding: 20px;
-    overflow-wrap: anywhere;
-  }
-
-  .advice {
-    display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(230px, 1fr));
-    gap: 12px;
-  }
-
-  li + li {
-    margin-top: 6px;
-  }
-
-  dl,
-  dd {
-    margin: 0;
-  }
-</style>

@@ -1,14 +1,9 @@
 <!-- Puts an edited person to the model. Nothing that is stored changes. -->
 <script lang="ts">
-  import { query } from "../../api/query.svelte";
-  import type { RecourseCase, Trait } from "../../api/types";
-  import Badge from "../../components/Badge.svelte";
-  import Button from "../../components/Button.svelte";
-  import Field from "../../components/Field.svelte";
-  import Loaded from "../../components/Loaded.svelte";
-  import Section from "../../components/Section.svelte";
-  import Select from "../../components/Select.svelte";
+  import { query, type RecourseCase, type Trait } from "../../api";
+  import { Badge, Button, Field, Loaded, Section, Select } from "../../components";
   import { amount } from "../../format";
+  import { withEntry } from "../../lists";
 
   interface Props {
     project: string;
@@ -24,8 +19,7 @@
   const chosen = ({ column, value }: Trait): string => values[column] ?? value.text;
 
   function choose({ column, value }: Trait, text: string): void {
-    const others = Object.entries(values).filter(([other]) => other !== column);
-    values = Object.fromEntries(text === value.text ? others : [...others, [column, text]]);
+    values = withEntry(values, column, text === value.text ? null : text);
   }
 </script>
 
@@ -33,7 +27,7 @@
   {#snippet actions()}
     <Button kind="quiet" disabled={!edited} onclick={() => (values = {})}>Put all back</Button>
   {/snippet}
-  <div class="card split">
+  <div class="card split cropped">
     <div class="padded fields">
       {#each view.traits.filter(({ options }) => options.length) as trait (trait.column)}
         {const place = $derived(trait.options.findIndex(({ text }) => text === chosen(trait)))}
@@ -51,7 +45,7 @@
                   aria-valuetext={trait.options[place]?.words}
                   oninput={(event) => choose(trait, trait.options[event.currentTarget.valueAsNumber]?.text ?? "")}
                 />
-                <span class="figures">{trait.options[place]?.words}</span>
+                <span class="number">{trait.options[place]?.words}</span>
               </div>
             {/snippet}
           </Field>
@@ -65,7 +59,7 @@
         {/if}
       {/each}
     </div>
-    <div class="padded stack result" role="status">
+    <div class="padded stack subtle line-left" role="status">
       {#if edited}
         <Loaded answer={tried} waiting="Asking the model…" lines={3}>
           {#snippet children({ chance, accepted, costs })}
@@ -74,11 +68,11 @@
                 {#if chance !== null}<strong class="grow figures">{amount(chance, "share")}</strong>{/if}
                 <Badge verdict={accepted ? "passed" : "failed"}>{accepted ? "Accepted" : "Refused"}</Badge>
               </div>
-              <dl>
-                {#each costs as [model, cost] (model)}
-                  <dt class="muted">Cost under {model}</dt>
-                  <dd class="figures">{amount(cost, "score")}</dd>
-                {/each}
+              <dl class="stack gap-2">
+                {#each costs as [model, cost] (model)}<div class="row">
+                    <dt class="grow muted">Cost under {model}</dt>
+                    <dd class="figures">{amount(cost, "score")}</dd>
+                  </div>{/each}
               </dl>
             </div>
           {/snippet}
@@ -98,12 +92,11 @@
     display: grid;
     grid-template-columns: minmax(0, 1fr) 250px;
     min-height: 172px;
-    overflow: hidden;
   }
 
   .fields {
-    grid-template-columns: repeat(auto-fill, minmax(260px, 1fr));
-    gap: 14px 28px;
+    --field: 260px;
+    column-gap: 28px;
   }
 
   .slider {
@@ -112,12 +105,10 @@
 
   .slider span {
     min-width: 6ch;
-    text-align: right;
   }
 
   input {
     height: 24px;
-    margin: 0;
     background: linear-gradient(var(--control), var(--control)) center / 100% 2px no-repeat;
     appearance: none;
     cursor: pointer;
@@ -131,24 +122,7 @@
     appearance: none;
   }
 
-  .result {
-    border-left: 1px solid var(--line);
-    background: var(--subtle);
-  }
-
   strong {
     font-size: 24px;
-  }
-
-  dl {
-    display: grid;
-    grid-template-columns: 1fr auto;
-    gap: 2px;
-    margin: 0;
-  }
-
-  dd {
-    margin: 0;
-    text-align: right;
   }
 </style>

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 
 import type { RecoursePlan } from "../../api/types";
-import { roleOf, setFreedom, setRole } from "./editing";
+import { constrain, roleOf, setRole } from "./editing";
 
 const free = { direction: "any", min: null, max: null, step: null } as const;
 const plan = (keys: Partial<RecoursePlan>): RecoursePlan => ({ features: {}, protected: [], ...keys }) as RecoursePlan;
@@ -16,7 +16,7 @@ test("an edit starts from the preset, and leaves the preset as it was", () => {
   ]);
 
   setRole(own, preset, "age", "free");
-  setFreedom(own, preset, "hours", { max: 60 });
+  constrain(own, preset, "hours", { max: 60 });
   expect(own).toEqual({ preset: "adult", features: { hours: { ...free, max: 60 }, age: free }, protected: ["sex"] });
   expect(preset).toEqual({ features: { hours: free }, protected: ["sex", "age"] });
 });

@@ -1,20 +1,9 @@
 // Edits of a plan's [recourse] table.
 
-import type { Freedom, RecoursePlan } from "../../api/types";
-import { toggled } from "../toggled";
+import type { Freedom, RecoursePlan } from "../../api";
+import { toggled, withEntry } from "../../lists";
 
 export type Role = "fixed" | "free" | "protected";
-
-export const listed = (text: string | null): string[] =>
-  (text ?? "")
-    .split(",")
-    .map((part) => part.trim())
-    .filter(Boolean);
-
-export function withEntry<Value>(all: Record<string, Value>, key: string, value: Value | null): Record<string, Value> {
-  const others = Object.entries(all).filter(([other]) => other !== key);
-  return Object.fromEntries(value === null ? others : [...others, [key, value]]);
-}
 
 /** What holds: the plan's own, or where it says nothing, its preset's. */
 export function inForce(plan: RecoursePlan, preset: RecoursePlan): Pick<RecoursePlan, "features" | "protected"> {
@@ -56,8 +45,8 @@ function spellOut(plan: RecoursePlan, preset: RecoursePlan): void {
   });
 }
 
-export function setFreedom(plan: RecoursePlan, preset: RecoursePlan, column: string, change: Partial<Freedom>): void {
+export function constrain(plan: RecoursePlan, preset: RecoursePlan, column: string, change: Partial<Freedom>): void {
   const { features } = inForce(plan, preset);
-  const freedom = features[column];
-  if (freedom) plan.features = { ...features, [column]: { ...freedom, ...change } };
+  const constraints = features[column];
+  if (constraints) plan.features = { ...features, [column]: { ...constraints, ...change } };
 }

@@ -1,18 +1,18 @@
 <!-- How alike the narrator's answers are to the original, by kind and level of noise, and under the controls. -->
 <script lang="ts">
-  import type { Retellings, StabilityCase } from "../../api/types";
+  import type { Retellings, StabilityCase } from "../../api";
   import { amount, capitalised } from "../../format";
   import { groupOf, meanScore, shareChanged } from "./trials";
 
   interface Props {
     view: StabilityCase;
-    told: Retellings;
+    narration: Retellings;
     /** A group, such as "noise, level 3". */
     chosen: string;
     choose: (group: string) => void;
   }
 
-  let { view, told, chosen, choose }: Props = $props();
+  let { view, narration, chosen, choose }: Props = $props();
   const controls = [
     ["asked again", "The same history: the most to expect."],
     ["causes replaced", "Here the reason should move to the new causes."],
@@ -20,12 +20,12 @@
 </script>
 
 {#snippet cell(group: string)}
-  {const answers = $derived(told.answers.filter(({ trial }) => groupOf(trial) === group))}
+  {const answers = $derived(narration.answers.filter(({ trial }) => groupOf(trial) === group))}
   {const score = $derived(meanScore(answers))}
   {const changed = $derived(shareChanged(answers))}
   <button
     type="button"
-    class="figures"
+    class="figures small center"
     style:--shade="{45 * changed}%"
     aria-pressed={group === chosen}
     aria-label="{capitalised(group)}: {score === null ? 'unscored' : amount(score, 'score')}{changed
@@ -40,7 +40,7 @@
 <div>
   <h3>Likeness to the original</h3>
   <p class="muted small">From 0 to 1, by level of noise. Shaded where the reason changed. A dash is unscored.</p>
-  <table>
+  <table class="even spaced">
     <thead>
       <tr>
         <th scope="col"><span class="unseen">Kind of noise</span></th>
@@ -58,7 +58,7 @@
   </table>
 </div>
 
-<div class="controls">
+<div class="controls divided">
   {#each controls as [group, meaning] (group)}
     <p>{capitalised(group)}<span class="muted small">{meaning}</span></p>
     {@render cell(group)}
@@ -66,18 +66,15 @@
   <p>
     Unrelated
     <span class="muted small">
-      {told.unrelated_text === null ? "No explanation for another user." : `For another user: “${told.unrelated_text}”`}
+      {narration.unrelated_text === null
+        ? "No explanation for another user."
+        : `For another user: “${narration.unrelated_text}”`}
     </span>
   </p>
-  <span class="figures floor">{amount(told.unrelated, "score")}</span>
+  <span class="figures small center floor">{amount(narration.unrelated, "score")}</span>
 </div>
 
 <style>
-  table {
-    table-layout: fixed;
-    margin-top: 6px;
-  }
-
   table :is(th, td) {
     padding: 1px;
     border: 0;
@@ -95,15 +92,8 @@
   button {
     width: 100%;
     height: 30px;
-    padding: 0;
-    border: 0;
     border-radius: 4px;
     background: color-mix(in srgb, var(--chart-accent) var(--shade), var(--hover));
-    color: var(--ink);
-    font-family: inherit;
-    font-size: 12px;
-    text-align: center;
-    cursor: pointer;
   }
 
   button:hover {
@@ -120,8 +110,6 @@
     grid-template-columns: minmax(0, 1fr) 45px;
     align-items: start;
     gap: 12px;
-    padding-top: 16px;
-    border-top: 1px solid var(--line);
   }
 
   .controls p span {
@@ -129,8 +117,6 @@
   }
 
   .floor {
-    font-size: 12px;
     line-height: 30px;
-    text-align: center;
   }
 </style>

@@ -1,93 +1,72 @@
 <!-- The plan's [stability] table. -->
 <script lang="ts">
-  import type { SettingsProps } from "..";
-  import type { Choice } from "../../api/types";
-  import Disclosure from "../../components/Disclosure.svelte";
-  import NumberField from "../../components/NumberField.svelte";
-  import Option from "../../components/Option.svelte";
-  import PathField from "../../components/PathField.svelte";
-  import Select from "../../components/Select.svelte";
-  import Ticks from "../Ticks.svelte";
-  import { toggled } from "../toggled";
+  import type { Choice, Method, Rule, StabilitySettings } from "../../api";
+  import { Disclosure, NumberField, Option, Options, PathField, Select } from "../../components";
   import { counted } from "../../format";
+  import { toggled } from "../../lists";
+  import type { SettingsProps } from "../check";
 
-  let { plan = $bindable(), choices }: SettingsProps = $props();
+  let { settings = $bindable(), plan, choices }: SettingsProps<StabilitySettings> = $props();
 
   /** A log of explanations is not among them, since it can't be asked again. */
   const narrators: Choice[] = $derived(choices.narrators.filter(({ name }) => plan.narrator[name]?.url !== null));
+  const changes = $derived(settings.kinds.length * settings.levels.length * settings.repeats);
 </script>
 
-{#if plan.stability}
-  {const settings = $derived(plan.stability)}
-  {const changes = $derived(settings.kinds.length * settings.levels.length * settings.repeats)}
-  <div class="card padded stack">
-    <Ticks
-      label="Narrators to test"
-      hint="Each explains the same recommendation with and without noise."
-      choices={narrators}
-      bind:ticked={settings.narrators}
-    />
-    <Ticks
-      label="Kinds of noise"
-      hint="Each is tried at every level that is ticked."
-      choices={choices.noise_kinds}
-      bind:ticked={settings.kinds}
-    />
-    <fieldset class="row wrap levels" aria-label="Levels of noise">
-      {#each choices.blank_stability.levels as level (level)}
-        <Option
-          label="Level {level}"
-          checked={settings.levels.includes(level)}
-          onchange={(on) => (settings.levels = toggled(settings.levels, level, on).sort())}
-        />
-      {/each}
-    </fieldset>
-    <Disclosure title="Repeats, scoring and removal sets">
-      <div class="fields">
-        <NumberField label="Repeats" hint="How often each change is drawn." min={1} bind:value={settings.repeats} />
-        <Select
-          label="Scoring"
-          hint="The paper and its code define the score differently."
-          options={[
-            ["paper", "As in the paper"],
-            ["released", "As in its released code"],
-          ]}
-          bind:value={settings.preset}
-        />
-        <Select
-          label="Method for the causes"
-          options={choices.methods.map(({ name }) => [name, name])}
-          bind:value={settings.method}
-        />
-        <Select
-          label="Rule for the causes"
-          options={choices.rules.map(({ name }) => [name, name])}
-          bind:value={settings.rule}
-        />
-        <NumberField
-          label="Top picks to stay in"
-          hint="Outside these, the recommendation has moved."
-          min={1}
-          bind:value={settings.top_k}
-        />
-      </div>
-      <PathField
-        label="Sentence encoder"
-        kind="folder"
-        hint="Optional. The folder of a sentence encoder in ONNX, to compare texts by their meaning too."
-        bind:value={settings.sentence_encoder}
+<div class="card padded stack gap-20">
+  <Options
+    label="Narrators to test"
+    hint="Each explains the same recommendation with and without noise."
+    choices={narrators}
+    bind:value={settings.narrators}
+  />
+  <Options
+    label="Kinds of noise"
+    hint="Each is tried at every level that is ticked."
+    choices={choices.noise_kinds}
+    bind:value={settings.kinds}
+  />
+  <fieldset class="row wrap gap-20" aria-label="Levels of noise">
+    {#each choices.blank_stability.levels as level (level)}
+      <Option
+        label="Level {level}"
+        checked={settings.levels.includes(level)}
+        onchange={(on) => (settings.levels = toggled(settings.levels, level, on).sort())}
       />
-    </Disclosure>
-    <p class="muted small">{counted(changes, "change")} to each history, each a fresh call to each narrator.</p>
-  </div>
-{/if}
-
-<style>
-  .stack {
-    gap: 22px;
-  }
-
-  .levels {
-    gap: 8px 24px;
-  }
-</style>
+    {/each}
+  </fieldset>
+  <Disclosure title="Repeats, scoring and removal sets">
+    <div class="fields">
+      <NumberField label="Repeats" hint="How often each change is drawn." min={1} bind:value={settings.repeats} />
+      <Select
+        label="Scoring"
+        hint="The paper and its code define the score differently."
+        options={{ paper: "As in the paper", released: "As in its released code" }}
+        bind:value={settings.preset}
+      />
+      <Select
+        label="Method for the causes"
+        options={choices.methods.map(({ name }) => name as Method)}
+        bind:value={settings.method}
+      />
+      <Select
+        label="Rule for the causes"
+        options={choices.rules.map(({ name }) => name as Rule)}
+        bind:value={settings.rule}
+      />
+      <NumberField
+        label="Top picks to stay in"
+        hint="Outside these, the recommendation has moved."
+        min={1}
+        bind:value={settings.top_k}
+      />
+    </div>
+    <PathField
+      label="Sentence encoder"
+      kind="folder"
+      hint="Optional. The folder of a sentence encoder in ONNX, to compare texts by their meaning too."
+      bind:value={settings.sentence_encoder}
+    />
+  </Disclosure>
+  <p class="muted small">{counted(changes, "change")} to each history, each a fresh call to each narrator.</p>
+</div>

@@ -1,56 +1,59 @@
 <!-- A narrator's answers for one user: the grid to choose from, and the chosen one beside its original. -->
 <script lang="ts">
-  import { query } from "../../api/query.svelte";
-  import type { ItemView, Retellings, StabilityCase, Trial } from "../../api/types";
-  import Badge from "../../components/Badge.svelte";
-  import Loaded from "../../components/Loaded.svelte";
-  import Segments from "../../components/Segments.svelte";
-  import { amount, count } from "../../format";
+  import { query, type ItemView, type Retellings, type StabilityCase, type Trial } from "../../api";
+  import { Badge, Loaded, Segments } from "../../components";
+  import { amount, capitalised, count } from "../../format";
   import type { Project } from "../../shell/project.svelte";
   import Grid from "./Grid.svelte";
   import Side from "./Side.svelte";
-  import { groupOf, titleOf, worst } from "./trials";
+  import { groupOf, worst } from "./trials";
 
   interface Props {
     project: Project;
     view: StabilityCase;
-    told: Retellings;
+    narration: Retellings;
     target: ItemView;
     /** The kind, or kind and level, that the list of cases was about. */
     group: string | undefined;
   }
 
-  let { project, view, told, target, group }: Props = $props();
+  let { project, view, narration, target, group }: Props = $props();
   let picked = $state.raw<Trial | null>(null);
 
   const find = (wanted: string, repeat: number) =>
-    told.answers.find(({ trial }) => groupOf(trial) === wanted && trial.repeat === repeat);
-  const answer = $derived((picked && find(groupOf(picked), picked.repeat)) ?? worst(told.answers, group));
+    narration.answers.find(({ trial }) => groupOf(trial) === wanted && trial.repeat === repeat);
+  const answer = $derived((picked && find(groupOf(picked), picked.repeat)) ?? worst(narration.answers, group));
   const pair = query(
     "StabilityTrial",
-    () => (answer ? { project: project.path, case: view.case, narrator: told.narrator, trial: answer.trial } : null),
+    () =>
+      answer ? { project: project.path, case: view.case, narrator: narration.narrator, trial: answer.trial } : null,
     { revision: () => project.revision },
   );
-  const repeats = $derived([...new Set(told.answers.map(({ trial }) => trial.repeat))]);
+  const repeats = $derived([...new Set(narration.answers.map(({ trial }) => trial.repeat))]);
 </script>
 
 {#if answer}
   {const { trial, robustness, same_reason, same_prompt, responded } = $derived(answer)}
   {const again = $derived(find("asked again", trial.repeat)?.robustness ?? null)}
   <div class="trials">
-    <div class="stack choose">
+    <div class="stack gap-20 part choose">
       <div>
         <p class="muted small">Recommended</p>
-        <h2 class="target">{target.title}</h2>
+        <h2 class="headline">{target.title}</h2>
         <p class="muted">{target.details}</p>
       </div>
-      <Grid {view} {told} chosen={groupOf(trial)} choose={(to) => (picked = worst(told.answers, to)?.trial ?? null)} />
+      <Grid
+        {view}
+        {narration}
+        chosen={groupOf(trial)}
+        choose={(to) => (picked = worst(narration.answers, to)?.trial ?? null)}
+      />
     </div>
 
-    <section class="pair" aria-label="The two explanations">
-      <div class="stack head">
+    <section class="stack gap-0" aria-label="The two explanations">
+      <div class="stack gap-4 part">
         <div class="row wrap">
-          <h2 class="grow">{titleOf(trial)}</h2>
+          <h2 class="grow">{capitalised(groupOf(trial))}</h2>
           {#if repeats.length > 1}
             <span class="muted small">Repeat</span>
             <Segments
@@ -66,7 +69,7 @@
             {target.title} is {pair.value.rank === 1 ? "still first" : `now at rank ${count(pair.value.rank)}`}.
           {/if}
         </p>
-        <div class="row wrap facts" role="status">
+        <div class="row wrap gap-10 spaced" role="status">
           {#if robustness === null}
             <Badge>Unscored</Badge>
           {:else}
@@ -96,7 +99,7 @@
       </div>
       <Loaded answer={pair} waiting="Reading the two histories…" lines={8} padded>
         {#snippet children({ before, after })}
-          <div class="sides">
+          <div class="sides line-above">
             <Side title="Original" side={before} reason={find("original", trial.repeat)?.reason ?? null} />
             <Side
               title={trial.purpose === "repeat" ? "Asked again" : "Changed"}
@@ -119,37 +122,13 @@
   }
 
   .choose {
-    gap: 20px;
-    padding: 16px 20px;
     border-right: 1px solid var(--line);
-    overflow-wrap: anywhere;
-  }
-
-  .target {
-    margin: 2px 0;
-    font-size: 18px;
-  }
-
-  .pair {
-    display: flex;
-    flex-direction: column;
-  }
-
-  .head {
-    gap: 4px;
-    padding: 14px 20px;
-  }
-
-  .facts {
-    gap: 6px 14px;
-    margin-top: 6px;
   }
 
   .sides {
     display: grid;
     flex: 1;
     grid-template: auto auto 1fr / repeat(2, minmax(0, 1fr));
-    border-top: 1px solid var(--line);
   }
 
   @media (width < 1100px) {

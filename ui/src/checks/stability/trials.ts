@@ -1,16 +1,11 @@
 // Names the trials of a case, and picks the one to show first.
 
-import type { Retelling, Trial } from "../../api/types";
-import { capitalised } from "../../format";
+import type { Retelling, Trial } from "../../api";
 
 /** A trial's group, spelt as in findings, so that a lens from the heat map names its cell. */
 export function groupOf({ purpose, kind, level }: Trial): string {
   if (kind !== null) return `${kind}, level ${level}`;
   return { original: "original", repeat: "asked again", responsiveness: "causes replaced", variant: "" }[purpose];
-}
-
-export function titleOf(trial: Trial): string {
-  return capitalised(groupOf(trial));
 }
 
 /** The mean score of those that have one. */

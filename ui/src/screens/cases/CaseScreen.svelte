@@ -1,50 +1,40 @@
 <!-- What every check's view of a case has: the way back to the list, the lenses, and previous and next. -->
-<script lang="ts">
+<script lang="ts" generics="View">
   import type { Snippet } from "svelte";
 
-  import { query as ask } from "../../api/query.svelte";
-  import type { CaseQuery, LensChoice } from "../../api/types";
-  import Button from "../../components/Button.svelte";
-  import { ChevronLeft, ChevronRight } from "../../components/icons";
-  import Screen from "../../components/Screen.svelte";
+  import type { Answer, LensChoice } from "../../api";
+  import type { CaseViewProps } from "../../checks/check";
+  import { Loaded, Pager, Screen, shortcuts } from "../../components";
   import { count } from "../../format";
   import { PAGE_SIZE } from "../../routes";
-  import { isShortcut } from "../../shell/keys";
-  import type { Project } from "../../shell/project.svelte";
+  import { queryStored } from "../../shell/stored";
   import ReviewButton from "../review/ReviewButton.svelte";
   import LensPickers from "./LensPickers.svelte";
 
-  interface Props {
-    project: Project;
-    query: CaseQuery;
-    id: string;
+  interface Props extends CaseViewProps {
     title: string;
-    lenses: LensChoice[];
-    children: Snippet;
+    lenses?: LensChoice[];
+    answer: Answer<View>;
+    waiting?: string;
+    children: Snippet<[View]>;
   }
 
-  let { project, query, id, title, lenses, children }: Props = $props();
+  let { project, query, id, title, lenses = [], answer, waiting = "Reading the case…", children }: Props = $props();
 
-  const place = ask("CasePlace", () => ({ project: project.path, query, case: id }), {
-    revision: () => project.revision,
-  });
+  const place = queryStored("CasePlace", () => ({ project, query, case: id }));
   const position = $derived(place.value?.position ?? null);
   const list = $derived(project.link({ screen: "cases", query, page: Math.floor((position ?? 0) / PAGE_SIZE) }));
 
   /** Back then leads to the list, however many cases were stepped through. */
-  function step(way: "previous" | "next"): void {
-    const to = place.value?.[way];
+  function step(by: number): void {
+    const to = place.value?.[by < 0 ? "previous" : "next"];
     if (to != null) project.replace({ screen: "case", query, case: to });
   }
 
-  function onkeydown(event: KeyboardEvent): void {
-    if (!isShortcut(event)) return;
-    if (event.key === "[" || event.key === "k") step("previous");
-    if (event.key === "]" || event.key === "j") step("next");
-  }
+  const [back, on] = [(): void => step(-1), (): void => step(1)];
 </script>
 
-<svelte:window {onkeydown} />
+<svelte:window onkeydown={shortcuts({ "[": back, k: back, "]": on, j: on })} />
 
 <Screen {title} layout="full" parent={{ title: "Cases", href: list }}>
   {#snippet tools()}
@@ -54,40 +44,23 @@
       onchange={(lens) => project.replace({ screen: "case", query: { ...query, lens }, case: id })}
     />
     <ReviewButton {project} {query} {id} {title} />
-    <div class="row steps">
-      <Button
-        kind="quiet"
-        icon={ChevronLeft}
-        label="Previous case"
-        hint="Previous case (K)"
-        disabled={place.value?.previous == null}
-        onclick={() => step("previous")}
-      />
-      <span class="muted small figures">
+    <Pager
+      back={["Previous case", place.value?.previous != null, "K"]}
+      on={["Next case", place.value?.next != null, "J"]}
+      onstep={step}
+    >
+      <span class="muted small figures center">
         {#if place.value}
           {position === null ? "Outside the filter" : `${count(position + 1)} of ${count(place.value.matching)}`}
         {/if}
       </span>
-      <Button
-        kind="quiet"
-        icon={ChevronRight}
-        label="Next case"
-        hint="Next case (J)"
-        disabled={place.value?.next == null}
-        onclick={() => step("next")}
-      />
-    </div>
+    </Pager>
   {/snippet}
-  {@render children()}
+  <Loaded {answer} {waiting} lines={10} padded {children} />
 </Screen>
 
 <style>
-  .steps {
-    gap: 2px;
-  }
-
   span {
     min-width: 68px;
-    text-align: center;
   }
 </style>

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import type { CasePage, CaseSort } from "../../api/types";
+  import type { CasePage, CaseSort } from "../../api";
+  import { tip } from "../../components";
   import { ArrowDown, ArrowUp } from "../../components/icons";
-  import { tip } from "../../components/tip.svelte";
   import { capitalised, meaning, observed } from "../../format";
   import { KINDS } from "../review/kinds";
 
@@ -49,19 +49,19 @@
       {/each}
     </tr>
   </thead>
-  <tbody>
+  <tbody class="nowrap">
     {#each list.rows as row, at (row.case)}
       <tr onclick={follow}>
         <th scope="row" class="figures muted">
           <a href={link(row.case)} tabindex={at ? -1 : 0} aria-label="{list.case_label} {row.case}">{row.case}</a>
           {#each row.marks as mark (mark)}
             {const { icon: Glyph, state } = $derived(KINDS[mark])}
-            <span class="mark" role="img" aria-label={state} {@attach tip(state)}>
+            <span class="mark accent" role="img" aria-label={state} {@attach tip(state)}>
               <Glyph size={12} aria-hidden="true" />
             </span>
           {/each}
         </th>
-        <td class="clip title" title={row.title}>{row.title}</td>
+        <td class="clip title medium" title={row.title}>{row.title}</td>
         {#if worded}<td class="clip text muted" title={row.text}>{row.text ?? "–"}</td>{/if}
         {#each list.columns as metric, at (metric.name)}
           {const { value, reason, not_applicable } = $derived(
@@ -103,7 +103,6 @@
     position: relative;
     border-top: 0;
     border-bottom: 1px solid var(--line);
-    white-space: nowrap;
   }
 
   tr > :first-child {
@@ -153,7 +152,6 @@
 
   .mark {
     margin-left: 3px;
-    color: var(--accent-ink);
     vertical-align: -1px;
   }
 
@@ -165,7 +163,6 @@
 
   .title {
     width: 21%;
-    font-weight: 500;
   }
 
   .text {

@@ -1,19 +1,13 @@
 <script lang="ts">
-  import { query as ask } from "../../api/query.svelte";
-  import type { CaseQuery } from "../../api/types";
-  import { checks } from "../../checks";
-  import Button from "../../components/Button.svelte";
-  import Empty from "../../components/Empty.svelte";
-  import { ArrowDown, ArrowUp, ChevronLeft, ChevronRight, ListFilter, Search } from "../../components/icons";
-  import Loaded from "../../components/Loaded.svelte";
-  import Screen from "../../components/Screen.svelte";
-  import SearchBox from "../../components/SearchBox.svelte";
-  import Select from "../../components/Select.svelte";
+  import type { CaseQuery } from "../../api";
+  import { checkNamed } from "../../checks/planned";
+  import { Button, Empty, Loaded, moveFocus, Pager, Screen, SearchBox, Select, shortcuts } from "../../components";
+  import { ArrowDown, ArrowUp, ListFilter, Search } from "../../components/icons";
   import { count, counted } from "../../format";
+  import { withEntry } from "../../lists";
   import { allCases, PAGE_SIZE } from "../../routes";
-  import { isShortcut, moveFocus } from "../../shell/keys";
   import type { Project } from "../../shell/project.svelte";
-
+  import { queryStored } from "../../shell/stored";
   import CheckPicker from "../findings/CheckPicker.svelte";
   import CaseTable from "./CaseTable.svelte";
   import FilterChips from "./FilterChips.svelte";
@@ -24,10 +18,7 @@
   let filtering = $state(false);
   let body: HTMLElement;
 
-  const cases = ask("Cases", () => ({ project: project.path, query, offset: page * PAGE_SIZE, limit: PAGE_SIZE }), {
-    delay: 60,
-    revision: () => project.revision,
-  });
+  const cases = queryStored("Cases", () => ({ project, query, offset: page * PAGE_SIZE, limit: PAGE_SIZE }), 60);
   const list = $derived(cases.value);
   const lastPage = $derived(Math.max(0, Math.ceil((list?.matching ?? 0) / PAGE_SIZE) - 1));
   const sorts = $derived<[string | null, string][]>([
@@ -51,21 +42,15 @@
     if (list && !cases.loading && page > lastPage) turn(lastPage);
   });
 
-  function onkeydown(event: KeyboardEvent): void {
-    const actions: Record<string, () => unknown> = {
-      ArrowDown: () => step(1),
-      j: () => step(1),
-      ArrowUp: () => step(-1),
-      k: () => step(-1),
-      "[": () => turn(page - 1),
-      "]": () => turn(page + 1),
-      f: () => (filtering = true),
-    };
-    const action = actions[event.key];
-    if (!action || !isShortcut(event)) return;
-    event.preventDefault();
-    action();
-  }
+  const onkeydown = shortcuts({
+    ArrowDown: () => step(1),
+    j: () => step(1),
+    ArrowUp: () => step(-1),
+    k: () => step(-1),
+    "[": () => turn(page - 1),
+    "]": () => turn(page + 1),
+    f: () => (filtering = true),
+  });
 </script>
 
 <svelte:window {onkeydown} />
@@ -80,7 +65,7 @@
     <LensPickers lenses={list?.lenses ?? []} lens={query.lens} onchange={(lens) => change({ lens })} />
   {/snippet}
 
-  <div class="row wrap bar top">
+  <div class="row wrap bar line-below">
     <SearchBox
       label="Search the cases"
       bind:value={() => query.search, (search) => change({ search })}
@@ -92,8 +77,7 @@
       metrics={list?.metrics ?? []}
       onchange={(filters) => change({ filters })}
       group={query.lens.group}
-      onungroup={() =>
-        change({ lens: Object.fromEntries(Object.entries(query.lens).filter(([name]) => name !== "group")) })}
+      onungroup={() => change({ lens: withEntry(query.lens, "group", null) })}
     />
     <span class="grow"></span>
     <Select
@@ -121,7 +105,7 @@
         {#if list.matching}
           <CaseTable
             {list}
-            words={checks.find(({ name }) => name === query.check)?.words}
+            words={checkNamed(query.check)?.words}
             sort={query.sort}
             onsort={(sort) => change({ sort })}
             link={(id) => project.link({ screen: "case", query, case: id })}
@@ -143,7 +127,7 @@
   </div>
 
   {#if list?.matching}
-    <div class="row bar bottom">
+    <div class="row gap-2 bar line-above bottom">
       <p class="grow muted small figures" role="status">
         {count(Math.min(list.matching, page * PAGE_SIZE + 1))}–{count(Math.min(list.matching, (page + 1) * PAGE_SIZE))}
         of {list.matching < list.total
@@ -151,20 +135,7 @@
           : counted(list.total, "case")}
       </p>
       <span class="muted small keys"><kbd>↑</kbd> <kbd>↓</kbd> move <kbd>Enter</kbd> open</span>
-      <Button
-        kind="quiet"
-        icon={ChevronLeft}
-        label="Previous page"
-        disabled={page === 0}
-        onclick={() => turn(page - 1)}
-      />
-      <Button
-        kind="quiet"
-        icon={ChevronRight}
-        label="Next page"
-        disabled={page >= lastPage}
-        onclick={() => turn(page + 1)}
-      />
+      <Pager back={["Previous page", page > 0]} on={["Next page", page < lastPage]} onstep={(by) => turn(page + by)} />
     </div>
   {/if}
 </Screen>
@@ -178,18 +149,8 @@
 {/if}
 
 <style>
-  .bar {
-    padding: 9px 12px 9px 20px;
-  }
-
-  .top {
-    border-bottom: 1px solid var(--line);
-  }
-
   .bottom {
-    gap: 2px;
     padding-block: 4px;
-    border-top: 1px solid var(--line);
   }
 
   .scroll {

@@ -1,6 +1,7 @@
 <script lang="ts">
-  import type { CaseFilter, Metric } from "../../api/types";
+  import type { CaseFilter, Metric } from "../../api";
   import { X } from "../../components/icons";
+  import { without } from "../../lists";
   import { describe } from "./filters";
 
   interface Props {
@@ -15,35 +16,13 @@
   let { filters, metrics, onchange, group, onungroup }: Props = $props();
 </script>
 
-{#if group}
-  <button class="row small" aria-label="Remove the filter {group}" onclick={onungroup}>
-    {group}<X size={12} aria-hidden="true" />
-  </button>
-{/if}
-{#each filters as filter, at (at)}
-  {const text = $derived(describe(filter, metrics))}
-  <button
-    class="row small"
-    aria-label="Remove the filter {text}"
-    onclick={() => onchange(filters.filter((other) => other !== filter))}
-  >
+{#snippet chip(text: string, onclick: () => void)}
+  <button class="chip on row gap-6 small medium" aria-label="Remove the filter {text}" {onclick}>
     {text}<X size={12} aria-hidden="true" />
   </button>
-{/each}
+{/snippet}
 
-<style>
-  button {
-    gap: 6px;
-    height: 26px;
-    padding: 0 8px 0 11px;
-    border: 1px solid transparent;
-    border-radius: 13px;
-    background: var(--accent-wash);
-    color: var(--accent-ink);
-    font-weight: 500;
-  }
-
-  button:hover {
-    border-color: var(--chart-accent);
-  }
-</style>
+{#if group}{@render chip(group, onungroup)}{/if}
+{#each filters as filter, at (at)}{@render chip(describe(filter, metrics), () =>
+    onchange(without(filters, filter)),
+  )}{/each}

@@ -1,13 +1,11 @@
 <script lang="ts">
-  import type { CaseFilter, Metric } from "../../api/types";
-  import Dialog from "../../components/Dialog.svelte";
-  import NumberField from "../../components/NumberField.svelte";
-  import Segments from "../../components/Segments.svelte";
-  import Select from "../../components/Select.svelte";
+  import type { CaseFilter, Metric } from "../../api";
+  import { Dialog, NumberField, Segments, Select } from "../../components";
   import { meaning } from "../../format";
   import { typedRange } from "./filters";
 
-  type Test = "range" | "yes" | "no" | "unscored";
+  const TESTS = { range: "In a range", yes: "Yes", no: "No", unscored: "Unscored" };
+  type Test = keyof typeof TESTS;
 
   interface Props {
     metrics: Metric[];
@@ -22,6 +20,7 @@
 
   const metric = $derived(metrics.find(({ name }) => name === picked) ?? metrics[0]!);
   const yesOrNo = $derived(metric.unit === "rate");
+  const tests: Test[] = $derived(yesOrNo ? ["yes", "no", "unscored"] : ["range", "unscored"]);
   let test = $derived<Test>(yesOrNo ? "yes" : "range");
   const sign = $derived(metric.unit === "share" ? " (%)" : "");
   const backwards = $derived(test === "range" && min !== null && max !== null && min > max);
@@ -41,19 +40,7 @@
     options={metrics.map(({ name, label }) => [name, label])}
     bind:value={() => metric.name, (name) => (picked = name)}
   />
-  <Segments
-    label="Keep the cases where it is"
-    bind:value={test}
-    options={[
-      ...(yesOrNo
-        ? ([
-            ["yes", "Yes"],
-            ["no", "No"],
-          ] as const)
-        : ([["range", "In a range"]] as const)),
-      ["unscored", "Unscored"],
-    ]}
-  />
+  <Segments label="Keep the cases where it is" bind:value={test} options={tests.map((test) => [test, TESTS[test]])} />
   {#if test === "range"}
     <div class="fields">
       <NumberField label="At least{sign}" blank="Any" fractional bind:value={min} />

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { LensChoice } from "../../api/types";
-  import Select from "../../components/Select.svelte";
+  import type { LensChoice } from "../../api";
+  import { Select } from "../../components";
   import { capitalised } from "../../format";
   import type { Lens } from "../../routes";
 
@@ -12,7 +12,7 @@
     <Select
       inline
       label={capitalised(name.replaceAll("_", " "))}
-      options={options.map((option) => [option, option])}
+      {options}
       bind:value={
         () => options.find((option) => option === lens[name]) ?? selected,
         (option) => onchange({ ...lens, [name]: option })

@@ -1,4 +1,4 @@
-import type { CaseFilter, Metric } from "../../api/types";
+import type { CaseFilter, Metric } from "../../api";
 import { isPercent, observed } from "../../format";
 
 /** A filter in words, for its chip. */

@@ -1,11 +1,7 @@
 <!-- How much of the data the model covers. -->
 <script lang="ts">
-  import { query } from "../../api/query.svelte";
-  import type { DataSummary, Fact, Plan } from "../../api/types";
-  import Loaded from "../../components/Loaded.svelte";
-  import Notice from "../../components/Notice.svelte";
-  import Sentence from "../../components/Sentence.svelte";
-
+  import { query, type DataSummary, type Fact, type Plan } from "../../api";
+  import { Loaded, Notice, Sentence } from "../../components";
   import { count, percent } from "../../format";
   import Facts from "./Facts.svelte";
 
@@ -27,7 +23,7 @@
   }
 </script>
 
-<section class="stack" aria-label="Coverage" aria-busy={summary.loading}>
+<section class="stack padded subtle line-above" aria-label="Coverage" aria-busy={summary.loading}>
   {#if !ready}
     <p class="muted">Once the ratings and the model are chosen, you will see how much of the data the model covers.</p>
   {/if}
@@ -43,9 +39,6 @@
 <style>
   section {
     margin: 2px -16px -14px;
-    padding: 14px 16px;
-    border-top: 1px solid var(--line);
     border-radius: 0 0 9px 9px;
-    background: var(--subtle);
   }
 </style>

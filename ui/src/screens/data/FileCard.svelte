@@ -2,11 +2,8 @@
 <script lang="ts">
   import { untrack, type Snippet } from "svelte";
 
-  import { query } from "../../api/query.svelte";
-  import type { Kind, Preview, ReadOptions } from "../../api/types";
-  import Disclosure from "../../components/Disclosure.svelte";
-  import Loaded from "../../components/Loaded.svelte";
-  import PathField from "../../components/PathField.svelte";
+  import { query, type Kind, type Preview, type ReadOptions } from "../../api";
+  import { Disclosure, Loaded, PathField } from "../../components";
   import PreviewView from "./PreviewView.svelte";
   import ReadSettings from "./ReadSettings.svelte";
 

@@ -1,6 +1,6 @@
 <!-- The ratings and the catalogue, each with its preview. -->
 <script lang="ts">
-  import type { Preview, RecommenderPlan } from "../../api/types";
+  import type { Preview, RecommenderPlan } from "../../api";
   import FileCard from "./FileCard.svelte";
   import MinRating from "./MinRating.svelte";
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import NumberField from "../../components/NumberField.svelte";
+  import { NumberField } from "../../components";
 
   let { value = $bindable() }: { value: number | null } = $props();
 </script>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Choice, Plan } from "../../api/types";
+  import type { Choice, Plan } from "../../api";
   import Coverage from "./Coverage.svelte";
   import ModelFields from "./ModelFields.svelte";
 

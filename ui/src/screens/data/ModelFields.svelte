@@ -1,12 +1,6 @@
 <script lang="ts">
-  import type { Choice, RecommenderPlan } from "../../api/types";
-  import Disclosure from "../../components/Disclosure.svelte";
-  import NumberField from "../../components/NumberField.svelte";
-  import Option from "../../components/Option.svelte";
-  import Options from "../../components/Options.svelte";
-  import PathField from "../../components/PathField.svelte";
-  import Segments from "../../components/Segments.svelte";
-  import TextField from "../../components/TextField.svelte";
+  import type { Choice, RecommenderPlan } from "../../api";
+  import { Disclosure, NumberField, Options, PathField, Segments, TextField } from "../../components";
   import { modelKind, type ModelKind } from "./suggestions";
 
   let { recommender = $bindable(), models }: { recommender: RecommenderPlan; models: Choice[] } = $props();
@@ -44,17 +38,7 @@
 {#if kind === "none"}
   <p class="muted">With no model, only logged explanations can be audited, and nothing found is a causal claim.</p>
 {:else if kind === "built-in"}
-  <Options label="Trained here, on these ratings">
-    {#each models as { name, description } (name)}
-      <Option
-        group="model"
-        label={name}
-        {description}
-        checked={recommender.model === name}
-        onchange={() => enter(name)}
-      />
-    {/each}
-  </Options>
+  <Options label="Trained here, on these ratings" choices={models} bind:value={() => recommender.model, enter} />
   <Disclosure title="Training settings">
     <div class="fields">
       {#if recommender.model === "ease"}

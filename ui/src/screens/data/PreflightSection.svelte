@@ -1,15 +1,8 @@
 <script lang="ts">
   import { tick } from "svelte";
 
-  import Badge from "../../components/Badge.svelte";
-  import Button from "../../components/Button.svelte";
-  import Failure from "../../components/Failure.svelte";
+  import { Badge, Button, Notice, Section, Sentence, VerdictIcon, WorkStatus } from "../../components";
   import { Stethoscope } from "../../components/icons";
-  import Notice from "../../components/Notice.svelte";
-  import Progress from "../../components/Progress.svelte";
-  import Section from "../../components/Section.svelte";
-  import Sentence from "../../components/Sentence.svelte";
-  import VerdictIcon from "../../components/VerdictIcon.svelte";
   import { amount, interval, tally } from "../../format";
   import type { Project } from "../../shell/project.svelte";
   import Facts from "./Facts.svelte";
@@ -35,18 +28,15 @@
     <Button icon={Stethoscope} disabled={work.running} onclick={start}>Run the preflight</Button>
   {/snippet}
 
-  {#if work.running}
-    <div class="card padded"><Progress {work} /></div>
-  {:else if work.error}
-    <Failure error={work.error} retry={start} />
-  {:else if result}
+  <WorkStatus {work} retry={start} />
+  {#if result && !work.running}
     {#if !project.preflight.isFor(project.draft)}
       <Notice verdict="warning">The data or the model has changed since this preflight.</Notice>
     {/if}
     <div class="card" bind:this={report}>
       {#if result.recall}
         {const recall = $derived(result.recall)}
-        <div class="padded">
+        <div class="padded stack gap-6">
           <Facts
             facts={[
               { label: "Held-out recall", value: amount(recall.estimate, "share") },
@@ -55,16 +45,16 @@
               { label: "Users", value: tally(recall) },
             ]}
           />
-          <p class="muted small recall">
+          <p class="muted small">
             How often an item that was hidden from a user’s history comes back among the top picks.
           </p>
         </div>
       {/if}
-      <ul>
+      <ul class={["ruled entries", result.recall && "line-above"]}>
         {#each result.probes as { name, verdict, detail, cure }, at (at)}
           <li>
             <VerdictIcon {verdict} />
-            <strong>{name}</strong>
+            <strong class="medium">{name}</strong>
             <p><span class="muted"><Sentence text={detail} /></span> <Sentence text={cure ?? ""} /></p>
           </li>
         {/each}
@@ -73,11 +63,11 @@
     {#if result.access.length}
       <h3>What can be asked of this model</h3>
       {const plain = $derived(result.access.filter(({ allowed, detail }) => allowed && !detail))}
-      <ul class="card">
+      <ul class="card ruled entries">
         {#if plain.length}
           <li>
             <VerdictIcon verdict="passed" />
-            <strong>Possible</strong>
+            <strong class="medium">Possible</strong>
             <p class="row wrap">
               {#each plain as { name }, at (at)}<Badge>{name}</Badge>{/each}
             </p>
@@ -86,7 +76,7 @@
         {#each result.access.filter((access) => !plain.includes(access)) as { name, allowed, detail }, at (at)}
           <li>
             <VerdictIcon verdict={allowed ? "passed" : "failed"} />
-            <strong>{name}</strong>
+            <strong class="medium">{name}</strong>
             <p class="muted"><Sentence text={detail ?? "Not possible."} /></p>
           </li>
         {/each}
@@ -101,20 +91,5 @@
     align-items: start;
     grid-template-columns: auto 170px minmax(0, 1fr);
     gap: 10px;
-    padding: 8px 16px;
-    overflow-wrap: anywhere;
-  }
-
-  li + li,
-  div + ul {
-    border-top: 1px solid var(--line);
-  }
-
-  strong {
-    font-weight: 500;
-  }
-
-  .recall {
-    margin-top: 8px;
   }
 </style>

@@ -1,9 +1,6 @@
 <script lang="ts">
-  import type { Preview } from "../../api/types";
-  import Disclosure from "../../components/Disclosure.svelte";
-  import Notice from "../../components/Notice.svelte";
-  import Sentence from "../../components/Sentence.svelte";
-
+  import type { Preview } from "../../api";
+  import { Disclosure, Notice, Sentence } from "../../components";
   import { count, counted } from "../../format";
   import Facts from "./Facts.svelte";
 
@@ -25,7 +22,7 @@
       <thead>
         <tr>
           {#each fields as field, at (at)}
-            <th scope="col"><strong>{field}</strong> {source(field) ? `from ${source(field)}` : ""}</th>
+            <th scope="col"><strong class="ink">{field}</strong> {source(field) ? `from ${source(field)}` : ""}</th>
           {/each}
         </tr>
       </thead>
@@ -82,10 +79,5 @@
     top: 0;
     font-weight: 400;
     white-space: nowrap;
-  }
-
-  strong {
-    color: var(--ink);
-    font-weight: 550;
   }
 </style>

@@ -1,12 +1,9 @@
 <!-- Every setting for reading a file. One left empty is detected. -->
 <script lang="ts">
-  import { query } from "../../api/query.svelte";
-  import type { Kind, ReadOptions, Report } from "../../api/types";
-  import Button from "../../components/Button.svelte";
-  import NumberField from "../../components/NumberField.svelte";
-  import Select from "../../components/Select.svelte";
-  import TextField from "../../components/TextField.svelte";
+  import { query, type Kind, type ReadOptions, type Report } from "../../api";
+  import { Button, NumberField, Select, TextField, type Choices } from "../../components";
   import { capitalised } from "../../format";
+  import { withEntry } from "../../lists";
 
   interface Props {
     path: string;
@@ -45,16 +42,20 @@
     options = { ...options, [key]: value ?? undefined };
   }
 
-  function assign(role: string, column: string | null): void {
-    const others = Object.entries(options.columns).filter(([other]) => other !== role);
-    set("columns", Object.fromEntries(column === null ? others : [...others, [role, column]]));
+  function setMissing(marks: string | null): void {
+    const missing = marks?.split(",").map((mark) => mark.trim());
+    set("missing", missing);
   }
 
-  function candidates(role: string, columns: string[]): [string | null, string][] {
+  function assign(role: string, column: string | null): void {
+    set("columns", withEntry(options.columns, role, column));
+  }
+
+  function candidates(role: string, columns: string[]): Choices<string | null> {
     const given = options.columns[role];
     const names = new Set(given ? [...columns, given] : columns);
     const automatic = given === undefined ? report?.columns.find((column) => column.role === role)?.name : undefined;
-    return [[null, detected(automatic)], ...[...names].map((name): [string, string] => [name, name]), ["", "None"]];
+    return [[null, detected(automatic)], ...names, ["", "None"]];
   }
 </script>
 
@@ -103,14 +104,7 @@
     label="Marks for no value"
     hint="With commas between them"
     placeholder="NA, ? and their like"
-    bind:value={
-      () => options.missing?.join(", ") ?? null,
-      (marks) =>
-        set(
-          "missing",
-          marks?.split(",").map((mark) => mark.trim()),
-        )
-    }
+    bind:value={() => options.missing?.join(", ") ?? null, setMissing}
   />
 </div>
 <div><Button disabled={untouched} onclick={() => (options = { columns: {} })}>Detect everything</Button></div>

@@ -1,6 +1,11 @@
-import { call } from "../../api/call";
-import type { Plan, Preflight } from "../../api/types";
-import { Work } from "../../api/work.svelte";
+import { call, Work, type Plan, type Preflight } from "../../api";
+import { checks } from "../../checks";
+import { settingsOf } from "../../checks/planned";
+
+function inputsOf(plan: Plan): string {
+  const tried = checks.filter(({ subject }) => subject?.preflight);
+  return JSON.stringify([plan.recommender, ...tried.map((check) => settingsOf(plan, check))]);
+}
 
 /** A project's latest preflight, and the plan that it was made for. */
 export class PreflightRun {
@@ -10,12 +15,12 @@ export class PreflightRun {
 
   async start(plan: Plan, project: string): Promise<void> {
     this.result = null;
-    this.#tried = JSON.stringify([plan.recommender, plan.recourse]);
+    this.#tried = inputsOf(plan);
     const end = await this.work.follow(() => call("Preflight", { plan, project }));
     if (end?.kind === "preflight") this.result = end.preflight;
   }
 
   isFor(plan: Plan): boolean {
-    return this.#tried === JSON.stringify([plan.recommender, plan.recourse]);
+    return this.#tried === inputsOf(plan);
   }
 }

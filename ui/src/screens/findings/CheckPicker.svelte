@@ -1,5 +1,5 @@
 <script lang="ts">
-  import Select from "../../components/Select.svelte";
+  import { Select } from "../../components";
   import type { Project } from "../../shell/project.svelte";
 
   let { project, check, onpick }: { project: Project; check: string; onpick: (check: string) => void } = $props();

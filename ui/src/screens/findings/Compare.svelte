@@ -1,26 +1,18 @@
 <script lang="ts">
-  import { query } from "../../api/query.svelte";
-  import Button from "../../components/Button.svelte";
-  import Empty from "../../components/Empty.svelte";
-  import Loaded from "../../components/Loaded.svelte";
-  import Segments from "../../components/Segments.svelte";
-  import Select from "../../components/Select.svelte";
+  import { Button, Empty, Loaded, Segments, Select } from "../../components";
   import { capitalised } from "../../format";
   import type { Place } from "../../routes";
   import type { Project } from "../../shell/project.svelte";
+  import { queryStored } from "../../shell/stored";
   import LensPickers from "../cases/LensPickers.svelte";
   import PageView from "./PageView.svelte";
 
   let { project, place }: { project: Project; place: Place & { screen: "compare" } } = $props();
 
-  const comparison = query(
-    "Compare",
-    () => {
-      const { check, role, reference, lens } = place;
-      return { project: project.path, check, role, reference, lens };
-    },
-    { revision: () => project.revision },
-  );
+  const comparison = queryStored("Compare", () => {
+    const { check, role, reference, lens } = place;
+    return { project, check, role, reference, lens };
+  });
 
   const plural = (role: string): string => capitalised(role.replaceAll("_", " ")) + (role.endsWith("h") ? "es" : "s");
   const compare = (role: string): void => project.replace({ ...place, role, reference: null, lens: {} });
@@ -59,7 +51,7 @@
           <Select
             inline
             label="Against"
-            options={subjects.map((subject) => [subject, subject])}
+            options={subjects}
             bind:value={() => place.reference ?? reference, (reference) => project.replace({ ...place, reference })}
           />
           <LensPickers {lenses} lens={place.lens} onchange={(lens) => project.replace({ ...place, lens })} />

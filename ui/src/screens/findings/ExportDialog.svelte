@@ -1,12 +1,8 @@
 <script lang="ts">
-  import { call } from "../../api/call";
-  import { host } from "../../api/host";
-  import type { Format } from "../../api/types";
-  import Dialog from "../../components/Dialog.svelte";
-  import Select from "../../components/Select.svelte";
+  import { call, type Format } from "../../api";
+  import { Dialog, saveAs, Select } from "../../components";
   import { capitalised, counted } from "../../format";
   import { join } from "../../paths";
-  import { toast } from "../../shell/notices.svelte";
   import type { Project } from "../../shell/project.svelte";
 
   interface Props {
@@ -22,25 +18,21 @@
   let table = $derived(first);
   let format = $state<Format>("csv");
 
-  const FORMATS: [Format, string][] = [
-    ["csv", "CSV, for spreadsheets"],
-    ["jsonl", "JSON Lines"],
-    ["parquet", "Parquet"],
-  ];
+  const FORMATS = { csv: "CSV, for spreadsheets", jsonl: "JSON Lines", parquet: "Parquet" };
 
-  async function write(): Promise<string | void> {
+  function write(): Promise<void> {
     const wanted = { project: project.path, table, format };
     const name = study?.name;
     const near = join(project.path, `${name ? `${name}-` : ""}${table}.${format}`);
     onclose();
-    const path = await host.choosePath({ kind: "save", title: "Export to", near, extensions: [wanted.format] });
-    if (!path) return;
-    const rows = name ? call("ExportStudy", { ...wanted, study: name, path }) : call("Export", { ...wanted, path });
-    return `Wrote ${counted(await rows, "row")} to ${path}.`;
+    return saveAs("Export to", near, async (path) => {
+      const rows = name ? call("ExportStudy", { ...wanted, study: name, path }) : call("Export", { ...wanted, path });
+      return `Wrote ${counted(await rows, "row")} to ${path}.`;
+    });
   }
 </script>
 
-<Dialog title="Export a table" action="Choose where…" onsubmit={() => toast.report(write)} {onclose}>
+<Dialog title="Export a table" action="Choose where…" onsubmit={write} {onclose}>
   <Select label="Table" bind:value={table} options={tables.map((name) => [name, capitalised(name)])} />
   <Select label="Format" bind:value={format} options={FORMATS} />
 </Dialog>

@@ -1,8 +1,6 @@
 <script lang="ts">
-  import type { Block, CaseQuery } from "../../api/types";
-  import Badge from "../../components/Badge.svelte";
-  import Disclosure from "../../components/Disclosure.svelte";
-  import { tip } from "../../components/tip.svelte";
+  import type { Block, CaseQuery } from "../../api";
+  import { Badge, Disclosure, Table, tip } from "../../components";
   import {
     account,
     amount,
@@ -14,6 +12,7 @@
     lack,
     meaning,
     percent,
+    sampleSize,
   } from "../../format";
 
   interface Props {
@@ -26,16 +25,13 @@
 
   let { block, label, link, paired }: Props = $props();
   const judged = $derived(block.rows.some((row) => row.badge));
+  const numbers = $derived(block.metrics.map((metric) => [metric.label, meaning(metric)] as const));
   /** How each column writes its numbers. */
   const shows = $derived(
     block.metrics.map(({ unit }, at) => {
       const column = block.rows.flatMap(({ figures }) => figures[at]?.summary ?? []);
-      return paired
-        ? differences(
-            column.flatMap(({ estimate, low, high }) => [estimate, low, high]),
-            unit,
-          )
-        : amount;
+      const values = column.flatMap(({ estimate, low, high }) => [estimate, low, high]);
+      return paired ? differences(values, unit) : amount;
     }),
   );
   const summaries = $derived(block.rows.flatMap((row) => row.figures.flatMap((figure) => figure?.summary ?? [])));
@@ -47,66 +43,48 @@
   );
 </script>
 
-<div class="card">
+<div class="card cropped">
   <div class="scroll">
-    <table aria-label={label}>
-      <thead>
+    <Table {label} class="top inset" words={judged ? [...block.headers, "Verdict"] : block.headers} {numbers}>
+      {#each block.rows as { labels, figures, badge }, at (at)}
         <tr>
-          {#each block.headers as header, at (at)}<th scope="col">{header}</th>{/each}
-          {#if judged}<th scope="col">Verdict</th>{/if}
+          {#each labels as label, at (at)}<th scope="row" class="medium nowrap">{label}</th>{/each}
+          {#if judged}
+            <td>
+              {#if badge}<Badge verdict={badge.verdict}>{badge.text}</Badge>{/if}
+            </td>
+          {/if}
           {#each block.metrics as metric, at (at)}
-            <th scope="col" class="number" {@attach tip(meaning(metric))}>{metric.label}</th>
+            {const figure = $derived(figures[at])}
+            {#if figure}
+              {const summary = $derived(figure.summary)}
+              {const show = $derived(shows[at] ?? amount)}
+              {const points = $derived(paired && isPercent(metric.unit) ? " points" : "")}
+              <td class="number figure">
+                <a href={link(figure.cases)} {@attach tip(account(summary, metric, show, paired))}>
+                  <strong>
+                    {summary.estimate === null ? lack(summary) : show(summary.estimate, metric.unit) + points}
+                  </strong>
+                  <span class="detail">{interval(summary, metric.unit, show)}</span>
+                  {#if summary.baseline !== null}
+                    <span class="detail">baseline {amount(summary.baseline, metric.unit)}</span>
+                  {/if}
+                  {#if common === undefined}<span class="detail">{sampleSize(summary)}</span>{/if}
+                  {#if summary.range && summary.scored}
+                    <span class="detail open">{percent(summary.range.unscored)} unscored</span>
+                    <span class="detail">{couldBe(summary.range, metric.unit, show)}</span>
+                  {/if}
+                </a>
+              </td>
+            {:else}
+              <td class="number muted">–<span class="unseen">Does not apply</span></td>
+            {/if}
           {/each}
         </tr>
-      </thead>
-      <tbody>
-        {#each block.rows as { labels, figures, badge }, at (at)}
-          <tr>
-            {#each labels as label, at (at)}<th scope="row">{label}</th>{/each}
-            {#if judged}
-              <td class="verdict">
-                {#if badge}<Badge verdict={badge.verdict}>{badge.text}</Badge>{/if}
-              </td>
-            {/if}
-            {#each block.metrics as metric, at (at)}
-              {const figure = $derived(figures[at])}
-              {#if figure}
-                {const summary = $derived(figure.summary)}
-                {const show = $derived(shows[at] ?? amount)}
-                <td class="number figure">
-                  <a href={link(figure.cases)} {@attach tip(account(summary, metric, show, paired))}>
-                    <span class="estimate">
-                      {summary.estimate === null ? lack(summary) : show(summary.estimate, metric.unit)}{paired &&
-                      summary.estimate !== null &&
-                      isPercent(metric.unit)
-                        ? " points"
-                        : ""}
-                    </span>
-                    <span class="detail">{interval(summary, metric.unit, show)}</span>
-                    {#if summary.baseline !== null}
-                      <span class="detail">baseline {amount(summary.baseline, metric.unit)}</span>
-                    {/if}
-                    {#if common === undefined}<span class="detail">
-                        n = {count(summary.scored)}{summary.unscored
-                          ? ` of ${count(summary.scored + summary.unscored)}`
-                          : ""}
-                      </span>{/if}
-                    {#if summary.range && summary.scored}
-                      <span class="detail open">{percent(summary.range.unscored)} unscored</span>
-                      <span class="detail">{couldBe(summary.range, metric.unit, show)}</span>
-                    {/if}
-                  </a>
-                </td>
-              {:else}
-                <td class="number muted">–<span class="unseen">Does not apply</span></td>
-              {/if}
-            {/each}
-          </tr>
-        {/each}
-      </tbody>
-    </table>
+      {/each}
+    </Table>
   </div>
-  <div class="key small">
+  <div class="key card-foot small">
     {#if common !== undefined}<p class="muted common">n = {count(common)} for every figure, none unscored</p>{/if}
     <Disclosure title="What these figures mean">
       <p class="muted">
@@ -116,7 +94,7 @@
       </p>
       <dl>
         {#each block.metrics as metric, at (at)}
-          <dt>{metric.label}</dt>
+          <dt class="medium">{metric.label}</dt>
           <dd class="muted">{meaning(metric)}{metric.baseline ? ` Baseline: ${metric.baseline}.` : ""}</dd>
         {/each}
       </dl>
@@ -125,23 +103,6 @@
 </div>
 
 <style>
-  .card {
-    overflow: hidden;
-  }
-
-  tbody :is(th, td) {
-    vertical-align: top;
-  }
-
-  tbody th {
-    font-weight: 500;
-    white-space: nowrap;
-  }
-
-  th:first-child {
-    padding-left: 16px;
-  }
-
   .figure {
     padding: 2px;
   }
@@ -158,16 +119,6 @@
     background: var(--accent-wash);
   }
 
-  .estimate {
-    font-weight: 600;
-  }
-
-  .detail {
-    color: var(--muted);
-    font-size: 11px;
-    line-height: 15px;
-  }
-
   .open {
     margin-top: 3px;
     color: var(--ink);
@@ -181,8 +132,6 @@
 
   .key {
     position: relative;
-    padding: 5px 12px;
-    border-top: 1px solid var(--line);
   }
 
   dl {
@@ -190,9 +139,5 @@
     grid-template-columns: max-content 1fr;
     gap: 4px 16px;
     padding-bottom: 8px;
-  }
-
-  dt {
-    font-weight: 500;
   }
 </style>

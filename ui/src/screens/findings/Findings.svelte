@@ -1,14 +1,11 @@
 <script lang="ts">
-  import type { CheckState } from "../../api/types";
-  import Button from "../../components/Button.svelte";
+  import type { CheckState } from "../../api";
+  import { Button, Notice, Screen } from "../../components";
   import { Download } from "../../components/icons";
-  import Notice from "../../components/Notice.svelte";
-  import Screen from "../../components/Screen.svelte";
   import { count, counted } from "../../format";
   import type { Place } from "../../routes";
   import { findingsTabs, forCheck } from "../../shell/places";
   import type { Project } from "../../shell/project.svelte";
-
   import CheckPicker from "./CheckPicker.svelte";
   import Compare from "./Compare.svelte";
   import ExportDialog from "./ExportDialog.svelte";
@@ -30,9 +27,9 @@
 {#key place.screen + check.check}
   <Screen title="Findings">
     {#snippet beside()}
-      <nav class="row" aria-label="Findings">
+      <nav class="row gap-2" aria-label="Findings">
         {#each tabs as [name, to] (name)}
-          <a href={project.link(to)} aria-current={to.screen === place.screen ? "page" : null}>{name}</a>
+          <a class="tab" href={project.link(to)} aria-current={to.screen === place.screen ? "page" : null}>{name}</a>
         {/each}
       </nav>
     {/snippet}
@@ -63,25 +60,3 @@
 {/key}
 
 {#if exporting}<ExportDialog {project} onclose={() => (exporting = false)} />{/if}
-
-<style>
-  nav {
-    gap: 2px;
-  }
-
-  a {
-    padding: 4px 10px;
-    border-radius: var(--radius);
-    color: var(--muted);
-    font-weight: 500;
-  }
-
-  a:hover,
-  [aria-current] {
-    color: var(--ink);
-  }
-
-  [aria-current] {
-    background: var(--pressed);
-  }
-</style>

@@ -1,18 +1,14 @@
 <!-- A check's verdicts, or its reviews. -->
 <script lang="ts">
-  import { query } from "../../api/query.svelte";
-  import Button from "../../components/Button.svelte";
-  import Empty from "../../components/Empty.svelte";
+  import { Button, Empty, Loaded } from "../../components";
   import { Flag, Scale } from "../../components/icons";
-  import Loaded from "../../components/Loaded.svelte";
   import { allCases } from "../../routes";
   import type { Project } from "../../shell/project.svelte";
+  import { queryStored } from "../../shell/stored";
   import PageView from "./PageView.svelte";
 
   let { project, kind, check }: { project: Project; kind: "verdicts" | "reviews"; check: string } = $props();
-  const answer = query("Page", () => ({ project: project.path, page: { kind, check } }), {
-    revision: () => project.revision,
-  });
+  const answer = queryStored("Page", () => ({ project, page: { kind, check } }));
 </script>
 
 <Loaded {answer} waiting="Reading the {kind}…" lines={8}>

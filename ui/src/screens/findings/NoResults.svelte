@@ -1,8 +1,6 @@
 <script lang="ts">
-  import Button from "../../components/Button.svelte";
-  import Empty from "../../components/Empty.svelte";
+  import { Button, Empty, Screen } from "../../components";
   import { ChartNoAxesColumn, Play } from "../../components/icons";
-  import Screen from "../../components/Screen.svelte";
   import type { Project } from "../../shell/project.svelte";
 
   let { project, title }: { project: Project; title: string } = $props();

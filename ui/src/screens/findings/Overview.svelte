@@ -1,13 +1,13 @@
 <script lang="ts">
-  import { query } from "../../api/query.svelte";
-  import { findingsViews } from "../../checks";
-  import Loaded from "../../components/Loaded.svelte";
+  import { checkNamed } from "../../checks/planned";
+  import { Loaded } from "../../components";
   import type { Project } from "../../shell/project.svelte";
+  import { queryStored } from "../../shell/stored";
   import PageView from "./PageView.svelte";
 
   let { project, check }: { project: Project; check: string } = $props();
-  const findings = query("Findings", () => ({ project: project.path, check }), { revision: () => project.revision });
-  const View = $derived(findingsViews[check] ?? PageView);
+  const findings = queryStored("Findings", () => ({ project, check }));
+  const View = $derived(checkNamed(check)?.Findings ?? PageView);
 </script>
 
 <Loaded answer={findings} waiting="Summing up the cases…" lines={8}>

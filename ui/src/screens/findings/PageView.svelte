@@ -2,12 +2,8 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
 
-  import type { CaseLink, CaseQuery, Page, PageName } from "../../api/types";
-  import Button from "../../components/Button.svelte";
-  import Notice from "../../components/Notice.svelte";
-  import Plot from "../../components/Plot.svelte";
-  import Section from "../../components/Section.svelte";
-  import Sentence from "../../components/Sentence.svelte";
+  import type { CaseLink, CaseQuery, Page, PageName } from "../../api";
+  import { Button, Notice, Plot, Section, Sentence } from "../../components";
   import type { Project } from "../../shell/project.svelte";
   import FigureTable from "./FigureTable.svelte";
   import HeadlineCard from "./HeadlineCard.svelte";
@@ -48,7 +44,7 @@
       {#each blocks as block, at (at)}
         {const place = $derived(name ? { project: project.path, page: name, section, block: at } : null)}
         {#if block.kind === "headlines"}
-          <div class="headlines">
+          <div class="tiles">
             {#each block.headlines as headline, at (at)}
               <HeadlineCard {headline} href={link(headline.figure.cases)} />
             {/each}
@@ -58,10 +54,10 @@
         {:else if block.kind === "list"}
           <Saveable block={place} kind="table" {title}><ListTable {block} link={linkTo} label={title} /></Saveable>
         {:else if block.kind === "code"}
-          <pre class="card padded">{block.text}</pre>
+          <pre class="card padded subtle">{block.text}</pre>
         {:else if block.kind === "chart"}
           <Saveable block={place} kind="chart" title={block.title} half={block.chart.width < HALF_WIDTH}>
-            <figure class="card padded">
+            <figure class="card padded stack spread gap-10">
               <figcaption>
                 <h3>{block.title}</h3>
                 <p class="muted small prose">{block.caption}</p>
@@ -106,22 +102,6 @@
   }
 
   pre {
-    background: var(--subtle);
     columns: 300px;
-    overflow-wrap: anywhere;
-    white-space: pre-wrap;
-  }
-
-  .headlines {
-    display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(210px, 1fr));
-    gap: 12px;
-  }
-
-  figure {
-    display: flex;
-    flex-direction: column;
-    justify-content: space-between;
-    gap: 10px;
   }
 </style>

@@ -1,10 +1,7 @@
 <script lang="ts">
-  import type { RunView } from "../../api/types";
-  import Badge from "../../components/Badge.svelte";
-  import Button from "../../components/Button.svelte";
-  import Sentence from "../../components/Sentence.svelte";
+  import type { RunView } from "../../api";
+  import { Badge, Button, Sentence, Table, toast } from "../../components";
   import { count, moment, someOf } from "../../format";
-  import { toast } from "../../shell/notices.svelte";
   import type { Project } from "../../shell/project.svelte";
 
   let { project, runs }: { project: Project; runs: RunView[] } = $props();
@@ -12,43 +9,28 @@
 </script>
 
 <div class="card">
-  <table aria-label="Runs">
-    <thead>
+  <Table label="Runs" words={["Run", "Begun", "Changes from the run before"]} numbers={["Cases"]} actions="Shown">
+    {#each runs.toReversed() as { number, started, changes, cases, finished } (number)}
       <tr>
-        <th scope="col">Run</th>
-        <th scope="col">Begun</th>
-        <th scope="col">Changes from the run before</th>
-        <th scope="col" class="number">Cases</th>
-        <th scope="col"><span class="unseen">Shown</span></th>
+        <th scope="row">{number}</th>
+        <td class="figures nowrap">{moment(started)}</td>
+        <td class="muted changes"><Sentence text={someOf(changes, 3) || "–"} /></td>
+        <td class="number nowrap">{count(cases)}{finished ? "" : ", unfinished"}</td>
+        <td class="number nowrap">
+          {#if number === project.view.run}
+            <Badge>Shown</Badge>
+          {:else if cases}
+            <Button onclick={() => toast.report(() => project.showRun(number === latest ? null : number))}>
+              Show<span class="unseen"> run {number}</span>
+            </Button>
+          {/if}
+        </td>
       </tr>
-    </thead>
-    <tbody>
-      {#each runs.toReversed() as { number, started, changes, cases, finished } (number)}
-        <tr>
-          <th scope="row">{number}</th>
-          <td class="figures">{moment(started)}</td>
-          <td class="muted changes"><Sentence text={someOf(changes, 3) || "–"} /></td>
-          <td class="number">{count(cases)}{finished ? "" : ", unfinished"}</td>
-          <td class="number">
-            {#if number === project.view.run}
-              <Badge>Shown</Badge>
-            {:else if cases}
-              <Button onclick={() => toast.report(() => project.showRun(number === latest ? null : number))}>
-                Show<span class="unseen"> run {number}</span>
-              </Button>
-            {/if}
-          </td>
-        </tr>
-      {/each}
-    </tbody>
-  </table>
+    {/each}
+  </Table>
 </div>
 
 <style>
-  td:not(.changes) {
-    white-space: nowrap;
-  }
-
   .changes {
     width: 100%;
     overflow-wrap: anywhere;

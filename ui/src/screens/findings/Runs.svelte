@@ -1,18 +1,11 @@
 <!-- The project's runs, and the shown one against another run or another project. -->
 <script lang="ts">
-  import { call } from "../../api/call";
-  import { host } from "../../api/host";
-  import { query } from "../../api/query.svelte";
-  import Button from "../../components/Button.svelte";
+  import { call, host, query } from "../../api";
+  import { Button, Loaded, Notice, saveAs, Section, Select, toast } from "../../components";
   import { Download, FolderOpen } from "../../components/icons";
-  import Loaded from "../../components/Loaded.svelte";
-  import Notice from "../../components/Notice.svelte";
-  import Section from "../../components/Section.svelte";
-  import Select from "../../components/Select.svelte";
   import { counted } from "../../format";
   import { join } from "../../paths";
   import type { Place } from "../../routes";
-  import { toast } from "../../shell/notices.svelte";
   import type { Project } from "../../shell/project.svelte";
   import PageView from "./PageView.svelte";
   import RunList from "./RunList.svelte";
@@ -44,17 +37,10 @@
     if (other) project.go({ ...place, other, run: null, figure: 0 });
   }
 
-  async function write(): Promise<string | void> {
-    const near = join(project.path, "compared.csv");
-    const path = against && (await host.choosePath({ kind: "save", title: "Export to", near, extensions: ["csv"] }));
-    if (!against || !path) return;
-    const rows = await call("ExportPaired", {
-      project: project.path,
-      checks: [place.check],
-      against,
-      format: "csv",
-      path,
-    });
+  async function write(path: string): Promise<string | void> {
+    if (!against) return;
+    const wanted = { project: project.path, checks: [place.check], against };
+    const rows = await call("ExportPaired", { ...wanted, format: "csv", path });
     return `Wrote ${counted(rows, "row")} to ${path}.`;
   }
 </script>
@@ -89,7 +75,9 @@
               options={figures.map((figure, at) => [at, figure])}
               bind:value={() => place.figure, (figure) => project.replace({ ...place, figure })}
             />
-            <Button icon={Download} onclick={() => toast.report(write)}>Export every case…</Button>
+            <Button icon={Download} onclick={() => saveAs("Export to", join(project.path, "compared.csv"), write)}>
+              Export every case…
+            </Button>
           {/if}
         </div>
       </PageView>

@@ -2,12 +2,10 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
 
-  import { call, type Args } from "../../api/call";
-  import { host } from "../../api/host";
-  import Button from "../../components/Button.svelte";
+  import { call, type Args } from "../../api";
+  import { Button, saveAs } from "../../components";
   import { Download } from "../../components/icons";
   import { join } from "../../paths";
-  import { toast } from "../../shell/notices.svelte";
 
   interface Props {
     /** Null where the page has no name to ask for it by. */
@@ -20,19 +18,16 @@
 
   let { block, kind, title, half = false, children }: Props = $props();
 
-  async function save(): Promise<string | void> {
+  const extension = $derived(kind === "chart" ? "svg" : "csv");
+
+  async function save(): Promise<void> {
     if (!block) return;
-    const extension = kind === "chart" ? "svg" : "csv";
-    const name =
-      title
-        .toLowerCase()
-        .match(/[a-z0-9]+/g)
-        ?.join("-") ?? kind;
-    const near = join(block.project, `${name}.${extension}`);
-    const path = await host.choosePath({ kind: "save", title: `Save the ${kind} as`, near, extensions: [extension] });
-    if (!path) return;
-    await call("SaveBlock", { ...block, path });
-    return `Wrote the ${kind} to ${path}.`;
+    const words = title.toLowerCase().match(/[a-z0-9]+/g) ?? [kind];
+    const [near, wanted] = [join(block.project, `${words.join("-")}.${extension}`), block];
+    await saveAs(`Save the ${kind} as`, near, async (path) => {
+      await call("SaveBlock", { ...wanted, path });
+      return `Wrote the ${kind} to ${path}.`;
+    });
   }
 </script>
 
@@ -43,8 +38,8 @@
       <Button
         icon={Download}
         label="Save the {kind} “{title}”"
-        hint="Save as {kind === 'chart' ? 'SVG' : 'CSV'}"
-        onclick={() => toast.report(save)}
+        hint="Save as {extension.toUpperCase()}"
+        onclick={save}
       />
     </span>
   {/if}

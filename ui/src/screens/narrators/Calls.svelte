@@ -1,10 +1,8 @@
 <!-- A button that opens the stored calls behind a sentence or a grade: each prompt, and its raw reply. -->
 <script lang="ts">
-  import { query } from "../../api/query.svelte";
-  import Button from "../../components/Button.svelte";
-  import Dialog from "../../components/Dialog.svelte";
-  import { ChevronLeft, ChevronRight, FileText } from "../../components/icons";
-  import Loaded from "../../components/Loaded.svelte";
+  import { query } from "../../api";
+  import { Button, Dialog, Loaded, Pager } from "../../components";
+  import { FileText } from "../../components/icons";
   import { count, counted } from "../../format";
   import { messages, tidied } from "./transcript";
 
@@ -19,16 +17,13 @@
 {#if at !== null}
   {const place = $derived(at)}
   <Dialog wide {title} onclose={() => (at = null)}>
-    <div class="row">
-      <Button icon={ChevronLeft} label="Previous call" disabled={place === 0} onclick={() => (at = place - 1)} />
+    <Pager
+      back={["Previous call", place > 0]}
+      on={["Next call", place + 1 < keys.length]}
+      onstep={(by) => (at = place + by)}
+    >
       <span class="figures muted">Call {count(place + 1)} of {count(keys.length)}</span>
-      <Button
-        icon={ChevronRight}
-        label="Next call"
-        disabled={place + 1 >= keys.length}
-        onclick={() => (at = place + 1)}
-      />
-    </div>
+    </Pager>
     <Loaded answer={shown} waiting="Reading the call…">
       {#snippet children([call])}
         {#if call}
@@ -41,7 +36,12 @@
             {/if}
           </p>
           <!-- svelte-ignore a11y_no_noninteractive_tabindex (The keyboard must be able to scroll it.) -->
-          <div class="card padded stack scroll transcript" tabindex="0" role="group" aria-label="Prompt and reply">
+          <div
+            class="card padded stack scroll subtle transcript"
+            tabindex="0"
+            role="group"
+            aria-label="Prompt and reply"
+          >
             {#each messages(call.request) as { role, content }, at (at)}
               <div>
                 <h3 class="muted small">{role}</h3>
@@ -67,11 +67,5 @@
 <style>
   .transcript {
     max-height: 46vh;
-    background: var(--subtle);
-  }
-
-  pre {
-    overflow-wrap: anywhere;
-    white-space: pre-wrap;
   }
 </style>

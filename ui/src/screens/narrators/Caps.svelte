@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { Limits } from "../../api/types";
-  import NumberField from "../../components/NumberField.svelte";
+  import type { Limits } from "../../api";
+  import { NumberField } from "../../components";
 
   let { limits = $bindable() }: { limits: Limits } = $props();
 </script>

@@ -1,8 +1,7 @@
 <!-- Before a run: who gets the data, and how much. -->
 <script lang="ts">
-  import type { ServerCost } from "../../api/types";
-  import Badge from "../../components/Badge.svelte";
-  import Dialog from "../../components/Dialog.svelte";
+  import type { ServerCost } from "../../api";
+  import { Badge, Dialog, Table } from "../../components";
   import { count } from "../../format";
   import type { Project } from "../../shell/project.svelte";
   import Caps from "./Caps.svelte";
@@ -21,26 +20,21 @@
   onclose={() => (project.costs = null)}
 >
   <div class="card scroll">
-    <table aria-label="Servers">
-      <thead>
-        <tr><th>Name</th><th>Host</th><th class="number">Calls</th><th class="number">Tokens</th></tr>
-      </thead>
-      <tbody>
-        {#each costs as cost (cost.name)}
-          <tr>
-            <th scope="row">{cost.name}</th>
-            <td>
-              <div class="row wrap">
-                {cost.host}
-                <Badge verdict={cost.local ? "neutral" : "warning"}>{place(cost)}</Badge>
-              </div>
-            </td>
-            <td class="number">{cost.calls === null ? "many" : count(cost.calls)}</td>
-            <td class="number">{tokens(cost) ? count(tokens(cost)) : "–"}</td>
-          </tr>
-        {/each}
-      </tbody>
-    </table>
+    <Table label="Servers" words={["Name", "Host"]} numbers={["Calls", "Tokens"]}>
+      {#each costs as cost (cost.name)}
+        <tr>
+          <th scope="row">{cost.name}</th>
+          <td>
+            <div class="row wrap">
+              {cost.host}
+              <Badge verdict={cost.local ? "neutral" : "warning"}>{place(cost)}</Badge>
+            </div>
+          </td>
+          <td class="number">{cost.calls === null ? "many" : count(cost.calls)}</td>
+          <td class="number">{tokens(cost) ? count(tokens(cost)) : "–"}</td>
+        </tr>
+      {/each}
+    </Table>
   </div>
   <p class="muted">
     These are estimates for the whole run, on the high side. Replies that the project already holds are not asked for

@@ -1,12 +1,7 @@
 <script lang="ts">
-  import { Attempt } from "../../api/attempt.svelte";
-  import { call } from "../../api/call";
-  import type { FoundOllama } from "../../api/types";
-  import Button from "../../components/Button.svelte";
-  import Failure from "../../components/Failure.svelte";
+  import { Attempt, call, type FoundOllama } from "../../api";
+  import { Button, Failure, Notice, TextField } from "../../components";
   import { Plus, Search } from "../../components/icons";
-  import Notice from "../../components/Notice.svelte";
-  import TextField from "../../components/TextField.svelte";
 
   let { onpick }: { onpick: (url: string, model: string) => void } = $props();
   let url = $state<string | null>(null);
@@ -14,7 +9,7 @@
 </script>
 
 <div class="card padded stack" aria-busy={search.busy}>
-  <div class="row ask">
+  <div class="row level">
     <div class="grow">
       <TextField label="Ollama’s address" placeholder="Its usual place on this machine" bind:value={url} />
     </div>
@@ -38,9 +33,3 @@
     </div>
   {/if}
 </div>
-
-<style>
-  .ask {
-    align-items: flex-end;
-  }
-</style>

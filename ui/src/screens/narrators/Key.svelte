@@ -1,13 +1,7 @@
 <!-- Where a server's key comes from. A key typed here goes to the system keychain and nowhere else. -->
 <script lang="ts">
-  import { call } from "../../api/call";
-  import { query } from "../../api/query.svelte";
-  import type { LlmSettings } from "../../api/types";
-  import Button from "../../components/Button.svelte";
-  import Field from "../../components/Field.svelte";
-  import Loaded from "../../components/Loaded.svelte";
-  import TextField from "../../components/TextField.svelte";
-  import { toast } from "../../shell/notices.svelte";
+  import { call, query, type LlmSettings } from "../../api";
+  import { Button, Field, Loaded, TextField, toast } from "../../components";
 
   let { settings }: { settings: LlmSettings } = $props();
   const source = query("KeySource", () => ({ settings }));

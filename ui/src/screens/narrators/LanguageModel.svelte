@@ -1,24 +1,16 @@
 <!-- One [llm.NAME] table. -->
 <script lang="ts">
-  import { Attempt } from "../../api/attempt.svelte";
-  import { call } from "../../api/call";
-  import type { LlmConnection, LlmSettings } from "../../api/types";
-  import Button from "../../components/Button.svelte";
-  import Disclosure from "../../components/Disclosure.svelte";
-  import Failure from "../../components/Failure.svelte";
-  import Notice from "../../components/Notice.svelte";
-  import Select from "../../components/Select.svelte";
-  import TextField from "../../components/TextField.svelte";
+  import { Attempt, call, type LlmConnection, type LlmSettings } from "../../api";
+  import { Button, Disclosure, Failure, Notice, Select, TextField } from "../../components";
   import type { Project } from "../../shell/project.svelte";
-  import { forget } from "./cast";
   import Key from "./Key.svelte";
+  import ModelSettings from "./ModelSettings.svelte";
+  import { forget } from "./narrators";
   import Prompts from "./Prompts.svelte";
-  import Tuning from "./Tuning.svelte";
 
   let { project, name }: { project: Project; name: string } = $props();
   const settings = $derived(project.draft.llm[name] as LlmSettings);
   const [models, trial] = [new Attempt<string[]>(), new Attempt<LlmConnection>()];
-  let open = $state({ key: false, prompts: false });
 
   const asked = (): { settings: LlmSettings } => ({ settings: $state.snapshot(settings) });
 
@@ -31,7 +23,7 @@
 
 <section class="card padded stack" aria-label={name} aria-busy={models.busy || trial.busy}>
   <div class="row">
-    <h3 class="grow clip">{name}</h3>
+    <h3 class="grow clip large">{name}</h3>
     <Button disabled={!settings.url || models.busy} onclick={() => models.run(() => call("ListModels", asked()))}>
       List its models
     </Button>
@@ -74,21 +66,13 @@
     </Notice>
   {/if}
   <div>
-    <Disclosure title="Key" bind:open={open.key}>
-      {#if open.key}<Key {settings} />{/if}
-    </Disclosure>
-    <Disclosure title="Prompts" bind:open={open.prompts}>
-      {#if open.prompts}<Prompts {project} llm={name} />{/if}
-    </Disclosure>
-    <Disclosure title="Narrating, judging and pace"><Tuning {project} {name} /></Disclosure>
+    <Disclosure title="Key"><Key {settings} /></Disclosure>
+    <Disclosure title="Prompts"><Prompts {project} llm={name} /></Disclosure>
+    <Disclosure title="Narrating, judging and pace"><ModelSettings {project} {name} /></Disclosure>
   </div>
 </section>
 
 <style>
-  h3 {
-    font-size: 14px;
-  }
-
   .pair {
     grid-template-columns: 3fr 2fr;
   }

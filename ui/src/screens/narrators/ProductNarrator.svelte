@@ -1,15 +1,11 @@
 <!-- One [narrator.NAME] table: an endpoint, or a log. -->
 <script lang="ts">
-  import { query } from "../../api/query.svelte";
-  import type { NarratorPlan } from "../../api/types";
-  import Button from "../../components/Button.svelte";
-  import Notice from "../../components/Notice.svelte";
-  import Option from "../../components/Option.svelte";
-  import TextField from "../../components/TextField.svelte";
+  import { query, type NarratorPlan } from "../../api";
+  import { Button, Notice, Option, TextField } from "../../components";
   import type { Project } from "../../shell/project.svelte";
   import FileCard from "../data/FileCard.svelte";
-  import { setAside, takeUp } from "./aside";
-  import { forget, withOwn } from "./cast";
+  import { forget, withOwn } from "./narrators";
+  import { setAside, takeUp } from "./without-model";
 
   let { project, name }: { project: Project; name: string } = $props();
   const plan = $derived(project.draft);
@@ -25,7 +21,7 @@
 
 <section class="stack" aria-label={name}>
   <div class="row">
-    <h3 class="grow clip">{name}</h3>
+    <h3 class="grow clip large">{name}</h3>
     <Button kind="quiet" onclick={() => forget(name, plan)}>Remove</Button>
   </div>
   {#if narrator.url !== null}
@@ -61,9 +57,3 @@
     </FileCard>
   {/if}
 </section>
-
-<style>
-  h3 {
-    font-size: 14px;
-  }
-</style>

@@ -1,12 +1,8 @@
 <!-- Edits a model's prompts. An edited one is saved as a file in the project, which the plan then names. -->
 <script lang="ts">
-  import { Attempt } from "../../api/attempt.svelte";
-  import { query } from "../../api/query.svelte";
-  import type { LlmSettings } from "../../api/types";
-  import { withEntry } from "../../checks/recourse/editing";
-  import Button from "../../components/Button.svelte";
-  import Failure from "../../components/Failure.svelte";
-  import Select from "../../components/Select.svelte";
+  import { Attempt, query, type LlmSettings } from "../../api";
+  import { Button, Failure, Select } from "../../components";
+  import { withEntry } from "../../lists";
   import type { Project } from "../../shell/project.svelte";
 
   let { project, llm }: { project: Project; llm: string } = $props();
@@ -47,17 +43,13 @@
     </Button>
   </div>
   {#if saving.error}<Failure error={saving.error} dismiss={() => saving.clear()} />{/if}
-  <textarea aria-label="The prompt’s text" rows="16" spellcheck="false" bind:value={() => text, type}></textarea>
+  <textarea class="subtle" aria-label="The prompt’s text" rows="16" spellcheck="false" bind:value={() => text, type}
+  ></textarea>
   <p class="muted small">To compare two prompts, add the same model twice and edit one of them.</p>
 {/if}
 
 <style>
   textarea {
-    padding: 9px;
-    border: 1px solid var(--line-strong);
-    border-radius: var(--radius);
-    background: var(--subtle);
     font: 12px / 1.6 var(--mono);
-    resize: vertical;
   }
 </style>

@@ -1,24 +1,17 @@
 <script lang="ts">
-  import type { GroupsPlan, Plan } from "../../api/types";
-  import Section from "../../components/Section.svelte";
-  import TextField from "../../components/TextField.svelte";
+  import type { GroupsPlan, Plan } from "../../api";
+  import { subjectsOf } from "../../checks/planned";
+  import { Section, TextField } from "../../components";
   import { capitalised } from "../../format";
   import FileCard from "../data/FileCard.svelte";
-  import { listed } from "./thresholds";
+  import { groupNames } from "./thresholds";
 
   let { plan = $bindable() }: { plan: Plan } = $props();
   const groups = $derived(plan.groups ?? { by: [], users: null, cuts: {}, read: { columns: {} } });
+  const offered = $derived(subjectsOf(plan).map((subject) => subject.groups));
   /** What a row of the users file describes. */
-  const member = $derived(plan.recommender ? "user" : plan.dialogue ? "dialogue" : plan.concepts ? "text" : null);
-  const sources = $derived(
-    [
-      plan.recommender && "“history” for the length of a history",
-      plan.dialogue && "“turns” for the length of a dialogue",
-      plan.concepts && "a concept",
-      plan.recourse && "a column of the recourse table",
-      member && "a column of the file below",
-    ].filter(Boolean),
-  );
+  const member = $derived(plan.recommender ? "user" : offered.findLast((own) => own.member)?.member);
+  const sources = $derived([...offered.map(({ by }) => by), ...(member ? ["a column of the file below"] : [])]);
 
   function change(part: Partial<GroupsPlan>): void {
     const next = { ...groups, ...part };
@@ -27,7 +20,7 @@
   }
 
   const numbers = (text: string | null): number[] =>
-    listed(text)
+    groupNames(text)
       .map(Number)
       .filter(Number.isFinite)
       .sort((a, b) => a - b);
@@ -44,7 +37,7 @@
         label="Group by"
         placeholder="No groups"
         hint="With commas between them: {sources.join('; ')}."
-        bind:value={() => groups.by.join(", "), (text) => change({ by: listed(text) })}
+        bind:value={() => groups.by.join(", "), (text) => change({ by: groupNames(text) })}
       />
       {#if member}
         <FileCard

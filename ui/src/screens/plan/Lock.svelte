@@ -1,10 +1,7 @@
 <!-- Whether the plan is locked, and the record of its amendments. -->
 <script lang="ts">
-  import Button from "../../components/Button.svelte";
+  import { Button, Notice, Section, Sentence } from "../../components";
   import { Lock, PenLine } from "../../components/icons";
-  import Notice from "../../components/Notice.svelte";
-  import Section from "../../components/Section.svelte";
-  import Sentence from "../../components/Sentence.svelte";
   import { moment, someOf } from "../../format";
   import type { Project } from "../../shell/project.svelte";
   import LockDialog from "./LockDialog.svelte";
@@ -30,13 +27,14 @@
     </Button>
   {/snippet}
   {#if lock}
-    <ol class="card ruled" aria-label="Lock and amendments">
+    <ol class="card ruled entries" aria-label="Lock and amendments">
       {#each lock.entries as { number, date, by, reason, changes, after_results } (number)}
+        {const facts = $derived([moment(date), by, after_results && "after results were known"])}
         <li>
-          <strong>{number ? `Amendment ${number}` : "Locked"}</strong>
-          <span class="muted small">
-            {[moment(date), by, after_results && "after results were known"].filter(Boolean).join(" · ")}
-          </span>
+          <p class="row wrap">
+            <strong class="medium">{number ? `Amendment ${number}` : "Locked"}</strong>
+            <span class="muted small">{facts.filter(Boolean).join(" · ")}</span>
+          </p>
           {#if reason}<p>{reason}</p>{/if}
           {#if changes.length}<p class="muted small"><Sentence text={changes.join("; ")} /></p>{/if}
         </li>
@@ -51,15 +49,3 @@
 </Section>
 
 {#if asking}<LockDialog {project} bind:reason onclose={() => (asking = false)} />{/if}
-
-<style>
-  li {
-    padding: 8px 16px;
-    overflow-wrap: anywhere;
-  }
-
-  strong {
-    margin-right: 6px;
-    font-weight: 500;
-  }
-</style>

@@ -1,16 +1,8 @@
 <script lang="ts">
   import { untrack } from "svelte";
 
-  import { call } from "../../api/call";
-  import { query } from "../../api/query.svelte";
-  import { Work } from "../../api/work.svelte";
-  import Dialog from "../../components/Dialog.svelte";
-  import Failure from "../../components/Failure.svelte";
-  import Loaded from "../../components/Loaded.svelte";
-  import Notice from "../../components/Notice.svelte";
-  import Probes from "../../components/Probes.svelte";
-  import Sentence from "../../components/Sentence.svelte";
-  import TextField from "../../components/TextField.svelte";
+  import { call, query, Work } from "../../api";
+  import { Dialog, Failure, Loaded, Notice, Probes, Sentence, TextField } from "../../components";
   import type { Project } from "../../shell/project.svelte";
   import { signer } from "../review/signer.svelte";
 
@@ -34,14 +26,8 @@
   );
 
   async function lock(): Promise<void> {
-    const start = {
-      project: project.path,
-      plan_file: null,
-      seen: prospect.value?.version ?? null,
-      by: signer.name,
-      reason,
-    };
-    const locked = await work.follow(() => call("Lock", start));
+    const signed = { seen: prospect.value?.version ?? null, by: signer.name, reason };
+    const locked = await work.follow(() => call("Lock", { project: project.path, plan_file: null, ...signed }));
     const refreshed = project.refresh();
     if (!locked) return refreshed;
     reason = null;

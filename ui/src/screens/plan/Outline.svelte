@@ -1,6 +1,7 @@
 <!-- The plan at a glance. Each line leads to its section, and the one in view is marked. -->
 <script lang="ts">
   import { checks } from "../../checks";
+  import { settingsOf, subjectsOf } from "../../checks/planned";
   import { count } from "../../format";
   import type { Project } from "../../shell/project.svelte";
 
@@ -8,16 +9,16 @@
   let current = $state<string>();
 
   const parts: Record<string, [title: string, note?: string][]> = $derived.by(() => {
-    const { recommender, recourse, thresholds, groups } = project.draft;
+    const { recommender, thresholds, groups } = project.draft;
     const grouping = groups?.by.length ? "On" : "Off";
     return {
       Criteria: [
         [project.view.lock ? "Locked" : "Not locked"],
         ["Sample"],
         ["Thresholds", thresholds.length ? count(thresholds.length) : "None"],
-        ...(recommender || recourse ? [["Groups", grouping] as [string, string]] : []),
+        ...(subjectsOf(project.draft).length ? [["Groups", grouping] as [string, string]] : []),
       ],
-      Checks: checks.map(({ name, title }) => [title, project.draft[name] ? "On" : "Off"]),
+      Checks: checks.map((check) => [check.title, settingsOf(project.draft, check) ? "On" : "Off"]),
       Files: recommender ? [["Recommender"], ["As a file"]] : [["As a file"]],
     };
   });
@@ -42,14 +43,18 @@
 
 <svelte:document onscrollcapture={follow} />
 
-<nav class="stack" aria-label="Parts of the plan">
+<nav class="stack gap-20 scroll" aria-label="Parts of the plan">
   {#each Object.entries(parts) as [heading, lines] (heading)}
     <div>
       <p class="muted small">{heading}</p>
       {#each lines as [title, note] (title)}
-        <button class="row" aria-current={title === current ? "location" : null} onclick={() => jump(title)}>
+        <button
+          class="row item medium"
+          aria-current={title === current ? "location" : null}
+          onclick={() => jump(title)}
+        >
           <span class={["grow", { muted: note === "Off" }]}>{title}</span>
-          {#if note}<span class={["small figures", note === "On" ? "on" : "muted"]}>{note}</span>{/if}
+          {#if note}<span class={["small figures", note === "On" ? "accent" : "muted"]}>{note}</span>{/if}
         </button>
       {/each}
     </div>
@@ -59,10 +64,8 @@
 <style>
   nav {
     flex: none;
-    gap: 18px;
     width: 188px;
     padding: 24px 10px;
-    overflow-y: auto;
     border-right: 1px solid var(--line);
   }
 
@@ -70,22 +73,8 @@
     padding: 0 10px 4px;
   }
 
-  button {
-    width: 100%;
-    height: 28px;
-    padding: 0 10px;
-    border-radius: var(--radius);
-    font-weight: 500;
-    text-align: left;
-  }
-
-  button:hover,
   [aria-current] {
     background: var(--hover);
-  }
-
-  .on {
-    color: var(--accent-ink);
   }
 
   @media (width < 1000px) {

@@ -1,10 +1,7 @@
 <!-- The plan's [recommender] table, apart from how its files are read, which the Data screen has. -->
 <script lang="ts">
-  import type { Choice, RecommenderPlan } from "../../api/types";
-  import Disclosure from "../../components/Disclosure.svelte";
-  import Option from "../../components/Option.svelte";
-  import PathField from "../../components/PathField.svelte";
-  import TextField from "../../components/TextField.svelte";
+  import type { Choice, RecommenderPlan } from "../../api";
+  import { Disclosure, Option, PathField, TextField } from "../../components";
   import MinRating from "../data/MinRating.svelte";
   import ModelFields from "../data/ModelFields.svelte";
 
@@ -38,8 +35,7 @@
     <Option
       label="The users are simulated"
       description="They are then marked so wherever they show."
-      checked={recommender.simulated}
-      onchange={(on) => (recommender.simulated = on)}
+      bind:checked={recommender.simulated}
     />
   </Disclosure>
 </div>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import Button from "../../components/Button.svelte";
+  import { Button } from "../../components";
   import { Play } from "../../components/icons";
   import type { Project } from "../../shell/project.svelte";
   import Unsaved from "../../shell/Unsaved.svelte";
@@ -18,7 +18,7 @@
 <svelte:window {onkeydown} />
 
 {#if project.edited}
-  <section class="stack" aria-label="Unsaved changes">
+  <section class="stack bar subtle line-above" aria-label="Unsaved changes">
     <Unsaved {project} />
     <div class="row">
       <p class="grow">The plan has unsaved changes. The findings stay as they are until you run it.</p>
@@ -30,11 +30,3 @@
     </div>
   </section>
 {/if}
-
-<style>
-  section {
-    padding: 9px 12px 9px 20px;
-    border-top: 1px solid var(--line);
-    background: var(--subtle);
-  }
-</style>

@@ -1,10 +1,7 @@
 <script lang="ts">
-  import type { CheckMetrics, Threshold } from "../../api/types";
-  import Dialog from "../../components/Dialog.svelte";
-  import NumberField from "../../components/NumberField.svelte";
-  import Option from "../../components/Option.svelte";
-  import Select from "../../components/Select.svelte";
-  import TextField from "../../components/TextField.svelte";
+  import type { CheckMetrics, Threshold } from "../../api";
+  import { checkNamed } from "../../checks/planned";
+  import { Dialog, NumberField, Option, Select, TextField } from "../../components";
   import { isPercent, meaning } from "../../format";
   import { readConditions, stored, typed, writeConditions } from "./thresholds";
 
@@ -87,7 +84,7 @@
   </div>
   <TextField
     label="Subject"
-    hint="A method, narrator, cost model or responder, as the plan names it."
+    hint="{checkNamed(check.check)?.compares}, as the plan names it."
     placeholder="Every one that has this measure"
     bind:value={subject}
   />
@@ -106,5 +103,5 @@
     min={0}
     bind:value={gap}
   />
-  <Option label="The limit must hold in each group too" checked={byGroup} onchange={(checked) => (byGroup = checked)} />
+  <Option label="The limit must hold in each group too" bind:checked={byGroup} />
 </Dialog>

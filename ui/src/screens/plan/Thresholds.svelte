@@ -1,13 +1,8 @@
 <script lang="ts">
-  import { Attempt } from "../../api/attempt.svelte";
-  import { call } from "../../api/call";
-  import type { CheckMetrics, Plan, Prospect, Threshold } from "../../api/types";
-  import Button from "../../components/Button.svelte";
-  import Failure from "../../components/Failure.svelte";
-  import { Plus, X } from "../../components/icons";
-  import Probes from "../../components/Probes.svelte";
-  import Section from "../../components/Section.svelte";
-  import Skeleton from "../../components/Skeleton.svelte";
+  import { Attempt, call, type CheckMetrics, type Plan, type Prospect, type Threshold } from "../../api";
+  import { checkNamed } from "../../checks/planned";
+  import { Button, Failure, Probes, RemoveButton, Section, Skeleton } from "../../components";
+  import { Plus } from "../../components/icons";
   import ThresholdDialog from "./ThresholdDialog.svelte";
   import { phrase, writeConditions } from "./thresholds";
 
@@ -26,7 +21,7 @@
   function scope({ check, subject, where, by_group }: Threshold): string {
     const title = checks.find((known) => known.check === check)?.title;
     const groups =
-      (plan.groups ?? (check === "recourse" && plan.recourse?.protected.length)) &&
+      (plan.groups ?? checkNamed(check)?.subject?.groups.implied?.(plan)) &&
       (by_group ? "in each group too" : "whole sample only");
     return [title, subject ?? "every subject", writeConditions(where), groups].filter(Boolean).join(" · ");
   }
@@ -39,25 +34,20 @@
     </Button>
   {/snippet}
   {#if plan.thresholds.length}
-    <ol class="card ruled" aria-label="Thresholds">
+    <ol class="card ruled entries" aria-label="Thresholds">
       {#each plan.thresholds as threshold, at (at)}
         {const metric = $derived(
           checks.find(({ check }) => check === threshold.check)?.metrics.find(({ name }) => name === threshold.metric),
         )}
         <li class="row">
           <div class="grow">
-            <strong>{at + 1}. {metric ? phrase(threshold, metric) : threshold.metric}</strong>
+            <strong class="medium">{at + 1}. {metric ? phrase(threshold, metric) : threshold.metric}</strong>
             <p class="muted small">{scope(threshold)}</p>
           </div>
           <Button kind="quiet" disabled={!planned.length} onclick={() => (editing = at)}>
             Edit<span class="unseen"> threshold {at + 1}</span>
           </Button>
-          <Button
-            kind="quiet"
-            icon={X}
-            label="Remove threshold {at + 1}"
-            onclick={() => plan.thresholds.splice(at, 1)}
-          />
+          <RemoveButton label="Remove threshold {at + 1}" onclick={() => plan.thresholds.splice(at, 1)} />
         </li>
       {/each}
     </ol>
@@ -84,14 +74,3 @@
     onclose={() => (editing = null)}
   />
 {/if}
-
-<style>
-  li {
-    padding: 8px 8px 8px 16px;
-    overflow-wrap: anywhere;
-  }
-
-  strong {
-    font-weight: 500;
-  }
-</style>

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 
 import type { Metric } from "../../api/types";
-import { listed, readConditions, stored, typed, writeConditions } from "./thresholds";
+import { groupNames, readConditions, stored, typed, writeConditions } from "./thresholds";
 
 const rate: Metric = { name: "found", label: "Found", meaning: "", baseline: null, unit: "rate", better: "higher" };
 
@@ -17,5 +17,5 @@ test("conditions are read as they are written, and half of one is refused", () =
 });
 
 test("a list drops blanks and repeats", () => {
-  expect(listed(" age,, sex ,age")).toEqual(["age", "sex"]);
+  expect(groupNames(" age,, sex ,age")).toEqual(["age", "sex"]);
 });

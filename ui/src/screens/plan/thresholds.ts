@@ -1,7 +1,8 @@
 // Thresholds and groups, between the plan's form and what people type.
 
-import type { Metric, Threshold } from "../../api/types";
+import type { Metric, Threshold } from "../../api";
 import { isPercent } from "../../format";
+import { listed } from "../../lists";
 
 /** A share is typed in percent. Both ways round off what binary fractions add. */
 export function typed(value: number | null, metric: Metric): number | null {
@@ -12,8 +13,8 @@ export function stored(value: number | null, metric: Metric): number | null {
   return value !== null && isPercent(metric.unit) ? Number((value / 100).toPrecision(12)) : value;
 }
 
-export function listed(text: string | null): string[] {
-  return [...new Set((text ?? "").split(",").map((word) => word.trim()))].filter(Boolean);
+export function groupNames(text: string | null): string[] {
+  return [...new Set(listed(text))];
 }
 
 /** Null unless it reads like "method = accent; judge = rules". */

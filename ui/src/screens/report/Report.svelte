@@ -1,14 +1,10 @@
 <script lang="ts">
-  import { call } from "../../api/call";
-  import { host } from "../../api/host";
-  import { query } from "../../api/query.svelte";
-  import Button from "../../components/Button.svelte";
+  import { call } from "../../api";
+  import { Button, Loaded, saveAs, Screen } from "../../components";
   import { Download, ShieldCheck } from "../../components/icons";
-  import Loaded from "../../components/Loaded.svelte";
-  import Screen from "../../components/Screen.svelte";
   import { join } from "../../paths";
-  import { toast } from "../../shell/notices.svelte";
   import type { Project } from "../../shell/project.svelte";
+  import { queryStored } from "../../shell/stored";
   import PageView from "../findings/PageView.svelte";
   import Verification from "./Verification.svelte";
 
@@ -16,12 +12,11 @@
   let saving = $state(false);
   let held = $state("");
   const name = { kind: "report" } as const;
-  const report = query("Page", () => ({ project: project.path, page: name }), { revision: () => project.revision });
+  const report = queryStored("Page", () => ({ project, page: name }));
 
-  async function write(): Promise<string | void> {
-    const near = join(project.path, "report.html");
-    const path = await host.choosePath({ kind: "save", title: "Save the report as", near, extensions: ["html"] });
-    if (!path) return;
+  const save = (): Promise<void> => saveAs("Save the report as", join(project.path, "report.html"), write);
+
+  async function write(path: string): Promise<string> {
     saving = true;
     await call("WriteReport", { project: project.path, path, figures: null }).finally(() => (saving = false));
     return `Wrote the report to ${path}. Print it from a browser for a PDF.`;
@@ -51,7 +46,7 @@
     >
       Verify
     </Button>
-    <Button kind="primary" icon={Download} disabled={saving} onclick={() => toast.report(write)}>
+    <Button kind="primary" icon={Download} disabled={saving} onclick={save}>
       {saving ? "Saving…" : "Save the report…"}
     </Button>
   {/snippet}

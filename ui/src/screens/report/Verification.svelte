@@ -1,12 +1,6 @@
 <script lang="ts">
-  import type { Work } from "../../api/work.svelte";
-  import Button from "../../components/Button.svelte";
-  import Disclosure from "../../components/Disclosure.svelte";
-  import Failure from "../../components/Failure.svelte";
-  import Notice from "../../components/Notice.svelte";
-  import Probes from "../../components/Probes.svelte";
-  import Progress from "../../components/Progress.svelte";
-  import Section from "../../components/Section.svelte";
+  import type { Work } from "../../api";
+  import { Button, Disclosure, Failure, Notice, Probes, Progress, Section } from "../../components";
   import { counted } from "../../format";
 
   let { work, retry }: { work: Work; retry: () => unknown } = $props();

@@ -1,10 +1,8 @@
 <!-- The way into a case's reviews, with how many stand. -->
 <script lang="ts">
-  import { query as ask } from "../../api/query.svelte";
-  import type { CaseQuery } from "../../api/types";
-  import Button from "../../components/Button.svelte";
+  import { query as ask, type CaseQuery } from "../../api";
+  import { Button, shortcuts } from "../../components";
   import { Flag } from "../../components/icons";
-  import { isShortcut } from "../../shell/keys";
   import type { Project } from "../../shell/project.svelte";
   import ReviewDialog from "./ReviewDialog.svelte";
 
@@ -13,15 +11,9 @@
   const subject = $derived({ project: project.path, check: query.check, case: id, lens: query.lens });
   const answer = ask("CaseReviews", () => subject, { revision: () => project.revision });
   const standing = $derived(answer.value?.reviews.filter((one) => !one.withdrawn && one.kind !== "withdrawal").length);
-
-  function onkeydown(event: KeyboardEvent): void {
-    if (event.key !== "r" || !isShortcut(event)) return;
-    event.preventDefault();
-    open = true;
-  }
 </script>
 
-<svelte:window {onkeydown} />
+<svelte:window onkeydown={shortcuts({ r: () => (open = true) })} />
 
 <Button icon={Flag} hint="Flag, comment, pin or override (R)" onclick={() => (open = true)}>
   Review{standing ? ` (${standing})` : ""}

@@ -1,17 +1,7 @@
 <script lang="ts">
-  import { Attempt } from "../../api/attempt.svelte";
-  import { call, type Args } from "../../api/call";
-  import type { Answer } from "../../api/query.svelte";
-  import type { CaseReviews, Review, ReviewKind } from "../../api/types";
-  import Dialog from "../../components/Dialog.svelte";
-  import Failure from "../../components/Failure.svelte";
-  import Loaded from "../../components/Loaded.svelte";
-  import NumberField from "../../components/NumberField.svelte";
-  import Segments from "../../components/Segments.svelte";
-  import Select from "../../components/Select.svelte";
-  import TextField from "../../components/TextField.svelte";
+  import { Attempt, call, type Answer, type Args, type CaseReviews, type Review, type ReviewKind } from "../../api";
+  import { Dialog, Failure, Loaded, NumberField, Segments, Select, TextField, toast } from "../../components";
   import { observed } from "../../format";
-  import { toast } from "../../shell/notices.svelte";
   import { KINDS } from "./kinds";
   import ReviewList from "./ReviewList.svelte";
   import { signer } from "./signer.svelte";

@@ -1,14 +1,13 @@
 <script lang="ts">
-  import type { Review } from "../../api/types";
-  import Badge from "../../components/Badge.svelte";
-  import Button from "../../components/Button.svelte";
+  import type { Review } from "../../api";
+  import { Badge, Button } from "../../components";
   import { moment } from "../../format";
   import { KINDS } from "./kinds";
 
   let { reviews, withdraws = $bindable() }: { reviews: Review[]; withdraws: number | null } = $props();
 </script>
 
-<ul class="card ruled" aria-label="Earlier reviews">
+<ul class="card ruled entries" aria-label="Earlier reviews">
   {#each reviews as { number, kind, by, date, reason, detail, withdrawn } (number)}
     {const { icon: Glyph, name } = $derived(KINDS[kind])}
     <li>
@@ -31,11 +30,6 @@
 </ul>
 
 <style>
-  li {
-    padding: 6px 6px 8px 12px;
-    overflow-wrap: anywhere;
-  }
-
   p {
     padding-left: 22px;
   }

@@ -1,4 +1,4 @@
-import type { ReviewKind } from "../../api/types";
+import type { ReviewKind } from "../../api";
 import { CornerLeftUp, Flag, MessageSquare, PenLine, Pin, type Icon } from "../../components/icons";
 
 interface Wording {

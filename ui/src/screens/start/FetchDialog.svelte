@@ -1,26 +1,16 @@
 <!-- Offers the public data sets and the simulated shop. Nothing is fetched until its terms are accepted. -->
 <script lang="ts">
-  import { query } from "../../api/query.svelte";
-  import type { DataSet } from "../../api/types";
-  import type { Subject } from "../../checks";
-  import Dialog from "../../components/Dialog.svelte";
-  import Loaded from "../../components/Loaded.svelte";
-  import Option from "../../components/Option.svelte";
-  import Options from "../../components/Options.svelte";
+  import { query } from "../../api";
+  import type { Subject } from "../../checks/check";
+  import { Dialog, Loaded, Option, Options } from "../../components";
 
-  interface Props {
-    subject: Subject;
-    onfetch: (name: string) => void;
-    onclose: () => void;
-  }
+  let { subject, onfetch, onclose }: { subject: Subject; onfetch: (name: string) => void; onclose: () => void } =
+    $props();
 
-  let { subject, onfetch, onclose }: Props = $props();
-  const subjectOf = (set: DataSet): Subject =>
-    set.is_table ? "recourse" : set.is_dialogues ? "dialogue" : "recommender";
   const sets = query("DataSets", () => ({}));
   let picked = $state<string | null>(null);
   let accepted = $state(false);
-  const offered = $derived(sets.value?.filter((set) => subjectOf(set) === subject) ?? []);
+  const offered = $derived(sets.value?.filter((set) => subject.suits?.(set)) ?? []);
   const set = $derived(offered.find(({ name }) => name === picked) ?? offered[0]);
 
   function start(): void {
@@ -38,38 +28,20 @@
   {onclose}
 >
   <Loaded answer={sets} waiting="Listing the data sets…">
-    <Options label="Data set">
-      {#each offered as { name, title, description, megabytes } (name)}
-        <Option
-          group="set"
-          label="{title} ({megabytes} MB)"
-          {description}
-          checked={name === set?.name}
-          onchange={() => ([picked, accepted] = [name, false])}
-        />
-      {/each}
-    </Options>
-    {#if set?.simulated}
-      <div class="card padded stack">
-        <h3>Simulated data</h3>
+    <Options
+      label="Data set"
+      choices={offered.map((set) => ({ ...set, label: `${set.title} (${set.megabytes} MB)` }))}
+      bind:value={() => set?.name ?? "", (name) => ([picked, accepted] = [name, false])}
+    />
+    {#if set}
+      <div class="card padded stack gap-6 subtle">
+        <h3>{set.simulated ? "Simulated data" : "The publisher’s terms"}</h3>
         <p>{set.terms}</p>
-        <p class="muted small">{set.credit}</p>
+        <p class="muted small">
+          {set.credit}{#if !set.simulated}<br />In full: {set.terms_url}<br />Fetched from: {set.url}{/if}
+        </p>
       </div>
-    {:else if set}
-      <div class="card padded stack">
-        <h3>The publisher’s terms</h3>
-        <p>{set.terms}</p>
-        <p class="muted small">{set.credit}<br />In full: {set.terms_url}<br />Fetched from: {set.url}</p>
-      </div>
-      <Option label="I accept these terms" checked={accepted} onchange={(on) => (accepted = on)} />
+      {#if !set.simulated}<Option label="I accept these terms" bind:checked={accepted} />{/if}
     {/if}
   </Loaded>
 </Dialog>
-
-<style>
-  .card {
-    gap: 6px;
-    background: var(--subtle);
-    overflow-wrap: anywhere;
-  }
-</style>

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { query } from "../../api/query.svelte";
-  import Loaded from "../../components/Loaded.svelte";
+  import { query } from "../../api";
+  import { Loaded } from "../../components";
   import { currentDraft } from "./draft.svelte";
   import StartForm from "./StartForm.svelte";
 
@@ -13,7 +13,7 @@
   });
 </script>
 
-<main class="card">
+<main class="card stack gap-0 cropped lifted">
   <Loaded answer={choices} waiting="Getting ready…" padded>
     {#snippet children(choices)}
       {#if draft}<StartForm {draft} {choices} home={home.value} />{/if}
@@ -25,9 +25,5 @@
   main {
     position: fixed;
     inset: 8px;
-    display: flex;
-    flex-direction: column;
-    overflow: hidden;
-    box-shadow: var(--shadow-small);
   }
 </style>

@@ -1,26 +1,25 @@
 <script lang="ts">
-  import { asError, call } from "../../api/call";
-  import { host } from "../../api/host";
-  import { query } from "../../api/query.svelte";
-  import type { ApiError, Home, PlanChoices } from "../../api/types";
-  import { checks, include, needsRecommender } from "../../checks";
-  import Button from "../../components/Button.svelte";
-  import Disclosure from "../../components/Disclosure.svelte";
-  import Failure from "../../components/Failure.svelte";
+  import { asError, call, host, query, type ApiError, type Home, type PlanChoices } from "../../api";
+  import { checksOf, include, settingsOf } from "../../checks/planned";
+  import {
+    allFinished,
+    Button,
+    Disclosure,
+    Failure,
+    Option,
+    PathField,
+    Screen,
+    Section,
+    TextField,
+    toast,
+    WorkStatus,
+  } from "../../components";
   import { Download, FileText, Play } from "../../components/icons";
-  import Option from "../../components/Option.svelte";
-  import PathField from "../../components/PathField.svelte";
-  import Progress from "../../components/Progress.svelte";
-  import Screen from "../../components/Screen.svelte";
-  import Section from "../../components/Section.svelte";
-  import TextField from "../../components/TextField.svelte";
-  import { allFinished } from "../../components/unfinished";
   import { folderName, join, split, unusedName } from "../../paths";
-  import { toast } from "../../shell/notices.svelte";
   import { adopt } from "../../shell/project.svelte";
   import Files from "../data/Files.svelte";
   import ModelCard from "../data/ModelCard.svelte";
-  import { withOwn } from "../narrators/cast";
+  import CheckSettings from "../plan/CheckSettings.svelte";
   import UsersField from "../plan/UsersField.svelte";
   import { forgetDraft, type Draft } from "./draft.svelte";
   import FetchDialog from "./FetchDialog.svelte";
@@ -32,30 +31,15 @@
   let fetching = $state<string | null>(null);
   let refusal = $state.raw<ApiError | null>(null);
 
-  const FIRST_STEP: Record<string, string> = {
-    recourse: "People and model",
-    concepts: "World, model and explainers",
-    dialogue: "Dialogues and responders",
-  };
-  const offered = $derived(checks.filter(({ subject }) => subject === draft.subject));
-  const recommends = $derived(draft.subject === "recommender");
-  const data = $derived(
-    draft.plan.recommender?.interactions ?? draft.plan.recourse?.table ?? draft.plan.dialogue?.dialogues ?? "",
-  );
+  const offered = $derived(checksOf(draft.subject));
+  const data = $derived(draft.subject.file?.(draft.plan) ?? "");
   const parent = $derived(draft.folder ?? home?.projects_folder ?? "");
   const neighbours = query("ListFolder", () => (parent ? { path: parent } : null));
   const suggested = $derived(
     unusedName(folderName(split(split(data).folder).name) || "My audit", neighbours.value?.entries ?? []),
   );
   const folder = $derived(join(parent, folderName(draft.name ?? "") || suggested));
-  const missing = $derived.by(() => {
-    if (draft.subject === "concepts")
-      return (draft.plan.concepts?.pairs ?? draft.plan.concepts?.world) === "" ? "a file" : null;
-    if (!data)
-      return { recommender: "a ratings file", recourse: "a table", dialogue: "a file of dialogues" }[draft.subject];
-    if (recommends && !needsRecommender(draft.plan)) return "a check";
-    return !recommends || draft.plan.recommender?.model ? null : "a model";
-  });
+  const missing = $derived(draft.subject.missing(draft.plan));
 
   async function openPlan(): Promise<string | void> {
     const path = await host.choosePath({ kind: "file", title: "Open a plan", extensions: ["toml"] });
@@ -74,6 +58,8 @@
     const read = { interactions: { columns: {} }, items: { columns: {} } };
     Object.assign(plan.recommender, { interactions: end.interactions, items: end.items, read, simulated: false });
   }
+
+  const retry = (): unknown => (fetching ? fetchSet(fetching) : (offering = true));
 
   async function create(run: boolean): Promise<void> {
     if (!allFinished()) return;
@@ -100,18 +86,6 @@
   <Button icon={Download} disabled={draft.download.running} onclick={() => (offering = true)}>Get a data set…</Button>
 {/snippet}
 
-{#snippet download()}
-  {#if draft.download.running}
-    <div class="card padded"><Progress work={draft.download} /></div>
-  {:else if draft.download.error}
-    <Failure
-      error={draft.download.error}
-      retry={() => (fetching ? fetchSet(fetching) : (offering = true))}
-      dismiss={() => draft.download.clear()}
-    />
-  {/if}
-{/snippet}
-
 <Screen title="Start from my files" layout="form" parent={{ title: "Projects", href: "#/" }}>
   {#snippet tools()}
     <Button icon={FileText} onclick={() => toast.report(openPlan)}>Open a plan file…</Button>
@@ -123,7 +97,7 @@
 
   {#if draft.plan.recommender}
     <Section title="1. Ratings and items" lead="Your files stay where they are, on this machine." actions={getter}>
-      {@render download()}
+      <WorkStatus work={draft.download} {retry} />
       <Files bind:recommender={draft.plan.recommender} onratings={(preview) => draft.suggest(preview)} />
     </Section>
 
@@ -136,13 +110,13 @@
         <Option
           label={check.title}
           description="{check.question} {check.how}"
-          checked={Boolean(draft.plan[check.name])}
+          checked={settingsOf(draft.plan, check) !== null}
           onchange={(wanted) => include(draft.plan, check, choices, wanted)}
         />
-        {#if draft.plan[check.name]}
+        {#if settingsOf(draft.plan, check)}
           <div class="settings">
             <Disclosure title="Settings for {check.name}">
-              <check.Settings bind:plan={draft.plan} choices={withOwn(choices, draft.plan)} />
+              <CheckSettings {check} plan={draft.plan} {choices} />
             </Disclosure>
           </div>
         {/if}
@@ -151,17 +125,20 @@
   {:else}
     {#each offered as check (check.name)}
       <Section
-        title="1. {FIRST_STEP[draft.subject]}"
+        title="1. {draft.subject.step}"
         lead="{check.question} {check.how}"
-        actions={check.name === "concepts" ? undefined : getter}
+        actions={draft.subject.suits && getter}
       >
-        {@render download()}
-        <check.Settings bind:plan={draft.plan} {choices} />
+        <WorkStatus work={draft.download} {retry} />
+        <CheckSettings {check} plan={draft.plan} {choices} />
       </Section>
     {/each}
   {/if}
 
-  <Section title="{recommends ? 4 : 2}. Project" lead="A project is a folder that holds the plan and every result.">
+  <Section
+    title="{draft.plan.recommender ? 4 : 2}. Project"
+    lead="A project is a folder that holds the plan and every result."
+  >
     <div class="card padded stack">
       <div class="fields">
         <TextField label="Name" placeholder={suggested} bind:value={draft.name} />
@@ -177,8 +154,8 @@
   </Section>
 
   {#snippet footer()}
-    <div class="footer">
-      <div class="stack">
+    <div class="subtle line-above">
+      <div class="stack centered footer">
         {#if refusal}<Failure error={refusal} dismiss={() => (refusal = null)} />{/if}
         <div class="row">
           <p class="grow muted" role="status">
@@ -206,13 +183,7 @@
   }
 
   .footer {
-    border-top: 1px solid var(--line);
-    background: var(--subtle);
-  }
-
-  .footer > div {
     max-width: 840px;
-    margin: 0 auto;
     padding: 10px 24px;
   }
 </style>

@@ -1,21 +1,19 @@
 <!-- What a new project audits, with the checks that each choice leads to. -->
 <script lang="ts">
-  import { checks, type Subject } from "../../checks";
+  import { checks } from "../../checks";
+  import type { Subject } from "../../checks/check";
+  import { checksOf, recommender } from "../../checks/planned";
 
   let { value = $bindable() }: { value: Subject } = $props();
   const id = $props.id();
-  const SUBJECTS: [Subject, string, string][] = [
-    ["recommender", "A recommender", "You have ratings or clicks."],
-    ["recourse", "A classifier", "You have a table of people."],
-    ["concepts", "A text model", "You need no file to begin."],
-    ["dialogue", "A chat assistant", "You have chat logs."],
-  ];
+  const subjects: Subject[] = [recommender, ...checks.flatMap(({ subject }) => subject ?? [])];
 </script>
 
-<div role="radiogroup" aria-label="What is to be audited">
-  {#each SUBJECTS as [subject, title, needs] (subject)}
-    {const own = checks.filter((check) => check.subject === subject)}
-    <label class={["card", { chosen: subject === value }]}>
+<div class="tiles" role="radiogroup" aria-label="What is to be audited">
+  {#each subjects as subject (subject)}
+    {const { title, needs } = subject}
+    {const titles = checksOf(subject).map((check) => check.title)}
+    <label class={["card padded stack gap-0", { chosen: subject === value }]}>
       <span class="row">
         <input
           type="radio"
@@ -26,7 +24,7 @@
         />
         <strong>{title}</strong>
       </span>
-      <span class="small">{own.map(({ title }) => title).join(", ")}</span>
+      <span class="small spaced">{titles.join(", ")}</span>
       <span class="muted small">{needs}</span>
     </label>
   {/each}
@@ -34,23 +32,9 @@
 
 <style>
   div {
-    display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(170px, 1fr));
-    gap: 10px;
+    --tile: 170px;
   }
 
-  label {
-    display: grid;
-    align-content: start;
-    padding: 12px;
-    cursor: pointer;
-  }
-
-  .row {
-    margin-bottom: 6px;
-  }
-
-  label:hover,
   .chosen {
     border-color: var(--chart-accent);
   }

@@ -1,10 +1,11 @@
-import type { Plan, PlanChoices, Preview } from "../../api/types";
-import { Work } from "../../api/work.svelte";
-import { checks, include, SUBJECTS, type Check, type Subject } from "../../checks";
+import { SvelteMap } from "svelte/reactivity";
+
+import { Work, type Plan, type PlanChoices, type Preview } from "../../api";
+import { checks } from "../../checks";
+import type { Check, Subject } from "../../checks/check";
+import { include, recommender, subjectsOf } from "../../checks/planned";
 import { router } from "../../shell/router.svelte";
 import { leastLiked, SAMPLE_SIZE } from "../data/suggestions";
-
-const subjectOf = (plan: Plan): Subject | undefined => SUBJECTS.find((table) => plan[table]);
 
 /** A project that is not yet made. It is kept when the user looks at another screen. */
 export class Draft {
@@ -15,7 +16,7 @@ export class Draft {
   readonly download = new Work();
   /** The ratings that `min_rating` was last suggested for. */
   #suggestedFor = "";
-  #others: Partial<Record<Subject, Plan>> = {};
+  readonly #others = new SvelteMap<Subject, Plan>();
   readonly #blank: Plan;
 
   constructor(blank: Plan) {
@@ -36,20 +37,24 @@ export class Draft {
   }
 
   get subject(): Subject {
-    return subjectOf(this.plan) ?? "recommender";
+    return subjectsOf(this.plan)[0] ?? recommender;
   }
 
   /** Turns to another subject. What was entered for each is kept. */
   turn(to: Subject, choices: PlanChoices): void {
-    this.#others[this.subject] = this.plan;
-    const own = to === "recommender" ? {} : { recommender: null, faithfulness: null, [to]: choices[to].blank };
-    this.plan = this.#others[to] ?? structuredClone({ ...this.#blank, ...own });
+    this.#others.set(this.subject, this.plan);
+    const fresh = structuredClone(this.#blank);
+    if (to !== recommender) {
+      for (const check of checks) include(fresh, check, choices, check.subject === to);
+      fresh.recommender = null;
+    }
+    this.plan = this.#others.get(to) ?? fresh;
   }
 
   /** Takes a plan from a file, whose own choices stand. */
   load(plan: Plan): void {
-    this.#others = {};
-    this.plan = { ...plan, recommender: plan.recommender ?? (subjectOf(plan) ? null : this.plan.recommender) };
+    this.#others.clear();
+    this.plan = { ...plan, recommender: plan.recommender ?? (subjectsOf(plan).length ? null : this.plan.recommender) };
     this.#suggestedFor = plan.recommender?.interactions ?? this.#suggestedFor;
   }
 }
@@ -66,7 +71,7 @@ export function startWith(check: Check): void {
 export function currentDraft(choices: PlanChoices): Draft {
   current ??= new Draft(choices.blank);
   if (asked) {
-    current.turn(asked.subject, choices);
+    current.turn(asked.subject ?? recommender, choices);
     for (const check of checks) include(current.plan, check, choices, check === asked);
     asked = null;
   }

@@ -11,16 +11,9 @@
 <script lang="ts">
   import { untrack } from "svelte";
 
-  import { call } from "../../api/call";
-  import type { StudyView } from "../../api/types";
-  import Button from "../../components/Button.svelte";
-  import Dialog from "../../components/Dialog.svelte";
-  import Failure from "../../components/Failure.svelte";
-  import NumberField from "../../components/NumberField.svelte";
-  import Progress from "../../components/Progress.svelte";
-  import Select from "../../components/Select.svelte";
+  import { call, type StudyView } from "../../api";
+  import { Button, Dialog, NumberField, Select, toast, WorkStatus } from "../../components";
   import { counted } from "../../format";
-  import { toast } from "../../shell/notices.svelte";
   import type { Project } from "../../shell/project.svelte";
 
   let { project, view, onasked }: { project: Project; view: StudyView; onasked: () => void } = $props();
@@ -55,15 +48,11 @@
   </p>
   <Button disabled={!llm || work.running} onclick={() => (open = true)}>Ask a model</Button>
 </div>
-{#if work.running}
-  <Progress {work} />
-{:else if work.error}
-  <Failure error={work.error} dismiss={() => work.clear()} />
-{/if}
+<WorkStatus {work} />
 
 {#if open}
   <Dialog title="Have a model take the study" action="Ask" {onsubmit} onclose={() => (open = false)}>
-    <Select label="Model" options={Object.keys(models).map((name) => [name, name])} bind:value={llm} />
+    <Select label="Model" options={Object.keys(models)} bind:value={llm} />
     <NumberField label="Samples an item" min={1} bind:value={samples} />
     <p class="muted">
       The study’s items go to {models[llm]?.url} in {counted(samples * view.state.items, "call")}. Nothing about its

@@ -1,10 +1,7 @@
 <!-- A study's progress, and how raters reach it. -->
 <script lang="ts">
-  import type { StudyChange, StudyState } from "../../api/types";
-  import Button from "../../components/Button.svelte";
-  import Disclosure from "../../components/Disclosure.svelte";
-  import Section from "../../components/Section.svelte";
-  import TextField from "../../components/TextField.svelte";
+  import type { StudyChange, StudyState } from "../../api";
+  import { Button, Disclosure, Section, TextField } from "../../components";
   import type { Project } from "../../shell/project.svelte";
   import Quota from "./Quota.svelte";
 

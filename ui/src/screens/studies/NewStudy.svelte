@@ -1,7 +1,6 @@
 <script lang="ts">
-  import { query } from "../../api/query.svelte";
-  import Loaded from "../../components/Loaded.svelte";
-  import Screen from "../../components/Screen.svelte";
+  import { query } from "../../api";
+  import { Loaded, Screen } from "../../components";
   import type { Project } from "../../shell/project.svelte";
   import StudyForm from "./StudyForm.svelte";
 

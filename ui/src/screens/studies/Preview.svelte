@@ -1,7 +1,7 @@
 <!-- The first rater's screens, on the participant's own page. Nothing is stored. -->
 <script lang="ts">
-  import type { StudyAction, StudyScreen, StudySettings, StudyStage } from "../../api/types";
-  import Dialog from "../../components/Dialog.svelte";
+  import type { StudyAction, StudyScreen, StudySettings, StudyStage } from "../../api";
+  import { Dialog } from "../../components";
   import Participant from "../../participant/Participant.svelte";
   import { Session } from "../../participant/session.svelte";
 

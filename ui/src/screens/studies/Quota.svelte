@@ -1,6 +1,6 @@
 <!-- How many of a study's slots are filled, and how many are being worked on. -->
 <script lang="ts">
-  import type { StudyState } from "../../api/types";
+  import type { StudyState } from "../../api";
   import { count } from "../../format";
 
   let { study }: { study: StudyState } = $props();
@@ -18,19 +18,6 @@
 </div>
 
 <style>
-  .track {
-    display: flex;
-    height: 6px;
-    margin-top: 6px;
-    overflow: hidden;
-    border-radius: 3px;
-    background: var(--pressed);
-  }
-
-  .track span {
-    background: var(--chart-accent);
-  }
-
   .busy {
     opacity: 0.35;
   }

@@ -1,13 +1,7 @@
 <!-- Who has taken part, by pseudonym. -->
 <script lang="ts">
-  import type { RaterView, StudyChange, StudyView } from "../../api/types";
-  import Badge from "../../components/Badge.svelte";
-  import Button from "../../components/Button.svelte";
-  import Dialog from "../../components/Dialog.svelte";
-  import { ChevronLeft, ChevronRight } from "../../components/icons";
-  import Section from "../../components/Section.svelte";
-  import TextField from "../../components/TextField.svelte";
-  import { tip } from "../../components/tip.svelte";
+  import type { RaterView, StudyChange, StudyView } from "../../api";
+  import { Badge, Button, Dialog, Pager, Section, Table, TextField } from "../../components";
   import { amount, capitalised, count } from "../../format";
   import { PAGE_SIZE } from "../../routes";
 
@@ -19,6 +13,9 @@
 
   const FOLLOWS =
     "A table that the plan takes from this study is made again without them. Judges and calibrations made from their answers stop counting.";
+
+  const KAPPA = "Cohen’s kappa with the majority of the other raters: 1 is perfect, and 0 is chance.";
+  const NUMBERS = ["Answers", "Checks passed", "Minutes", ["Agreement", KAPPA] as const];
 
   let { view, offset = $bindable(), onchange }: Props = $props();
   let dialog = $state.raw<{ kind: "exclude" | "delete_rater"; rater: string } | null>(null);
@@ -45,72 +42,51 @@
       <span class="muted figures">
         {count(offset + 1)}–{count(offset + view.raters.length)} of {count(view.all_raters)}
       </span>
-      <Button icon={ChevronLeft} label="Later raters" disabled={!offset} onclick={() => (offset -= PAGE_SIZE)} />
-      <Button
-        icon={ChevronRight}
-        label="Earlier raters"
-        disabled={offset + PAGE_SIZE >= view.all_raters}
-        onclick={() => (offset += PAGE_SIZE)}
+      <Pager
+        back={["Later raters", offset > 0]}
+        on={["Earlier raters", offset + PAGE_SIZE < view.all_raters]}
+        onstep={(by) => (offset += by * PAGE_SIZE)}
       />
     {/if}
   {/snippet}
   {#if view.raters.length}
     <div class="card scroll">
-      <table aria-label="Raters">
-        <thead>
+      <Table label="Raters" words={["Pseudonym", "State"]} numbers={NUMBERS} actions="Actions">
+        {#each view.raters as row (row.rater)}
+          {const rater = $derived(row.rater)}
           <tr>
-            <th scope="col">Pseudonym</th>
-            <th scope="col">State</th>
-            <th scope="col" class="number">Answers</th>
-            <th scope="col" class="number">Checks passed</th>
-            <th scope="col" class="number">Minutes</th>
-            <th
-              scope="col"
-              class="number"
-              {@attach tip("Cohen’s kappa with the majority of the other raters: 1 is perfect, and 0 is chance.")}
-            >
-              Agreement
-            </th>
-            <th scope="col"><span class="unseen">Actions</span></th>
-          </tr>
-        </thead>
-        <tbody>
-          {#each view.raters as row (row.rater)}
-            {const rater = $derived(row.rater)}
-            <tr>
-              <th scope="row"><code>{rater}</code></th>
-              <td>
-                <div class="row">
-                  {capitalised(row.status)}
-                  {#if row.excluded !== null}<Badge verdict="warning">Not counted: {row.excluded}</Badge>{/if}
-                </div>
-              </td>
-              <td class="number">{row.answers} of {row.steps}</td>
-              <td class="number">{checks(row)}</td>
-              <td class="number">{amount(row.seconds === null ? null : row.seconds / 60, "count")}</td>
-              <td class="number">{amount(row.kappa, "score")}</td>
-              <td class="number actions">
-                {#if row.excluded === null}
-                  <Button kind="quiet" label="Exclude {rater}" onclick={() => (dialog = { kind: "exclude", rater })}>
-                    Exclude
-                  </Button>
-                {:else}
-                  <Button
-                    kind="quiet"
-                    label="Count {rater}"
-                    onclick={() => onchange({ kind: "exclude", rater, reason: null })}
-                  >
-                    Count
-                  </Button>
-                {/if}
-                <Button kind="quiet" label="Delete {rater}" onclick={() => (dialog = { kind: "delete_rater", rater })}>
-                  Delete
+            <th scope="row"><code>{rater}</code></th>
+            <td>
+              <div class="row">
+                {capitalised(row.status)}
+                {#if row.excluded !== null}<Badge verdict="warning">Not counted: {row.excluded}</Badge>{/if}
+              </div>
+            </td>
+            <td class="number">{row.answers} of {row.steps}</td>
+            <td class="number">{checks(row)}</td>
+            <td class="number">{amount(row.seconds === null ? null : row.seconds / 60, "count")}</td>
+            <td class="number">{amount(row.kappa, "score")}</td>
+            <td class="number nowrap actions">
+              {#if row.excluded === null}
+                <Button kind="quiet" label="Exclude {rater}" onclick={() => (dialog = { kind: "exclude", rater })}>
+                  Exclude
                 </Button>
-              </td>
-            </tr>
-          {/each}
-        </tbody>
-      </table>
+              {:else}
+                <Button
+                  kind="quiet"
+                  label="Count {rater}"
+                  onclick={() => onchange({ kind: "exclude", rater, reason: null })}
+                >
+                  Count
+                </Button>
+              {/if}
+              <Button kind="quiet" label="Delete {rater}" onclick={() => (dialog = { kind: "delete_rater", rater })}>
+                Delete
+              </Button>
+            </td>
+          </tr>
+        {/each}
+      </Table>
     </div>
   {:else}
     <p class="card padded muted">
@@ -135,6 +111,5 @@
 <style>
   .actions {
     padding-block: 2px;
-    white-space: nowrap;
   }
 </style>

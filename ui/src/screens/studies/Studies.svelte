@@ -1,19 +1,16 @@
 <!-- A project's studies. -->
 <script lang="ts">
-  import { query } from "../../api/query.svelte";
-  import Button from "../../components/Button.svelte";
-  import Empty from "../../components/Empty.svelte";
+  import { query } from "../../api";
+  import { Button, Empty, Loaded, Screen } from "../../components";
   import { Plus, Users } from "../../components/icons";
-  import Loaded from "../../components/Loaded.svelte";
-  import Screen from "../../components/Screen.svelte";
   import { counted } from "../../format";
   import type { Project } from "../../shell/project.svelte";
+  import { polling } from "./polling.svelte";
   import Quota from "./Quota.svelte";
   import StudyBadge from "./StudyBadge.svelte";
-  import { ticks } from "./ticks.svelte";
 
   let { project }: { project: Project } = $props();
-  const answer = query("Studies", () => ({ project: project.path }), { revision: ticks() });
+  const answer = query("Studies", () => ({ project: project.path }), { revision: polling() });
   const possible = $derived(answer.value?.questions.some(({ available }) => available));
 </script>
 
@@ -33,7 +30,7 @@
             figures, and can train better ones.
           </p>
           {#each studies as study (study.name)}
-            <a class="card padded" href={project.link({ screen: "study", name: study.name })}>
+            <a class="card padded lifted gap-20" href={project.link({ screen: "study", name: study.name })}>
               <div>
                 <div class="row">
                   <h2 class="clip">{study.name}</h2>
@@ -65,11 +62,5 @@
     display: grid;
     grid-template-columns: minmax(0, 2fr) minmax(0, 1fr);
     align-items: center;
-    gap: 24px;
-    box-shadow: var(--shadow-small);
-  }
-
-  a:hover {
-    border-color: var(--chart-accent);
   }
 </style>

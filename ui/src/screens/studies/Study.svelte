@@ -1,26 +1,18 @@
 <!-- One study: its progress as raters come in, its findings, and what can be done with them. -->
 <script lang="ts">
-  import { call } from "../../api/call";
-  import { host } from "../../api/host";
-  import { query } from "../../api/query.svelte";
-  import type { StudyChange } from "../../api/types";
-  import Button from "../../components/Button.svelte";
-  import Dialog from "../../components/Dialog.svelte";
+  import { call, host, query, type StudyChange } from "../../api";
+  import { Button, Dialog, Loaded, Screen, TextField, toast } from "../../components";
   import { Download, Monitor } from "../../components/icons";
-  import Loaded from "../../components/Loaded.svelte";
-  import Screen from "../../components/Screen.svelte";
   import { counted } from "../../format";
   import { PAGE_SIZE } from "../../routes";
-  import { toast } from "../../shell/notices.svelte";
   import type { Project } from "../../shell/project.svelte";
   import ExportDialog from "../findings/ExportDialog.svelte";
   import PageView from "../findings/PageView.svelte";
   import Invite from "./Invite.svelte";
-  import { kiosk } from "./booth.svelte";
-  import PinField from "./PinField.svelte";
+  import { kiosk } from "./kiosk-mode.svelte";
+  import { polling } from "./polling.svelte";
   import Raters from "./Raters.svelte";
   import StudyBadge from "./StudyBadge.svelte";
-  import { ticks } from "./ticks.svelte";
   import Uses from "./Uses.svelte";
 
   let { project, name }: { project: Project; name: string } = $props();
@@ -30,7 +22,7 @@
   const onclose = (): void => void (dialog = null);
 
   const named = $derived({ project: project.path, study: name });
-  const answer = query("Study", () => ({ ...named, offset, limit: PAGE_SIZE }), { revision: ticks() });
+  const answer = query("Study", () => ({ ...named, offset, limit: PAGE_SIZE }), { revision: polling() });
   const study = $derived(answer.value?.state);
   const findings = query("StudyFindings", () => (study?.counted ? named : null), { revision: () => study?.revision });
 
@@ -99,7 +91,12 @@
           {onclose}
         >
           <p class="muted">This window will show the study and nothing else, to one participant after another.</p>
-          <PinField hint="Four characters or more. You will need it to leave the kiosk." bind:pin />
+          <TextField
+            secret
+            label="PIN"
+            hint="Four characters or more. You will need it to leave the kiosk."
+            bind:value={() => pin, (typed) => (pin = typed ?? "")}
+          />
         </Dialog>
       {/if}
     {/snippet}

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { StudyState } from "../../api/types";
-  import Badge from "../../components/Badge.svelte";
+  import type { StudyState } from "../../api";
+  import { Badge } from "../../components";
 
   let { study }: { study: StudyState } = $props();
 </script>

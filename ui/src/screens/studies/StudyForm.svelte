@@ -2,23 +2,19 @@
 <script lang="ts">
   import { untrack } from "svelte";
 
-  import { Attempt } from "../../api/attempt.svelte";
-  import { call } from "../../api/call";
-  import { query } from "../../api/query.svelte";
-  import type { StudiesView } from "../../api/types";
-  import { toggled } from "../../checks/toggled";
-  import Button from "../../components/Button.svelte";
-  import Disclosure from "../../components/Disclosure.svelte";
-  import Failure from "../../components/Failure.svelte";
-  import Field from "../../components/Field.svelte";
-  import Loaded from "../../components/Loaded.svelte";
-  import NumberField from "../../components/NumberField.svelte";
-  import Option from "../../components/Option.svelte";
-  import Options from "../../components/Options.svelte";
-  import Section from "../../components/Section.svelte";
-  import Select from "../../components/Select.svelte";
-  import TextField from "../../components/TextField.svelte";
-  import { allFinished } from "../../components/unfinished";
+  import { Attempt, call, query, type StudiesView } from "../../api";
+  import {
+    allFinished,
+    Button,
+    Disclosure,
+    Failure,
+    Loaded,
+    NumberField,
+    Options,
+    Section,
+    Select,
+    TextField,
+  } from "../../components";
   import { capitalised, count, counted } from "../../format";
   import type { Project } from "../../shell/project.svelte";
   import Preview from "./Preview.svelte";
@@ -55,27 +51,22 @@
   title="Questions"
   lead="Each is asked of a random sample of the cases. Raters never learn which system wrote what."
 >
-  <Options label="Ask">
-    {#each offered as { question, wording, check } (question)}
-      <Option
-        label={wording}
-        description={capitalised(check)}
-        checked={settings.questions.includes(question)}
-        onchange={(on) =>
-          Object.assign(settings, { questions: toggled(settings.questions, question, on), subjects: [] })}
-      />
-    {/each}
-  </Options>
+  <Options
+    label="Ask"
+    choices={offered.map(({ question, wording, check }) => ({
+      name: question,
+      label: wording,
+      description: capitalised(check),
+    }))}
+    bind:value={() => settings.questions, (questions) => Object.assign(settings, { questions, subjects: [] })}
+  />
   {#if choices.subjects.length > 1}
-    <Options label="About" hint="Fewer subjects get more items each.">
-      {#each choices.subjects as subject (subject)}
-        <Option
-          label={subject}
-          checked={rated.includes(subject)}
-          onchange={(on) => (settings.subjects = toggled(rated, subject, on))}
-        />
-      {/each}
-    </Options>
+    <Options
+      label="About"
+      hint="Fewer subjects get more items each."
+      choices={choices.subjects.map((name) => ({ name }))}
+      bind:value={() => rated, (subjects) => (settings.subjects = subjects)}
+    />
   {/if}
   {#if choices.methods.length > 1}
     <div class="fields">
@@ -126,9 +117,12 @@
   />
   <Disclosure title="What raters are told, and more settings">
     <TextField label="Title" bind:value={() => settings.title, (title) => (settings.title = title ?? "")} />
-    <Field label="Consent text" hint="Say who runs the study and how to reach them, as your ethics rules require.">
-      {#snippet children(control)}<textarea {...control} rows="8" bind:value={settings.consent}></textarea>{/snippet}
-    </Field>
+    <TextField
+      label="Consent text"
+      hint="Say who runs the study and how to reach them, as your ethics rules require."
+      rows={8}
+      bind:value={() => settings.consent, (consent) => (settings.consent = consent ?? "")}
+    />
     <div class="fields">
       <NumberField label="Attention checks" min={0} bind:value={settings.attention_checks} />
       <NumberField
@@ -151,14 +145,3 @@
 {#if previewing && preview.value}
   <Preview {settings} screens={preview.value.screens} onclose={() => (previewing = false)} />
 {/if}
-
-<style>
-  textarea {
-    width: 100%;
-    padding: 9px;
-    border: 1px solid var(--line-strong);
-    border-radius: var(--radius);
-    background: var(--surface);
-    resize: vertical;
-  }
-</style>
