@@ -15,7 +15,7 @@ process.env.ORT_DISABLE_TELEMETRY = "1";
 /** A failure that the user can mend, shown without a stack trace. */
 export class Stop extends Error {
   /**
-   * @param {string} message the cause and the cure
+   * @param {string} message the cause and the hint
    * @param {number} status
    */
   constructor(message, status = 1) {
@@ -49,13 +49,13 @@ export function announce(step) {
 /**
  * Runs a step of set-up. What it prints goes to standard error, which leaves standard output to Whyso.
  * @param {Command} command
- * @param {string} cure what to do if it fails
+ * @param {string} hint what to do if it fails
  */
-export function run([program, args], cure) {
+export function run([program, args], hint) {
   const { status, error } = spawnSync(program, args, { cwd: root, stdio: ["inherit", 2, 2] });
   if (status === 0) return;
   const how = error ? `could not be started (${error.message})` : "failed";
-  throw new Stop(`\`${[program, ...args].join(" ")}\` ${how}.\n${cure}`);
+  throw new Stop(`\`${[program, ...args].join(" ")}\` ${how}.\n${hint}`);
 }
 
 /**

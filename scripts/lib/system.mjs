@@ -87,9 +87,9 @@ export function ensureSystem(purposes) {
 
 /** @param {string[]} packages */
 function installWithApt(packages) {
-  const cure = `As root, run \`apt-get update && apt-get install ${packages.join(" ")}\`, then try again.`;
+  const hint = `As root, run \`apt-get update && apt-get install ${packages.join(" ")}\`, then try again.`;
   const isRoot = process.getuid?.() === 0;
-  if (!isRoot && !onPath("sudo")) throw new Stop(`System packages are missing, and there is no sudo.\n${cure}`);
+  if (!isRoot && !onPath("sudo")) throw new Stop(`System packages are missing, and there is no sudo.\n${hint}`);
   /**
    * @param {string[]} args
    * @returns {import("./shell.mjs").Command}
@@ -100,5 +100,5 @@ function installWithApt(packages) {
   };
   // One broken third-party source fails the update, though the install may not need it.
   output(apt("update"));
-  run(apt("install", "--yes", "--no-install-recommends", ...packages), cure);
+  run(apt("install", "--yes", "--no-install-recommends", ...packages), hint);
 }

@@ -137,7 +137,7 @@ test("an audit is cancelled from another screen, and resumed", async ({ page }) 
   await expect(audit).toContainText("200 cases");
 });
 
-test("bad files get a cause and a cure, and can be corrected", async ({ page, scratch }) => {
+test("bad files get a cause and a hint, and can be corrected", async ({ page, scratch }) => {
   await button(page, "Start from my files").click();
   const card = region(page, "Ratings file");
   await enter(page, "Ratings file", join(scratch, "absent.csv"));

@@ -58,13 +58,13 @@ test("a user other than root goes through sudo, or is told what to run", linux, 
 });
 
 test("without apt or without Rust there are instructions and no stack trace", linux, (t) => {
-  for (const [programs, cure] of [
+  for (const [programs, hint] of [
     [NO_WEBKIT, /dnf install webkit2gtk4\.1-devel/],
     [{}, /rustup\.rs/],
   ]) {
     const { status, stderr } = setUp(t, programs);
     assert.equal(status, 1);
-    assert.match(stderr, cure);
+    assert.match(stderr, hint);
     assert.doesNotMatch(stderr, /\n\s+at /);
   }
 });

@@ -8,10 +8,10 @@ from typing import TextIO
 class Refusal(Exception):
     """Something that the user can put right."""
 
-    def __init__(self, message: str, cure: str) -> None:
+    def __init__(self, message: str, hint: str) -> None:
         super().__init__(message)
         self.message = message
-        self.cure = cure
+        self.hint = hint
 
 
 class Events:
@@ -32,7 +32,7 @@ class Events:
         self._send({"event": "note", "text": text})
 
     def refuse(self, refusal: Refusal) -> None:
-        self._send({"event": "refusal", "message": refusal.message, "cure": refusal.cure})
+        self._send({"event": "refusal", "message": refusal.message, "hint": refusal.hint})
 
     def _send(self, event: dict[str, object]) -> None:
         print(json.dumps(event), file=self._stream, flush=True)

@@ -39,11 +39,11 @@ describe("a shared file", () => {
   /** Plan keys, metrics and tables of the checks that are not also everyday words. */
   const OWN_WORDS = [
     ...["other_judges", "max_removals", "fidelity", "informativeness", "correctness"],
-    ...["noise_kinds", "robustness", "cost_model", "comparisons", "error_distance", "responder", "preferences"],
+    ...["robustness", "cost_model", "comparisons", "error_distance", "responder", "preferences"],
   ];
   const names = [...new Set([...sources.keys()].flatMap((path) => checkOf(path) ?? []))];
   const naming = new RegExp([...names, ...OWN_WORDS].join("|"), "gi");
-  const EXEMPT = ["checks/index.ts", "components/wording.ts"];
+  const EXEMPT = ["checks/index.ts"];
 
   test("names no check", () => {
     expect(names.length).toBeGreaterThan(0);

@@ -1,6 +1,6 @@
 //! The `whyso` command. Its commands, flags and exit statuses are part of the public interface.
 
-mod arguments;
+
 mod commands;
 mod terminal;
 mod watch;
@@ -18,7 +18,7 @@ const INCONCLUSIVE: u8 = 5;
 
 fn main() -> ExitCode {
     whyso_engine::start_process();
-    let arguments::Arguments { command, verbose } = Parser::parse();
+    let commands::Arguments { command, verbose } = Parser::parse();
     whyso_engine::start_log(verbose);
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
     match runtime.map_err(Error::internal).and_then(|runtime| runtime.block_on(commands::run(command))) {

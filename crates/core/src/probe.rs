@@ -10,7 +10,9 @@ pub struct Probe {
     pub name: String,
     pub verdict: Verdict,
     pub detail: String,
-    pub hint: Option<String>,
+    /// Locks of format 1 hold it as `cure`.
+#[serde(alias = "cure")]
+pub hint: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

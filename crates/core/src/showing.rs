@@ -1,7 +1,8 @@
 //! The recommendations to audit.
 
-use crate::{Item, Outcome};
 use serde::Serialize;
+
+use crate::{Item, Outcome};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Subject {

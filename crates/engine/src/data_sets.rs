@@ -1,6 +1,7 @@
 //! The data sets that can be fetched or simulated: those of ratings, and each check's own.
 
 use std::path::PathBuf;
+
 use whyso_audit::{Check, DataFiles, DataSet, checks};
 use whyso_core::{Error, Progress, Result, words::suggest};
 use whyso_http::DATA_SETS;

@@ -1,5 +1,5 @@
 //! The log that a user can send with a bug report. Only Whyso's own events reach it, and those name
-//! requests, stages and error codes: never a key, a path, or anything that was read.
+//! requests, stages and error codes: never a key, or anything that was read from a file or a reply.
 
 use std::{
     fs::{self, File},

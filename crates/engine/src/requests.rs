@@ -1,17 +1,9 @@
 //! The one typed API. The window, `whyso serve` and the command line all make these requests, and each
 //! check adds its own. They are internal, and may change in any release.
 
-use crate::{
-    CHECKS, data_sets,
-    folders::{self, Folder},
-    installation,
-    jobs::{Job, JobEnd, worded},
-    projects::{self, Home, JudgesView, PlanChoices, ProjectView},
-    recent, sample,
-    state::State,
-};
-use serde::Serialize;
 use std::path::{Path, PathBuf};
+
+use serde::Serialize;
 use ts_rs::TS;
 use whyso_audit::{
     Against, CasePage, CasePlace, CaseReviews, Comparison, DataSet, Declarations, Gate, Loaded, NewReview, PageName,
@@ -29,6 +21,16 @@ use whyso_studies::{self as studies, Sitting, StudiesView, StudyChange, StudyPre
 use whyso_study::Settings as StudySettings;
 use whyso_tables::{Kind, Preview, ReadOptions};
 use whyso_tuning::JudgeTraining;
+
+use crate::{
+    CHECKS, data_sets,
+    folders::{self, Folder},
+    installation,
+    jobs::{Job, JobEnd, worded},
+    projects::{self, Home, JudgesView, PlanChoices, ProjectView},
+    recent, sample,
+    state::State,
+};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct FileColumns {

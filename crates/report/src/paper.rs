@@ -1,12 +1,13 @@
 //! From the window's pages to a document for paper.
 
-use crate::{
-    Badge, Block, Page,
-    document::{Chapter, Document, Element, Entry, Passage, Tone},
-};
 use whyso_core::{
     Metric, Summary, Verdict,
     words::{capital, count, figure, lack, percent, range},
+};
+
+use crate::{
+    Badge, Block, Page,
+    document::{Chapter, Document, Element, Entry, Passage, Tone},
 };
 
 pub fn on_paper(title: String, subtitle: String, pages: &[Page]) -> Document {

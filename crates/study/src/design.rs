@@ -6,9 +6,11 @@ use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whyso_core::{Error, Fingerprint, Result, Seed};
-use whyso_stats::JudgeMean;
+use whyso_stats::{JudgeMean, mean_of};
 
 use crate::{Form, Item, Pool, Question, Turn, schedule::deal};
+
+
 
 const CONSENT: &str = "You will read short texts and answer a question about each. Some were written by a computer.\n\n\
     Your answers and how long each took are stored under a pseudonym, along with any id that came in your link. \
@@ -165,7 +167,7 @@ fn estimates(stratum: &Stratum) -> Vec<JudgeEstimate> {
             verdicts.entry(judge).or_default().push(verdict);
         }
         for (judge, verdicts) in verdicts {
-            by_judge.entry(judge).or_default().extend(crate::analysis::mean(verdicts));
+            by_judge.entry(judge).or_default().extend(mean_of(verdicts));
         }
     }
     let subject = &stratum[0][0].sides[0].subject;

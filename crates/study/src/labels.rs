@@ -1,8 +1,10 @@
 //! People's answers in the forms that the rest of Whyso reads.
 
 use serde_json::{Map, Value, json};
+use whyso_stats::mean_of;
 
 use crate::{Design, LabelRows, Question, Rating, analysis::mean};
+
 
 /// The rows of the question's table.
 pub fn label_rows(design: &Design, question: Question, ratings: &[Rating]) -> Vec<Map<String, Value>> {
@@ -24,7 +26,7 @@ pub fn label_rows(design: &Design, question: Question, ratings: &[Rating]) -> Ve
                 .iter()
                 .for_each(|(rating, _)| add(&[(field, json!(rating.answer.value())), ("rater", json!(rating.rater))])),
             _ => {
-                if let Some(share) = mean(values.iter().map(|(_, value)| *value)).filter(|&share| share != 0.5) {
+                if let Some(share) = mean_of(values.iter().map(|(_, value)| *value)).filter(|&share| share != 0.5) {
                     add(&[("label", json!(u8::from(share > 0.5))), ("ratings", json!(values.len()))]);
                 }
             }

@@ -9,7 +9,7 @@ const TOKEN = "whyso.token";
 const UNREACHABLE: ApiError = {
   code: "network",
   message: "Whyso is not answering.",
-  cure: "Check that “whyso serve” is still running, and open the address that it printed.",
+  hint: "Check that “whyso serve” is still running, and open the address that it printed.",
 };
 
 /** Moves a token out of the address, so that it is in no bookmark or history entry. */

@@ -11,10 +11,10 @@ export function call<Name extends keyof Api>(type: Name, args: Args<Name>): Prom
 
 /** Whatever was thrown, as something that can be shown. */
 export function asError(thrown: unknown): ApiError {
-  if (typeof thrown === "object" && thrown !== null && "code" in thrown && "cure" in thrown) return thrown as ApiError;
+  if (typeof thrown === "object" && thrown !== null && "code" in thrown && "hint" in thrown) return thrown as ApiError;
   return {
     code: "internal",
     message: `Whyso met a fault of its own: ${thrown instanceof Error ? thrown.message : String(thrown)}.`,
-    cure: "Finished work is saved. Please report this message.",
+    hint: "Finished work is saved. Please report this message.",
   };
 }

@@ -1,4 +1,4 @@
-<!-- An error's cause and its cure. -->
+<!-- An error's cause and its hint. -->
 <script lang="ts">
   import type { ApiError } from "../api/types";
   import Button from "./Button.svelte";
@@ -8,13 +8,13 @@
   import { inWindow } from "./wording";
 
   let { error, retry, dismiss }: { error: ApiError; retry?: () => unknown; dismiss?: () => unknown } = $props();
-  const { message, cure } = $derived(inWindow(error));
+  const { message, hint } = $derived(inWindow(error));
   const stopped = $derived(error.code === "cancelled" || error.code === "paused");
 </script>
 
 <Notice verdict={stopped ? "neutral" : "failed"} urgent>
   <p class="cause"><Sentence text={message} /></p>
-  <p><Sentence text={cure} /></p>
+  <p><Sentence text={hint} /></p>
   {#snippet actions()}
     {#if retry}<Button onclick={retry}>{stopped ? "Resume" : "Try again"}</Button>{/if}
     {#if dismiss}<Button kind="quiet" icon={X} label="Dismiss" onclick={dismiss} />{/if}

@@ -1,4 +1,4 @@
-<!-- Things that were tried, each with its verdict, and its cure where it has one. -->
+<!-- Things that were tried, each with its verdict, and its hint where it has one. -->
 <script lang="ts">
   import type { Probe } from "../api";
   import Sentence from "./Sentence.svelte";
@@ -8,13 +8,13 @@
 </script>
 
 <ul class="card ruled entries" aria-label={label}>
-  {#each probes as { name, verdict, detail, cure }, at (at)}
+  {#each probes as { name, verdict, detail, hint }, at (at)}
     <li class="row gap-10">
       <VerdictIcon {verdict} />
       <div class="grow">
         <strong class="medium">{name}</strong>
         <p class="muted"><Sentence text={detail} /></p>
-        {#if cure}<p><Sentence text={cure} /></p>{/if}
+        {#if hint}<p><Sentence text={hint} /></p>{/if}
       </div>
     </li>
   {/each}

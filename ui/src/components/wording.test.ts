@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 
 import { inWindow } from "./wording";
 
-const shown = (message: string): string => inWindow({ code: "bad_plan", message, cure: "" }).message;
+const shown = (message: string): string => inWindow({ code: "bad_plan", message, hint: "" }).message;
 
 test.each([
   ["[recourse] names no `table`.", "The recourse check names no `table`."],
@@ -12,8 +12,8 @@ test.each([
 
 test.each([null, "groups.read"])("a setting for reading a file points to its control (table: %s)", (table) => {
   const read = { file: "people.csv", key: "skip", table };
-  const error = { code: "bad_file" as const, message: "people.csv is short.", cure: "Set `skip` to 1.", read };
-  expect(inWindow(error).cure).toBe("Set `skip` to 1, under “Correct how it is read”.");
+  const error = { code: "bad_file" as const, message: "people.csv is short.", hint: "Set `skip` to 1.", read };
+  expect(inWindow(error).hint).toBe("Set `skip` to 1, under “Correct how it is read”.");
 });
 
 test("an error in a plan file keeps the file's own words", () => {

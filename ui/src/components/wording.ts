@@ -4,8 +4,8 @@ import { capitalised } from "../format";
 const REWORDINGS: [RegExp, string][] = [
   [/\ban \[llm\.NAME\](?: table)?/g, "a language model of the Narrators screen"],
   [/\ban \[llm\.([\w-]+)\] table/g, "a language model called $1 on the Narrators screen"],
-  [/(^|\b(?:of|and|under) )\[(faithfulness|stability|recourse|concepts|dialogue)\](?=[ .])/g, "$1the $2 check"],
-  [/(^|\b(?:of|and|under) )\[recommender\](?=[ .])/g, "$1the recommender"],
+  [/(^|\b(?:of|and|under) )\[(recommender|groups)\](?=[ .])/g, "$1the $2"],
+  [/(^|\b(?:of|and|under) )\[([a-z]+)\](?=[ .])/g, "$1the $2 check"],
 ];
 
 function reworded(text: string): string {
@@ -15,7 +15,7 @@ function reworded(text: string): string {
 
 /** The engine's errors also serve the command line. Here they name a control in place of a flag or a TOML table. */
 export function inWindow(error: ApiError): ApiError {
-  if ("read" in error) return { ...error, cure: `${error.cure.replace(/\.$/, "")}, under “Correct how it is read”.` };
+  if ("read" in error) return { ...error, hint: `${error.hint.replace(/\.$/, "")}, under “Correct how it is read”.` };
   const isOfPlanFile = error.message.includes(".toml");
-  return isOfPlanFile ? error : { ...error, message: reworded(error.message), cure: reworded(error.cure) };
+  return isOfPlanFile ? error : { ...error, message: reworded(error.message), hint: reworded(error.hint) };
 }

@@ -44,7 +44,7 @@
 
   {#if session.refusal}
     <h2 tabindex="-1" {@attach announce}>{session.refusal.message}</h2>
-    <p>{session.refusal.cure}</p>
+    <p>{session.refusal.hint}</p>
     <button type="button" class="action" onclick={() => session.act({ kind: "look" })}>Try again</button>
   {:else if !stage}
     <p class="minor" aria-busy="true">Loading…</p>

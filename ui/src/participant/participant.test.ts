@@ -33,7 +33,7 @@ test("an answer is sent again, unchanged, until it is stored, and nothing moves 
 });
 
 test("a refusal is shown and not sent again", async () => {
-  const send = vi.fn().mockRejectedValue({ code: "not_found", message: "", cure: "" });
+  const send = vi.fn().mockRejectedValue({ code: "not_found", message: "", hint: "" });
   const session = new Session(send);
   await session.act({ kind: "look" });
   expect([session.refusal?.code, send.mock.calls.length, session.pending]).toEqual(["not_found", 1, null]);

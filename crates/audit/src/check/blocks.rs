@@ -1,6 +1,5 @@
 //! The tables, charts and headlines from which a check's page is built. Each leads to its cases.
 
-use super::{lens::lens_of, results::Results};
 use whyso_core::{
     Better, Metric, Result, Series, Summary, Unit, Verdict,
     words::{capital, count, estimate, figure, percent, range, unscored},
@@ -10,6 +9,8 @@ use whyso_report::{
     TableRow, Width, histogram, intervals,
 };
 use whyso_stats::FEWEST_CASES;
+
+use super::{lens::lens_of, results::Results};
 
 /// One set of conditions, such as a method and a narrator.
 #[derive(Clone)]

@@ -1,20 +1,22 @@
 //! The model of a stored run, loaded again to answer edits of a history. Exploring stores nothing.
 
-use crate::{
-    plan::settings,
-    requests::{Pick, WhatIf},
-};
-use rand::seq::IteratorRandom;
 use std::{
     collections::{HashMap, HashSet},
     sync::Arc,
 };
+
+use rand::seq::IteratorRandom;
 use whyso_core::{Catalogue, Error, Item, NoCache, Outcome, Past, Recommender, Result, Seed, Silent, Timelines};
 use whyso_explainers::{Explainers, Recommendation};
 use whyso_faithfulness::RecommendationRow;
 use whyso_models::{Clients, Inputs, ItemView};
 use whyso_project::{Run, Store};
 use whyso_report::{Axis, Chart, Line, Lines, Point, Width, lines};
+
+use crate::{
+    plan::settings,
+    requests::{Pick, WhatIf},
+};
 
 const PICKS: usize = 10;
 

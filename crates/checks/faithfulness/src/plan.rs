@@ -52,7 +52,9 @@ impl CheckPlan for FaithfulnessPlan {
         Some([self.0.narrators.clone(), self.methods(), vec!["random".into()]].concat())
     }
 
-    fn narrators(&self) -> &[String] {
+    fn grades_logs(&self) -> bool { true }
+
+fn narrators(&self) -> &[String] {
         &self.0.narrators
     }
 

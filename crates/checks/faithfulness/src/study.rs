@@ -1,15 +1,17 @@
 //! Narratives: which is better, whether one fits an item, and whether it reads well.
 
-use crate::plan::FaithfulnessPlan;
+use std::collections::{BTreeMap, HashMap};
+
 use rand::seq::IndexedRandom;
 use serde_json::{Map, Value, json};
-use std::collections::{BTreeMap, HashMap};
 use whyso_audit::{Context, PoolSource, pair_verdict, pairs};
 use whyso_core::{Catalogue, Error, Experiment, Result, words::suggest};
 use whyso_faithfulness::{Faithfulness, GradeRow, NarrativeRow, RecommendationRow};
 use whyso_narrators::describe;
 use whyso_project::CheckPlan;
 use whyso_study::{Definition, Example, Form, Item, LabelRows, LabelTable, Passage, Question, Side};
+
+use crate::plan::FaithfulnessPlan;
 
 pub const BETTER: Question = Question(&Definition {
     name: "better",

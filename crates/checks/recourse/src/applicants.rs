@@ -1,11 +1,13 @@
 //! Reads what a plan's `[recourse]` table names. Nothing here touches a project.
 
-use crate::{cautions, guards::Guards, model::Model, plan::RecoursePlan, presets};
 use std::{collections::HashMap, path::Path, sync::Arc};
+
 use whyso_core::{Error, Progress, Result, Seed, Table, words::count};
 use whyso_project::{InputFile, Plan, Users, warn_of_rejections};
 use whyso_recourse::{Change, Decision, Rules, Space, column_named};
 use whyso_tables::{Apart, Compared, Report, read_comparisons, read_people};
+
+use crate::{cautions, guards::Guards, model::Model, plan::RecoursePlan, presets};
 
 pub(crate) struct Applicants {
     /// With its preset filled in.

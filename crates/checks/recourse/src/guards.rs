@@ -1,12 +1,13 @@
 //! Stops an audit of a model that is not given what it was trained on, or is not the one that production runs.
 
-use crate::{model::Model, plan::RecoursePlan};
 use whyso_core::{
     Error, Result, Table, plain_value, spellings_of,
     words::{count, some_of},
 };
 use whyso_recourse::{Decision, Ruling};
 use whyso_stats::separation;
+
+use crate::{model::Model, plan::RecoursePlan};
 
 /// With fewer rows of either outcome, a sound model may well seem no better than chance.
 const FEWEST_OF_EACH: usize = 10;

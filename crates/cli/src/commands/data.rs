@@ -7,7 +7,7 @@ use whyso_core::{Error, Result};
 use whyso_engine::{Engine, Request};
 
 use crate::{
-    arguments::Data,
+    commands::arguments::Data,
     terminal::{show, tell},
 };
 

@@ -1,5 +1,6 @@
 //! What each command does, in terms of the engine's requests.
 
+mod arguments;
 mod data;
 mod doctor;
 pub mod judges;
@@ -7,16 +8,19 @@ pub mod record;
 pub mod study;
 mod tables;
 
-use crate::{
-    arguments::{Arguments, Command, Train},
-    terminal::{show, tell},
-    watch::{interrupt, watch},
-};
-use clap::CommandFactory;
+pub use self::arguments::Arguments;
 use std::process::ExitCode;
+
+use clap::CommandFactory;
 use whyso_audit::{Audited, CheckState, DataFiles, Gate, Prospect, ServerCost};
 use whyso_core::Result;
 use whyso_engine::{Engine, JobEnd, Request};
+
+use self::arguments::{Command, Train};
+use crate::{
+    terminal::{show, tell},
+    watch::{interrupt, watch},
+};
 
 pub async fn run(command: Command) -> Result<ExitCode> {
     let engine = Engine::new();

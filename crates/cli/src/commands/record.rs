@@ -1,23 +1,25 @@
 //! `whyso lock`, `review`, `compare`, `report` and `verify`, and the verdicts that end an audit.
 
-use super::{doctor::show_probes, tables::format_of};
-use crate::{
-    FAILED, INCONCLUSIVE, NOT_MET,
-    terminal::{show, tell},
-    watch::watch,
-};
-use clap::{ArgGroup, Args};
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
     process::ExitCode,
 };
+
+use clap::{ArgGroup, Args};
 use whyso_audit::{Against, Gate, Locked, NewReview, PageName, Review as Reviewed, ReviewKind};
 use whyso_core::{
     Error, ErrorCode, Probe, Result, Verdict,
     words::{count, some_of},
 };
 use whyso_engine::{Engine, JobEnd, Request};
+
+use super::{doctor::show_probes, tables::format_of};
+use crate::{
+    FAILED, INCONCLUSIVE, NOT_MET,
+    terminal::{show, tell},
+    watch::watch,
+};
 
 #[derive(Args)]
 pub struct Lock {

@@ -1,18 +1,13 @@
 //! `whyso study`.
 
-use super::tables::write_table;
-use crate::{
-    arguments::Format,
-    terminal::{show, tell},
-    watch::{interrupt, watch},
-};
-use clap::{
-    Args, Subcommand,
-    builder::{PossibleValuesParser, TypedValueParser},
-};
 use std::{
     net::{IpAddr, Ipv4Addr, SocketAddr},
     path::PathBuf,
+};
+
+use clap::{
+    Args, Subcommand,
+    builder::{PossibleValuesParser, TypedValueParser},
 };
 use whyso_core::{Error, Result, words::count};
 use whyso_engine::{Engine, Request};
@@ -20,6 +15,13 @@ use whyso_studies::{
     Reception, StudiesView, StudyChange, StudyPreview, StudyState, export_study, export_study_to_file,
 };
 use whyso_study::{Question, Settings};
+
+use super::tables::write_table;
+use crate::{
+    commands::arguments::Format,
+    terminal::{show, tell},
+    watch::{interrupt, watch},
+};
 
 #[derive(Subcommand)]
 pub enum Study {

@@ -1,19 +1,21 @@
 //! `whyso export` and `whyso inspect`. They stream rows, and so call the engine directly.
 
-use crate::{
-    arguments::{Format, Kind},
-    terminal::tell,
-};
-use clap::ValueEnum;
 use std::{
     io::{self, BufWriter, IsTerminal, Write},
     path::{Path, PathBuf},
 };
+
+use clap::ValueEnum;
 use whyso_core::{Error, Result, words::count};
 use whyso_engine::{Engine, Request};
 use whyso_models::DataSummary;
 use whyso_project::Plan;
 use whyso_tables::{ReadOptions, Report};
+
+use crate::{
+    commands::arguments::{Format, Kind},
+    terminal::tell,
+};
 
 /// Runs `write` on standard output. A reader that stops early, such as `head`, is no error.
 fn to_standard_output<T>(write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {

@@ -45,7 +45,7 @@ async fn a_new_check_gets_a_form_findings_thresholds_groups_shards_a_study_and_a
     let guessers = page["sections"].as_array().unwrap().iter().find(|section| section["title"] == "Guessers").unwrap();
     assert_eq!(guessers["blocks"][0]["rows"][0]["figures"][0]["summary"]["estimate"], 0.9);
 
-    for (index, folder) in [(1, &first), (2, &second)] {
+    for (index, folder) in [(0, &first), (1, &second)] {
         let shard: whyso_project::Shard = format!("{index}/2").parse().unwrap();
         finish(engine, "AuditShard", json!({ "folder": folder, "plan_file": plan_file, "shard": shard })).await;
     }

@@ -5,6 +5,7 @@ use std::{
     collections::{HashMap, HashSet},
     path::Path,
 };
+
 use whyso_core::{
     Error, Histories, Interactions, Item, Outcome, Result, Seed, Showing, Subject, Timelines, words::count,
 };

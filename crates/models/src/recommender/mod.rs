@@ -8,15 +8,11 @@ mod probes;
 mod served;
 mod users;
 
-use self::{
-    coverage::{nothing_covered, summarise},
-    logs::Logs,
-    users::choose_users,
-};
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
 };
+
 use whyso_core::{
     Cache, Catalogue, Error, Fingerprint, Histories, NoCache, Progress, Recommender, Result, Seed, Subject, Timelines,
     limits,
@@ -26,6 +22,12 @@ use whyso_onnx::OnnxRecommender;
 use whyso_project::{InputFile, Model, Plan, ProjectCache, RecommenderPlan, require_unchanged, warn_of_rejections};
 use whyso_recommenders::BuiltIn;
 use whyso_tables::{read_id_map, read_interactions_and_replaced, read_items};
+
+use self::{
+    coverage::{nothing_covered, summarise},
+    logs::Logs,
+    users::choose_users,
+};
 
 pub use self::{
     coverage::DataSummary,

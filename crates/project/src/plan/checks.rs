@@ -51,7 +51,10 @@ pub trait CheckPlan: Any + Debug + DynClone + Send + Sync + erased_serde::Serial
         &[]
     }
 
-    /// By name or by folder.
+    /// Whether those of its narrators that are logs make its cases.
+fn grades_logs(&self) -> bool { false }
+
+/// By name or by folder.
     fn judges(&self) -> Vec<String> {
         Vec::new()
     }

@@ -64,7 +64,7 @@ impl Plan {
 
     /// The logs that a check audits: each one's name, path and settings.
     pub fn logs(&self) -> impl Iterator<Item = (&String, &String, &ReadOptions)> {
-        self.checks.tables().flat_map(|table| table.narrators()).filter_map(|name| {
+        self.checks.tables().filter(|table| table.grades_logs()).flat_map(|table| table.narrators()).filter_map(|name| {
             let narrator = self.narrator.get(name)?;
             Some((name, narrator.explanations.as_ref()?, &narrator.read))
         })

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, HashMap};
 
 use whyso_core::{Outcome, Summary};
-use whyso_stats::{
-    Confusion, Level, Weights, fleiss_kappa, kappa_interval, krippendorff_alpha, percentile_interval, resamples,
-};
+use whyso_stats::{Confusion, Level, Weights, fleiss_kappa, kappa_interval, krippendorff_alpha, mean_of, percentile_interval, resamples};
 
-use super::{Rating, Row, StudyFinding, Tally, distinct, majority, point};
 use crate::{Design, Form};
+use super::{Rating, Row, StudyFinding, Tally, distinct, majority, point};
+
+
 
 const RESAMPLES: usize = 400;
 const ALIKE: &str = "it needs items with two ratings or more, and more than one answer in use";
@@ -125,5 +125,5 @@ pub fn rater_kappas(design: &Design, counted: &[Rating], ratings: &[Rating]) -> 
             kappas.entry(rater).or_default().extend(Confusion::of(form.classes(), pairs).kappa(Weights::Equal));
         }
     }
-    kappas.into_iter().filter_map(|(rater, kappas)| Some((rater.into(), super::mean(kappas)?))).collect()
+    kappas.into_iter().filter_map(|(rater, kappas)| Some((rater.into(), mean_of(kappas)?))).collect()
 }

@@ -1,10 +1,11 @@
 //! Corrects each judge's figure for a subject by people's ratings of a random sample.
 
 use whyso_core::Summary;
-use whyso_stats::{JudgeMean, prediction_powered};
+use whyso_stats::{JudgeMean, mean_of, prediction_powered};
 
-use super::{Row, StudyFinding, Tally, mean, scores::UNTOLD};
 use crate::JudgeEstimate;
+use super::{Row, StudyFinding, Tally, scores::UNTOLD};
+
 
 const HAND_PICKED: &str = "imported answers cover only some of the items, which may be no random sample";
 
@@ -17,14 +18,14 @@ pub(super) fn findings(tally: &Tally<'_>) -> Vec<StudyFinding> {
         let takes_imports = tally.rows.iter().filter(|row| is_own(row)).all(has_imports);
         let people = |row: &Row<'_>| {
             let taken = row.ratings.iter().filter(|(rating, _)| takes_imports || !rating.imported);
-            mean(taken.filter_map(|(_, class)| tally.asked.form.value((*class)?)))
+            mean_of(taken.filter_map(|(_, class)| tally.asked.form.value((*class)?)))
         };
         let (mut rated, mut untold, mut picked) = (Vec::new(), 0, 0);
         for rows in &sources {
             let own: Vec<&Row<'_>> = rows.iter().copied().filter(|row| is_own(row)).collect();
             let (told, verdicts): (Vec<f64>, Vec<f64>) =
                 own.iter().filter_map(|row| Some((people(row)?, row.item.verdicts[judge]))).unzip();
-            match mean(told).zip(mean(verdicts)) {
+            match mean_of(told).zip(mean_of(verdicts)) {
                 Some(pair) => rated.push(pair),
                 None if own.iter().any(|row| row.mean.is_some()) => picked += 1,
                 None => untold += usize::from(!own.is_empty()),

@@ -9,10 +9,12 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use whyso_core::{Observations, Outcome, Seed, Series, Summary};
-use whyso_stats::Sampling;
+use whyso_stats::{Sampling, mean_of};
+
+use crate::{Asked, Design, Item, Question};
+
 
 pub use self::{agreement::rater_kappas, versus::ItemVersus};
-use crate::{Asked, Design, Item, Question};
 
 /// What one rater made of one item.
 #[derive(Clone, Debug, PartialEq)]
@@ -101,7 +103,7 @@ impl<'a> Tally<'a> {
             let classes = || ratings.iter().filter_map(|(_, class)| *class);
             let mut counts = vec![0; form.classes()];
             classes().for_each(|class| counts[class] += 1);
-            Row { item, mean: mean(classes().filter_map(|class| form.value(class))), counts, ratings }
+            Row { item, mean: mean_of(classes().filter_map(|class| form.value(class))), counts, ratings }
         };
         let own = design.items.iter().zip(by_item).filter(|(item, _)| item.question == asked.question);
         Self { asked, rows: own.map(row).collect(), seed: Seed::new(0).child(asked.question.name) }
@@ -172,7 +174,3 @@ fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     names.filter(|&name| seen.insert(name)).collect()
 }
 
-pub(crate) fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
-    let (sum, count) = values.into_iter().fold((0.0, 0), |(sum, count), value| (sum + value, count + 1));
-    (count > 0).then(|| sum / f64::from(count))
-}

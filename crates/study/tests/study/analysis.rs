@@ -1,8 +1,10 @@
-use crate::{BETTER, FIT, SYSTEMS, by_strength, design, number_in, rate};
-use rand::Rng;
 use std::collections::BTreeMap;
+
+use rand::Rng;
 use whyso_core::{Outcome, Random, Summary};
 use whyso_study::{Design, Rating, Screen, Settings, StudyFinding, analyse, corrections, label_rows, rater_kappas};
+
+use crate::{BETTER, FIT, SYSTEMS, by_strength, design, number_in, rate};
 
 fn findings(design: &Design, people: &[Rating]) -> Vec<StudyFinding> {
     analyse(design, people, &BTreeMap::new()).findings

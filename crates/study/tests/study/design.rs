@@ -1,9 +1,11 @@
-use crate::{BETTER, FIT, HARDER, design};
-use proptest::prelude::*;
 use std::collections::HashSet;
+
+use proptest::prelude::*;
 use whyso_core::Seed;
 use whyso_stats::{components, connected_pairs};
 use whyso_study::{Design, Item, Pool, Purpose, Settings, Side, Turn, precision, read_reply};
+
+use crate::{BETTER, FIT, HARDER, design};
 
 fn ratings(slot: &[Turn]) -> impl Iterator<Item = &Turn> {
     slot.iter().filter(|turn| turn.purpose == Purpose::Rating)

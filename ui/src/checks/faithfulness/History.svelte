@@ -136,7 +136,7 @@
     </ul>
   </div>
   {#if effects.error && editable}
-    <p class="muted small padded">No effects: {effects.error.message} {effects.error.cure}</p>
+    <p class="muted small padded">No effects: {effects.error.message} {effects.error.hint}</p>
   {/if}
 </Panel>
 

@@ -51,7 +51,7 @@
       {/each}
     </ul>
   {/if}
-  {#if failure}<p class="muted small" role="alert">{failure.message} {failure.cure}</p>{/if}
+  {#if failure}<p class="muted small" role="alert">{failure.message} {failure.hint}</p>{/if}
 </div>
 
 <style>

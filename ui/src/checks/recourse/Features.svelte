@@ -1,6 +1,6 @@
 <!-- For each column of the table: what it is called, and whether and how a person may change it. -->
 <script lang="ts">
-  import type { Freedom, RecoursePlan, TableColumn, TableView } from "../../api";
+  import type { Constraints, RecoursePlan, TableColumn, TableView } from "../../api";
   import { NumberField, Segments, Select, TextField } from "../../components";
   import { count, counted } from "../../format";
   import { listed, withEntry } from "../../lists";
@@ -29,7 +29,7 @@
     {const name = $derived(column.name)}
     {const role = $derived(roleOf(settings, preset, name))}
     {const constraints = $derived(role === "free" ? inForce(settings, preset).features[name] : undefined)}
-    {const set = (change: Partial<Freedom>): void => constrain(settings, preset, column.name, change)}
+    {const set = (change: Partial<Constraints>): void => constrain(settings, preset, column.name, change)}
     <div class="stack column line-above" role="group" aria-label={name}>
       <div class="row">
         <div class="grow">

@@ -1,6 +1,6 @@
 // Edits of a plan's [recourse] table.
 
-import type { Freedom, RecoursePlan } from "../../api";
+import type { Constraints, RecoursePlan } from "../../api";
 import { toggled, withEntry } from "../../lists";
 
 export type Role = "fixed" | "free" | "protected";
@@ -21,7 +21,7 @@ export function roleOf(plan: RecoursePlan, preset: RecoursePlan, column: string)
 
 export function setRole(plan: RecoursePlan, preset: RecoursePlan, column: string, role: Role): void {
   const now = inForce(plan, preset);
-  const free: Freedom = { direction: "any", min: null, max: null, step: null };
+  const free: Constraints = { direction: "any", min: null, max: null, step: null };
   const features = withEntry(now.features, column, role === "free" ? free : null);
   const guarded = toggled(now.protected, column, role === "protected");
   const wouldRefill =
@@ -45,7 +45,7 @@ function spellOut(plan: RecoursePlan, preset: RecoursePlan): void {
   });
 }
 
-export function constrain(plan: RecoursePlan, preset: RecoursePlan, column: string, change: Partial<Freedom>): void {
+export function constrain(plan: RecoursePlan, preset: RecoursePlan, column: string, change: Partial<Constraints>): void {
   const { features } = inForce(plan, preset);
   const constraints = features[column];
   if (constraints) plan.features = { ...features, [column]: { ...constraints, ...change } };

@@ -23,11 +23,11 @@
   <Options
     label="Kinds of noise"
     hint="Each is tried at every level that is ticked."
-    choices={choices.noise_kinds}
+    choices={choices.stability.kinds}
     bind:value={settings.kinds}
   />
   <fieldset class="row wrap gap-20" aria-label="Levels of noise">
-    {#each choices.blank_stability.levels as level (level)}
+    {#each choices.stability.blank.levels as level (level)}
       <Option
         label="Level {level}"
         checked={settings.levels.includes(level)}

@@ -10,7 +10,7 @@ export const stability: Check = defineCheck<StabilitySettings>({
   question: "Does it hold under noise?",
   how: "Changes each history a little, asks again, and compares the texts.",
   compares: "A narrator",
-  blank: (choices) => choices.blank_stability,
+  blank: (choices) => choices.stability.blank,
   Settings,
   Case,
   onremove({ stability: settings }, name) {

@@ -51,11 +51,11 @@
         </div>
       {/if}
       <ul class={["ruled entries", result.recall && "line-above"]}>
-        {#each result.probes as { name, verdict, detail, cure }, at (at)}
+        {#each result.probes as { name, verdict, detail, hint }, at (at)}
           <li>
             <VerdictIcon {verdict} />
             <strong class="medium">{name}</strong>
-            <p><span class="muted"><Sentence text={detail} /></span> <Sentence text={cure ?? ""} /></p>
+            <p><span class="muted"><Sentence text={detail} /></span> <Sentence text={hint ?? ""} /></p>
           </li>
         {/each}
       </ul>

@@ -1,5 +1,9 @@
 //! Matches a model's inputs with a table's columns.
 
+use itertools::Itertools;
+use ort::value::TensorElementType;
+use whyso_core::{Error, Result, Table, plain_value};
+
 use super::{
     Encoding,
     evidence::Evidence,
@@ -8,9 +12,6 @@ use super::{
     trace::Expectation,
 };
 use crate::session::Port;
-use itertools::Itertools;
-use ort::value::TensorElementType;
-use whyso_core::{Error, Result, Table, plain_value};
 
 pub(super) struct Binding {
     /// For the columns of all inputs, in order.

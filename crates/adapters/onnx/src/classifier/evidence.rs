@@ -1,11 +1,12 @@
 //! Holds the columns that a model is given against what its graph says of those it was trained on. A table
 //! may be a small or a slanted sample, so only a gross difference, or one that a swap would hint, counts.
 
+use whyso_core::{Error, Table, spellings_of};
+
 use super::{
     slot::Slot,
     trace::{Expectation, Scaling},
 };
-use whyso_core::{Error, Table, spellings_of};
 
 /// On the scale of [`Sample::mismatch`], on which a mean that is off by one standard deviation is 1.
 const FITS: f64 = 0.4;

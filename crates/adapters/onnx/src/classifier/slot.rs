@@ -1,9 +1,11 @@
 //! One place in a model's inputs: the column that fills it, and what each of its values becomes there.
 
-use super::{Encoding, trace::Expectation};
-use icu_normalizer::ComposingNormalizerBorrowed;
 use std::collections::HashMap;
+
+use icu_normalizer::ComposingNormalizerBorrowed;
 use whyso_core::{Error, Field, Result, Table, plain_value};
+
+use super::{Encoding, trace::Expectation};
 
 /// The cells that pandas reads as no value.
 const BLANKS: [&str; 8] = ["", "nan", "na", "n/a", "#n/a", "<na>", "null", "none"];

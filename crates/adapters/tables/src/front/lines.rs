@@ -1,13 +1,15 @@
 //! Bytes to numbered lines of text, whatever the encoding and the line ends.
 
+use std::{collections::VecDeque, io::Read};
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8, WINDOWS_1252};
+use whyso_core::{Result, limits};
+
 use crate::{
     ReadOptions, Report,
     report::{Origin, quoted},
 };
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8, WINDOWS_1252};
-use std::{collections::VecDeque, io::Read};
-use whyso_core::{Result, limits};
 
 const BLOCK: u64 = 1 << 16;
 

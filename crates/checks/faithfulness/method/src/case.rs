@@ -1,13 +1,15 @@
 //! One recommendation: the history as it stood, what the model makes of it, and its removal sets.
 
-use crate::Faithfulness;
-use rand::seq::IndexedRandom;
 use std::{
     collections::{BTreeMap, HashMap},
     sync::{Mutex, PoisonError},
 };
+
+use rand::seq::IndexedRandom;
 use whyso_core::{Error, Event, History, Item, Outcome, Past, Result, Seed, Showing, Subject};
 use whyso_explainers::{Explainers, Method, Recommendation, Removal};
+
+use crate::Faithfulness;
 
 pub struct Shared {
     explainers: Option<Explainers>,

@@ -1,12 +1,13 @@
 //! A wish that a custom prompt puts to the judge, and the test of whether it reached a learned cost.
 
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use whyso_core::{Error, Outcome, Result, Sample};
+
 use crate::{
     Cost, Direction, Space,
     probes::{Probes, stride},
 };
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
-use whyso_core::{Error, Outcome, Result, Sample};
 
 /// One of `[[recourse.wishes]]`: an order (`than`), a dependency (`when` another column `is` so), or
 /// a curve (`when` the feature itself `is` high or low).

@@ -19,7 +19,7 @@ pub struct Settings {
     pub preset: Preset,
     /// The folder of a sentence encoder in ONNX, for comparing texts by their meaning too.
     pub sentence_encoder: Option<String>,
-    /// How removal sets are found. This and the next three are as in `[faithfulness]`.
+    /// How removal sets are found.
     pub method: Method,
     pub rule: Rule,
     pub top_k: usize,

@@ -1,10 +1,11 @@
 //! True and false sentences, where the causes are planted.
 
-use crate::world::{GENRES, Linear, Run, check, genre, run};
 use whyso_core::{Outcome, Showing};
 use whyso_explainers::Method;
 use whyso_faithfulness::{NarratorSource, Settings};
 use whyso_narrators::planted;
+
+use crate::world::{GENRES, Linear, Run, check, genre, run};
 
 const WRONG: &str = "planted-wrong-genre";
 const SAME: &str = "planted-same-for-all";

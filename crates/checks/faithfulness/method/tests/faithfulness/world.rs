@@ -1,8 +1,9 @@
 //! A small catalogue, its users, and two linear models: one with planted causes, and a random one.
 
+use std::sync::Arc;
+
 use ndarray::{Array2, Axis};
 use rand::{Rng, seq::SliceRandom};
-use std::sync::Arc;
 use whyso_core::{
     Attribute, AttributeKind, Catalogue, Entry, Event, Experiment, Finding, Histories, History, Interactions, Item,
     Judge, NoCache, Observations, Observed, Recommender, Result, Seed, Silent, Structure, Subject, Summary, Timelines,

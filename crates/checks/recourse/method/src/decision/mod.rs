@@ -3,6 +3,7 @@
 mod logistic;
 
 use std::{f64::consts::PI, sync::Arc};
+
 use whyso_core::{Answers, Classifier, Error, Profile, Result, Scoring, spellings_of};
 
 pub use self::logistic::Logistic;

@@ -1,13 +1,15 @@
 //! Synthetic changes of real people, and comparisons of them.
 
-use super::{Feature, Scale, Space};
+use std::collections::HashMap;
+
 use rand::{
     Rng,
     seq::{IndexedRandom, SliceRandom},
 };
-use std::collections::HashMap;
 use whyso_core::{Error, Random, Seed, Table};
 use whyso_stats::{Duel, connected_pairs};
+
+use super::{Feature, Scale, Space};
 
 /// People fall into this many folds, and each fold is held out in turn.
 pub(crate) const FOLDS: usize = 4;

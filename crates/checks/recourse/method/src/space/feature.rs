@@ -1,9 +1,10 @@
 //! A column that a person may change, and the values that it may take.
 
-use super::link::Link;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whyso_core::{Error, Field, Result, Table};
+
+use super::link::Link;
 
 const MOST_STEPS: f64 = 100_000.0;
 

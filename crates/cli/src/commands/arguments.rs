@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, ValueEnum};
 
-use crate::commands::{judges, record};
+use super::{judges, record};
 
 #[derive(Parser)]
 #[command(
@@ -140,7 +140,7 @@ Ctrl-C pauses; the same command resumes.")]
     Train(Train),
     /// Have people rate what an audit found
     #[command(subcommand)]
-    Study(crate::commands::study::Study),
+    Study(super::study::Study),
     /// Fetch public data sets from their publishers
     #[command(subcommand)]
     Data(Data),
