@@ -1,6 +1,5 @@
 //! The `whyso` command. Its commands, flags and exit statuses are part of the public interface.
 
-
 mod commands;
 mod terminal;
 mod watch;

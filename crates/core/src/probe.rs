@@ -11,8 +11,8 @@ pub struct Probe {
     pub verdict: Verdict,
     pub detail: String,
     /// Locks of format 1 hold it as `cure`.
-#[serde(alias = "cure")]
-pub hint: Option<String>,
+    #[serde(alias = "cure")]
+    pub hint: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -1,6 +1,7 @@
 //! Opens whatever a plan names as a recommender, a narrator, a judge, a text model or a language model.
 
 mod card;
+mod classifier;
 mod clients;
 mod items;
 mod judges;
@@ -13,6 +14,7 @@ mod training;
 
 pub use self::{
     card::{JudgeCard, Learner},
+    classifier::{ClassifierKeys, LOGISTIC, OpenedClassifier, columns, is_classifier_file},
     clients::{Clients, built_in_judges, built_in_narrators, narrator_names},
     items::{FILMS, HistoryItem, ItemView, films},
     judges::{MemoryCallLog, judge_label, standing_of, standings, trained_judge},

@@ -10,8 +10,6 @@ use whyso_stats::{JudgeMean, mean_of};
 
 use crate::{Form, Item, Pool, Question, Turn, schedule::deal};
 
-
-
 const CONSENT: &str = "You will read short texts and answer a question about each. Some were written by a computer.\n\n\
     Your answers and how long each took are stored under a pseudonym, along with any id that came in your link. \
     They will be used to test and improve how software explains itself, and may be published without that id.\n\n\

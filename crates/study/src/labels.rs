@@ -3,8 +3,7 @@
 use serde_json::{Map, Value, json};
 use whyso_stats::mean_of;
 
-use crate::{Design, LabelRows, Question, Rating, analysis::mean};
-
+use crate::{Design, LabelRows, Question, Rating};
 
 /// The rows of the question's table.
 pub fn label_rows(design: &Design, question: Question, ratings: &[Rating]) -> Vec<Map<String, Value>> {

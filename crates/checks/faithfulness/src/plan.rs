@@ -52,9 +52,11 @@ impl CheckPlan for FaithfulnessPlan {
         Some([self.0.narrators.clone(), self.methods(), vec!["random".into()]].concat())
     }
 
-    fn grades_logs(&self) -> bool { true }
+    fn grades_logs(&self) -> bool {
+        true
+    }
 
-fn narrators(&self) -> &[String] {
+    fn narrators(&self) -> &[String] {
         &self.0.narrators
     }
 

@@ -3,11 +3,12 @@
 use std::{collections::HashMap, path::Path, sync::Arc};
 
 use whyso_core::{Error, Progress, Result, Seed, Table, words::count};
+use whyso_models::{ClassifierKeys, OpenedClassifier, columns};
 use whyso_project::{InputFile, Plan, Users, warn_of_rejections};
-use whyso_recourse::{Change, Decision, Rules, Space, column_named};
-use whyso_tables::{Apart, Compared, Report, read_comparisons, read_people};
+use whyso_recourse::{Change, Decision, Rules, Space};
+use whyso_tables::{Compared, Report, read_comparisons};
 
-use crate::{cautions, guards::Guards, model::Model, plan::RecoursePlan, presets};
+use crate::{cautions, known_values::kept_to, plan::RecoursePlan, presets};
 
 pub(crate) struct Applicants {
     /// With its preset filled in.
@@ -35,20 +36,11 @@ pub(crate) fn open_table(plan: &RecoursePlan) -> Result<(Table, Vec<String>, Rep
     let (preset, mut options) = (presets::of(plan), plan.read.clone());
     options.missing = options.missing.or(preset.read.missing.clone());
     let names = if plan.columns.is_empty() { &preset.columns } else { &plan.columns };
-    let others: Vec<&str> = plan.outcome.iter().chain(&plan.logged).map(String::as_str).collect();
-    let apart = Apart { id: plan.id.as_deref(), others: &others };
     let (table, ids, report) =
-        read_people(Path::new(&plan.table), &options, names, apart).map_err(|error| error.in_table("recourse.read"))?;
+        ClassifierKeys { columns: names.clone(), read: options, ..plan.classifier() }.read_table()?;
     let mut plan = presets::fill(plan.clone(), preset, &table);
     plan.ignore.retain(|name| plan.id.as_ref() != Some(name));
     Ok((table, ids, report, plan))
-}
-
-pub(crate) fn columns(table: &Table, key: &str, names: &[String]) -> Result<Vec<usize>> {
-    let mut columns = names.iter().map(|name| column_named(table, key, name)).collect::<Result<Vec<_>>>()?;
-    columns.sort_unstable();
-    columns.dedup();
-    Ok(columns)
 }
 
 impl Applicants {
@@ -63,9 +55,10 @@ impl Applicants {
         warn_of_rejections(&plan.table, "table", &report, &mut warnings)?;
 
         progress.step("Opening the classifier", 0, 0)?;
-        let model = Model::open(&plan, &table, &mut files)?;
+        let keys = plan.classifier();
+        let model = OpenedClassifier::open(&keys, &table, &mut files)?;
         let rules = Rules {
-            features: model.features.clone(),
+            features: kept_to(&plan.features, &table, &model.known)?,
             protected: plan.protected.clone(),
             names: plan.names.clone(),
             meanings: plan.meanings.clone(),
@@ -79,12 +72,10 @@ impl Applicants {
             ));
         }
         plan.wishes.iter().try_for_each(|wish| wish.sentence(&space).map(drop))?;
-        let decision = Decision::new(model.classifier.clone(), &plan.wanted, plan.threshold)?.gauged_on(&table.rows)?;
-        let rulings = decision.rule(&table.rows)?;
+        let (decision, rulings, passed) = keys.decide(&table, &ids, &model)?;
         let refused: Vec<usize> =
             (0..rulings.len()).filter(|&row| !rulings[row].accepted && !rulings[row].chance.is_nan()).collect();
-        let passed =
-            Guards { plan: &plan, table: &table, ids: &ids, decision: &decision, rulings: &rulings }.pass(&model)?;
+
         warnings.extend(model.warnings.into_iter().chain(passed.warnings));
         // To give no answer is no way to leave the sample.
         let ungranted: Vec<usize> = (0..rulings.len()).filter(|&row| !rulings[row].accepted).collect();

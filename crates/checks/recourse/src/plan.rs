@@ -5,14 +5,12 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whyso_core::Result;
+use whyso_models::{ClassifierKeys, LOGISTIC, is_classifier_file};
 use whyso_project::{CheckPlan, Plan, Users, each_once, known, require, within};
 use whyso_recourse::{Constraints, CostModel, Search, Wish};
 use whyso_tables::ReadOptions;
 
 use crate::presets::PRESETS;
-
-/// The name of the built-in classifier.
-const LOGISTIC: &str = "logistic";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
@@ -117,20 +115,46 @@ impl RecoursePlan {
     pub(crate) fn is_built_in(&self) -> bool {
         self.model == LOGISTIC
     }
+
+    pub(crate) fn classifier(&self) -> ClassifierKeys {
+        let Self {
+            table,
+            columns,
+            model,
+            outcome,
+            id,
+            logged,
+            ignore,
+            inputs,
+            codes,
+            wanted,
+            threshold,
+            protected,
+            read,
+            ..
+        } = self.clone();
+        ClassifierKeys {
+            heading: "[recourse]",
+            table,
+            columns,
+            model,
+            outcome,
+            id,
+            logged,
+            ignore,
+            inputs,
+            codes,
+            wanted,
+            threshold,
+            protected,
+            read,
+        }
+    }
 }
 
 impl CheckPlan for RecoursePlan {
     fn validate(&self, plan: &Plan) -> Result<()> {
-        require(
-            !self.table.is_empty(),
-            "[recourse] names no `table`.",
-            "Give the path of a file with a row for each person.",
-        )?;
-        require(
-            !self.model.is_empty() && !self.model.contains("://"),
-            "The `model` of [recourse] is not a file.",
-            "Name an ONNX file, or \"logistic\" with an `outcome` column. A classifier can't be a URL.",
-        )?;
+        self.classifier().validate()?;
         match &self.preset {
             Some(name) => known("preset", name, &PRESETS.map(|preset| preset.name.to_owned()))?,
             None => {
@@ -151,24 +175,14 @@ impl CheckPlan for RecoursePlan {
         each_once("costs", self.costs.iter().map(|cost| cost.name()))?;
         each_once("searches", self.searches.iter().map(|search| search.name()))?;
         each_once("groups", self.groups.iter().map(String::as_str))?;
-        each_once("inputs", self.inputs.iter().map(String::as_str))?;
-        each_once("columns", self.columns.iter().map(String::as_str))?;
+
         match &self.people {
             Users::Sample(count) => within("people", *count, 1, 1_000_000)?,
             Users::Ids(rows) => {
                 require(!rows.is_empty(), "`people` is an empty list.", "List some rows, or give a number.")?
             }
         }
-        require(
-            self.threshold.is_none_or(f64::is_finite),
-            "`threshold` is no probability.",
-            "Give a number between 0 and 1.",
-        )?;
-        require(
-            self.logged.is_none() || !self.is_built_in(),
-            "`logged` tests the model that production runs, and [recourse] names no `model`.",
-            "Name its file. To fit a stand-in to logged decisions, name their column as `outcome`.",
-        )?;
+
         within("budget", self.budget, 1, 10_000_000)?;
         within("pairs", self.pairs, 1, 50_000)?;
         within("test_questions", self.test_questions, 0, 10_000)?;
@@ -196,7 +210,7 @@ impl CheckPlan for RecoursePlan {
     }
 
     fn paths_mut(&mut self, _: &[String]) -> Vec<&mut String> {
-        let model = (!self.is_built_in()).then_some(&mut self.model);
+        let model = is_classifier_file(&self.model).then_some(&mut self.model);
         [&mut self.table].into_iter().chain(model).chain(&mut self.codes).chain(&mut self.comparisons).collect()
     }
 

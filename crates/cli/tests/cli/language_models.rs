@@ -167,11 +167,11 @@ fn an_endpoint_may_decline_a_user() {
 
 #[test]
 fn the_log_tells_the_stages_and_holds_no_key_and_no_data() {
-let (desk, server) = (Desk::with_films(), Server::start(chat));
-desk.write("plan.toml", &plan(&server, "key_env = 'SOME_KEY'", ""));
-let mut command = desk.command(&["audit", "plan.toml", "--project", "p", "-v"]);
-Ran::from(command.env("SOME_KEY", "sk-very-secret").output().unwrap()).says(0, &["request=\"Audit\""]);
-let log = desk.read("home/whyso.log");
-assert!(log.contains("Checking faithfulness"), "{log}");
-assert!(["very-secret", "Film", "Because", "ratings.csv"].iter().all(|private| !log.contains(private)), "{log}");
+    let (desk, server) = (Desk::with_films(), Server::start(chat));
+    desk.write("plan.toml", &plan(&server, "key_env = 'SOME_KEY'", ""));
+    let mut command = desk.command(&["audit", "plan.toml", "--project", "p", "-v"]);
+    Ran::from(command.env("SOME_KEY", "sk-very-secret").output().unwrap()).says(0, &["request=\"Audit\""]);
+    let log = desk.read("home/whyso.log");
+    assert!(log.contains("Checking faithfulness"), "{log}");
+    assert!(["very-secret", "Film", "Because", "ratings.csv"].iter().all(|private| !log.contains(private)), "{log}");
 }

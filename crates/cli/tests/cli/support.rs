@@ -144,7 +144,7 @@ impl Desk {
         }
         let mut files = BTreeMap::new();
         walk(&self.path(folder), &mut files);
-files.remove(&self.path("home/whyso.log"));
+        files.remove(&self.path("home/whyso.log"));
         files
     }
 }

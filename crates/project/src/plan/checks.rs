@@ -52,9 +52,11 @@ pub trait CheckPlan: Any + Debug + DynClone + Send + Sync + erased_serde::Serial
     }
 
     /// Whether those of its narrators that are logs make its cases.
-fn grades_logs(&self) -> bool { false }
+    fn grades_logs(&self) -> bool {
+        false
+    }
 
-/// By name or by folder.
+    /// By name or by folder.
     fn judges(&self) -> Vec<String> {
         Vec::new()
     }

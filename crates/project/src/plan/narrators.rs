@@ -64,10 +64,12 @@ impl Plan {
 
     /// The logs that a check audits: each one's name, path and settings.
     pub fn logs(&self) -> impl Iterator<Item = (&String, &String, &ReadOptions)> {
-        self.checks.tables().filter(|table| table.grades_logs()).flat_map(|table| table.narrators()).filter_map(|name| {
-            let narrator = self.narrator.get(name)?;
-            Some((name, narrator.explanations.as_ref()?, &narrator.read))
-        })
+        self.checks.tables().filter(|table| table.grades_logs()).flat_map(|table| table.narrators()).filter_map(
+            |name| {
+                let narrator = self.narrator.get(name)?;
+                Some((name, narrator.explanations.as_ref()?, &narrator.read))
+            },
+        )
     }
 
     pub fn unused_narrators(&self) -> impl Iterator<Item = &String> {

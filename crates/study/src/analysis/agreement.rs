@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, HashMap};
 
 use whyso_core::{Outcome, Summary};
-use whyso_stats::{Confusion, Level, Weights, fleiss_kappa, kappa_interval, krippendorff_alpha, mean_of, percentile_interval, resamples};
+use whyso_stats::{
+    Confusion, Level, Weights, fleiss_kappa, kappa_interval, krippendorff_alpha, mean_of, percentile_interval,
+    resamples,
+};
 
-use crate::{Design, Form};
 use super::{Rating, Row, StudyFinding, Tally, distinct, majority, point};
-
-
+use crate::{Design, Form};
 
 const RESAMPLES: usize = 400;
 const ALIKE: &str = "it needs items with two ratings or more, and more than one answer in use";

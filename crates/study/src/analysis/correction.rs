@@ -3,9 +3,8 @@
 use whyso_core::Summary;
 use whyso_stats::{JudgeMean, mean_of, prediction_powered};
 
-use crate::JudgeEstimate;
 use super::{Row, StudyFinding, Tally, scores::UNTOLD};
-
+use crate::JudgeEstimate;
 
 const HAND_PICKED: &str = "imported answers cover only some of the items, which may be no random sample";
 

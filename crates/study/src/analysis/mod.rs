@@ -13,7 +13,6 @@ use whyso_stats::{Sampling, mean_of};
 
 use crate::{Asked, Design, Item, Question};
 
-
 pub use self::{agreement::rater_kappas, versus::ItemVersus};
 
 /// What one rater made of one item.
@@ -173,4 +172,3 @@ fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let mut seen = std::collections::HashSet::new();
     names.filter(|&name| seen.insert(name)).collect()
 }
-

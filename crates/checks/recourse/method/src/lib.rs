@@ -6,7 +6,7 @@
 //! Internal to Whyso.
 
 mod costs;
-mod decision;
+
 mod judge;
 mod learning;
 mod metrics;
@@ -14,8 +14,7 @@ mod observing;
 mod probes;
 mod proxies;
 mod rows;
-mod search;
-mod space;
+
 mod summary;
 mod wish;
 
@@ -23,19 +22,19 @@ use std::{collections::HashMap, sync::Arc};
 
 use whyso_core::{Cache, Error, Experiment, Finding, Metric, Observations, Observed, Progress, Result, Seed, Table};
 
+pub use whyso_tabular::{
+    Answer, Change, Comparisons, Constraints, Decision, Direction, Feature, Logistic, Precedents, Problem, Rules,
+    Ruling, Scale, Search, Space, column_named, label, questions,
+};
+
 pub use self::{
     costs::{Branch, Cost, CostModel, Price, held_out_accuracy},
-    decision::{Decision, Logistic, Ruling},
     judge::{PairJudge, Task},
     learning::ComparisonSource,
     observing::{sentence, use_of},
     probes::Curve,
     proxies::proxies,
     rows::{ComparisonRow, Learned, PersonRow, RecourseRow, Status},
-    search::{Answer, Precedents, Problem, Search},
-    space::{
-        Change, Comparisons, Constraints, Direction, Feature, Rules, Scale, Space, column_named, label, questions,
-    },
     wish::Wish,
 };
 

@@ -1,11 +1,9 @@
 //! One person's recourses, under each cost and by each search.
 
 use whyso_core::{Bounded, Observed, Outcome, Result, Series};
+use whyso_tabular::{same, sorted};
 
-use crate::{
-    Answer, Cost, Feature, PersonRow, Problem, Recourse, RecourseRow, Search, Shared, Space, Status,
-    space::{same, sorted},
-};
+use crate::{Answer, Cost, Feature, PersonRow, Problem, Recourse, RecourseRow, Search, Shared, Space, Status};
 
 /// A column of numbers with more values than this is cut at its median to make groups.
 const MOST_VALUES: usize = 6;

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 use whyso_core::{Outcome, Profile, Seed, Table};
 use whyso_stats::mean_of;
+use whyso_tabular::sorted;
 
-use crate::{Change, Cost, Feature, Scale, Space, space::sorted};
+use crate::{Change, Cost, Feature, Scale, Space};
 
 const CHANGES: usize = 300;
 const PEOPLE: usize = 100;

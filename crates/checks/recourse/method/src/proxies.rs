@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use whyso_core::{Summary, Table};
+use whyso_tabular::sorted;
 
 use crate::{
     Cost, Space,
     probes::{Probes, stride},
-    space::sorted,
 };
 
 /// The share of wrong guesses that a column must save to be named (Goodman and Kruskal's λ, 1954).

@@ -3,13 +3,13 @@
 
 use serde::{Deserialize, Serialize};
 use whyso_stats::Duel;
+use whyso_tabular::Space;
 
 use super::{
     Price,
     terms::{Example, Layout, Sparse},
     training::{Differentiable, sparse_slope, train},
 };
-use crate::space::Space;
 
 /// How strongly neighbouring slopes of a curve are held together.
 const SMOOTHNESS: f64 = 6.0;

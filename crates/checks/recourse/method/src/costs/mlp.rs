@@ -7,13 +7,13 @@ use rand::Rng;
 use serde::{Deserialize, Serialize};
 use whyso_core::Seed;
 use whyso_stats::Duel;
+use whyso_tabular::Space;
 
 use super::{
     Price,
     terms::{Example, Layout, Sparse},
     training::{Differentiable, sparse_slope, train},
 };
-use crate::space::Space;
 
 const HIDDEN: usize = 12;
 const SMOOTHNESS: f64 = 1.0;

@@ -11,10 +11,11 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whyso_core::{Outcome, Sample, Seed, Summary, Table};
 use whyso_stats::{Duel, Sampling};
+use whyso_tabular::{Change, Comparisons, FOLDS, Feature, Space};
+
+use self::{additive::Additive, mlp::Mlp, terms::Layout};
 
 pub use self::tree::{Branch, Tree};
-use self::{additive::Additive, mlp::Mlp, terms::Layout};
-use crate::space::{Change, Comparisons, FOLDS, Feature, Space};
 
 whyso_core::choices! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -2,8 +2,7 @@
 //! any model that is increasing in the terms is a sound cost.
 
 use serde::{Deserialize, Serialize};
-
-use crate::space::{Scale, Space, same};
+use whyso_tabular::{Scale, Space, same};
 
 /// The number of stretches in a feature's range, each with a slope of its own.
 const STRETCHES: usize = 8;

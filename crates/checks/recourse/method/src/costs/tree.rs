@@ -8,8 +8,7 @@
 use serde::{Deserialize, Serialize};
 use whyso_core::Table;
 use whyso_stats::{Duel, bradley_terry};
-
-use crate::space::{Change, Scale, Space, grouped, same, tidy};
+use whyso_tabular::{Change, Scale, Space, grouped, same, tidy};
 
 const MOST_LEAVES: usize = 16;
 const LEAST_CHANGES: usize = 5;

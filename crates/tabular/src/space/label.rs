@@ -26,6 +26,6 @@ pub fn one<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Erro
     Written::deserialize(deserializer).map(Into::into)
 }
 
-pub(crate) fn list<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+pub fn list<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
     Ok(Vec::<Written>::deserialize(deserializer)?.into_iter().map(Into::into).collect())
 }

@@ -55,7 +55,7 @@ pub struct Feature {
     pub column: usize,
     pub scale: Scale,
     pub direction: Direction,
-    pub(crate) links: Vec<Link>,
+    pub links: Vec<Link>,
     missing: Vec<f64>,
     #[serde(default)]
     between: Between,
@@ -71,18 +71,18 @@ enum Between {
 }
 
 /// The mean and the standard deviation of a column's known values.
-pub(crate) fn moments(table: &Table, column: usize) -> (f64, f64) {
+pub fn moments(table: &Table, column: usize) -> (f64, f64) {
     let count = known(table, column).count().max(1) as f64;
     let mean = known(table, column).sum::<f64>() / count;
     (mean, (known(table, column).map(|value| (value - mean).powi(2)).sum::<f64>() / count).sqrt())
 }
 
-pub(crate) fn known(table: &Table, column: usize) -> impl Iterator<Item = f64> + '_ {
+pub fn known(table: &Table, column: usize) -> impl Iterator<Item = f64> + '_ {
     table.rows.iter().map(move |row| row[column]).filter(move |&value| !table.fields[column].is_missing(value))
 }
 
 /// A column's known values, least first.
-pub(crate) fn sorted(table: &Table, column: usize) -> Vec<f64> {
+pub fn sorted(table: &Table, column: usize) -> Vec<f64> {
     let mut values: Vec<f64> = known(table, column).collect();
     values.sort_unstable_by(f64::total_cmp);
     values
@@ -107,12 +107,12 @@ fn is_whole(table: &Table, column: usize) -> bool {
 }
 
 /// Without the dust that sums of decimal steps gather.
-pub(crate) fn tidy(value: f64) -> f64 {
+pub fn tidy(value: f64) -> f64 {
     if value.fract() == 0.0 { value + 0.0 } else { format!("{value:.11e}").parse().unwrap_or(value) }
 }
 
 impl Feature {
-    pub(crate) fn new(table: &Table, column: usize, constraints: &Constraints, linked: &[usize]) -> Result<Self> {
+    pub fn new(table: &Table, column: usize, constraints: &Constraints, linked: &[usize]) -> Result<Self> {
         let field = &table.fields[column];
         let is_listed = field.is_category() || !constraints.values.is_empty();
         let scale = if is_listed { listed(field, constraints)? } else { numeric(table, column, constraints)? };
@@ -135,7 +135,7 @@ impl Feature {
     }
 
     /// Keeps a category of dummies to moves that change only those of the `free` levels, each in its direction.
-    pub(crate) fn keep_to(&mut self, field: &Field, free: &[(usize, Direction)]) {
+    pub fn keep_to(&mut self, field: &Field, free: &[(usize, Direction)]) {
         let may = |level: usize, barred: Direction| {
             field.dummy_name(level).is_none()
                 || free.iter().any(|&(own, direction)| own == level && direction != barred)
@@ -160,7 +160,7 @@ impl Feature {
     }
 
     /// The same, with every whole number in place of a default step.
-    pub(crate) fn whole_chains(&self, from: f64) -> Vec<Vec<f64>> {
+    pub fn whole_chains(&self, from: f64) -> Vec<Vec<f64>> {
         self.chains_by(from, (self.between == Between::WholeNumbers).then_some(1.0))
     }
 
@@ -212,7 +212,7 @@ impl Feature {
     }
 
     /// How many values other than `from` the plan allows, if those are more than its chains hold. Infinite for any number.
-    pub(crate) fn count_between(&self, from: f64) -> Option<f64> {
+    pub fn count_between(&self, from: f64) -> Option<f64> {
         let Scale::Number { min, max, .. } = self.scale else { return None };
         let (min, max) = self.reach(min, max);
         let low = if self.direction == Direction::Up { min.max(from) } else { min };
@@ -224,7 +224,7 @@ impl Feature {
     }
 
     /// A round value strictly between two, where the plan allows values between its steps.
-    pub(crate) fn halfway(&self, first: f64, second: f64) -> Option<f64> {
+    pub fn halfway(&self, first: f64, second: f64) -> Option<f64> {
         let unit = match (self.between, &self.scale) {
             (Between::WholeNumbers, _) => 1.0,
             (Between::AnyNumber, Scale::Number { step, .. }) => 10_f64.powf((step / 100.0).log10().floor()),
@@ -235,7 +235,7 @@ impl Feature {
     }
 
     /// Whether the plan allows this very move.
-    pub(crate) fn permits(&self, from: f64, to: f64) -> bool {
+    pub fn permits(&self, from: f64, to: f64) -> bool {
         match self.between {
             Between::Nothing => self.chains(from).concat().contains(&to),
             Between::WholeNumbers if to.fract() != 0.0 => false,
@@ -265,7 +265,7 @@ impl Feature {
     }
 
     /// The ends of its range, in the order in which a person would pass them. None for a choice.
-    pub(crate) fn ends(&self) -> Option<(f64, f64)> {
+    pub fn ends(&self) -> Option<(f64, f64)> {
         let (low, high) = match &self.scale {
             Scale::Number { min, max, .. } => (*min, *max),
             Scale::Ladder(values) => (*values.first()?, *values.last()?),
@@ -275,7 +275,7 @@ impl Feature {
     }
 
     /// Where a value lies, from 0 at the low end to 1 at the high. A choice has no such place.
-    pub(crate) fn position(&self, value: f64) -> Option<f64> {
+    pub fn position(&self, value: f64) -> Option<f64> {
         match &self.scale {
             Scale::Number { min, max, .. } => Some((value - min) / (max - min).max(f64::MIN_POSITIVE)),
             Scale::Ladder(values) => {
@@ -286,7 +286,7 @@ impl Feature {
     }
 
     /// A step over the feature's range, or 1 for a change of category.
-    pub(crate) fn distance(&self, from: f64, to: f64) -> f64 {
+    pub fn distance(&self, from: f64, to: f64) -> f64 {
         match self.scale {
             _ if same(from, to) => 0.0,
             Scale::Number { min, max, .. } if max > min => (to - from).abs() / (max - min),
@@ -296,7 +296,7 @@ impl Feature {
 }
 
 /// Equal, or both blank.
-pub(crate) fn same(first: f64, second: f64) -> bool {
+pub fn same(first: f64, second: f64) -> bool {
     first == second || (first.is_nan() && second.is_nan())
 }
 

@@ -4,10 +4,10 @@ use whyso_core::{
     Error, Result, Table, plain_value, spellings_of,
     words::{count, some_of},
 };
-use whyso_recourse::{Decision, Ruling};
 use whyso_stats::separation;
+use whyso_tabular::{Decision, Ruling};
 
-use crate::{model::Model, plan::RecoursePlan};
+use super::{ClassifierKeys, open::OpenedClassifier};
 
 /// With fewer rows of either outcome, a sound model may well seem no better than chance.
 const FEWEST_OF_EACH: usize = 10;
@@ -17,7 +17,7 @@ const SKILLED: f64 = 0.7;
 pub(crate) const MOST_OUTCOMES: usize = 12;
 
 pub(crate) struct Guards<'a> {
-    pub plan: &'a RecoursePlan,
+    pub plan: &'a ClassifierKeys,
     pub table: &'a Table,
     pub ids: &'a [String],
     pub decision: &'a Decision,
@@ -26,14 +26,14 @@ pub(crate) struct Guards<'a> {
 }
 
 #[derive(Default)]
-pub(crate) struct Passed {
+pub struct Passed {
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
     pub no_verdict: Option<String>,
 }
 
 impl Guards<'_> {
-    pub fn pass(&self, model: &Model) -> Result<Passed> {
+    pub fn pass(&self, model: &OpenedClassifier) -> Result<Passed> {
         let (mut passed, mut is_confirmed) = (Passed::default(), false);
         let column = |name: &Option<String>| self.table.column(name.as_ref()?);
         if let Some(column) = column(&self.plan.logged) {

@@ -52,7 +52,7 @@ pub struct Problem<'a> {
     pub space: &'a Space,
     pub decision: &'a Decision,
     pub person: &'a [f64],
-    /// It must not fall as a step grows or another is added, as no [`crate::costs::Cost`] does.
+    /// It must not fall as a step grows or another is added, as no cost model does.
     pub price: &'a dyn Fn(&[f64]) -> f64,
     /// About the most rows that the model is asked about.
     pub budget: usize,

@@ -1,4 +1,4 @@
-//! Opens the classifier that a plan names, and keeps the plan's features to the values that it knows.
+//! Opens the classifier that a plan names.
 
 use std::{collections::BTreeMap, path::Path, sync::Arc};
 
@@ -10,17 +10,17 @@ use whyso_core::{
 };
 use whyso_onnx::{Encoding, OnnxClassifier};
 use whyso_project::InputFile;
-use whyso_recourse::{Constraints, Direction, Logistic};
 use whyso_tables::read_text;
+use whyso_tabular::Logistic;
 
-use crate::{applicants::columns, plan::RecoursePlan};
+use super::{ClassifierKeys, columns};
 
-pub(crate) struct Model {
+pub struct OpenedClassifier {
     pub classifier: Arc<dyn Classifier>,
     /// What it is, in a sentence or two.
     pub description: String,
-    /// The plan's, with none free to take a value that the model never saw.
-    pub features: BTreeMap<String, Constraints>,
+    /// The values that it knows of each column that it takes as a category.
+    pub known: BTreeMap<usize, Vec<f64>>,
     pub warnings: Vec<String>,
     /// It takes a bare matrix, in an order that neither the plan nor its graph settles.
     pub assumes_order: bool,
@@ -36,8 +36,8 @@ enum Codes {
     ByValue(BTreeMap<String, f64>),
 }
 
-impl Model {
-    pub fn open(plan: &RecoursePlan, table: &Table, files: &mut Vec<InputFile>) -> Result<Self> {
+impl OpenedClassifier {
+    pub fn open(plan: &ClassifierKeys, table: &Table, files: &mut Vec<InputFile>) -> Result<Self> {
         let outcome = columns(table, "outcome", plan.outcome.as_slice())?;
         let (logged, ignored) =
             (columns(table, "logged", plan.logged.as_slice())?, columns(table, "ignore", &plan.ignore)?);
@@ -63,12 +63,7 @@ impl Model {
                 format!("The model takes \"{}\", so it can't be what the model gave.", table.fields[column].name);
             return Err(Error::bad_plan(message, "Set `logged` to the column of production's scores or decisions."));
         }
-        let mut features = plan.features.clone();
-        for (name, constraints) in &mut features {
-            if let Some((column, known)) = table.column(name).and_then(|at| Some((at, model.known_values(at)?))) {
-                keep_to(constraints, table, column, known)?;
-            }
-        }
+        let known = (0..table.fields.len()).filter_map(|at| Some((at, model.known_values(at)?.to_vec()))).collect();
         let unknown = |(column, values): (usize, &[f64])| {
             let field = &table.fields[column];
             let values: Vec<String> = values.iter().map(|&value| format!("\"{}\"", field.text(value))).collect();
@@ -82,7 +77,7 @@ impl Model {
         let scores = if model.scoring() == Scoring::Probabilities { "" } else { ", without probabilities" };
         Ok(Self {
             description: format!("The classifier answers \"{}\"{scores}. {}", labels.join("\" or \""), model.binding),
-            features,
+            known,
             warnings: model.unknown_values().into_iter().map(unknown).collect(),
             assumes_order: model.assumes_order,
             contradiction: model.contradiction.clone(),
@@ -90,10 +85,11 @@ impl Model {
         })
     }
 
-    fn stand_in(plan: &RecoursePlan, table: &Table, outcome: Option<usize>, ignored: &[usize]) -> Result<Self> {
+    fn stand_in(plan: &ClassifierKeys, table: &Table, outcome: Option<usize>, ignored: &[usize]) -> Result<Self> {
         let hint = "Name an ONNX file, or the column from which the built-in classifier should learn.";
-        let outcome =
-            outcome.ok_or_else(|| Error::bad_plan("[recourse] has neither a `model` nor an `outcome`.", hint))?;
+        let outcome = outcome.ok_or_else(|| {
+            Error::bad_plan(format!("{} has neither a `model` nor an `outcome`.", plan.heading), hint)
+        })?;
         let barred = [ignored, &columns(table, "protected", &plan.protected)?].concat();
         let model = Logistic::fit(table, outcome, &plan.wanted, &barred)?;
         let description = format!(
@@ -101,8 +97,8 @@ impl Model {
             percent(model.accuracy.0),
             percent(model.accuracy.1)
         );
-        let (classifier, features) = (Arc::new(model), plan.features.clone());
-        Ok(Self { classifier, description, features, warnings: Vec::new(), assumes_order: false, contradiction: None })
+        let (classifier, known) = (Arc::new(model), BTreeMap::new());
+        Ok(Self { classifier, description, known, warnings: Vec::new(), assumes_order: false, contradiction: None })
     }
 }
 
@@ -121,33 +117,4 @@ fn read_codes(path: &Path) -> Result<BTreeMap<String, Vec<(String, f64)>>> {
         Codes::ByValue(codes) => codes.into_iter().collect(),
     };
     Ok(all.into_iter().map(|(name, codes)| (name, pairs(codes))).collect())
-}
-
-/// Lists the `known` values that a feature's own limits allow. Between two codes there is nothing to step to.
-fn keep_to(constraints: &mut Constraints, table: &Table, column: usize, known: &[f64]) -> Result<()> {
-    let field = &table.fields[column];
-    let is_stranger =
-        |text: &&String| field.parse(text).is_some_and(|value| !known.contains(&value) && !field.is_missing(value));
-    if let Some(text) = constraints.values.iter().find(is_stranger) {
-        let message = format!("\"{}\" may move to \"{text}\", which the model's encoder never saw.", field.name);
-        return Err(Error::bad_plan(message, "Take it out of its `values`."));
-    }
-    // An order among words is for the plan to give.
-    if !constraints.values.is_empty() || (field.is_category() && constraints.direction != Direction::Any) {
-        return Ok(());
-    }
-    let mut limits = f64::NEG_INFINITY..=f64::INFINITY;
-    if !field.is_category() {
-        let own = || table.rows.iter().map(|row| row[column]).filter(|&value| !field.is_missing(value));
-        let min = constraints.min.take().unwrap_or_else(|| own().fold(f64::INFINITY, f64::min));
-        limits = min..=constraints.max.take().unwrap_or_else(|| own().fold(f64::NEG_INFINITY, f64::max));
-        constraints.step = None;
-    }
-    constraints.values = known.iter().filter(|&value| limits.contains(value)).map(|&value| field.text(value)).collect();
-    if constraints.values.is_empty() {
-        let message =
-            format!("The model takes \"{}\" as a category, and knows no value that it may move to.", field.name);
-        return Err(Error::bad_plan(message, "Widen its `min` and `max`, or take it out of `features`."));
-    }
-    Ok(())
 }

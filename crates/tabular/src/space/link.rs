@@ -9,7 +9,7 @@ use super::tidy;
 
 /// A column that follows a feature: its commonest value beside each of the feature's.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Link {
+pub struct Link {
     pub column: usize,
     values: Vec<(f64, f64)>,
 }

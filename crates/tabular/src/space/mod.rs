@@ -11,10 +11,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use whyso_core::{Error, Field, Profile, Result, Table};
 
-pub(crate) use self::changes::FOLDS;
+pub use self::changes::FOLDS;
 pub use self::changes::{Change, Comparisons, questions};
 pub use self::feature::{Constraints, Direction, Feature, Scale};
-pub(crate) use self::feature::{moments, same, sorted, tidy};
+pub use self::feature::{moments, same, sorted, tidy};
 
 /// A column with more levels than this is a name or an id, and says nothing of effort.
 const MOST_LEVELS: usize = 60;
@@ -31,7 +31,7 @@ pub struct Rules {
 
 /// A column on which the cost of a change may depend.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Covariate {
+pub struct Covariate {
     pub column: usize,
     pub mean: f64,
     pub deviation: f64,
@@ -45,7 +45,7 @@ pub struct Space {
     pub protected: Vec<usize>,
     /// The columns that the classifier reads, or that may change.
     pub shown: Vec<usize>,
-    pub(crate) context: Vec<Covariate>,
+    pub context: Vec<Covariate>,
     names: Vec<String>,
     meanings: Vec<BTreeMap<String, String>>,
 }
@@ -251,7 +251,7 @@ impl Space {
     }
 }
 
-pub(crate) fn grouped(value: f64) -> String {
+pub fn grouped(value: f64) -> String {
     let text = value.abs().to_string();
     let (whole, fraction) = text.split_at(text.find('.').unwrap_or(text.len()));
     let groups: Vec<_> = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();

@@ -2,7 +2,7 @@
 
 use whyso_core::{Error, Result, Scoring, plain_value, words::count};
 
-use crate::guards::{Guards, MOST_OUTCOMES};
+use super::guards::{Guards, MOST_OUTCOMES};
 
 /// What 32-bit arithmetic leaves between an exported model and the library's own.
 const SLACK: f64 = 2e-5;

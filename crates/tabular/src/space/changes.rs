@@ -12,7 +12,7 @@ use whyso_stats::{Duel, connected_pairs};
 use super::{Feature, Scale, Space};
 
 /// People fall into this many folds, and each fold is held out in turn.
-pub(crate) const FOLDS: usize = 4;
+pub const FOLDS: usize = 4;
 /// How often each change is compared, on average.
 const DEGREE: usize = 4;
 
@@ -46,7 +46,7 @@ impl Comparisons {
 }
 
 impl Change {
-    pub(crate) fn fold(&self) -> usize {
+    pub fn fold(&self) -> usize {
         self.row % FOLDS
     }
 

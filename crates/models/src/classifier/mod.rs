@@ -1,0 +1,104 @@
+//! A table of people and the classifier that decides on them, as any check's plan names the two.
+
+mod guards;
+mod logged;
+mod open;
+
+use std::path::Path;
+
+use serde::Serialize;
+use whyso_core::{Result, Table};
+use whyso_project::{each_once, require};
+use whyso_tables::{Apart, ReadOptions, Report, read_people};
+use whyso_tabular::{Decision, Ruling, column_named};
+
+use self::guards::{Guards, Passed};
+pub use self::open::OpenedClassifier;
+
+/// The name of the built-in classifier.
+pub const LOGISTIC: &str = "logistic";
+
+/// The keys that describe a table and a model. A check's own table has them under these names.
+#[derive(Clone, Debug, Serialize)]
+pub struct ClassifierKeys {
+    /// That table as a plan heads it, with its brackets.
+    pub heading: &'static str,
+    pub table: String,
+    pub columns: Vec<String>,
+    pub model: String,
+    pub outcome: Option<String>,
+    pub id: Option<String>,
+    pub logged: Option<String>,
+    pub ignore: Vec<String>,
+    pub inputs: Vec<String>,
+    pub codes: Option<String>,
+    pub wanted: String,
+    pub threshold: Option<f64>,
+    pub protected: Vec<String>,
+    pub read: ReadOptions,
+}
+
+pub fn columns(table: &Table, key: &str, names: &[String]) -> Result<Vec<usize>> {
+    let mut columns = names.iter().map(|name| column_named(table, key, name)).collect::<Result<Vec<_>>>()?;
+    columns.sort_unstable();
+    columns.dedup();
+    Ok(columns)
+}
+
+/// Whether the key `model` holds a path.
+pub fn is_classifier_file(model: &str) -> bool {
+    model != LOGISTIC
+}
+
+impl ClassifierKeys {
+    pub fn is_built_in(&self) -> bool {
+        self.model == LOGISTIC
+    }
+
+    pub fn validate(&self) -> Result<()> {
+        let heading = self.heading;
+        require(
+            !self.table.is_empty(),
+            format!("{heading} names no `table`."),
+            "Give the path of a file with a row for each person.",
+        )?;
+        require(
+            !self.model.is_empty() && !self.model.contains("://"),
+            format!("The `model` of {heading} is not a file."),
+            "Name an ONNX file, or \"logistic\" with an `outcome` column. A classifier can't be a URL.",
+        )?;
+        each_once("inputs", self.inputs.iter().map(String::as_str))?;
+        each_once("columns", self.columns.iter().map(String::as_str))?;
+        require(
+            self.threshold.is_none_or(f64::is_finite),
+            "`threshold` is no probability.",
+            "Give a number between 0 and 1.",
+        )?;
+        require(
+            self.logged.is_none() || !self.is_built_in(),
+            format!("`logged` tests the model that production runs, and {heading} names no `model`."),
+            "Name its file. To fit a stand-in to logged decisions, name their column as `outcome`.",
+        )
+    }
+
+    /// The table, with its rows' ids if a column of them is named.
+    pub fn read_table(&self) -> Result<(Table, Vec<String>, Report)> {
+        let others: Vec<&str> = self.outcome.iter().chain(&self.logged).map(String::as_str).collect();
+        let apart = Apart { id: self.id.as_deref(), others: &others };
+        let settings = format!("{}.read", self.heading.trim_matches(['[', ']']));
+        read_people(Path::new(&self.table), &self.read, &self.columns, apart).map_err(|error| error.in_table(&settings))
+    }
+
+    /// Puts each row to the model, and stops unless that is production's model and gets what it was trained on.
+    pub fn decide(
+        &self,
+        table: &Table,
+        ids: &[String],
+        model: &OpenedClassifier,
+    ) -> Result<(Decision, Vec<Ruling>, Passed)> {
+        let decision = Decision::new(model.classifier.clone(), &self.wanted, self.threshold)?.gauged_on(&table.rows)?;
+        let rulings = decision.rule(&table.rows)?;
+        let passed = Guards { plan: self, table, ids, decision: &decision, rulings: &rulings }.pass(model)?;
+        Ok((decision, rulings, passed))
+    }
+}
