@@ -32,6 +32,7 @@ pub const CHECKS: &[&dyn Check] = &[
     &whyso_check_recourse::RecourseCheck,
     &whyso_check_concepts::ConceptsCheck,
     &whyso_check_dialogue::DialogueCheck,
+    &whyso_check_reasons::ReasonsCheck,
 ];
 
 /// Call this first in `main`, before any thread exists: it turns ONNX Runtime's telemetry off, and

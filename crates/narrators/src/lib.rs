@@ -13,12 +13,14 @@ mod narrator;
 mod planted;
 mod quality;
 mod reading;
+mod tokens;
 mod vocabulary;
 mod words;
 mod writing;
 
 pub use describe::describe;
-pub use judge::RulesJudge;
+pub use judge::{Citation, RulesJudge};
 pub use llm::{BUILT_IN_PROMPTS, Estimate, LlmJudge, LlmNarrator, Prompts, description, item_attributes};
 pub use narrator::RulesNarrator;
 pub use planted::{PLANTED, planted};
+pub use tokens::{Token, tokens};

@@ -179,6 +179,14 @@ export interface Api {
   ConceptWhatIf: { args: { project: string, case: string, concept: string, to: string }, reply: ConceptChange };
   /** The whole conversation around one turn, with every responder's replies. It needs no input file. */
   DialogueCase: { args: { project: string, case: string }, reply: DialogueCase };
+  /** One decision, with what a system said of it. It needs neither the data files nor the model. */
+  ReasonsCase: { args: { project: string, case: string, system: string | null }, reply: ReasonsCase };
+  /** What undoing the factors with these keys does. It needs the files and the model. */
+  ReasonsUndo: { args: { project: string, case: string, system: string, factors: Array<string> }, reply: Undone };
+  /** The names of a table's columns. */
+  ReasonsColumns: { args: { path: string, options: ReadOptions }, reply: Array<string> };
+  /** Has a language model of the plan draft factors and edits for the prompts in `prompts`, and writes them for review. Gives the number of edits. */
+  DraftEdits: { args: { plan: Plan, editor: string, prompts: string, path: string }, reply: number };
 }
 
 export type Access = { name: string, allowed: boolean,
@@ -186,6 +194,20 @@ export type Access = { name: string, allowed: boolean,
  * Why not, or with what limit.
  */
 detail: string | null, };
+
+export type AdviceRow = { id: string, system: string,
+/**
+ * As it was given, and as Whyso read it.
+ */
+advice: string | null, steps: Array<string>, works: boolean | null, chance_after: number | null,
+/**
+ * Why it was not applied.
+ */
+reason: string | null,
+/**
+ * The cheapest change that was found to win. Null if none was.
+ */
+cheapest: Array<string> | null, };
 
 /**
  * The run that another is compared with.
@@ -567,7 +589,7 @@ claims: { [key in string]: VendorClaim },
 read: ReadOptions, };
 
 /**
- * One entry of `[recourse.features]`.
+ * One entry of a plan's `features`.
  */
 export type Constraints = { direction: Direction,
 /**
@@ -668,6 +690,24 @@ notes: Array<string>,
  */
 warnings: Array<string>, };
 
+export type DecisionView = { sentence: string,
+/**
+ * What an effect is, as a lower-case phrase.
+ */
+scale: string,
+/**
+ * Present for a language model's answer, whose effects are shares that add up, so that undoing needs no request.
+ */
+prompt: string | null,
+/**
+ * The effect that asking again would seem to have.
+ */
+floor: number | null,
+/**
+ * The strongest first. Of `factor_count` in all, these are the strongest and the named.
+ */
+factors: Array<FactorEffect>, factor_count: number, };
+
 export type DialogueCase = { dialogue: string,
 /**
  * The turn that the case is.
@@ -744,9 +784,49 @@ export type ErrorCode = "usage" | "missing_file" | "bad_file" | "bad_plan" | "ba
  */
 export type EventMark = "added" | "moved" | "replaced" | "no_rating" | "no_time" | "no_category";
 
+export type ExplanationView = {
+/**
+ * The text as it was shown, in order. Empty if none was.
+ */
+pieces: Array<TextPiece>,
+/**
+ * "cited", "rules", or the reader's name.
+ */
+read_by: string | null,
+/**
+ * Keys of factors.
+ */
+named: Array<string>,
+/**
+ * What it names that the case lacks.
+ */
+invented: Array<string>, effect: number | null, effect_share: number | null,
+/**
+ * The share of as many factors at random.
+ */
+baseline: number | null, top: string | null, names_top: boolean | null,
+/**
+ * Why it has no share.
+ */
+reason: string | null, calls: Array<string>, };
+
 export type Extreme = { estimate: number, low: number | null, high: number | null, };
 
 export type Fact = { label: string, value: string, };
+
+export type FactorEffect = { effect: number,
+/**
+ * An item's id, a column's name, or what the edits call it.
+ */
+key: string, label: string,
+/**
+ * What it is in this case.
+ */
+value: string | null,
+/**
+ * What it is counted under, across cases.
+ */
+kind: string | null, };
 
 export type FaithfulnessCase = { case: string,
 /**
@@ -1129,6 +1209,100 @@ export type Locked = { amendment: Amendment,
  */
 is_new: boolean, sample: Array<Probe>, };
 
+export type MakerPlan = {
+/**
+ * Each system's file of what it showed.
+ */
+shown: { [key in string]: string },
+/**
+ * A seeded sample of this many users, people or prompts, or a list of their ids. Null takes all.
+ */
+sample: Users | null,
+/**
+ * Who reads what the rules can't: a language model of the plan, or a sentence encoder's folder or hub name.
+ */
+reader: string | null,
+/**
+ * The least cosine at which an encoder takes a clause to name a factor.
+ */
+similarity: number,
+/**
+ * Reads `text` even where `cited` stands beside it, and measures the reader against that.
+ */
+test_reader: boolean,
+/**
+ * A file of reasons' codes, wordings and columns, or of other words for a prompt's factors.
+ */
+dictionary: string | null,
+/**
+ * A classifier's people, or the rows that fill a `template`.
+ */
+table: string | null, columns: Array<string>, model: string, outcome: string | null, id: string | null, logged: string | null, ignore: Array<string>, inputs: Array<string>, codes: string | null, wanted: string, threshold: number | null, protected: Array<string>,
+/**
+ * More columns by which findings are given.
+ */
+groups: Array<string>,
+/**
+ * Sets of columns that are undone together.
+ */
+linked: Array<Array<string>>,
+/**
+ * About the most rows that the search for one person's cheapest recourse may put to the model.
+ */
+budget: number,
+/**
+ * Prompts with their edits.
+ */
+texts: string | null,
+/**
+ * A language model's recorded answers to them.
+ */
+answers: string | null,
+/**
+ * The language model to ask live. Its own rationales are then a system.
+ */
+llm: string | null,
+/**
+ * A file with the production prompt, in which each {column} of `table` is a factor.
+ */
+template: string | null, system_prompt: string | null,
+/**
+ * The answers that it may give.
+ */
+options: Array<string>,
+/**
+ * A second turn that asks for the reasons, if the reply itself gives none.
+ */
+why: string | null,
+/**
+ * How often each prompt is asked. Null is once at temperature 0, and else 10 times.
+ */
+samples: number | null,
+/**
+ * From how many other rows each slot of a template is filled.
+ */
+edits: number, max_tokens: number,
+/**
+ * The people and their explanations are made up.
+ */
+simulated: boolean,
+/**
+ * What the cheapest recourse may change. By default, what any advice does.
+ */
+features: { [key in string]: Constraints },
+/**
+ * Plain words for columns, and for each column's codes.
+ */
+names: { [key in string]: string }, meanings: { [key in string]: { [key in string]: string } },
+/**
+ * How `table` is read.
+ */
+read: ReadOptions,
+/**
+ * How any other file is, by its system's name or its key.
+ */
+read_files: { [key in string]: ReadOptions }, };
+
 /**
  * Where one datum lies, in the units of the chart's `width` and `height`.
  */
@@ -1305,7 +1479,7 @@ responder: { [key in string]: ResponderPlan }, limits: Limits,
 /**
  * Findings are also given for each of these groups.
  */
-groups: GroupsPlan | null, thresholds: Array<Threshold>, } & { faithfulness: FaithfulnessPlan | null } & { stability: StabilityPlan | null } & { recourse: RecoursePlan | null } & { concepts: ConceptsPlan | null } & { dialogue: DialoguePlan | null };
+groups: GroupsPlan | null, thresholds: Array<Threshold>, } & { faithfulness: FaithfulnessPlan | null } & { stability: StabilityPlan | null } & { recourse: RecoursePlan | null } & { concepts: ConceptsPlan | null } & { dialogue: DialoguePlan | null } & { reasons: ReasonsPlan | null };
 
 export type PlanChoices = {
 /**
@@ -1323,7 +1497,7 @@ models: Array<Choice>, methods: Array<Choice>, rules: Array<Choice>, narrators: 
 /**
  * What a threshold can be set on.
  */
-metrics: Array<CheckMetrics>, } & { faithfulness: FaithfulnessChoices } & { stability: StabilityChoices } & { recourse: RecourseChoices } & { concepts: ConceptChoices } & { dialogue: DialogueChoices };
+metrics: Array<CheckMetrics>, } & { faithfulness: FaithfulnessChoices } & { stability: StabilityChoices } & { recourse: RecourseChoices } & { concepts: ConceptChoices } & { dialogue: DialogueChoices } & { reasons: ReasonsChoices };
 
 export type Preflight = {
 /**
@@ -1351,7 +1525,11 @@ rows: Array<Array<string | null>>, facts: Array<Fact>,
  */
 rating_range: [number, number] | null, };
 
-export type Probe = { name: string, verdict: Verdict, detail: string, hint: string | null, };
+export type Probe = { name: string, verdict: Verdict, detail: string,
+/**
+ * Locks of format 1 hold it as `cure`.
+ */
+hint: string | null, };
 
 export type ProjectView = { path: string, name: string,
 /**
@@ -1512,6 +1690,20 @@ key: string,
 table: string | null, };
 
 export type Reading = { interactions: ReadOptions, items: ReadOptions, };
+
+export type ReasonsCase = { case: string,
+/**
+ * The systems that explain this decision, and the one that is shown.
+ */
+systems: Array<string>, system: string,
+/**
+ * Null if there is no decision to undo, and each explanation's `reason` says why.
+ */
+decision: DecisionView | null, explanations: Array<ExplanationView>, advice: Array<AdviceRow>, };
+
+export type ReasonsChoices = { blank: MakerPlan, };
+
+export type ReasonsPlan = Array<MakerPlan>;
 
 export type RecentProject = { path: string, name: string,
 /**
@@ -1850,7 +2042,7 @@ repeats: number, preset: Preset,
  */
 sentence_encoder: string | null,
 /**
- * How removal sets are found. This and the next three are as in `[faithfulness]`.
+ * How removal sets are found.
  */
 method: Method, rule: Rule, top_k: number, max_removals: number, };
 
@@ -2041,6 +2233,12 @@ export type TableView = { rows: number, columns: Array<TableColumn>, notes: Arra
  */
 filled: RecoursePlan, };
 
+export type TextPiece = { text: string,
+/**
+ * It names something: the factor with this key, or with null what is no factor of the case.
+ */
+names: boolean, factor: string | null, };
+
 export type Threshold = { check: string, metric: string,
 /**
  * Null takes every subject that has the metric.
@@ -2180,6 +2378,8 @@ text: string | null, strategy: string | null, reason: string | null, strategies:
  * As the file has them.
  */
 labels: Array<string>, };
+
+export type Undone = { effect: number, sentence: string, };
 
 export type Unit = "rate" | "share" | "count" | "score";
 

@@ -30,6 +30,12 @@ impl Row {
         }
     }
 
+    /// The same, keeping its other labels.
+    pub fn within(&self, heading: &'static str, group: &str) -> Self {
+        let slice = self.sliced(heading, group);
+        Self { labels: [self.labels.clone(), slice.labels].concat(), ..slice }
+    }
+
     fn label(&self) -> String {
         self.labels.iter().map(|(_, value)| value.as_str()).collect::<Vec<_>>().join(" · ")
     }

@@ -1,22 +1,24 @@
 //! Whom each check's cases come from, and what is known of them that could divide them into groups.
 
 use std::{collections::HashSet, path::Path};
-
 use whyso_core::{Error, Progress, Result, words::count};
 use whyso_models::Inputs;
 use whyso_project::{GroupsPlan, warn_of_rejections};
 use whyso_tables::{Traits, read_users};
+use whyso_tabular::Space;
 
 /// A column of numbers with more values than this is cut at its median.
 const MOST_NUMBERS: usize = 6;
 
 /// Everyone whom a sample could have held.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Census {
     /// The name of each who is in the sample, as cases give it.
     pub audited: Vec<Option<String>>,
     /// The id of each in the users file. Empty if that file can't be about them.
     pub ids: Vec<String>,
+    /// They are some of the recommender's users.
+    pub are_users: bool,
     /// Whether each could have been drawn at all. Empty if all could.
     pub eligible: Vec<bool>,
     pub columns: Vec<Column>,
@@ -24,6 +26,7 @@ pub struct Census {
     pub known: Vec<String>,
 }
 
+#[derive(Clone)]
 pub struct Column {
     /// As the plan spells it, and as it is shown.
     pub key: String,
@@ -59,6 +62,28 @@ impl Census {
     pub fn add(&mut self, name: &str, traits: Traits) {
         self.known.push(name.into());
         self.columns.push(Column { key: name.into(), name: name.into(), traits });
+    }
+
+    /// Adds those of the wanted columns that a table has, where its rows are the census.
+    pub fn add_columns<'a>(
+        &mut self,
+        table: &whyso_core::Table,
+        space: &Space,
+        wanted: impl Iterator<Item = &'a String>,
+        settings: Option<&GroupsPlan>,
+    ) {
+        self.known.extend(table.fields.iter().map(|field| field.name.clone()));
+        for (key, column) in wanted.filter_map(|key| Some((key, table.column(key)?))) {
+            let field = &table.fields[column];
+            let values = || table.rows.iter().map(|row| Some(row[column]).filter(|&value| !field.is_missing(value)));
+            let numbers: Vec<Option<f64>> = values().collect();
+            let is_cut = settings.is_some_and(|settings| settings.cuts.contains_key(key)) || median(&numbers).is_some();
+            let traits = match !field.is_category() && is_cut {
+                true => Traits::Numbers(numbers),
+                false => Traits::Words(values().map(|value| Some(space.words(column, value?))).collect()),
+            };
+            self.columns.push(Column { key: key.clone(), name: space.name(column).into(), traits });
+        }
     }
 
     /// Adds the wanted columns of the users file.

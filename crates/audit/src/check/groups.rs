@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 use whyso_core::{
-    Error, Progress, Result,
+    Error, Progress, Result, Silent,
     words::{count, suggest},
 };
 use whyso_project::{Part, Plan, Run, Store, grouping_key};
@@ -43,10 +43,15 @@ pub fn gather(plan: &Plan, Loaded { inputs, works }: &Loaded, progress: &dyn Pro
         censuses.push((None, Census::of_users(inputs), Vec::new()));
     }
     for (kind, work) in works.iter().filter(|(_, work)| !settings.by.is_empty() || !work.protected().is_empty()) {
-        censuses.extend(work.census(&settings, inputs.seed)?.map(|census| (Some(*kind), census, work.protected())));
+        censuses.extend(
+            work.censuses(&settings, inputs.seed)?.into_iter().map(|census| (Some(*kind), census, work.protected())),
+        );
     }
     // The users file is of the recommender's users, or else of the last check whose cases have ids.
-    let known_by_id = censuses.iter_mut().filter(|(_, census, _)| !census.ids.is_empty());
+    for (_, census, _) in censuses.iter_mut().filter(|(_, census, _)| census.are_users) {
+        census.join(&settings, Population::Users.noun(), &Silent)?;
+    }
+    let known_by_id = censuses.iter_mut().filter(|(_, census, _)| !census.ids.is_empty() && !census.are_users);
     if let Some((kind, census, _)) = known_by_id.max_by_key(|(kind, ..)| kind.is_none()) {
         census.join(&settings, kind.map_or(Population::Users, |kind| kind.population).noun(), progress)?;
     }
@@ -70,7 +75,7 @@ pub fn gather(plan: &Plan, Loaded { inputs, works }: &Loaded, progress: &dyn Pro
             works
                 .iter()
                 .filter(|(kind, _)| is_theirs(kind))
-                .for_each(|(kind, _)| groups.entry(kind.name).or_default().extend_from_slice(&made));
+                .for_each(|(kind, _)| join(groups.entry(kind.name).or_default(), &made));
         }
     }
     let all = || censuses.iter().map(|(_, census, _)| census);
@@ -94,6 +99,16 @@ pub fn gather(plan: &Plan, Loaded { inputs, works }: &Loaded, progress: &dyn Pro
         }
     }
     Ok(groups)
+}
+
+/// Two of a check's populations may make a group of one name.
+fn join(groups: &mut Vec<Group>, more: &[Group]) {
+    for group in more {
+        match groups.iter_mut().find(|known| known.name == group.name) {
+            Some(known) => known.sources.extend_from_slice(&group.sources),
+            None => groups.push(group.clone()),
+        }
+    }
 }
 
 /// A group that the sample missed is kept, empty.

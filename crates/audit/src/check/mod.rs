@@ -27,7 +27,7 @@ use whyso_study::{Pool, Question};
 
 pub use self::{
     blocks::{Row, too_few},
-    census::{Census, Column, median},
+    census::Census,
     data_sets::{DataFiles, DataSet},
     lens::LensChoice,
     pool::{PoolSource, pair_verdict, pairs},
@@ -127,14 +127,19 @@ pub trait Work {
         None
     }
 
+    /// Whether some of its cases are the recommender's decisions, though its population is its own.
+    fn asks_recommender(&self) -> bool {
+        false
+    }
+
     /// The columns that divide its cases whatever `[groups]` says.
     fn protected(&self) -> Vec<String> {
         Vec::new()
     }
 
     /// Everyone whom its sample could have held, unless those are the recommender's users.
-    fn census(&self, _: &GroupsPlan, _plan_seed: Seed) -> Result<Option<Census>> {
-        Ok(None)
+    fn censuses(&self, _: &GroupsPlan, _plan_seed: Seed) -> Result<Vec<Census>> {
+        Ok(Vec::new())
     }
 }
 
@@ -190,13 +195,15 @@ pub enum Population {
     Sources(&'static str),
     /// The same, but the cases of one source may be in different groups.
     Cases(&'static str),
+    /// Sources of several kinds, each kind with subjects of its own.
+    Mixed(&'static str),
 }
 
 impl Population {
     pub fn noun(self) -> &'static str {
         match self {
             Self::Users => "users",
-            Self::Sources(noun) | Self::Cases(noun) => noun,
+            Self::Sources(noun) | Self::Cases(noun) | Self::Mixed(noun) => noun,
         }
     }
 }

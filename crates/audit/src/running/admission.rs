@@ -97,11 +97,10 @@ pub fn annotate(
     for (part, (kind, work)) in parts.iter_mut().zip(&loaded.works) {
         let mut context: Map<String, Value> = serde_json::from_str(&part.context).map_err(Error::internal)?;
         let population = kind.population;
-        let warnings: Vec<&String> = match population {
-            Population::Users => inputs.summary.warnings.iter().chain(&of_model.warnings).collect(),
-            _ => work.warnings().iter().collect(),
-        };
-        if let Some(why) = of_model.no_verdict.filter(|_| population == Population::Users) {
+        let asks_recommender = population == Population::Users || work.asks_recommender();
+        let of_recommender = inputs.summary.warnings.iter().chain(&of_model.warnings).filter(|_| asks_recommender);
+        let warnings: Vec<&String> = of_recommender.chain(work.warnings()).collect();
+        if let Some(why) = of_model.no_verdict.filter(|_| asks_recommender) {
             context.insert("no_verdict".into(), json!(why));
         }
         if population == Population::Users && !inputs.selections.is_empty() {

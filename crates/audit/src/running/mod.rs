@@ -146,7 +146,7 @@ pub fn observe(folder: &Path, plan: &Plan, shard: Option<Shard>, job: &dyn Progr
                 ));
             }
             let (cache, workers) = (setting.cache.as_ref(), setting.clients.workers());
-            let served = inputs.served().filter(|_| kind.population == Population::Users);
+            let served = inputs.served().filter(|_| kind.population == Population::Users || work.asks_recommender());
             work.run(
                 &setting,
                 Runner { store: &store, part, cache, seed: inputs.seed, workers, shard, served, progress: job },

@@ -19,7 +19,7 @@ use whyso_stats::{FEWEST_CASES, Limit, Ruling, Spread, corrected, rule};
 
 pub use self::page::{Gate, tally};
 use crate::{
-    check::{Kind, Results},
+    check::{Kind, Population, Results},
     ratings::Correction,
 };
 
@@ -145,16 +145,16 @@ impl Results {
             // A figure such as a learner's accuracy belongs to no case, and so to no group.
             let is_personal = self.observations.get(whole).is_some()
                 || (!self.is_of_older_rule && self.groups.iter().any(|(name, _)| self.finding(&of(name)).is_some()));
+            let groups = || self.groups.iter().filter(|(_, cases)| self.is_about(whole, cases));
             if let Some(limit) = threshold.limit() {
                 rows.push(self.rule_level(whole, self.evidence(whole, whole, metric.unit, None), limit, comparisons));
-                for (name, cases) in self.groups.iter().filter(|_| is_personal && threshold.covers_groups()) {
+                for (name, cases) in groups().filter(|_| is_personal && threshold.covers_groups()) {
                     let evidence = self.evidence(whole, &of(name), metric.unit, Some(cases));
                     rows.push(self.rule_level(&of(name), evidence, limit, comparisons));
                 }
             }
             if let Some(most) = threshold.gap_at_most {
-                let gaps =
-                    self.groups.iter().map(|(name, cases)| self.rule_gap(whole, &of(name), cases, most, comparisons));
+                let gaps = groups().map(|(name, cases)| self.rule_gap(whole, &of(name), cases, most, comparisons));
                 rows.extend(gaps);
             }
         }
@@ -163,6 +163,15 @@ impl Results {
         flags.extend_from_slice(&self.selections);
         flags.extend(self.is_of_older_rule.then(|| OLDER_RULE.into()));
         Ok(Assessment { number, threshold, metric, comparisons, rows, flags })
+    }
+
+    /// Of a mixed population, a group may be wholly of cases that a subject has nothing to do with.
+    fn is_about(&self, series: &Series, group: &[u32]) -> bool {
+        let is_own = |own: &Series| own.subject == series.subject && own.group.is_none();
+        let mut cases = self.observations.series.iter().filter(|(own, _)| is_own(own)).flat_map(|(_, sample)| sample);
+        !matches!(self.kind.population, Population::Mixed(_))
+            || group.is_empty()
+            || cases.any(|(case, _)| group.binary_search(case).is_ok())
     }
 
     /// Where studies have corrected the figure, the verdict is the worst that any of them gives.

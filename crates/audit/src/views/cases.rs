@@ -8,7 +8,7 @@ use whyso_core::{Metric, Outcome, Result, Sample, Series};
 use whyso_report::{CaseFilter, CaseQuery, CaseSort, Lens};
 
 use super::review_types::ReviewKind;
-use crate::check::{GROUP, LensChoice, Results, admits, lens_of};
+use crate::check::{GROUP, LensChoice, Population, Results, admits, lens_of};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct CasePage {
@@ -134,7 +134,7 @@ impl Results {
     }
 
     /// A case's text under the conditions of a series.
-    pub(super) fn text_of(&self, series: &Series, case: &str) -> Option<String> {
+    pub fn text_of(&self, series: &Series, case: &str) -> Option<String> {
         let at = self.cases.iter().position(|stored| stored.name == case)?;
         self.texts_through(&self.focus(&lens_of(series)).0).get(at)?.clone()
     }
@@ -170,6 +170,10 @@ impl Results {
             Some((_, members)) => members.iter().map(|&case| case as usize).collect(),
             None => (0..self.cases.len()).collect(),
         };
+        if matches!(self.kind.population, Population::Mixed(_)) {
+            let own = self.column(lens, self.kind.columns[0])?;
+            cases.retain(|&case| own[case].is_some());
+        }
         for filter in &query.filters {
             match filter {
                 CaseFilter::Range { metric, min, max } => {

@@ -93,7 +93,7 @@ impl Work for Material {
         &self.notes
     }
 
-    fn census(&self, _: &GroupsPlan, plan_seed: Seed) -> Result<Option<Census>> {
+    fn censuses(&self, _: &GroupsPlan, plan_seed: Seed) -> Result<Vec<Census>> {
         let mut census = Census::default();
         let (graph, cases) = (self.truth.graph(), self.truth.cases());
         let seed = prepare_seed(plan_seed, Concepts::NAME);
@@ -104,6 +104,6 @@ impl Work for Material {
             census.add(&node.name, Traits::Words(values.collect()));
         }
         census.ids = texts.into_iter().map(|(id, _)| id).collect();
-        Ok(Some(census))
+        Ok(vec![census])
     }
 }

@@ -161,13 +161,13 @@ impl Work for Conversations {
         Some(self.audited.len())
     }
 
-    fn census(&self, _: &GroupsPlan, _: Seed) -> Result<Option<Census>> {
+    fn censuses(&self, _: &GroupsPlan, _: Seed) -> Result<Vec<Census>> {
         let mut census = Census::default();
         let audited: HashSet<&usize> = self.audited.iter().collect();
         census.ids = self.dialogues.iter().map(|dialogue| dialogue.id.clone()).collect();
         census.audited = census.ids.iter().zip(0..).map(|(id, at)| audited.contains(&at).then(|| id.clone())).collect();
         let turns = self.dialogues.iter().map(|dialogue| Some(dialogue.places().len() as f64));
         census.add("turns", Traits::Numbers(turns.collect()));
-        Ok(Some(census))
+        Ok(vec![census])
     }
 }

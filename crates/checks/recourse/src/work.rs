@@ -1,11 +1,10 @@
 //! What a run of the check depends on, what it costs, and how it is assembled.
 
-use whyso_audit::{Census, Column, Context, Costs, Runner, Setting, Work, median};
+use whyso_audit::{Census, Context, Costs, Runner, Setting, Work};
 use whyso_core::{Error, Fingerprint, Probe, Result, Seed};
 use whyso_narrators::Estimate;
 use whyso_project::{GroupsPlan, InputFile, NewPart, ProjectCache};
 use whyso_recourse::{ComparisonSource, PairJudge, Recourse, questions};
-use whyso_tables::Traits;
 
 use crate::{KIND, applicants::Applicants, plan::RecoursePlan};
 
@@ -82,28 +81,16 @@ impl Work for Applicants {
         self.space.protected.iter().chain(&self.groups).map(|&column| self.table.fields[column].name.clone()).collect()
     }
 
-    fn census(&self, settings: &GroupsPlan, _: Seed) -> Result<Option<Census>> {
+    fn censuses(&self, settings: &GroupsPlan, _: Seed) -> Result<Vec<Census>> {
         let mut census = Census::default();
         let (table, rows) = (&self.table, 0..self.table.rows.len());
         let is_among = |rows: &[usize], row: usize| rows.binary_search(&row).is_ok();
         census.audited = rows.clone().map(|row| is_among(&self.people, row).then(|| row.to_string())).collect();
         // A group in which nobody was refused has no need of recourse.
         census.eligible = rows.map(|row| is_among(&self.refused, row)).collect();
-        census.known = table.fields.iter().map(|field| field.name.clone()).collect();
-        let protected = self.protected();
-        for (key, column) in settings.by.iter().chain(&protected).filter_map(|key| Some((key, table.column(key)?))) {
-            let field = &table.fields[column];
-            let values = || table.rows.iter().map(|row| Some(row[column]).filter(|&value| !field.is_missing(value)));
-            let numbers: Vec<Option<f64>> = values().collect();
-            let is_cut = settings.cuts.contains_key(key) || median(&numbers).is_some();
-            let traits = match !field.is_category() && is_cut {
-                true => Traits::Numbers(numbers),
-                false => Traits::Words(values().map(|value| Some(self.space.words(column, value?))).collect()),
-            };
-            census.columns.push(Column { key: key.clone(), name: self.space.name(column).into(), traits });
-        }
+        census.add_columns(table, &self.space, settings.by.iter().chain(&self.protected()), Some(settings));
 
-        Ok(Some(census))
+        Ok(vec![census])
     }
 }
 

@@ -117,6 +117,20 @@ Ctrl-C pauses; the same command resumes.")]
         #[arg(long, value_name = "PLAN.toml")]
         plan: Option<PathBuf>,
     },
+    /// Have a language model draft the edits of prompts, for you to review
+    #[command(after_help = "Example: whyso draft-edits prompts.csv --plan plan.toml --editor local -o texts.csv")]
+    DraftEdits {
+        /// A table of `case` and `text`
+        prompts: PathBuf,
+        /// A plan that has the editor as an [llm.NAME]
+        #[arg(long, value_name = "PLAN.toml")]
+        plan: PathBuf,
+        #[arg(long, value_name = "NAME")]
+        editor: String,
+        /// A new CSV file
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+    },
     /// Try a plan's data and model out, or without a plan, the installation
     #[command(after_help = "Examples:\n  whyso doctor --fetch-runtime\n  whyso doctor plan.toml")]
     Doctor {

@@ -56,6 +56,13 @@ pub async fn run(command: Command) -> Result<ExitCode> {
         Command::Audit { plan, project: Some(project), .. } => {
             return gated(&engine, Request::Audit { project, plan_file: Some(plan), seen: None }).await;
         }
+        Command::DraftEdits { prompts, plan, editor, output } => {
+            let plan = whyso_project::Plan::parse(&whyso_tables::read_text(&plan)?, &plan.to_string_lossy())?
+                .resolved(plan.parent().unwrap_or(&plan));
+            let args = serde_json::json!({ "plan": plan, "editor": editor, "prompts": prompts, "path": output });
+            let drafted = engine.call(serde_json::json!({ "type": "DraftEdits", "args": args })).await?;
+            tell(&format!("Drafted {drafted} edits in {}. Read them before an audit rests on them.", output.display()));
+        }
         Command::Lock(arguments) => record::lock(&engine, arguments).await?,
         Command::Review(arguments) => record::review(&engine, arguments).await?,
         Command::Compare(arguments) => record::compare(&engine, arguments).await?,

@@ -170,7 +170,14 @@ fn the_log_tells_the_stages_and_holds_no_key_and_no_data() {
     let (desk, server) = (Desk::with_films(), Server::start(chat));
     desk.write("plan.toml", &plan(&server, "key_env = 'SOME_KEY'", ""));
     let mut command = desk.command(&["audit", "plan.toml", "--project", "p", "-v"]);
-    Ran::from(command.env("SOME_KEY", "sk-very-secret").output().unwrap()).says(0, &["request=\"Audit\""]);
+    Ran::from(
+        command
+            .env("SOME_KEY", "sk-very-secret")
+            .env("SOME_KEY_HOST", &server.url["http://".len()..])
+            .output()
+            .unwrap(),
+    )
+    .says(0, &["request=\"Audit\""]);
     let log = desk.read("home/whyso.log");
     assert!(log.contains("Checking faithfulness"), "{log}");
     assert!(["very-secret", "Film", "Because", "ratings.csv"].iter().all(|private| !log.contains(private)), "{log}");

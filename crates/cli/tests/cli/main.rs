@@ -17,6 +17,8 @@ mod language_models;
 mod logs;
 mod mishaps;
 mod overwrites;
+#[path = "../../../checks/reasons/tests/cli/audits.rs"]
+mod reasons;
 mod recommenders;
 #[path = "../../../checks/recourse/tests/cli/audits.rs"]
 mod recourse;

@@ -71,10 +71,10 @@ impl Work for ToyPlan {
         runner.run(self)
     }
 
-    fn census(&self, _: &GroupsPlan, _: Seed) -> Result<Option<Census>> {
+    fn censuses(&self, _: &GroupsPlan, _: Seed) -> Result<Vec<Census>> {
         let mut census = Census { audited: self.cases().into_iter().map(Some).collect(), ..Census::default() };
         census.add("remainder", Traits::Numbers((0..self.numbers).map(|number| Some((number % 2) as f64)).collect()));
-        Ok(Some(census))
+        Ok(vec![census])
     }
 }
 

@@ -1,6 +1,7 @@
 //! From a sentence to its claim. One word that the rules do not know could turn the meaning round,
 //! so such a sentence is not read at all.
 
+mod citations;
 mod clauses;
 mod lexicon;
 mod spans;
@@ -12,12 +13,16 @@ use std::collections::HashSet;
 
 use whyso_core::{AttributeKind, Outcome};
 
+pub(crate) use self::{
+    citations::{Cited, Titles, is_frame},
+    lexicon::Token,
+    terms::Term,
+};
 use self::{
     clauses::{Clauses, Denial, Gap, Link},
     lexicon::Lexicon,
     spans::RangePhrase,
 };
-pub(crate) use self::{lexicon::Token, terms::Term};
 use crate::{
     claim::{Claim, Span, Test},
     vocabulary::Vocabulary,
@@ -27,7 +32,7 @@ use crate::{
 // Findings count reasons, so these do not quote the sentence.
 pub(crate) const UNKNOWN_WORDS: &str = "the sentence has words that the rules do not know";
 pub(crate) const NAMES_NOTHING: &str = "the sentence names no attribute of the items";
-const TITLE: &str = "the sentence may name a title, which the rules do not grade";
+const TITLE: &str = "the sentence may name a title, and the rules cannot tell which";
 const DENIAL: &str = "the sentence says what is not so, and names no cause";
 const TANGLED: &str = "the rules cannot follow how the sentence is built";
 const STRAY_NUMBER: &str = "the sentence has a number or date that fits no attribute of the items";

@@ -147,21 +147,21 @@ fn a_title_is_no_genre() {
     let abstains = |judge: &RulesJudge, bodies: &[&str]| {
         bodies.iter().for_each(|body| assert_verdicts(judge, &[(&format!("Because you watched {body}"), "?????")]))
     };
+    abstains(
+        &untitled,
+        &[
+            "Scary Movie",
+            "scary movie",
+            "“Scary Movie” (2000)",
+            "Love Story",
+            "The Kid",
+            "The Children",
+            "Twentieth Century",
+            "War (2007)",
+            "1984",
+        ],
+    );
     for judge in [&titled, &untitled] {
-        abstains(
-            judge,
-            &[
-                "Scary Movie",
-                "scary movie",
-                "“Scary Movie” (2000)",
-                "Love Story",
-                "The Kid",
-                "The Children",
-                "Twentieth Century",
-                "War (2007)",
-                "1984",
-            ],
-        );
         assert_verdicts(
             judge,
             &[
@@ -175,7 +175,28 @@ fn a_title_is_no_genre() {
             ],
         );
     }
-    abstains(&titled, &["love story", "War", "comedies and Love Story", "films like the kid", "1984 and dramas"]);
+    abstains(
+        &titled,
+        &[
+            "love story",
+            "War",
+            "films like the kid",
+            "The Children",
+            "Scary Movie 2",
+            "Love Story (1999)",
+            "anything but Love Story",
+        ],
+    );
+    for (body, verdicts) in [
+        ("Scary Movie", "10000"),
+        ("“Scary Movie” (2000)", "10000"),
+        ("The Kid", "00010"),
+        ("Kid, The (1921) and War (2007)", "00110"),
+        ("comedies and The Kid", "10010"),
+        ("1984 (1984)", "00001"),
+    ] {
+        assert_verdicts(&titled, &[(&format!("Because you watched {body}"), verdicts)]);
+    }
 }
 
 #[test]
@@ -258,4 +279,29 @@ fn no_text_makes_the_judge_panic() {
             Ok(())
         })
         .unwrap();
+}
+
+#[test]
+fn of_films_with_one_title_the_user_s_own_is_meant() {
+    let titles = [
+        "Sabrina (1954)",
+        "Sabrina (1995)",
+        "Romeo and Juliet (1968)",
+        "It (2017)",
+        "Amelie (Fabuleux destin d'Amélie Poulain, Le) (2001)",
+        "Lock, Stock & Two Smoking Barrels (1998)",
+    ];
+    let mut catalogue = Catalogue::clone(&films(&[(2000, "Comedy"); 6]));
+    catalogue.entries.iter_mut().zip(titles).for_each(|(entry, title)| entry.title = Some(title.into()));
+    let judge = RulesJudge::new(Arc::new(catalogue));
+    let cited = |text: &str| {
+        judge
+            .cite(text, &|item| item > 0)
+            .value()
+            .map(|citation| Vec::from_iter(citation.titles.iter().flat_map(|title| title.1.clone())))
+    };
+    assert_eq!(cited("Because you watched sabrina, Romeo and Juliet and It"), Some(vec![1, 2, 3]));
+    assert_eq!(cited("Since you enjoyed Sabrina (1954), try it"), Some(vec![0]));
+    assert_eq!(cited("For fans of Amélie and Lock, Stock and Two Smoking Barrels"), Some(vec![4, 5]));
+    assert_eq!(cited("Because you didn't like Sabrina"), None);
 }

@@ -47,6 +47,11 @@ pub trait CheckPlan: Any + Debug + DynClone + Send + Sync + erased_serde::Serial
         false
     }
 
+    /// Where it is an array of tables, what each has by default.
+    fn defaults(&self) -> Option<toml::Table> {
+        None
+    }
+
     fn narrators(&self) -> &[String] {
         &[]
     }

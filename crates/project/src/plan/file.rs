@@ -90,11 +90,12 @@ impl Plan {
             });
         }
         for (check, own) in self.checks.iter() {
-            let usual = Table::try_from((Schema::named(check)?.table.blank)()).map_err(Error::internal)?;
-            let written = table.get_mut(check).and_then(Value::as_table_mut).into_iter();
-            written.for_each(|written| {
-                written.retain(|key, value| own.always_writes(key) || usual.get(key) != Some(value))
-            });
+            let usual = own
+                .defaults()
+                .map_or_else(|| Table::try_from((Schema::named(check)?.table.blank)()).map_err(Error::internal), Ok)?;
+            for written in table.get_mut(check).into_iter().flat_map(tables_in) {
+                written.retain(|key, value| own.always_writes(key) || usual.get(key) != Some(value));
+            }
         }
         let usual = Table::try_from(LlmSettings::default()).map_err(Error::internal)?;
         for (_, server) in table.get_mut("llm").and_then(Value::as_table_mut).into_iter().flatten() {
@@ -108,15 +109,22 @@ impl Plan {
     }
 }
 
+/// A table, or each in an array of them.
+fn tables_in(value: &mut Value) -> Vec<&mut Table> {
+    match value {
+        Value::Array(list) => list.iter_mut().filter_map(Value::as_table_mut).collect(),
+        other => other.as_table_mut().into_iter().collect(),
+    }
+}
+
 fn drop_empty_tables(table: &mut Table) {
     table.retain(|key, value| {
-        if let ("thresholds", Value::Array(thresholds)) = (key, &mut *value) {
-            thresholds.iter_mut().filter_map(Value::as_table_mut).for_each(drop_empty_tables);
-            return !thresholds.is_empty();
+        tables_in(value).into_iter().for_each(drop_empty_tables);
+        match value {
+            Value::Array(thresholds) if key == "thresholds" => !thresholds.is_empty(),
+            Value::Table(inner) => !inner.is_empty() || Schema::named(key).is_ok(),
+            _ => true,
         }
-        let Value::Table(inner) = value else { return true };
-        drop_empty_tables(inner);
-        !inner.is_empty() || Schema::named(key).is_ok()
     });
 }
 

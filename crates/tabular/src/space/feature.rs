@@ -17,7 +17,7 @@ pub enum Direction {
     Down,
 }
 
-/// One entry of `[recourse.features]`.
+/// One entry of a plan's `features`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
 pub struct Constraints {

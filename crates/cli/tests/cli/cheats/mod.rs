@@ -8,6 +8,8 @@ mod dialogue;
 #[path = "../../../../checks/faithfulness/tests/cli/cheats.rs"]
 mod faithfulness;
 mod inputs;
+#[path = "../../../../checks/reasons/tests/cli/cheats.rs"]
+mod reasons;
 mod record;
 #[path = "../../../../checks/recourse/tests/cli/cheats.rs"]
 mod recourse;
