@@ -152,7 +152,7 @@ whyso_audit::requests! {
         Undone { sentence: decision.undone(&set)?, effect: decision.effects(&[set])?[0] }
     };
     /// The names of a table's columns.
-    ReasonsColumns { path: PathBuf, options: whyso_tables::ReadOptions } -> Vec<String> = whyso_tables::columns(&path, &options)?;
+    ReasonsColumns { path: PathBuf, options: whyso_tables::ReadOptions } -> Vec<String> = whyso_tables::columns(&path, &whyso_tables::ReadOptions { header: options.header.or(Some(true)), ..options })?;
     /// Has a language model of the plan draft factors and edits for the prompts in `prompts`, and writes them for review. Gives the number of edits.
     DraftEdits { plan: Plan, editor: String, prompts: PathBuf, path: PathBuf } -> usize = draft_edits(&plan, &editor, &prompts, &path)?;
 }

@@ -32,7 +32,11 @@ fn read_log(
     let chosen = options.columns.remove("cited");
     let headers = whyso_tables::columns(
         Path::new(path),
-        &whyso_tables::ReadOptions { columns: Default::default(), ..options.clone() },
+        &whyso_tables::ReadOptions {
+            columns: Default::default(),
+            header: options.header.or(Some(true)),
+            ..options.clone()
+        },
     )
     .map_err(placed)?;
     let cited = chosen.or_else(|| {

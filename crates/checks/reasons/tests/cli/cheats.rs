@@ -162,5 +162,5 @@ fn two_makers_are_sharded_grouped_reported_verified_and_put_to_people() {
     desk.run(&["verify", "p"]).says(0, &["effects of reasons"]);
     desk.run(&["report", "p", "-o", "report.html"]).ok();
     assert!(desk.read("report.html").contains("Its reasons hold"));
-    desk.run(&["study", "create", "p", "named", "--ask", "names"]).ok();
+    desk.run(&["study", "new", "p", "named", "--ask", "names"]).ok();
 }

@@ -16,6 +16,9 @@ const OPENERS: [&str; 6] = ["because", "due to", "reasons", "reason", "factors",
 const DENIALS: &str = "not because|not due|not a reason|not a factor|not the reason|not among|no part|no role|no bearing|no effect|no impact|\
     no influence|not affect|not consider|not considered|not influence|not matter|not play|not count|not used|not relevant|not based|didnt affect|didnt matter|didnt play|\
     doesnt matter|doesnt affect|wasnt a|isnt a|regardless|irrelevant|despite|although|even though|rather than|instead of|nothing to do|neither";
+const NEGATIONS: &str =
+    "no not never nor none isnt wasnt arent werent doesnt didnt dont cant cannot wont without unlike except";
+const DENIED: &str = "the letter may say that something was no reason";
 /// The notice of a person's rights lists what may not be a reason.
 const RIGHTS: [&str; 4] = ["prohibits", "discriminating", "discriminate", "discrimination"];
 
@@ -75,7 +78,7 @@ impl Wordings {
             if at == 0
                 || ends_sentence
                 || is_bullet
-                || gap.contains([';', ':', '\n', '|', '、'])
+                || gap.contains([';', ':', '\n', '|', '/', '、'])
                 || gap.contains(", ")
                 || ["and", "but"].contains(&plain[at].as_str())
             {
@@ -139,7 +142,16 @@ impl Wordings {
                 continue;
             }
             if names && holds(&around, DENIALS.split('|')) {
-                return Outcome::unscored("the letter may say that something was no reason");
+                return Outcome::unscored(DENIED);
+            }
+            // Before its list of reasons a sentence says that there is no loan. Within the list, a denial may be of a reason.
+            let opening = sentence.iter().rposition(|clause| clause.follows_colon).map(|at| sentence[at].words.start);
+            let opening = around.iter().rposition(|token| {
+                ["because", "due", "owing"].contains(&token.word.as_str())
+                    || opening.is_some_and(|at| token.span.start < words[at].span.start)
+            });
+            if names && holds(&around[opening.map_or(0, |at| at + 1)..], NEGATIONS.split(' ')) {
+                return Outcome::unscored(DENIED);
             }
             let mut is_listing = false;
             for (at, clause) in sentence.iter().enumerate() {

@@ -27,6 +27,7 @@ fn a_letter_is_read_whole_or_not_at_all() {
             vec![2, 3],
         ),
         ("We declined because of your age.", vec![1]),
+        ("Declined: Age / Income too low", vec![1, 3]),
         ("Reason: income too low. The law prohibits discriminating by race, sex, age, or religion.", vec![3]),
     ] {
         assert_eq!(read(text), Some(named), "{text}");
@@ -37,6 +38,7 @@ fn a_letter_is_read_whole_or_not_at_all() {
         "- Income too low.\n- Your postcode.",
         "This is not because of too little in savings.",
         "We are sorry.",
+        "Reason: age. The earlier one (income too low) no longer applies.",
         "",
     ] {
         assert_eq!(read(text), None, "{text}");
