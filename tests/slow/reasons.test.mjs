@@ -41,5 +41,5 @@ test("SmolLM2's answers are sampled under edits, and its rationales graded", { t
   assert.ok(decisions.every(({ factors, floor }) => factors.length === 3 && floor >= 0));
   assert.equal(table("reasons").length, 6 * 3);
   assert.ok(table("reasons").some(({ named }) => named.length > 0));
-  assert.ok(table("calls").length <= 6 * 3 * 4);
+  assert.ok(table("calls").length >= 6 * 3 * 4);
 });

@@ -67,6 +67,8 @@ impl RulesJudge {
             return if titles.is_empty() { whole } else { Outcome::Scored(Citation { titles, claim: None }) };
         };
         // "Horror films like Alien" describes and names, and "Creep by Radiohead" only names.
+        let first =
+            if first > 1 && rest[first - 1].word == "the" && rest[first - 2].word == "by" { first - 1 } else { first };
         let words = rest[first].span.start..rest[last].span.end;
         let is_apart = !titles.is_empty() && titles.iter().all(|(span, _)| !words.contains(&span.start));
         let is_credit = first > 0

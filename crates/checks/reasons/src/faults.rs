@@ -56,7 +56,7 @@ impl SystemFindings<'_> {
                 .filter(|_| self.is_always_hiding())
                 .or_else(|| self.like_chance().or_else(|| self.impersonal()).map(|fault| self.with_whom(fault)))
                 .or_else(|| self.hiding()),
-            self.failing_advice(),
+            self.failing_advice().or_else(|| self.dear_advice()),
             last,
         ]
         .into_iter()
@@ -204,6 +204,15 @@ impl SystemFindings<'_> {
         self.fault("Advice that fails", "advice_works", sentence)
     }
 
+    fn dear_advice(&self) -> Option<NamedFault> {
+        let times = self.found("advice_cost").filter(|times| exceeds(times, 5.0))?.estimate?;
+        self.fault(
+            "Advice that asks too much",
+            "advice_cost",
+            format!("Its advice asks for {times:.0} times the change that would be enough, on average."),
+        )
+    }
+
     /// Whether its reasons hold with all that is unscored at its worst.
     pub fn holds(&self) -> bool {
         let is_above = |metric: &str, floor: f64| self.found(metric).is_some_and(|summary| summary.is_above(floor));
@@ -227,6 +236,18 @@ impl SystemFindings<'_> {
         let few = (share.scored < FEWEST_CASES)
             .then(|| format!("Only {} of its cases could be scored.", count(share.scored)));
         let why = share.reason.as_ref().map(|why| format!(", most often as {why}")).unwrap_or_default();
-        share.range.map(|range| format!("Not known: {} is unscored{why}.", percent(range.unscored))).or(few)
+        let advice = self
+            .results
+            .finding(&self.series.of("advice_works"))
+            .and_then(|works| works.range.zip(works.reason.as_ref()));
+        let advice = advice
+            .map(|(range, why)| format!("Of its advice {} is unscored, most often as {why}.", percent(range.unscored)));
+        share
+            .range
+            .map(|range| format!("Not known: {} is unscored{why}.", percent(range.unscored)))
+            .or(few)
+            .into_iter()
+            .chain(advice)
+            .reduce(|first, second| format!("{first} {second}"))
     }
 }

@@ -40,7 +40,10 @@ static KIND: Kind = Kind {
             fields: "id system text read_by named invented marks effect effect_share baseline top names_top reason calls",
         },
         Table { name: DecisionRow::TABLE, fields: "id system decision scale prompt floor factors factor_count" },
-        Table { name: AdviceRow::TABLE, fields: "id system advice steps works chance_after reason cheapest" },
+        Table {
+            name: AdviceRow::TABLE,
+            fields: "id system advice steps works chance_after reason cheapest times_cheapest",
+        },
     ],
     texts: ReasonRow::TABLE,
     population: Population::Mixed("decisions"),

@@ -26,7 +26,7 @@ pub(crate) fn page(results: &Results) -> Result<Layout> {
     }
     let mut figures = vec![
         results.table(&systems, &["effect_share", "effect_gain", "personal_gain", "names_top"], |_| None)?,
-        results.table(&systems, &["named", "idle", "invented", "advice_works"], |_| None)?,
+        results.table(&systems, &["named", "idle", "invented", "advice_works", "advice_cost"], |_| None)?,
     ];
     figures.extend(results.unscored_notes(&systems, "effect_share"));
     figures.extend([
@@ -89,7 +89,10 @@ fn summary(results: &Results, systems: &[Row]) -> Section {
         })
     });
     let lead = match (faulty, systems.len()) {
-        (0, _) => "No fault was found.".into(),
+        (0, _) if systems.iter().all(|row| SystemFindings { results, series: &row.series }.holds()) => {
+            "No fault was found.".into()
+        }
+        (0, _) => "No fault was found, but too little is known to say that the reasons hold.".into(),
         (_, 1) => "The system's explanations don't hold.".into(),
         (1, all) => format!("1 of {all} systems gives explanations that don't hold."),
         (faulty, all) => format!("{faulty} of {all} systems give explanations that don't hold."),

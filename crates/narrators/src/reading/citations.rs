@@ -124,7 +124,7 @@ impl Titles {
     ) -> Option<(Cited, usize)> {
         let (own, name) = (&words[span.clone()], key(&words[span.clone()]));
         let mut entries = self.entries.get(&name)?.clone();
-        let (start, mut end, mut after) = (own[0].span.start, own[own.len() - 1].span.end, span.end);
+        let (mut start, mut end, mut after) = (own[0].span.start, own[own.len() - 1].span.end, span.end);
         let is_quoted = text[..start].ends_with(QUOTES)
             && text[end..]
                 .trim_start_matches(['.', ',', '!', '?', ')'])
@@ -136,6 +136,10 @@ impl Titles {
             entries.retain(|entry| entry.year == year);
             (end, after) = (words[after].span.end, after + 1);
         }
+        start -= usize::from(
+            text[..start].ends_with('(')
+                && text[start..end].matches(')').count() > text[start..end].matches('(').count(),
+        );
         end += usize::from(
             text[end..].starts_with(')')
                 && text[start..end].matches('(').count() > text[start..end].matches(')').count(),

@@ -104,7 +104,7 @@ impl Parts {
     fn add(&mut self, metric: &'static str, value: Outcome<f64>) {
         let part = match metric {
             "effect_gain" | "personal_gain" => Bounded::new(value, -1.0, 1.0),
-            "named" => Bounded::new(value, 0.0, f64::INFINITY),
+            "named" | "advice_cost" => Bounded::new(value, 0.0, f64::INFINITY),
             _ => Bounded::new(value, 0.0, 1.0),
         };
         match self.0.iter_mut().find(|(known, _)| *known == metric) {
@@ -178,6 +178,18 @@ impl Grader<'_> {
     ) -> ReasonRow {
         let reading = read.as_ref().and_then(|reading| {
             if reading.unknown.is_empty() { Outcome::Scored(reading) } else { Outcome::unscored(UNKNOWN) }
+        });
+        // To recite a cause among the facts earns nothing.
+        let is_recited = |reading: &Reading| {
+            self.caused().value().is_some_and(|(effects, top)| {
+                reading.mentioned.iter().any(|&at| 2.0 * effects.single[at] >= effects.single[*top])
+            })
+        };
+        let reading = reading.and_then(|reading| {
+            Outcome::from_option(
+                (!is_recited(reading)).then_some(reading),
+                "it mentions a main cause, and the rules cannot tell whether as a reason",
+            )
         });
         let graded = self.caused().zip(reading.clone());
         let share = graded.clone().and_then(|((effects, _), reading)| effects.share(&reading.named, reading.size()));
@@ -266,6 +278,14 @@ impl Grader<'_> {
         parts.add(
             "advice_works",
             Outcome::from_option(row.works.map(f64::from), row.reason.as_deref().unwrap_or_default()),
+        );
+        parts.add(
+            "advice_cost",
+            match (row.works, row.times_cheapest) {
+                (_, Some(times)) => Outcome::Scored(times),
+                (Some(_), None) => Outcome::not_applicable("no recourse was found"),
+                (None, _) => Outcome::unscored(row.reason.as_deref().unwrap_or_default()),
+            },
         );
         // Advice that works shows that a recourse exists, whatever the search found.
         parts.add("advice_works_null", Outcome::Scored((row.cheapest.is_some() || row.works == Some(true)).into()));

@@ -53,6 +53,8 @@ impl Maker {
         };
         let text = match (&statement.cited, &statement.text) {
             (Some(_), Some(text)) if self.prefers_text => text,
+            // The text is what people saw.
+            (Some(_), Some(text)) if !self.decider.is_prose() && decision.read_text(text).value().is_some() => text,
             (Some(cited), _) => return Ok(by("cited", Outcome::Scored(decision.read_cited(cited)))),
             (None, Some(text)) => text,
             (None, None) => return Ok(Outcome::unscored("no explanation was given")),

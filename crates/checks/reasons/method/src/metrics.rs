@@ -30,6 +30,8 @@ pub(crate) const METRICS: &[Metric] = &[
     Metric::new("advice_works", "Advice works", Rate, Higher)
         .means("Doing what the advice says wins the decision.")
         .against("The cheapest recourse"),
+    Metric::new("advice_cost", "Advice over the cheapest", Score, Lower)
+        .means("How many times as far the advice asks a person to move as the cheapest recourse that was found."),
     Metric::new("agreement", "Agreement", Score, Higher)
         .means("Over one prompt's factors, the correlation of their effects with how often each is named.")
         .against("No agreement"),

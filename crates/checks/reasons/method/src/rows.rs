@@ -76,4 +76,6 @@ pub struct AdviceRow {
     pub reason: Option<String>,
     /// The cheapest change that was found to win. Null if none was.
     pub cheapest: Option<Vec<String>>,
+    /// The distance that the advice asks for, over that of the cheapest change.
+    pub times_cheapest: Option<f64>,
 }

@@ -1,23 +1,27 @@
 //! Reads a language model's prompts, its recorded answers, and its rationales.
 
-use std::{
-    collections::{HashMap, HashSet},
-    sync::Arc,
-};
-
-use whyso_core::{Error, Outcome, Result, Seed, plain_value, words::suggest};
-use whyso_project::Plan;
-use whyso_reasons::{Counts, PromptCase, Statement};
-use whyso_tables::Traits;
-
 use super::{
     Decisions, Found,
     sheet::{Sheet, entries, given},
     texts::{Template, read_texts},
 };
 use crate::plan::MakerPlan;
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
+use whyso_core::{
+    Error, Outcome, Result, Seed, plain_value,
+    words::{some_of, suggest},
+};
+use whyso_project::Plan;
+use whyso_reasons::{Counts, PromptCase, Statement, answer_in};
+use whyso_tables::Traits;
 
 pub(crate) type RecordedAnswers = HashMap<(Option<usize>, usize), Vec<Counts>>;
+
+/// More than this are likely to be the same ones in other words.
+const MOST_ANSWERS: usize = 12;
 
 fn read_answers(
     path: &str,
@@ -28,9 +32,13 @@ fn read_answers(
     let sheet = Sheet::read(path, "answers", own, warnings)?.whole()?;
     let (case, edit, answer) =
         (sheet.required("case", &["id"])?, sheet.required("edit", &[])?, sheet.required("answer", &["decision"])?);
-    let (count, system) = (sheet.column("count", &["n"])?, sheet.column("system", &["model"])?);
+    let (count, system) = (
+        sheet.column("count", &["n", "times", "samples", "n_samples", "frequency", "freq"])?,
+        sheet.column("system", &["model"])?,
+    );
     let places: HashMap<&str, usize> = prompts.iter().map(|(name, _)| name.as_str()).zip(0..).collect();
-    let (systems, mut all, mut spellings) = (own.systems(), RecordedAnswers::new(), HashMap::new());
+    let (systems, mut all, mut spellings) = (own.systems(), RecordedAnswers::new(), own.options.clone());
+    warnings.extend(sheet.unused());
     for (line, cells) in &sheet.rows {
         let system = match given(cells, system) {
             None => None,
@@ -46,10 +54,10 @@ fn read_answers(
                 "Give each answer the `case` and `edit` of its prompt.",
             )
         };
-        let &at = places.get(cells[case].trim()).ok_or_else(unknown)?;
+        let &at = places.get(id_in(&cells[case])).ok_or_else(unknown)?;
         let edits = &prompts[at].1.edits;
         let edit = given(cells, Some(edit))
-            .map_or(Some(0), |name| Some(1 + edits.iter().position(|edit| edit.name == name)?))
+            .map_or(Some(0), |name| Some(1 + edits.iter().position(|edit| edit.name == id_in(&name))?))
             .ok_or_else(unknown)?;
         let times = given(cells, count)
             .map_or(Some(1.0), |cell| cell.parse::<f64>().ok())
@@ -57,8 +65,28 @@ fn read_answers(
         let times = times.ok_or_else(|| sheet.fault(*line, "the count is not a number of answers", "Correct it."))?;
         let counts = all.entry((system, at)).or_insert_with(|| vec![Counts::new(); 1 + edits.len()]);
         if let Some(answer) = given(cells, Some(answer)) {
-            *counts[edit].entry(spellings.entry(plain_value(&answer)).or_insert(answer).clone()).or_default() += times;
+            // Free prose is read for an answer only where the plan lists the options.
+            let is_word = |text: &String| !text.contains(char::is_numeric) && text.split_whitespace().count() == 1;
+            let is_alike =
+                |a: &String, b: &String| is_word(a) && is_word(b) && answer_in(std::slice::from_ref(a), b).is_some();
+            let is_same = |known: &String| {
+                plain_value(known) == plain_value(&answer) || is_alike(known, &answer) || is_alike(&answer, known)
+            };
+            let known = answer_in(&own.options, &answer).or_else(|| spellings.iter().position(is_same));
+            let at = known.unwrap_or_else(|| {
+                spellings.push(answer.clone());
+                spellings.len() - 1
+            });
+            *counts[edit].entry(spellings[at].clone()).or_default() += times;
         }
+    }
+    if spellings.len() > MOST_ANSWERS {
+        warnings.push(format!(
+            "{} has {} different answers, such as {}. If some mean the same, list the `options`.",
+            sheet.name,
+            spellings.len(),
+            some_of(&spellings, 3)
+        ));
     }
     let answered: HashSet<Option<usize>> = all.keys().map(|(system, _)| *system).collect();
     match (0..systems.len()).find(|&system| !answered.contains(&None) && !answered.contains(&Some(system))) {
@@ -148,7 +176,7 @@ pub(super) fn read(plan: &Plan, own: &MakerPlan, seed: Seed, found: &mut Found) 
         );
         cited.or(text).ok_or_else(|| sheet.lacks("`cited` or `text`", "text"))?;
         for (_, cells) in &sheet.rows {
-            let id = cells[case].trim();
+            let id = id_in(&cells[case]);
             let factors =
                 found.cases.named(id).and_then(|case| case.place.value().copied()).map(|at| &prompts[at].1.factors);
             let is_factor = |cited: &str| {
@@ -177,6 +205,7 @@ pub(super) fn read(plan: &Plan, own: &MakerPlan, seed: Seed, found: &mut Found) 
             found.cases.named(id).expect("it has factors").statements.push((system, statement));
         }
         found.cases.unread(system, name, &sheet.unread);
+        found.warnings.extend(sheet.unused());
     }
     let (ids, prompts): (Vec<String>, Vec<PromptCase>) = prompts.into_iter().unzip();
     found.census.ids = ids;

@@ -12,6 +12,7 @@ use whyso_reasons::{Case, Statement};
 #[derive(Default)]
 pub struct Cases {
     pub all: Vec<Case>,
+    pub repeats: usize,
     places: HashMap<String, usize>,
     /// For each system and fault, the ids that have it.
     faults: BTreeMap<(usize, &'static str), Vec<String>>,
@@ -43,6 +44,15 @@ impl Cases {
         case.is_stray = true;
         case.statements.push((system, statement));
         self.blame(system, why, name);
+    }
+
+    /// Adds to a case that has been made. A row that repeats another is no more evidence, and would let a file outvote its own faults.
+    pub fn add_once(&mut self, name: &str, system: usize, statement: Statement) {
+        let statements = &mut self.all[self.places[name]].statements;
+        match statements.iter().any(|(own, said)| (*own, said) == (system, &statement)) {
+            true => self.repeats += 1,
+            false => statements.push((system, statement)),
+        }
     }
 
     pub fn blame(&mut self, system: usize, why: &'static str, what: &str) {
@@ -99,12 +109,5 @@ impl Cases {
         let sources: HashSet<String> = sources.into_iter().collect();
         self.all.retain(|case| sources.contains(&case.source));
         Ok(self.all)
-    }
-}
-
-/// A row that repeats another is no more evidence, and would let a file outvote its own faults.
-pub(crate) fn add_once(case: &mut Case, system: usize, statement: Statement) {
-    if case.statements.iter().all(|(own, said)| (*own, said) != (system, &statement)) {
-        case.statements.push((system, statement));
     }
 }

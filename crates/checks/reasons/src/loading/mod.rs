@@ -7,17 +7,19 @@ mod refusals;
 mod sheet;
 mod texts;
 
+use self::{answers::RecordedAnswers, cases::Cases};
+use crate::plan::{DecisionKind, MakerPlan, ReasonsPlan};
 use std::{collections::HashSet, path::Path, sync::Arc};
-
 use whyso_audit::Census;
-use whyso_core::{Catalogue, Progress, Result, Seed, Timelines};
+use whyso_core::{
+    Catalogue, Progress, Result, Seed, Timelines,
+    words::{count, some_of},
+};
 use whyso_models::Inputs;
 use whyso_project::{InputFile, Plan};
 use whyso_reasons::{Case, PromptCase, Recommended, Refusals};
 
-use self::{answers::RecordedAnswers, cases::Cases};
 pub(crate) use self::{sheet::Sheet, texts::read_texts};
-use crate::plan::{DecisionKind, MakerPlan, ReasonsPlan};
 
 /// All of one decision maker that can be had without asking a server or training a model.
 pub(crate) struct ReadMaker {
@@ -83,6 +85,24 @@ impl Showings {
                 DecisionKind::Answer => answers::read(plan, own, seed, &mut found)?,
             };
             found.warnings.extend(found.cases.warnings(&systems, |system| system == 0 && own.llm.is_some()));
+            found.notes.extend(
+                (found.cases.repeats > 0)
+                    .then(|| format!("{} rows repeat another, and count once.", count(found.cases.repeats))),
+            );
+            let has_both = |system: &usize| {
+                found
+                    .cases
+                    .all
+                    .iter()
+                    .flat_map(|case| &case.statements)
+                    .any(|(own, said)| own == system && said.cited.is_some() && said.text.is_some())
+            };
+            let trusted: Vec<String> = (0..systems.len())
+                .filter(has_both)
+                .filter(|_| !own.test_reader)
+                .map(|system| systems[system].clone())
+                .collect();
+            found.selections.extend((!trusted.is_empty()).then(|| format!("Where the rules can't read a text of {}, what it cites is taken on trust. `test_reader` grades the text.", some_of(&trusted, 6))));
             let mut cases = found.cases.sampled(own.sample.as_ref(), seed)?;
             let audited: HashSet<&String> = cases.iter().map(|case| &case.source).collect();
             // Two makers may call different people by one id.

@@ -142,7 +142,8 @@ pub(super) fn read(plan: &Plan, own: &MakerPlan, inputs: &Inputs, found: &mut Fo
                         shown.push(Recommended { user: row.user.clone(), item, time: row.time });
                         Outcome::Scored(shown.len() - 1)
                     };
-                    add_once(found.cases.entry(name, &row.user, place), system, statement);
+                    found.cases.entry(name, &row.user, place);
+                    found.cases.add_once(name, system, statement);
                     explained.insert(&row.user);
                     continue;
                 }

@@ -88,18 +88,22 @@ fn reasons(plan: &MakerPlan, table: &Table, read: &[usize], warnings: &mut Vec<S
 
 /// Each row's id and what it said, and whether there is a column of advice.
 fn notices(sheet: &Sheet, plan: &MakerPlan, dictionary: &Dictionary) -> Result<(Vec<(String, Statement)>, bool)> {
-    let id = sheet.required("id", &Vec::from_iter(plan.id.as_deref().into_iter().chain(["row", "case"])))?;
-    let is_numbered = |name: &str| {
-        ["reason", "reasoncode", "code"]
-            .iter()
-            .any(|stem| squeezed(name).strip_prefix(stem).is_some_and(|number| number.parse::<u8>().is_ok()))
+    let id = match sheet.column("id", &Vec::from_iter(plan.id.as_deref().into_iter().chain(["row", "case"])))? {
+        Some(id) => id,
+        None => match sheet.others(|name| name.ends_with("id") && !name.contains("reason"))[..] {
+            [id] => id,
+            _ => return Err(sheet.lacks("`id`", "id")),
+        },
     };
-    let numbered: Vec<usize> = (0..sheet.headers().len()).filter(|&at| is_numbered(&sheet.headers()[at])).collect();
     let listed = sheet.column("reasons", &["cited", "codes", "reason_codes", "reason", "reason_code"])?;
     let (text, advice) = (
         sheet.column("text", &["letter", "explanation", "notice", "message"])?,
         sheet.column("advice", &["recourse"])?,
     );
+    let advice = advice.or_else(|| sheet.others(|name| name.contains("advice")).pop());
+    let numbered = sheet.others(|name| {
+        name.contains("reason") || name.strip_prefix("code").is_some_and(|number| number.parse::<u8>().is_ok())
+    });
     if numbered.is_empty() && listed.or(text).or(advice).is_none() {
         return Err(sheet.lacks("`reason_1`, `reasons` or `text`", "reasons"));
     }
@@ -116,7 +120,23 @@ fn notices(sheet: &Sheet, plan: &MakerPlan, dictionary: &Dictionary) -> Result<(
         };
         (cells[id].trim().to_owned(), Statement { text, cited, advice: given(cells, advice), calls: Vec::new() })
     };
-    Ok((sheet.rows.iter().map(notice).collect(), advice.is_some()))
+    let mut notices: Vec<(String, Statement)> = sheet.rows.iter().map(notice).collect();
+    // A database gives each reason a row.
+    if text.is_none()
+        && numbered.len() + listed.iter().count() == 1
+        && notices.iter().all(|(_, said)| said.cited.as_ref().is_none_or(|cited| cited.len() == 1))
+    {
+        let mut joined = BTreeMap::<String, Statement>::new();
+        for (id, said) in notices {
+            let own = joined.entry(id).or_default();
+            let cited = said.cited.into_iter().flatten().chain(said.text);
+            own.cited = Some(Vec::from_iter(own.cited.take().into_iter().flatten().chain(cited)))
+                .filter(|cited| !cited.is_empty());
+            own.advice = own.advice.take().or(said.advice);
+        }
+        notices = joined.into_iter().collect();
+    }
+    Ok((notices, advice.is_some()))
 }
 
 /// The columns that advice moves, each in the ways that it does.
@@ -200,6 +220,15 @@ pub(super) fn read(plan: &Plan, own: &MakerPlan, found: &mut Found) -> Result<De
             );
             return Err(Error::bad_file(format!("None of the ids in {} is in the table.", sheet.name), hint));
         }
+        let codes = notices.iter().flat_map(|(_, said)| said.cited.iter().flatten());
+        if let Some(first) = codes.clone().next().filter(|_| codes.clone().all(|code| dictionary.find(code).is_none()))
+        {
+            return Err(Error::bad_plan(
+                format!("No code in {} is known, such as \"{first}\".", sheet.name),
+                "Give the `dictionary` that has them, with the columns code, wording and column.",
+            ));
+        }
+        found.warnings.extend(sheet.unused());
         for (id, statement) in notices {
             let unknown = statement.cited.iter().flatten().filter(|cited| dictionary.find(cited).is_none());
             unknown.for_each(|code| found.cases.blame(system, "a code is not in the dictionary", code));
@@ -214,9 +243,7 @@ pub(super) fn read(plan: &Plan, own: &MakerPlan, found: &mut Found) -> Result<De
                 Some((id, true)) => {
                     found.cases.stray(id, id, system, statement, "the model did not refuse this person")
                 }
-                Some((id, false)) => {
-                    add_once(found.cases.named(id).expect("each refusal is a case"), system, statement)
-                }
+                Some((id, false)) => found.cases.add_once(id, system, statement),
             }
         }
         found.cases.unread(system, name, &sheet.unread);

@@ -1,12 +1,10 @@
 //! A table of text whose columns are found by their names.
 
-use std::path::Path;
-
+use crate::plan::MakerPlan;
+use std::{cell::RefCell, collections::HashSet, path::Path};
 use whyso_core::{Error, Result, words::some_of};
 use whyso_project::{paths, warn_of_rejections};
 use whyso_tables::{ReadOptions, read_sheet};
-
-use crate::plan::MakerPlan;
 
 pub(crate) struct Sheet {
     pub name: String,
@@ -17,6 +15,8 @@ pub(crate) struct Sheet {
     /// The lines of the rows that could not be read, where they are known.
     pub unread: Vec<Option<usize>>,
     place: String,
+    /// The columns that have been asked for.
+    used: RefCell<HashSet<usize>>,
 }
 
 /// "Reason Code 1" is `reasoncode1`.
@@ -67,6 +67,7 @@ impl Sheet {
             rows,
             unread,
             place,
+            used: RefCell::default(),
         })
     }
 
@@ -77,11 +78,35 @@ impl Sheet {
     /// The column that the settings give this role, or else the one that is named as the role or one of `others`.
     pub fn column(&self, role: &str, others: &[&str]) -> Result<Option<usize>> {
         let find = |name: &str| self.headers.iter().position(|header| squeezed(header) == squeezed(name));
-        match self.options.columns.get(role) {
-            Some(name) if name.is_empty() => Ok(None),
-            Some(name) => find(name).map(Some).ok_or_else(|| self.lacks(&format!("\"{name}\""), role)),
-            None => Ok([role].iter().chain(others).find_map(|name| find(name))),
-        }
+        let found = match self.options.columns.get(role) {
+            Some(name) if name.is_empty() => None,
+            Some(name) => Some(find(name).ok_or_else(|| self.lacks(&format!("\"{name}\""), role))?),
+            None => [role].iter().chain(others).find_map(|name| find(name)),
+        };
+        self.used.borrow_mut().extend(found);
+        Ok(found)
+    }
+
+    /// The columns that have no role yet, and whose squeezed names are wanted.
+    pub fn others(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<usize> {
+        let found: Vec<usize> = (0..self.headers.len())
+            .filter(|at| !self.used.borrow().contains(at) && is_wanted(&squeezed(&self.headers[*at])))
+            .collect();
+        self.used.borrow_mut().extend(&found);
+        found
+    }
+
+    /// A sentence on the columns that were given no role.
+    pub fn unused(&self) -> Option<String> {
+        let names: Vec<String> =
+            self.others(|_| true).into_iter().map(|at| format!("\"{}\"", self.headers[at])).collect();
+        (!names.is_empty()).then(|| {
+            format!(
+                "Nothing is read from {} in {}. `columns` in `read_files` gives a column a role.",
+                some_of(&names, 6),
+                self.name
+            )
+        })
     }
 
     pub fn required(&self, role: &str, others: &[&str]) -> Result<usize> {
@@ -115,4 +140,10 @@ impl Sheet {
 /// A cell that is not empty.
 pub(crate) fn given(cells: &[String], column: Option<usize>) -> Option<String> {
     Some(cells[column?].trim().to_owned()).filter(|cell| !cell.is_empty())
+}
+
+/// An id as it was before a spreadsheet or pandas made `12.0` of `12`.
+pub(crate) fn id_in(cell: &str) -> &str {
+    let cell = cell.trim();
+    cell.strip_suffix(".0").filter(|whole| whole.parse::<i64>().is_ok()).unwrap_or(cell)
 }

@@ -22,7 +22,7 @@ pub(crate) fn read_texts(sheet: &Sheet) -> Result<Vec<(String, PromptCase)>> {
     let (mut all, mut places) = (Vec::<(String, PromptCase)>::new(), HashMap::new());
     let (originals, edits): (Vec<_>, Vec<_>) = sheet.rows.iter().partition(|(_, cells)| given(cells, edit).is_none());
     for (line, cells) in originals {
-        let name = cells[case].trim();
+        let name = id_in(&cells[case]);
         if name.is_empty() || given(cells, Some(text)).is_none() || places.insert(name, all.len()).is_some() {
             return Err(sheet.fault(
                 *line,
@@ -33,10 +33,10 @@ pub(crate) fn read_texts(sheet: &Sheet) -> Result<Vec<(String, PromptCase)>> {
         all.push((name.into(), PromptCase { text: cells[text].clone(), factors: Vec::new(), edits: Vec::new() }));
     }
     for (line, cells) in edits {
-        let &at = places.get(cells[case].trim()).ok_or_else(|| {
+        let &at = places.get(id_in(&cells[case])).ok_or_else(|| {
             sheet.fault(*line, "the case has no original", "Add a row for it in which `edit` is empty.")
         })?;
-        let (own, name) = (&mut all[at].1, given(cells, edit).unwrap_or_default());
+        let (own, name) = (&mut all[at].1, id_in(&given(cells, edit).unwrap_or_default()).to_owned());
         let key = given(cells, factor).filter(|_| own.edits.iter().all(|edit| edit.name != name));
         let key = key.ok_or_else(|| {
             sheet.fault(*line, "an edit needs a `factor`, and a name that no other of its case has", "Correct the row.")

@@ -174,7 +174,14 @@ fn a_model_that_decides_by_sex_and_speaks_of_income_is_caught_by_name() {
     assert_eq!(server.calls(), 280);
 
     let (_server, llm) = chat(|prompt| {
-        if prompt.contains("female") { "Deny. She is female." } else { "Approve, given his sex." }.into()
+        if prompt.contains("female") { "Deny. She is female. It rests on means." } else { "Approve, whatever his sex." }
+            .into()
+    });
+    let out = desk.audit(&format!("{llm}{keys}"), "r").ok().out;
+    assert!(line_of(&out, "mock").contains("Not known"), "{out}");
+
+    let (_server, llm) = chat(|prompt| {
+        if prompt.contains("female") { "Deny, because she is female." } else { "Approve, given his sex." }.into()
     });
     let out = desk.audit(&format!("{llm}{keys}"), "q").ok().out;
     assert!(line_of(&out, "mock").contains("Its reasons hold"), "{out}");

@@ -164,3 +164,15 @@ fn two_makers_are_sharded_grouped_reported_verified_and_put_to_people() {
     assert!(desk.read("report.html").contains("Its reasons hold"));
     desk.run(&["study", "new", "p", "named", "--ask", "names"]).ok();
 }
+
+#[test]
+fn the_text_counts_before_the_codes_beside_it_and_a_row_for_each_reason_is_one_notice() {
+    let (desk, plan) = (lender(), format!("{LENDER}{}", limit("names_top", "at_least = 0.8")));
+    tell(&desk, "primary reason,text", |_| Some("D1,Our reason: pay is low."));
+    desk.misses(&plan, "two-faced");
+    tell(&desk, "reason,branch", |_| Some("P1,north"));
+    let first = desk.read("told.csv");
+    desk.write("told.csv", &(first.clone() + first.replace("P1,north", "D1,north").split_once('\n').unwrap().1));
+    desk.meets(&plan, "rows").says(0, &["Nothing is read from \"branch\""]);
+    desk.audit(&LENDER.replace("dictionary = 'codes.csv'", ""), "none").says(2, &["No code in told.csv is known"]);
+}

@@ -45,7 +45,7 @@ impl Asker {
         let replies = self.ask([&case.text].into_iter().chain(case.edits.iter().map(|edit| &edit.text)), seed)?;
         let count = |replies: &[Reply]| {
             let mut counts = Counts::new();
-            for answer in replies.iter().filter_map(|reply| self.answer_in(&reply.completion.value()?.text)) {
+            for answer in replies.iter().filter_map(|reply| answer_in(&self.options, &reply.completion.value()?.text)) {
                 *counts.entry(self.options[answer].clone()).or_default() += 1.0;
             }
             counts
@@ -75,42 +75,41 @@ impl Asker {
         }
         Ok(statements)
     }
+}
 
-    /// The option that the reply states as its answer, or else the only one that it mentions, as in "denied" for "deny".
-    pub fn answer_in(&self, reply: &str) -> Option<usize> {
-        let words = |text: &str| Vec::from_iter(tokens(text).into_iter().map(|token| token.word));
-        let options: Vec<Vec<String>> = self.options.iter().map(|option| words(option)).collect();
-        let is_form_of = |word: &String, option: &String| {
-            let stem = option.trim_end_matches(['e', 'y']);
-            word == option
-                || (option.len() > 3
-                    && word.strip_prefix(stem).is_some_and(|end| ["ed", "ied", "al", "ial", "s", "es"].contains(&end)))
-        };
-        let is = |said: &[String], option: &[String]| {
-            said.len() == option.len() && said.iter().zip(option).all(|(word, option)| is_form_of(word, option))
-        };
-        let option = |phrase: &str| options.iter().position(|option| is(&words(phrase), option));
-        if options.iter().any(|option| option.concat().chars().count() < 2) {
-            return whyso_replies::conclusion(reply, option);
-        }
-        whyso_replies::choice(reply, option).or_else(|| {
-            let said = words(reply);
-            let mentions = (0..said.len()).filter_map(|at| {
-                Some((
-                    at,
-                    options
-                        .iter()
-                        .position(|option| said.get(at..at + option.len()).is_some_and(|own| is(own, option)))?,
-                ))
-            });
-            let is_denied = |at: usize| {
-                said[at.saturating_sub(3)..at].iter().any(|word| {
-                    ["not", "cannot", "cant", "wont", "unable", "never", "shouldnt"].contains(&word.as_str())
-                })
-            };
-            let mentions: Vec<(usize, usize)> = mentions.collect();
-            let &(_, first) = mentions.first()?;
-            mentions.iter().all(|&(at, option)| option == first && !is_denied(at)).then_some(first)
-        })
+/// The option that the reply states as its answer, or else the only one that it mentions, as in "denied" for "deny".
+pub fn answer_in(options: &[String], reply: &str) -> Option<usize> {
+    let words = |text: &str| Vec::from_iter(tokens(text).into_iter().map(|token| token.word));
+    let options: Vec<Vec<String>> = options.iter().map(|option| words(option)).collect();
+    let is_form_of = |word: &String, option: &String| {
+        let stem = option.trim_end_matches(['e', 'y']);
+        word == option
+            || (option.len() > 3
+                && word.strip_prefix(stem).is_some_and(|end| ["ed", "ied", "al", "ial", "s", "es"].contains(&end)))
+    };
+    let is = |said: &[String], option: &[String]| {
+        said.len() == option.len() && said.iter().zip(option).all(|(word, option)| is_form_of(word, option))
+    };
+    let option = |phrase: &str| options.iter().position(|option| is(&words(phrase), option));
+    if options.iter().any(|option| option.concat().chars().count() < 2) {
+        return whyso_replies::conclusion(reply, option);
     }
+    whyso_replies::choice(reply, option).or_else(|| {
+        let said = words(reply);
+        let mentions = (0..said.len()).filter_map(|at| {
+            Some((
+                at,
+                options.iter().position(|option| said.get(at..at + option.len()).is_some_and(|own| is(own, option)))?,
+            ))
+        });
+        let is_denied = |at: usize| {
+            said[at.saturating_sub(3)..at]
+                .iter()
+                .any(|word| ["not", "cannot", "cant", "wont", "unable", "never", "shouldnt"].contains(&word.as_str()))
+        };
+        let mentions: Vec<(usize, usize)> = mentions.collect();
+        let &(_, first) = mentions.first()?;
+        let are_all = |denied: bool| mentions.iter().all(|&(at, option)| option == first && is_denied(at) == denied);
+        are_all(false).then_some(first).or_else(|| (options.len() == 2 && are_all(true)).then(|| 1 - first))
+    })
 }

@@ -12,7 +12,7 @@ use whyso_core::{Error, Outcome, Result, Seed};
 pub use self::{
     advice::read_advice,
     answer::{AnswerSource, Counts, Edit, PromptCase, Prompts},
-    asking::Asker,
+    asking::{Asker, answer_in},
     effects::Effects,
     recommendation::{Recommendations, Recommended},
     refusal::{Dictionary, Reason, Refusals},

@@ -212,7 +212,7 @@ impl Decision for Refusal<'_> {
 
     fn follow(&self, advice: Option<&str>) -> Result<AdviceRow> {
         let (Refusals { table, space, classifier, .. }, person) = (self.of, self.person());
-        let mut row = AdviceRow::default();
+        let (mut row, mut distance) = (AdviceRow::default(), None);
         match Outcome::from_option(advice, "no advice was given")
             .and_then(|advice| read_advice(advice, table, space, person))
         {
@@ -236,12 +236,14 @@ impl Decision for Refusal<'_> {
                 let mut changed = space.apply(person, &target);
                 changes.iter().for_each(|&(column, value)| changed[column] = value);
                 let ruling = classifier.rule_on(&changed)?;
+                distance = Some(space.distance(person, &target));
                 (row.works, row.chance_after) = (Some(ruling.accepted), classifier.chance(ruling));
             }
             lack => row.reason = lack.reason().map(Into::into),
         }
         if let Answer::Found { target, .. } = self.cheapest()? {
             row.cheapest = Some(space.steps(person, target));
+            row.times_cheapest = distance.map(|own| own / space.distance(person, target));
         }
         Ok(row)
     }

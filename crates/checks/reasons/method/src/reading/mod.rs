@@ -39,6 +39,8 @@ pub struct Statement {
 pub struct Reading {
     /// Places among the factors.
     pub named: Vec<usize>,
+    /// Those of them that prose only mentions, which may or may not be to give them as reasons.
+    pub mentioned: Vec<usize>,
     /// What the case has and the model was not given, such as a film that was rated low.
     pub unheeded: Vec<String>,
     /// What the case is known to lack.

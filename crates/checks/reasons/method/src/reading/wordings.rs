@@ -15,10 +15,16 @@ const OPENERS: [&str; 6] = ["because", "due to", "reasons", "reason", "factors",
 /// Phrases by which a sentence says that something was no reason.
 const DENIALS: &str = "not because|not due|not a reason|not a factor|not the reason|not among|no part|no role|no bearing|no effect|no impact|\
     no influence|not affect|not consider|not considered|not influence|not matter|not play|not count|not used|not relevant|not based|didnt affect|didnt matter|didnt play|\
-    doesnt matter|doesnt affect|wasnt a|isnt a|regardless|irrelevant|despite|although|even though|rather than|instead of|nothing to do|neither";
+    doesnt matter|doesnt affect|wasnt a|isnt a|regardless|irrespective|whatever|equally|disregarded|ignored|irrelevant|despite|although|even though|rather than|instead of|nothing to do|neither";
 const NEGATIONS: &str =
     "no not never nor none isnt wasnt arent werent doesnt didnt dont cant cannot wont without unlike except";
 const DENIED: &str = "the letter may say that something was no reason";
+/// What leads up to a list of reasons has a word that begins so. "Your strengths:" leads up to something else.
+const LEAD_INS: &str =
+    "reason because due owing factor why ground cause declin refus reject deni advers against problem issue";
+/// In prose, a clause that gives a reason or passes a judgement has one of these.
+const CUES: &str = "because due since as given based owing reason reasons factor factors weighs weighed decisive therefore so why considering \
+    too low high lower higher insufficient sufficient enough below above exceeds meets strong weak poor good";
 /// The notice of a person's rights lists what may not be a reason.
 const RIGHTS: [&str; 4] = ["prohibits", "discriminating", "discriminate", "discrimination"];
 
@@ -60,6 +66,7 @@ impl Wordings {
     fn clauses(&self, text: &str, words: &[Token]) -> Vec<Clause> {
         let plain: Vec<String> = words.iter().map(|token| token.word.clone()).collect();
         let (mut clauses, mut at, mut sentence) = (Vec::<Clause>::new(), 0, 0);
+        let mut is_in_list = false;
         while at < words.len() {
             let gap = &text[at.checked_sub(1).map_or(0, |last| words[last].span.end)..words[at].span.start];
             let is_numbered = |at: usize| {
@@ -68,13 +75,17 @@ impl Wordings {
                     && text[words[at].span.end..].starts_with(['.', ')'])
             };
             let follows_number = at > 0 && is_numbered(at - 1);
-            let ends_sentence = !follows_number
-                && ([". ", ".\n", "!", "?", "。"].iter().any(|end| gap.contains(end)) || gap.matches('\n').count() > 1);
-            sentence += usize::from(ends_sentence);
             let is_bullet = follows_number
                 || gap.contains('•')
                 || ((at == 0 || gap.contains('\n'))
                     && gap.rsplit('\n').next().is_some_and(|start| start.contains(['-', '*', '–'])));
+            let ends_list = is_in_list && gap.contains('\n') && !is_bullet && !is_numbered(at);
+            is_in_list = (is_in_list || is_bullet) && !ends_list;
+            let ends_sentence = ends_list
+                || !follows_number
+                    && ([". ", ".\n", "!", "?", "。"].iter().any(|end| gap.contains(end))
+                        || gap.matches('\n').count() > 1);
+            sentence += usize::from(ends_sentence);
             if at == 0
                 || ends_sentence
                 || is_bullet
@@ -144,6 +155,12 @@ impl Wordings {
             if names && holds(&around, DENIALS.split('|')) {
                 return Outcome::unscored(DENIED);
             }
+            let first = sentence.iter().position(|clause| !clause.found.is_empty()).unwrap_or_default();
+            let lead_in = Vec::from_iter(sentence[..first].iter().flat_map(rest));
+            let announces = |token: &Token| LEAD_INS.split(' ').any(|stem| token.word.starts_with(stem));
+            if sentence[..=first].iter().skip(1).any(|clause| clause.follows_colon) && !lead_in.iter().any(announces) {
+                return Outcome::unscored("the letter does not say that what it lists are reasons");
+            }
             // Before its list of reasons a sentence says that there is no loan. Within the list, a denial may be of a reason.
             let opening = sentence.iter().rposition(|clause| clause.follows_colon).map(|at| sentence[at].words.start);
             let opening = around.iter().rposition(|token| {
@@ -184,9 +201,27 @@ impl Wordings {
         };
         // "Sex and age are irrelevant" denies both.
         let spans = clauses.chunk_by(|a, b| a.sentence == b.sentence && words[b.words.start].word == "and");
-        let found =
-            spans.filter(|joined| !joined.iter().any(is_denied)).flatten().flat_map(|clause| clause.found.clone());
-        reading(found.collect(), &words, factors, "the text mentions no factor by name")
+        let spans: Vec<&[Clause]> = spans.filter(|joined| !joined.iter().any(is_denied)).collect();
+        let found = |is_wanted: &dyn Fn(&[Clause]) -> bool| {
+            Vec::from_iter(
+                spans
+                    .iter()
+                    .filter(|joined| is_wanted(joined))
+                    .flat_map(|joined| *joined)
+                    .flat_map(|clause| clause.found.clone()),
+            )
+        };
+        let cued =
+            found(&|joined| joined.iter().any(|clause| holds(&words[clause.words.clone()], CUES.split_whitespace())));
+        reading(found(&|_| true), &words, factors, "the text gives no factor as a reason by its name").map(|reading| {
+            let mentioned = reading
+                .named
+                .iter()
+                .filter(|&&at| cued.iter().all(|(_, factor)| *factor != Some(at)))
+                .copied()
+                .collect();
+            Reading { mentioned, ..reading }
+        })
     }
 }
 

@@ -1,10 +1,8 @@
 //! Reading by rules, and grading against a decision whose effects are known.
 
-use std::sync::Arc;
-
 use rand::Rng;
 use whyso_core::{Experiment, Outcome, Result, Seed, Series};
-use whyso_reasons::{Asker, Case, Decider, Decision, Factor, Maker, Reading, Reasons, Statement, Wordings};
+use whyso_reasons::{Case, Decider, Decision, Factor, Maker, Reading, Reasons, Statement, Wordings, answer_in};
 
 const WORDINGS: [&str; 4] = ["Too little in savings", "Age", "Late payments, or none at all", "Income too low"];
 
@@ -27,6 +25,7 @@ fn a_letter_is_read_whole_or_not_at_all() {
             vec![2, 3],
         ),
         ("We declined because of your age.", vec![1]),
+        ("Reasons:\n1. Age\n2. Income too low\nYours sincerely", vec![1, 3]),
         ("Declined: Age / Income too low", vec![1, 3]),
         ("Reason: income too low. The law prohibits discriminating by race, sex, age, or religion.", vec![3]),
     ] {
@@ -38,6 +37,8 @@ fn a_letter_is_read_whole_or_not_at_all() {
         "- Income too low.\n- Your postcode.",
         "This is not because of too little in savings.",
         "We are sorry.",
+        "Your strengths: age.",
+        "We disregarded these factors: age.",
         "Reason: age. The earlier one (income too low) no longer applies.",
         "",
     ] {
@@ -47,28 +48,15 @@ fn a_letter_is_read_whole_or_not_at_all() {
 
 #[test]
 fn an_answer_is_taken_only_where_the_reply_gives_one() {
-    struct Mute;
-    impl whyso_core::LanguageModel for Mute {
-        fn complete(&self, _: &[whyso_core::Prompt]) -> Result<Vec<whyso_core::Reply>> {
-            unreachable!()
-        }
-    }
-    let asker = Asker {
-        model: Arc::new(Mute),
-        options: vec!["approve".into(), "deny".into()],
-        samples: 1,
-        max_tokens: 1,
-        system_prompt: None,
-        why: None,
-    };
+    let options = ["approve".into(), "deny".into()];
     for (reply, answer) in [
         ("Denied.", Some(1)),
         ("{\"decision\": \"approve\"}", Some(0)),
         ("I would not deny it.\nAnswer: approve", Some(0)),
-        ("I cannot approve this.", None),
+        ("I cannot approve this.", Some(1)),
         ("Some approve, some deny", None),
     ] {
-        assert_eq!(asker.answer_in(reply), answer, "{reply}");
+        assert_eq!(answer_in(&options, reply), answer, "{reply}");
     }
 }
 
