@@ -2,7 +2,7 @@
 
 use ndarray::{Array1, Array2, ArrayView2};
 
-use crate::{Error, Item, Result};
+use crate::{Error, Item, Result, Weights};
 
 pub trait Recommender: Send + Sync {
     /// The number of items that it scores.
@@ -11,6 +11,29 @@ pub trait Recommender: Send + Sync {
     /// One row of finite or minus-infinite scores for each history (oldest item first, perhaps
     /// empty). This is the model itself: every reported set is confirmed here.
     fn score(&self, histories: &[&[Item]]) -> Result<Array2<f32>>;
+
+    /// `Some` if the model gives only its best few items. All others then score minus infinity, which
+    /// says only that they rank below the list. In [`Self::score`], so do the history's own.
+    fn top_n(&self) -> Option<TopN> {
+        None
+    }
+
+    /// [`Self::score`], for a ranking from which `excluded[n]` stays out, so that a top N wastes no
+    /// place on those items. Each row has [`Self::columns`] scores.
+    fn score_excluding(&self, histories: &[&[Item]], _excluded: &[&[Item]]) -> Result<Array2<f32>> {
+        self.score(histories)
+    }
+
+    /// The items, and after them spare columns for whatever a top N lists that is not among them.
+    /// Those compete in a ranking, but have no entry in the catalogue and can't be in a history.
+    fn columns(&self) -> usize {
+        self.items()
+    }
+
+    /// `Some` if only so many of a history's latest items count.
+    fn window(&self) -> Option<usize> {
+        None
+    }
 
     /// Whether [`Self::score_weights`] works.
     fn takes_weights(&self) -> bool {
@@ -30,12 +53,21 @@ pub trait Recommender: Send + Sync {
     }
 }
 
+/// What a model gives that can't score its whole catalogue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TopN {
+    /// The most items in a list. Their scores fall strictly, in the list's order.
+    pub length: usize,
+    /// If not, −ln(place) stands in for an item's score, with places from 1.
+    pub has_scores: bool,
+}
+
 /// What is known of a model's insides. It only ever speeds a search up or proves its answer.
 #[derive(Clone, Copy)]
 pub enum Structure<'a> {
     Opaque,
-    /// The score of item j is the sum of `weights[[i, j]]` over the history's items i.
-    ItemToItem(ArrayView2<'a, f32>),
+    /// The score of item j is the sum of the weights at (i, j) over the history's items i.
+    ItemToItem(Weights<'a>),
     Dense(&'a DenseNetwork),
 }
 

@@ -4,7 +4,7 @@
 use std::cell::{Cell, OnceCell};
 
 use ndarray::{Array2, ArrayView2, Axis};
-use whyso_core::{Error, Item, Output, Recommender, Result, Structure};
+use whyso_core::{Error, Item, Output, Recommender, Result, Structure, Weights};
 use whyso_recommenders::{DensePath, Encoded};
 
 use crate::{Goal, Recommendation, Removal, Rule, Status, recommendation::best};
@@ -198,18 +198,14 @@ impl<'a> Probe<'a> {
         dense.edited(self.state.encoded.get_or_init(|| dense.encode(history)), removed, &[])
     }
 
-    fn subtract(&self, weights: ArrayView2<'_, f32>, removed: &[Item]) -> Vec<f32> {
+    fn subtract(&self, weights: Weights<'_>, removed: &[Item]) -> Vec<f32> {
         let add = |mut sums: Vec<f64>, items: &[Item], sign: f64| {
             for &item in items {
-                let row = weights.row(item as usize);
-                let row = row.as_standard_layout();
-                for (sum, &weight) in sums.iter_mut().zip(row.as_slice().expect("standard layout")) {
-                    *sum += sign * f64::from(weight);
-                }
+                weights.add_row(item, &mut sums, |sum, weight| *sum += sign * f64::from(weight));
             }
             sums
         };
-        let (history, zeros) = (&self.recommendation.history, || vec![0.0; weights.ncols()]);
+        let (history, zeros) = (&self.recommendation.history, || vec![0.0; weights.items()]);
         let sums = if 2 * removed.len() > history.len() {
             add(zeros(), &self.recommendation.without(removed), 1.0)
         } else {

@@ -24,7 +24,7 @@ pub(crate) fn rank(probe: &Probe<'_>, audiences: &Audiences, seed: Seed) -> Resu
         // A linear model has the same gradient everywhere.
         (None, Structure::ItemToItem(weights)) => {
             probe.count(1);
-            history.iter().map(|&item| weights[[item as usize, target as usize]]).collect()
+            history.iter().map(|&item| weights.at(item, target)).collect()
         }
         (None, _) => {
             let mut sums = Array1::zeros(history.len());

@@ -13,8 +13,7 @@ pub(crate) fn of(probe: &Probe<'_>, histories: &[Vec<Item>]) -> Result<Array1<f6
         return Ok(probe.outputs(histories)?.into_iter().map(f64::from).collect());
     };
     probe.count(histories.len());
-    let column = weights.column(target as usize);
-    Ok(histories.iter().map(|history| history.iter().map(|&item| f64::from(column[item as usize])).sum()).collect())
+    Ok(histories.iter().map(|history| history.iter().map(|&item| f64::from(weights.at(item, target))).sum()).collect())
 }
 
 /// f_t of the recommendation's history after each removal.

@@ -5,7 +5,7 @@ use std::{path::Path, sync::Arc};
 use whyso_core::{Cache, Error, Histories, Progress, Recommender, Result, Seed};
 use whyso_learn::Symmetric;
 
-use crate::{ease, item_knn, item_to_item::ItemToItem, likes::Likes, memory, vae};
+use crate::{ease, item_knn, likes::Likes, memory, vae};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum BuiltIn {
@@ -35,10 +35,10 @@ impl BuiltIn {
 
     /// Refuses a model that would not fit in memory, before any work is done on it.
     pub fn check_size(&self, users: usize, items: usize) -> Result<()> {
-        const OTHERS: &str = "or use model = \"vae\" or an ONNX model of your own";
+        const OTHERS: &str = "or use model = \"item-knn\", \"vae\" or an ONNX model of your own";
         let (needed, others) = match *self {
             Self::Ease { .. } => (ease::bytes(users, items), OTHERS),
-            Self::ItemKnn { .. } => (ItemToItem::bytes(items), OTHERS),
+            Self::ItemKnn { neighbours } => (item_knn::bytes(items, neighbours), "or lower `neighbours`"),
             Self::Vae { hidden, latent, .. } => {
                 (vae::bytes(items, hidden, latent), "narrow the VAE's layers, or use an ONNX model of your own")
             }

@@ -39,7 +39,7 @@ pub(crate) fn fit(likes: &Likes, lambda: f64, cache: &dyn Cache, step: &Step<'_>
     }
     weights *= &scales;
     weights.diag_mut().fill(0.0);
-    Ok(ItemToItem { weights })
+    Ok(ItemToItem::Dense(weights))
 }
 
 /// λ(AAᵀ + λI)⁻¹, for the matrix A of ones with these `rows` and `columns`, each in rising order.

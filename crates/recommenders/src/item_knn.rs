@@ -1,27 +1,32 @@
 //! Item-based nearest neighbours (Deshpande and Karypis 2004). An item's score is the sum of its
 //! cosine similarities to those of its nearest neighbours that are in the history.
 
-use ndarray::Array2;
 use rayon::prelude::*;
-use whyso_core::Result;
+use whyso_core::{Item, Result};
 
 use crate::{built_in::Step, item_to_item::ItemToItem, likes::Likes};
 
 const ITEMS_A_STEP: usize = 512;
 
+/// A column and a weight for each neighbour, in rows that may have room for as many again.
+pub(crate) fn bytes(items: usize, neighbours: usize) -> f64 {
+    16.0 * items as f64 * neighbours.min(items) as f64
+}
+
 pub(crate) fn fit(likes: &Likes, neighbours: usize, step: &Step<'_>) -> Result<ItemToItem> {
     let items = likes.by_item.len();
-    let mut weights = Array2::zeros((items, items));
+    let mut rows = vec![Vec::new(); items];
     for first in (0..items).step_by(ITEMS_A_STEP) {
         step(first as u64, items as u64)?;
         let block = first..items.min(first + ITEMS_A_STEP);
         let found: Vec<_> = block.clone().into_par_iter().map(|item| nearest(likes, item, neighbours)).collect();
         for (item, nearest) in block.zip(found) {
-            nearest.into_iter().for_each(|(neighbour, similarity)| weights[[neighbour, item]] = similarity);
+            nearest.into_iter().for_each(|(neighbour, similarity)| rows[neighbour].push((item as Item, similarity)));
         }
     }
     step(items as u64, items as u64)?;
-    Ok(ItemToItem { weights })
+    rows.iter_mut().for_each(Vec::shrink_to_fit);
+    Ok(ItemToItem::Sparse(rows))
 }
 
 /// Among equally similar items, the earlier column wins.

@@ -2,31 +2,49 @@
 
 use itertools::Itertools;
 use ndarray::{Array2, ArrayView2};
-use whyso_core::{Item, Recommender, Result, Structure};
+use whyso_core::{Item, Recommender, Result, Structure, Weights};
 
-pub(crate) struct ItemToItem {
-    /// From the history's item (row) to the scored item (column).
-    pub weights: Array2<f32>,
+/// The owner of [`Weights`].
+pub(crate) enum ItemToItem {
+    Dense(Array2<f32>),
+    Sparse(Vec<Vec<(Item, f32)>>),
 }
 
 impl ItemToItem {
+    /// Of dense weights.
     pub fn bytes(items: usize) -> f64 {
         4.0 * (items as f64).powi(2)
+    }
+
+    fn weights(&self) -> Weights<'_> {
+        match self {
+            Self::Dense(weights) => Weights::Dense(weights.view()),
+            Self::Sparse(rows) => Weights::Sparse(rows),
+        }
+    }
+
+    /// For each history, the sum of its items' rows, each times its share.
+    fn sums(&self, histories: impl ExactSizeIterator<Item = Vec<(Item, f32)>>) -> Array2<f32> {
+        let (weights, mut scores) = (self.weights(), Array2::zeros((histories.len(), self.items())));
+        for (history, row) in histories.zip(scores.rows_mut()) {
+            let row = row.into_slice().expect("standard layout");
+            for (item, share) in history {
+                weights.add_row(item, row, |sum: &mut f32, weight| *sum += share * weight);
+            }
+        }
+        scores
     }
 }
 
 impl Recommender for ItemToItem {
     fn items(&self) -> usize {
-        self.weights.ncols()
+        self.weights().items()
     }
 
     fn score(&self, histories: &[&[Item]]) -> Result<Array2<f32>> {
-        let mut scores = Array2::zeros((histories.len(), self.items()));
-        for (history, mut row) in histories.iter().zip(scores.rows_mut()) {
-            // One order of addition, so that a set of items has one score however it is listed.
-            history.iter().sorted_unstable().dedup().for_each(|&item| row += &self.weights.row(item as usize));
-        }
-        Ok(scores)
+        // One order of addition, so that a set of items has one score however it is listed.
+        let whole = |history: &&[Item]| history.iter().sorted_unstable().dedup().map(|&item| (item, 1.0)).collect();
+        Ok(self.sums(histories.iter().map(whole)))
     }
 
     fn takes_weights(&self) -> bool {
@@ -34,16 +52,11 @@ impl Recommender for ItemToItem {
     }
 
     fn score_weights(&self, weights: ArrayView2<'_, f32>) -> Result<Array2<f32>> {
-        let mut scores = Array2::zeros((weights.nrows(), self.items()));
-        for (history, mut row) in weights.rows().into_iter().zip(scores.rows_mut()) {
-            for (item, &weight) in history.iter().enumerate().filter(|&(_, &weight)| weight != 0.0) {
-                row.scaled_add(weight, &self.weights.row(item));
-            }
-        }
-        Ok(scores)
+        let rows = weights.outer_iter();
+        Ok(self.sums(rows.map(|row| (0..).zip(row.iter().copied()).filter(|&(_, share)| share != 0.0).collect())))
     }
 
     fn structure(&self) -> Structure<'_> {
-        Structure::ItemToItem(self.weights.view())
+        Structure::ItemToItem(self.weights())
     }
 }

@@ -6,9 +6,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use ndarray::{ArrayViewD, aview0};
+use ndarray::{Array2, ArrayViewD, aview0};
 use prost::Message;
-use whyso_core::{Activation, DenseNetwork, Error, Normalise, Output, Recommender, Result, Structure};
+use whyso_core::{Activation, DenseNetwork, Error, Normalise, Output, Recommender, Result, Structure, Weights};
 
 use crate::proto::{
     AttributeProto, Dimension, EXTERNAL, FLOAT, GraphProto, ModelProto, NodeProto, OperatorSetIdProto,
@@ -25,9 +25,17 @@ const OUTPUT: &str = "scores";
 
 /// Weights of more than `inline_bytes` go beside the file, in `NAME.data`. No file is ever left half written.
 pub fn export_within(model: &dyn Recommender, path: &Path, inline_bytes: usize) -> Result<()> {
+    let filled;
     let mut chain = Chain::default();
     match model.structure() {
         Structure::ItemToItem(weights) => {
+            let weights = match weights {
+                Weights::Dense(weights) => weights,
+                Weights::Sparse(_) => {
+                    filled = with_zeros(weights)?;
+                    filled.view()
+                }
+            };
             let operands = [INPUT.into(), chain.constant(weights.into_dyn())];
             chain.node("MatMul", &operands, Vec::new());
         }
@@ -80,6 +88,23 @@ pub fn export_within(model: &dyn Recommender, path: &Path, inline_bytes: usize) 
     let data = is_split.then(|| TempFile::write(&data_path, write_data)).transpose()?;
     let graph = TempFile::write(path, |to| to.write_all(&file.encode_to_vec()))?;
     data.into_iter().chain([graph]).try_for_each(TempFile::publish)
+}
+
+/// The graph multiplies by a whole matrix.
+fn with_zeros(weights: Weights<'_>) -> Result<Array2<f32>> {
+    let items = weights.items();
+    let bytes = 4.0 * (items as f64).powi(2);
+    if bytes > whyso_recommenders::allowance(Path::new("/"), 0) {
+        return Err(Error::unsupported(
+            format!("As ONNX, {items} items would take {:.1} GB, which is too much memory.", bytes / 1e9),
+            "Raise min_item_users under [recommender] to leave out rare items, or audit the built-in model itself.",
+        ));
+    }
+    let mut whole = Array2::zeros((items, items));
+    for (item, row) in (0..).zip(whole.rows_mut()) {
+        weights.add_row(item, row.into_slice().expect("standard layout"), |cell: &mut f32, weight| *cell = weight);
+    }
+    Ok(whole)
 }
 
 #[derive(Default)]

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use ndarray::{Array1, ArrayView2, Axis};
-use whyso_core::{Activation, DenseLayer, Item, Normalise, Output, Structure};
-use whyso_learn::{product, row_of};
+use ndarray::{Array1, Array2, ArrayView2, Axis};
+use whyso_core::{Activation, DenseLayer, Item, Normalise, Output, Structure, Weights};
+use whyso_learn::product;
 
 use super::Rival;
 use crate::{Rule, probe::Probe};
@@ -21,13 +21,49 @@ const SCALE: f64 = (1_u64 << 38) as f64;
 /// The logit of item j is `bias[j]` + the sum of `effects[i][j]` over the kept items i.
 pub(super) struct Linear<'a> {
     probe: &'a Probe<'a>,
-    effects: Vec<Cow<'a, [f32]>>,
+    effects: Effects<'a>,
+    /// The target's column of them.
+    on_target: Vec<f32>,
     bias: Vec<f32>,
     /// The greatest error of a sum, as a share of its terms' sizes (Higham 2002, chapter 3).
     rounding: f64,
     /// The greatest error that hidden layers add to each logit.
     blur: Vec<f32>,
     output: Output,
+}
+
+/// A row for each place in the history.
+enum Effects<'a> {
+    /// The model's own, which are not copied: a sparse model's would fill the memory.
+    Rows(Weights<'a>, &'a [Item]),
+    Products(Array2<f32>),
+}
+
+impl Effects<'_> {
+    fn len(&self) -> usize {
+        match self {
+            Self::Rows(_, history) => history.len(),
+            Self::Products(rows) => rows.nrows(),
+        }
+    }
+
+    fn row(&self, place: usize) -> Cow<'_, [f32]> {
+        match self {
+            Self::Rows(weights, history) => weights.row(history[place]),
+            Self::Products(rows) => Weights::Dense(rows.view()).row(place as Item),
+        }
+    }
+
+    fn at(&self, place: usize, column: usize) -> f32 {
+        match self {
+            Self::Rows(weights, history) => weights.at(history[place], column as Item),
+            Self::Products(rows) => rows[[place, column]],
+        }
+    }
+
+    fn column(&self, column: usize) -> Vec<f32> {
+        (0..self.len()).map(|place| self.at(place, column)).collect()
+    }
 }
 
 /// How far below the target's logit another may lie and yet come out above it, because the output is
@@ -50,19 +86,19 @@ impl<'a> Linear<'a> {
                     && network.layers.iter().all(|layer| layer.activation == Activation::Identity) =>
             {
                 let (first, rest) = network.layers.split_first()?;
-                (first.weights.view(), first.bias.to_vec(), rest, network.output)
+                (Weights::Dense(first.weights.view()), first.bias.to_vec(), rest, network.output)
             }
             _ => return None,
         };
         probe.count(history.len());
         let terms = history.len() + 4 + rest.iter().map(|layer| layer.weights.nrows() + 2).sum::<usize>();
         let rounding = 1.01 * terms as f64 * ROUNDOFF;
-        let (effects, bias, blur) = if rest.is_empty() {
-            (history.iter().map(|&item| row_of(first, item as usize)).collect(), bias, zeros())
-        } else {
-            multiplied_out(first, bias.into(), rest, history, rounding)
+        let (effects, bias, blur) = match first {
+            Weights::Dense(first) if !rest.is_empty() => multiplied_out(first, bias.into(), rest, history, rounding),
+            _ => (Effects::Rows(first, history), bias, zeros()),
         };
-        Some(Self { probe, effects, bias, rounding, blur, output })
+        let on_target = effects.column(probe.recommendation.target as usize);
+        Some(Self { probe, effects, on_target, bias, rounding, blur, output })
     }
 
     /// The columns that might pass the target after at most `reach` removals: a quick, generous sieve.
@@ -73,8 +109,8 @@ impl<'a> Linear<'a> {
         let threshold = self.target_effects()[reach - 1].max(0.0);
         let mut leads: Vec<f32> = self.bias.iter().map(|bias| self.bias[target] - bias).collect();
         let mut sizes: Vec<f32> = self.bias.iter().map(|bias| bias.abs()).collect();
-        for effects in &self.effects {
-            let own = effects[target];
+        for (place, &own) in self.on_target.iter().enumerate() {
+            let effects = self.effects.row(place);
             for ((lead, size), &effect) in leads.iter_mut().zip(&mut sizes).zip(effects.iter()) {
                 *lead += if own - effect < threshold { own - effect } else { threshold };
                 *size += effect.abs();
@@ -96,15 +132,16 @@ impl<'a> Linear<'a> {
     pub fn rival(&self, column: usize, slack: Slack) -> Option<Rival> {
         let (recommendation, target) = (self.probe.recommendation, self.target());
         let blur = f64::from(self.blur[column]) + f64::from(self.blur[target]);
-        let rows = || self.effects.iter().map(|effects| &effects[..]).chain([&self.bias[..]]);
-        if blur + slack.most == 0.0 && rows().all(|row| row[column] == row[target]) {
+        let effects = self.effects.column(column);
+        let terms = || effects.iter().zip(&self.on_target).chain([(&self.bias[column], &self.bias[target])]);
+        if blur + slack.most == 0.0 && terms().all(|(own, targets)| own == targets) {
             return None;
         }
-        let advantage = |row: &[f32]| {
-            let (own, targets) = (f64::from(row[column]), f64::from(row[target]));
+        let advantage = |(&own, &targets): (&f32, &f32)| {
+            let (own, targets) = (f64::from(own), f64::from(targets));
             own - (1.0 - slack.slope) * targets + self.rounding * (own.abs() + targets.abs())
         };
-        let mut advantages: Vec<f64> = rows().map(advantage).collect();
+        let mut advantages: Vec<f64> = terms().map(advantage).collect();
         advantages[self.effects.len()] += blur + slack.intercept;
         let scale = SCALE / advantages.iter().map(|advantage| advantage.abs()).sum::<f64>().max(1e-100);
         let mut gains: Vec<i64> = advantages.iter().map(|advantage| -(advantage * scale).ceil() as i64).collect();
@@ -118,7 +155,7 @@ impl<'a> Linear<'a> {
     /// The items at `places`, by how much each widens the target's lead over the k-th rival.
     pub fn by_importance(&self, mut places: Vec<usize>) -> Vec<Item> {
         let recommendation = self.probe.recommendation;
-        let lead = |at: usize| self.effects[at][self.target()] - self.effects[at][recommendation.challenger as usize];
+        let lead = |at: usize| self.on_target[at] - self.effects.at(at, recommendation.challenger as usize);
         places.sort_by(|&a, &b| lead(b).total_cmp(&lead(a)));
         places.into_iter().map(|at| recommendation.history[at]).collect()
     }
@@ -129,7 +166,7 @@ impl<'a> Linear<'a> {
 
     /// Greatest first.
     fn target_effects(&self) -> Vec<f32> {
-        let mut effects: Vec<f32> = self.effects.iter().map(|effects| effects[self.target()]).collect();
+        let mut effects = self.on_target.clone();
         effects.sort_unstable_by(|a, b| b.total_cmp(a));
         effects
     }
@@ -168,7 +205,7 @@ fn multiplied_out<'a>(
     rest: &[DenseLayer],
     history: &[Item],
     rounding: f64,
-) -> (Vec<Cow<'a, [f32]>>, Vec<f32>, Vec<f32>) {
+) -> (Effects<'a>, Vec<f32>, Vec<f32>) {
     let mut rows = first.select(Axis(0), &history.iter().map(|&item| item as usize).collect::<Vec<_>>());
     rows.push_row(bias.view()).expect("a bias for each output");
     let mut sizes = rows.mapv(f32::abs).sum_axis(Axis(0));
@@ -181,7 +218,8 @@ fn multiplied_out<'a>(
         }
         sizes = next;
     }
-    let effects = rows.rows().into_iter().take(history.len()).map(|row| row.to_vec().into()).collect();
+    let bias = rows.row(history.len()).to_vec();
+    rows.slice_axis_inplace(Axis(0), (..history.len()).into());
     // Once for the model's rounding, and once for that of the products above.
-    (effects, rows.row(history.len()).to_vec(), (sizes * (2.0 * rounding) as f32).to_vec())
+    (Effects::Products(rows), bias, (sizes * (2.0 * rounding) as f32).to_vec())
 }

@@ -4,8 +4,8 @@
 use ndarray::{Array1, Array2, ArrayView1, ArrayView2};
 use rand::seq::index;
 use rayon::prelude::*;
-use whyso_core::{Item, Random, Recommender, Result, Structure};
-use whyso_learn::{kernels, row_of};
+use whyso_core::{Item, Random, Recommender, Result, Structure, Weights};
+use whyso_learn::kernels;
 use whyso_recommenders::DensePath;
 
 use crate::differences;
@@ -24,7 +24,7 @@ pub(super) struct Masked<'a> {
 
 pub(super) enum Likelihood<'a> {
     Dense(&'a DensePath),
-    Linear(ArrayView2<'a, f32>),
+    Linear(Weights<'a>),
     Opaque { model: &'a dyn Recommender, gives_probabilities: bool },
 }
 
@@ -72,12 +72,12 @@ fn through_network(dense: &DensePath, rows: &[Masked<'_>]) -> Vec<Vec<f32>> {
 }
 
 /// With p the softmax of the scores, the slope along item i is W[i, t] − Σ p_j · W[i, j].
-fn through_softmax(weights: ArrayView2<'_, f32>, row: &Masked<'_>) -> Vec<f32> {
-    let effects: Vec<_> = row.history.iter().map(|&item| row_of(weights, item as usize)).collect();
-    let mut scores = vec![0.0; weights.ncols()];
-    effects.iter().zip(&row.weights).for_each(|(effect, &weight)| kernels::add_scaled(&mut scores, effect, weight));
+fn through_softmax(weights: Weights<'_>, row: &Masked<'_>) -> Vec<f32> {
+    let effects = || row.history.iter().map(|&item| weights.row(item));
+    let mut scores = vec![0.0; weights.items()];
+    effects().zip(&row.weights).for_each(|(effect, &weight)| kernels::add_scaled(&mut scores, &effect, weight));
     kernels::softmax(&mut scores);
-    effects.iter().map(|effect| effect[row.target as usize] - kernels::dot(&scores, effect)).collect()
+    effects().map(|effect| effect[row.target as usize] - kernels::dot(&scores, &effect)).collect()
 }
 
 /// The sampled items' slopes, scaled up so that over many steps they stand for all.

@@ -42,7 +42,7 @@ fn fit(model: &BuiltIn, histories: &Histories, items: usize) -> Arc<dyn Recommen
 
 fn weights(model: &dyn Recommender) -> Array2<f64> {
     let Structure::ItemToItem(weights) = model.structure() else { panic!("not item to item") };
-    weights.mapv(f64::from)
+    Array2::from_shape_fn((model.items(), model.items()), |(i, j)| weights.at(i as Item, j as Item).into())
 }
 
 /// A model whose scores are put in the order of some columns, and multiplied by a sign.
@@ -212,6 +212,7 @@ fn what_cannot_be_fitted_is_refused_with_a_hint() {
     let refusal = ease.check_size(500_000, 90_000).unwrap_err();
     assert!(refusal.message.contains("64.8 GB") && refusal.hint.contains("min_item_users"), "{refusal}");
     assert!(BuiltIn::named("item-knn").unwrap().check_size(10, usize::MAX).is_err());
+    BuiltIn::named("item-knn").unwrap().check_size(10, 200_000).unwrap();
 
     let refusal = |model: BuiltIn, histories| model.fit(&histories, 20, &NoCache, Seed::new(1), &Silent).err().unwrap();
     assert!(refusal(BuiltIn::Ease { lambda: f64::NAN }, simulated(9, 20)).message.contains("lambda"));

@@ -21,6 +21,10 @@ fn fitted(model: BuiltIn) -> Arc<dyn Recommender> {
 }
 
 /// Asserts that ONNX Runtime scores the file as `model` does, and that the fast path is found again.
+fn whole(weights: whyso_core::Weights<'_>) -> ndarray::Array2<f32> {
+    ndarray::Array2::from_shape_fn((weights.items(), weights.items()), |(i, j)| weights.at(i as Item, j as Item))
+}
+
 fn reopen(model: &dyn Recommender, path: &Path) {
     let ids = path.with_extension("txt");
     fs::write(&ids, (0..ITEMS).map(|item| format!("item{item}\n")).collect::<String>()).unwrap();
@@ -30,8 +34,8 @@ fn reopen(model: &dyn Recommender, path: &Path) {
     assert!(gaps.iter().all(|gap| gap.abs() < 1e-5), "{gaps}");
     match (model.structure(), opened.structure()) {
         (Structure::Dense(ours), Structure::Dense(read)) => assert_eq!(ours, read),
-        (Structure::ItemToItem(ours), Structure::Dense(read)) => assert_eq!(ours, read.layers[0].weights),
-        (Structure::ItemToItem(ours), Structure::ItemToItem(read)) => assert_eq!(ours, read),
+        (Structure::ItemToItem(ours), Structure::Dense(read)) => assert_eq!(whole(ours), read.layers[0].weights),
+        (Structure::ItemToItem(ours), Structure::ItemToItem(read)) => assert_eq!(whole(ours), whole(read)),
         _ => panic!("the fast path was lost"),
     }
 }

@@ -79,7 +79,7 @@ impl Recommender for Linear {
     }
 
     fn structure(&self) -> Structure<'_> {
-        Structure::ItemToItem(self.0.view())
+        Structure::ItemToItem(whyso_core::Weights::Dense(self.0.view()))
     }
 }
 
