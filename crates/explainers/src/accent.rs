@@ -23,9 +23,10 @@ pub(crate) fn rank(probe: &Probe<'_>) -> Result<Vec<Item>> {
 pub(crate) fn score(recommendation: &Recommendation, outputs: &[f32]) -> f32 {
     let influence = |item: Item| recommendation.scores[item as usize] - outputs[item as usize];
     // A top 1 has no rivals in it, so the runner-up stands in.
-    let rivals = match &recommendation.top[1..] {
+    let rivals = match &recommendation.rivals[..] {
         [] => std::slice::from_ref(&recommendation.challenger),
         rivals => rivals,
     };
-    rivals.iter().map(|&rival| influence(recommendation.target) - influence(rival)).sum()
+    let has_score = |rival: &&Item| recommendation.scores[**rival as usize].is_finite();
+    rivals.iter().filter(has_score).map(|&rival| influence(recommendation.target) - influence(rival)).sum()
 }

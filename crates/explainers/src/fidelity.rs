@@ -3,7 +3,7 @@
 
 use whyso_core::{Error, Item, Result};
 
-use crate::{Explainers, Recommendation, probe::ask};
+use crate::{Explainers, Recommendation};
 
 const POINTS: usize = 11;
 
@@ -23,7 +23,8 @@ pub struct Fidelity {
 }
 
 impl Explainers {
-    /// The curves, on the model itself. `ranking` is the whole history, best first.
+    /// The curves, on the model itself. `ranking` is the whole history, best first. Of a model that gives
+    /// only its top N, just `pos` and `neg` hold.
     pub fn fidelity(&self, recommendation: &Recommendation, ranking: &[Item]) -> Result<Fidelity> {
         let length = recommendation.history.len();
         if ranking.len() != length || recommendation.among_history(ranking).len() != length {
@@ -32,10 +33,9 @@ impl Explainers {
         let probe = self.probe(recommendation);
         let counts: [usize; POINTS] = std::array::from_fn(|tenths| (length * tenths + 5) / 10);
         let after = |removals: [&[Item]; POINTS]| -> Result<[(usize, f64); POINTS]> {
-            let kept = removals.map(|removed| recommendation.without(removed));
-            let scores = ask(probe.model, &kept.each_ref().map(Vec::as_slice))?;
+            let scores = probe.ask_without(&removals)?;
             Ok(std::array::from_fn(|point| {
-                let row = &scores[point * probe.model.items()..][..probe.model.items()];
+                let row = &scores[point * probe.model.columns()..][..probe.model.columns()];
                 (probe.rank_in(row, removals[point]), f64::from(row[recommendation.target as usize]))
             }))
         };

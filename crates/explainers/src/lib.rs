@@ -30,11 +30,11 @@ use audience::Audiences;
 pub use fidelity::Fidelity;
 use lxr::Lxr;
 pub use method::{Goal, Method, Rule};
-use probe::{Probe, ask};
+use probe::{Probe, ask_excluding};
 pub use recommendation::{Recommendation, Standing};
 use recommendation::{best, distinct, flags};
 pub use removal::{Removal, Status};
-use whyso_core::{Cache, Error, Histories, Item, Outcome, Progress, Recommender, Result, Seed, Structure};
+use whyso_core::{Cache, Error, Histories, Item, Outcome, Progress, Recommender, Result, Seed, Structure, TopN};
 use whyso_recommenders::DensePath;
 
 /// One model, and what the chosen methods share between users.
@@ -59,6 +59,15 @@ impl Explainers {
         if goal.top_k == 0 {
             return Err(Error::bad_plan("No item can leave a top 0.", "Set top_k to 1 or more."));
         }
+        if let Some(TopN { length, .. }) = model.top_n().filter(|top| top.length < goal.top_k) {
+            return Err(Error::bad_plan(
+                format!(
+                    "The model gives only its top {length}, which can't show an item leaving the top {}.",
+                    goal.top_k
+                ),
+                "Lower `top_k`, or have longer lists sent: `top` under [recommender] says how many are asked for.",
+            ));
+        }
         let audiences = Audiences::new(&histories, model.items());
         let mut explainers = Self { model, goal, dense: OnceLock::new(), audiences, lxr: None };
         if methods.contains(&Method::Lxr) && Method::Lxr.unsupported_reason(&*explainers.model).is_none() {
@@ -73,21 +82,34 @@ impl Explainers {
         self.goal
     }
 
+    /// False for a rank beyond a top N's list, which is only the least that it can be.
+    pub fn is_exact(&self, rank: usize) -> bool {
+        self.model.top_n().is_none_or(|top| rank <= top.length)
+    }
+
     /// The model's own recommendation for a history, oldest item first.
     pub fn recommend(&self, history: &[Item]) -> Result<Outcome<Recommendation>> {
+        Ok(self.ranking(history)?.and_then(|found| match (found.target as usize) < self.model.items() {
+            true => Outcome::Scored(found),
+            false => Outcome::unscored("the model recommends an item that none of the plan's files names"),
+        }))
+    }
+
+    /// The same, for asking where other items stand: its target may be a top N's spare column.
+    pub fn ranking(&self, history: &[Item]) -> Result<Outcome<Recommendation>> {
         if history.is_empty() {
             return Ok(Outcome::unscored("the history is empty"));
         }
         self.check_known(history)?;
         let history = distinct(history);
-        let scores = ask(&*self.model, &[&history])?;
-        Ok(Recommendation::new(history, scores, self.goal.top_k))
+        let scores = ask_excluding(&*self.model, &[&history], &[&history])?;
+        Ok(Recommendation::new(&*self.model, history, scores, self.goal.top_k))
     }
 
     /// The same with a given item as the target, which must be among the top k.
     pub fn recommend_item(&self, history: &[Item], item: Item) -> Result<Outcome<Recommendation>> {
         let absent = || Outcome::unscored(format!("the model does not put this item in the top {}", self.goal.top_k));
-        let found = self.recommend(history)?;
+        let found = self.ranking(history)?;
         Ok(found.and_then(|found| if found.top.contains(&item) { found.about(item) } else { absent() }))
     }
 
@@ -101,7 +123,7 @@ impl Explainers {
             Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => Ok(Removal::unscored(reason)),
         };
         let removal = match method {
-            Method::Smallest => least::search(&probe, smallest::search)?,
+            Method::Smallest => least::search(&probe, |probe| smallest::search(probe, &self.audiences))?,
             Method::Accent => probe.remove_in_order(accent::rank(&probe)?)?,
             Method::Jaccard => probe.remove_in_order(self.audiences.rank(recommendation, jaccard::similarity))?,
             Method::Cosine => probe.remove_in_order(self.audiences.rank(recommendation, cosine::similarity))?,
@@ -113,7 +135,8 @@ impl Explainers {
             }
             Method::Spinrec => follow(spinrec::rank(&probe, &self.audiences, seed)?)?,
         };
-        Ok(Removal { queries: probe.queries(), ..removal })
+        let rank_after = removal.rank_after.filter(|&rank| self.is_exact(rank));
+        Ok(Removal { queries: probe.queries(), rank_after, ..removal })
     }
 
     /// The target's rank, from 1, after each removal. It may come from the fast path.
@@ -136,10 +159,14 @@ impl Explainers {
     ) -> Result<Standing> {
         self.check_known(added)?;
         let history = distinct(&[&recommendation.without(removed), added].concat());
-        let scores = ask(&*self.model, &[&history])?;
-        let mut hidden = flags(&history, scores.len());
-        if self.goal.rule == Rule::Strict {
-            recommendation.history.iter().for_each(|&item| hidden[item as usize] = true);
+        let excluded = match self.goal.rule {
+            Rule::Strict => distinct(&[&recommendation.history, added].concat()),
+            Rule::Paper => history.clone(),
+        };
+        let scores = ask_excluding(&*self.model, &[&history], &[&excluded])?;
+        let mut hidden = flags(&excluded, scores.len());
+        if self.model.top_n().is_some() {
+            hidden.iter_mut().zip(&scores).for_each(|(hidden, score)| *hidden |= score.is_infinite());
         }
         let level = scores[recommendation.target as usize];
         let target_rank = 1 + scores.iter().zip(&hidden).filter(|&(&score, &hidden)| score > level && !hidden).count();

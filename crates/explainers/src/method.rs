@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use whyso_core::{Recommender, Structure};
+use whyso_core::{Recommender, Structure, TopN};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
@@ -53,6 +53,18 @@ impl Method {
 
     /// Why the method cannot be used on this model, as a lower-case phrase.
     pub fn unsupported_reason(self, model: &dyn Recommender) -> Option<String> {
+        match (self, model.top_n()) {
+            (Self::Lime | Self::Shap, Some(TopN { length, .. })) => {
+                let name = self.name();
+                return Some(format!(
+                    "{name} needs the item's score for any history, and this model gives only its top {length}"
+                ));
+            }
+            (Self::Accent, Some(TopN { has_scores: false, .. })) => {
+                return Some("accent needs scores, and this model gives only the order of its best items".into());
+            }
+            _ => {}
+        }
         let fractional = model.takes_weights() || !matches!(model.structure(), Structure::Opaque);
         (matches!(self, Self::Lxr | Self::Spinrec) && !fractional).then(|| {
             format!("{} needs scores for fractions of items, and this model takes whole items only", self.name())

@@ -75,7 +75,8 @@ impl<'a> Probe<'a> {
     }
 
     /// Visits a row of scores for each removal of distinct items of the history. The rows rank as
-    /// the model's outputs do, and [`Self::finish`] turns one into them.
+    /// the model's outputs do, and [`Self::finish`] turns one into them. What is off a top N's list
+    /// scores just below it, so that differences are finite.
     pub fn scan(&self, removals: &[impl AsRef<[Item]>], mut visit: impl FnMut(usize, &mut [f32])) -> Result<()> {
         self.count(removals.len());
         for (first, batch) in (0..).step_by(self.batch()).zip(removals.chunks(self.batch())) {
@@ -87,16 +88,26 @@ impl<'a> Probe<'a> {
                 (None, Structure::ItemToItem(weights)) => {
                     batch.map(|removed| self.subtract(weights, removed)).collect::<Vec<_>>().concat()
                 }
-                (None, _) => {
-                    let kept: Vec<Vec<Item>> = batch.map(|removed| self.recommendation.without(removed)).collect();
-                    ask(self.model, &kept.iter().map(Vec::as_slice).collect::<Vec<_>>())?
-                }
+                (None, _) => self.ask_without(&batch.collect::<Vec<_>>())?,
             };
-            for (at, row) in (first..).zip(scores.chunks_exact_mut(self.model.items())) {
+            for (at, row) in (first..).zip(scores.chunks_exact_mut(self.model.columns())) {
+                if self.model.top_n().is_some() {
+                    raise_to_floor(row);
+                }
                 visit(at, row);
             }
         }
         Ok(())
+    }
+
+    /// The model's own rows for these removals, end to end. They are not counted.
+    pub fn ask_without(&self, removals: &[&[Item]]) -> Result<Vec<f32>> {
+        let kept: Vec<Vec<Item>> = removals.iter().map(|removed| self.recommendation.without(removed)).collect();
+        let kept: Vec<&[Item]> = kept.iter().map(Vec::as_slice).collect();
+        match self.goal.rule {
+            Rule::Strict => ask_excluding(self.model, &kept, &vec![&self.recommendation.history[..]; kept.len()]),
+            Rule::Paper => ask_excluding(self.model, &kept, &kept),
+        }
     }
 
     pub fn finish(&self, row: &mut [f32]) {
@@ -147,7 +158,7 @@ impl<'a> Probe<'a> {
     /// The target's rank on the model itself, if it has left the top k.
     pub fn confirm(&self, removed: &[Item]) -> Result<Option<usize>> {
         self.count(1);
-        let rank = self.rank_in(&ask(self.model, &[&self.recommendation.without(removed)])?, removed);
+        let rank = self.rank_in(&self.ask_without(&[removed])?, removed);
         Ok((rank > self.goal.top_k).then_some(rank))
     }
 
@@ -221,12 +232,26 @@ impl<'a> Probe<'a> {
 
 /// The model's own rows of scores, end to end.
 pub(crate) fn ask(model: &dyn Recommender, histories: &[&[Item]]) -> Result<Vec<f32>> {
-    let scores = model.score(histories)?;
-    if scores.dim() != (histories.len(), model.items()) {
-        let (shape, count) = (scores.dim(), histories.len());
-        return Err(Error::internal(format!("a model gave {shape:?} scores for {count} histories")));
+    checked(model.score(histories)?, (histories.len(), model.items()))
+}
+
+/// The same for a ranking that leaves `excluded[n]` out, with a top N's spare columns.
+pub(crate) fn ask_excluding(model: &dyn Recommender, histories: &[&[Item]], excluded: &[&[Item]]) -> Result<Vec<f32>> {
+    checked(model.score_excluding(histories, excluded)?, (histories.len(), model.columns()))
+}
+
+fn checked(scores: Array2<f32>, shape: (usize, usize)) -> Result<Vec<f32>> {
+    if scores.dim() != shape {
+        return Err(Error::internal(format!("a model gave {:?} scores for {} histories", scores.dim(), shape.0)));
     }
     Ok(flat(scores))
+}
+
+/// Puts minus infinity just below the least other score, which changes no rank.
+fn raise_to_floor(row: &mut [f32]) {
+    let least = row.iter().copied().filter(|score| score.is_finite()).reduce(f32::min);
+    let floor = least.map_or(0.0, f32::next_down);
+    row.iter_mut().for_each(|score| *score = score.max(floor));
 }
 
 fn flat(table: Array2<f32>) -> Vec<f32> {

@@ -1,7 +1,7 @@
 //! What the model recommends for one history, and ranks within a row of scores.
 
 use itertools::Itertools;
-use whyso_core::{Item, Outcome};
+use whyso_core::{Item, Outcome, Recommender};
 use whyso_learn::kernels;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -10,25 +10,30 @@ pub struct Recommendation {
     pub history: Vec<Item>,
     /// The best unseen item, unless another was chosen with [`Self::about`].
     pub target: Item,
-    /// The best `top_k` unseen items, the target first.
+    /// The best `top_k` unseen items, the target first, less any of a top N that are not in the catalogue.
     pub top: Vec<Item>,
+    /// The others of the best `top_k`, whether in the catalogue or not.
+    pub(crate) rivals: Vec<Item>,
     /// The best item outside `top`: the k-th rival.
     pub(crate) challenger: Item,
     /// The model's own output for every item.
     pub(crate) scores: Vec<f32>,
     /// Whether each item is in the history.
     pub(crate) seen: Vec<bool>,
+    is_top_n: bool,
 }
 
 /// The top of the ranking after an edit.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Standing {
+    /// Those of a top N may be spare columns.
     pub top: Vec<Item>,
+    /// For a target that is off a top N's list, the first rank after it.
     pub target_rank: usize,
 }
 
 impl Recommendation {
-    pub(crate) fn new(history: Vec<Item>, scores: Vec<f32>, top_k: usize) -> Outcome<Self> {
+    pub(crate) fn new(model: &dyn Recommender, history: Vec<Item>, scores: Vec<f32>, top_k: usize) -> Outcome<Self> {
         let seen = flags(&history, scores.len());
         let mut top = best(&scores, &seen, top_k + 1);
         if top.len() <= top_k {
@@ -38,7 +43,9 @@ impl Recommendation {
             return Outcome::unscored("the model rules out every unseen item");
         }
         let challenger = top.remove(top_k);
-        Outcome::Scored(Self { history, target: top[0], top, challenger, scores, seen })
+        let (target, rivals, is_top_n) = (top[0], top[1..].to_vec(), model.top_n().is_some());
+        top.retain(|&item| !is_top_n || ((item as usize) < model.items() && scores[item as usize].is_finite()));
+        Outcome::Scored(Self { history, target, top, rivals, challenger, scores, seen, is_top_n })
     }
 
     /// The same ranking with `item` as the target, for asking what keeps that item in the top k.
@@ -47,13 +54,17 @@ impl Recommendation {
             return Outcome::unscored("recommendation moved");
         };
         self.top[..=place].rotate_right(1);
+        self.rivals.insert(0, self.target);
+        self.rivals.retain(|&rival| rival != item);
         Outcome::Scored(Self { target: item, ..self })
     }
 
     /// An item's place among the unseen items, from 1, before any edit. Ties go by column, as in `top`.
+    /// What is off a top N's list has the first rank after it.
     pub fn rank_of(&self, item: Item) -> usize {
         let level = self.scores[item as usize];
-        let ahead = |&(other, &score): &(Item, &f32)| score > level || (score == level && other < item);
+        let ahead =
+            |&(other, &score): &(Item, &f32)| score > level || (score == level && other < item && !self.is_top_n);
         1 + (0..).zip(&self.scores).filter(ahead).filter(|&(other, _)| !self.seen[other as usize]).count()
     }
 

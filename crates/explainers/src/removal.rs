@@ -26,7 +26,7 @@ pub struct Removal {
     pub optimal: bool,
     /// A proved lower bound on the size of any set.
     pub bound: Option<usize>,
-    /// The target's rank without the set, from 1, on the model itself.
+    /// The target's rank without the set, from 1, on the model itself. `None` if it is off a top N's list.
     pub rank_after: Option<usize>,
     /// Histories scored, on the fast path or not. A gradient counts as one.
     pub queries: usize,

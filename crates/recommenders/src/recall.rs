@@ -12,7 +12,7 @@ const BATCH: usize = 64;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Recall {
-    /// 20, or a tenth of a small catalogue.
+    /// 20, or a tenth of a small catalogue, or the length of a shorter top N.
     pub k: usize,
     /// The share of each tried user's hidden items that came back.
     pub per_user: Vec<f64>,
@@ -35,7 +35,7 @@ pub fn held_out_recall(
 ) -> Result<Recall> {
     let settings = format!("{model:?}").replace(|letter: char| !letter.is_alphanumeric() && letter != '.', "-");
     let bytes = cache.keep(&format!("recall-1-items-{items}-{settings}"), &mut || {
-        let split = Split::new(histories, items, seed, HELD_OUT_USERS)?;
+        let split = Split::new(histories, cutoff(items), seed, HELD_OUT_USERS)?;
         let stage = format!("Fitting {} without held-out items", model.label());
         let likes = Likes::new(split.shown.iter().cloned(), items);
         let fitted = model.fit_likes(&likes, &NoCache, seed, &|done, total| progress.step(&stage, done, total))?;
@@ -54,7 +54,8 @@ pub fn held_out_recall(
 /// For a model trained elsewhere. It may have seen the hidden items, so a high recall proves
 /// nothing about its quality; one at chance shows that the ids or the model are wrong.
 pub fn probe_recall(model: &dyn Recommender, histories: &Histories, seed: Seed, max_users: usize) -> Result<Recall> {
-    Split::new(histories, model.items(), seed, max_users)?.recall(model)
+    let k = cutoff(model.items()).min(model.top_n().map_or(usize::MAX, |top| top.length));
+    Split::new(histories, k, seed, max_users)?.recall(model)
 }
 
 fn cutoff(items: usize) -> usize {
@@ -70,8 +71,8 @@ struct Split {
 }
 
 impl Split {
-    fn new(histories: &Histories, items: usize, seed: Seed, max_users: usize) -> Result<Self> {
-        let (k, mut random) = (cutoff(items), seed.child("recall").random());
+    fn new(histories: &Histories, k: usize, seed: Seed, max_users: usize) -> Result<Self> {
+        let mut random = seed.child("recall").random();
         let mut shown: Vec<Vec<Item>> = histories.all().iter().map(|history| history.items()).collect();
         let mut tried: Vec<usize> = (0..shown.len()).filter(|&user| shown[user].len() >= 2).collect();
         tried.shuffle(&mut random);
@@ -97,10 +98,13 @@ impl Split {
         let (mut per_user, mut ranks) = (Vec::new(), Ranks::new(model.items()));
         for batch in self.hidden.chunks(BATCH) {
             let shown: Vec<&[Item]> = batch.iter().map(|&(user, _)| self.shown[user].as_slice()).collect();
-            let scores = model.score(&shown)?;
+            let scores = model.score_excluding(&shown, &shown)?;
             for (tried, scores) in batch.iter().zip(scores.rows()) {
                 per_user.push(self.share_back(tried, scores));
-                ranks.add(&self.shown[tried.0], &tried.1, scores);
+                // A list names its items, so there are no columns to slip.
+                if model.top_n().is_none() {
+                    ranks.add(&self.shown[tried.0], &tried.1, scores);
+                }
             }
         }
         let mean = |scores: &Array1<f32>| {

@@ -15,6 +15,7 @@ mod llm;
 mod recommender;
 mod runtime;
 mod text_endpoint;
+mod top_n;
 mod variables;
 
 pub use budget::{Budget, Spent};
@@ -25,5 +26,5 @@ pub use llm::{
     Connection, FoundOllama, KeySource, LlmApi, LlmClient, LlmSettings, NarrateFrom, OLLAMA_URL, OllamaAdapters, Place,
     find_ollama, forget_key, key_source, list_models, place_of, store_key, test_connection,
 };
-pub use recommender::HttpRecommender;
+pub use recommender::{Asking, HttpRecommender};
 pub use text_endpoint::{HttpNarrator, HttpResponder};

@@ -18,4 +18,5 @@ pub use export::{INLINE_BYTES, export_within};
 pub use file::model_files;
 pub use recommender::OnnxRecommender;
 pub use runtime::{Runtime, disable_telemetry};
+pub use sequence::SequenceSettings;
 pub use tokens::{TokenBatch, TokenModel};

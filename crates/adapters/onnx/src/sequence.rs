@@ -3,6 +3,16 @@
 
 use crate::session::{Feed, Port, Values};
 
+/// What the user knows of such a model. The rest is guessed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct SequenceSettings {
+    /// The most items that it takes. A model that takes any number of steps is given this many.
+    pub window: Option<usize>,
+    pub pads_right: Option<bool>,
+    /// If it is the number of a column, that column is no item.
+    pub padding_id: Option<i32>,
+}
+
 /// An input that follows from the history.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum AuxInput {
@@ -43,11 +53,12 @@ impl AuxInput {
 
 impl Layout {
     /// Those that a model with these inputs may want, the likeliest first.
-    pub fn candidates(aux_inputs: &[(Port, AuxInput)]) -> Vec<Self> {
+    pub fn candidates(aux_inputs: &[(Port, AuxInput)], pads_right: Option<bool>) -> Vec<Self> {
         let has = |wanted| aux_inputs.iter().find(|(_, aux)| *aux == wanted).map(|(port, _)| port);
         let (mask, right) = (has(AuxInput::Mask), has(AuxInput::Length).is_some());
         let of_padding = mask.is_some_and(|port| port.name.to_lowercase().contains("pad"));
-        let sides = &[right, !right][..if right || mask.is_some() { 2 } else { 1 }];
+        let is_open = pads_right.is_none() && (right || mask.is_some());
+        let sides = &[pads_right.unwrap_or(right), !right][..if is_open { 2 } else { 1 }];
         let senses = &[of_padding, !of_padding][..if mask.is_some() { 2 } else { 1 }];
         let with = |&pads_right: &bool| senses.iter().map(move |&masks_padding| Self { pads_right, masks_padding });
         sides.iter().flat_map(with).collect()

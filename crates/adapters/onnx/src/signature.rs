@@ -6,7 +6,7 @@ use itertools::Itertools;
 use whyso_core::{Error, Result};
 
 use crate::{
-    sequence::AuxInput,
+    sequence::{AuxInput, SequenceSettings},
     session::{Port, Session},
 };
 
@@ -84,6 +84,33 @@ impl Signature {
             Some(width) if width != ids.len() => Err(signature.wrong_length(model, ids_path, width)),
             _ => Ok(signature),
         }
+    }
+
+    /// Refuses settings that can't hold for this model, and takes the padding's column from them.
+    pub fn settle(&mut self, settings: SequenceSettings, model: &Path, ids: &[String]) -> Result<()> {
+        let model = model.display();
+        if !self.is_sequence && settings != SequenceSettings::default() {
+            let message = format!("{model} takes a multi-hot history, which has no window and no padding.");
+            return Err(Error::bad_plan(message, "Remove `window`, `padding_side` and `padding_id`."));
+        }
+        if let Some((window, width)) = settings.window.zip(self.input.width()).filter(|(window, width)| window > width)
+        {
+            let message = format!("`window` is {window}, but {model} takes {width} steps.");
+            return Err(Error::bad_plan(message, format!("Give {width} or less, or leave it out.")));
+        }
+        let Some(id) = settings.padding_id else { return Ok(()) };
+        let column = usize::try_from(id).ok().filter(|&column| column < self.columns);
+        if let Some((column, named)) = column.zip(padding(ids)).filter(|(column, named)| column != named) {
+            return Err(Error::bad_plan(
+                format!(
+                    "`padding_id` is {column}, the column of the item {:?}, but the id map has padding at {named}.",
+                    ids[column]
+                ),
+                "Columns count from 0. Correct `padding_id` or the id map.",
+            ));
+        }
+        self.padding = column.or(padding(ids));
+        Ok(())
     }
 
     pub fn wrong_length(&self, model: &Path, ids_path: &Path, width: usize) -> Error {

@@ -59,6 +59,12 @@ impl Live {
     }
 
     pub fn effects(&self, case: &RecommendationRow) -> Result<Vec<f32>> {
+        if self.model.top_n().is_some_and(|top| !top.has_scores || top.length <= self.explainers.goal().top_k) {
+            return Err(Error::unsupported(
+                "They need the scores of the top k and of the next item, which this model does not give.",
+                "Untick items to see how the ranks move.",
+            ));
+        }
         self.explainers.effects(&self.recommendation(case)?)
     }
 
@@ -66,12 +72,14 @@ impl Live {
         let before = self.recommendation(case)?;
         let after = self.explainers.top_after(&before, &self.items(removed)?, &self.items(added)?, PICKS)?;
         let fallen = (!after.top.contains(&before.target)).then_some((before.target, after.target_rank));
-        let picks = after.top.into_iter().zip(1..).chain(fallen).map(|(item, rank)| Pick {
+        let is_known = |&(item, _): &(Item, usize)| (item as usize) < self.model.items();
+        let picks = after.top.into_iter().zip(1..).filter(is_known).chain(fallen).map(|(item, rank)| Pick {
             item: ItemView::of(&self.catalogue, item),
             rank,
             rank_before: (!before.history.contains(&item)).then(|| before.rank_of(item)),
         });
-        Ok(WhatIf { picks: picks.collect(), target_rank: after.target_rank })
+        let listed = self.model.top_n().map(|top| top.length);
+        Ok(WhatIf { picks: picks.collect(), target_rank: after.target_rank, listed })
     }
 
     pub fn stray_click(&self, case: &RecommendationRow, added: &[String]) -> Result<ItemView> {
@@ -94,11 +102,12 @@ impl Live {
             (0..removed.len()).step_by(step).chain([removed.len()]).map(|length| removed[..length].to_vec()).collect();
         let ranks = self.explainers.ranks(&recommendation, &prefixes)?;
         let points = prefixes.iter().zip(ranks).map(|(gone, rank)| {
+            let at = format!("Rank {rank}{}", if self.explainers.is_exact(rank) { "" } else { " or lower" });
             let tooltip = match gone[..] {
-                [] => format!("Rank {rank} with the whole history"),
-                [only] => format!("Rank {rank} without {}", self.catalogue[only].name()),
+                [] => format!("{at} with the whole history"),
+                [only] => format!("{at} without {}", self.catalogue[only].name()),
                 [.., last] => {
-                    format!("Rank {rank} without {} and the {} before it", self.catalogue[last].name(), gone.len() - 1)
+                    format!("{at} without {} and the {} before it", self.catalogue[last].name(), gone.len() - 1)
                 }
             };
             Point { x: gone.len() as f64, y: rank as f64, tooltip, ..Point::default() }

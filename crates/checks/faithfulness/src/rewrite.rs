@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ndarray::Array2;
-use whyso_core::{Error, Event, History, Item, NoCache, Outcome, Recommender, Result, Silent};
+use whyso_core::{Error, Event, History, Item, NoCache, Outcome, Recommender, Result, Silent, TopN};
 use whyso_explainers::{Explainers, Method, Rule, Status};
 use whyso_faithfulness::{RecommendationRow, briefs};
 use whyso_models::ItemView;
@@ -16,15 +16,38 @@ struct Hiding {
     hidden: Vec<Item>,
 }
 
+impl Hiding {
+    fn hide(&self, mut scores: Array2<f32>) -> Array2<f32> {
+        self.hidden.iter().for_each(|&item| scores.column_mut(item as usize).fill(f32::NEG_INFINITY));
+        scores
+    }
+}
+
 impl Recommender for Hiding {
     fn items(&self) -> usize {
         self.model.items()
     }
 
     fn score(&self, histories: &[&[Item]]) -> Result<Array2<f32>> {
-        let mut scores = self.model.score(histories)?;
-        self.hidden.iter().for_each(|&item| scores.column_mut(item as usize).fill(f32::NEG_INFINITY));
-        Ok(scores)
+        Ok(self.hide(self.model.score(histories)?))
+    }
+
+    fn top_n(&self) -> Option<TopN> {
+        self.model.top_n()
+    }
+
+    fn score_excluding(&self, histories: &[&[Item]], excluded: &[&[Item]]) -> Result<Array2<f32>> {
+        let excluded: Vec<Vec<Item>> = excluded.iter().map(|items| [items, &self.hidden[..]].concat()).collect();
+        let excluded: Vec<&[Item]> = excluded.iter().map(Vec::as_slice).collect();
+        Ok(self.hide(self.model.score_excluding(histories, &excluded)?))
+    }
+
+    fn columns(&self) -> usize {
+        self.model.columns()
+    }
+
+    fn window(&self) -> Option<usize> {
+        self.model.window()
     }
 }
 

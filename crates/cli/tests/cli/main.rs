@@ -31,5 +31,6 @@ mod stability;
 mod studies;
 mod support;
 mod thresholds;
+mod top_n;
 mod training;
 mod verify;

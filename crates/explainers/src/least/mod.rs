@@ -53,7 +53,7 @@ impl Rival {
 
 /// The least set, or the proof that there is none. If the model is not linear, or the budget of work
 /// ends first, it is the answer of `heuristic` with whatever bound was proved.
-pub(crate) fn search(probe: &Probe<'_>, heuristic: fn(&Probe<'_>) -> Result<Removal>) -> Result<Removal> {
+pub(crate) fn search(probe: &Probe<'_>, heuristic: impl Fn(&Probe<'_>) -> Result<Removal>) -> Result<Removal> {
     let Some(linear) = Linear::of(probe) else { return heuristic(probe) };
     let mut bound = 1;
     match refute_sizes(probe, &linear, &mut bound) {

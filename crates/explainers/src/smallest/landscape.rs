@@ -92,7 +92,7 @@ impl<'a> Landscape<'a> {
                 effects: Vec::new(),
                 // Probabilities change by factors, so their logs are nearer to adding up.
                 logarithmic: !probe.has_fast_path()
-                    && recommendation.scores.iter().all(|score| (0.0..=1.0).contains(score)),
+                    && recommendation.scores.iter().all(|score| (0.0..=1.0).contains(score) || score.is_infinite()),
             },
         };
         Self { probe, columns, unseen, returning, source }

@@ -14,7 +14,7 @@ use exhaustive::{Trial, try_sizes};
 use objective::Objective;
 use whyso_core::{Item, Result};
 
-use crate::{Removal, Status, accent, probe::Probe, recommendation::by_score};
+use crate::{Removal, Status, accent, audience::Audiences, cosine, probe::Probe, recommendation::by_score};
 
 /// Sets tried one by one to prove an answer least, and to show that there is none.
 const PROOF_OF_LEAST: usize = 256;
@@ -32,8 +32,8 @@ struct Singles {
     enough: Vec<Item>,
 }
 
-pub(crate) fn search(probe: &Probe<'_>) -> Result<Removal> {
-    let Singles { ranking, mut closeness, enough } = singles(probe)?;
+pub(crate) fn search(probe: &Probe<'_>, audiences: &Audiences) -> Result<Removal> {
+    let Singles { ranking, mut closeness, enough } = singles(probe, audiences)?;
     for &item in ranking.iter().filter(|item| enough.contains(item)) {
         if let Some(rank) = probe.confirm(&[item])? {
             return Ok(Removal::found(vec![item], rank).at_least(1));
@@ -43,7 +43,7 @@ pub(crate) fn search(probe: &Probe<'_>) -> Result<Removal> {
         None => None,
         Some(removed) => match probe.confirm(&removed)? {
             Some(rank) => Some(Removal::found(removed, rank)),
-            None => by_model(probe, &ranking)?,
+            None => by_model(probe, audiences, &ranking)?,
         },
     };
     let (most, budget) = match &found {
@@ -59,10 +59,15 @@ pub(crate) fn search(probe: &Probe<'_>) -> Result<Removal> {
     })
 }
 
-fn singles(probe: &Probe<'_>) -> Result<Singles> {
+fn singles(probe: &Probe<'_>, audiences: &Audiences) -> Result<Singles> {
     let recommendation = probe.recommendation;
-    let removals: Vec<&[Item]> = recommendation.history.chunks(1).collect();
-    let mut closeness = vec![f32::NEG_INFINITY; probe.model.items()];
+    // Most items alone leave the head of a list as it is. Without scores, shared audiences break those ties.
+    let order = match probe.model.top_n() {
+        Some(top) if !top.has_scores => audiences.rank(recommendation, cosine::similarity),
+        _ => recommendation.history.clone(),
+    };
+    let removals: Vec<&[Item]> = order.chunks(1).collect();
+    let mut closeness = vec![f32::NEG_INFINITY; probe.model.columns()];
     let (mut scores, mut enough) = (Vec::with_capacity(removals.len()), Vec::new());
     probe.scan(&removals, |at, row| {
         if probe.may_leave(row, removals[at]) {
@@ -72,7 +77,7 @@ fn singles(probe: &Probe<'_>) -> Result<Singles> {
         probe.finish(row);
         scores.push(accent::score(recommendation, row));
     })?;
-    Ok(Singles { ranking: by_score(&recommendation.history, &scores), closeness, enough })
+    Ok(Singles { ranking: by_score(&order, &scores), closeness, enough })
 }
 
 fn note(closeness: &mut [f32], row: &[f32], target: Item) {
@@ -121,11 +126,11 @@ fn first_start<'r>(probe: &Probe<'_>, removals: &[&'r [Item]], closeness: &mut [
 
 /// For a near tie, where the model does not confirm what the fast path found: the search again on
 /// the model alone, or ACCENT's own set if that is smaller.
-fn by_model(probe: &Probe<'_>, ranking: &[Item]) -> Result<Option<Removal>> {
+fn by_model(probe: &Probe<'_>, audiences: &Audiences, ranking: &[Item]) -> Result<Option<Removal>> {
     let mut sets = vec![Removal { ranking: None, ..probe.remove_in_order(ranking.to_vec())? }];
     if probe.has_fast_path() {
         let slow = probe.on_model();
-        sets.push(search(&slow)?);
+        sets.push(search(&slow, audiences)?);
         probe.count(slow.queries());
     }
     Ok(sets.into_iter().filter(|removal| removal.status == Status::Found).min_by_key(|removal| removal.removed.len()))

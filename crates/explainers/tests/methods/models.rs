@@ -99,7 +99,9 @@ impl Recommender for Model {
 
     fn structure(&self) -> Structure<'_> {
         match self.access {
-            Access::ItemToItem => Structure::ItemToItem(whyso_core::Weights::Dense(self.network.layers[0].weights.view())),
+            Access::ItemToItem => {
+                Structure::ItemToItem(whyso_core::Weights::Dense(self.network.layers[0].weights.view()))
+            }
             Access::Dense => Structure::Dense(&self.network),
             Access::Fractions | Access::WholeItems => Structure::Opaque,
         }

@@ -89,7 +89,8 @@ pub(super) fn summarise(
             count(cases)
         ),
     ];
-    if table.named_model() == Model::None {
+    // Without an id map, nothing tells which items a server knows.
+    if matches!(table.named_model(), Model::None | Model::Url(_)) && table.item_ids.is_none() {
         notes[0] = format!("There are {} {rows}.", count(coverage.liked_rows));
     }
     if covered < 0.5 && table.item_ids.is_some() {

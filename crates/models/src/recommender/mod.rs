@@ -7,6 +7,7 @@ mod logs;
 mod probes;
 mod served;
 mod users;
+mod windowed;
 
 use std::{
     path::{Path, PathBuf},
@@ -17,9 +18,11 @@ use whyso_core::{
     Cache, Catalogue, Error, Fingerprint, Histories, NoCache, Progress, Recommender, Result, Seed, Subject, Timelines,
     limits,
 };
-use whyso_http::HttpRecommender;
-use whyso_onnx::OnnxRecommender;
-use whyso_project::{InputFile, Model, Plan, ProjectCache, RecommenderPlan, require_unchanged, warn_of_rejections};
+use whyso_http::{Asking, HttpRecommender};
+use whyso_onnx::{OnnxRecommender, SequenceSettings};
+use whyso_project::{
+    InputFile, Model, PaddingSide, Plan, ProjectCache, RecommenderPlan, require_unchanged, warn_of_rejections,
+};
 use whyso_recommenders::BuiltIn;
 use whyso_tables::{read_id_map, read_interactions_and_replaced, read_items};
 
@@ -27,6 +30,7 @@ use self::{
     coverage::{nothing_covered, summarise},
     logs::Logs,
     users::choose_users,
+    windowed::Windowed,
 };
 
 pub use self::{
@@ -115,6 +119,13 @@ impl Inputs {
         catalogue.wording.noun = table.noun.clone().unwrap_or(catalogue.wording.noun);
 
         let logs = Logs::read(plan, &mut warnings)?;
+        let opened = match (opened, table.named_model()) {
+            (None, Model::Url(url)) => {
+                let described = catalogue.entries.iter().map(|entry| &entry.id);
+                Some(connect(table, url, logs.with_shown_items(data.items.iter().chain(described).cloned().collect()))?)
+            }
+            (opened, _) => opened,
+        };
         let ids = match (&opened, table.named_model()) {
             (Some(opened), _) => opened.ids.clone(),
             (None, Model::None) => logs.with_shown_items(data.liked_items(table.min_rating, 1)),
@@ -145,7 +156,7 @@ impl Inputs {
             }
             (Model::None, _) => (Source::None, "There is no model, so nothing here is a causal claim.".into()),
             (_, opened) => {
-                let opened = opened.expect("all but built-in models are opened");
+                let opened = opened.expect("all but built-in models are opened").within(table.window);
                 files.extend(
                     opened.files.iter().map(|path| InputFile::hash("model", path)).collect::<Result<Vec<_>>>()?,
                 );
@@ -154,7 +165,7 @@ impl Inputs {
         };
         let catalogue = catalogue.aligned(&ids);
         let summary = summarise(table, description, coverage, &catalogue, &histories, users.len(), warnings);
-        let fingerprint = fingerprint(plan.seed, table, &files);
+        let fingerprint = fingerprint(plan.seed, table, &files, &ids);
         for (_, path, _) in plan.logs() {
             files.push(InputFile::hash("explanations", Path::new(path))?);
         }
@@ -213,7 +224,9 @@ fn open_model(table: &RecommenderPlan) -> Result<Option<Opened>> {
     Ok(match table.named_model() {
         Model::BuiltIn(_) | Model::None => None,
         Model::File(path) => {
-            let model = OnnxRecommender::open(path, read_id_map(id_map)?, id_map)?;
+            let pads_right = table.padding_side.map(|side| side == PaddingSide::Right);
+            let settings = SequenceSettings { window: table.window, pads_right, padding_id: table.padding_id };
+            let model = OnnxRecommender::open_with(path, read_id_map(id_map)?, id_map, settings)?;
             Some(Opened {
                 ids: model.item_ids().to_vec(),
                 description: model.describe(),
@@ -221,12 +234,26 @@ fn open_model(table: &RecommenderPlan) -> Result<Option<Opened>> {
                 model: Arc::new(model),
             })
         }
-        Model::Url(url) => {
-            let ids = read_id_map(id_map)?;
-            let model = HttpRecommender::connect(url, ids.clone())?;
-            Some(Opened { ids, description: model.describe(), files: Vec::new(), model: Arc::new(model) })
-        }
+        // Its items are those of the data, which is yet to be read.
+        Model::Url(_) if table.item_ids.is_none() => None,
+        Model::Url(url) => Some(connect(table, url, read_id_map(id_map)?)?),
     })
+}
+
+fn connect(table: &RecommenderPlan, url: &str, ids: Vec<String>) -> Result<Opened> {
+    let usual = Asking { has_id_map: table.item_ids.is_some(), ..Asking::default() };
+    let model = HttpRecommender::open(url, ids.clone(), Asking { top: table.top.unwrap_or(usual.top), ..usual })?;
+    Ok(Opened { ids, description: model.describe(), files: Vec::new(), model: Arc::new(model) })
+}
+
+impl Opened {
+    /// Cuts histories to the plan's window, unless the model does so itself.
+    fn within(self, window: Option<usize>) -> Self {
+        let Some(window) = window.filter(|_| self.model.window().is_none()) else { return self };
+        let description =
+            format!("{}. It is given the last {window} items of a history.", self.description.trim_end_matches('.'));
+        Self { model: Arc::new(Windowed { model: self.model, window }), description, ..self }
+    }
 }
 
 fn built_in_title(model: &BuiltIn) -> String {
@@ -238,7 +265,7 @@ fn built_in_title(model: &BuiltIn) -> String {
 }
 
 /// Paths play no part, so that moving the files changes nothing.
-fn fingerprint(seed: u64, table: &RecommenderPlan, files: &[InputFile]) -> String {
+fn fingerprint(seed: u64, table: &RecommenderPlan, files: &[InputFile], ids: &[String]) -> String {
     let model = match table.named_model() {
         Model::BuiltIn(model) => built_in_title(&model),
         Model::Url(url) => url.into(),
@@ -248,5 +275,14 @@ fn fingerprint(seed: u64, table: &RecommenderPlan, files: &[InputFile]) -> Strin
     let contents: Vec<&str> =
         files.iter().filter(|file| file.key != "items").map(|file| file.sha256.as_str()).collect();
     let settings = (seed, model, table.min_rating, table.min_item_users, &table.read.interactions);
-    Fingerprint::new("recommender").with_json(&settings).with_json(&contents).finish()
+    let mut fingerprint = Fingerprint::new("recommender").with_json(&settings).with_json(&contents);
+    let asking = (table.top, table.window, table.padding_side, table.padding_id);
+    if asking != (None, None, None, None) {
+        fingerprint = fingerprint.with_json(&asking);
+    }
+    // With no id map, the items file and the logs have a part in the columns.
+    if matches!(table.named_model(), Model::Url(_)) && table.item_ids.is_none() {
+        fingerprint = fingerprint.with_json(&ids);
+    }
+    fingerprint.finish()
 }

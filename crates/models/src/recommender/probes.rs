@@ -6,7 +6,7 @@ use whyso_core::{
     Verdict,
     words::{count, estimate, percent},
 };
-use whyso_recommenders::{Alignment, Recall, held_out_recall, probe_recall};
+use whyso_recommenders::{Alignment, Recall, held_out_recall, listed, lists_agree, probe_recall};
 use whyso_stats::Sampling;
 
 use super::{Inputs, Source};
@@ -57,8 +57,11 @@ pub fn behaviour(inputs: &Inputs, model: &dyn Recommender, progress: &dyn Progre
 }
 
 /// How many pairs of rows differ by more than rounding.
-fn differing(first: &ndarray::Array2<f32>, second: &ndarray::Array2<f32>) -> usize {
+fn differing(model: &dyn Recommender, first: &ndarray::Array2<f32>, second: &ndarray::Array2<f32>) -> usize {
     let differs = |(first, second): &(ndarray::ArrayView1<'_, f32>, ndarray::ArrayView1<'_, f32>)| {
+        if let Some(top) = model.top_n() {
+            return !lists_agree(&listed(*first), &listed(*second), top.has_scores.then_some(ROUNDING));
+        }
         let finite = || first.iter().copied().filter(|score| score.is_finite());
         let spread = finite().fold(f32::MIN, f32::max) - finite().fold(f32::MAX, f32::min);
         // Items that the model hides, with minus infinity, say nothing of how it scores.
@@ -70,12 +73,12 @@ fn differing(first: &ndarray::Array2<f32>, second: &ndarray::Array2<f32>) -> usi
 fn repeatability(model: &dyn Recommender, histories: &[Vec<Item>]) -> Result<Probe> {
     const NAME: &str = "Repeatability";
     let mut batch: Vec<&[Item]> = histories.iter().map(Vec::as_slice).collect();
-    let first = model.score(&batch)?;
+    let first = model.score_excluding(&batch, &batch)?;
     // Asked again in another order, which also shows up a model whose rows affect one another.
     batch.reverse();
-    let mut second = model.score(&batch)?;
+    let mut second = model.score_excluding(&batch, &batch)?;
     second.invert_axis(ndarray::Axis(0));
-    Ok(match differing(&first, &second) {
+    Ok(match differing(model, &first, &second) {
         0 => Probe::new(
             NAME,
             Verdict::Passed,
@@ -98,7 +101,8 @@ fn sensitivity(model: &dyn Recommender, histories: &[Vec<Item>]) -> Result<Probe
     const NAME: &str = "Edits move the scores";
     let whole: Vec<&[Item]> = histories.iter().map(Vec::as_slice).collect();
     let halved: Vec<&[Item]> = whole.iter().map(|history| &history[..history.len() / 2]).collect();
-    Ok(match differing(&model.score(&whole)?, &model.score(&halved)?) {
+    // With the same items excluded, or a list would change by that alone.
+    Ok(match differing(model, &model.score_excluding(&whole, &whole)?, &model.score_excluding(&halved, &whole)?) {
         0 => Probe::new(
             NAME,
             Verdict::Failed,
@@ -144,7 +148,7 @@ pub fn recall(
         Source::Given(_) | Source::None => probe_recall(model, &inputs.histories, seed, RECALL_USERS),
     };
     match recall {
-        Ok(recall) => Ok(judge_recall(&recall, &inputs.source, seed)),
+        Ok(recall) => Ok(judge_recall(&recall, &inputs.source, model.top_n().is_some(), seed)),
         Err(error) if error.code == ErrorCode::Unsupported => {
             Ok((Probe::new(RECALL, Verdict::Neutral, error.message, None), None))
         }
@@ -152,7 +156,7 @@ pub fn recall(
     }
 }
 
-fn judge_recall(recall: &Recall, source: &Source, seed: Seed) -> (Probe, Option<Summary>) {
+fn judge_recall(recall: &Recall, source: &Source, is_top_n: bool, seed: Seed) -> (Probe, Option<Summary>) {
     let sample: Sample = (0..).zip(recall.per_user.iter().copied().map(Outcome::Scored)).collect();
     let summary = Summary { baseline: Some(recall.chance), ..Sampling::independent(seed).mean(&sample) };
     if let Alignment::Shifted { by, from } = recall.alignment {
@@ -173,6 +177,17 @@ fn judge_recall(recall: &Recall, source: &Source, seed: Seed) -> (Probe, Option<
         percent(recall.chance),
         percent(recall.popularity)
     );
+    if is_top_n {
+        let hint = "Check that the server spells ids as the interactions do.";
+        let probe = match summary.low.is_some_and(|low| low > recall.chance) {
+            true => Probe::new(RECALL, Verdict::Passed, detail, None),
+            false => {
+                let detail = detail + " That is close to chance, the mark of wrong ids, so no threshold can be met.";
+                Probe::new(RECALL, Verdict::Failed, detail, Some(hint))
+            }
+        };
+        return (probe, Some(summary));
+    }
     // A wrong map sends everyone the same few items, and one of them may be popular by luck. So
     // recall must clear chance by a part of the way to popularity, not by a hair.
     let floor = recall.chance + 0.25 * (recall.popularity - recall.chance).max(0.0);

@@ -4,7 +4,8 @@
 //! arithmetic may differ in the last digits, so answers are compared, and not their hashes.
 
 use serde::{Deserialize, Serialize};
-use whyso_core::{Error, Fingerprint, Item, Recommender, Result, Seed};
+use whyso_core::{Error, Fingerprint, Item, Recommender, Result, Seed, TopN};
+use whyso_recommenders::{listed, lists_agree};
 
 use super::InputFile;
 
@@ -14,6 +15,8 @@ const PROBES: &str = "probes";
 const LENGTHS: [usize; 8] = [1, 2, 3, 5, 8, 13, 21, 55];
 /// A row of scores is folded into this many sums, each score with a sign of its own.
 const SUMS: usize = 32;
+/// The places of a list that are kept.
+const HEAD: usize = 50;
 /// Noise may be this share of the way from the median score to the best, and this share of a score.
 const OF_SPREAD: f64 = 1e-3;
 const OF_SIZE: f64 = 2e-6;
@@ -25,6 +28,25 @@ pub(super) struct Answers {
     noise: f64,
     /// The digest of which items got no score.
     withheld: String,
+    /// In place of those, from a model that gives only its top N.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    top: Option<Lists>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Lists {
+    length: usize,
+    has_scores: bool,
+    /// The head of each probe's list.
+    heads: Vec<Vec<(Item, f32)>>,
+}
+
+impl Lists {
+    fn are_like(&self, other: &Self) -> bool {
+        let noise = self.has_scores.then_some(OF_SPREAD as f32);
+        (self.length, self.has_scores) == (other.length, other.has_scores)
+            && self.heads.iter().zip(&other.heads).all(|(one, other)| lists_agree(one, other, noise))
+    }
 }
 
 impl Answers {
@@ -40,7 +62,13 @@ impl Answers {
             history
         };
         let histories = LENGTHS.map(history);
-        let scores = model.score(&histories.each_ref().map(Vec::as_slice))?;
+        let histories = histories.each_ref().map(Vec::as_slice);
+        let scores = model.score_excluding(&histories, &histories)?;
+        if let Some(TopN { length, has_scores }) = model.top_n() {
+            let heads = scores.outer_iter().map(|row| listed(row).into_iter().take(HEAD).collect()).collect();
+            let top = Some(Lists { length, has_scores, heads });
+            return Ok(Self { sums: Vec::new(), noise: 0.0, withheld: String::new(), top });
+        }
         let (mut sums, mut noise, mut withheld) = (Vec::new(), 0.0_f64, Vec::new());
         let scale = (items as f64 / SUMS as f64).max(1.0).sqrt();
         for row in scores.rows() {
@@ -59,10 +87,13 @@ impl Answers {
             }
             sums.extend(folded);
         }
-        Ok(Self { sums, noise, withheld: Fingerprint::new("withheld").with(withheld).finish() })
+        Ok(Self { sums, noise, withheld: Fingerprint::new("withheld").with(withheld).finish(), top: None })
     }
 
     pub fn are_like(&self, other: &Self) -> bool {
+        if let (Some(one), Some(other)) = (&self.top, &other.top) {
+            return one.are_like(other);
+        }
         let is_close = |(a, b): (&f64, &f64)| (a - b).abs() <= self.noise.min(other.noise) + OF_SIZE * a.abs();
         self.withheld == other.withheld && self.sums.iter().zip(&other.sums).all(is_close)
     }

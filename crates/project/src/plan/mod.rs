@@ -23,7 +23,7 @@ use self::narrators::{Limits, ResponderPlan};
 pub use self::{
     checks::{CheckPlan, CheckPlans, Schema, TableType},
     narrators::NarratorPlan,
-    recommender::{Model, RecommenderPlan, Users},
+    recommender::{Model, PaddingSide, RecommenderPlan, Users},
     terms::{Terms, plan_changes, without_folders},
     thresholds::{GroupsPlan, Threshold},
     validate::{each_once, known, require, within},

@@ -20,8 +20,23 @@ pub struct RecommenderPlan {
     pub min_rating: Option<f64>,
     /// A built-in name or "none", else an http(s) URL, else the path of an ONNX file.
     pub model: String,
-    /// Line n names the model's column n. Needed for all but built-in models.
+    /// Line n names the model's column n. Needed for all but built-in models, and URLs that give their top N.
     pub item_ids: Option<String>,
+    /// The length of list to ask a URL for. Null asks for 100.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional = nullable)]
+    pub top: Option<usize>,
+    /// The model is given only so many of a history's latest items.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional = nullable)]
+    pub window: Option<usize>,
+    /// Where an ONNX model of sequences wants its padding, and the number that stands for it. Null guesses.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional = nullable)]
+    pub padding_side: Option<PaddingSide>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional = nullable)]
+    pub padding_id: Option<i32>,
     /// The size of a seeded sample, or a list of ids. Null takes everyone with a history.
     pub users: Option<Users>,
     /// A built-in model leaves out the items that fewer users liked.
@@ -47,6 +62,10 @@ impl Default for RecommenderPlan {
             min_rating: None,
             model: "ease".into(),
             item_ids: None,
+            top: None,
+            window: None,
+            padding_side: None,
+            padding_id: None,
             users: None,
             min_item_users: 1,
             verb: None,
@@ -58,6 +77,13 @@ impl Default for RecommenderPlan {
             read: Reading::default(),
         }
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum PaddingSide {
+    Left,
+    Right,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]

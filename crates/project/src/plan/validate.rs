@@ -114,12 +114,15 @@ impl RecommenderPlan {
                 );
                 require(false, format!("There is no built-in model called \"{model}\"."), hint)
             }
-            Model::Url(_) | Model::File(_) => require(
+            // Whether it needs one shows in its first answer.
+            Model::Url(_) => Ok(()),
+            Model::File(_) => require(
                 self.item_ids.is_some(),
                 "The plan names a model but no id map, so its columns can't be matched with items.",
                 "Set `item_ids` to a text file whose line n holds the id of the model's column n.",
             ),
         }?;
+        self.validate_asking()?;
         match &self.users {
             Some(Users::Sample(count)) => {
                 require(*count > 0, "`users` is 0.", "Give a number of users, or leave it out for all of them.")?
@@ -141,5 +144,22 @@ impl RecommenderPlan {
         within("hidden", self.vae.hidden, 1, 8192)?;
         within("latent", self.vae.latent, 1, 8192)?;
         within("epochs", self.vae.epochs, 1, 10_000)
+    }
+
+    /// The keys that say how a model made elsewhere is asked.
+    fn validate_asking(&self) -> Result<()> {
+        let model = self.named_model();
+        let (is_file, of_sequences) = (matches!(model, Model::File(_)), "an ONNX model of sequences");
+        for (key, is_set, fits, whom) in [
+            ("top", self.top.is_some(), matches!(model, Model::Url(_)), "a model behind a URL"),
+            ("window", self.window.is_some(), !matches!(model, Model::BuiltIn(_)), "a model of your own"),
+            ("padding_side", self.padding_side.is_some(), is_file, of_sequences),
+            ("padding_id", self.padding_id.is_some(), is_file, of_sequences),
+        ] {
+            let message = format!("`{key}` is for {whom}, and the model is \"{}\".", self.model);
+            require(!is_set || fits || model == Model::None, message, format!("Remove `{key}`."))?;
+        }
+        self.top.map_or(Ok(()), |top| within("top", top, 1, 10_000))?;
+        self.window.map_or(Ok(()), |window| within("window", window, 1, 100_000))
     }
 }

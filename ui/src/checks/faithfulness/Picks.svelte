@@ -18,6 +18,8 @@
   let { view, target, ranking, edits, children }: Props = $props();
   const stored: Pick[] = $derived(view.top.map((item, at) => ({ item, rank: at + 1, rank_before: at + 1 })));
   const rank = $derived(ranking.value?.target_rank ?? view.rank ?? 1);
+  /** Below a list that is all that the model gives, no rank is known. */
+  const listed = $derived(ranking.value?.listed ?? Infinity);
 </script>
 
 <Panel title={ranking.error ? "Top picks, as audited" : "Top picks now"}>
@@ -25,10 +27,12 @@
     {#each ranking.value?.picks ?? stored as { item, rank, rank_before } (item.id)}
       {const rise = $derived(rank_before === null ? null : rank_before - rank)}
       <li class={["row pick", { target: item.id === target.id }]} title="{item.title}{'\n'}{item.details}">
-        <span class="rank muted number">{count(rank)}</span>
+        <span class="rank muted number">{rank > listed ? "–" : count(rank)}</span>
         <span class="grow clip">{item.title}</span>
         {#if rise === null}
           <span class="small muted">returns</span>
+        {:else if Math.max(rank, rank + rise) > listed}
+          <span class="small muted">{rank > listed ? "off the list" : "new"}</span>
         {:else if rise}
           <span
             class={["move row gap-4 small medium figures", rise > 0 ? "passed" : "failed"]}
@@ -47,6 +51,8 @@
       The model is not at hand, so edits can’t be ranked.
     {:else if !edits}
       Untick {view.noun} in the history to see what moves.
+    {:else if rank > listed}
+      {target.title} has left the {count(listed)} that the model lists.
     {:else}
       {target.title} is {rank === 1 ? "still first" : `now at rank ${count(rank)}`}{rank > view.top_k
         ? `, out of the top ${view.top_k}`

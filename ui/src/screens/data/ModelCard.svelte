@@ -8,11 +8,12 @@
 
 {#if plan.recommender}
   {const { interactions, model, item_ids } = $derived(plan.recommender)}
+  {const needsIds = $derived(!model.includes("://") && !models.some(({ name }) => name === model))}
   <div class="card padded stack">
     <ModelFields bind:recommender={plan.recommender} {models} />
     <Coverage
       {plan}
-      ready={Boolean(interactions && model && (item_ids || models.some(({ name }) => name === model)))}
+      ready={Boolean(interactions && model && (item_ids || !needsIds))}
     />
   </div>
 {/if}

@@ -1,21 +1,32 @@
 <script lang="ts">
   import type { Choice, RecommenderPlan } from "../../api";
-  import { Disclosure, NumberField, Options, PathField, Segments, TextField } from "../../components";
+  import { Disclosure, NumberField, Options, PathField, Segments, Select, TextField } from "../../components";
   import { modelKind, type ModelKind } from "./suggestions";
 
   let { recommender = $bindable(), models }: { recommender: RecommenderPlan; models: Choice[] } = $props();
   const names = $derived(models.map(({ name }) => name));
 
+  /** The keys that only some kinds of model take. */
+  const ASKING = ["top", "window", "padding_side", "padding_id"] as const;
+  type Asking = Pick<RecommenderPlan, (typeof ASKING)[number]>;
+
+  /** A plan holds these only when they are set. */
+  function ask<Key extends keyof Asking>(key: Key, value: RecommenderPlan[Key]): void {
+    if (value === null || value === undefined) Reflect.deleteProperty(recommender, key);
+    else recommender[key] = value;
+  }
+
   /** What was entered under each kind, so that a look at another loses nothing. */
-  const earlier: Partial<Record<ModelKind, Pick<RecommenderPlan, "model" | "item_ids">>> = {};
+  const earlier: Partial<Record<ModelKind, RecommenderPlan>> = {};
   let chosen = $state<ModelKind>("file");
   const kind = $derived(recommender.model ? modelKind(recommender.model, names) : chosen);
 
   function turn(to: ModelKind): void {
-    earlier[kind] = { model: recommender.model, item_ids: recommender.item_ids };
+    earlier[kind] = { ...recommender };
     chosen = to;
     recommender.model = earlier[to]?.model ?? (to === "built-in" ? (names[0] ?? "") : "");
     recommender.item_ids = earlier[to]?.item_ids ?? null;
+    for (const key of ASKING) ask(key, earlier[to]?.[key]);
   }
 
   function enter(model: string | null): void {
@@ -88,7 +99,45 @@
   {/if}
   <PathField
     label="Id map"
-    hint="A text file whose line n is the id of the item in the model’s column n."
+    hint="A text file whose line n is the id of the item in the model’s column n.{kind === 'url'
+      ? ' A server that gives its top N needs none.'
+      : ''}"
     bind:value={recommender.item_ids}
   />
+  <Disclosure title="How it is asked">
+    <div class="fields">
+      <NumberField
+        label="Window"
+        hint="A model of sequences gets only so many of the latest items."
+        blank="As many as it takes"
+        min={1}
+        bind:value={() => recommender.window ?? null, (value) => ask("window", value)}
+      />
+      {#if kind === "url"}
+        <NumberField
+          label="Length of list"
+          hint="Asked of a server that gives only its top N."
+          blank="100"
+          min={1}
+          bind:value={() => recommender.top ?? null, (value) => ask("top", value)}
+        />
+      {:else}
+        <Select
+          label="Side of padding"
+          options={[
+            [null, "Guess"],
+            ["left", "Left"],
+            ["right", "Right"],
+          ]}
+          bind:value={() => recommender.padding_side ?? null, (value) => ask("padding_side", value)}
+        />
+        <NumberField
+          label="Padding id"
+          hint="The number that fills empty steps."
+          blank="Guess"
+          bind:value={() => recommender.padding_id ?? null, (value) => ask("padding_id", value)}
+        />
+      {/if}
+    </div>
+  </Disclosure>
 {/if}

@@ -10,7 +10,7 @@ use whyso_core::{DenseNetwork, Error, Item, Recommender, Result, Structure};
 use crate::{
     file::{ModelFile, bad_model},
     recognise,
-    sequence::Layout,
+    sequence::{Layout, SequenceSettings},
     session::{Feed, Session, Values, check_batch, phrase},
     signature::Signature,
 };
@@ -23,6 +23,7 @@ pub struct OnnxRecommender {
     session: Session,
     signature: Signature,
     layout: Layout,
+    settings: SequenceSettings,
     item_ids: Vec<String>,
     ids_path: PathBuf,
     /// The model first.
@@ -32,10 +33,15 @@ pub struct OnnxRecommender {
 
 impl OnnxRecommender {
     /// Loads the model and tries it on a few histories. `ids` name its columns, and come from the file `item_ids`.
-    pub fn open(model: &Path, mut ids: Vec<String>, item_ids: &Path) -> Result<Self> {
+    pub fn open(model: &Path, ids: Vec<String>, item_ids: &Path) -> Result<Self> {
+        Self::open_with(model, ids, item_ids, SequenceSettings::default())
+    }
+
+    pub fn open_with(model: &Path, mut ids: Vec<String>, item_ids: &Path, settings: SequenceSettings) -> Result<Self> {
         let file = ModelFile::read(model)?;
         let session = Session::open(&file, None)?;
-        let signature = Signature::read(&session, model, &ids, item_ids)?;
+        let mut signature = Signature::read(&session, model, &ids, item_ids)?;
+        signature.settle(settings, model, &ids)?;
         let scores = signature.batch.unwrap_or(1).saturating_mul(signature.columns * 4);
         check_batch(scores, format_args!("One batch of {} takes", model.display()))?;
         if let Some(padding) = signature.padding {
@@ -46,7 +52,8 @@ impl OnnxRecommender {
             return Err(Error::bad_file(message, "Write one line for each of the model's columns."));
         }
         let (files, ids_path, layout) = (file.files.clone(), item_ids.to_owned(), Layout::default());
-        let mut recommender = Self { session, signature, layout, item_ids: ids, ids_path, files, network: None };
+        let mut recommender =
+            Self { session, signature, layout, settings, item_ids: ids, ids_path, files, network: None };
         recommender.layout = recommender.find_layout();
         recommender.score(&[&[0]])?;
         if recommender.takes_weights() {
@@ -66,12 +73,12 @@ impl OnnxRecommender {
     }
 
     pub fn describe(&self) -> String {
-        let takes = match self.signature.input.width() {
+        let takes = match self.window() {
             _ if !self.signature.is_sequence => "a multi-hot history".to_owned(),
             Some(window) => format!("the last {window} items of a history"),
             None => "a sequence of items".to_owned(),
         };
-        let takes = takes + &self.describe_aux_inputs();
+        let takes = takes + &self.describe_layout();
         let padding = self.signature.padding.map(|column| format!(" (line {} of the id map is padding)", column + 1));
         let batch =
             self.signature.batch.map_or("in batches of any size".to_owned(), |size| format!("{size} at a time"));
@@ -82,7 +89,10 @@ impl OnnxRecommender {
                 "it is a dense network ({items}{widths}), so searches take the fast path and ONNX Runtime confirms them"
             )
         });
-        format!("An ONNX model from {takes} to scores for {items} items{padding}, {batch}; {path}.")
+        format!(
+            "An ONNX model from {takes} to scores for {items} items{padding}, {batch}; {path}.{}",
+            self.describe_guesses()
+        )
     }
 
     fn column(&self, item: Item) -> usize {
@@ -121,8 +131,10 @@ impl OnnxRecommender {
         let Signature { output, columns, padding, batch, .. } = &self.signature;
         let (filled, asked) = (batch.unwrap_or(rows), feeds[0].shape.clone());
         let (shape, table) = self.session.run(feeds, output).map_err(|cause| {
-            let hint =
-                "Check that the id map belongs to this model, and export the model with a batch size that may vary.";
+            let hint = match self.signature.is_sequence {
+                true => "Check that the id map belongs to this model, and set the `window` and `padding_id` of its training.",
+                false => "Check that the id map belongs to this model, and export the model with a batch size that may vary.",
+            };
             bad_model(&self.files[0], format!("failed on inputs of shape {asked:?}: {}", phrase(&cause)), hint)
         })?;
         let given = shape.last().copied().unwrap_or(1);
@@ -175,6 +187,10 @@ impl Recommender for OnnxRecommender {
             false => self.score_multi_hot(histories, &mut scores)?,
         }
         self.checked(scores, |row| histories[row].is_empty())
+    }
+
+    fn window(&self) -> Option<usize> {
+        self.settings.window.or(self.signature.input.width()).filter(|_| self.signature.is_sequence)
     }
 
     fn takes_weights(&self) -> bool {

@@ -1,6 +1,6 @@
 //! Asking a model that takes a history as a sequence.
 
-use whyso_core::{Item, Result};
+use whyso_core::{Item, Recommender, Result};
 
 use super::OnnxRecommender;
 use crate::sequence::{AuxInput, Batch, Layout};
@@ -11,7 +11,7 @@ const TRIAL_STEPS: usize = 4;
 impl OnnxRecommender {
     pub(super) fn score_sequences(&self, histories: &[&[Item]], scores: &mut Vec<f32>) -> Result<()> {
         // Without a fixed window only equal lengths share a run, or a row would depend on its neighbours.
-        let steps = |history: &[Item]| self.signature.input.width().unwrap_or(history.len().max(1));
+        let steps = |history: &[Item]| self.steps().unwrap_or(history.len().max(1));
         for alike in histories.chunk_by(|a, b| steps(a) == steps(b)) {
             let steps = steps(alike[0]);
             for rows in alike.chunks(self.batch(steps)) {
@@ -21,12 +21,22 @@ impl OnnxRecommender {
         Ok(())
     }
 
+    /// `None` if each history has as many steps as items.
+    fn steps(&self) -> Option<usize> {
+        self.signature.input.width().or(self.settings.window)
+    }
+
+    fn padding_id(&self) -> i64 {
+        self.settings.padding_id.map_or(self.signature.padding.unwrap_or(0) as i64, i64::from)
+    }
+
     fn lay_out(&self, histories: &[&[Item]], steps: usize, layout: Layout) -> Batch {
+        let window = self.window().unwrap_or(steps);
         let latest = |history: &&[Item]| {
-            history[history.len().saturating_sub(steps)..].iter().map(|&item| self.column(item) as i64).collect()
+            history[history.len().saturating_sub(window)..].iter().map(|&item| self.column(item) as i64).collect()
         };
         let rows = histories.iter().cycle().take(self.signature.batch.unwrap_or(histories.len())).map(latest);
-        Batch { rows: rows.collect(), steps, padding: self.signature.padding.unwrap_or(0) as i64, layout }
+        Batch { rows: rows.collect(), steps, padding: self.padding_id(), layout }
     }
 
     fn run_sequences(&self, batch: &Batch, rows: usize, scores: &mut Vec<f32>) -> Result<()> {
@@ -36,9 +46,9 @@ impl OnnxRecommender {
 
     /// The layout under which the model heeds a history's items and ignores what fills the other steps.
     pub(super) fn find_layout(&self) -> Layout {
-        let layouts = Layout::candidates(&self.signature.aux_inputs);
+        let layouts = Layout::candidates(&self.signature.aux_inputs, self.settings.pads_right);
         let [_, _, ..] = layouts[..] else { return layouts[0] };
-        let steps = self.signature.input.width().unwrap_or(TRIAL_STEPS);
+        let steps = self.steps().unwrap_or(TRIAL_STEPS);
         let other = (self.item_ids.len() - 1) as Item;
         let merit = |&layout: &Layout| {
             let ask = |item: Item, filler: Option<Item>| {
@@ -56,7 +66,7 @@ impl OnnxRecommender {
     }
 
     /// Goes on from "a sequence of items".
-    pub(super) fn describe_aux_inputs(&self) -> String {
+    pub(super) fn describe_layout(&self) -> String {
         let words = |(port, aux): &(crate::session::Port, AuxInput)| {
             let what = match aux {
                 AuxInput::Mask if self.layout.masks_padding => "on for padding",
@@ -70,7 +80,25 @@ impl OnnxRecommender {
         };
         let all: String = self.signature.aux_inputs.iter().map(words).collect();
         let side = if self.layout.pads_right { "right" } else { "left" };
-        if all.is_empty() { all } else { format!(" (padded on the {side}{all})") }
+        if self.signature.is_sequence {
+            format!(" (padded on the {side} with {}{all})", self.padding_id())
+        } else {
+            all
+        }
+    }
+
+    /// A wrong guess asks the model about other histories than those meant, and may find no set where there is one.
+    pub(super) fn describe_guesses(&self) -> String {
+        let guessed = [
+            ("`window`", self.window().is_none()),
+            ("`padding_side`", self.settings.pads_right.is_none()),
+            ("`padding_id`", self.settings.padding_id.is_none()),
+        ];
+        let keys: Vec<&str> = guessed.into_iter().filter_map(|(key, is_guess)| is_guess.then_some(key)).collect();
+        match self.signature.is_sequence && !keys.is_empty() {
+            true => format!(" Guessed, and to be set if training differed: {}.", keys.join(", ")),
+            false => String::new(),
+        }
     }
 }
 

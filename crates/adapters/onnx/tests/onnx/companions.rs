@@ -1,7 +1,10 @@
 //! Models that take a mask, a length, positions or candidates beside the sequence.
 
-use whyso_core::{ErrorCode, Item, Recommender};
-use whyso_onnx::proto::{FLOAT, INT32, INT64};
+use whyso_core::{ErrorCode, Item, Recommender, Result};
+use whyso_onnx::{
+    OnnxRecommender, SequenceSettings,
+    proto::{FLOAT, INT32, INT64},
+};
 
 use crate::{
     bad_input::assert_refused,
@@ -78,4 +81,41 @@ fn every_column_is_a_candidate() {
 fn an_input_that_does_not_follow_from_the_history_is_refused() {
     let with_user = sketch(3, &[("user_id", INT64, &[ANY])], "e = Gather w x; y = ReduceSum e one keepdims=0");
     assert_refused(with_user.open(), ErrorCode::Unsupported, "2 inputs (\"user_id\", \"x\")");
+}
+
+fn open_with(sketch: &Sketch, settings: SequenceSettings) -> Result<OnnxRecommender> {
+    sketch.write();
+    let ids = std::fs::read_to_string(sketch.path("ids.txt")).unwrap().lines().map(String::from).collect();
+    OnnxRecommender::open_with(&sketch.path("model.onnx"), ids, &sketch.path("ids.txt"), settings)
+}
+
+#[test]
+fn the_window_the_side_and_the_padding_id_can_be_set() {
+    let weights = crate::graphs::noise("w", ITEMS * ITEMS);
+    // Its scores are the row of whatever fills the first step.
+    let first_step = |width| {
+        let sketch = Sketch::new(INT64, &[ANY, width], &[ANY, N]).random("w", &[N, N]).ints("zero", &[], &[0]);
+        sketch.nodes("first = Gather x zero axis=1; y = Gather w first")
+    };
+    let set = |window, pads_right, padding_id| SequenceSettings { window, pads_right, padding_id };
+    // Column 0 is padding unless another is, so item n is column n + 1 in the first four.
+    for (width, settings, history, row, window) in [
+        (3, set(None, None, None), &[4, 6][..], 0, 3),
+        (3, set(None, Some(true), None), &[4, 6], 5, 3),
+        (3, set(Some(2), Some(true), None), &[2, 4, 6], 5, 2),
+        (ANY, set(Some(3), None, None), &[1, 2, 4, 6], 3, 3),
+        (3, set(None, None, Some(N as i32 - 1)), &[4, 6], ITEMS - 1, 3),
+        (3, set(None, None, Some(N as i32 - 1)), &[0, 4, 6], 0, 3),
+        (ANY, set(Some(3), None, Some(-1)), &[4, 6], ITEMS - 1, 3),
+    ] {
+        let model = open_with(&first_step(width), settings).unwrap();
+        let skipped = usize::from(settings.padding_id.is_none());
+        assert_eq!(model.score(&[history]).unwrap()[[0, 0]], weights[row * ITEMS + skipped], "{settings:?}");
+        assert_eq!(model.window(), Some(window));
+        assert_eq!(model.items(), ITEMS - usize::from(settings.padding_id != Some(-1)));
+        assert_eq!(model.describe().contains("`padding_side`"), settings.pads_right.is_none());
+    }
+    assert_refused(open_with(&first_step(3), set(Some(4), None, None)), ErrorCode::BadPlan, "takes 3 steps");
+    let multi_hot = Sketch::multi_hot().nodes("y = Identity x");
+    assert_refused(open_with(&multi_hot, set(Some(4), None, None)), ErrorCode::BadPlan, "multi-hot");
 }

@@ -37,8 +37,8 @@ impl RecommendationRow {
         let Case { history, recommendation, .. } = case;
         let mut top = recommendation.value().map_or_else(Vec::new, |recommendation| recommendation.top.clone());
         let rank = recommendation.value().map(|recommendation| recommendation.rank_of(recommendation.target));
-        if let Some(rank) = rank {
-            top[..rank].rotate_left(1);
+        if let Some(recommendation) = recommendation.value() {
+            top.sort_by_cached_key(|&item| recommendation.rank_of(item));
         }
         Self {
             user: history.user.clone(),

@@ -101,8 +101,11 @@ fn by_default(case: &Case<'_>, recommendation: &Recommendation, status: Status) 
     if status != Status::NoneExists && case.displaces(recommendation, everything)?[0] {
         return Ok(None);
     }
-    let scores = model.score(&[&[]])?;
+    let scores = model.score_excluding(&[&[]], &[&recommendation.history])?;
     let why = match scores.iter().all(|score| Some(score) == scores.first()) {
+        _ if model.top_n().is_some() && scores[[0, recommendation.target as usize]].is_infinite() => {
+            format!("it lists fewer than {} items to take this one's place", case.check.settings.top_k)
+        }
         true => "it scores all items alike, and none passes this one".to_owned(),
         false => format!("it puts this item in the top {} too", case.check.settings.top_k),
     };
@@ -183,9 +186,19 @@ fn observe_curves(case: &Case<'_>, series: &Series, ranking: Outcome<&[Item]>, o
             return Ok(());
         }
     };
+    let is_top_n = case.check.model.as_ref().is_some_and(|model| model.top_n().is_some());
     let curves = case.explainers()?.fidelity(recommendation, order)?;
     for (metric, curve) in CURVES.into_iter().zip([curves.pos, curves.neg, curves.del, curves.ins, curves.ndcg]) {
+        let is_hidden = is_top_n && !matches!(metric, "pos" | "neg");
         let metric = name_in(series, metric);
+        if is_hidden {
+            observed.observe(
+                series,
+                &metric,
+                Outcome::unscored("the model gives only its top N, which the item may leave"),
+            );
+            continue;
+        }
         observed.observe(series, &metric, Outcome::from_option(mean_of(curve), "the curve is empty"));
         for (step, value) in curve.into_iter().enumerate() {
             let point = Series { group: Some(format!("{}% removed", step * 10)), ..series.clone() };

@@ -106,6 +106,11 @@ impl<'a> Case<'a> {
         Condition::new(Trial::control(purpose, repeat), input)
     }
 
+    /// `None` also where the item is off a top N's list.
+    pub fn exact_rank(&self, input: &Input) -> Option<usize> {
+        input.rank.value().copied().filter(|&rank| self.shared.explainers.is_exact(rank))
+    }
+
     /// A reader that knows the title of every item that a narrator is shown.
     pub fn reader(&self, conditions: &[Condition], stranger: Option<&Self>) -> Reader<'a> {
         let own = conditions.iter().filter_map(|condition| condition.input.value()).map(|input| &input.history.events);
@@ -139,7 +144,7 @@ impl<'a> Case<'a> {
         let (rank, causes) = match (&edit, known.get(&items)) {
             // Without its causes the item is seldom still recommended, so the newcomers are given as its causes.
             (Edit::Replace { items: new, .. }, _) if trial.purpose == Purpose::Responsiveness => {
-                (self.shared.explainers.recommend(&items)?.map(|now| now.rank_of(target)), Outcome::Scored(new.clone()))
+                (self.shared.explainers.ranking(&items)?.map(|now| now.rank_of(target)), Outcome::Scored(new.clone()))
             }
             (_, Some(both)) => both.clone(),
             (_, None) => {
@@ -152,7 +157,7 @@ impl<'a> Case<'a> {
     }
 
     fn rank_and_causes(&self, items: &[Item], target: Item) -> Result<(Outcome<usize>, Outcome<Vec<Item>>)> {
-        let now = self.shared.explainers.recommend(items)?;
+        let now = self.shared.explainers.ranking(items)?;
         let rank = now.as_ref().map(|now| now.rank_of(target));
         let causes = match self.check.narrators.iter().any(|(_, narrator)| narrator.uses_causes()) {
             true if rank.value().is_some_and(|&rank| rank > self.check.settings.top_k) => {

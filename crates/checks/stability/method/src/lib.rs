@@ -105,7 +105,7 @@ impl Stability {
                 trial: condition.trial,
                 edit: input.and_then(|input| input.edit.as_ref()).map(|edit| edit.map(|item| self.id(item))),
                 reason: condition.input.reason().map(Into::into),
-                rank: input.and_then(|input| input.rank.value().copied()),
+                rank: input.and_then(|input| case.exact_rank(input)),
                 causes: self.ids(input.and_then(|input| input.causes.value())),
             };
             observed.record(VariantRow::TABLE, &row);
