@@ -33,5 +33,6 @@ mod stability;
 mod studies;
 mod support;
 mod thresholds;
+mod top_n;
 mod training;
 mod verify;
