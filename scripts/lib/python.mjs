@@ -1,4 +1,4 @@
-// The project's own Python environment, in .tools/python. The product itself runs no Python.
+// The project's own Python environment, in .tools/python.
 
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";

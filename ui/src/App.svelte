@@ -3,12 +3,14 @@
 
   import { host } from "./api";
   import { chooser } from "./api/chooser.svelte";
+  import { codeQuestion } from "./api/consent.svelte";
   import { historyStep, Tooltip } from "./components";
   import { checkOf } from "./routes";
   import Start from "./screens/start/Start.svelte";
   import { kiosk } from "./screens/studies/kiosk-mode.svelte";
   import Kiosk from "./screens/studies/Kiosk.svelte";
   import Welcome from "./screens/welcome/Welcome.svelte";
+  import CodeQuestion from "./shell/CodeQuestion.svelte";
   import { commands, palette, showProject } from "./shell/commands.svelte";
   import FileChooser from "./shell/FileChooser.svelte";
   import Palette from "./shell/Palette.svelte";
@@ -56,6 +58,9 @@
 
 {#if chooser.request}
   {#key chooser.request}<FileChooser request={chooser.request} />{/key}
+{/if}
+{#if codeQuestion.asking}
+  {#key codeQuestion.asking}<CodeQuestion consent={codeQuestion.asking} />{/key}
 {/if}
 {#if palette.open}
   <Palette

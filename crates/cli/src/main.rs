@@ -17,7 +17,8 @@ const INCONCLUSIVE: u8 = 5;
 
 fn main() -> ExitCode {
     whyso_engine::start_process();
-    let commands::Arguments { command, verbose } = Parser::parse();
+    let commands::Arguments { command, verbose, allow_code } = Parser::parse();
+    allow_code.as_deref().into_iter().for_each(whyso_models::allow_code);
     whyso_engine::start_log(verbose);
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
     match runtime.map_err(Error::internal).and_then(|runtime| runtime.block_on(commands::run(command))) {
@@ -38,9 +39,8 @@ fn main() -> ExitCode {
 fn exit_status(code: ErrorCode) -> u8 {
     use ErrorCode::*;
     match code {
-        Usage | MissingFile | BadFile | BadPlan | BadModel | NoRuntime | Unsupported | BadProject | NotFound => {
-            WRONG_INPUT
-        }
+        Usage | MissingFile | BadFile | BadPlan | BadModel | NoRuntime | NeedsConsent | Unsupported | BadProject
+        | NotFound => WRONG_INPUT,
         Busy | Storage | Network | Internal => FAILED,
         Paused | Cancelled => PAUSED,
     }

@@ -21,6 +21,8 @@ pub enum ErrorCode {
     NoRuntime,
     /// The model or data cannot do what was asked of it.
     Unsupported,
+    /// A model is code, and the user has not said that it may run.
+    NeedsConsent,
     /// The folder is no project, or one that this version cannot read.
     BadProject,
     /// Another process or job is writing to the project.
@@ -49,6 +51,20 @@ pub struct Error {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub read: Option<Box<ReadSetting>>,
+    /// Present with [`ErrorCode::NeedsConsent`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub consent: Option<Box<Consent>>,
+}
+
+/// The code that the user is asked about.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Consent {
+    pub file: String,
+    /// Of its contents, which is what consent is for.
+    pub sha256: String,
+    /// The interpreter that would run it.
+    pub python: String,
 }
 
 /// The setting that would make a file readable.
@@ -78,7 +94,7 @@ impl Error {
     constructors! { unsupported: Unsupported, bad_project: BadProject, not_found: NotFound }
 
     pub fn new(code: ErrorCode, message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self { code, message: message.into(), hint: hint.into(), read: None }
+        Self { code, message: message.into(), hint: hint.into(), read: None, consent: None }
     }
 
     /// Says that the hint is to give `key` among the settings by which `file` is read.

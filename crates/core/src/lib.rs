@@ -33,7 +33,7 @@ pub use bounds::{Bounded, Bounds};
 pub use cache::{Cache, NoCache};
 pub use catalogue::{Attribute, AttributeKind, Catalogue, Entry, Value, Wording};
 pub use dialogue::{Cue, Dialogue, Responder, Response, Turn, Utterance};
-pub use error::{Error, ErrorCode, Result};
+pub use error::{Consent, Error, ErrorCode, Result};
 pub use experiment::{Better, Experiment, Metric, Observed, Record, Unit};
 pub use finding::{End, Extreme, Finding, Range, Summary};
 pub use hash::{Fingerprint, hex};

@@ -11,10 +11,10 @@ use whyso_audit::{
     on_slurm, preflight, prospect, read_fingerprint, reviews, runs, save_block, verify, write_report,
 };
 use whyso_check_faithfulness::{NarratorTuning, PairSource, export_pairs, tune_narrator};
-use whyso_core::{Call, Error, Probe, Result, Silent};
+use whyso_core::{Call, Consent, Error, Probe, Result, Silent};
 use whyso_http::{Connection, FoundOllama, KeySource, LlmSettings};
 use whyso_judges::Task;
-use whyso_models::{DataSummary, PromptText, export_model};
+use whyso_models::{ClassifierTrial, DataSummary, Inputs, PromptText, TrialKeys, export_model};
 use whyso_project::{Plan, Shard, Store, paths};
 use whyso_report::{CaseQuery, Lens, Page};
 use whyso_studies::{self as studies, Sitting, StudiesView, StudyChange, StudyPreview, StudyState, StudyView, Visit};
@@ -90,7 +90,15 @@ whyso_audit::requests! {
         roles: kind.roles().iter().map(|&role| role.into()).collect(),
     };
     /// Reads a plan's data and model, and says how much of the data the model covers.
-    SummariseData { plan: Plan } -> DataSummary = Loaded::read(&plan, &Silent)?.inputs.summary;
+    SummariseData { plan: Plan } -> DataSummary = match plan.model_urls().is_empty() {
+        true => Loaded::read(&plan, &Silent)?.inputs.summary,
+        // Looking at a screen sends no table to a server.
+        false => plan.validate().and_then(|()| Inputs::read(&plan, &Silent))?.summary,
+    };
+    /// Puts a table to a classifier, and says what it is and how its scores stand to the logged ones.
+    TryClassifier { keys: TrialKeys } -> ClassifierTrial = whyso_models::try_classifier(keys)?;
+    /// Keeps the user's consent to run the code that an error asked about.
+    AllowCode { consent: Consent } -> () = whyso_models::keep_consent(&consent)?;
     /// The public data sets that can be fetched.
     DataSets {} -> Vec<DataSet> = data_sets::list();
     /// Fetches a data set from its publisher (by default into the user's data folder). Ends with `fetched`.

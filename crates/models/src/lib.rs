@@ -3,6 +3,7 @@
 mod card;
 mod classifier;
 mod clients;
+mod consent;
 mod items;
 mod judges;
 mod prompts;
@@ -14,14 +15,18 @@ mod training;
 
 pub use self::{
     card::{JudgeCard, Learner},
-    classifier::{ClassifierKeys, LOGISTIC, OpenedClassifier, columns, is_classifier_file},
+    classifier::{
+        ClassifierKeys, ClassifierTrial, LOGISTIC, OpenedClassifier, TrialKeys, columns, is_classifier_file, is_url,
+        try_classifier,
+    },
     clients::{Clients, built_in_judges, built_in_narrators, narrator_names},
+    consent::{allow_code, code_that_ran, keep_consent},
     items::{FILMS, HistoryItem, ItemView, films},
     judges::{MemoryCallLog, judge_label, standing_of, standings, trained_judge},
     prompts::{PromptText, prompts, save_prompt},
     recommender::*,
     standing::{Standing, Standings, calibrations_revision},
-    text_models::locate,
+    text_models::{TextClassifier, locate, locate_classifier},
     trained::{CARD, CARD_FORMAT, HEAD, MODEL, Trained, embed, open_model, read_json, sentence_hash, text_of},
     training::{Staging, Trainer, child, python, setting_within, write_json},
 };

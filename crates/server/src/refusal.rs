@@ -61,6 +61,7 @@ pub(crate) fn status(code: ErrorCode) -> StatusCode {
         NotFound => StatusCode::NOT_FOUND,
         MissingFile | BadFile | BadPlan | BadModel | BadProject | Unsupported => StatusCode::UNPROCESSABLE_ENTITY,
         Busy | Paused | Cancelled => StatusCode::CONFLICT,
+        NeedsConsent => StatusCode::PRECONDITION_REQUIRED,
         Network => StatusCode::BAD_GATEWAY,
         NoRuntime => StatusCode::SERVICE_UNAVAILABLE,
         Storage | Internal => StatusCode::INTERNAL_SERVER_ERROR,

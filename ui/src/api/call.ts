@@ -1,12 +1,14 @@
+import { codeQuestion, withConsent } from "./consent.svelte";
 import { host } from "./host";
 import type { Api, ApiError } from "./types";
 
 export type Args<Name extends keyof Api> = Api[Name]["args"];
 export type Reply<Name extends keyof Api> = Api[Name]["reply"];
 
-/** Makes one request of the engine. Rejects with an `ApiError`. */
+/** Makes one request of the engine, and asks the user if it needs a model's code to run. Rejects with an `ApiError`. */
 export function call<Name extends keyof Api>(type: Name, args: Args<Name>): Promise<Reply<Name>> {
-  return host.send({ type, args }) as Promise<Reply<Name>>;
+  const send = (): Promise<Reply<Name>> => host.send({ type, args }) as Promise<Reply<Name>>;
+  return withConsent(send, (consent) => codeQuestion.askOnce(consent));
 }
 
 /** Whatever was thrown, as something that can be shown. */

@@ -1,4 +1,5 @@
 import { asError, call } from "./call";
+import { codeQuestion, withConsent } from "./consent.svelte";
 import type { ApiError, Job, JobEnd } from "./types";
 
 const POLL_MS = 200;
@@ -20,13 +21,10 @@ export class Work {
     this.clear();
     this.running = true;
     try {
-      let job = (this.job = await start());
-      while (!job.end) {
-        await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-        job = this.job = await call("JobState", { id: job.id });
-      }
-      if (job.end.kind !== "failed") return job.end;
-      this.error = job.end.error;
+      return await withConsent(
+        () => this.#toEnd(start),
+        (consent) => codeQuestion.ask(consent),
+      );
     } catch (thrown) {
       this.error = asError(thrown);
     } finally {
@@ -34,6 +32,15 @@ export class Work {
       this.running = this.stopping = false;
     }
     return null;
+  }
+
+  async #toEnd(start: () => Promise<Job>): Promise<JobEnd> {
+    let job = (this.job = await start());
+    while (!job.end) {
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+      job = this.job = await call("JobState", { id: job.id });
+    }
+    return job.end.kind === "failed" ? Promise.reject(job.end.error) : job.end;
   }
 
   async stop(): Promise<void> {

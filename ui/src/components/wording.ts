@@ -15,6 +15,7 @@ function reworded(text: string): string {
 
 /** The engine's errors also serve the command line. Here they name a control in place of a flag or a TOML table. */
 export function inWindow(error: ApiError): ApiError {
+  if (error.consent) return { ...error, hint: "It runs only once you allow it." };
   if ("read" in error) return { ...error, hint: `${error.hint.replace(/\.$/, "")}, under “Correct how it is read”.` };
   const isOfPlanFile = error.message.includes(".toml");
   return isOfPlanFile ? error : { ...error, message: reworded(error.message), hint: reworded(error.hint) };

@@ -6,7 +6,7 @@ use std::{net::IpAddr, time::Duration};
 use percent_encoding::percent_decode_str;
 use reqwest::{
     Client, Method, RequestBuilder, Url,
-    header::{AUTHORIZATION, HeaderName, HeaderValue},
+    header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue},
     redirect::Policy,
 };
 use whyso_core::{Error, Result};
@@ -84,6 +84,8 @@ pub(crate) struct Endpoint {
     pub address: Address,
     client: Client,
     authorization: Option<(HeaderName, HeaderValue)>,
+    /// Any others that the user has set for the host.
+    headers: HeaderMap,
     /// Longest first, so that no part of one is left when another is hidden.
     secrets: Vec<String>,
 }
@@ -97,11 +99,16 @@ impl Endpoint {
 
     /// For public files, which publishers move.
     pub fn for_download(address: Address) -> Result<Self> {
+        Self::for_download_with(address, None)
+    }
+
+    /// The token is not passed on to another host.
+    pub fn for_download_with(address: Address, token: Option<String>) -> Result<Self> {
         let policy = Policy::custom(|hop| {
             let downgraded = hop.url().scheme() == "http" && hop.previous().iter().any(|url| url.scheme() == "https");
             if downgraded || hop.previous().len() > 5 { hop.stop() } else { hop.follow() }
         });
-        Self::build(address, None, policy)
+        Self::build(address, token.map(|token| (AUTHORIZATION, token)), policy)
     }
 
     fn build(address: Address, key: Option<(HeaderName, String)>, redirects: Policy) -> Result<Self> {
@@ -138,7 +145,16 @@ impl Endpoint {
         secrets.extend(sent.map(String::from));
         secrets.retain(|secret| secret.len() >= SHORTEST_SECRET);
         secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
-        Ok(Self { address, client, authorization, secrets })
+        Ok(Self { address, client, authorization, headers: HeaderMap::new(), secrets })
+    }
+
+    /// Any of their values may be a secret.
+    pub fn with_headers(mut self, headers: HeaderMap) -> Self {
+        let values = headers.values().filter_map(|value| value.to_str().ok()?.rsplit(' ').next());
+        self.secrets.extend(values.filter(|value| value.len() >= LONG_SECRET).map(String::from));
+        self.secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+        self.authorization.take_if(|(name, _)| headers.contains_key(&*name));
+        Self { headers, ..self }
     }
 
     pub fn shown(&self) -> String {
@@ -152,7 +168,7 @@ impl Endpoint {
     pub fn request(&self, method: Method) -> RequestBuilder {
         let mut url = self.address.0.clone();
         let _ = (url.set_password(None), url.set_username(""));
-        let request = self.client.request(method, url);
+        let request = self.client.request(method, url).headers(self.headers.clone());
         match &self.authorization {
             Some((header, value)) => request.header(header, value),
             None => request,

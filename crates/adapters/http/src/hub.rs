@@ -1,4 +1,4 @@
-//! Fetches a model by name from the Hugging Face hub. Only its name is sent.
+//! Fetches a model by name from the Hugging Face hub. Only its name is sent, and `HF_TOKEN` if that is set.
 
 use std::{
     fs::{self, File},
@@ -16,6 +16,7 @@ use crate::{
     endpoint::{Address, Endpoint},
     exchange::{CERTIFICATE_HINT, Fault, Limits},
     runtime::wait_unless,
+    variables::hub_token,
 };
 
 const HUB: &str = "https://huggingface.co";
@@ -93,6 +94,10 @@ struct Checksum {
     sha256: String,
 }
 
+pub fn is_fetched(name: &str, form: ModelForm, cache: &Path) -> bool {
+    is_model_name(name) && cache.join(name).join(format!(".{}", form.name())).is_file()
+}
+
 /// The model's folder under `cache`. Once a model is there the hub is not asked again. `mirror` is
 /// asked in place of the hub.
 pub fn fetch_model(
@@ -108,7 +113,7 @@ pub fn fetch_model(
     }
     let folder = cache.join(name);
     let complete = folder.join(format!(".{}", form.name()));
-    if complete.is_file() {
+    if is_fetched(name, form, cache) {
         return Ok(folder);
     }
     let is_set = |value: String| ["1", "on", "yes", "true"].contains(&value.to_lowercase().as_str());
@@ -119,9 +124,9 @@ pub fn fetch_model(
     let root = Address::parse(mirror.unwrap_or(HUB))?;
     progress.step(&format!("Looking up {name}"), 0, 0)?;
     let listing = wait_unless(|| progress.is_cancelled(), list(&root, name))?;
-    if listing.gated.is_string() || listing.gated == true {
+    if (listing.gated.is_string() || listing.gated == true) && hub_token(&root).is_none() {
         let message = format!("{name} is gated: it is given only to accounts that have accepted its terms.");
-        return Err(Error::not_found(message, "Download it with `hf download`, and name its folder."));
+        return Err(Error::not_found(message, "Accept them on the hub, and set HF_TOKEN to a token of that account."));
     }
     let wanted = |file: &&Listed| {
         is_plain(&file.rfilename) && (form.is_weights(&file.rfilename) || is_beside_weights(&file.rfilename))
@@ -132,7 +137,7 @@ pub fn fetch_model(
         let hint = "Choose a model that is, or convert it and name its folder.";
         return Err(Error::bad_model(message, hint));
     }
-    let hub = Endpoint::for_download(root.clone())?;
+    let hub = Endpoint::for_download_with(root.clone(), hub_token(&root))?;
     // What a broken download left is kept only if the model has not changed since.
     let begun = complete.with_extension("begun");
     if fs::read_to_string(&begun).is_ok_and(|commit| commit != listing.sha) {
@@ -153,7 +158,7 @@ async fn list(root: &Address, name: &str) -> Result<Listing> {
     const HINT: &str = "Check the connection, or download the model by other means and name its folder.";
     let (url, host) = (format!("{}/api/models/{name}?blobs=true", root.shown()), root.host());
     let failed = |why: &str, hint: &str| Error::network(format!("The model hub at {host} {why}."), hint);
-    let answer = Endpoint::for_download(Address::parse(&url)?)?.get(LISTING).await;
+    let answer = Endpoint::for_download_with(Address::parse(&url)?, hub_token(root))?.get(LISTING).await;
     let hint_for = |fault: &Fault| if matches!(fault, Fault::Untrusted(_)) { CERTIFICATE_HINT } else { HINT };
     let answer = answer.map_err(|fault| failed(&fault.to_string(), hint_for(&fault)))?;
     let wait = answer.retry_after.map_or(300, |wait| wait.as_secs());
@@ -161,7 +166,7 @@ async fn list(root: &Address, name: &str) -> Result<Listing> {
         200 => serde_json::from_str(&answer.body).map_err(|_| failed("sent no list of files", HINT)),
         401 | 403 | 404 => Err(Error::not_found(
             format!("There is no folder {name}, and {host} has no public model of that name."),
-            "Check the name. A private or gated model must be downloaded first, and its folder named.",
+            "Check the name. For a private model, set HF_TOKEN to a token that can read it.",
         )),
         429 => Err(failed("has had too many requests from this address", &format!("Try again in {wait} s."))),
         _ => Err(failed(&format!("answered {}", answer.status), HINT)),

@@ -6,6 +6,7 @@
 
 mod budget;
 mod caller;
+mod classifier;
 mod data_sets;
 mod download;
 mod endpoint;
@@ -18,9 +19,10 @@ mod text_endpoint;
 mod variables;
 
 pub use budget::{Budget, Spent};
+pub use classifier::{Column, HttpClassifier, Output, Protocol};
 pub use data_sets::{CORPORA, DATA_SETS, Fetched, Source, TABLES, fetch, fetch_corpus};
 pub use endpoint::without_credentials;
-pub use hub::{ModelForm, fetch_model, is_model_name};
+pub use hub::{ModelForm, fetch_model, is_fetched, is_model_name};
 pub use llm::{
     Connection, FoundOllama, KeySource, LlmApi, LlmClient, LlmSettings, NarrateFrom, OLLAMA_URL, OllamaAdapters, Place,
     find_ollama, forget_key, key_source, list_models, place_of, store_key, test_connection,

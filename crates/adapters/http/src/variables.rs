@@ -3,13 +3,18 @@
 //! A plan names the host and may come from a stranger, so it can't be the plan that says which
 //! host a secret is for. A variable must be tied to its host.
 
-use reqwest::header::AUTHORIZATION;
+use std::collections::BTreeMap;
+
+use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue};
 use whyso_core::{Error, Result};
 
 use crate::endpoint::{Address, Endpoint};
 
-/// The bearer key for a product's own endpoints: recommenders, narrators and responders.
+/// The bearer key for a product's own endpoints: recommenders, classifiers, narrators and responders.
 const PRODUCT_KEY: &str = "WHYSO_MODEL_KEY";
+/// Headers for each of those endpoints' hosts, as JSON.
+const PRODUCT_HEADERS: &str = "WHYSO_MODEL_HEADERS";
+const HUB_TOKEN: &str = "HF_TOKEN";
 pub(crate) const PRODUCT_KEY_HINT: &str =
     "Put the server's key in the environment variable WHYSO_MODEL_KEY, and its host and port in WHYSO_MODEL_KEY_HOST.";
 
@@ -32,8 +37,31 @@ impl Endpoint {
     pub fn of_product(url: &str) -> Result<Self> {
         let address = Address::parse(url)?;
         let key = value_of(PRODUCT_KEY).filter(|_| is_tied(PRODUCT_KEY, &address));
-        Self::new(address, key, AUTHORIZATION)
+        let headers = headers_for(&address)?;
+        Ok(Self::new(address, key, AUTHORIZATION)?.with_headers(headers))
     }
+}
+
+fn headers_for(address: &Address) -> Result<HeaderMap> {
+    // The cause is not given, since it could quote a secret.
+    let refusal = || {
+        let hint = r#"Write it as {"models.example.com": {"X-Api-Key": "…"}}."#;
+        Error::usage(format!("{PRODUCT_HEADERS} is not JSON that gives headers for each host."), hint)
+    };
+    let Some(text) = value_of(PRODUCT_HEADERS) else { return Ok(HeaderMap::new()) };
+    let hosts: BTreeMap<String, BTreeMap<String, String>> = serde_json::from_str(&text).map_err(|_| refusal())?;
+    let header = |(name, value): (String, String)| {
+        let mut value = HeaderValue::try_from(value).ok()?;
+        value.set_sensitive(true);
+        Some((HeaderName::try_from(name).ok()?, value))
+    };
+    let own = hosts.into_iter().filter(|(host, _)| address.is_on(host)).flat_map(|(_, headers)| headers);
+    own.map(header).collect::<Option<_>>().ok_or_else(refusal)
+}
+
+/// For the hub itself. A mirror gets it only if `HF_TOKEN_HOST` lists that.
+pub(crate) fn hub_token(address: &Address) -> Option<String> {
+    value_of(HUB_TOKEN).filter(|_| address.is_on("huggingface.co") || is_tied(HUB_TOKEN, address))
 }
 
 /// The variable that the plan names, or else the host's customary one, and the key in it.

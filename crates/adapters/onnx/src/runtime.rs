@@ -41,6 +41,7 @@ impl Runtime {
         }
         let library = format!("{}onnxruntime{}", env::consts::DLL_PREFIX, env::consts::DLL_SUFFIX);
         let found = folders().into_iter().map(|folder| folder.join(&library)).find(|path| path.is_file());
+        let found = found.or_else(in_python_package);
         found.ok_or_else(|| missing(format!("ONNX models need ONNX Runtime, and its library {library} was not found.")))
     }
 
@@ -87,6 +88,20 @@ fn folders() -> Vec<PathBuf> {
     let home = env::var_os("WHYSO_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
     folders.extend(home.or_else(|| Some(data_folder()?.join("whyso"))).map(|home| home.join("onnxruntime")));
     folders
+}
+
+/// pip puts the command in an environment's `bin` or `Scripts`, and the package onnxruntime in that environment.
+fn in_python_package() -> Option<PathBuf> {
+    let inside = |folder: PathBuf| folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let name = |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let program = env::current_exe().ok()?;
+    let environment = program.parent()?.parent()?;
+    let pythons = inside(environment.join("lib")).filter(|folder| name(folder).starts_with("python"));
+    let packages = pythons
+        .chain([environment.join("Lib"), environment.into()])
+        .flat_map(|python| ["site-packages", "dist-packages"].map(|packages| python.join(packages)));
+    let mut files = packages.flat_map(|packages| inside(packages.join("onnxruntime/capi")));
+    files.find(|file| name(file).starts_with("libonnxruntime.") || name(file) == "onnxruntime.dll")
 }
 
 fn data_folder() -> Option<PathBuf> {

@@ -39,6 +39,7 @@ impl Report<'_> {
 
         let recommender = plan.recommender.iter().filter(|table| matches!(table.named_model(), Model::Url(_)));
         let servers: Vec<ListRow> = (recommender.map(|table| ["recommender".into(), table.model.clone()]))
+            .chain(plan.model_urls().into_iter().map(|url| ["classifier".into(), url.into()]))
             .chain(
                 plan.llm.iter().map(|(name, server)| [name.clone(), format!("{} at {}", server.model, server.host())]),
             )
@@ -49,7 +50,7 @@ impl Report<'_> {
         if !servers.is_empty() {
             blocks.push(Block::note(
                 Verdict::Neutral,
-                "A recommender behind a server is known by its answers to fixed probes, and any other server by the model that its replies name. Each may have changed since.",
+                "A recommender or classifier behind a server is known by its answers to fixed probes, and any other server by the model that its replies name. Each may have changed since.",
             ));
             blocks.push(Block::list(&["Name", "Server"], servers));
         }

@@ -12,6 +12,8 @@ use whyso_project::{Model, Plan};
 use super::admission::require_check;
 use crate::check::{Loaded, Setting, Work};
 
+const UNCOUNTED: &str = "calls that can't be counted until the classifier has been asked";
+
 /// What a whole run would send to one server. Replies that the project already holds, and items
 /// that share their attributes, make the real figures smaller.
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -32,6 +34,15 @@ pub struct ServerCost {
 /// What running the plan afresh would ask of each server. No language model is called.
 pub fn estimate_cost(plan: &Plan) -> Result<Vec<ServerCost>> {
     require_check(plan)?;
+    if !plan.model_urls().is_empty() {
+        // Reading the plan's inputs would already send a table's rows, and the other estimates rest on its answers.
+        plan.validate()?;
+        let narrators = plan.narrator.iter().filter_map(|(name, narrator)| Some((name, narrator.url.as_ref()?)));
+        let responders = plan.responder.iter().filter_map(|(name, responder)| Some((name, responder.url.as_ref()?)));
+        let others = narrators.chain(responders).map(|(name, url)| cost(name, host_of(url), None, Err(UNCOUNTED)));
+        let llms = plan.llm.iter().map(|(name, llm)| cost(name, llm.host(), Some(llm), Err(UNCOUNTED)));
+        return Ok(of_models(plan).into_iter().chain(others).chain(llms).collect());
+    }
     let Loaded { inputs, works } = Loaded::read(plan, &Silent)?;
     costs(&Setting::new(plan, &inputs, Path::new(""), &Silent)?, works.iter().map(|(_, work)| work.as_ref()))
 }
@@ -48,25 +59,28 @@ pub(super) fn costs<'a>(
             *sum = *sum + estimate;
         }
     }
-    let mut costs = Vec::new();
-    if let (Some(Model::Url(url)), false) =
-        (setting.plan.recommender.as_ref().map(|table| table.named_model()), is_idle)
-    {
-        costs.push(cost(
-            "the recommender",
-            LlmSettings { url: url.into(), ..LlmSettings::default() }.host(),
-            None,
-            None,
-        ));
-    }
+    let mut costs = if is_idle { Vec::new() } else { of_models(setting.plan) };
     let asked = by_name.into_iter().filter(|(_, estimate)| estimate.calls > 0.0);
     costs.extend(asked.filter_map(|(name, estimate)| {
-        Some(cost(&name, setting.clients.host(&name)?, setting.plan.llm.get(&name), Some(estimate)))
+        Some(cost(&name, setting.clients.host(&name)?, setting.plan.llm.get(&name), Ok(estimate)))
     }));
     Ok(costs)
 }
 
-fn cost(name: &str, host: String, llm: Option<&LlmSettings>, estimate: Option<Estimate>) -> ServerCost {
+fn host_of(url: &str) -> String {
+    LlmSettings { url: url.into(), ..LlmSettings::default() }.host()
+}
+
+/// Of the recommender and the classifiers that are behind URLs.
+fn of_models(plan: &Plan) -> Vec<ServerCost> {
+    let recommender = plan.recommender.iter().filter(|table| matches!(table.named_model(), Model::Url(_)));
+    let histories = recommender.map(|table| ("the recommender", &*table.model, "users' histories, many times over"));
+    let rows = plan.model_urls().into_iter().map(|url| ("the classifier", url, "the table's rows, many times over"));
+    histories.chain(rows).map(|(name, url, what)| cost(name, host_of(url), None, Err(what))).collect()
+}
+
+/// Without an estimate, `estimate` says in words what is sent.
+fn cost(name: &str, host: String, llm: Option<&LlmSettings>, estimate: Result<Estimate, &str>) -> ServerCost {
     let is_local = LlmSettings { url: format!("http://{host}"), ..LlmSettings::default() }.is_local();
     let (local, place) = match llm.map_or(if is_local { Place::ThisMachine } else { Place::Elsewhere }, place_of) {
         Place::ThisMachine => (Some(true), "on this machine"),
@@ -77,9 +91,9 @@ fn cost(name: &str, host: String, llm: Option<&LlmSettings>, estimate: Option<Es
     let Estimate { calls, prompt_tokens, reply_tokens } = estimate.unwrap_or_default();
     let rounded = |number: f64| count(number.ceil() as usize);
     let what = match estimate {
-        None => "users' histories, many times over".into(),
-        Some(_) if prompt_tokens == 0.0 => format!("up to {} calls", rounded(calls)),
-        Some(_) => format!(
+        Err(what) => what.into(),
+        Ok(_) if prompt_tokens == 0.0 => format!("up to {} calls", rounded(calls)),
+        Ok(_) => format!(
             "up to about {} calls, with {} prompt and {} reply tokens",
             rounded(calls),
             rounded(prompt_tokens),
@@ -91,7 +105,7 @@ fn cost(name: &str, host: String, llm: Option<&LlmSettings>, estimate: Option<Es
         name: name.into(),
         host,
         local,
-        calls: estimate.map(|_| calls.ceil()),
+        calls: estimate.ok().map(|_| calls.ceil()),
         prompt_tokens,
         reply_tokens,
         sentence,

@@ -25,7 +25,7 @@ pub use self::{
     locking::{Locked, Prospect, lock_plan, prospect},
     preflight::{Preflight, preflight},
 };
-use crate::check::{Loaded, Population, Runner, Setting, kind};
+use crate::check::{Loaded, Population, Runner, Setting, Work, kind};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, serde::Deserialize, TS)]
 pub struct CheckState {
@@ -56,7 +56,11 @@ pub(crate) struct Survey {
 impl Survey {
     fn of(loaded: &Loaded, setting: &Setting<'_>, job: &dyn Progress) -> Result<Self> {
         loaded.notes().for_each(|note| job.note(note));
-        let parts = loaded.works.iter().map(|(_, work)| work.part(setting)).collect::<Result<Vec<_>>>()?;
+        let part = |work: &dyn Work| {
+            let part = work.part(setting)?;
+            Ok(NewPart { fingerprint: loaded.inputs.filed_as(part.fingerprint, work.files()), ..part })
+        };
+        let parts = loaded.works.iter().map(|(_, work)| part(work.as_ref())).collect::<Result<Vec<_>>>()?;
         Ok(Self {
             work: work_id(setting.plan, &loaded.inputs.files, parts.iter().map(|part| &part.fingerprint)),
             parts,

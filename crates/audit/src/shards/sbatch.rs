@@ -7,12 +7,13 @@ use std::{
 };
 
 use whyso_core::{Error, Fingerprint, Result};
+use whyso_models::code_that_ran;
 use whyso_project::paths;
 
 use super::ranges;
 
 const SHARD: &str = r#"#!/bin/sh
-exec "$1" audit "$2" --project "$SLURM_ARRAY_TASK_ID" --shard "$SLURM_ARRAY_TASK_ID/$3"
+exec "$1" audit "$2" --project "$SLURM_ARRAY_TASK_ID" --shard "$SLURM_ARRAY_TASK_ID/$3" ${4:+"--allow-code=$4"}
 "#;
 
 const MERGE: &str = r#"#!/bin/sh
@@ -65,7 +66,9 @@ impl<'a> Cluster<'a> {
     /// Submits an array of the given shards, and gives its id.
     pub fn submit_shards(&self, plan: &Path, shards: &[u32], count: u32) -> Result<String> {
         let mut sbatch = self.sbatch("shard.sh", SHARD, "%a", &[format!("--array={}", ranges(shards))])?;
-        job_id(sbatch.arg(plan).arg(count.to_string()))
+        // Just what was allowed here, and not whatever the files hold by the time a shard starts.
+        let allowed = Some(code_that_ran().join(",")).filter(|hashes| !hashes.is_empty());
+        job_id(sbatch.arg(plan).arg(count.to_string()).args(allowed))
     }
 
     /// Submits the merge, to start once the array `after` has ended well.

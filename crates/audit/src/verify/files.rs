@@ -28,9 +28,11 @@ fn places(plan: &Plan, file: &InputFile) -> Vec<PathBuf> {
 /// Checks `files[at]`. The rest tell it from files of the same name.
 pub(super) fn input(plan: &Plan, files: &[InputFile], at: usize) -> Result<Found> {
     if files[at].is_served() {
-        return Ok(skipped(
-            "Verifying calls no server, so it may have changed since. Only cases of the model with the recorded answers to fixed probes were stored.",
-        ));
+        let why =
+            if files[at].name.contains("://") { "Verifying calls no server" } else { "What it loads has no hash" };
+        return Ok(skipped(format!(
+            "{why}, so it may have changed since. Only cases of the model with the recorded answers to fixed probes were stored."
+        )));
     }
     let (file, mut places) = (&files[at], places(plan, &files[at]));
     let namesakes = |files: &[InputFile]| files.iter().filter(|other| other.is_namesake_of(file)).count();

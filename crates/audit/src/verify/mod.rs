@@ -40,7 +40,9 @@ impl Probes {
         let (verdict, detail, hint) = match found {
             Ok(Found(verdict, detail, hint)) => (verdict, detail, hint.map(Into::into)),
             Err(error) if error.code == ErrorCode::Cancelled => return Err(error),
-            Err(error) if error.code == ErrorCode::NoRuntime => (Verdict::Neutral, error.message, Some(error.hint)),
+            Err(error) if matches!(error.code, ErrorCode::NoRuntime | ErrorCode::NeedsConsent) => {
+                (Verdict::Neutral, error.message, Some(error.hint))
+            }
             Err(error) => (Verdict::Failed, error.message, Some(error.hint)),
         };
         self.0.push(Probe { name: name.into(), verdict, detail, hint });
@@ -92,7 +94,11 @@ fn examine(store: &Store, probes: &mut Probes, progress: &dyn Progress) -> Resul
                 probes.add(format!("{name}, findings"), results::findings(store, &other, part))?;
             }
             if let Some(what) = check.kind().replayed.filter(|_| at == 0) {
+                let is_served = run.plan.checks.named(&part.check).is_some_and(|table| !table.model_urls().is_empty());
                 let replay = match at_hand {
+                    true if is_served => {
+                        Ok(Replay::Skipped("the model is behind a URL, and verifying calls no server"))
+                    }
                     true => check.replay(store, &run, part, progress),
                     false => Ok(Replay::Skipped("an input or a trained model has changed")),
                 };

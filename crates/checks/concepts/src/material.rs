@@ -1,15 +1,16 @@
-//! Reads all the files that `[concepts]` names. Nothing is downloaded or trained here.
+//! Reads all the files that `[concepts]` names. Nothing is trained here, and only an explained model is fetched.
 
 use std::{collections::BTreeMap, fs, io::Read, path::Path, sync::Arc};
 
 use whyso_concepts::{Claimed, Diagram, Method, Pairs, Sheet, Simulation, Split, Truth, World, WorldFile};
 use whyso_core::{Error, ErrorCode, Fingerprint, Progress, Result, Seed, words::count};
 use whyso_http::is_model_name;
+use whyso_models::locate_classifier;
 use whyso_project::{InputFile, Plan, paths, warn_of_rejections};
 use whyso_tables::{ReadOptions, read_sheet, read_table, read_text};
 
 use crate::{
-    models::{Onnx, tuner_of},
+    models::{TextModel, tuner_of},
     plan::ConceptsPlan,
 };
 
@@ -25,8 +26,8 @@ pub(crate) struct Material {
     pub title: String,
     /// Its texts are written by rules until the check is assembled.
     pub truth: Truth,
-    /// By their paths.
-    pub classifiers: BTreeMap<String, Arc<Onnx>>,
+    /// By their paths, or their names on the hub.
+    pub classifiers: BTreeMap<String, Arc<TextModel>>,
     pub claims: Vec<(String, Claimed)>,
     pub files: Vec<InputFile>,
     pub notes: Vec<String>,
@@ -152,18 +153,15 @@ impl Material {
             files.extend(path.map(|path| InputFile::hash(&format!("concepts.{key}"), Path::new(path))).transpose()?);
         }
         let is_built_in = |name: &str| tuner_of(name, None).is_some() || name == ConceptsPlan::FINE_TUNED;
-        for folder in table.models().filter(|name| !is_built_in(name) && !plan.llm.contains_key(*name)) {
-            if !Path::new(folder).is_dir() {
-                let hint = "Name network, logistic, fine-tuned, an [llm.NAME], or a folder with model.onnx and tokenizer.json.";
-                return Err(Error::new(
-                    ErrorCode::MissingFile,
-                    format!("There is no model's folder at {folder}."),
-                    hint,
-                ));
+        for name in table.models().filter(|name| !is_built_in(name) && !plan.llm.contains_key(*name)) {
+            if !Path::new(name).is_dir() && !is_model_name(name) {
+                let hint = "Name network, logistic, fine-tuned, an [llm.NAME], a text classifier's folder, or its name on the hub.";
+                return Err(Error::new(ErrorCode::MissingFile, format!("There is no model's folder at {name}."), hint));
             }
-            let file = InputFile::hash("concepts.model", Path::new(folder))?;
-            let model = Onnx::classifier(Path::new(folder), file.sha256.clone(), &truth, &mut notes)?;
-            classifiers.insert(folder.clone(), Arc::new(model));
+            let folder = locate_classifier(name, progress)?;
+            let file = InputFile::hash("concepts.model", &folder)?;
+            let model = TextModel::classifier(&folder, file.sha256.clone(), &truth, &mut notes)?;
+            classifiers.insert(name.clone(), Arc::new(model));
             files.push(file);
         }
         let classes = classifiers.get(&table.model).map_or(truth.graph().classes(), |model| &model.classes);

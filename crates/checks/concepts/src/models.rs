@@ -1,7 +1,8 @@
-//! The models of the concept check: built in, fine-tuned, in ONNX, or behind a server.
+//! The models of the concept check: built in, fine-tuned, given by folder or by name, or behind a server.
 
 use std::{path::Path, sync::Arc};
 
+use ndarray::Array2;
 use whyso_audit::Setting;
 use whyso_concepts::{
     AuxiliaryModels, Concepts, Explained, Labelled, Link, Llm, Method, Reader, Reading, SmallNetwork, Source,
@@ -9,9 +10,9 @@ use whyso_concepts::{
 };
 use whyso_core::{Error, Outcome, Result, Seed};
 use whyso_http::ModelForm;
-use whyso_models::locate;
+use whyso_models::{TextClassifier, locate};
 use whyso_project::paths;
-use whyso_text::{Classifier, Encoder, Rows, Text};
+use whyso_text::{Encoder, Text};
 
 use crate::{
     fine_tuning::FineTuner,
@@ -22,19 +23,19 @@ use crate::{
 const PROBE: &str = "A short text.";
 
 /// A classifier, an encoder, or a classifier that also shows its states.
-pub(crate) struct Onnx {
+pub(crate) struct TextModel {
     identity: String,
     pub classes: Vec<String>,
     pub link: Link,
-    classifier: Option<Classifier>,
+    classifier: Option<TextClassifier>,
     encoder: Option<Encoder>,
 }
 
-impl Onnx {
+impl TextModel {
     /// One that does not name its classes is taken to give the outcome's, if it has as many.
     pub fn classifier(folder: &Path, identity: String, truth: &Truth, notes: &mut Vec<String>) -> Result<Self> {
-        let classifier = Classifier::open(folder)?;
-        let (width, labels) = (classifier.logits(&[Text::One(PROBE)])?.values.ncols(), classifier.labels());
+        let classifier = TextClassifier::open(folder)?;
+        let (width, labels) = (classifier.read(&[PROBE])?.logits.ncols(), classifier.labels());
         if !(2..=100).contains(&width) {
             let message = format!("{} gives {width} logits for a text, so it is no classifier.", folder.display());
             return Err(Error::bad_model(message, "Export a sequence classifier of 2 to 100 classes."));
@@ -53,11 +54,11 @@ impl Onnx {
             _ => (0..width).map(|class| format!("class {class}")).collect(),
         };
         let link = if classifier.is_multi_label() { Link::Sigmoid } else { Link::Softmax };
-        Ok(Self { identity, classes, link, classifier: Some(classifier), encoder: Encoder::open(folder).ok() })
+        Ok(Self { identity, classes, link, classifier: Some(classifier), encoder: None })
     }
 }
 
-impl Reader for Onnx {
+impl Reader for TextModel {
     fn identity(&self) -> String {
         format!("onnx 2 {}", self.identity)
     }
@@ -67,11 +68,13 @@ impl Reader for Onnx {
     }
 
     fn read(&self, texts: &[&str]) -> Result<Vec<Outcome<Reading>>> {
+        let read = self.classifier.as_ref().map(|model| model.read(texts)).transpose()?;
+        let (logits, shown) = read.map_or((None, None), |read| (Some(read.logits), read.states));
         let texts: Vec<Text<'_>> = texts.iter().copied().map(Text::One).collect();
-        let logits = self.classifier.as_ref().map(|model| model.logits(&texts)).transpose()?;
-        let states = self.encoder.as_ref().map(|model| model.states(&texts)).transpose()?;
+        let states =
+            self.encoder.as_ref().map(|model| model.states(&texts)).transpose()?.map(|rows| rows.values).or(shown);
         let reading = |at: usize| {
-            let row = |rows: &Rows| rows.values.row(at).iter().map(|&value| f64::from(value)).collect::<Vec<_>>();
+            let row = |rows: &Array2<f32>| rows.row(at).iter().map(|&value| f64::from(value)).collect::<Vec<_>>();
             let chances = logits.iter().map(|rows| self.link.chances(&row(rows))).collect();
             let reading = Reading { chances, states: states.iter().flat_map(row).collect() };
             let is_finite = reading.chances.iter().flatten().chain(&reading.states).all(|value| value.is_finite());
@@ -129,7 +132,7 @@ pub(crate) fn assemble(material: &Material, setting: &Setting<'_>) -> Result<Con
 
     let encoder = |key: &str, name: &str| -> Result<Arc<dyn Reader>> {
         let encoder = Some(Encoder::open(&locate(name, ModelForm::Onnx, setting.progress)?)?);
-        Ok(Arc::new(Onnx {
+        Ok(Arc::new(TextModel {
             identity: material.identity(key, name),
             classes: Vec::new(),
             link: Link::default(),

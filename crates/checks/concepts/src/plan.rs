@@ -28,7 +28,7 @@ pub struct ConceptsPlan {
     pub training: Option<usize>,
     /// For each test text of a world.
     pub changes: usize,
-    /// The explained model: a built-in one, a language model, or the folder of an ONNX text classifier.
+    /// The explained model: a built-in one, a language model, or a text classifier's folder or name on the hub.
     pub model: String,
     /// Those whose sensitivity stands beside its own.
     pub other_models: Vec<String>,
@@ -176,15 +176,16 @@ impl CheckPlan for ConceptsPlan {
         let models = models.filter(|name| !Self::BUILT_IN.contains(&name.as_str()) && !servers.contains(name));
         let encoders =
             [&mut self.sentence_encoder].into_iter().chain(&mut self.pretrained_encoder).chain(&mut self.fine_tune);
-        let files = world.chain(&mut self.table).chain(&mut self.pairs).chain(models);
-        files.chain(encoders.filter(|name| !is_model_name(name))).collect()
+        let files = world.chain(&mut self.table).chain(&mut self.pairs);
+        files.chain(models.chain(encoders).filter(|name| !is_model_name(name))).collect()
     }
 
     /// "models/mine" is a folder if there is one, and else a model's name on the hub.
     fn find_folders(&mut self, beside: &Path) {
         let encoders =
             [&mut self.sentence_encoder].into_iter().chain(&mut self.pretrained_encoder).chain(&mut self.fine_tune);
-        for name in encoders.filter(|name| is_model_name(name) && beside.join(&**name).is_dir()) {
+        let models = [&mut self.model].into_iter().chain(&mut self.other_models);
+        for name in models.chain(encoders).filter(|name| is_model_name(name) && beside.join(&**name).is_dir()) {
             name.insert_str(0, "./");
         }
     }

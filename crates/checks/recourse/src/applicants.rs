@@ -131,7 +131,7 @@ impl Applicants {
 fn choose(plan: &RecoursePlan, refused: &[usize], ids: &[String], rows: usize, seed: Seed) -> Result<Vec<usize>> {
     let mut people = match &plan.people {
         Users::Sample(_) if refused.is_empty() => {
-            let message = format!("The model refuses \"{}\" to no row of the table.", plan.wanted);
+            let message = format!("The model refuses \"{}\" to no row of the table.", plan.classifier().wanted_label());
             return Err(Error::bad_plan(message, "Check that `wanted` is the good outcome."));
         }
         // Each row draws a number, so a larger sample holds the smaller.

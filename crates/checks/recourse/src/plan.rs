@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whyso_core::Result;
-use whyso_models::{ClassifierKeys, LOGISTIC, is_classifier_file};
+use whyso_models::{ClassifierKeys, LOGISTIC, is_classifier_file, is_url};
 use whyso_project::{CheckPlan, Plan, Users, each_once, known, require, within};
 use whyso_recourse::{Constraints, CostModel, Search, Wish};
 use whyso_tables::ReadOptions;
@@ -20,7 +20,7 @@ pub struct RecoursePlan {
     pub preset: Option<String>,
     /// The names of the columns of a file without a header.
     pub columns: Vec<String>,
-    /// An ONNX file, or "logistic", which is fitted to `outcome`.
+    /// A model's file, folder or URL, or "logistic", which is fitted to `outcome`.
     pub model: String,
     pub outcome: Option<String>,
     /// The column that names a person.
@@ -159,7 +159,7 @@ impl CheckPlan for RecoursePlan {
             Some(name) => known("preset", name, &PRESETS.map(|preset| preset.name.to_owned()))?,
             None => {
                 require(
-                    !self.wanted.is_empty(),
+                    !self.classifier().wanted_label().is_empty(),
                     "[recourse] does not say what is `wanted`.",
                     "Give the model's label, in quotes.",
                 )?;
@@ -212,6 +212,10 @@ impl CheckPlan for RecoursePlan {
     fn paths_mut(&mut self, _: &[String]) -> Vec<&mut String> {
         let model = is_classifier_file(&self.model).then_some(&mut self.model);
         [&mut self.table].into_iter().chain(model).chain(&mut self.codes).chain(&mut self.comparisons).collect()
+    }
+
+    fn model_urls(&self) -> Vec<&str> {
+        is_url(&self.model).then_some(&*self.model).into_iter().collect()
     }
 
     fn label_files_mut(&mut self) -> Option<&mut String> {

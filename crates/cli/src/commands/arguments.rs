@@ -19,6 +19,9 @@ pub struct Arguments {
     /// Show the log as it is written. It holds no keys and none of your data
     #[arg(short, long, global = true)]
     pub verbose: bool,
+    /// Let this command run the plan's Python models, or only those with these hashes. They can do anything that you can
+    #[arg(long, global = true, value_name = "SHA256", num_args = 0.., require_equals = true, value_delimiter = ',')]
+    pub allow_code: Option<Vec<String>>,
 }
 
 #[derive(Subcommand)]

@@ -30,7 +30,7 @@ pub async fn run(command: Command) -> Result<ExitCode> {
         Command::Audit { plan: path, dry_run: true, project, .. }
         | Command::Audit { plan: path, project: project @ None, .. } => {
             let plan: whyso_project::Plan = engine.ask(Request::ReadPlan { path }).await?;
-            if !plan.thresholds.is_empty() {
+            if !plan.thresholds.is_empty() && plan.model_urls().is_empty() {
                 let prospect: Prospect = engine.ask(Request::Prospect { project, plan: plan.clone() }).await?;
                 record::show_sample(&prospect.sample);
             }

@@ -17,6 +17,11 @@ pub(crate) struct Agreement {
     pub note: String,
     /// A model that was given its columns in a wrong order would not have agreed so.
     pub is_telling: bool,
+    /// The rows that differ, in order, and the refusal that names them.
+    pub wrong: Vec<usize>,
+    mismatch: Option<Error>,
+    /// Each row's score as the log would have it, if it holds scores.
+    pub scores: Vec<f64>,
 }
 
 /// How finely a column of numbers is written.
@@ -49,6 +54,11 @@ fn magnitude(value: f64) -> i32 {
 
 impl Guards<'_> {
     pub fn agree_with_log(&self, column: usize) -> Result<Agreement> {
+        let mut agreement = self.compare_with_log(column)?;
+        agreement.mismatch.take().map_or(Ok(agreement), Err)
+    }
+
+    pub fn compare_with_log(&self, column: usize) -> Result<Agreement> {
         let (field, values) = (&self.table.fields[column], self.values(column));
         let rows: Vec<usize> =
             (0..self.table.rows.len()).filter(|&row| !field.is_missing(self.table.rows[row][column])).collect();
@@ -97,7 +107,7 @@ impl Guards<'_> {
         let differs =
             |&row: &usize| self.rulings[row].chance.is_nan() || self.rulings[row].accepted != was_granted(row);
         let wrong: Vec<usize> = rows.iter().copied().filter(differs).collect();
-        if !wrong.is_empty() {
+        let mismatch = (!wrong.is_empty()).then(|| {
             let tell = |row: usize| {
                 let ruling = self.rulings[row];
                 let own = if ruling.accepted {
@@ -110,12 +120,15 @@ impl Guards<'_> {
                 let chance = self.decision.chance(ruling).map(|chance| format!(" at {chance:.4}")).unwrap_or_default();
                 format!("is logged as \"{}\" and is {own}{chance}", field.text(logged(row)))
             };
-            return Err(self.mismatch("decisions", column, &wrong, rows.len(), tell));
-        }
+            self.mismatch("decisions", column, &wrong, rows.len(), tell)
+        });
         let grants = rows.iter().filter(|&&row| was_granted(row)).count();
         Ok(Agreement {
             note: format!("Its decisions are those in \"{}\" for all {} logged rows.", field.name, count(rows.len())),
             is_telling: rows.len() >= TELLING && grants.min(rows.len() - grants) >= TELLING / 4,
+            wrong,
+            mismatch,
+            scores: Vec::new(),
         })
     }
 
@@ -145,21 +158,16 @@ impl Guards<'_> {
         let readings = [self.decision.wanted()].into_iter().chain((0..labels.len()).filter(may_be));
         let readings = readings.flat_map(|label| [false, true].map(|is_cut| (label, wrong(label, is_cut))));
         let (label, wrong) = readings.min_by_key(|reading| reading.1.len()).expect("the wanted label's is one");
-        if !wrong.is_empty() {
+        let mismatch = (!wrong.is_empty()).then(|| {
             let tell = |row: usize| match own(row, label) {
                 own if own.is_nan() => format!("is logged as {} and gets no answer", logged(row)),
                 own => {
                     format!("is logged as {} and gets {own:.*}", logged(row), precision.decimals.clamp(2, 6) as usize)
                 }
             };
-            return Err(self.mismatch(
-                &format!("scores for \"{}\"", labels[label].trim()),
-                column,
-                &wrong,
-                rows.len(),
-                tell,
-            ));
-        }
+            self.mismatch(&format!("scores for \"{}\"", labels[label].trim()), column, &wrong, rows.len(), tell)
+        });
+        let scores = (0..self.table.rows.len()).map(|row| own(row, label)).collect();
         let (label, name) = (labels[label].trim(), &field.name);
         Ok(Agreement {
             note: format!(
@@ -167,6 +175,9 @@ impl Guards<'_> {
                 count(rows.len())
             ),
             is_telling: rows.len() >= TELLING && values.len() > 1,
+            wrong,
+            mismatch,
+            scores,
         })
     }
 

@@ -1,19 +1,28 @@
 //! A table of people and the classifier that decides on them, as any check's plan names the two.
 
+mod frame;
 mod guards;
+mod hosted;
 mod logged;
 mod open;
+mod reading;
+mod trial;
 
 use std::path::Path;
 
 use serde::Serialize;
 use whyso_core::{Result, Table};
-use whyso_project::{each_once, require};
+use whyso_http::Protocol;
+use whyso_project::{each_once, require, without_secret};
+use whyso_python::Form;
 use whyso_tables::{Apart, ReadOptions, Report, read_people};
 use whyso_tabular::{Decision, Ruling, column_named};
 
 use self::guards::{Guards, Passed};
-pub use self::open::OpenedClassifier;
+pub use self::{
+    open::OpenedClassifier,
+    trial::{ClassifierTrial, TrialKeys, try_classifier},
+};
 
 /// The name of the built-in classifier.
 pub const LOGISTIC: &str = "logistic";
@@ -47,12 +56,29 @@ pub fn columns(table: &Table, key: &str, names: &[String]) -> Result<Vec<usize>>
 
 /// Whether the key `model` holds a path.
 pub fn is_classifier_file(model: &str) -> bool {
-    model != LOGISTIC
+    model != LOGISTIC && !is_url(model)
+}
+
+pub fn is_url(model: &str) -> bool {
+    model.contains("://")
 }
 
 impl ClassifierKeys {
     pub fn is_built_in(&self) -> bool {
         self.model == LOGISTIC
+    }
+
+    pub fn is_url(&self) -> bool {
+        is_url(&self.model)
+    }
+
+    /// A function gives the chance of the wanted outcome, so `wanted` may be empty.
+    pub fn is_function(&self) -> bool {
+        Form::of(Path::new(&self.model)) == Some(Form::Function)
+    }
+
+    pub fn wanted_label(&self) -> &str {
+        if self.wanted.is_empty() && self.is_function() { hosted::GRANTED } else { &self.wanted }
     }
 
     pub fn validate(&self) -> Result<()> {
@@ -63,10 +89,14 @@ impl ClassifierKeys {
             "Give the path of a file with a row for each person.",
         )?;
         require(
-            !self.model.is_empty() && !self.model.contains("://"),
-            format!("The `model` of {heading} is not a file."),
-            "Name an ONNX file, or \"logistic\" with an `outcome` column. A classifier can't be a URL.",
+            !self.model.is_empty(),
+            format!("{heading} names no `model`."),
+            "Name its file, its folder or its URL, or \"logistic\" with an `outcome` column.",
         )?;
+        if self.is_url() {
+            without_secret("model", &self.model)?;
+            Protocol::of(&self.model)?;
+        }
         each_once("inputs", self.inputs.iter().map(String::as_str))?;
         each_once("columns", self.columns.iter().map(String::as_str))?;
         require(
@@ -96,7 +126,8 @@ impl ClassifierKeys {
         ids: &[String],
         model: &OpenedClassifier,
     ) -> Result<(Decision, Vec<Ruling>, Passed)> {
-        let decision = Decision::new(model.classifier.clone(), &self.wanted, self.threshold)?.gauged_on(&table.rows)?;
+        let decision =
+            Decision::new(model.classifier.clone(), self.wanted_label(), self.threshold)?.gauged_on(&table.rows)?;
         let rulings = decision.rule(&table.rows)?;
         let passed = Guards { plan: self, table, ids, decision: &decision, rulings: &rulings }.pass(model)?;
         Ok((decision, rulings, passed))

@@ -13,7 +13,7 @@ use whyso_project::InputFile;
 use whyso_tables::read_text;
 use whyso_tabular::Logistic;
 
-use super::{ClassifierKeys, columns};
+use super::{ClassifierKeys, columns, hosted};
 
 pub struct OpenedClassifier {
     pub classifier: Arc<dyn Classifier>,
@@ -48,6 +48,9 @@ impl OpenedClassifier {
         if let Some(path) = plan.codes.as_deref().map(Path::new) {
             codes = read_codes(path)?;
             files.push(InputFile::hash("codes", path)?);
+        }
+        if let Some(opened) = hosted::open(plan, table, &codes, files)? {
+            return Ok(opened);
         }
         let encoding = Encoding {
             inputs: plan.inputs.clone(),

@@ -3,6 +3,7 @@
 
 mod coverage;
 mod export;
+mod function;
 mod logs;
 mod probes;
 mod served;
@@ -59,6 +60,8 @@ pub struct Inputs {
     pub files: Vec<InputFile>,
     /// Covers the seed, the histories and the model: all that a trained thing depends on.
     pub fingerprint: String,
+    /// The checks' models that answer otherwise than the first that the project met under their names.
+    pub later_models: Vec<InputFile>,
     pub summary: DataSummary,
     pub seed: Seed,
 }
@@ -87,6 +90,7 @@ impl Inputs {
             source: Source::None,
             files: Vec::new(),
             fingerprint: Fingerprint::new("no recommender").with_json(&seed).finish(),
+            later_models: Vec::new(),
             summary: DataSummary::default(),
             seed: Seed::new(seed),
         }
@@ -168,6 +172,7 @@ impl Inputs {
             source,
             files,
             fingerprint,
+            later_models: Vec::new(),
             summary,
             seed,
         })
@@ -212,6 +217,7 @@ fn open_model(table: &RecommenderPlan) -> Result<Option<Opened>> {
     let id_map = Path::new(table.item_ids.as_deref().unwrap_or_default());
     Ok(match table.named_model() {
         Model::BuiltIn(_) | Model::None => None,
+        Model::File(path) if function::is_code(path) => Some(function::open(path, read_id_map(id_map)?)?),
         Model::File(path) => {
             let model = OnnxRecommender::open(path, read_id_map(id_map)?, id_map)?;
             Some(Opened {

@@ -22,7 +22,7 @@ pub struct InputFile {
     pub key: String,
     pub name: String,
     pub sha256: String,
-    /// A served model's, of which `sha256` is then the hash.
+    /// Those of a model that no file holds whole, to fixed probes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     answers: Option<Answers>,
 }
@@ -66,7 +66,7 @@ pub fn changed_files(before: &[InputFile], now: &[InputFile]) -> Vec<String> {
 
 /// Fails if a file is not among those that a stored run was made from.
 pub fn require_unchanged(files: &[InputFile], stored: &[InputFile]) -> Result<()> {
-    files.iter().find(|file| !stored.contains(file)).map_or(Ok(()), |file| {
+    files.iter().find(|file| !stored.iter().any(|old| old.is_same_as(file))).map_or(Ok(()), |file| {
         let message = format!("{} has changed since this audit was run.", file.name);
         Err(Error::bad_file(message, "Put the earlier file back, or run the plan again."))
     })

@@ -91,10 +91,35 @@ impl InputFile {
     }
 }
 
+impl InputFile {
+    /// A classifier that is known by its `scores` for fixed rows, of which `asked` is the digest. Its `sha256` is of
+    /// the model's name and those rows alone, so that shards and checks agree on it whatever the noise.
+    pub fn answering(model: &str, asked: &str, scores: &[f64], noise: f64) -> Self {
+        let mut sums = vec![0.0; SUMS];
+        for (at, score) in (0_u64..).zip(scores).filter(|(_, score)| score.is_finite()) {
+            sums[at as usize % SUMS] += if scrambled(at) >> 63 == 0 { *score } else { -score };
+        }
+        let size = scores.iter().fold(1.0, |most: f64, score| most.max(score.abs()));
+        let withheld =
+            Fingerprint::new("withheld").with(Vec::from_iter(scores.iter().map(|score| u8::from(score.is_nan()))));
+        let noise = 3.0 * noise * size * (scores.len() as f64 / SUMS as f64).max(1.0).sqrt();
+        Self {
+            key: format!("{PROBES}.{}", &asked[..8]),
+            name: format!("The model at {model}"),
+            sha256: Fingerprint::new(PROBES).with(model).with(asked).finish(),
+            answers: Some(Answers { sums, noise, withheld: withheld.finish() }),
+        }
+    }
+
+    pub fn is_served_recommender(&self) -> bool {
+        self.is_served() && self.key == PROBES
+    }
+}
+
 impl<'a> Served<'a> {
     /// `None` unless `files` know a model by its answers.
     pub fn among(model: &'a dyn Recommender, files: &'a [InputFile]) -> Option<Self> {
-        Some(Self { model, known: files.iter().find(|file| file.is_served())? })
+        Some(Self { model, known: files.iter().find(|file| file.is_served_recommender())? })
     }
 
     pub fn fingerprint(&self) -> &str {

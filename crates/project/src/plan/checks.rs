@@ -29,6 +29,11 @@ pub trait CheckPlan: Any + Debug + DynClone + Send + Sync + erased_serde::Serial
         Vec::new()
     }
 
+    /// The URLs of the models that are sent its data as soon as that is read.
+    fn model_urls(&self) -> Vec<&str> {
+        Vec::new()
+    }
+
     /// Marks as paths the names that are folders beside the plan.
     fn find_folders(&mut self, _beside: &Path) {}
 

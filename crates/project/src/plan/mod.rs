@@ -26,7 +26,7 @@ pub use self::{
     recommender::{Model, RecommenderPlan, Users},
     terms::{Terms, plan_changes, without_folders},
     thresholds::{GroupsPlan, Threshold},
-    validate::{each_once, known, require, within},
+    validate::{each_once, known, require, within, without_secret},
 };
 use crate::paths;
 
@@ -120,6 +120,11 @@ impl Plan {
     pub fn is_simulated(&self) -> bool {
         self.recommender.as_ref().is_some_and(|table| table.simulated)
             || self.checks.tables().any(|table| table.is_simulated())
+    }
+
+    /// See [`CheckPlan::model_urls`].
+    pub fn model_urls(&self) -> Vec<&str> {
+        self.checks.tables().flat_map(CheckPlan::model_urls).collect()
     }
 
     pub fn paths(&self) -> Vec<PathBuf> {

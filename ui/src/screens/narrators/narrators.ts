@@ -36,5 +36,6 @@ export function forget(name: string, plan: Plan): void {
 /** Whether running the plan could send data to a server. */
 export function namesServers(plan: Plan): boolean {
   const endpoints = Object.values(definedIn(plan)).some(({ url }) => url !== null);
-  return endpoints || /^https?:\/\//.test(plan.recommender?.model ?? "");
+  const tables = Object.values(plan).flat() as ({ model?: unknown } | null)[];
+  return endpoints || tables.some((table) => typeof table?.model === "string" && /^https?:\/\//.test(table.model));
 }

@@ -2,8 +2,10 @@
 
 use std::{env, process::Command, sync::Arc, thread};
 
-use whyso_core::{Cue, ErrorCode, Responder, Seed};
-use whyso_http::{HttpRecommender, HttpResponder, KeySource, LlmSettings, OllamaAdapters, key_source};
+use whyso_core::{Cue, ErrorCode, Responder, Seed, Silent};
+use whyso_http::{
+    HttpRecommender, HttpResponder, KeySource, LlmSettings, ModelForm, OllamaAdapters, fetch_model, key_source,
+};
 
 use crate::{
     chat::*,
@@ -157,4 +159,26 @@ fn a_machine_without_a_keychain_is_told_what_to_do() {
     assert_eq!(key_source(&settings(&mock.url)).unwrap(), KeySource::None { keychain: false });
     assert!(ask(&client(&settings(&mock.url), &Arc::default()), "hi").unwrap_err().hint.contains("key_env"));
     assert_eq!(mock.seen().len(), 1);
+}
+
+#[test]
+fn the_hubs_token_goes_to_the_hub_and_not_where_it_redirects() {
+    let (token, cache) = (("HF_TOKEN", KEY), tempfile::tempdir().unwrap());
+    let fetch = |hub: &str| fetch_model("some/model", ModelForm::Onnx, Some(hub), cache.path(), &Silent);
+    if let Ok(hub) = env::var("WHYSO_TEST_HUB") {
+        assert_eq!(fetch(&hub).is_ok(), env::var("HF_TOKEN_HOST").is_ok());
+        return;
+    }
+    let store =
+        Mock::new(|seen| if seen.path == "/a" { reply(302, "").header("location", "/b") } else { reply(200, "w") });
+    let moved = format!("{}/a", store.url);
+    let hub = Mock::new(move |seen| match seen.headers.get("authorization") {
+        None => reply(401, ""),
+        Some(_) if !seen.path.starts_with("/api") => reply(302, "").header("location", &moved),
+        Some(_) => reply(200, r#"{"sha": "a", "gated": "auto", "siblings": [{"rfilename": "model.onnx"}]}"#),
+    });
+    is_within(&[token, ("WHYSO_TEST_HUB", &hub.url)]);
+    is_within(&[token, ("WHYSO_TEST_HUB", &hub.url), ("HF_TOKEN_HOST", &hub.url)]);
+    let keyed = |mock: &Mock| Vec::from_iter(mock.seen().iter().map(|seen| seen.headers.contains_key("authorization")));
+    assert_eq!((keyed(&hub), keyed(&store)), (vec![false, true, true], vec![false, false]));
 }

@@ -4,6 +4,8 @@ mod graph;
 mod guards;
 mod inputs;
 mod outputs;
+mod python;
+mod urls;
 
 use std::{collections::BTreeMap, path::Path, process::Command};
 
