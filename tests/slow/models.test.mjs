@@ -2,7 +2,9 @@
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { after, test } from "node:test";
@@ -41,7 +43,7 @@ function desk(name, python) {
       whyso("audit", "plan.toml", "--project", project, "--allow-code");
       return whyso("export", project, table).trim().split("\n").map(JSON.parse);
     },
-    /** Starts a server on any free port, and gives its address. */
+    /** Starts a server, and gives its address. */
     serve(t, program, ...args) {
       const server = spawn(program, args, { cwd, env, detached: true });
       t.after(() => process.kill(-server.pid, "SIGKILL"));
@@ -58,15 +60,24 @@ function desk(name, python) {
   };
 }
 
-const mlflow = (t, at, model) =>
-  at.serve(t, "mlflow", ...`models serve -m ${model} --env-manager local -h 127.0.0.1 -p 0`.split(" "));
+/** Neither server can be told to take any port. */
+async function freePort() {
+  const finder = createServer().listen(0, "127.0.0.1");
+  await once(finder, "listening");
+  const { port } = finder.address();
+  await once(finder.close(), "close");
+  return port;
+}
+
+const mlflow = async (t, at, model) =>
+  at.serve(t, "mlflow", ...`models serve -m ${model} --env-manager local -h 127.0.0.1 -p ${await freePort()}`.split(" "));
 
 async function mlserver(t, at, implementation, uri) {
-  const ports = { host: "127.0.0.1", http_port: 0, grpc_port: 0, metrics_endpoint: null };
+  const ports = { host: "127.0.0.1", http_port: await freePort(), grpc_port: 0, metrics_endpoint: null };
   at.write("settings.json", JSON.stringify({ ...ports, parallel_workers: 0, debug: false }));
   at.write("model-settings.json", JSON.stringify({ name: "lender", implementation, parameters: { uri } }));
   const url = `${await at.serve(t, join(dirname(environment("mlserver")), "mlserver"), "start", ".")}/v2/models/lender`;
-  while (!(await fetch(`${url}/ready`)).ok) await new Promise((done) => setTimeout(done, 200));
+  while (!(await fetch(`${url}/ready`).catch(() => null))?.ok) await new Promise((done) => setTimeout(done, 200));
   return `${url}/infer`;
 }
 
@@ -142,7 +153,7 @@ test("a text classifier that the hub has only as safetensors is explained by its
   const at = desk("text", environment("torch"));
   const name = "distilbert/distilbert-base-uncased-finetuned-sst-2-english";
   const plan = `[concepts]\nmodel = "${name}"\ntexts = 3\npool = 8\ntraining = 20\nchanges = 1\nmethods = ["pool-mean"]`;
-  const pairs = at.audit(plan, "texts");
+  const pairs = at.audit(plan, "test_texts");
   const own = `import json, sys, transformers
 classify = transformers.pipeline("text-classification", sys.argv[1], top_k=None)
 print(json.dumps([sorted(row, key=lambda one: one["label"])[1]["score"] for row in classify(json.load(sys.stdin))]))`;

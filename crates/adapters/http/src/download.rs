@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use reqwest::{Method, Response, StatusCode, header};
+use reqwest::{Response, StatusCode, header};
 use tokio::time::timeout;
 use whyso_core::{Error, ErrorCode, Progress, Result};
 
@@ -110,13 +110,15 @@ impl Partial {
 
     async fn attempt(&mut self, &Download { from, most, ref stage, progress }: &Download<'_>) -> Result<(), Stop> {
         let version = fs::read_to_string(&self.version).ok().and_then(|text| header::HeaderValue::from_str(&text).ok());
-        let mut request = from.request(Method::GET).header(header::ACCEPT_ENCODING, "identity");
+        let mut headers =
+            header::HeaderMap::from_iter([(header::ACCEPT_ENCODING, header::HeaderValue::from_static("identity"))]);
         let mut done = 0;
         if let Some(version) = version.filter(|version| !version.is_empty() && self.bytes() > 0) {
             done = self.bytes();
-            request = request.header(header::RANGE, format!("bytes={done}-")).header(header::IF_RANGE, version);
+            let range: header::HeaderValue = format!("bytes={done}-").try_into().expect("it is plain text");
+            headers.extend([(header::RANGE, range), (header::IF_RANGE, version)]);
         }
-        let mut response = in_time(from, request.send()).await?;
+        let mut response = in_time(from, from.send_for_file(headers)).await?;
         match response.status() {
             StatusCode::OK => {
                 done = 0;

@@ -5,8 +5,8 @@ use std::{net::IpAddr, time::Duration};
 
 use percent_encoding::percent_decode_str;
 use reqwest::{
-    Client, Method, RequestBuilder, Url,
-    header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue},
+    Client, Method, RequestBuilder, Response, Url,
+    header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue, LOCATION},
     redirect::Policy,
 };
 use whyso_core::{Error, Result};
@@ -102,11 +102,15 @@ impl Endpoint {
         Self::for_download_with(address, None)
     }
 
-    /// The token is not passed on to another host.
+    /// With a token, it follows no redirect to another host, since reqwest would send the token along again on the
+    /// hop after that. [`Self::send_for_file`] goes on from there.
     pub fn for_download_with(address: Address, token: Option<String>) -> Result<Self> {
-        let policy = Policy::custom(|hop| {
+        let keyed = token.as_ref().map(|_| address.0.origin());
+        let policy = Policy::custom(move |hop| {
+            let is_keyed = |url: &Url| Some(url.origin()) == keyed;
+            let leaves = hop.previous().first().is_some_and(is_keyed) && !is_keyed(hop.url());
             let downgraded = hop.url().scheme() == "http" && hop.previous().iter().any(|url| url.scheme() == "https");
-            if downgraded || hop.previous().len() > 5 { hop.stop() } else { hop.follow() }
+            if leaves || downgraded || hop.previous().len() > 5 { hop.stop() } else { hop.follow() }
         });
         Self::build(address, token.map(|token| (AUTHORIZATION, token)), policy)
     }
@@ -172,6 +176,20 @@ impl Endpoint {
         match &self.authorization {
             Some((header, value)) => request.header(header, value),
             None => request,
+        }
+    }
+
+    /// A GET with these headers. Another host to which the server hands it on gets no credentials.
+    pub async fn send_for_file(&self, headers: HeaderMap) -> reqwest::Result<Response> {
+        let response = self.request(Method::GET).headers(headers.clone()).send().await?;
+        let location = response.headers().get(LOCATION).filter(|_| response.status().is_redirection());
+        let is_elsewhere = |url: &Url| url.origin() != self.address.0.origin();
+        let is_as_safe = |url: &Url| url.scheme() == "https" || response.url().scheme() == "http";
+        match location.and_then(|location| response.url().join(location.to_str().ok()?).ok()) {
+            Some(url) if self.has_credentials() && is_elsewhere(&url) && is_as_safe(&url) => {
+                self.client.get(url).headers(headers).send().await
+            }
+            _ => Ok(response),
         }
     }
 

@@ -5,8 +5,10 @@ It runs in the user's environment, so it keeps to Python 3.9, and imports a libr
 
 from __future__ import annotations
 
+import contextlib
 import faulthandler
 import importlib.util
+import io
 import json
 import os
 import pickle
@@ -19,7 +21,7 @@ import time
 import traceback
 import types
 from collections.abc import Callable
-from typing import Any, BinaryIO
+from typing import Any
 
 Answer = tuple[Any, bytes]
 LENGTHS = struct.Struct("<QQ")
@@ -138,7 +140,7 @@ class Function:
                 if "int" not in str(kind) or frame[name].dtype.kind == "i"
             }
             return frame.astype(fits) if fits else frame
-        # Ten times as fast, which counts where a search asks about a few rows at a time.
+        # Two blocks are made far sooner than a column at a time, and a search asks thousands of times.
         kinds = [(integers, whole), (cells, ~whole)]
         blocks = [(values[chosen], np.flatnonzero(chosen)) for values, chosen in kinds if chosen.any()]
         return self.from_blocks(blocks, pd.RangeIndex(cells.shape[1]), self.names.copy())
@@ -234,6 +236,9 @@ class Pickle(Function):
         is_lightgbm = bool(getattr(self.booster, "pandas_categorical", None))
         for column, kind in zip(columns, kinds):
             name, levels = column["name"], [level for level in column["levels"] if level is not None]
+            if kind == "c" and not levels and not hasattr(self.booster, "get_categories"):
+                what = f'takes the numbers in "{name}" as categories, and XGBoost before 3.1 does not say which'
+                raise Refusal(what, "Write a `score` that gives the column the type that it had in training.")
             if kind == "c" or (is_lightgbm and (levels or name in self.about["categories"])):
                 self.types[name] = pd.CategoricalDtype(sorted(set(levels))) if levels else "category"
         return super().bind(numbers, columns)
@@ -299,12 +304,17 @@ FORMS = {
 }
 
 
-def take_streams() -> tuple[BinaryIO, BinaryIO]:
+def take_streams() -> tuple[io.BufferedReader, io.BufferedWriter]:
     """Keeps the pipes from the model: what it prints, even from C, goes to standard error, and it reads nothing."""
     sys.stdout.flush()
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    # On Linux a whole batch then crosses at once.
+    with contextlib.suppress(ImportError, AttributeError, OSError):
+        import fcntl
+
+        fcntl.fcntl(requests, fcntl.F_SETPIPE_SZ, 1 << 20)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace", line_buffering=True)  # type: ignore[union-attr]
     return requests, replies
@@ -334,7 +344,9 @@ def main() -> None:
     replies.flush()
     model: Any = None
     while lengths := requests.read(LENGTHS.size):
-        header, numbers = (bytearray(requests.read(length)) for length in LENGTHS.unpack(lengths))
+        header, numbers = (bytearray(length) for length in LENGTHS.unpack(lengths))
+        for part in (header, numbers):
+            requests.readinto(part)
         request = json.loads(header)
         try:
             if (action := request.pop("do")) == "load":

@@ -116,7 +116,8 @@ impl Process {
 
     fn exchange(&mut self, header: &[u8], numbers: &[u8]) -> io::Result<(Vec<u8>, Vec<u8>)> {
         let [one, other] = [header, numbers].map(|part| (part.len() as u64).to_le_bytes());
-        self.input.as_mut().ok_or(io::ErrorKind::BrokenPipe)?.write_all(&[&one, &other, header, numbers].concat())?;
+        let input = self.input.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
+        input.write_all(&[&one, &other, header].concat()).and_then(|()| input.write_all(numbers))?;
         let mut lengths = [[0; 8]; 2];
         self.output.read_exact(lengths.as_flattened_mut())?;
         let [header, numbers] = lengths.map(|length| {

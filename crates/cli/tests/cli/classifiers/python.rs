@@ -104,6 +104,28 @@ fn a_function_gets_the_table_as_pandas_reads_it_and_runs_only_when_allowed() {
     assert_eq!(desk.table("whole", "recourses"), desk.table("p", "recourses"));
 }
 
+#[cfg(unix)]
+#[test]
+fn slurm_s_shards_may_run_just_the_code_that_was_allowed() {
+    let (desk, _) = desk_with_function();
+    // Keeps the shards' script with its arguments.
+    let script = r#"mkdir bin; echo '#!/bin/sh' | tee bin/squeue > bin/sbatch; chmod +x bin/*
+        echo 'echo 1; while [ "$1" ] && [ "$1" != shard.sh ]; do shift; done; echo "$@" >> submitted' >> bin/sbatch"#;
+    Ran::from(Command::new("sh").args(["-c", script]).current_dir(desk.path("")).output().unwrap()).ok();
+    let mut submit = desk.command(&Vec::from_iter(AUDIT.split(' ').chain(["--slurm", "--shards", "1"])));
+    Ran::from(submit.env("PATH", desk.path("bin")).env("WHYSO_PYTHON", python()).output().unwrap())
+        .says(4, &["Submitted"]);
+    let shard = || -> Ran {
+        let mut job = Command::new("sh");
+        job.args(desk.read("p/shards/submitted").split_whitespace()).current_dir(desk.path("p/shards"));
+        job.env("SLURM_ARRAY_TASK_ID", "0").env("WHYSO_HOME", desk.path("node")).env("WHYSO_PYTHON", python());
+        job.output().unwrap().into()
+    };
+    shard().ok();
+    desk.write("model.py", &format!("{FUNCTION}\n"));
+    shard().says(2, &["model.py is code"]);
+}
+
 #[test]
 fn the_windows_consent_is_for_one_files_contents_in_one_place() {
     let (desk, _) = desk_with_function();
