@@ -5,8 +5,8 @@ use std::{net::IpAddr, time::Duration};
 
 use percent_encoding::percent_decode_str;
 use reqwest::{
-    Client, Method, RequestBuilder, Url,
-    header::{AUTHORIZATION, HeaderName, HeaderValue},
+    Client, Method, RequestBuilder, Response, Url,
+    header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue, LOCATION},
     redirect::Policy,
 };
 use whyso_core::{Error, Result};
@@ -84,6 +84,8 @@ pub(crate) struct Endpoint {
     pub address: Address,
     client: Client,
     authorization: Option<(HeaderName, HeaderValue)>,
+    /// Any others that the user has set for the host.
+    headers: HeaderMap,
     /// Longest first, so that no part of one is left when another is hidden.
     secrets: Vec<String>,
 }
@@ -97,11 +99,20 @@ impl Endpoint {
 
     /// For public files, which publishers move.
     pub fn for_download(address: Address) -> Result<Self> {
-        let policy = Policy::custom(|hop| {
+        Self::for_download_with(address, None)
+    }
+
+    /// With a token, it follows no redirect to another host, since reqwest would send the token along again on the
+    /// hop after that. [`Self::send_for_file`] goes on from there.
+    pub fn for_download_with(address: Address, token: Option<String>) -> Result<Self> {
+        let keyed = token.as_ref().map(|_| address.0.origin());
+        let policy = Policy::custom(move |hop| {
+            let is_keyed = |url: &Url| Some(url.origin()) == keyed;
+            let leaves = hop.previous().first().is_some_and(is_keyed) && !is_keyed(hop.url());
             let downgraded = hop.url().scheme() == "http" && hop.previous().iter().any(|url| url.scheme() == "https");
-            if downgraded || hop.previous().len() > 5 { hop.stop() } else { hop.follow() }
+            if leaves || downgraded || hop.previous().len() > 5 { hop.stop() } else { hop.follow() }
         });
-        Self::build(address, None, policy)
+        Self::build(address, token.map(|token| (AUTHORIZATION, token)), policy)
     }
 
     fn build(address: Address, key: Option<(HeaderName, String)>, redirects: Policy) -> Result<Self> {
@@ -138,7 +149,16 @@ impl Endpoint {
         secrets.extend(sent.map(String::from));
         secrets.retain(|secret| secret.len() >= SHORTEST_SECRET);
         secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
-        Ok(Self { address, client, authorization, secrets })
+        Ok(Self { address, client, authorization, headers: HeaderMap::new(), secrets })
+    }
+
+    /// Any of their values may be a secret.
+    pub fn with_headers(mut self, headers: HeaderMap) -> Self {
+        let values = headers.values().filter_map(|value| value.to_str().ok()?.rsplit(' ').next());
+        self.secrets.extend(values.filter(|value| value.len() >= LONG_SECRET).map(String::from));
+        self.secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+        self.authorization.take_if(|(name, _)| headers.contains_key(&*name));
+        Self { headers, ..self }
     }
 
     pub fn shown(&self) -> String {
@@ -152,10 +172,24 @@ impl Endpoint {
     pub fn request(&self, method: Method) -> RequestBuilder {
         let mut url = self.address.0.clone();
         let _ = (url.set_password(None), url.set_username(""));
-        let request = self.client.request(method, url);
+        let request = self.client.request(method, url).headers(self.headers.clone());
         match &self.authorization {
             Some((header, value)) => request.header(header, value),
             None => request,
+        }
+    }
+
+    /// A GET with these headers. Another host to which the server hands it on gets no credentials.
+    pub async fn send_for_file(&self, headers: HeaderMap) -> reqwest::Result<Response> {
+        let response = self.request(Method::GET).headers(headers.clone()).send().await?;
+        let location = response.headers().get(LOCATION).filter(|_| response.status().is_redirection());
+        let is_elsewhere = |url: &Url| url.origin() != self.address.0.origin();
+        let is_as_safe = |url: &Url| url.scheme() == "https" || response.url().scheme() == "http";
+        match location.and_then(|location| response.url().join(location.to_str().ok()?).ok()) {
+            Some(url) if self.has_credentials() && is_elsewhere(&url) && is_as_safe(&url) => {
+                self.client.get(url).headers(headers).send().await
+            }
+            _ => Ok(response),
         }
     }
 
