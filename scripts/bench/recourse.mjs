@@ -3,11 +3,11 @@
 // its own, in .tools/dice.
 
 import { execFileSync } from "node:child_process";
-import { existsSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { audit } from "../lib/audits.mjs";
-import { executable, run, tools, windows } from "../lib/shell.mjs";
+import { peerPython } from "../lib/peers.mjs";
 
 const PACKAGES = ["dice-ml==0.12", "pandas==2.3.3", "onnxruntime"];
 const MANY = 1000;
@@ -19,21 +19,6 @@ const TIMER =
 
 /** @param {number[]} values */
 const sum = (values) => values.reduce((total, value) => total + value, 0);
-
-/** @param {string} base a Python that can make environments */
-function dicePython(base) {
-  const home = join(tools, "dice");
-  const [python, installed] = [
-    join(home, windows ? "Scripts" : "bin", executable("python")),
-    join(home, "installed.txt"),
-  ];
-  if (!existsSync(installed)) {
-    run([base, ["-m", "venv", home]], "Check that Python's venv module is installed.");
-    run([python, ["-m", "pip", "install", "--quiet", ...PACKAGES]], "Check that pip can reach its package index.");
-    writeFileSync(installed, PACKAGES.join("\n"));
-  }
-  return python;
-}
 
 /** @param {import("../bench.mjs").Context} context */
 export default async function ({ shared, whyso, python, scratch }) {
@@ -53,7 +38,7 @@ export default async function ({ shared, whyso, python, scratch }) {
   });
 
   const lists = [ours.map(({ row }) => row), FEATURES].map((list) => JSON.stringify(list));
-  const output = execFileSync(dicePython(python), [join(import.meta.dirname, "dice.py"), table, model, ...lists], {
+  const output = execFileSync(peerPython(python, "dice", PACKAGES), [join(import.meta.dirname, "dice.py"), table, model, ...lists], {
     encoding: "utf8",
     env: { ...process.env, ORT_DISABLE_TELEMETRY: "1", TQDM_DISABLE: "1", OMP_NUM_THREADS: "1" },
   });

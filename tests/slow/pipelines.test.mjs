@@ -21,17 +21,32 @@ const env = { ...process.env, WHYSO_HOME: join(scratch, "home"), OMP_NUM_THREADS
 const run = (program, ...args) =>
   execFileSync(program, args, { env, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
 
-test("scikit-learn, LightGBM and XGBoost pipelines decide in Whyso as they do at home", (context) => {
+/** What a script prints for each of the first seeds. */
+function compared(script, count) {
   if (!existsSync(python)) run(systemPython(), "-m", "venv", environment);
   const pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--only-binary=:all:"];
   run(python, ...pip, "--requirement", join(sources, "requirements.txt"));
 
   const seeds = Array.from({ length: count }, (_, seed) => String(seed));
-  const lines = run(python, "-B", join(sources, "compare.py"), resolve(process.env.WHYSO_BIN), scratch, ...seeds);
-  const results = lines
+  const lines = run(python, "-B", join(sources, script), resolve(process.env.WHYSO_BIN), scratch, ...seeds);
+  return lines
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
+}
+
+test("LightGBM's and XGBoost's own files score in Whyso as they do at home", (context) => {
+  const results = compared("boosters.py", 54);
+  context.diagnostic(`the widest gap is ${Math.max(...results.map(({ gap }) => gap))}`);
+  assert.equal(results.length, 54);
+  assert.deepEqual(
+    results.filter(({ gap }) => !(gap <= 1e-6)),
+    [],
+  );
+});
+
+test("scikit-learn, LightGBM and XGBoost pipelines decide in Whyso as they do at home", (context) => {
+  const results = compared("compare.py", count);
   const [equal, refused] = ["equal", "refused"].map((kind) => results.filter(({ result }) => result === kind));
   for (const { seed, what, detail } of refused) context.diagnostic(`${seed}, ${what}: ${detail}`);
   context.diagnostic(`${equal.length} equal and ${refused.length} refused, of ${count}`);

@@ -13,7 +13,7 @@ mod session;
 mod signature;
 mod tokens;
 
-pub use classifier::{Encoding, OnnxClassifier};
+pub use classifier::{Encoding, Matching, OnnxClassifier, match_booster};
 pub use export::{INLINE_BYTES, export_within};
 pub use file::model_files;
 pub use recommender::OnnxRecommender;

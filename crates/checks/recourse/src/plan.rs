@@ -20,7 +20,7 @@ pub struct RecoursePlan {
     pub preset: Option<String>,
     /// The names of the columns of a file without a header.
     pub columns: Vec<String>,
-    /// An ONNX file, or "logistic", which is fitted to `outcome`.
+    /// An ONNX, LightGBM or XGBoost file, or "logistic", which is fitted to `outcome`.
     pub model: String,
     pub outcome: Option<String>,
     /// The column that names a person.

@@ -20,6 +20,8 @@ mod overwrites;
 mod recommenders;
 #[path = "../../../checks/recourse/tests/cli/audits.rs"]
 mod recourse;
+#[path = "../../../checks/recourse/tests/cli/boosters.rs"]
+mod recourse_boosters;
 mod report;
 mod resume;
 mod served;

@@ -1,5 +1,6 @@
 //! A table of people and the classifier that decides on them, as any check's plan names the two.
 
+mod booster;
 mod guards;
 mod logged;
 mod open;
@@ -65,7 +66,7 @@ impl ClassifierKeys {
         require(
             !self.model.is_empty() && !self.model.contains("://"),
             format!("The `model` of {heading} is not a file."),
-            "Name an ONNX file, or \"logistic\" with an `outcome` column. A classifier can't be a URL.",
+            "Name a model's file, or \"logistic\" with an `outcome` column. A classifier can't be a URL.",
         )?;
         each_once("inputs", self.inputs.iter().map(String::as_str))?;
         each_once("columns", self.columns.iter().map(String::as_str))?;
@@ -97,6 +98,7 @@ impl ClassifierKeys {
         model: &OpenedClassifier,
     ) -> Result<(Decision, Vec<Ruling>, Passed)> {
         let decision = Decision::new(model.classifier.clone(), &self.wanted, self.threshold)?.gauged_on(&table.rows)?;
+        let decision = decision.seeing(model.ensemble.clone());
         let rulings = decision.rule(&table.rows)?;
         let passed = Guards { plan: self, table, ids, decision: &decision, rulings: &rulings }.pass(model)?;
         Ok((decision, rulings, passed))

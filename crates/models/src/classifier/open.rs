@@ -1,6 +1,10 @@
 //! Opens the classifier that a plan names.
 
-use std::{collections::BTreeMap, path::Path, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -8,15 +12,18 @@ use whyso_core::{
     Classifier, Error, Result, Scoring, Table,
     words::{percent, some_of},
 };
-use whyso_onnx::{Encoding, OnnxClassifier};
+use whyso_onnx::{Encoding, Matching, OnnxClassifier};
 use whyso_project::InputFile;
 use whyso_tables::read_text;
 use whyso_tabular::Logistic;
+use whyso_trees::Ensemble;
 
-use super::{ClassifierKeys, columns};
+use super::{ClassifierKeys, booster, columns};
 
 pub struct OpenedClassifier {
     pub classifier: Arc<dyn Classifier>,
+    /// Its trees or its linear terms, if Whyso can see into it.
+    pub ensemble: Option<Arc<Ensemble>>,
     /// What it is, in a sentence or two.
     pub description: String,
     /// The values that it knows of each column that it takes as a category.
@@ -56,15 +63,38 @@ impl OpenedClassifier {
             wanted: plan.wanted.clone(),
             threshold: plan.threshold,
         };
-        let model = OnnxClassifier::open(Path::new(&plan.model), table, &encoding)?;
-        files.extend(model.files.iter().map(|path| InputFile::hash("classifier", path)).collect::<Result<Vec<_>>>()?);
-        if let Some(&column) = logged.iter().find(|column| model.columns().contains(column)) {
+        let path = Path::new(&plan.model);
+        let (opened, paths) = match booster::is_booster(path) {
+            true => (booster::open(path, table, &encoding)?, vec![path.into()]),
+            false => Self::onnx(path, table, &encoding)?,
+        };
+        files.extend(paths.iter().map(|path| InputFile::hash("classifier", path)).collect::<Result<Vec<_>>>()?);
+        if let Some(&column) = logged.iter().find(|column| opened.classifier.columns().contains(column)) {
             let message =
                 format!("The model takes \"{}\", so it can't be what the model gave.", table.fields[column].name);
             return Err(Error::bad_plan(message, "Set `logged` to the column of production's scores or decisions."));
         }
-        let known = (0..table.fields.len()).filter_map(|at| Some((at, model.known_values(at)?.to_vec()))).collect();
-        let unknown = |(column, values): (usize, &[f64])| {
+        Ok(opened)
+    }
+
+    /// With the files that it is in.
+    fn onnx(path: &Path, table: &Table, encoding: &Encoding) -> Result<(Self, Vec<PathBuf>)> {
+        let model = OnnxClassifier::open(path, table, encoding)?;
+        let (ensemble, matching, files) = (model.ensemble().cloned(), model.matching.clone(), model.files.clone());
+        let labels: Vec<&str> = model.labels().iter().map(|label| label.trim()).collect();
+        let scores = if model.scoring() == Scoring::Probabilities { "" } else { ", without probabilities" };
+        let description = format!("The classifier answers \"{}\"{scores}. {}", labels.join("\" or \""), matching.how);
+        Ok((Self::matched(Arc::new(model), ensemble, description, matching, table), files))
+    }
+
+    pub(super) fn matched(
+        classifier: Arc<dyn Classifier>,
+        ensemble: Option<Arc<Ensemble>>,
+        description: String,
+        matching: Matching,
+        table: &Table,
+    ) -> Self {
+        let unknown = |(column, values): (usize, Vec<f64>)| {
             let field = &table.fields[column];
             let values: Vec<String> = values.iter().map(|&value| format!("\"{}\"", field.text(value))).collect();
             format!(
@@ -73,20 +103,13 @@ impl OpenedClassifier {
                 field.name
             )
         };
-        let labels: Vec<&str> = model.labels().iter().map(|label| label.trim()).collect();
-        let scores = if model.scoring() == Scoring::Probabilities { "" } else { ", without probabilities" };
-        Ok(Self {
-            description: format!("The classifier answers \"{}\"{scores}. {}", labels.join("\" or \""), model.binding),
-            known,
-            warnings: model.unknown_values().into_iter().map(unknown).collect(),
-            assumes_order: model.assumes_order,
-            contradiction: model.contradiction.clone(),
-            classifier: Arc::new(model),
-        })
+        let warnings = matching.unknown.into_iter().map(unknown).collect();
+        let Matching { known, assumes_order, contradiction, .. } = matching;
+        Self { classifier, ensemble, description, known, warnings, assumes_order, contradiction }
     }
 
     fn stand_in(plan: &ClassifierKeys, table: &Table, outcome: Option<usize>, ignored: &[usize]) -> Result<Self> {
-        let hint = "Name an ONNX file, or the column from which the built-in classifier should learn.";
+        let hint = "Name a model's file, or the column from which the built-in classifier should learn.";
         let outcome = outcome.ok_or_else(|| {
             Error::bad_plan(format!("{} has neither a `model` nor an `outcome`.", plan.heading), hint)
         })?;
@@ -97,8 +120,16 @@ impl OpenedClassifier {
             percent(model.accuracy.0),
             percent(model.accuracy.1)
         );
-        let (classifier, known) = (Arc::new(model), BTreeMap::new());
-        Ok(Self { classifier, description, known, warnings: Vec::new(), assumes_order: false, contradiction: None })
+        let (ensemble, classifier, known) = (Some(Arc::new(model.ensemble())), Arc::new(model), BTreeMap::new());
+        Ok(Self {
+            classifier,
+            ensemble,
+            description,
+            known,
+            warnings: Vec::new(),
+            assumes_order: false,
+            contradiction: None,
+        })
     }
 }
 

@@ -4,6 +4,7 @@
 use ndarray::{Array1, Array2};
 use whyso_core::{Answers, Classifier, Error, Field, Profile, Result, Table};
 use whyso_learn::Cholesky;
+use whyso_trees::{Ensemble, Link, Slope, Step, Tree};
 
 use crate::space::moments;
 
@@ -74,6 +75,28 @@ impl Logistic {
         let won = share(tests.iter().filter(|test| test.1).count());
         model.accuracy = (share(right), won.max(1.0 - won));
         Ok(model)
+    }
+
+    /// The same model, in the form that can be searched exactly.
+    pub fn ensemble(&self) -> Ensemble {
+        let (mut inputs, mut slopes) = (Vec::new(), Vec::new());
+        let mut add = |column: usize, steps: Vec<Step>, weight: f64| {
+            slopes.push(Slope { output: 0, input: inputs.len(), weight });
+            inputs.push(whyso_trees::Input { column, steps });
+        };
+        for &Input { column, ref field, offset, moments: (mean, deviation) } in &self.inputs {
+            let missing = |value: f64| field.missing.iter().chain([&f64::NAN]).map(move |&key| (key, value));
+            if field.is_category() {
+                let levels = (0..field.levels.len()).map(|level| (level as f64, self.weights[offset + level]));
+                add(column, vec![Step::lookup(levels, Some(0.0))], 1.0);
+            } else {
+                let weight = if deviation > 0.0 { self.weights[offset] / deviation } else { 0.0 };
+                add(column, vec![Step::lookup(missing(mean), None), Step::Add(-mean)], weight);
+                add(column, vec![Step::lookup(missing(1.0), Some(0.0))], self.weights[offset + 1]);
+            }
+        }
+        let trees = vec![Tree::constant(0, self.weights[0])];
+        Ensemble { inputs, trees, slopes, outputs: 1, scale: 1.0, link: Link::Logistic, is_single: false }
     }
 
     fn terms<'a>(&'a self, row: &'a [f64]) -> impl Iterator<Item = (usize, f64)> + 'a {

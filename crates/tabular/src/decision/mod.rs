@@ -5,6 +5,7 @@ mod logistic;
 use std::{f64::consts::PI, sync::Arc};
 
 use whyso_core::{Answers, Classifier, Error, Profile, Result, Scoring, spellings_of};
+use whyso_trees::Ensemble;
 
 pub use self::logistic::Logistic;
 
@@ -13,6 +14,7 @@ const BATCH: usize = 4096;
 #[derive(Clone)]
 pub struct Decision {
     model: Arc<dyn Classifier>,
+    ensemble: Option<Arc<Ensemble>>,
     wanted: usize,
     threshold: Option<f64>,
     /// How far the wanted outcome must be ahead of the others for the model to give its label.
@@ -48,7 +50,7 @@ impl Decision {
                 "The model gives no probabilities to hold against `threshold`.",
                 "Take `threshold` out, so that the model's own label decides, or export it with probabilities.",
             )),
-            _ => Ok(Self { model, wanted, threshold, lead: 0.0 }),
+            _ => Ok(Self { model, ensemble: None, wanted, threshold, lead: 0.0 }),
         }
     }
 
@@ -61,6 +63,15 @@ impl Decision {
             rulings.iter().any(|ruling| ruling.accepted != (ruling.margin > 0.0) && ruling.margin.abs() > 1e-3);
         let least = rulings.iter().filter(|ruling| ruling.accepted).map(|ruling| ruling.margin).fold(1.0, f64::min);
         Ok(Self { lead: if is_own { least } else { 0.0 }, ..self })
+    }
+
+    /// With the model's own trees or linear terms, whose classes are its labels.
+    pub fn seeing(self, ensemble: Option<Arc<Ensemble>>) -> Self {
+        Self { ensemble, ..self }
+    }
+
+    pub fn ensemble(&self) -> Option<&Ensemble> {
+        self.ensemble.as_deref()
     }
 
     pub fn model(&self) -> &dyn Classifier {

@@ -42,8 +42,8 @@
   />
   <PathField
     label="Classifier"
-    extensions={["onnx"]}
-    hint="An ONNX file. Without one, a logistic regression that is fitted to the outcome column stands in."
+    extensions={["onnx", "txt", "json", "ubj"]}
+    hint="An ONNX, LightGBM or XGBoost file. Without one, a logistic regression that is fitted to the outcome column stands in."
     bind:value={
       () => (settings.model === builtIn ? null : settings.model), (path) => (settings.model = path ?? builtIn)
     }

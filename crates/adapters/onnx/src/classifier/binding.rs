@@ -1,5 +1,7 @@
 //! Matches a model's inputs with a table's columns.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 use ort::value::TensorElementType;
 use whyso_core::{Error, Result, Table, plain_value};
@@ -21,6 +23,36 @@ pub(super) struct Binding {
     pub how: String,
     /// Neither the inputs' names nor the plan say which column goes where.
     pub is_assumed: bool,
+}
+
+/// How a table's columns reach a model, and what the model has to say of them.
+#[derive(Clone)]
+pub struct Matching {
+    /// In a sentence.
+    pub how: String,
+    /// For each column that it takes as a category, the only values that mean anything to it.
+    pub known: BTreeMap<usize, Vec<f64>>,
+    /// The columns that have values which its encoder never saw, with those values.
+    pub unknown: Vec<(usize, Vec<f64>)>,
+    /// It takes a bare matrix, and neither the plan nor the model settles the order of the columns.
+    pub assumes_order: bool,
+    /// What it has against the columns that it is given.
+    pub contradiction: Option<Error>,
+}
+
+impl Matching {
+    pub(super) fn new(table: &Table, binding: &Binding, expectations: &[Expectation]) -> Self {
+        let Binding { slots, names, how, is_assumed } = binding;
+        let evidence = Evidence::new(table, slots, expectations);
+        let unknown = slots.iter().filter(|slot| !slot.unknown.is_empty());
+        Self {
+            how: how.clone(),
+            known: slots.iter().rev().filter_map(|slot| Some((slot.column, slot.known.clone()?))).collect(),
+            unknown: unknown.map(|slot| (slot.column, slot.unknown.clone())).collect(),
+            assumes_order: *is_assumed && !evidence.confirms_order(),
+            contradiction: evidence.contradiction(names, *is_assumed),
+        }
+    }
 }
 
 pub(super) struct Binder<'a> {
@@ -151,7 +183,12 @@ impl Binder<'_> {
         names.iter().zip(ports).zip(self.expectations).map(slot).collect()
     }
 
-    fn column(&self, name: &str) -> Result<Option<usize>> {
+    /// Whether the table has a column or a dummy by this name.
+    pub fn finds(&self, name: &str) -> bool {
+        matches!(self.column(name), Ok(Some(_))) || self.dummy(name).is_some()
+    }
+
+    pub fn column(&self, name: &str) -> Result<Option<usize>> {
         let fields = &self.table.fields;
         let alike: Vec<usize> = (0..fields.len()).filter(|&at| plain(&fields[at].name) == plain(name)).collect();
         let exact = self.table.column(name);

@@ -2,10 +2,14 @@
 //! graph is read for what it was trained on and for what its outputs mean.
 
 mod binding;
+mod booster;
 mod classes;
+mod columns;
 mod constants;
+mod ensemble;
 mod evidence;
 mod layout;
+mod native;
 mod outputs;
 mod slot;
 mod trace;
@@ -14,15 +18,18 @@ use std::{
     collections::BTreeMap,
     fs,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use ort::value::{DynValue, Tensor, TensorElementType as Element};
 use prost::Message;
 use whyso_core::{Answers, Classifier, Error, Field, Profile, Result, Scoring, Table, limits};
+use whyso_trees::Ensemble;
 
+pub use self::{binding::Matching, booster::match_booster};
 use self::{
-    binding::{Binder, Binding, with_widths},
-    evidence::Evidence,
+    binding::{Binder, with_widths},
+    native::Native,
     outputs::{Outputs, Reader, Values},
     slot::Slot,
     trace::Trace,
@@ -59,12 +66,8 @@ pub struct OnnxClassifier {
     rounding: f64,
     /// The model, and its files of weights.
     pub files: Vec<PathBuf>,
-    /// How the table's columns reach it, in a sentence.
-    pub binding: String,
-    /// It takes a bare matrix, and neither the plan nor its graph settles the order of the columns.
-    pub assumes_order: bool,
-    /// What its graph has against the columns that it is given.
-    pub contradiction: Option<Error>,
+    pub matching: Matching,
+    native: Option<Native>,
 }
 
 /// Puts rows to the model.
@@ -97,13 +100,10 @@ impl OnnxClassifier {
         let graph = Graph::new(&file, |_| true);
         let trace = Trace::new(&graph, &widths);
         let expectations = &trace.expectations[..];
-        let Binding { slots, names, how, is_assumed } =
-            Binder { table, encoding, ports: &ports, expectations }.bind()?;
-        let evidence = Evidence::new(table, &slots, expectations);
-        let (contradiction, assumes_order) =
-            (evidence.contradiction(&names, is_assumed), is_assumed && !evidence.confirms_order());
+        let binding = Binder { table, encoding, ports: &ports, expectations }.bind()?;
+        let matching = Matching::new(table, &binding, expectations);
 
-        let mut slots = slots.into_iter();
+        let mut slots = binding.slots.into_iter();
         let inputs = ports.iter().map(|(port, width)| (port.clone(), slots.by_ref().take(*width).collect())).collect();
         let runner = Runner { path: path.into(), session, inputs, fields: table.fields.clone() };
         let is_read =
@@ -122,21 +122,34 @@ impl OnnxClassifier {
             // Each sum below 1 is off by at most half of the last of 24 bits.
             _ => (trace.votes + 4) as f64 * 2f64.powi(-25),
         };
-        Ok(Self { runner, outputs, rounding, files: file.files.clone(), binding: how, assumes_order, contradiction })
+        let mut model = Self { runner, outputs, rounding, files: file.files.clone(), matching, native: None };
+        let ensemble = ensemble::read(&trace, &model.runner.inputs, &model.outputs.ports, model.outputs.labels.len());
+        model.native = ensemble.and_then(|ensemble| {
+            let rows = native::probes(&rows);
+            Native::agreeing(ensemble, model.outputs.scoring, encoding.threshold, (&rows, &model.run(&rows).ok()?))
+        });
+        Ok(model)
     }
 
-    fn slots(&self) -> impl Iterator<Item = &Slot> {
-        self.runner.inputs.iter().flat_map(|input| &input.1)
+    /// The model over the table's columns, if it is a tree ensemble or linear and was found to agree with its graph.
+    pub fn ensemble(&self) -> Option<&Arc<Ensemble>> {
+        self.native.as_ref().map(|native| native.scorer.ensemble())
     }
 
-    /// The only values of a column that mean anything to the model, if it takes the column as a category.
-    pub fn known_values(&self, column: usize) -> Option<&[f64]> {
-        self.slots().filter(|slot| slot.column == column).find_map(|slot| slot.known.as_deref())
+    /// What ONNX Runtime answers.
+    pub fn run(&self, rows: &[Profile]) -> Result<Answers> {
+        let values = self.runner.run(&rows.iter().collect::<Vec<_>>(), &self.outputs.ports)?;
+        let answers = self.outputs.answers(&values, rows.len()).ok_or_else(|| {
+            let hint = "Export a classifier with predict_proba, or end the network with a softmax.";
+            bad_model(&self.runner.path, "gives probabilities for some rows, and something else for others", hint)
+        })?;
+        Ok(self.without_untaken(rows, answers))
     }
 
-    /// The columns that have values which the model's encoder never saw, with those values.
-    pub fn unknown_values(&self) -> Vec<(usize, &[f64])> {
-        self.slots().filter(|slot| !slot.unknown.is_empty()).map(|slot| (slot.column, &slot.unknown[..])).collect()
+    fn without_untaken(&self, rows: &[Profile], mut answers: Answers) -> Answers {
+        let scores = answers.scores.chunks_mut(self.outputs.labels.len()).zip(rows);
+        scores.filter(|(_, row)| !self.runner.takes(row)).for_each(|(scores, _)| scores.fill(f64::NAN));
+        answers
     }
 }
 
@@ -202,18 +215,23 @@ impl Classifier for OnnxClassifier {
     }
 
     fn columns(&self) -> Vec<usize> {
-        self.slots().map(|slot| slot.column).collect()
+        self.runner.inputs.iter().flat_map(|input| &input.1).map(|slot| slot.column).collect()
     }
 
     fn answers(&self, rows: &[Profile]) -> Result<Answers> {
-        let values = self.runner.run(&rows.iter().collect::<Vec<_>>(), &self.outputs.ports)?;
-        let mut answers = self.outputs.answers(&values, rows.len()).ok_or_else(|| {
-            let hint = "Export a classifier with predict_proba, or end the network with a softmax.";
-            bad_model(&self.runner.path, "gives probabilities for some rows, and something else for others", hint)
-        })?;
-        let scores = answers.scores.chunks_mut(self.outputs.labels.len()).zip(rows);
-        scores.filter(|(_, row)| !self.runner.takes(row)).for_each(|(scores, _)| scores.fill(f64::NAN));
-        Ok(answers)
+        // A linear model is as quick in ONNX Runtime.
+        let Some(native) = self.native.as_ref().filter(|native| native.scorer.ensemble().slopes.is_empty()) else {
+            return self.run(rows);
+        };
+        let ((mut answers, close), classes) = (native.answers(rows), self.outputs.labels.len());
+        if !close.is_empty() {
+            let theirs = self.run(&close.iter().map(|&row| rows[row].clone()).collect::<Vec<_>>())?;
+            for (at, &row) in close.iter().enumerate() {
+                answers.scores[row * classes..][..classes].copy_from_slice(&theirs.scores[at * classes..][..classes]);
+                answers.decided.iter_mut().zip(&theirs.decided).for_each(|(own, theirs)| own[row] = theirs[at]);
+            }
+        }
+        Ok(self.without_untaken(rows, answers))
     }
 
     fn scoring(&self) -> Scoring {

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use icu_normalizer::ComposingNormalizerBorrowed;
 use whyso_core::{Error, Field, Result, Table, plain_value};
+use whyso_trees::{Input, Step};
 
 use super::{Encoding, trace::Expectation};
 
@@ -230,6 +231,17 @@ impl Slot {
 
     pub fn number_for(&self, value: f64) -> f64 {
         find(&self.keys, value).and_then(|at| self.numbers.get(at).copied()).or(self.other).unwrap_or(value)
+    }
+
+    /// What [`Slot::number_for`] does.
+    pub fn input(&self) -> Input {
+        let step = Step::lookup(self.keys.iter().copied().zip(self.numbers.iter().copied()), self.other);
+        Input::plain(self.column).then((step != Step::lookup([], None)).then_some(step))
+    }
+
+    /// Each of the column's values, with its text.
+    pub fn spellings(&self) -> impl Iterator<Item = (f64, String)> + '_ {
+        self.keys.iter().copied().zip(self.texts.iter().cloned())
     }
 
     pub fn text_for(&self, value: f64, field: &Field) -> String {

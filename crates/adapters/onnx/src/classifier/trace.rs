@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use crate::{graph::Graph, proto::NodeProto};
 
 /// Columns followed, over all nodes. Only a damaged graph has more.
-const MOST_COLUMNS: usize = 5_000_000;
+pub(super) const MOST_COLUMNS: usize = 5_000_000;
 
 /// What the graph says of one place in its inputs.
 #[derive(Clone, Debug, Default)]
@@ -218,7 +218,7 @@ impl<'a> Trace<'a> {
             self.votes += numbers("nodes_treeids").chunk_by(|a, b| a == b).count() + numbers("tree_roots").len();
         }
         let splits = modes.iter().filter(|mode| *mode != "LEAF").count();
-        let is_blind = splits >= 20 && numbers("nodes_missing_value_tracks_true").iter().all(|&way| way == 0.0);
+        let is_blind = is_blind(splits, numbers("nodes_missing_value_tracks_true").iter().map(|&way| way != 0.0));
         for ((mode, feature), value) in modes.iter().zip(features).zip(values) {
             let Some(&Origin::Input { place, scale, shift }) = origins.get(feature as usize) else { continue };
             let (expected, value) = (&mut self.expectations[place], (value - shift) / scale);
@@ -233,6 +233,11 @@ impl<'a> Trace<'a> {
             }
         }
     }
+}
+
+/// Whether so many splits would have passed a blank somewhere, had they been trained on any.
+pub(super) fn is_blind(splits: usize, mut pass_blanks: impl Iterator<Item = bool>) -> bool {
+    splits >= 20 && !pass_blanks.any(|passes| passes)
 }
 
 /// scikit-learn leaves a scale of 1 where it takes or finds no spread.
@@ -252,12 +257,12 @@ fn changed(origins: &[Origin], numbers: &[f64], change: impl Fn(f64) -> (f64, f6
     [1, origins.len()].contains(&numbers.len()).then(|| origins.iter().zip(numbers.iter().cycle()).map(one).collect())
 }
 
-fn picked(origins: &[Origin], places: &[f64]) -> Option<Vec<Origin>> {
+pub(super) fn picked<T: Clone>(origins: &[T], places: &[f64]) -> Option<Vec<T>> {
     let place = |&at: &f64| if at < 0.0 { at + origins.len() as f64 } else { at } as usize;
-    places.iter().map(|at| origins.get(place(at)).copied()).collect()
+    places.iter().map(|at| origins.get(place(at)).cloned()).collect()
 }
 
-fn sliced(origins: &[Origin], node: &NodeProto, graph: &Graph<'_>) -> Option<Vec<Origin>> {
+pub(super) fn sliced<T: Clone>(origins: &[T], node: &NodeProto, graph: &Graph<'_>) -> Option<Vec<T>> {
     let [starts, ends, axes, steps] = [1, 2, 3, 4].map(|at| graph.numbers(node, at));
     let across = axes.map_or(Some(1), |axes| axes.iter().position(|&axis| axis != 0.0))?;
     let width = origins.len() as f64;
@@ -266,5 +271,5 @@ fn sliced(origins: &[Origin], node: &NodeProto, graph: &Graph<'_>) -> Option<Vec
         Some((if at < 0.0 { at + width } else { at }).clamp(0.0, width) as usize)
     };
     let is_plain = steps.is_none_or(|steps| steps.iter().all(|&step| step == 1.0));
-    origins.get(end(starts)?..end(ends)?).filter(|_| is_plain).map(<[Origin]>::to_vec)
+    origins.get(end(starts)?..end(ends)?).filter(|_| is_plain).map(<[T]>::to_vec)
 }

@@ -1,0 +1,9 @@
+//! Tree ensembles and linear models in one form, whichever library wrote them, with readers for boosters' own files
+//! and a scorer. Nothing here reads a file or a socket. Internal to Whyso.
+
+mod booster;
+mod ensemble;
+mod input;
+mod scorer;
+
+pub use self::{booster::*, ensemble::*, input::*, scorer::Scorer};
