@@ -22,6 +22,8 @@ mod reasons;
 mod recommenders;
 #[path = "../../../checks/recourse/tests/cli/audits.rs"]
 mod recourse;
+#[path = "../../../checks/recourse/tests/cli/boosters.rs"]
+mod recourse_boosters;
 mod report;
 mod resume;
 mod served;
