@@ -1,12 +1,11 @@
 //! A plan's `[[reasons]]` tables, one for each decision maker.
 
-use std::{collections::BTreeMap, path::Path};
-
 use serde::{Deserialize, Serialize, de};
+use std::{collections::BTreeMap, path::Path};
 use ts_rs::TS;
 use whyso_core::Result;
 use whyso_http::is_model_name;
-use whyso_models::{ClassifierKeys, LOGISTIC, is_classifier_file};
+use whyso_models::{ClassifierKeys, LOGISTIC, is_classifier_file, is_url};
 use whyso_project::{CheckPlan, Model, Plan, RULES, Users, each_once, known, require, within};
 use whyso_tables::ReadOptions;
 use whyso_tabular::Constraints;
@@ -348,6 +347,10 @@ impl CheckPlan for ReasonsPlan {
 
     fn defaults(&self) -> Option<toml::Table> {
         toml::Table::try_from(MakerPlan::default()).ok()
+    }
+
+    fn model_urls(&self) -> Vec<&str> {
+        self.0.iter().map(|maker| maker.model.as_str()).filter(|model| is_url(model)).collect()
     }
 
     fn has_own_groups(&self) -> bool {

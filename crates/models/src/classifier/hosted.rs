@@ -105,6 +105,7 @@ pub(super) fn open(
     let labels: Vec<&str> = reading.labels.iter().map(|label| label.trim()).collect();
     let bare = if reading.scoring == Scoring::Probabilities { "" } else { ", without probabilities" };
     Ok(Some(OpenedClassifier {
+        ensemble: None,
         description: format!("The classifier is {title}. It answers \"{}\"{bare}. {how}", labels.join("\" or \"")),
         known: frame.known.clone(),
         warnings: frame.warnings.clone(),

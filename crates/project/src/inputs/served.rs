@@ -138,7 +138,7 @@ impl InputFile {
             key: format!("{PROBES}.{}", &asked[..8]),
             name: format!("The model at {model}"),
             sha256: Fingerprint::new(PROBES).with(model).with(asked).finish(),
-            answers: Some(Answers { sums, noise, withheld: withheld.finish() }),
+            answers: Some(Answers { sums, noise, withheld: withheld.finish(), top: None }),
         }
     }
 

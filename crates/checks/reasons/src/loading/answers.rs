@@ -2,7 +2,7 @@
 
 use super::{
     Decisions, Found,
-    sheet::{Sheet, entries, given},
+    sheet::{Sheet, entries, given, id_in},
     texts::{Template, read_texts},
 };
 use crate::plan::MakerPlan;

@@ -2,7 +2,6 @@
 
 use super::{
     Decisions, Found,
-    cases::add_once,
     sheet::{entries, squeezed},
 };
 use crate::plan::MakerPlan;

@@ -13,8 +13,8 @@ use whyso_tabular::{Constraints, Direction, Precedents, Rules, Space, column_nam
 
 use super::{
     Decisions, Found,
-    cases::{Cases, add_once},
-    sheet::{Sheet, entries, given, squeezed},
+    cases::Cases,
+    sheet::{Sheet, entries, given},
 };
 use crate::plan::MakerPlan;
 

@@ -8,7 +8,7 @@ use whyso_core::{Error, Result, Seed, words::some_of};
 use whyso_reasons::{Edit, Factor, PromptCase};
 use whyso_tables::read_text;
 
-use super::sheet::{Sheet, given};
+use super::sheet::{Sheet, given, id_in};
 use crate::plan::MakerPlan;
 
 static SLOT: LazyLock<Regex> =

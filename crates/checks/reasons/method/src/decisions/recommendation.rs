@@ -146,25 +146,36 @@ impl Decision for Recommendation<'_> {
     fn effects(&self, sets: &[Vec<usize>]) -> Result<Vec<f64>> {
         let mut effects = Vec::with_capacity(sets.len());
         if let Structure::ItemToItem(weights) = self.of.model.structure() {
-            let alone = |&at: &usize| self.lead_in(|item| weights[[self.history[at] as usize, item as usize]]);
+            let alone = |&at: &usize| self.lead_in(|item| weights.at(self.history[at], item));
             effects.extend(sets.iter().map(|set| set.iter().map(alone).sum::<f64>()));
         } else {
             for batch in sets.chunks((BATCH / self.of.model.items()).clamp(1, 256)) {
                 let histories: Vec<Vec<Item>> = batch.iter().map(|set| self.without(set)).collect();
-                let scores = self.of.model.score(&Vec::from_iter(histories.iter().map(Vec::as_slice)))?;
-                effects
-                    .extend(scores.rows().into_iter().map(|row| self.lead - self.lead_in(|item| row[item as usize])));
+                let histories: Vec<&[Item]> = histories.iter().map(Vec::as_slice).collect();
+                for row in self.of.model.score_excluding(&histories, &vec![&self.history[..]; batch.len()])?.rows() {
+                    // What falls off a top N is taken at the list's last score, which it is known to be under.
+                    let last = self
+                        .of
+                        .model
+                        .top_n()
+                        .and_then(|_| row.iter().copied().filter(|score| score.is_finite()).reduce(f32::min));
+                    effects.push(
+                        self.lead - self.lead_in(|item| row[item as usize].max(last.unwrap_or(f32::NEG_INFINITY))),
+                    );
+                }
             }
         }
         Ok(effects.into_iter().map(|effect| if effect.abs() <= self.rounding { 0.0 } else { effect }).collect())
     }
 
     fn undone(&self, set: &[usize]) -> Result<String> {
-        let mut scores = self.of.model.score(&[&self.without(set)])?.row(0).to_vec();
+        let mut scores = self.of.model.score_excluding(&[&self.without(set)], &[&self.history])?.row(0).to_vec();
         let own = scores[self.item as usize];
         self.history.iter().for_each(|&item| scores[item as usize] = f32::NEG_INFINITY);
         let rank = 1 + scores.iter().filter(|&&score| score > own).count();
-        Ok(if rank == self.rank {
+        Ok(if !own.is_finite() {
+            "It falls off the list.".into()
+        } else if rank == self.rank {
             format!("It stays at number {rank}.")
         } else {
             format!("It goes from number {} to number {rank}.", self.rank)
