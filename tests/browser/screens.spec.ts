@@ -62,10 +62,11 @@ test("the screens of a project", async ({ page }) => {
 test("each check brings its files and its form, which can be taken out and put back", async ({ page }) => {
   await openSample(page);
   await go(page, "Data");
-  for (const name of ["Table of people", "Concepts", "Dialogues"]) await expect(region(page, name)).toBeVisible();
+  for (const name of ["What was shown", "Table of people", "Concepts", "Dialogues"])
+    await expect(region(page, name)).toBeVisible();
 
   await go(page, "Plan");
-  for (const title of ["Faithfulness", "Stability", "Recourse", "Concepts", "Dialogue"]) {
+  for (const title of ["Reasons", "Faithfulness", "Stability", "Recourse", "Concepts", "Dialogue"]) {
     const fields = region(page, title).locator("input");
     await button(page, `Remove ${title.toLowerCase()}`).click();
     await expect(fields).toHaveCount(0);

@@ -42,8 +42,18 @@ describe("a shared file", () => {
     ...["robustness", "cost_model", "comparisons", "error_distance", "responder", "preferences"],
   ];
   const names = [...new Set([...sources.keys()].flatMap((path) => checkOf(path) ?? []))];
-  const naming = new RegExp([...names, ...OWN_WORDS].join("|"), "gi");
+  /** A name that is an everyday word counts only as code spells it: a key, a string, a path or a type. */
+  const EVERYDAY = ["reasons"];
+  const asCode = (name: string): string => `(?<=[\\w?)\\]]\\.|["'\`/[])${name}|${name}(?=[\\w"'\`/\\]]|\\??\\.\\w)`;
+  const spellings = names.map((name) => (EVERYDAY.includes(name) ? asCode(name) : name));
+  const naming = new RegExp([...spellings, ...OWN_WORDS].join("|"), "gi");
   const EXEMPT = ["checks/index.ts"];
+
+  test("may use an everyday word, but not as code", () => {
+    const code = ["plan.reasons", 'check === "reasons"', "ReasonsPlan", "checks/reasons", "reasons?.length"];
+    expect(code.filter((text) => !text.match(naming))).toEqual([]);
+    expect("It gives its reasons. Reasons are read.".match(naming)).toBeNull();
+  });
 
   test("names no check", () => {
     expect(names.length).toBeGreaterThan(0);

@@ -10,6 +10,8 @@ export interface SettingsProps<Settings> {
   settings: Settings;
   plan: Plan;
   choices: PlanChoices;
+  /** To be called after an edit that may change what `asksRecommender` says. */
+  fitRecommender: () => void;
 }
 
 export interface CaseViewProps {
@@ -24,6 +26,8 @@ export interface Subject {
   /** Its card on the start screen. */
   title: string;
   needs: string;
+  /** Makes it the first choice there and on the welcome screen, in these words, with a preflight before the project is made. */
+  lead?: { title: string; text: string };
   /** The heading of its form there, unless it has forms of its own. */
   step?: string;
   /** The file that a new project is named after. */
@@ -46,6 +50,8 @@ export interface Check<Settings = object> {
   how: string;
   /** Left out, it audits the plan's recommender. */
   subject?: Subject;
+  /** Whether it needs the plan's recommender, though it has a subject of its own. */
+  asksRecommender?(settings: Settings): boolean;
   /** What its findings are about, as in "A method or narrator". */
   compares: string;
   /** What a list of its cases calls their words, where they are no explanation. */

@@ -4,7 +4,8 @@ import type { Check } from "./check";
 import { concepts } from "./concepts";
 import { dialogue } from "./dialogue";
 import { faithfulness } from "./faithfulness";
+import { reasons } from "./reasons";
 import { recourse } from "./recourse";
 import { stability } from "./stability";
 
-export const checks: Check[] = [faithfulness, stability, recourse, concepts, dialogue];
+export const checks: Check[] = [reasons, faithfulness, stability, recourse, concepts, dialogue];

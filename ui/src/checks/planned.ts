@@ -34,7 +34,24 @@ export function subjectsOf(plan: Plan): Subject[] {
   return plan.recommender ? [recommender, ...own] : own;
 }
 
-export const needsRecommender = (plan: Plan): boolean => checksOf(recommender).some((check) => settingsOf(plan, check));
+export function needsRecommender(plan: Plan): boolean {
+  return checks.some((check) => {
+    const settings = settingsOf(plan, check);
+    return settings && (!check.subject || check.asksRecommender?.(settings));
+  });
+}
+
+const setAside = new WeakMap<Plan, Plan["recommender"]>();
+
+/**
+ * Gives the plan a recommender while a check needs one. One that is taken out comes back as it was. A new one has no
+ * model yet, since a check with a subject of its own asks about the product's.
+ */
+export function fitRecommender(plan: Plan, choices: PlanChoices): void {
+  if (plan.recommender) setAside.set(plan, plan.recommender);
+  const blank = choices.blank.recommender && { ...structuredClone(choices.blank.recommender), model: "" };
+  plan.recommender = needsRecommender(plan) ? (setAside.get(plan) ?? blank) : null;
+}
 
 /** Puts a check in the plan, with a recommender if it needs one, or takes it out. */
 export function include(plan: Plan, check: Check, choices: PlanChoices, wanted: boolean): void {

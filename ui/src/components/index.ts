@@ -3,6 +3,7 @@
 export { default as Badge } from "./Badge.svelte";
 export { default as Button } from "./Button.svelte";
 export { type Choices } from "./choices";
+export { default as Chips } from "./Chips.svelte";
 export { default as Dialog } from "./Dialog.svelte";
 export { default as Disclosure } from "./Disclosure.svelte";
 export { default as Empty } from "./Empty.svelte";

@@ -6,6 +6,7 @@ const REWORDINGS: [RegExp, string][] = [
   [/\ban \[llm\.([\w-]+)\] table/g, "a language model called $1 on the Narrators screen"],
   [/(^|\b(?:of|and|under) )\[(recommender|groups)\](?=[ .])/g, "$1the $2"],
   [/(^|\b(?:of|and|under) )\[([a-z]+)\](?=[ .])/g, "$1the $2 check"],
+  [/^\[\[(?!threshold)([a-z]+)\]\](?= )/g, "a part of the $1 check"],
 ];
 
 function reworded(text: string): string {

@@ -45,7 +45,12 @@ function spellOut(plan: RecoursePlan, preset: RecoursePlan): void {
   });
 }
 
-export function constrain(plan: RecoursePlan, preset: RecoursePlan, column: string, change: Partial<Constraints>): void {
+export function constrain(
+  plan: RecoursePlan,
+  preset: RecoursePlan,
+  column: string,
+  change: Partial<Constraints>,
+): void {
   const { features } = inForce(plan, preset);
   const constraints = features[column];
   if (constraints) plan.features = { ...features, [column]: { ...constraints, ...change } };

@@ -2,7 +2,7 @@
   import type { CasePage, CaseSort } from "../../api";
   import { tip } from "../../components";
   import { ArrowDown, ArrowUp } from "../../components/icons";
-  import { capitalised, meaning, observed } from "../../format";
+  import { capitalised, meaning, observed, percent } from "../../format";
   import { KINDS } from "../review/kinds";
 
   interface Props {
@@ -16,6 +16,10 @@
 
   let { list, words = "Explanation", sort, onsort, link }: Props = $props();
   const worded = $derived(list.rows.some((row) => row.text !== null));
+  /** A rate that is averaged within a case is no yes or no, and its whole column is then in percent. */
+  const averaged = $derived(
+    list.columns.map(({ unit }, at) => unit === "rate" && list.rows.some(({ cells }) => (cells[at]?.value ?? 0) % 1)),
+  );
 
   /** Rising, then falling, then the plan's order again. */
   const next = (by: string): CaseSort | null =>
@@ -77,7 +81,7 @@
               </span>
             </td>
           {:else}
-            <td class="number">{observed(value, metric.unit)}</td>
+            <td class="number">{averaged[at] ? percent(value) : observed(value, metric.unit)}</td>
           {/if}
         {/each}
       </tr>

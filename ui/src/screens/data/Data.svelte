@@ -53,7 +53,7 @@
         />{/if}
     {/each}
     {#if subjectsOf(project.draft).some(({ preflight }) => preflight)}
-      <PreflightSection {project} />
+      <PreflightSection preflight={project.preflight} plan={project.draft} project={project.path} />
     {:else if !subjectsOf(project.draft).length}
       <Empty icon={Database} title="No data yet" text="Add a check to the plan, and its files show here.">
         <Button kind="primary" href={project.link({ screen: "plan" })}>Go to the plan</Button>

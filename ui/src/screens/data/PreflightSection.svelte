@@ -1,18 +1,37 @@
 <script lang="ts">
   import { tick } from "svelte";
 
+  import type { Plan } from "../../api";
   import { Badge, Button, Notice, Section, Sentence, VerdictIcon, WorkStatus } from "../../components";
   import { Stethoscope } from "../../components/icons";
   import { amount, interval, tally } from "../../format";
-  import type { Project } from "../../shell/project.svelte";
   import Facts from "./Facts.svelte";
+  import type { PreflightRun } from "./preflight.svelte";
 
-  let { project }: { project: Project } = $props();
-  const { work, result } = $derived(project.preflight);
+  interface Props {
+    preflight: PreflightRun;
+    plan: Plan;
+    /** Null before there is one. */
+    project: string | null;
+    /** Runs by itself whenever the inputs have changed. */
+    eager?: boolean;
+  }
+
+  let { preflight, plan, project, eager }: Props = $props();
+  const PAUSE_MS = 600;
+  const { work, result } = $derived(preflight);
   let report = $state<HTMLElement>();
 
+  const run = (): Promise<void> => preflight.start($state.snapshot(plan), project);
+
+  $effect(() => {
+    if (!eager || work.running || preflight.isFor(plan)) return;
+    const timer = setTimeout(run, PAUSE_MS);
+    return () => clearTimeout(timer);
+  });
+
   async function start(): Promise<void> {
-    await project.preflight.start($state.snapshot(project.draft), project.path);
+    await run();
     await tick();
     report?.scrollIntoView({ block: "nearest" });
   }
@@ -20,7 +39,7 @@
 
 <Section
   title="Preflight"
-  lead={project.draft.recommender
+  lead={plan.recommender
     ? "Tries the model out: its shapes, its ids, and whether an edit of a history moves it."
     : "Tries the plan’s files, classifier and servers, where it has them, before an audit."}
 >
@@ -30,7 +49,7 @@
 
   <WorkStatus {work} retry={start} />
   {#if result && !work.running}
-    {#if !project.preflight.isFor(project.draft)}
+    {#if !eager && !preflight.isFor(plan)}
       <Notice verdict="warning">The data or the model has changed since this preflight.</Notice>
     {/if}
     <div class="card" bind:this={report}>

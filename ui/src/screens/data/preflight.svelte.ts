@@ -13,7 +13,7 @@ export class PreflightRun {
   result = $state.raw<Preflight | null>(null);
   #tried = $state("");
 
-  async start(plan: Plan, project: string): Promise<void> {
+  async start(plan: Plan, project: string | null): Promise<void> {
     this.result = null;
     this.#tried = inputsOf(plan);
     const end = await this.work.follow(() => call("Preflight", { plan, project }));

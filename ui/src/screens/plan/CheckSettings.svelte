@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { Plan, PlanChoices } from "../../api";
   import type { Check } from "../../checks/check";
-  import { setSettings, settingsOf } from "../../checks/planned";
+  import { fitRecommender, setSettings, settingsOf } from "../../checks/planned";
   import { withOwn } from "../narrators/narrators";
 
   let { check, plan, choices }: { check: Check; plan: Plan; choices: PlanChoices } = $props();
@@ -15,5 +15,6 @@
     bind:settings={() => settings, (edited) => setSettings(plan, check, edited)}
     {plan}
     choices={withOwn(choices, plan)}
+    fitRecommender={() => fitRecommender(plan, choices)}
   />
 {/if}

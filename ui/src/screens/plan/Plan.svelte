@@ -1,7 +1,7 @@
 <script lang="ts">
   import { call } from "../../api";
   import { checks } from "../../checks";
-  import { checksOf, needsRecommender, recommender } from "../../checks/planned";
+  import { needsRecommender } from "../../checks/planned";
   import { Button, NumberField, saveAs, Section } from "../../components";
   import { Download, Play } from "../../components/icons";
   import { join } from "../../paths";
@@ -17,7 +17,7 @@
 
   let { project }: { project: Project } = $props();
 
-  const sharers = checksOf(recommender).map(({ name }) => name);
+  const sharers = checks.filter((check) => !check.subject || check.asksRecommender).map(({ name }) => name);
 
   function write(): Promise<void> {
     const seen = project.view.plan_version;
@@ -58,7 +58,10 @@
     {/each}
 
     {#if project.draft.recommender}
-      <Section title="Recommender" lead="For {sharers.join(' and ')}. The Data screen previews these files.">
+      <Section
+        title="Recommender"
+        lead="For {new Intl.ListFormat('en-GB').format(sharers)}. The Data screen previews these files."
+      >
         {#snippet actions()}
           {#if !needsRecommender(project.draft)}
             <Button kind="quiet" onclick={() => (project.draft.recommender = null)}>Remove the recommender</Button>

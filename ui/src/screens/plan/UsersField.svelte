@@ -4,13 +4,20 @@
   import { listed } from "../../lists";
   import { SAMPLE_SIZE } from "../data/suggestions";
 
-  let { users = $bindable() }: { users: Users | null } = $props();
+  interface Props {
+    users: Users | null;
+    label?: string;
+    /** What it is called to take no sample. */
+    all?: string;
+  }
+
+  let { users = $bindable(), label = "Users to audit", all = "Everyone with a history" }: Props = $props();
   const kind = $derived(users === null ? "all" : Array.isArray(users) ? "ids" : "sample");
 </script>
 
 <Select
-  label="Users to audit"
-  options={{ sample: "A random sample", all: "Everyone with a history", ids: "These ids" }}
+  {label}
+  options={{ sample: "A random sample", all, ids: "These ids" }}
   bind:value={() => kind, (kind) => (users = kind === "sample" ? SAMPLE_SIZE : kind === "ids" ? [] : null)}
 />
 {#if typeof users === "number"}

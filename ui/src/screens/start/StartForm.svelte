@@ -1,6 +1,6 @@
 <script lang="ts">
   import { asError, call, host, query, type ApiError, type Home, type PlanChoices } from "../../api";
-  import { checksOf, include, settingsOf } from "../../checks/planned";
+  import { checksOf, include, needsRecommender, recommender, settingsOf } from "../../checks/planned";
   import {
     allFinished,
     Button,
@@ -19,6 +19,8 @@
   import { adopt } from "../../shell/project.svelte";
   import Files from "../data/Files.svelte";
   import ModelCard from "../data/ModelCard.svelte";
+  import PreflightSection from "../data/PreflightSection.svelte";
+  import { namesServers } from "../narrators/narrators";
   import CheckSettings from "../plan/CheckSettings.svelte";
   import UsersField from "../plan/UsersField.svelte";
   import { forgetDraft, type Draft } from "./draft.svelte";
@@ -39,7 +41,12 @@
     unusedName(folderName(split(split(data).folder).name) || "My audit", neighbours.value?.entries ?? []),
   );
   const folder = $derived(join(parent, folderName(draft.name ?? "") || suggested));
-  const missing = $derived(draft.subject.missing(draft.plan));
+  const isRecommender = $derived(draft.subject === recommender);
+  const missing = $derived(
+    draft.subject.missing(draft.plan) ?? (needsRecommender(draft.plan) ? recommender.missing(draft.plan) : null),
+  );
+  /** The number of the recommender's first step. */
+  const first = $derived(isRecommender ? 1 : 2);
 
   async function openPlan(): Promise<string | void> {
     const path = await host.choosePath({ kind: "file", title: "Open a plan", extensions: ["toml"] });
@@ -95,16 +102,35 @@
     <Subjects bind:value={() => draft.subject, (subject) => draft.turn(subject, choices)} />
   </Section>
 
+  {#if !isRecommender}
+    {#each offered as check (check.name)}
+      <Section
+        title="1. {draft.subject.step}"
+        lead="{check.question} {check.how}"
+        actions={draft.subject.suits && getter}
+      >
+        {#if draft.subject.suits}<WorkStatus work={draft.download} {retry} />{/if}
+        <CheckSettings {check} plan={draft.plan} {choices} />
+      </Section>
+    {/each}
+  {/if}
+
   {#if draft.plan.recommender}
-    <Section title="1. Ratings and items" lead="Your files stay where they are, on this machine." actions={getter}>
+    <Section
+      title="{first}. Ratings and items"
+      lead="Your files stay where they are, on this machine."
+      actions={isRecommender ? getter : undefined}
+    >
       <WorkStatus work={draft.download} {retry} />
       <Files bind:recommender={draft.plan.recommender} onratings={(preview) => draft.suggest(preview)} />
     </Section>
 
-    <Section title="2. Model" lead="The recommender whose picks are to be explained.">
+    <Section title="{first + 1}. Model" lead="The recommender whose picks are to be explained.">
       <ModelCard bind:plan={draft.plan} models={choices.models} />
     </Section>
+  {/if}
 
+  {#if isRecommender}
     <Section title="3. Checks">
       {#each offered as check (check.name)}
         <Option
@@ -122,17 +148,14 @@
         {/if}
       {/each}
     </Section>
-  {:else}
-    {#each offered as check (check.name)}
-      <Section
-        title="1. {draft.subject.step}"
-        lead="{check.question} {check.how}"
-        actions={draft.subject.suits && getter}
-      >
-        <WorkStatus work={draft.download} {retry} />
-        <CheckSettings {check} plan={draft.plan} {choices} />
-      </Section>
-    {/each}
+  {:else if draft.subject.lead && !missing}
+    <!-- Unasked, it only reads files: it trains no recommender and calls no server. -->
+    <PreflightSection
+      preflight={draft.preflight}
+      plan={draft.plan}
+      project={null}
+      eager={!draft.plan.recommender && !namesServers(draft.plan)}
+    />
   {/if}
 
   <Section
@@ -142,7 +165,7 @@
     <div class="card padded stack">
       <div class="fields">
         <TextField label="Name" placeholder={suggested} bind:value={draft.name} />
-        {#if draft.plan.recommender}<UsersField bind:users={draft.plan.recommender.users} />{/if}
+        {#if isRecommender && draft.plan.recommender}<UsersField bind:users={draft.plan.recommender.users} />{/if}
       </div>
       <PathField
         label="Keep it in"

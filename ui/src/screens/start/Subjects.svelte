@@ -6,14 +6,16 @@
 
   let { value = $bindable() }: { value: Subject } = $props();
   const id = $props.id();
-  const subjects: Subject[] = [recommender, ...checks.flatMap(({ subject }) => subject ?? [])];
+  const own = checks.flatMap(({ subject }) => subject ?? []);
+  const subjects: Subject[] = [...own.filter(({ lead }) => lead), recommender, ...own.filter(({ lead }) => !lead)];
 </script>
 
 <div class="tiles" role="radiogroup" aria-label="What is to be audited">
   {#each subjects as subject (subject)}
-    {const { title, needs } = subject}
+    {const { needs, lead } = subject}
+    {const title = lead?.title ?? subject.title}
     {const titles = checksOf(subject).map((check) => check.title)}
-    <label class={["card padded stack gap-0", { chosen: subject === value }]}>
+    <label class={["card padded stack gap-0", { chosen: subject === value, "span-all": lead }]}>
       <span class="row">
         <input
           type="radio"
@@ -24,7 +26,7 @@
         />
         <strong>{title}</strong>
       </span>
-      <span class="small spaced">{titles.join(", ")}</span>
+      <span class="small spaced">{lead?.text ?? titles.join(", ")}</span>
       <span class="muted small">{needs}</span>
     </label>
   {/each}

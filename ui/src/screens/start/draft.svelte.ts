@@ -3,8 +3,9 @@ import { SvelteMap } from "svelte/reactivity";
 import { Work, type Plan, type PlanChoices, type Preview } from "../../api";
 import { checks } from "../../checks";
 import type { Check, Subject } from "../../checks/check";
-import { include, recommender, subjectsOf } from "../../checks/planned";
+import { checksOf, fitRecommender, include, recommender, settingsOf, subjectsOf } from "../../checks/planned";
 import { router } from "../../shell/router.svelte";
+import { PreflightRun } from "../data/preflight.svelte";
 import { leastLiked, SAMPLE_SIZE } from "../data/suggestions";
 
 /** A project that is not yet made. It is kept when the user looks at another screen. */
@@ -14,6 +15,7 @@ export class Draft {
   name = $state<string | null>(null);
   folder = $state<string | null>(null);
   readonly download = new Work();
+  readonly preflight = new PreflightRun();
   /** The ratings that `min_rating` was last suggested for. */
   #suggestedFor = "";
   readonly #others = new SvelteMap<Subject, Plan>();
@@ -37,7 +39,8 @@ export class Draft {
   }
 
   get subject(): Subject {
-    return subjectsOf(this.plan)[0] ?? recommender;
+    const isAudited = (subject: Subject): boolean => checksOf(subject).some((check) => settingsOf(this.plan, check));
+    return subjectsOf(this.plan).find(isAudited) ?? recommender;
   }
 
   /** Turns to another subject. What was entered for each is kept. */
@@ -47,6 +50,7 @@ export class Draft {
     if (to !== recommender) {
       for (const check of checks) include(fresh, check, choices, check.subject === to);
       fresh.recommender = null;
+      fitRecommender(fresh, choices);
     }
     this.plan = this.#others.get(to) ?? fresh;
   }

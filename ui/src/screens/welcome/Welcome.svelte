@@ -2,7 +2,7 @@
   import { query } from "../../api";
   import { checks } from "../../checks";
   import { Loaded, WorkStatus } from "../../components";
-  import { FileText, FlaskConical, FolderOpen } from "../../components/icons";
+  import { ArrowRight, FileText, FlaskConical, FolderOpen, MessageSquareQuote } from "../../components/icons";
   import { commands, sample } from "../../shell/commands.svelte";
   import Logo from "../../shell/Logo.svelte";
   import ThemeSwitch from "../../shell/ThemeSwitch.svelte";
@@ -15,7 +15,7 @@
       command: "sample",
       icon: FlaskConical,
       title: "Open the sample",
-      text: "All five checks, on simulated people and with planted faults. Works offline.",
+      text: "Every check, on simulated people and with planted faults. Works offline.",
     },
     {
       command: "new",
@@ -38,10 +38,27 @@
     </header>
 
     <div class="stack">
+      {#each checks as check (check.name)}
+        {#if check.subject?.lead}
+          <button
+            class="card padded lifted row gap-16 lead"
+            aria-labelledby={check.name}
+            aria-describedby="{check.name}-text"
+            onclick={() => startWith(check)}
+          >
+            <span class="glyph row"><MessageSquareQuote size={17} aria-hidden="true" /></span>
+            <span class="grow stack gap-2">
+              <strong class="large" id={check.name}>{check.subject.lead.title}</strong>
+              <span id="{check.name}-text" class="muted">{check.subject.lead.text}</span>
+            </span>
+            <ArrowRight size={16} aria-hidden="true" />
+          </button>
+        {/if}
+      {/each}
       <div class="tiles">
         {#each ways as { command, icon: Glyph, title, text } (command)}
           <button
-            class={["card padded lifted stack gap-4", command]}
+            class="card padded lifted stack gap-4"
             aria-labelledby={command}
             aria-describedby="{command}-text"
             onclick={() => commands[command]()}
@@ -58,7 +75,7 @@
     <section class="stack" aria-labelledby="checks">
       <h2 id="checks" class="muted">Or start from a question</h2>
       <div class="tiles checks">
-        {#each checks as check (check.name)}
+        {#each checks.filter(({ subject }) => !subject?.lead) as check (check.name)}
           <button class="card stack gap-4" onclick={() => startWith(check)}>
             <strong>{check.title}</strong>
             <span class="muted small">{check.question}</span>
@@ -119,7 +136,9 @@
     background: var(--hover);
   }
 
-  .sample .glyph {
+  .lead .glyph {
+    align-self: center;
+    margin: 0;
     background: var(--accent);
     color: var(--on-accent);
   }
