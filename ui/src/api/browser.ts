@@ -1,6 +1,7 @@
 // A browser pointed at `whyso serve`: requests go over HTTP, and paths are chosen in the page.
 
 import { chooser } from "./chooser.svelte";
+import { dropAt } from "./drop";
 import type { Host } from "./host";
 import type { ApiError } from "./types";
 
@@ -21,7 +22,21 @@ function takeToken(): boolean {
   return true;
 }
 
+/** Some file managers give a dropped file's address. Without this the browser would leave the page for the file. */
+function takeDrops(): void {
+  const isFile = ({ dataTransfer }: DragEvent): boolean =>
+    ["Files", "text/uri-list"].some((type) => dataTransfer?.types.includes(type));
+  addEventListener("dragover", (event) => isFile(event) && event.preventDefault());
+  addEventListener("drop", (event) => {
+    if (!isFile(event)) return;
+    event.preventDefault();
+    const path = /^file:\/\/(?:\/(?=\w:))?(.+)$/m.exec(event.dataTransfer?.getData("text/uri-list") ?? "")?.[1];
+    dropAt(event.clientX, event.clientY, path ? decodeURIComponent(path) : null);
+  });
+}
+
 export function browserHost(): Host {
+  takeDrops();
   takeToken();
   // Pasting a new server's address into the same tab changes only the fragment.
   addEventListener("hashchange", () => takeToken() && location.reload());

@@ -4,9 +4,13 @@ import { invoke } from "@tauri-apps/api/core";
 import { listen } from "@tauri-apps/api/event";
 import { open, save } from "@tauri-apps/plugin-dialog";
 
+import { dropAt } from "./drop";
 import type { Host, MenuCommand } from "./host";
 
 export function desktopHost(): Host {
+  void listen<{ paths: string[]; position: { x: number; y: number } }>("tauri://drag-drop", ({ payload }) =>
+    dropAt(payload.position.x / devicePixelRatio, payload.position.y / devicePixelRatio, payload.paths[0] ?? null),
+  );
   return {
     send: (request) => invoke("call", { request }),
     choosePath({ kind, title, near, extensions }) {

@@ -1,10 +1,11 @@
-<!-- A path that can be typed, pasted or browsed for. -->
+<!-- A path that can be typed, pasted, dropped or browsed for. -->
 <script lang="ts" module>
   let lastChosen: string | undefined;
 </script>
 
 <script lang="ts">
   import { host, type PathRequest } from "../api";
+  import { takesDrop } from "../api/drop";
   import Button from "./Button.svelte";
   import Field from "./Field.svelte";
   import { toast } from "./toast.svelte";
@@ -25,6 +26,11 @@
     if (path) value = lastChosen = path;
   }
 
+  function dropped(path: string | null): void {
+    if (path) value = lastChosen = path;
+    else toast.show("A browser does not say where a dropped file lies. Choose Browse, or use the desktop window.");
+  }
+
   /** Windows copies a path with quotes around it. */
   function take(text: string): void {
     value = text.trim().replace(/^"(.*)"$/, "$1") || null;
@@ -33,7 +39,7 @@
 
 <Field {label} {hint}>
   {#snippet children(control)}
-    <div class="row">
+    <div class="row" {@attach takesDrop(dropped)}>
       <input
         {...control}
         type="text"

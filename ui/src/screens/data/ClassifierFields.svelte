@@ -25,6 +25,7 @@
 
   import { Chips, Disclosure, NumberField, PathField, Select, TextField } from "../../components";
   import { listed } from "../../lists";
+  import ClassifierTrial from "./ClassifierTrial.svelte";
   import ReadSettings from "./ReadSettings.svelte";
 
   interface Props {
@@ -42,6 +43,24 @@
 
   const hasModel = $derived(settings.model !== blank.model);
   const apart = $derived([settings.id, settings.logged, settings.outcome]);
+  const keys = $derived.by(() => {
+    const { table, model, outcome, id, logged, codes, threshold, read } = settings;
+    const own = (key: "columns" | "ignore" | "inputs"): string[] => (settings[key].length ? settings : preset)[key];
+    const lists = { columns: own("columns"), ignore: own("ignore"), inputs: own("inputs") };
+    const wanted = settings.wanted || preset.wanted;
+    return {
+      table: table ?? "",
+      model,
+      outcome: outcome ?? preset.outcome,
+      id,
+      logged,
+      codes,
+      wanted,
+      threshold,
+      read,
+      ...lists,
+    };
+  });
   // A table may be read without its column of ids, and not at all while a wrong one is chosen.
   const withChosen = (chosen?: string | null): string[] => [...new Set([...(chosen ? [chosen] : []), ...columns])];
   const LISTS = [
@@ -62,8 +81,8 @@
 />
 <PathField
   label="Classifier"
-  extensions={["onnx"]}
-  hint="An ONNX file. Without one, a logistic regression that is fitted to the outcome column stands in."
+  extensions={["onnx", "txt", "json", "ubj", "py", "pkl", "joblib"]}
+  hint="An ONNX, LightGBM, XGBoost, Python or pickle file, an MLflow folder or a URL. Without one, a logistic regression that is fitted to the outcome column stands in."
   bind:value={() => (hasModel ? settings.model : null), (path) => (settings.model = path ?? blank.model)}
 />
 <div class="fields roomy">
@@ -110,6 +129,7 @@
     bind:value={settings.ignore}
   />
 {/if}
+{#if settings.table && hasModel}<ClassifierTrial {keys} />{/if}
 <div>
   <Disclosure title="Columns, codes and limits">
     {#each LISTS as [key, label, hint] (key)}

@@ -84,8 +84,8 @@
   {#if kind === "file"}
     <PathField
       label="Model file"
-      hint="It takes a history and gives a score for each item. Keep any .onnx.data file beside it."
-      extensions={["onnx"]}
+      hint="An ONNX file or a Python function, which scores each item for a history. Keep any .onnx.data file beside it."
+      extensions={["onnx", "py"]}
       bind:value={() => recommender.model || null, enter}
     />
   {:else}
