@@ -3,11 +3,21 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { after, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 
 import { environment, examples } from "../../scripts/lib/environments.mjs";
 import { root } from "../../scripts/lib/shell.mjs";
@@ -43,19 +53,16 @@ function desk(name, python) {
       whyso("audit", "plan.toml", "--project", project, "--allow-code");
       return whyso("export", project, table).trim().split("\n").map(JSON.parse);
     },
-    /** Starts a server, and gives its address. */
-    serve(t, program, ...args) {
-      const server = spawn(program, args, { cwd, env, detached: true });
-      t.after(() => process.kill(-server.pid, "SIGKILL"));
-      let said = "";
-      return new Promise((ready, fail) => {
-        const read = (text) => {
-          const url = /running on (http:\/\/127\.0\.0\.1:\d+)/.exec((said = said.slice(-9000) + text))?.[1];
-          if (url) ready(url);
-        };
-        for (const stream of [server.stdout, server.stderr]) stream.on("data", read);
-        server.on("exit", () => fail(new Error(said)));
-      });
+    /** Starts a server, and waits until it answers at `url`. Its log is a file, since a pipe would fill during an audit. */
+    async serve(t, url, program, ...args) {
+      const log = join(mkdtempSync(join(scratch, "server-")), "log");
+      const file = openSync(log, "w");
+      const server = spawn(program, args, { cwd, env, detached: true, stdio: ["ignore", file, file] });
+      t.after(() => server.exitCode ?? process.kill(-server.pid, "SIGKILL"));
+      while (!(await fetch(url).catch(() => null))?.ok) {
+        assert.equal(server.exitCode, null, readFileSync(log, "utf8"));
+        await setTimeout(500);
+      }
     },
   };
 }
@@ -69,15 +76,19 @@ async function freePort() {
   return port;
 }
 
-const mlflow = async (t, at, model) =>
-  at.serve(t, "mlflow", ...`models serve -m ${model} --env-manager local -h 127.0.0.1 -p ${await freePort()}`.split(" "));
+async function mlflow(t, at, model) {
+  const port = await freePort();
+  const args = `models serve -m ${model} --env-manager local -h 127.0.0.1 -p ${port}`.split(" ");
+  await at.serve(t, `http://127.0.0.1:${port}/ping`, "mlflow", ...args);
+  return `http://127.0.0.1:${port}/invocations`;
+}
 
 async function mlserver(t, at, implementation, uri) {
   const ports = { host: "127.0.0.1", http_port: await freePort(), grpc_port: 0, metrics_endpoint: null };
   at.write("settings.json", JSON.stringify({ ...ports, parallel_workers: 0, debug: false }));
   at.write("model-settings.json", JSON.stringify({ name: "lender", implementation, parameters: { uri } }));
-  const url = `${await at.serve(t, join(dirname(environment("mlserver")), "mlserver"), "start", ".")}/v2/models/lender`;
-  while (!(await fetch(`${url}/ready`).catch(() => null))?.ok) await new Promise((done) => setTimeout(done, 200));
+  const url = `http://127.0.0.1:${ports.http_port}/v2/models/lender`;
+  await at.serve(t, `${url}/ready`, join(dirname(environment("mlserver")), "mlserver"), "start", ".");
   return `${url}/infer`;
 }
 
@@ -87,7 +98,7 @@ test("the lender refuses the same people in every form, and each recourse wins i
     copyFileSync(join(lender, file), join(at.cwd, file));
   at.write("model.py", CLASSIFIER);
   at.python([source("lender.py"), "save", lender]);
-  const urls = [`${await mlflow(t, at, "mlflow")}/invocations`];
+  const urls = [await mlflow(t, at, "mlflow")];
   urls.push(await mlserver(t, at, "mlserver_lightgbm.LightGBMModel", "model.txt"));
 
   for (const model of ["model.onnx", "model.py", "model.pkl", "model.joblib", "mlflow", ...urls]) {
@@ -119,7 +130,7 @@ test("models with categories give in Whyso what they give at home", async (t) =>
   const at = desk("categories", environment("learners"));
   const saved = Object.entries(JSON.parse(at.python([source("categories.py")])));
   const models = saved.map(([model, wanted]) => [model, `${model}.csv`, wanted]);
-  models.push([`${await mlflow(t, at, "flavour")}/invocations`, "decided.csv", "good"]);
+  models.push([await mlflow(t, at, "flavour"), "decided.csv", "good"]);
   models.push([await mlserver(t, at, "mlserver_sklearn.SKLearnModel", "plain.joblib"), "flavour.csv", "good"]);
   for (const [model, table, wanted] of models) {
     await t.test(model, () => {
