@@ -57,5 +57,4 @@ export default async function ({ shared, whyso, scratch: cwd }) {
   console.log(`${spent.calls} calls with ${spent.rows} rows take the model ${spent.model.toFixed(2)} s of CPU`);
   console.log(`  the bridge in Python                          ${share(spent.python)}`);
   console.log(`  all of Whyso, with its search and the bridge  ${share(all - spent.process)}`);
-  console.log(`  both (target: the bridge under 20%)           ${share(all - spent.process + spent.python)}`);
 }
