@@ -17,7 +17,7 @@ impl Page {
             self.sections.iter().filter(|section| section.blocks.is_empty() || section.blocks.iter().any(has_text))
         {
             lines.extend([String::new(), section.title.clone()]);
-            if section.blocks.last().is_none_or(is_list)
+            if section.blocks.first().is_none_or(is_list)
                 && section.blocks.iter().all(|block| is_list(block) || is_note(block))
                 && !section.lead.is_empty()
             {

@@ -147,7 +147,7 @@ pub(super) fn read(plan: &Plan, own: &MakerPlan, inputs: &Inputs, found: &mut Fo
                     continue;
                 }
             };
-            found.cases.stray(&format!("{stem}?"), &row.user, system, statement, why);
+            found.cases.stray(&format!("{stem} (unmatched)"), &row.user, system, statement, why);
         }
         found.cases.unread(system, name, &log.unread);
         if explained.is_empty() {
@@ -163,13 +163,13 @@ pub(super) fn read(plan: &Plan, own: &MakerPlan, inputs: &Inputs, found: &mut Fo
     }
     if !untimed.is_empty() {
         found.warnings.push(format!(
-            "Without times, what {} showed is judged on whole histories, which may hold later events.",
+            "Without times, the explanations of {} are judged on whole histories, which may hold later events.",
             some_of(&untimed, 6)
         ));
     }
     found.selections.extend(partial.iter().map(|(&users, names)| {
         format!(
-            "What {} showed is to {} of the {} users. If its owner chose them, the figures speak for no one else.",
+            "The explanations of {} cover {} of the {} users. If their owner chose those, the figures speak for no one else.",
             some_of(names, 6),
             count(users),
             count(everyone)

@@ -199,7 +199,10 @@ impl Decision for Refusal<'_> {
             .classifier
             .chance(self.of.rulings[self.row])
             .map(|own| format!("The score goes from {own:.3} to {:.3}. ", mean_chance(&rulings)));
-        Ok(format!("{}The person is accepted with the values of {accepted} of the donors.", score.unwrap_or_default()))
+        Ok(format!(
+            "{}With the values of {DONORS} accepted people in turn, this one is accepted {accepted} of the time.",
+            score.unwrap_or_default()
+        ))
     }
 
     fn read_cited(&self, cited: &[String]) -> Reading {
