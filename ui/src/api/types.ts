@@ -31,6 +31,10 @@ export interface Api {
   FileColumns: { args: { path: string, kind: Kind, options: ReadOptions }, reply: FileColumns };
   /** Reads a plan's data and model, and says how much of the data the model covers. */
   SummariseData: { args: { plan: Plan }, reply: DataSummary };
+  /** Puts a table to a classifier, and says what it is and how its scores stand to the logged ones. */
+  TryClassifier: { args: { keys: TrialKeys }, reply: ClassifierTrial };
+  /** Keeps the user's consent to run the code that an error asked about. */
+  AllowCode: { args: { consent: Consent }, reply: null };
   /** The public data sets that can be fetched. */
   DataSets: { args: Record<string, never>, reply: Array<DataSet> };
   /** Fetches a data set from its publisher (by default into the user's data folder). Ends with `fetched`. */
@@ -207,7 +211,11 @@ reason: string | null,
 /**
  * The cheapest change that was found to win. Null if none was.
  */
-cheapest: Array<string> | null, };
+cheapest: Array<string> | null,
+/**
+ * The distance that the advice asks for, over that of the cheapest change.
+ */
+times_cheapest: number | null, };
 
 /**
  * The run that another is compared with.
@@ -258,7 +266,11 @@ hint: string,
 /**
  * Present if the hint is a setting for reading a file. Each face adds where that is set.
  */
-read?: ReadSetting, };
+read?: ReadSetting,
+/**
+ * Present with [`ErrorCode::NeedsConsent`].
+ */
+consent?: Consent, };
 
 export type Attribute = { name: string, kind: AttributeKind, };
 
@@ -422,6 +434,34 @@ from: string | null, to: string | null,
  */
 effect: { [key in string]: number }, };
 
+export type ClassifierKind = "built_in" | "onnx" | "booster" | "function" | "pickle" | "mlflow" | "url";
+
+export type ClassifierTrial = { kind: ClassifierKind,
+/**
+ * What it is and how it is given the table, in a sentence or three.
+ */
+description: string, labels: Array<string>,
+/**
+ * The label that the rows are about: the one asked for, or else the model's last.
+ */
+wanted: string, gives_chances: boolean,
+/**
+ * The table's columns that the model reads, and the rest.
+ */
+columns: Array<string>, unread: Array<string>, rows: number, refused: number,
+/**
+ * How many rows differ from the log. Null without one.
+ */
+differing: number | null,
+/**
+ * Five rows, those that differ first.
+ */
+shown: Array<TrialRow>, notes: Array<string>, warnings: Array<string>,
+/**
+ * What an audit would stop at.
+ */
+problem: ApiError | null, };
+
 export type Column = { name: string, role: string | null, };
 
 export type Comparison = {
@@ -560,7 +600,7 @@ texts: number | null, pool: number | null, training: number | null,
  */
 changes: number,
 /**
- * The explained model: a built-in one, a language model, or the folder of an ONNX text classifier.
+ * The explained model: a built-in one, a language model, or a text classifier's folder or name on the hub.
  */
 model: string,
 /**
@@ -587,6 +627,19 @@ claims: { [key in string]: VendorClaim },
  * How to read `pairs` or `table`.
  */
 read: ReadOptions, };
+
+/**
+ * The code that the user is asked about.
+ */
+export type Consent = { file: string,
+/**
+ * Of its contents, which is what consent is for.
+ */
+sha256: string,
+/**
+ * The interpreter that would run it.
+ */
+python: string, };
 
 /**
  * One entry of a plan's `features`.
@@ -777,7 +830,7 @@ export type EaseSettings = { lambda: number, };
 /**
  * What kind of thing went wrong. The window and the exit status go by this, never by the text.
  */
-export type ErrorCode = "usage" | "missing_file" | "bad_file" | "bad_plan" | "bad_model" | "no_runtime" | "unsupported" | "bad_project" | "busy" | "not_found" | "storage" | "network" | "paused" | "cancelled" | "internal";
+export type ErrorCode = "usage" | "missing_file" | "bad_file" | "bad_plan" | "bad_model" | "no_runtime" | "unsupported" | "needs_consent" | "bad_project" | "busy" | "not_found" | "storage" | "network" | "paused" | "cancelled" | "internal";
 
 /**
  * What happened to one event.
@@ -1425,6 +1478,8 @@ metric: string | null, lens: { [key in string]: string }, value: number | null, 
 
 export type NoiseKind = "noise" | "shuffle" | "dilution" | "drift" | "missing";
 
+export type PaddingSide = "left" | "right";
+
 export type Page = { title: string,
 /**
  * The question that the check answers, and the conditions of this run.
@@ -1721,9 +1776,21 @@ min_rating: number | null,
  */
 model: string,
 /**
- * Line n names the model's column n. Needed for all but built-in models.
+ * Line n names the model's column n. Needed for all but built-in models, and URLs that give their top N.
  */
 item_ids: string | null,
+/**
+ * The length of list to ask a URL for. Null asks for 100.
+ */
+top?: number | null,
+/**
+ * The model is given only so many of a history's latest items.
+ */
+window?: number | null,
+/**
+ * Where an ONNX model of sequences wants its padding, and the number that stands for it. Null guesses.
+ */
+padding_side?: PaddingSide | null, padding_id?: number | null,
 /**
  * The size of a seeded sample, or a list of ids. Null takes everyone with a history.
  */
@@ -1763,7 +1830,7 @@ preset: string | null,
  */
 columns: Array<string>,
 /**
- * An ONNX file, or "logistic", which is fitted to `outcome`.
+ * A model's file, folder or URL, or "logistic", which is fitted to `outcome`.
  */
 model: string, outcome: string | null,
 /**
@@ -2295,6 +2362,29 @@ export type Trial = { purpose: Purpose, kind: NoiseKind | null, level: number | 
  */
 repeat: number, };
 
+/**
+ * A plan's keys for a table and a model, with absolute paths. Only `table` and `model` are needed.
+ */
+export type TrialKeys = { table: string, model: string, columns?: Array<string> | null, outcome?: string | null, id?: string | null, logged?: string | null, ignore?: Array<string> | null, inputs?: Array<string> | null, codes?: string | null, wanted?: string | null, threshold?: number | null, protected?: Array<string> | null, read?: ReadOptions | null, };
+
+export type TrialRow = {
+/**
+ * Without a column of ids, such as "row 7".
+ */
+id: string,
+/**
+ * As the log gives scores, if it does, and else the chance of the wanted label. Null if the model gives none.
+ */
+score: number | null,
+/**
+ * Null if the model gives no answer.
+ */
+granted: boolean | null,
+/**
+ * Both are null where nothing is logged.
+ */
+logged: string | null, agrees: boolean | null, };
+
 export type TrialSide = {
 /**
  * The text in order. Empty if none was written.
@@ -2399,7 +2489,11 @@ export type WhatIf = {
 /**
  * The first ten, and the recommended item after them if it has fallen further.
  */
-picks: Array<Pick>, target_rank: number, };
+picks: Array<Pick>, target_rank: number,
+/**
+ * The length of the model's list, if it gives only that. A greater rank says only that an item is off it.
+ */
+listed: number | null, };
 
 /**
  * One of `[[recourse.wishes]]`: an order (`than`), a dependency (`when` another column `is` so), or
