@@ -1,5 +1,5 @@
 // The removal-set search on vae.onnx, beside the Python baseline in the same run: CPU time per user,
-// the sizes of the sets, and an independent replay of every set.
+// the sizes of the sets, and an independent replay of every set. Then its queries on sasrec.onnx.
 
 import { spawnSync } from "node:child_process";
 
@@ -7,7 +7,8 @@ import { spawnSync } from "node:child_process";
 const ROUNDS = 5;
 
 /**
- * @typedef {{ user: string, method: string, target: string, status: string, removed: string[], optimal?: boolean }} Case
+ * @typedef {{ user: string, method: string, target: string, status: string, removed: string[], optimal?: boolean,
+ *   queries: number }} Case
  * @typedef {{ method: string, rule: string, ms_per_user: number, cases: Case[] }} Run
  */
 
@@ -69,7 +70,11 @@ function report(name, value, side, target) {
 
 /** @param {{ shared: (path: string) => string, example: (name: string) => string, python: string }} context */
 export default async function (context) {
-  const files = ["data/ml-latest-small/ratings.csv", "models/recommenders/vae.onnx", "models/recommenders/item_ids.txt"];
+  const files = [
+    "data/ml-latest-small/ratings.csv",
+    "models/recommenders/vae.onnx",
+    "models/recommenders/item_ids.txt",
+  ];
   const inputs = files.map((file) => context.shared(file));
   const tool = context.shared("tools/counterfactuals.py");
   const example = context.example("bench-search");
@@ -107,11 +112,31 @@ export default async function (context) {
   console.log();
   const [strict, paper] = [compare(accent.cases, smallest.cases), compare(paperAccent.cases, paperSmallest.cases)];
   const same = accent.cases.filter((answer) => baselineSets.has(setOf(answer))).length / baselineSets.size;
-  report("smallest's time over the baseline's", smallest.ms_per_user / baselineTime, "at most", 1);
+  report("smallest's speed over the baseline's", baselineTime / smallest.ms_per_user, "at least", 2);
   report("accent's speed over the baseline's", baselineTime / accent.ms_per_user, "at least", 1.5);
   report("share of accent's sets that are the baseline's", same, "at least", 0.98);
   report("users for whom accent succeeds and smallest fails", strict.missed + paper.missed, "at most", 0);
-  report("smallest's size over accent's, strict rule", strict.ratio, "at most", 0.76);
+  report("smallest's size over accent's, strict rule", strict.ratio, "at most", 0.743);
   report("smallest's size over accent's, paper rule", paper.ratio, "at most", 0.65);
-  report(`false sets of ${figureIn(/of (\d+) replayed/, replay)} replayed`, figureIn(/(\d+) false of/, replay), "at most", 0);
+  report(
+    `false sets of ${figureIn(/of (\d+) replayed/, replay)} replayed`,
+    figureIn(/(\d+) false of/, replay),
+    "at most",
+    0,
+  );
+
+  const sasrec = [
+    inputs[0],
+    ...["sasrec.onnx", "item_ids_padded.txt"].map((file) => context.shared(`models/recommenders/${file}`)),
+  ];
+  /** @type {Run[]} */
+  const [{ cases: theirs }, { cases: ours }] = JSON.parse(run(example, [...sasrec, "200", "strict"]).stdout).runs;
+  const { missed, ratio } = compare(theirs, ours);
+  const checked = run(context.python, [tool, "check", ...sasrec], ours.map((one) => JSON.stringify(one)).join("\n"));
+  const queries = ours.reduce((sum, one) => sum + one.queries, 0) / ours.length;
+  console.log(`\nsasrec.onnx, strict: smallest finds ${ours.filter(isFound).length}`);
+  report("smallest's queries a user", queries, "at most", 170);
+  report("smallest's size over accent's", ratio, "at most", 0.44);
+  report("users for whom accent succeeds and smallest fails", missed, "at most", 0);
+  report("false sets", figureIn(/(\d+) false of/, checked.stdout), "at most", 0);
 }

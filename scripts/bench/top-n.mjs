@@ -14,7 +14,11 @@ const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 /** @param {{ shared: (path: string) => string, whyso: string, python: string, scratch: string, args: string[] }} context */
 export default async function ({ shared, whyso, python, scratch, args }) {
-  const files = ["data/ml-latest-small/ratings.csv", "models/recommenders/vae.onnx", "models/recommenders/item_ids.txt"];
+  const files = [
+    "data/ml-latest-small/ratings.csv",
+    "models/recommenders/vae.onnx",
+    "models/recommenders/item_ids.txt",
+  ];
   const inputs = files.map((file) => shared(file));
   const users = Array.from({ length: Number(args[0] ?? 200) }, (_, at) => at + 1);
   /**

@@ -7,6 +7,7 @@
 //! [`Method`] and in [`Explainers::explain`].
 
 mod accent;
+mod answers;
 mod audience;
 mod cosine;
 mod differences;
@@ -118,6 +119,7 @@ impl Explainers {
             return Ok(Removal::unscored(reason));
         }
         let probe = self.probe(recommendation);
+        let probe = if method == Method::Smallest { probe.remembering() } else { probe };
         let follow = |ranking| match ranking {
             Outcome::Scored(ranking) => probe.remove_in_order(ranking),
             Outcome::Unscored(reason) | Outcome::NotApplicable(reason) => Ok(Removal::unscored(reason)),

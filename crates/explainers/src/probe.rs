@@ -1,13 +1,13 @@
 //! How a method asks the model about edits of one history: by the fast path where the model has
 //! one, in batches of bounded size, and counting its queries.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 use ndarray::{Array2, ArrayView2, Axis};
 use whyso_core::{Error, Item, Output, Recommender, Result, Structure, Weights};
 use whyso_recommenders::{DensePath, Encoded};
 
-use crate::{Goal, Recommendation, Removal, Rule, Status, recommendation::best};
+use crate::{Goal, Recommendation, Removal, Rule, Status, answers::Answers, recommendation::best};
 
 /// Scores held at once: 16 MB.
 const BATCH_SCORES: usize = 1 << 22;
@@ -29,6 +29,7 @@ pub(crate) struct Probe<'a> {
 pub(crate) struct State {
     on_model: bool,
     queries: Cell<usize>,
+    answers: Option<RefCell<Answers>>,
     encoded: OnceCell<Encoded>,
     /// An item-to-item model's scores, wide enough that subtracting a row undoes adding it.
     sums: OnceCell<Vec<f64>>,
@@ -37,7 +38,13 @@ pub(crate) struct State {
 impl<'a> Probe<'a> {
     /// A probe with its own count that takes no fast path.
     pub fn on_model(&self) -> Self {
-        Self { dense: None, state: State { on_model: true, ..State::default() }, ..*self }
+        Self { dense: None, state: State { on_model: true, ..State::default() }, ..*self }.remembering()
+    }
+
+    /// Where there is no fast path, it then asks nothing twice, and scans only the head of each row.
+    pub fn remembering(mut self) -> Self {
+        self.state.answers = (!self.has_fast_path()).then(|| RefCell::new(Answers::new(&self)));
+        self
     }
 
     pub fn queries(&self) -> usize {
@@ -78,7 +85,7 @@ impl<'a> Probe<'a> {
     /// the model's outputs do, and [`Self::finish`] turns one into them. What is off a top N's list
     /// scores just below it, so that differences are finite.
     pub fn scan(&self, removals: &[impl AsRef<[Item]>], mut visit: impl FnMut(usize, &mut [f32])) -> Result<()> {
-        self.count(removals.len());
+        self.count(if self.state.answers.is_some() { 0 } else { removals.len() });
         for (first, batch) in (0..).step_by(self.batch()).zip(removals.chunks(self.batch())) {
             let batch = batch.iter().map(AsRef::as_ref);
             let mut scores = match (self.dense, self.structure()) {
@@ -88,10 +95,13 @@ impl<'a> Probe<'a> {
                 (None, Structure::ItemToItem(weights)) => {
                     batch.map(|removed| self.subtract(weights, removed)).collect::<Vec<_>>().concat()
                 }
-                (None, _) => self.ask_without(&batch.collect::<Vec<_>>())?,
+                (None, _) => match &self.state.answers {
+                    Some(answers) => answers.borrow_mut().rows(self, &batch.collect::<Vec<_>>())?,
+                    None => self.ask_without(&batch.collect::<Vec<_>>())?,
+                },
             };
             for (at, row) in (first..).zip(scores.chunks_exact_mut(self.model.columns())) {
-                if self.model.top_n().is_some() {
+                if self.model.top_n().is_some() || self.state.answers.is_some() {
                     raise_to_floor(row);
                 }
                 visit(at, row);
@@ -157,8 +167,13 @@ impl<'a> Probe<'a> {
 
     /// The target's rank on the model itself, if it has left the top k.
     pub fn confirm(&self, removed: &[Item]) -> Result<Option<usize>> {
-        self.count(1);
-        let rank = self.rank_in(&self.ask_without(&[removed])?, removed);
+        let rank = match &self.state.answers {
+            Some(answers) => answers.borrow_mut().rank(self, removed)?,
+            None => {
+                self.count(1);
+                self.rank_in(&self.ask_without(&[removed])?, removed)
+            }
+        };
         Ok((rank > self.goal.top_k).then_some(rank))
     }
 
@@ -172,7 +187,9 @@ impl<'a> Probe<'a> {
             }
         })?;
         for (removed, rank) in leaving {
-            if let Some(rank) = if self.has_fast_path() { self.confirm(removed)? } else { Some(rank) } {
+            if let Some(rank) =
+                if self.has_fast_path() || self.state.answers.is_some() { self.confirm(removed)? } else { Some(rank) }
+            {
                 return Ok(Some(Removal::found(removed.to_vec(), rank)));
             }
         }
@@ -185,6 +202,18 @@ impl<'a> Probe<'a> {
             (1..=ranking.len().min(self.goal.max_removals)).map(|size| &ranking[..size]).collect();
         let removal = prefixes.chunks(12).find_map(|batch| self.first_to_leave(batch).transpose()).transpose()?;
         Ok(Removal { ranking: Some(ranking), ..removal.unwrap_or(Removal::empty(Status::NotFound)) })
+    }
+
+    /// The latest of `items` that can matter, with `slack` more for those that removals would draw in.
+    pub fn in_window<'r>(&self, items: &'r [Item], slack: usize) -> &'r [Item] {
+        // Under the paper's rule an older item still counts, as a rival.
+        let window = self.model.window().filter(|_| self.goal.rule == Rule::Strict);
+        &items[window.map_or(0, |window| items.len().saturating_sub(window + slack))..]
+    }
+
+    /// How many of the history's items can matter alone.
+    pub fn reach(&self) -> usize {
+        self.in_window(&self.recommendation.history, 0).len()
     }
 
     /// The removed items that now compete with the target.

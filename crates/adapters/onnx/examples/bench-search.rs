@@ -1,6 +1,6 @@
 //! Times `accent` and `smallest` on one thread, under both rules, and prints the sets as JSON.
 //!
-//! Usage: bench-search RATINGS MODEL IDS [USERS]
+//! Usage: bench-search RATINGS MODEL IDS [USERS [RULE]]
 //!
 //! The users are the first 200, by id, of those with five or more ratings of 4 and up. A user's time
 //! includes the recommendation and the confirmation, both through ONNX Runtime.
@@ -19,7 +19,7 @@ fn main() -> Result<(), Failure> {
     whyso_onnx::disable_telemetry();
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [ratings, model, ids, rest @ ..] = &arguments[..] else {
-        return Err("usage: bench-search RATINGS MODEL IDS [USERS]".into());
+        return Err("usage: bench-search RATINGS MODEL IDS [USERS [RULE]]".into());
     };
     let columns = fs::read_to_string(ids)?.lines().map(String::from).collect();
     let model = Arc::new(OnnxRecommender::open(Path::new(model), columns, Path::new(ids))?);
@@ -27,7 +27,7 @@ fn main() -> Result<(), Failure> {
     users.truncate(rest.first().map_or(Ok(200), |count| count.parse())?);
 
     let mut runs = Vec::new();
-    for rule in Rule::ALL {
+    for rule in Rule::ALL.into_iter().filter(|rule| rest.get(1).is_none_or(|name| name == rule.name())) {
         for method in [Method::Accent, Method::Smallest] {
             runs.push(run(&model, &users, method, rule)?);
         }

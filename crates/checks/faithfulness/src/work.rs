@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Raise this when a change would alter stored results, so that old and new cases are never mixed.
-const REVISION: u32 = 2;
+const REVISION: u32 = 3;
 
 /// It reads nothing beside the recommender's inputs.
 pub(crate) struct OfUsers;

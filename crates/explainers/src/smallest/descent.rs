@@ -12,18 +12,27 @@ use super::{
 };
 use crate::{probe::Probe, recommendation::by_score};
 
-/// The budget in steps, once a set is known: large sets have the most to lose. On MovieLens, three
-/// times as many steps make sets only half a percent smaller.
+/// How hard a search tries. On MovieLens, twice as much makes sets less than a percent smaller.
+#[derive(Clone, Copy)]
+struct Effort {
+    /// Moves scored in a step.
+    breadth: usize,
+    /// The budget in steps while no set is known.
+    steps_to_find: usize,
+    /// Once one is, the budget beside [`STEPS`] for every two of its items: large sets have the most to lose.
+    steps_a_pair: usize,
+}
+
+/// Gradients propose better moves than old measurements do.
+const WITH_GRADIENTS: Effort = Effort { breadth: 2, steps_to_find: 40, steps_a_pair: 5 };
+const MEASURED: Effort = Effort { breadth: 6, steps_to_find: 100, steps_a_pair: 6 };
 const STEPS: usize = 4;
-const STEPS_AN_ITEM: usize = 3;
-/// The budget in steps while no set is known.
-const STEPS_TO_FIND: usize = 100;
 /// A model without gradients may be slow or remote, so its queries are capped as well.
 const QUERIES: usize = 1000;
 const QUERIES_AN_ITEM: usize = 6;
 /// Swaps in a row that may fail to bring the target nearer to leaving.
 const PATIENCE: usize = 2;
-const REPAIR: Objective = Objective::Kth(0.1);
+const REPAIR: Objective = Objective::Kth(0.2);
 
 /// An item, after the estimate of how much toggling it changes the objective.
 type Toggle = (f32, Item);
@@ -33,8 +42,7 @@ pub(super) struct Descent<'a> {
     landscape: Landscape<'a>,
     /// The target's lead over its k-th rival before any removal.
     unit: f32,
-    /// Moves scored in a step. Gradients propose better ones than old measurements do.
-    breadth: usize,
+    effort: Effort,
     /// The smallest removal yet that works.
     best: Option<Vec<Item>>,
     steps: usize,
@@ -46,16 +54,17 @@ pub(super) struct Descent<'a> {
 }
 
 impl<'a> Descent<'a> {
-    /// `closeness` is how near each item has come to passing the target. No single item may be enough.
+    /// `closeness` is how near each item has come to passing the target.
     pub fn new(probe: &'a Probe<'a>, closeness: &[f32]) -> Self {
         let landscape = Landscape::new(probe, closeness);
-        let cap = probe.queries() + QUERIES + QUERIES_AN_ITEM * probe.recommendation.history.len();
-        let (breadth, last_query) = if landscape.has_gradients() { (3, usize::MAX) } else { (12, cap) };
+        let cap = probe.queries() + QUERIES + QUERIES_AN_ITEM * probe.reach();
+        let (effort, last_query) =
+            if landscape.has_gradients() { (WITH_GRADIENTS, usize::MAX) } else { (MEASURED, cap) };
         Self {
             probe,
             landscape,
             unit: 1.0,
-            breadth,
+            effort,
             best: None,
             steps: 0,
             last_query,
@@ -89,9 +98,9 @@ impl<'a> Descent<'a> {
 
     fn is_over(&self) -> bool {
         let budget = match self.best.as_ref().map(Vec::len) {
-            None => STEPS_TO_FIND,
+            None => self.effort.steps_to_find,
             Some(..=2) => 0,
-            Some(size) => STEPS + STEPS_AN_ITEM * size,
+            Some(size) => STEPS + self.effort.steps_a_pair * size / 2,
         };
         self.steps >= budget || self.probe.queries() >= self.last_query
     }
@@ -107,9 +116,10 @@ impl<'a> Descent<'a> {
             let (takes, _) = self.options(&point, loss)?;
             // Far from the end, a step takes several items on trust, and chooses its last by scoring.
             let trusted = if self.best.is_some() { 12 } else { point.removed.len() / 4 };
-            let (sure, doubtful) = takes.split_at(trusted.min((limit - point.removed.len()) / 3));
+            let (sure, doubtful) =
+                takes.split_at(trusted.min(2 * (limit - point.removed.len()) / 3).min(takes.len() - 1));
             let take = |last: &Toggle| Move { take: [items(sure), vec![last.1]].concat(), restore: Vec::new() };
-            let moves: Vec<Move> = doubtful.iter().take(self.breadth).map(take).collect();
+            let moves: Vec<Move> = doubtful.iter().take(self.effort.breadth).map(take).collect();
             point = pick(self.landscape.after(&point, &moves)?, loss);
             if point.has_left || self.best.is_some() || self.kth(&point) < self.kth(&nearest) {
                 nearest = point.clone();
@@ -132,7 +142,7 @@ impl<'a> Descent<'a> {
             }
             let (_, restores) = self.options(&point, loss)?;
             let counts = [2, 4, 8, 16].into_iter().filter(|&count| 4 * count <= point.removed.len());
-            let groups = restores.chunks(1).take(self.breadth).chain(counts.map(|count| &restores[..count]));
+            let groups = restores.chunks(1).take(self.effort.breadth).chain(counts.map(|count| &restores[..count]));
             let moves: Vec<Move> = groups.map(|group| Move { take: Vec::new(), restore: items(group) }).collect();
             let mut points = self.landscape.after(&point, &moves)?;
             points.retain(|other| other.has_left || other.removed.len() + 1 == point.removed.len());
@@ -156,7 +166,7 @@ impl<'a> Descent<'a> {
             let (mut takes, mut restores) = self.options(&point, loss)?;
             takes.retain(|(_, item)| !resting.contains(item));
             restores.retain(|(_, item)| !resting.contains(item));
-            let moves = swaps(&takes, &restores, 2 * self.breadth);
+            let moves = swaps(&takes, &restores, 2 * self.effort.breadth);
             if moves.is_empty() {
                 break;
             }
@@ -179,25 +189,34 @@ impl<'a> Descent<'a> {
             let moves: Vec<Move> =
                 point.removed.iter().map(|&item| Move { take: Vec::new(), restore: vec![item] }).collect();
             let others = self.landscape.after(&point, &moves)?;
-            if !others.iter().any(|other| other.has_left) || self.probe.queries() >= self.last_query {
+            if !others.iter().any(|other| other.has_left) {
                 return Ok(by_score(&point.removed, &others.iter().map(|other| self.kth(other)).collect::<Vec<_>>()));
             }
-            point = pick(others, self.loss(REPAIR));
+            if self.probe.queries() < self.last_query {
+                point = pick(others, self.loss(REPAIR));
+                continue;
+            }
+            // Out of queries, it no longer looks for the best item to put back, but takes each that will go.
+            for (step, _) in moves.chunks(1).zip(&others).filter(|(_, other)| other.has_left) {
+                let next = self.landscape.after(&point, step)?.remove(0);
+                point = if next.has_left { next } else { point };
+            }
         }
     }
 
     /// One step's estimates: the most promising items to take, and to put back, best first.
     fn options(&mut self, point: &Point, loss: Loss) -> Result<(Vec<Toggle>, Vec<Toggle>)> {
         // Measuring costs a query an item, so longer histories go longer between measurements.
-        if !self.landscape.has_gradients() && self.age >= self.probe.recommendation.history.len() / self.breadth {
+        if !self.landscape.has_gradients() && self.age >= self.probe.reach() / self.effort.breadth {
             self.landscape.measure(point)?;
             self.age = 0;
         }
         self.steps += 1;
         self.age = self.age.saturating_add(1);
         let kept = self.probe.recommendation.without(&point.removed);
-        let changes = self.landscape.toggles(point, loss, &kept);
-        let wanted = 13 + self.breadth + point.removed.len() / 4;
+        let kept = self.probe.in_window(&kept, 0);
+        let changes = self.landscape.toggles(point, loss, kept);
+        let wanted = 13 + self.effort.breadth + point.removed.len() / 4;
         let leading = |changes: &[f32], items: &[Item]| {
             let mut toggles: Vec<Toggle> = changes.iter().copied().zip(items.iter().copied()).collect();
             let order = |a: &Toggle, b: &Toggle| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1));
@@ -209,7 +228,7 @@ impl<'a> Descent<'a> {
             toggles
         };
         let (takes, restores) = changes.split_at(kept.len());
-        Ok((leading(takes, &kept), leading(restores, &point.removed)))
+        Ok((leading(takes, kept), leading(restores, &point.removed)))
     }
 
     fn kth(&self, point: &Point) -> f32 {

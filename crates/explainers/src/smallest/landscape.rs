@@ -3,20 +3,23 @@
 //! Rivals off the shortlist can only push the target further down, so a set that works here works
 //! on the whole catalogue.
 
-use std::rc::Rc;
+use std::{collections::HashMap, rc::Rc};
 
 use whyso_core::{Item, Result};
 use whyso_recommenders::{DensePath, Encoded, Pass, Shortlist};
 
-use super::objective::Loss;
+use super::{objective::Loss, survey::Survey};
 use crate::{
     Rule,
     probe::Probe,
     recommendation::{best, by_score},
 };
 
-/// The target and its unseen rivals fill one panel of the dense kernels.
-const COLUMNS: usize = 64;
+/// The shortlist fills whole panels of the dense kernels.
+const PANEL: usize = 64;
+/// The least length of the shortlist on a dense network, and where whole rows are at hand anyway.
+const DECODED: usize = 3 * PANEL;
+const MEASURED: usize = 4 * PANEL;
 /// Items of the history that are followed as rivals, under the rule that lets them return.
 const RETURNING: usize = 96;
 
@@ -55,13 +58,15 @@ pub(super) struct Landscape<'a> {
     /// The column of each item that may return, by item.
     returning: Vec<(Item, usize)>,
     source: Source<'a>,
+    /// Where the scores only stand in for places.
+    survey: Option<Survey>,
 }
 
 enum Source<'a> {
     Dense(&'a DensePath, Shortlist),
     /// Without gradients, each item's last measured effect on the leads stands in for its slope.
     Measured {
-        effects: Vec<(Item, Vec<f32>)>,
+        effects: HashMap<Item, Vec<f32>>,
         logarithmic: bool,
     },
 }
@@ -72,14 +77,14 @@ impl<'a> Landscape<'a> {
         let (recommendation, top_k) = (probe.recommendation, probe.goal.top_k);
         let mut hidden = recommendation.seen.clone();
         hidden[recommendation.target as usize] = true;
-        let wanted = if probe.dense.is_some() { (4 * top_k).next_multiple_of(COLUMNS) } else { 4 * COLUMNS.max(top_k) };
+        let wanted = (4 * top_k).max(if probe.dense.is_some() { DECODED } else { MEASURED });
         let mut returning = Vec::new();
         if probe.goal.rule == Rule::Paper {
             let near: Vec<f32> = recommendation.history.iter().map(|&item| closeness[item as usize]).collect();
             returning = by_score(&recommendation.history, &near);
             returning.truncate(RETURNING.max(4 * top_k));
         }
-        let count = (wanted / 2 + returning.len()).next_multiple_of(wanted) - returning.len();
+        let count = wanted.max(wanted / 2 + returning.len()).next_multiple_of(PANEL) - returning.len();
         let mut columns = vec![recommendation.target];
         columns.extend(best(closeness, &hidden, count - 1));
         let unseen = columns.len();
@@ -89,13 +94,14 @@ impl<'a> Landscape<'a> {
         let source = match probe.dense {
             Some(dense) => Source::Dense(dense, dense.shortlist(&columns)),
             None => Source::Measured {
-                effects: Vec::new(),
+                effects: HashMap::new(),
                 // Probabilities change by factors, so their logs are nearer to adding up.
                 logarithmic: !probe.has_fast_path()
                     && recommendation.scores.iter().all(|score| (0.0..=1.0).contains(score) || score.is_infinite()),
             },
         };
-        Self { probe, columns, unseen, returning, source }
+        let survey = probe.model.top_n().filter(|top| !top.has_scores).map(|_| Survey::new());
+        Self { probe, columns, unseen, returning, source, survey }
     }
 
     pub fn at(&self, removed: &[Item]) -> Result<Point> {
@@ -116,7 +122,7 @@ impl<'a> Landscape<'a> {
     }
 
     fn score(&self, removals: Vec<Vec<Item>>, encode: impl Fn(&DensePath) -> Vec<Encoded>) -> Result<Vec<Point>> {
-        let mut pass = None;
+        let (mut pass, mut left) = (None, Vec::new());
         let scores = match &self.source {
             Source::Dense(dense, shortlist) => {
                 self.probe.count(removals.len());
@@ -126,14 +132,20 @@ impl<'a> Landscape<'a> {
                 let scale =
                     |score: f32| if *logarithmic { score.max(f32::MIN_POSITIVE).ln() } else { score.max(-1e30) };
                 let mut scores = Vec::with_capacity(removals.len() * self.columns.len());
-                self.probe.scan(&removals, |_, row| {
+                self.probe.scan(&removals, |at, row| {
+                    // The whole row is at hand, with any rival that the shortlist lacks.
+                    left.push(!self.probe.has_fast_path() && self.probe.may_leave(row, &removals[at]));
                     scores.extend(self.columns.iter().map(|&item| scale(row[item as usize])))
                 })?;
                 scores
             }
         };
         let rows = removals.into_iter().zip(scores.chunks_exact(self.columns.len())).enumerate();
-        Ok(rows.map(|(at, (removed, row))| self.point(removed, row, pass.clone().map(|pass| (pass, at)))).collect())
+        let point = |(at, (removed, row))| {
+            let point = self.point(removed, row, pass.clone().map(|pass| (pass, at)));
+            Point { has_left: if self.probe.has_fast_path() { point.has_left } else { left[at] }, ..point }
+        };
+        Ok(rows.map(point).collect())
     }
 
     fn point(&self, removed: Vec<Item>, scores: &[f32], pass: Option<(Rc<Pass>, usize)>) -> Point {
@@ -169,25 +181,35 @@ impl<'a> Landscape<'a> {
         matches!(self.source, Source::Dense(..))
     }
 
-    /// Measures the effect of each item of the history at `point`, which costs a query an item.
+    /// Measures the effect of each item of the history at `point`, which costs about a query an item.
     pub fn measure(&mut self, point: &Point) -> Result<()> {
-        let history = &self.probe.recommendation.history;
-        let mut measured = Vec::with_capacity(history.len());
+        let history = self.probe.in_window(&self.probe.recommendation.history, point.removed.len());
+        let measured = match self.survey.take() {
+            None => self.one_by_one(point, history)?,
+            Some(mut survey) => {
+                for other in self.score(survey.draw(history, &point.removed), |_| Vec::new())? {
+                    survey.add(other.removed, other.leads);
+                }
+                self.survey.insert(survey).effects(history)
+            }
+        };
+        if let Source::Measured { effects, .. } = &mut self.source {
+            *effects = measured;
+        }
+        Ok(())
+    }
+
+    fn one_by_one(&self, point: &Point, history: &[Item]) -> Result<HashMap<Item, Vec<f32>>> {
         let toggle = |&item: &Item| match point.removed.contains(&item) {
             true => Move { restore: vec![item], ..Move::default() },
             false => Move { take: vec![item], ..Move::default() },
         };
         let moves: Vec<Move> = history.iter().map(toggle).collect();
-        for ((&item, step), other) in history.iter().zip(&moves).zip(self.after(point, &moves)?) {
+        let effect = |(step, other): (&Move, Point)| {
             let sign = if step.take.is_empty() { -1.0 } else { 1.0 };
-            let changes = other.leads.iter().zip(&point.leads).map(|(after, before)| sign * (after - before));
-            measured.push((item, changes.collect()));
-        }
-        measured.sort_unstable_by_key(|&(item, _)| item);
-        if let Source::Measured { effects, .. } = &mut self.source {
-            *effects = measured;
-        }
-        Ok(())
+            other.leads.iter().zip(&point.leads).map(|(after, before)| sign * (after - before)).collect()
+        };
+        Ok(history.iter().copied().zip(moves.iter().zip(self.after(point, &moves)?).map(effect)).collect())
     }
 
     /// Estimates how the loss changes if each of `kept` is removed, and then if each
@@ -204,9 +226,9 @@ impl<'a> Landscape<'a> {
                 dense.toggles(pass, at, &blend, kept, &point.removed)
             }
             Source::Measured { effects, .. } => {
-                let effect = |item: &Item| match effects.binary_search_by_key(item, |&(item, _)| item) {
-                    Ok(at) => weighted.clone().map(|(&column, slope)| slope * effects[at].1[column]).sum(),
-                    Err(_) => 0.0,
+                let effect = |item: &Item| match effects.get(item) {
+                    Some(effect) => weighted.clone().map(|(&column, slope)| slope * effect[column]).sum(),
+                    None => 0.0,
                 };
                 kept.iter().map(effect).chain(point.removed.iter().map(|item| -effect(item))).collect()
             }

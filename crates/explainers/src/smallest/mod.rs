@@ -1,24 +1,32 @@
 //! `smallest`, our own search for the fewest items whose removal takes the target out of the top k.
 //!
 //! It tries each item alone, which also gives ACCENT's ranking. It then shrinks ACCENT's set, so it
-//! succeeds wherever ACCENT does and never with more items, and restarts from other objectives
-//! until its budget of work is spent. Where few smaller sets exist, it tries them all.
+//! succeeds wherever ACCENT does, and restarts from other objectives until its budget of work is
+//! spent. Where few smaller sets exist, it tries them all. On a dense network, a long history is
+//! first ranked by its gradient instead.
 
 mod descent;
 mod exhaustive;
 mod landscape;
 mod objective;
+mod survey;
 
 use descent::Descent;
-use exhaustive::{Trial, try_sizes};
+use exhaustive::{Trial, is_within, try_sizes};
 use objective::Objective;
 use whyso_core::{Item, Result};
 
-use crate::{Removal, Status, accent, audience::Audiences, cosine, probe::Probe, recommendation::by_score};
+use crate::{
+    Recommendation, Removal, Status, accent, audience::Audiences, cosine, probe::Probe, recommendation::by_score,
+};
 
 /// Sets tried one by one to prove an answer least, and to show that there is none.
 const PROOF_OF_LEAST: usize = 256;
 const PROOF_OF_NONE: usize = 4096;
+/// The longest history whose pairs all fit in [`PROOF_OF_LEAST`].
+const SHORT: usize = 23;
+/// Removals scored at once in looking for a first set.
+const PREFIXES: usize = 6;
 
 const OBJECTIVES: [Objective; 4] = [Objective::Kth(0.3), Objective::Mean, Objective::Remaining, Objective::Kth(0.05)];
 
@@ -33,6 +41,12 @@ struct Singles {
 }
 
 pub(crate) fn search(probe: &Probe<'_>, audiences: &Audiences) -> Result<Removal> {
+    if let Some(removal) = first_single(probe)? {
+        return Ok(removal.at_least(1));
+    }
+    if let Some(removal) = by_gradient(probe)? {
+        return Ok(removal.at_least(1));
+    }
     let Singles { ranking, mut closeness, enough } = singles(probe, audiences)?;
     for &item in ranking.iter().filter(|item| enough.contains(item)) {
         if let Some(rank) = probe.confirm(&[item])? {
@@ -51,12 +65,59 @@ pub(crate) fn search(probe: &Probe<'_>, audiences: &Audiences) -> Result<Removal
         None if ranking.len() <= PROOF_OF_NONE.ilog2() as usize => (ranking.len(), PROOF_OF_NONE),
         None => (ranking.len(), PROOF_OF_LEAST),
     };
+    // Gradients leave next to no smaller set to find, so sets are then tried only if that can end in a proof.
+    let is_idle = probe.dense.is_some() && found.is_some() && !is_within(ranking.len(), most, budget);
+    let most = if is_idle { 0 } else { most };
     Ok(match (try_sizes(probe, 2, most, budget)?, found) {
         (Trial::Found(removal), _) => Removal { removed: by_importance(probe, &removal.removed)?, ..removal },
         (Trial::AtLeast(bound), Some(removal)) => removal.at_least(bound),
         (Trial::AtLeast(bound), None) if bound > ranking.len() => Removal::empty(Status::NoneExists),
         (Trial::AtLeast(bound), None) => Removal::empty(Status::NotFound).at_least(bound),
     })
+}
+
+/// Where every query counts, tries the latest items first, and stops at one that is enough.
+fn first_single(probe: &Probe<'_>) -> Result<Option<Removal>> {
+    if probe.has_fast_path() {
+        return Ok(None);
+    }
+    let singles: Vec<&[Item]> = probe.in_window(&probe.recommendation.history, 0).rchunks(1).collect();
+    // Batches double, so that a long history takes few round trips.
+    let (mut rest, mut size) = (&singles[..], 4);
+    while !rest.is_empty() {
+        let batch;
+        (batch, rest) = rest.split_at(size.min(rest.len()));
+        if let Some(removal) = probe.first_to_leave(batch)? {
+            return Ok(Some(removal));
+        }
+        size *= 2;
+    }
+    Ok(None)
+}
+
+/// On a dense network, one backward pass ranks a long history nearly as all of ACCENT's queries do.
+/// `None` unless that leads to a set which those queries could hardly better, or prove least.
+fn by_gradient(probe: &Probe<'_>) -> Result<Option<Removal>> {
+    let Recommendation { history, target, rivals, challenger, .. } = probe.recommendation;
+    let Some(dense) = probe.dense.filter(|_| history.len() > SHORT) else { return Ok(None) };
+    let mut blend = vec![(*target, -(probe.goal.top_k as f32))];
+    blend.extend(rivals.iter().chain([challenger]).map(|&rival| (rival, 1.0)));
+    probe.count(1);
+    let ranking =
+        by_score(history, &dense.toggles(&dense.pass(vec![probe.encode(dense, &[])]), 0, &blend, history, &[]));
+    let sizes = std::iter::successors(Some(2), |size| Some(size + 1 + size / 4));
+    let prefixes: Vec<&[Item]> = sizes.take_while(|&size| size <= ranking.len()).map(|size| &ranking[..size]).collect();
+    let mut closeness = vec![f32::NEG_INFINITY; probe.model.columns()];
+    let Some(start) = first_start(probe, &prefixes, &mut closeness)? else { return Ok(None) };
+    let found = Descent::new(probe, &closeness).run(Some(start), &restarts(&ranking))?;
+    let Some(removed) = found.filter(|removed| removed.len() > 2) else { return Ok(None) };
+    Ok(probe.confirm(&removed)?.map(|rank| Removal::found(removed, rank)))
+}
+
+/// After each objective has had a turn from nothing, each of the best items is a first choice.
+fn restarts(ranking: &[Item]) -> Vec<(&[Item], Objective)> {
+    let seeds = std::iter::repeat_n(&[][..], OBJECTIVES.len()).chain(ranking.chunks(1).take(8));
+    seeds.zip(OBJECTIVES.into_iter().cycle()).collect()
 }
 
 fn singles(probe: &Probe<'_>, audiences: &Audiences) -> Result<Singles> {
@@ -93,9 +154,7 @@ fn descend(probe: &Probe<'_>, ranking: &[Item], closeness: &mut [f32]) -> Result
         (2..=ranking.len().min(probe.goal.max_removals)).map(|size| &ranking[..size]).collect();
     let mut descend_from = |starts: &[&[Item]]| {
         let start = first_start(probe, starts, closeness)?;
-        // After each objective has had a turn from nothing, each of ACCENT's best items is a first choice.
-        let seeds = std::iter::repeat_n(&[][..], OBJECTIVES.len()).chain(ranking.chunks(1).take(8));
-        Descent::new(probe, closeness).run(start, &seeds.zip(OBJECTIVES.into_iter().cycle()).collect::<Vec<_>>())
+        Descent::new(probe, closeness).run(start, &restarts(ranking))
     };
     if let Some(found) = descend_from(&prefixes)? {
         return Ok(Some(found));
@@ -110,7 +169,7 @@ fn descend(probe: &Probe<'_>, ranking: &[Item], closeness: &mut [f32]) -> Result
 /// The first of the removals that may work. The rivals met on the way are noted in `closeness`.
 fn first_start<'r>(probe: &Probe<'_>, removals: &[&'r [Item]], closeness: &mut [f32]) -> Result<Option<&'r [Item]>> {
     let mut start = None;
-    for batch in removals.chunks(12) {
+    for batch in removals.chunks(PREFIXES) {
         probe.scan(batch, |at, row| {
             if start.is_none() {
                 note(closeness, row, probe.recommendation.target);

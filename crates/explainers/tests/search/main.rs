@@ -3,4 +3,5 @@
 mod edits;
 mod fast_path;
 mod networks;
+mod opaque;
 mod sets;

@@ -38,9 +38,14 @@ impl Packed {
     /// From the `inputs` weights of each output.
     pub fn from_columns<'a>(inputs: usize, columns: impl ExactSizeIterator<Item = &'a [f32]>) -> Self {
         let mut packed = Self::zeros(inputs, columns.len());
-        for (output, column) in columns.enumerate() {
-            for (strip, &weight) in packed.strips[output / WIDTH * inputs..][..inputs].iter_mut().zip(column) {
-                strip.0[output % WIDTH] = weight;
+        let columns: Vec<&[f32]> = columns.collect();
+        // A few strips at a time, which stay in the nearest cache while every column passes.
+        const BLOCK: usize = 16;
+        for (panel, columns) in packed.strips.chunks_exact_mut(inputs.max(1)).zip(columns.chunks(WIDTH)) {
+            for (first, strips) in (0..).step_by(BLOCK).zip(panel.chunks_mut(BLOCK)) {
+                for (output, column) in (0..WIDTH).zip(columns) {
+                    strips.iter_mut().zip(&column[first..]).for_each(|(strip, &weight)| strip.0[output] = weight);
+                }
             }
         }
         packed
