@@ -51,6 +51,22 @@ impl Method {
         }
     }
 
+    /// About how many histories of a model without a fast path it scores for one of `length` items, on
+    /// the high side. The figures of `smallest` are those of MovieLens.
+    pub fn usual_queries(self, model: &dyn Recommender, length: usize, goal: Goal) -> usize {
+        let (in_order, reach) = (length.min(goal.max_removals), length.min(model.window().unwrap_or(length)));
+        match self {
+            _ if self.unsupported_reason(model).is_some() => 0,
+            Self::Smallest if model.top_n().is_some_and(|top| !top.has_scores) => 9 * reach + 200,
+            Self::Smallest => 7 * reach + 150,
+            Self::Accent => length + in_order,
+            Self::Jaccard | Self::Cosine | Self::Lxr => in_order,
+            Self::Lime => 151 + in_order,
+            Self::Shap => 2 * length + 258 + in_order,
+            Self::Spinrec => 50 * (length + 1) + in_order,
+        }
+    }
+
     /// Why the method cannot be used on this model, as a lower-case phrase.
     pub fn unsupported_reason(self, model: &dyn Recommender) -> Option<String> {
         match (self, model.top_n()) {

@@ -173,7 +173,7 @@ export class Project {
     let start = (): Promise<Job> => call("Audit", { project: this.path, plan_file: null, seen });
     if (!agreed && namesServers(plan)) {
       try {
-        const costs = await call("EstimateCost", { plan });
+        const costs = (await call("EstimateCost", { plan })).filter(({ host }) => host);
         if (costs.length) return void (this.costs = costs);
       } catch (thrown) {
         start = () => Promise.reject(thrown as Error);

@@ -18,7 +18,7 @@ mod typescript;
 use std::{ops::Deref, path::Path, sync::OnceLock};
 
 use serde_json::Value;
-use whyso_core::{Error, Finding, Observations, Probe, Progress, Result, Seed, Series};
+use whyso_core::{Error, Finding, Observations, Probe, Progress, Recommender, Result, Seed, Series};
 use whyso_models::Inputs;
 use whyso_narrators::Estimate;
 use whyso_project::{GroupsPlan, InputFile, NewPart, Part, Plan, Run, Schema, Store};
@@ -100,6 +100,11 @@ pub trait Work {
     /// What it would ask of each narrator and judge, by name.
     fn cost(&self, _: &Setting<'_>) -> Result<Costs> {
         Ok(Costs::new())
+    }
+
+    /// About how many histories it would put to the plan's recommender, were there no fast path.
+    fn queries(&self, _: &Setting<'_>, _: &dyn Recommender) -> Result<usize> {
+        Ok(0)
     }
 
     /// What it has read, beside the recommender's files.

@@ -4,8 +4,9 @@ use std::{collections::BTreeMap, path::Path};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use whyso_core::{Result, Silent, words::count};
+use whyso_core::{Result, Silent, Structure, words::count};
 use whyso_http::{LlmSettings, Place, place_of};
+use whyso_models::Source;
 use whyso_narrators::Estimate;
 use whyso_project::{Model, Plan};
 
@@ -18,10 +19,11 @@ use crate::check::{Loaded, Setting, Work};
 pub struct ServerCost {
     /// Its name in the plan.
     pub name: String,
+    /// Empty for a recommender that runs here, with no server.
     pub host: String,
     /// Whether the data stays on this machine. Null if a server there does not say.
     pub local: Option<bool>,
-    /// Null where it can't be told beforehand.
+    /// Of the recommender, the histories that it scores. Null where it can't be told beforehand.
     pub calls: Option<f64>,
     pub prompt_tokens: f64,
     pub reply_tokens: f64,
@@ -42,31 +44,68 @@ pub(super) fn costs<'a>(
 ) -> Result<Vec<ServerCost>> {
     let mut by_name = BTreeMap::<String, Estimate>::new();
     let is_idle = works.len() == 0;
+    // Only a model that Whyso can't see into answers every query itself.
+    let opaque = match &setting.inputs.source {
+        Source::Given(model) if matches!(model.structure(), Structure::Opaque) => Some(model.as_ref()),
+        _ => None,
+    };
+    let mut queries = 0;
     for work in works {
         for (name, estimate) in work.cost(setting)? {
             let sum = by_name.entry(name).or_default();
             *sum = *sum + estimate;
         }
+        queries += opaque.map_or(Ok(0), |model| work.queries(setting, model))?;
     }
     let mut costs = Vec::new();
-    if let (Some(Model::Url(url)), false) =
-        (setting.plan.recommender.as_ref().map(|table| table.named_model()), is_idle)
-    {
-        costs.push(cost(
-            "the recommender",
-            LlmSettings { url: url.into(), ..LlmSettings::default() }.host(),
-            None,
-            None,
-        ));
+    if let Some(table) = setting.plan.recommender.as_ref().filter(|_| opaque.is_some() && !is_idle) {
+        costs.extend(of_recommender(table.named_model(), queries));
     }
     let asked = by_name.into_iter().filter(|(_, estimate)| estimate.calls > 0.0);
     costs.extend(asked.filter_map(|(name, estimate)| {
-        Some(cost(&name, setting.clients.host(&name)?, setting.plan.llm.get(&name), Some(estimate)))
+        Some(cost(
+            &name,
+            setting.clients.host(&name)?,
+            setting.plan.llm.get(&name),
+            estimate_in_words(estimate),
+            estimate,
+        ))
     }));
     Ok(costs)
 }
 
-fn cost(name: &str, host: String, llm: Option<&LlmSettings>, estimate: Option<Estimate>) -> ServerCost {
+fn of_recommender(model: Model<'_>, queries: usize) -> Option<ServerCost> {
+    const NAME: &str = "the recommender";
+    // Opening and vetting the model are not counted: under a thousand queries.
+    let (estimate, about) = (Estimate { calls: queries as f64, ..Estimate::default() }, count(queries));
+    if let Model::Url(url) = model {
+        let host = LlmSettings { url: url.into(), ..LlmSettings::default() }.host();
+        let what = format!("users' histories: about {about} queries, up to 64 in a request");
+        return Some(ServerCost {
+            calls: (queries > 0).then_some(estimate.calls),
+            ..cost(NAME, host, None, what, estimate)
+        });
+    }
+    (queries > 0).then(|| ServerCost {
+        name: NAME.into(),
+        host: String::new(),
+        local: Some(true),
+        calls: Some(estimate.calls),
+        prompt_tokens: 0.0,
+        reply_tokens: 0.0,
+        sentence: format!("The recommender will get about {about} queries, each a history to score."),
+    })
+}
+
+fn estimate_in_words(Estimate { calls, prompt_tokens, reply_tokens }: Estimate) -> String {
+    let [calls, prompt, reply] = [calls, prompt_tokens, reply_tokens].map(|number| count(number.ceil() as usize));
+    match prompt_tokens == 0.0 {
+        true => format!("up to {calls} calls"),
+        false => format!("up to about {calls} calls, with {prompt} prompt and {reply} reply tokens"),
+    }
+}
+
+fn cost(name: &str, host: String, llm: Option<&LlmSettings>, what: String, estimate: Estimate) -> ServerCost {
     let is_local = LlmSettings { url: format!("http://{host}"), ..LlmSettings::default() }.is_local();
     let (local, place) = match llm.map_or(if is_local { Place::ThisMachine } else { Place::Elsewhere }, place_of) {
         Place::ThisMachine => (Some(true), "on this machine"),
@@ -74,26 +113,7 @@ fn cost(name: &str, host: String, llm: Option<&LlmSettings>, estimate: Option<Es
         Place::OllamasCloud => (Some(false), "which Ollama runs in its cloud, off this machine"),
         Place::Unknown => (None, "which does not say where it runs the model"),
     };
-    let Estimate { calls, prompt_tokens, reply_tokens } = estimate.unwrap_or_default();
-    let rounded = |number: f64| count(number.ceil() as usize);
-    let what = match estimate {
-        None => "users' histories, many times over".into(),
-        Some(_) if prompt_tokens == 0.0 => format!("up to {} calls", rounded(calls)),
-        Some(_) => format!(
-            "up to about {} calls, with {} prompt and {} reply tokens",
-            rounded(calls),
-            rounded(prompt_tokens),
-            rounded(reply_tokens)
-        ),
-    };
+    let Estimate { calls, prompt_tokens, reply_tokens } = estimate;
     let sentence = format!("{host} ({name}, {place}) will get {what}.");
-    ServerCost {
-        name: name.into(),
-        host,
-        local,
-        calls: estimate.map(|_| calls.ceil()),
-        prompt_tokens,
-        reply_tokens,
-        sentence,
-    }
+    ServerCost { name: name.into(), host, local, calls: Some(calls.ceil()), prompt_tokens, reply_tokens, sentence }
 }

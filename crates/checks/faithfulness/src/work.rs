@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use whyso_audit::{Context, Costs, Runner, Setting, Work};
-use whyso_core::{Fingerprint, Result, Subject};
+use whyso_core::{Fingerprint, Recommender, Result, Subject};
 use whyso_faithfulness::{Faithfulness, NarratorSource};
 use whyso_models::{Source, judge_label, sample_seed, standings};
 use whyso_narrators::{RulesJudge, RulesNarrator};
@@ -56,6 +56,19 @@ impl Work for OfUsers {
             )
         });
         Ok(narrators.chain(judges).collect())
+    }
+
+    /// Beside the searches: random sets and orders, the curves' points, and removing what each sentence names.
+    fn queries(&self, setting: &Setting<'_>, model: &dyn Recommender) -> Result<usize> {
+        let (settings, inputs) = (settings(setting.plan)?, setting.inputs);
+        let curves = if settings.fidelity { 33 } else { 0 };
+        let beside = 8 + curves + 9 * settings.narrators.len() * settings.judges().count();
+        let of_case = |subject: &Subject| {
+            let length = inputs.histories.of(&subject.user).map_or(0, |history| history.events.len());
+            let searches = settings.methods.iter().map(|method| method.usual_queries(model, length, settings.goal()));
+            17 + curves + searches.filter(|&queries| queries > 0).map(|queries| queries + beside).sum::<usize>()
+        };
+        Ok(inputs.subjects.iter().map(of_case).sum())
     }
 
     fn run(&self, setting: &Setting<'_>, runner: Runner<'_>) -> Result<()> {

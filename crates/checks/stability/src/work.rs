@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, path::Path};
 
 use whyso_audit::{Context, Costs, Runner, Setting, Work};
-use whyso_core::{Fingerprint, Item, Judge, Result};
+use whyso_core::{Fingerprint, Item, Judge, Recommender, Result};
 use whyso_narrators::RulesJudge;
 use whyso_project::{NewPart, paths};
 use whyso_stability::{Embedder, Reasons, Settings, Stability};
@@ -71,6 +71,12 @@ impl Work for OfUsers {
             .iter()
             .map(|name| (name.clone(), setting.clients.narration_cost(name) * narrations))
             .collect())
+    }
+
+    fn queries(&self, setting: &Setting<'_>, model: &dyn Recommender) -> Result<usize> {
+        let (settings, histories) = (settings(setting.plan)?, &setting.inputs.histories);
+        let lengths = setting.inputs.users.iter().filter_map(|user| Some(histories.of(user)?.events.len()));
+        Ok(lengths.map(|length| settings.queries_per_case(model, length)).sum())
     }
 
     fn run(&self, setting: &Setting<'_>, runner: Runner<'_>) -> Result<()> {

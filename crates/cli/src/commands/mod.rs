@@ -36,7 +36,7 @@ pub async fn run(command: Command) -> Result<ExitCode> {
             }
             let costs: Vec<ServerCost> = engine.ask(Request::EstimateCost { plan }).await?;
             costs.iter().for_each(|cost| show(&cost.sentence));
-            if costs.is_empty() {
+            if costs.iter().all(|cost| cost.host.is_empty()) {
                 show("This plan calls no server.");
             }
         }

@@ -33,7 +33,7 @@ fn lists(request: &Value, noise: f64, most: usize, has_scores: bool) -> Value {
 }
 
 fn plan(server: &Server, rest: &str) -> String {
-    format!("{FILM_PLAN}model = '{}'\nusers = 12\n{rest}", server.url)
+    format!("{FILM_PLAN}model = '{}'\nusers = 5\n{rest}", server.url)
 }
 
 /// The ranking by the server's own rule once a set is gone.
@@ -50,14 +50,15 @@ fn after(desk: &Desk, row: &Value, is_strict: bool) -> Vec<Value> {
 fn a_list_gives_the_sets_that_whole_rows_do_and_methods_that_need_more_say_so() {
     let (whole, desk) = (Server::start(|request| by_genre(request, 0.0)), Desk::with_films());
     for (most, has_scores, rule) in [(20, true, "strict"), (20, false, "strict"), (5, true, "paper")] {
-        let check = format!("rule = '{rule}'\nmethods = ['smallest', 'accent', 'cosine', 'shap']\nfidelity = true");
-        desk.audit(&format!("{}\n{check}", served_plan(&desk, &whole)), "whole").ok();
+        let check = format!("rule = '{rule}'\nmethods = ['smallest', 'accent', 'cosine', 'lime']\nfidelity = true");
+        desk.audit(&format!("{}\n{check}", served_plan(&desk, &whole).replace("users = 12", "users = 5")), "whole")
+            .ok();
         let server = Server::start(move |request| (200, lists(request, 0.0, most, has_scores)));
         desk.audit(&plan(&server, &format!("[faithfulness]\n{check}")), "p").ok();
         for (row, full) in desk.table("p", "removals").iter().zip(desk.table("whole", "removals")) {
             assert_eq!(row["target"], full["target"]);
             let method = row["method"].as_str().unwrap();
-            if method == "shap" || (method == "accent" && !has_scores) {
+            if method == "lime" || (method == "accent" && !has_scores) {
                 assert!(row["status"] == "unscored" && row["reason"].as_str().unwrap().contains("needs"), "{row}");
             } else if method != "accent" {
                 let size = |row: &Value| row["removed"].as_array().unwrap().len();
@@ -145,4 +146,15 @@ fn another_model_behind_the_url_is_noticed_and_rounding_is_not() {
         is_second.store(true, Relaxed);
         desk.audit(&plan, "p").says(0, &["changed since the last run"]);
     }
+}
+
+#[test]
+fn a_dry_run_says_about_how_many_queries_an_audit_takes() {
+    let (desk, server) = (Desk::with_films(), Server::start(|request| (200, lists(request, 0.0, 10, true))));
+    desk.write("plan.toml", &plan(&server, "[faithfulness]"));
+    let said = desk.run(&["audit", "plan.toml", "--dry-run"]).says(0, &["queries"]).out;
+    let said: f64 = said.split("about ").nth(1).unwrap().split(' ').next().unwrap().replace(',', "").parse().unwrap();
+    desk.run(&["audit", "plan.toml", "--project", "p"]).ok();
+    let taken: f64 = desk.table("p", "removals").iter().map(|row| row["queries"].as_f64().unwrap()).sum();
+    assert!((0.5..4.0).contains(&(said / taken)), "{said} for {taken}");
 }

@@ -11,9 +11,6 @@
   {const needsIds = $derived(!model.includes("://") && !models.some(({ name }) => name === model))}
   <div class="card padded stack">
     <ModelFields bind:recommender={plan.recommender} {models} />
-    <Coverage
-      {plan}
-      ready={Boolean(interactions && model && (item_ids || !needsIds))}
-    />
+    <Coverage {plan} ready={Boolean(interactions && model && (item_ids || !needsIds))} />
   </div>
 {/if}

@@ -53,6 +53,12 @@ impl Settings {
         LEVELS.into_iter().filter(|level| self.levels.contains(level)).collect()
     }
 
+    /// About how many histories a model scores for one user: a search for the history and each variant.
+    pub fn queries_per_case(&self, model: &dyn whyso_core::Recommender, length: usize) -> usize {
+        let searches = 2 + self.repeats * self.kinds.len() * self.levels.len();
+        searches * (1 + self.method.usual_queries(model, length, self.goal()))
+    }
+
     /// The most that one narrator is asked for one user. Each repeat has the history twice, its causes
     /// replaced, and the grid; and there is another user's explanation.
     pub fn narrations_per_case(&self) -> usize {
