@@ -1,7 +1,8 @@
-"""`boosters.py SCORER LENDER SCRATCH`: microseconds a row on one thread, in Whyso and in each model's own library."""
+"""`boosters.py SCORER LENDER SCRATCH`: CPU µs a row on one thread, in Whyso and in each model's own library."""
 
 import subprocess
 import sys
+import time
 import timeit
 from collections.abc import Callable
 from functools import partial
@@ -27,7 +28,7 @@ alike = np.where(random.random(mixed.shape) < 0.15, mixed, table[: ROWS // 500].
 def report(name: str, path: Path, predict: Callable[[np.ndarray], object], rows: np.ndarray = mixed) -> None:
     rows.astype("<f8").tofile(scratch / "rows")
     ours = float(subprocess.check_output([scorer, path, scratch / "rows"])) / ROWS * 1e6
-    theirs = min(timeit.repeat(partial(predict, rows), number=1, repeat=3)) / ROWS * 1e6
+    theirs = min(timeit.repeat(partial(predict, rows), timer=time.process_time, number=1, repeat=3)) / ROWS * 1e6
     print(f"{name:42} {theirs:6.2f} µs, Whyso {ours:5.2f} µs: {theirs / ours:4.1f} times", flush=True)
 
 

@@ -17,7 +17,7 @@ test("the sample's recourses can be read, and tried by hand", async ({ page }) =
   await page.getByRole("link", { name: /^Under additive, income changes/ }).click();
   await inspect(page, "cases");
   await caseRows(page).first().getByRole("link").click();
-  await expect(region(page, "Under additive")).toContainText(/Raise income from [\d,]+ to [\d,]+\./);
+  await expect(region(page, "Under additive")).toContainText(/Raise income from [\d,]+ to (between )?[\d,]+/);
   const whatIf = region(page, "What if");
   await button(page, "Try it as l1 advises").click();
   await expect(whatIf).toContainText("Accepted");

@@ -1,7 +1,8 @@
-//! `score MODEL ROWS`: the least seconds in which a booster scores a file of little-endian doubles, row by row.
+//! `score MODEL ROWS`: the least CPU seconds in which a booster scores a file of little-endian doubles, row by row.
 
-use std::{env, error::Error, fs, hint::black_box, sync::Arc, time::Instant};
+use std::{env, error::Error, fs, hint::black_box, sync::Arc};
 
+use cpu_time::ProcessTime;
 use whyso_trees::{Booster, Scorer};
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -11,7 +12,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let rows: Vec<Vec<f64>> = values.chunks(ensemble.inputs.len()).map(<[f64]>::to_vec).collect();
     let scorer = Scorer::new(Arc::new(ensemble));
     let timed = |_| {
-        let started = Instant::now();
+        let started = ProcessTime::now();
         black_box(scorer.scores(&rows));
         started.elapsed().as_secs_f64()
     };

@@ -149,6 +149,30 @@ fn cell(cuts: &[f64], value: f64) -> usize {
     if value.is_nan() { cuts.len() + 1 } else { cuts.partition_point(|&cut| cut < value) }
 }
 
+/// The same for a group, whose binary searches take their steps together.
+#[inline(always)]
+fn cells_of(cuts: &[f64], values: [f64; GROUP]) -> [u32; GROUP] {
+    let (mut lows, mut size) = ([0; GROUP], cuts.len() + 1);
+    while size > 1 {
+        let half = size / 2;
+        for (low, value) in lows.iter_mut().zip(values) {
+            *low = std::hint::select_unpredictable(cuts[*low + half - 1] < value, *low + half, *low);
+        }
+        size -= half;
+    }
+    each(|row| if values[row].is_nan() { cuts.len() + 1 } else { lows[row] } as u32)
+}
+
+/// Unlike the standard library's, it is always compiled into its caller, and so for the same registers.
+#[inline(always)]
+fn each<T: Copy + Default>(of_row: impl Fn(usize) -> T) -> [T; GROUP] {
+    let mut all = [T::default(); GROUP];
+    for (row, own) in all.iter_mut().enumerate() {
+        *own = of_row(row);
+    }
+    all
+}
+
 /// Numbers the ends of a tree's top, which is its forks before `end`, and notes the bits that each fork clears.
 fn number<'a>(tree: &'a Tree, at: usize, end: usize, ends: &mut Vec<usize>, forks: &mut Vec<(&'a Split, u64)>) {
     match &tree.nodes[at] {
@@ -193,7 +217,7 @@ impl Stop {
                 *place = next;
             }
             if moved == 0 {
-                return places.map(|place| stops[place as usize].limit);
+                return each(|row| stops[places[row] as usize].limit);
             }
         }
     }
@@ -256,7 +280,7 @@ impl<W: Word, S: Sum> Block<W, S> {
             let cells = &cells[*column];
             match *cells == [cells[0]; GROUP] {
                 true => and(&mut shared, places[cells[0] as usize]),
-                false => varying.push(cells.map(|cell| places[cell as usize])),
+                false => varying.push(each(|row| places[cells[row] as usize])),
             }
         }
         let mut lefts = [shared; GROUP];
@@ -270,7 +294,7 @@ impl<W: Word, S: Sum> Block<W, S> {
         let mut own = *sums;
         for (lane, (leaves, rest)) in (0..LANES).zip(self.leaves.iter().zip(&self.rests)) {
             if let Some((stops, ends)) = rest {
-                let reached = Stop::walk(stops, std::array::from_fn(|row| ends[lefts[row].0[lane].lowest()]), values);
+                let reached = Stop::walk(stops, each(|row| ends[lefts[row].0[lane].lowest()]), values);
                 own.iter_mut().zip(reached).for_each(|(sum, leaf)| *sum += S::rounded(leaf));
             } else {
                 own.iter_mut().zip(&lefts).for_each(|(sum, left)| *sum += leaves[left.0[lane].lowest()]);
@@ -330,15 +354,17 @@ impl<W: Word, S: Sum> Blocks<W, S> {
         let groups = rows.len().div_ceil(GROUP);
         let (mut cells, mut values) = (Vec::with_capacity(groups * width), Vec::with_capacity(groups * inputs.len()));
         for group in rows.chunks(GROUP) {
-            let group: [&[f64]; GROUP] = std::array::from_fn(|row| group[row.min(group.len() - 1)]);
+            let group: [&[f64]; GROUP] = each(|row| group[row.min(group.len() - 1)]);
             for (column, cuts) in &self.columns {
-                let own = group.map(|row| row[*column]);
-                cells.push(match own.map(f64::to_bits) == [own[0].to_bits(); GROUP] {
+                let own = each(|row| group[row][*column]);
+                cells.push(match own.iter().all(|value| value.to_bits() == own[0].to_bits()) {
                     true => [cell(cuts, own[0]) as u32; GROUP],
-                    false => own.map(|value| cell(cuts, value) as u32),
+                    false => cells_of(cuts, own),
                 });
             }
-            values.extend(inputs.iter().map(|input| group.map(|row| input.value(row[input.column]))));
+            for input in inputs {
+                values.push(each(|row| input.value(group[row][input.column])));
+            }
         }
         let (mut totals, mut varying) = (vec![[S::default(); GROUP]; groups * ensemble.outputs], Vec::new());
         for block in &self.blocks {

@@ -94,7 +94,9 @@ def compare(seed: int, folder: Path, program: str) -> dict[str, Any]:
     audit = whyso("audit", "plan.toml", "--project", "project")
     if audit.returncode != 0:
         return {"seed": seed, "what": what, "error": audit.stderr}
-    chances = [json.loads(line)["chance_before"] for line in whyso("export", "project", "recourses").stdout.splitlines()]
+    chances = [
+        json.loads(line)["chance_before"] for line in whyso("export", "project", "recourses").stdout.splitlines()
+    ]
     return {"seed": seed, "what": what, "gap": float(np.abs(np.array(chances) - scores.clip(0, 1)).max())}
 
 

@@ -59,6 +59,8 @@ impl Applicants {
         let model = OpenedClassifier::open(&keys, &table, &mut files)?;
         let rules = Rules {
             features: kept_to(&plan.features, &table, &model.known)?,
+            most_changes: plan.most_changes,
+            limits: plan.limits.clone(),
             protected: plan.protected.clone(),
             names: plan.names.clone(),
             meanings: plan.meanings.clone(),

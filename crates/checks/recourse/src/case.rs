@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 use whyso_audit::Results;
 use whyso_core::{Error, Result, words::capital};
 use whyso_project::Store;
-use whyso_recourse::{Learned, PersonRow, RecourseRow, Scale};
+use whyso_recourse::{AdviceRow, Feature, Learned, PersonRow, RecourseRow, Scale};
 
 use crate::{
     applicants::Applicants,
-    requests::{RecourseCase, RecourseView, Trait, TraitValue, TriedChange},
+    requests::{AdviceView, RecourseCase, RecourseView, Trait, TraitValue, TriedChange},
 };
 
 /// The most values that a slider is given, beside those that recourses use.
@@ -41,11 +41,25 @@ pub(crate) fn case(store: &Store, results: &Results, case: &str) -> Result<Recou
     let (mut recourses, mut targets) = (Vec::new(), Vec::new());
     for row in store.records::<RecourseRow>(&results.part, RecourseRow::TABLE, position)? {
         let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), Into::into);
-        let changes: Vec<_> = row.changes.iter().map(|(name, value)| (name.clone(), text(value))).collect();
-        let target = space.target(&person, &changes).map_err(Error::internal)?;
+        let target_of = |changes: &Map<String, Value>| {
+            let changes: Vec<_> = changes.iter().map(|(name, value)| (name.clone(), text(value))).collect();
+            space.target(&person, &changes).map_err(Error::internal)
+        };
+        let (target, mut advice) = (target_of(&row.changes)?, Vec::new());
+        for AdviceRow { changes, region, chance_after, spare, chance_if_short, .. } in row.advice {
+            let target = target_of(&changes)?;
+            let end = |(feature, &to): (&Feature, &f64)| {
+                region.get(&space.fields[feature.column].name).map_or(to, |ends| ends[usize::from(ends[0] == to)])
+            };
+            let ends: Vec<f64> = space.features.iter().zip(&target).map(end).collect();
+            let steps = space.steps_within(&person, &target, &ends).iter().map(|step| capital(step)).collect();
+            let change = TriedChange { steps, ..tried(&learned, &person, &target, chance_after, true) };
+            advice.push(AdviceView { change, spare, chance_if_short });
+            targets.push(target);
+        }
         let change = row.cost.map(|_| tried(&learned, &person, &target, row.chance_after, true));
-        let RecourseRow { search, cost_model, status, reason, optimal, .. } = row;
-        recourses.push(RecourseView { search, cost_model, status, reason, optimal, change });
+        let RecourseRow { search, cost_model, status, reason, optimal, lower_bound, .. } = row;
+        recourses.push(RecourseView { search, cost_model, status, reason, optimal, change, lower_bound, advice });
         targets.push(target);
     }
     let describe = |&column: &usize| {

@@ -60,7 +60,7 @@ fn unproved(results: &Results, learned: &Learned, series: &Series) -> Option<Blo
     let names: Vec<&str> = coarse.map(|feature| learned.space.name(feature.column)).collect();
     let named = if names.len() > 4 { format!("{} features", count(names.len())) } else { names.join(", ") };
     let text = format!(
-        "A proof must cover every value that the plan allows, and it gives no step for {named}. Give the least step that counts, and more can be proved."
+        "A proof must cover every value that the plan allows, and it gives no step for {named}. Give the least step that counts, or a larger budget, and more can be proved."
     );
     (!names.is_empty() && !is_proved).then_some(Block::note(Verdict::Neutral, text))
 }

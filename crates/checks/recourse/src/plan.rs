@@ -7,7 +7,7 @@ use ts_rs::TS;
 use whyso_core::Result;
 use whyso_models::{ClassifierKeys, LOGISTIC, is_classifier_file};
 use whyso_project::{CheckPlan, Plan, Users, each_once, known, require, within};
-use whyso_recourse::{Constraints, CostModel, Search, Wish};
+use whyso_recourse::{Constraints, CostModel, Limit, Search, Wish};
 use whyso_tables::ReadOptions;
 
 use crate::presets::PRESETS;
@@ -49,6 +49,18 @@ pub struct RecoursePlan {
     pub searches: Vec<Search>,
     /// About the most rows that one search may put to the model.
     pub budget: usize,
+    /// Up to so many pieces of advice, which use different features. One by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub answers: Option<usize>,
+    /// The most features that one change may move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub most_changes: Option<usize>,
+    /// What must hold between columns after a change.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<Limit>>", optional)]
+    pub limits: Vec<Limit>,
     /// Who says which change is harder: a language model of the plan, or a file.
     pub judge: Option<String>,
     pub comparisons: Option<String>,
@@ -93,6 +105,9 @@ impl Default for RecoursePlan {
             costs: vec![CostModel::L1],
             searches: vec![Search::Cheapest],
             budget: 200_000,
+            answers: None,
+            most_changes: None,
+            limits: Vec::new(),
             judge: None,
             comparisons: None,
             pairs: 1000,
@@ -184,6 +199,8 @@ impl CheckPlan for RecoursePlan {
         }
 
         within("budget", self.budget, 1, 10_000_000)?;
+        within("answers", self.answers.unwrap_or(1), 1, 3)?;
+        within("most_changes", self.most_changes.unwrap_or(1), 1, 10_000)?;
         within("pairs", self.pairs, 1, 50_000)?;
         within("test_questions", self.test_questions, 0, 10_000)?;
         require(

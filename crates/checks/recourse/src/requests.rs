@@ -76,6 +76,18 @@ pub struct RecourseView {
     pub reason: Option<String>,
     pub optimal: bool,
     pub change: Option<TriedChange>,
+    /// Where nothing is proved, what a change that wins costs at least.
+    pub lower_bound: Option<f64>,
+    pub advice: Vec<AdviceView>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct AdviceView {
+    /// Its steps name its region.
+    pub change: TriedChange,
+    /// The share of each number's move that may be left undone, and the chance if a tenth is.
+    pub spare: Option<f64>,
+    pub chance_if_short: Option<f64>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]

@@ -10,7 +10,7 @@ use whyso_tables::Traits;
 use crate::{KIND, applicants::Applicants, plan::RecoursePlan};
 
 /// Raise this when a change would alter stored results, so that old and new cases are never mixed.
-const REVISION: u32 = 3;
+const REVISION: u32 = 4;
 
 /// About how long a judge's reasons are, in tokens.
 const REASONS: f64 = 150.0;
@@ -141,6 +141,7 @@ impl Applicants {
             costs: plan.costs.clone(),
             searches: plan.searches.clone(),
             budget: plan.budget,
+            answers: plan.answers.unwrap_or(1),
             comparison_source,
             wishes: plan.wishes.clone(),
         })

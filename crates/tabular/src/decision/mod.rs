@@ -5,7 +5,7 @@ mod logistic;
 use std::{f64::consts::PI, sync::Arc};
 
 use whyso_core::{Answers, Classifier, Error, Profile, Result, Scoring, spellings_of};
-use whyso_trees::Ensemble;
+use whyso_trees::{Ensemble, in_order};
 
 pub use self::logistic::Logistic;
 
@@ -15,6 +15,8 @@ const BATCH: usize = 4096;
 pub struct Decision {
     model: Arc<dyn Classifier>,
     ensemble: Option<Arc<Ensemble>>,
+    /// For each column, where the ensemble's splits and encoders cut it.
+    cuts: Arc<[Vec<f64>]>,
     wanted: usize,
     threshold: Option<f64>,
     /// How far the wanted outcome must be ahead of the others for the model to give its label.
@@ -50,7 +52,7 @@ impl Decision {
                 "The model gives no probabilities to hold against `threshold`.",
                 "Take `threshold` out, so that the model's own label decides, or export it with probabilities.",
             )),
-            _ => Ok(Self { model, ensemble: None, wanted, threshold, lead: 0.0 }),
+            _ => Ok(Self { model, ensemble: None, cuts: Arc::default(), wanted, threshold, lead: 0.0 }),
         }
     }
 
@@ -67,7 +69,25 @@ impl Decision {
 
     /// With the model's own trees or linear terms, whose classes are its labels.
     pub fn seeing(self, ensemble: Option<Arc<Ensemble>>) -> Self {
-        Self { ensemble, ..self }
+        let Some(model) = &ensemble else { return self };
+        let mut own = vec![Vec::new(); model.inputs.len()];
+        model.splits().for_each(|split| own[split.input].extend(split.cuts()));
+        let mut cuts = vec![Vec::new(); model.inputs.iter().map(|input| input.column + 1).max().unwrap_or(0)];
+        model.inputs.iter().zip(own).for_each(|(input, own)| cuts[input.column].extend(input.cuts(own)));
+        Self { cuts: cuts.into_iter().map(in_order).collect(), ensemble, ..self }
+    }
+
+    pub(crate) fn cuts(&self, column: usize) -> &[f64] {
+        self.cuts.get(column).map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn threshold(&self) -> Option<f64> {
+        self.threshold
+    }
+
+    /// Whether a row with these scores would be accepted, unless the model's label said otherwise.
+    pub(crate) fn could_accept(&self, scores: &[f64]) -> bool {
+        self.ruling(scores, None, self.model.scoring() == Scoring::Raw, self.model.rounding()).accepted
     }
 
     pub fn ensemble(&self) -> Option<&Ensemble> {

@@ -11,7 +11,7 @@ const TARGET: f64 = 0.05;
 const LAMBDAS: (f64, f64) = (0.01, 1e12);
 
 /// Each target that differs from `from` in one feature.
-pub(super) fn neighbours(from: &[f64], start: &[f64], values: &[Vec<f64>]) -> Vec<Vec<f64>> {
+fn neighbours(from: &[f64], start: &[f64], values: &[Vec<f64>]) -> Vec<Vec<f64>> {
     let mut neighbours = Vec::new();
     for (feature, values) in values.iter().enumerate().filter(|(_, values)| !values.is_empty()) {
         let others = values.iter().chain([&start[feature]]).filter(|&&value| value != from[feature]);

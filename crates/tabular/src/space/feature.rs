@@ -4,9 +4,11 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whyso_core::{Error, Field, Result, Table};
 
-use super::link::Link;
+use super::{link::Link, path::Path};
 
 const MOST_STEPS: f64 = 100_000.0;
+/// The number of equal stretches in a number's range, in each of which a cost may have a slope of its own.
+pub const STRETCHES: usize = 8;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -59,6 +61,9 @@ pub struct Feature {
     missing: Vec<f64>,
     #[serde(default)]
     between: Between,
+    /// How many decimals its column has, where it has no step.
+    #[serde(default)]
+    decimals: i32,
 }
 
 /// What a plan allows between the steps of a number. A step that it does not give is only Whyso's own way to search.
@@ -106,6 +111,16 @@ fn is_whole(table: &Table, column: usize) -> bool {
     known(table, column).all(|value| value.fract() == 0.0)
 }
 
+/// As many as its values and the ends of its range need, or for those that were never rounded, enough for 7 digits.
+fn decimals(table: &Table, column: usize, ends: [f64; 2]) -> i32 {
+    let digits = ends[0].abs().max(ends[1].abs()).max(1e-200).log10().floor() as i32 + 1;
+    let suffice = |decimals: &i32| {
+        let scale = 10_f64.powi(*decimals);
+        known(table, column).chain(ends).all(|value| (value * scale).round() / scale == value)
+    };
+    (1..=10 - digits).find(suffice).unwrap_or((7 - digits).max(1))
+}
+
 /// Without the dust that sums of decimal steps gather.
 pub fn tidy(value: f64) -> f64 {
     if value.fract() == 0.0 { value + 0.0 } else { format!("{value:.11e}").parse().unwrap_or(value) }
@@ -131,7 +146,17 @@ impl Feature {
             Scale::Number { .. } if constraints.step.is_none() => Between::AnyNumber,
             _ => Between::Nothing,
         };
-        Ok(Self { column, scale, direction: constraints.direction, links, missing: field.missing.clone(), between })
+        let decimals = match (between, &scale) {
+            (Between::AnyNumber, &Scale::Number { min, max, .. }) => decimals(table, column, [min, max]),
+            _ => 0,
+        };
+        let (direction, missing) = (constraints.direction, field.missing.clone());
+        Ok(Self { column, scale, direction, links, missing, between, decimals })
+    }
+
+    /// Keeps someone with this value where they are, as a missing value does.
+    pub(crate) fn hold(&mut self, value: f64) {
+        self.missing.push(value);
     }
 
     /// Keeps a category of dummies to moves that change only those of the `free` levels, each in its direction.
@@ -196,7 +221,47 @@ impl Feature {
         allowed.filter(|(chain, barred)| !chain.is_empty() && self.direction != *barred).map(|pair| pair.0).collect()
     }
 
-    fn is_missing(&self, value: f64) -> bool {
+    /// Every value other than `from` that it may take and its column could hold, and perhaps some that are missing.
+    pub(crate) fn paths(&self, from: f64) -> Vec<Path> {
+        match self.scale {
+            _ if self.is_missing(from) => Vec::new(),
+            Scale::Number { .. } if self.between == Between::Nothing => {
+                self.chains(from).into_iter().map(Path::Listed).collect()
+            }
+            Scale::Number { min, max, .. } => {
+                let ways = [1.0, -1.0].into_iter().filter(|way| self.goes(0.0, *way));
+                ways.filter_map(|way| Path::decimal(from, way, [min, max], self.decimals)).collect()
+            }
+            _ => self.chains(from).concat().into_iter().map(|value| Path::Listed(vec![value])).collect(),
+        }
+    }
+
+    /// The cuts that set its missing values apart, and those at which a linked column changes.
+    pub(crate) fn cuts(&self) -> impl Iterator<Item = f64> + '_ {
+        self.missing.iter().flat_map(|code| [code.next_down(), *code]).chain(self.links.iter().flat_map(Link::cuts))
+    }
+
+    /// Where the stretches of its range meet.
+    pub(crate) fn knots(&self) -> Vec<f64> {
+        let Scale::Number { min, max, .. } = self.scale else { return Vec::new() };
+        (1..STRETCHES).map(|at| min + (max - min) * at as f64 / STRETCHES as f64).collect()
+    }
+
+    /// Legal values beyond `to` that are rounder than it, the roundest first.
+    pub(crate) fn rounder(&self, from: f64, to: f64) -> Vec<f64> {
+        if !matches!(self.scale, Scale::Number { .. }) || to == 0.0 {
+            return Vec::new();
+        }
+        let (way, digits) = ((to - from).signum(), to.abs().log10().floor() as i32);
+        let units = (digits - 8..=digits + 1).rev().flat_map(|power| [1.0, 0.5].map(|unit| unit * 10_f64.powi(power)));
+        let values = units.map(|unit| tidy(way * (way * to / unit - 1e-9).ceil() * unit));
+        let mut values: Vec<f64> = values.take_while(|&value| value != to).collect();
+        values.dedup();
+        values.retain(|&value| (value - to) * way > 0.0 && self.permits(from, value));
+        values
+    }
+
+    pub(crate) fn is_missing(&self, value: f64) -> bool {
         value.is_nan() || self.missing.contains(&value)
     }
 

@@ -41,6 +41,14 @@ impl Link {
         tidy(own + after - before).clamp(usual().fold(own, f64::min), usual().fold(own, f64::max))
     }
 
+    /// Cuts of the leader, between two of which the follower stays the same. A value halfway may go either way.
+    pub(super) fn cuts(&self) -> Vec<f64> {
+        let mut values = self.values.clone();
+        values.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let turns = values.windows(2).filter(|pair| pair[0].1 != pair[1].1).map(|pair| pair[0].0.midpoint(pair[1].0));
+        turns.flat_map(|turn| [-1e-12, 1e-12].map(|hair| turn + hair * turn.abs().max(1.0))).collect()
+    }
+
     /// A value that the table never holds goes with the nearest that it does.
     fn beside(&self, leader: f64) -> Option<f64> {
         self.values.iter().min_by(|a, b| (a.0 - leader).abs().total_cmp(&(b.0 - leader).abs())).map(|pair| pair.1)

@@ -3,7 +3,9 @@
 mod changes;
 mod feature;
 pub mod label;
+mod limits;
 mod link;
+mod path;
 
 use std::collections::BTreeMap;
 
@@ -13,8 +15,10 @@ use whyso_core::{Error, Field, Profile, Result, Table};
 
 pub use self::changes::FOLDS;
 pub use self::changes::{Change, Comparisons, questions};
-pub use self::feature::{Constraints, Direction, Feature, Scale};
+pub use self::feature::{Constraints, Direction, Feature, STRETCHES, Scale};
 pub use self::feature::{moments, same, sorted, tidy};
+pub use self::limits::{Limit, Limits};
+pub(crate) use self::path::Path;
 
 /// A column with more levels than this is a name or an id, and says nothing of effort.
 const MOST_LEVELS: usize = 60;
@@ -23,6 +27,8 @@ const MOST_LEVELS: usize = 60;
 #[derive(Clone, Debug, Default)]
 pub struct Rules {
     pub features: BTreeMap<String, Constraints>,
+    pub most_changes: Option<usize>,
+    pub limits: Vec<Limit>,
     pub protected: Vec<String>,
     pub names: BTreeMap<String, String>,
     /// By column, the plain words for each code.
@@ -42,6 +48,8 @@ pub struct Space {
     pub fields: Vec<Field>,
     /// In the table's order. A *target* is one value for each of these.
     pub features: Vec<Feature>,
+    #[serde(default)]
+    pub limits: Limits,
     pub protected: Vec<usize>,
     /// The columns that the classifier reads, or that may change.
     pub shown: Vec<usize>,
@@ -119,6 +127,7 @@ impl Space {
             names: table.fields.iter().map(plain).collect(),
             meanings: table.fields.iter().map(meanings).collect(),
             features,
+            limits: Limits::new(table, rules.most_changes, &rules.limits)?,
             protected,
             shown,
             context,
@@ -133,14 +142,16 @@ impl Space {
     /// The person after the change, with linked columns moved along.
     pub fn apply(&self, person: &[f64], target: &[f64]) -> Profile {
         let mut changed = person.to_vec();
-        for (feature, to) in self.moves(person, target) {
-            changed[feature.column] = to;
-            for link in &feature.links {
-                changed[link.column] =
-                    link.follow(&self.fields[link.column], person[link.column], person[feature.column], to);
-            }
-        }
+        self.moves(person, target).for_each(|(feature, to)| self.make(&mut changed, feature, to));
         changed
+    }
+
+    /// Makes one move.
+    pub(crate) fn make(&self, row: &mut [f64], feature: &Feature, to: f64) {
+        let from = std::mem::replace(&mut row[feature.column], to);
+        for link in &feature.links {
+            row[link.column] = link.follow(&self.fields[link.column], row[link.column], from, to);
+        }
     }
 
     /// Each feature that a target changes, with its new value.
@@ -155,6 +166,16 @@ impl Space {
 
     pub fn is_legal(&self, person: &[f64], target: &[f64]) -> bool {
         self.moves(person, target).all(|(feature, to)| feature.permits(person[feature.column], to))
+            && self.is_within_limits(person, target)
+    }
+
+    pub(crate) fn is_within_limits(&self, person: &[f64], target: &[f64]) -> bool {
+        let holds = |(terms, least): (&[(usize, f64)], f64)| {
+            let changed = self.apply(person, target);
+            terms.iter().map(|&(column, weight)| weight * changed[column]).sum::<f64>() >= least
+        };
+        self.limits.most_changes.is_none_or(|most| self.moves(person, target).count() <= most)
+            && self.limits.binding(&self.fields, person).all(holds)
     }
 
     /// The file's own columns that differ after the change, with their new values.
@@ -229,17 +250,31 @@ impl Space {
 
     /// One phrase for each change, such as "raise weekly hours from 40 to 45".
     pub fn steps(&self, person: &[f64], target: &[f64]) -> Vec<String> {
-        let step = |(feature, to): (&Feature, f64)| {
+        self.steps_within(person, target, target)
+    }
+
+    /// The same where each number may go on as far as its end, such as "lower card use from 58 to 40 or less".
+    pub fn steps_within(&self, person: &[f64], target: &[f64], ends: &[f64]) -> Vec<String> {
+        let step = |((feature, &to), &end): ((&Feature, &f64), &f64)| {
             let (column, from) = (feature.column, person[feature.column]);
             let verb = match feature.scale {
+                _ if same(from, to) => return None,
                 Scale::Number { .. } if !self.meanings[column].is_empty() => "change",
                 Scale::Number { .. } if to > from => "raise",
                 Scale::Number { .. } => "lower",
                 _ => "change",
             };
-            format!("{verb} {} from {} to {}", self.name(column), self.words(column, from), self.words(column, to))
+            let words = |value: f64| self.words(column, value);
+            let goal = match end == to {
+                true => words(to),
+                false if feature.paths(from).iter().any(|path| path.last() == end) => {
+                    format!("{} or {}", words(to), if to > from { "more" } else { "less" })
+                }
+                false => format!("between {} and {}", words(to.min(end)), words(to.max(end))),
+            };
+            Some(format!("{verb} {} from {} to {goal}", self.name(column), words(from)))
         };
-        self.moves(person, target).map(step).collect()
+        self.features.iter().zip(target).zip(ends).filter_map(step).collect()
     }
 
     /// The person, for a judge: no protected column is in it.

@@ -57,7 +57,7 @@ impl Booster {
     /// Whether a file that begins so is a booster's, or else for [`Booster::read`] to say what it is.
     pub fn begins(bytes: &[u8]) -> bool {
         let start = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_start();
-        let starts: [&[u8]; 6] = [b"tree\n", b"tree\r", b"{", b"[", b"booster[", b"binf"];
+        let starts: [&[u8]; 5] = [b"tree", b"{", b"[", b"booster[", b"binf"];
         starts.iter().any(|known| start.starts_with(known))
     }
 

@@ -1,7 +1,8 @@
 <script lang="ts">
   import type { RecourseCase } from "../../api";
-  import { Badge, Button, Section } from "../../components";
+  import { Badge, Section } from "../../components";
   import { amount, capitalised, percent } from "../../format";
+  import Advice from "./Advice.svelte";
   import WhatIf from "./WhatIf.svelte";
 
   let { project, view, search }: { project: string; view: RecourseCase; search: string } = $props();
@@ -19,12 +20,12 @@
 <div class="stack gap-20 case">
   <Section title="What each cost model advises" lead={standing}>
     <div class="tiles">
-      {#each recourses as { cost_model, status, reason, optimal, change } (cost_model)}
+      {#each recourses as { cost_model, status, reason, optimal, change, lower_bound, advice } (cost_model)}
         <section class="card padded stack" aria-label="Under {cost_model}">
           <div class="row">
             <h3 class="grow">{cost_model}</h3>
             {#if optimal}
-              <Badge verdict="passed" hint="No change that the plan allows costs less under this cost model.">
+              <Badge verdict="passed" hint="Before rounding, no change that the plan allows costs less under this cost model.">
                 Proved least
               </Badge>
             {:else}
@@ -32,20 +33,20 @@
             {/if}
           </div>
           {#if change}
-            {const cost = $derived(change.costs.find(([model]) => model === cost_model)?.[1] ?? null)}
-            <ul class="grow stack gap-6">
-              {#each change.steps as step, at (at)}<li>{step}.</li>{/each}
-            </ul>
-            <div class="row">
-              <p class="grow muted small figures">
-                Cost {amount(cost, "score")}{change.chance === null ? "" : ` · chance ${percent(change.chance)}`}
-              </p>
-              <Button onclick={() => (values = { ...change.values })}>
-                Try it<span class="unseen"> as {cost_model} advises</span>
-              </Button>
-            </div>
+            {#each advice.length ? advice : [{ change, spare: null, chance_if_short: null }] as one, at (at)}
+              {#if at > 0}<p class="muted small">Or instead:</p>{/if}
+              <Advice
+                advice={one}
+                costModel={cost_model}
+                name="as {cost_model} advises{at > 0 ? `, answer ${at + 1}` : ''}"
+                ontry={() => (values = { ...one.change.values })}
+              />
+            {/each}
           {:else}
             <p class="muted">{capitalised(reason ?? "")}.</p>
+          {/if}
+          {#if lower_bound !== null}
+            <p class="muted small">No change that wins costs less than {amount(lower_bound, "score")}.</p>
           {/if}
         </section>
       {/each}

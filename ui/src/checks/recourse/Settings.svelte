@@ -104,6 +104,19 @@
     <div class="fields">
       <NumberField label="Threshold" blank="As the model decides" fractional bind:value={settings.threshold} />
       <NumberField label="Budget" hint="Changes that one search may try." min={1} bind:value={settings.budget} />
+      <NumberField
+        label="Answers for each person"
+        hint="Up to three, which use different features."
+        blank="One"
+        min={1}
+        bind:value={() => settings.answers ?? null, (count) => (settings.answers = count ?? undefined)}
+      />
+      <NumberField
+        label="Most features in one change"
+        blank="No limit"
+        min={1}
+        bind:value={() => settings.most_changes ?? null, (count) => (settings.most_changes = count ?? undefined)}
+      />
     </div>
   </Disclosure>
 </div>

@@ -23,8 +23,8 @@ use std::{collections::HashMap, sync::Arc};
 use whyso_core::{Cache, Error, Experiment, Finding, Metric, Observations, Observed, Progress, Result, Seed, Table};
 
 pub use whyso_tabular::{
-    Answer, Change, Comparisons, Constraints, Decision, Direction, Feature, Logistic, Precedents, Problem, Rules,
-    Ruling, Scale, Search, Space, column_named, label, questions,
+    Advice, Answer, Change, Comparisons, Constraints, Decision, Direction, Feature, Limit, Logistic, Precedents,
+    Problem, Rules, Ruling, Scale, Search, Space, column_named, label, questions,
 };
 
 pub use self::{
@@ -34,7 +34,7 @@ pub use self::{
     observing::{sentence, use_of},
     probes::Curve,
     proxies::proxies,
-    rows::{ComparisonRow, Learned, PersonRow, RecourseRow, Status},
+    rows::{AdviceRow, ComparisonRow, Learned, PersonRow, RecourseRow, Status},
     wish::Wish,
 };
 
@@ -52,6 +52,8 @@ pub struct Recourse {
     pub searches: Vec<Search>,
     /// About the most rows that one search may put to the model.
     pub budget: usize,
+    /// The most pieces of advice for one person, cost and search.
+    pub answers: usize,
     pub comparison_source: ComparisonSource,
     pub wishes: Vec<Wish>,
 }

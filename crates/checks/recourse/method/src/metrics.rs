@@ -21,7 +21,7 @@ pub(crate) const METRICS: &[Metric] = &[
     Metric::new("optimal", "Proved least", Unit::Rate, Better::Higher)
         .means("How often it is proved that no change that the plan allows costs less than the one found."),
     Metric::new("none_exists", "None exists", Unit::Rate, Better::Lower)
-        .means("How often every change that the plan allows was tried, and none wins."),
+        .means("How often it is proved that no change that the plan allows wins."),
     Metric::new("uses", "Asked to change", Unit::Rate, Better::Neither)
         .means("How often a recourse changes this feature.")
         .against(PLAIN),

@@ -3,7 +3,9 @@
 use whyso_core::{Bounded, Observed, Outcome, Result, Series};
 use whyso_tabular::{same, sorted};
 
-use crate::{Answer, Cost, Feature, PersonRow, Problem, Recourse, RecourseRow, Search, Shared, Space, Status};
+use crate::{
+    Advice, AdviceRow, Answer, Cost, Feature, PersonRow, Problem, Recourse, RecourseRow, Search, Shared, Space, Status,
+};
 
 /// A column of numbers with more values than this is cut at its median to make groups.
 const MOST_VALUES: usize = 6;
@@ -17,6 +19,8 @@ struct Attempt<'a> {
     search: Search,
     cost: &'a Cost,
     answer: Outcome<Answer>,
+    lower_bound: Option<f64>,
+    advice: Vec<Advice>,
     /// The most that its cost and its distance could be.
     dearest: [f64; 2],
 }
@@ -28,7 +32,11 @@ pub fn use_of(space: &Space, feature: &Feature) -> String {
 
 /// A change as one sentence.
 pub fn sentence(space: &Space, person: &[f64], target: &[f64]) -> String {
-    let steps = space.steps(person, target).join(", and ");
+    joined(&space.steps(person, target))
+}
+
+fn joined(steps: &[String]) -> String {
+    let steps = steps.join(", and ");
     let mut letters = steps.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
 }
@@ -65,26 +73,59 @@ impl Recourse {
         for &search in &self.searches {
             for (at, cost) in shared.fitted.learned.costs.iter().enumerate() {
                 let price = cost.price(space, person);
-                let problem = Problem { space, decision: &self.decision, person, price: &*price, budget: self.budget };
+                let problem = Problem {
+                    space,
+                    decision: &self.decision,
+                    person,
+                    price: &*price,
+                    is_sum: cost.is_sum(),
+                    budget: self.budget,
+                };
+                let mut lower_bound = None;
                 let answer = match ruling {
                     _ if ruling.accepted => Outcome::not_applicable("the model already gives the wanted outcome"),
                     _ if ruling.chance.is_nan() => Outcome::unscored("the model gives no answer for this row"),
-                    _ => Outcome::Scored(problem.run(search, &shared.precedents)?),
+                    _ => {
+                        let (answer, bound) = problem.run_bounded(search, &shared.precedents)?;
+                        lower_bound = bound;
+                        Outcome::Scored(answer)
+                    }
+                };
+                let advice = match answer.value() {
+                    Some(Answer::Found { target, .. }) => {
+                        problem.advise(target, self.answers, search, &shared.precedents)?
+                    }
+                    _ => Vec::new(),
                 };
                 let dearest = match answer {
                     Outcome::Scored(Answer::Found { .. }) | Outcome::NotApplicable(_) => [f64::INFINITY; 2],
                     _ => [(cost, at), (&Cost::L1, shared.dearest.len() - 1)]
                         .map(|(cost, at)| cost.dearest(space, person).max(shared.dearest[at])),
                 };
-                self.note(&mut observed, row, Attempt { search, cost, answer, dearest }, &groups)?;
+                self.note(&mut observed, row, Attempt { search, cost, answer, lower_bound, advice, dearest }, &groups)?;
             }
         }
         Ok(observed)
     }
 
+    fn advice_row(&self, cost: &Cost, person: &[f64], advice: &Advice) -> Result<AdviceRow> {
+        let (space, Advice { target, ends, shortfall }) = (&self.space, advice);
+        let room = space.features.iter().zip(target.iter().zip(ends)).filter(|(_, (to, end))| !same(**to, **end));
+        let region = room.map(|(own, (&to, &end))| (space.fields[own.column].name.clone(), [to.min(end), to.max(end)]));
+        Ok(AdviceRow {
+            changes: space.changes(person, target),
+            region: region.collect(),
+            cost: cost.of(space, person, target),
+            chance_after: self.decision.chance(self.decision.rule_on(&space.apply(person, target))?),
+            spare: shortfall.map(|(spare, _)| spare),
+            chance_if_short: shortfall.and_then(|(_, ruling)| self.decision.chance(ruling)),
+            text: joined(&space.steps_within(person, target, ends)),
+        })
+    }
+
     fn note(&self, observed: &mut Observed, row: usize, attempt: Attempt<'_>, groups: &[Option<String>]) -> Result<()> {
         let (space, person) = (&self.space, &self.table.rows[row]);
-        let Attempt { search, cost, answer, dearest } = attempt;
+        let Attempt { search, cost, answer, lower_bound, advice, dearest } = attempt;
         let (status, target) = match answer.as_ref().into_value() {
             Ok(Answer::Found { target, .. }) => (Status::Found, Outcome::Scored(target)),
             Ok(Answer::NoneExists) => (Status::NoneExists, Outcome::unscored("no change that the plan allows wins")),
@@ -139,6 +180,8 @@ impl Recourse {
             chance_after: after.and_then(|ruling| self.decision.chance(ruling)),
             text: found.map(|target| sentence(space, person, target)),
             reason: target.reason().map(Into::into),
+            lower_bound,
+            advice: advice.iter().map(|advice| self.advice_row(cost, person, advice)).collect::<Result<_>>()?,
         };
         observed.record(RecourseRow::TABLE, &row);
         Ok(())

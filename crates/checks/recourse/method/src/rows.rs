@@ -1,5 +1,7 @@
 //! The rows of the check's own tables.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ts_rs::TS;
@@ -45,6 +47,26 @@ pub struct RecourseRow {
     pub chance_after: Option<f64>,
     pub text: Option<String>,
     pub reason: Option<String>,
+    /// Where nothing is proved, what a change that wins costs at least, if the search showed that.
+    #[serde(default)]
+    pub lower_bound: Option<f64>,
+    /// The change as a person could be told it, and then others that use different features.
+    #[serde(default)]
+    pub advice: Vec<AdviceRow>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AdviceRow {
+    /// In round numbers, where those cost next to nothing.
+    pub changes: Map<String, Value>,
+    /// The least and the greatest value of each number that has room. Every mixture of those wins.
+    pub region: BTreeMap<String, [f64; 2]>,
+    pub cost: f64,
+    pub chance_after: Option<f64>,
+    /// The share of each number's move that may be left undone, and the chance if a tenth is.
+    pub spare: Option<f64>,
+    pub chance_if_short: Option<f64>,
+    pub text: String,
 }
 
 /// A person as the table has them, so that a project can be browsed without it.

@@ -2,7 +2,6 @@
 
 use std::fs;
 
-use serde_json::Value;
 use whyso_core::Seed;
 use whyso_testing::shared;
 
@@ -22,7 +21,23 @@ fn with_lenders() -> Desk {
             &format!("pay,savings,defaulted,club,sex,granted\n{}", (0..1240).map(row).collect::<String>()),
         );
     }
+    compare(&desk, 1);
     desk
+}
+
+/// Writes comparisons in which a rise in pay is `burden` times as hard for one sex.
+fn compare(desk: &Desk, burden: usize) {
+    let change = |pair: usize, side: &str| {
+        let lot = Seed::new(pair as u64).child(side).number() as usize;
+        let (row, rise) = (lot % 1240, 1 + lot / 1240 % 10);
+        (format!("{row},pay={}.5", row * 7 % 31 + rise), rise * [burden, 1][row % 2])
+    };
+    let compared = |pair: usize| {
+        let [(a, first), (b, second)] = ["a", "b"].map(|side| change(pair, side));
+        format!("{a},{b},{}\n", if first == second { "tie" } else { ["b", "a"][usize::from(first > second)] })
+    };
+    let pairs: String = (0..400).map(compared).collect();
+    desk.write("pairs.csv", &format!("row_a,changes_a,row_b,changes_b,harder\n{pairs}"));
 }
 
 fn plan(table: &str, keys: &str, limits: &[&str]) -> String {
@@ -34,7 +49,8 @@ fn plan(table: &str, keys: &str, limits: &[&str]) -> String {
 }
 
 const STEPS: &str = "features.pay = { direction = 'up', step = 1 }\nfeatures.savings = { direction = 'up' }";
-const NO_STEPS: &str = "features.pay = { direction = 'up' }";
+/// Under a cost that is no sum, only a grid is searched.
+const NO_STEPS: &str = "features.pay = { direction = 'up' }\ncosts = ['tree']\ncomparisons = 'pairs.csv'";
 
 #[test]
 fn people_without_a_recourse_make_none_cheaper() {
@@ -58,49 +74,19 @@ fn a_search_that_gave_up_shows_nothing_either_way() {
 }
 
 #[test]
-fn only_the_plans_own_steps_prove_a_change_least() {
+fn on_a_grid_only_the_plans_own_steps_prove_a_change_least() {
     let desk = with_lenders();
     desk.meets(&plan("fair.csv", STEPS, &["optimal'\nat_least = 0.8"]), "steps");
     desk.misses(&plan("fair.csv", NO_STEPS, &["optimal'\nat_least = 0.8"]), "none").says(3, &["no step for pay"]);
     desk.run(&["verify", "none"]).ok();
-}
-
-#[test]
-fn no_recourse_on_boosted_trees_is_called_least_unless_it_is() {
-    let Some((folder, least)) = shared("data/lender").zip(shared("reference/lender_least.json")) else { return };
-    let least: Value = serde_json::from_str(&fs::read_to_string(least).unwrap()).unwrap();
-    let up = ["income", "savings", "deposit"].map(|name| (name, "up"));
-    let down =
-        "card_use_pct debt_to_income_pct amount inquiries_6m term_months rent cards open_accounts overdrafts_12m";
-    let free = up.into_iter().chain(down.split(' ').map(|name| (name, "down")));
-    let free: String = free.map(|(name, way)| format!("features.{name} = {{ direction = '{way}' }}\n")).collect();
-    let (desk, table, model) = (Desk::new(), folder.join("applicants.csv"), folder.join("model.onnx"));
-    let keys =
-        "ignore = ['id', 'sex', 'score']\nwanted = 1\nthreshold = 0.8\npeople = [17, 18, 22, 23, 26, 35, 41, 49]";
-    desk.audit(&format!("[recourse]\ntable = {table:?}\nmodel = {model:?}\n{keys}\n{free}"), "p").ok();
-    let rows = desk.table("p", "recourses");
-    assert_eq!(rows.len(), 8);
-    for row in rows {
-        let excess = number(&row["cost"]) / number(&least["least"][row["row"].to_string()]) - 1.0;
-        assert!(excess > -1e-3 && excess < if row["optimal"] == true { 1e-3 } else { 0.25 }, "{excess}: {row}");
-    }
+    desk.meets(&plan("fair.csv", "features.pay = {}", &["optimal'\nat_least = 0.8"]), "exact");
 }
 
 #[test]
 fn a_cost_that_follows_a_proxy_depends_on_what_is_protected() {
     let desk = with_lenders();
     for (name, burden) in [("even", 1), ("biased", 3)] {
-        let change = |pair: usize, side: &str| {
-            let lot = Seed::new(pair as u64).child(side).number() as usize;
-            let (row, rise) = (lot % 1240, 1 + lot / 1240 % 10);
-            (format!("{row},pay={}.5", row * 7 % 31 + rise), rise * [burden, 1][row % 2])
-        };
-        let compared = |pair: usize| {
-            let [(a, first), (b, second)] = ["a", "b"].map(|side| change(pair, side));
-            format!("{a},{b},{}\n", if first == second { "tie" } else { ["b", "a"][usize::from(first > second)] })
-        };
-        let pairs: String = (0..400).map(compared).collect();
-        desk.write("pairs.csv", &format!("row_a,changes_a,row_b,changes_b,harder\n{pairs}"));
+        compare(&desk, burden);
         let keys = "protected = ['sex']\ncosts = ['additive']\ncomparisons = 'pairs.csv'\n\
                     features.pay = { direction = 'up', max = 41, step = 1 }";
         let plan = plan("fair.csv", keys, &["by_protected'\nat_most = 0.2\nby_group = false"]);

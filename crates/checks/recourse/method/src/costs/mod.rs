@@ -61,6 +61,11 @@ impl Cost {
         }
     }
 
+    /// Whether a change costs what its moves would cost one by one.
+    pub fn is_sum(&self) -> bool {
+        matches!(self, Self::L1 | Self::Additive(_))
+    }
+
     pub fn price<'a>(&'a self, space: &'a Space, person: &'a [f64]) -> Price<'a> {
         match self {
             Self::L1 => Box::new(move |target| space.distance(person, target)),

@@ -2,10 +2,8 @@
 //! any model that is increasing in the terms is a sound cost.
 
 use serde::{Deserialize, Serialize};
-use whyso_tabular::{Scale, Space, same};
+use whyso_tabular::{STRETCHES, Scale, Space, same};
 
-/// The number of stretches in a feature's range, each with a slope of its own.
-const STRETCHES: usize = 8;
 /// A direction has a term for moving at all, and one for each stretch.
 const RUN: usize = 1 + STRETCHES;
 

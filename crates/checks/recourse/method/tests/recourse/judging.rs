@@ -43,6 +43,7 @@ fn findings(mut judge: PairJudge, wishes: Vec<Wish>, test_questions: usize) -> R
         costs: vec![CostModel::L1, CostModel::Additive],
         searches: vec![Search::Wachter],
         budget: 1000,
+        answers: 1,
         comparison_source: ComparisonSource::Model { name: "judge".into(), judge, pairs: 800, test_questions },
         wishes,
     };

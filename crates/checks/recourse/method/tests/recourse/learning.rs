@@ -31,6 +31,7 @@ fn a_planted_cost_is_recovered_for_people_never_seen() {
                 decision: &decision,
                 person,
                 price: &*cost.price(&space, person),
+                is_sum: cost.is_sum(),
                 budget: 20_000,
             };
             let Answer::Found { target, .. } = problem.run(Search::Cheapest, &Precedents::default()).unwrap() else {

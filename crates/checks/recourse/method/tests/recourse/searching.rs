@@ -37,7 +37,14 @@ fn cheapest_equals_brute_force_and_no_search_beats_it_or_cheats() {
             winning.retain(|target| bumpy(&[target, &person[4..]].concat()) > 0.0);
             let least = winning.iter().map(|target| price(target)).reduce(f64::min);
             for (at, search) in Search::ALL.into_iter().enumerate() {
-                let problem = Problem { space: &space, decision: &decision, person, price: &*price, budget: 100_000 };
+                let problem = Problem {
+                    space: &space,
+                    decision: &decision,
+                    person,
+                    price: &*price,
+                    is_sum: cost.is_sum(),
+                    budget: 100_000,
+                };
                 match problem.run(search, &precedents).unwrap() {
                     Answer::Found { target, optimal } => {
                         assert!(winning.contains(&target));
@@ -67,6 +74,7 @@ fn a_spent_budget_proves_nothing() {
             decision,
             person: &person,
             price: &|target| space.distance(&person, target),
+            is_sum: true,
             budget: 2000,
         };
         problem.run(Search::Cheapest, &Precedents::default()).unwrap()
@@ -108,7 +116,8 @@ fn wide(columns: usize, free: usize, seed: Seed) -> (Table, Space) {
 
 fn cheapest(table: &Table, space: &Space, decision: &Decision, person: &[f64], budget: usize) -> Answer {
     let precedents = Precedents::borderline(table, &decision.rule(&table.rows).unwrap());
-    let problem = Problem { space, decision, person, price: &|target| space.distance(person, target), budget };
+    let problem =
+        Problem { space, decision, person, price: &|target| space.distance(person, target), is_sum: true, budget };
     problem.run(Search::Cheapest, &precedents).unwrap()
 }
 
@@ -177,6 +186,7 @@ fn a_model_that_decides_by_lot_is_refused() {
         costs: vec![CostModel::L1],
         searches: vec![Search::Cheapest],
         budget: 1000,
+        answers: 1,
         comparison_source: ComparisonSource::None,
         wishes: Vec::new(),
     };
