@@ -43,8 +43,8 @@ pub fn estimate_cost(plan: &Plan) -> Result<Vec<ServerCost>> {
         plan.validate()?;
         let narrators = plan.narrator.iter().filter_map(|(name, narrator)| Some((name, narrator.url.as_ref()?)));
         let responders = plan.responder.iter().filter_map(|(name, responder)| Some((name, responder.url.as_ref()?)));
-        let others = narrators.chain(responders).map(|(name, url)| cost(name, host_of(url), None, Err(UNCOUNTED)));
-        let llms = plan.llm.iter().map(|(name, llm)| cost(name, llm.host(), Some(llm), Err(UNCOUNTED)));
+        let others = narrators.chain(responders).map(|(name, url)| uncounted(name, host_of(url), None, UNCOUNTED));
+        let llms = plan.llm.iter().map(|(name, llm)| uncounted(name, llm.host(), Some(llm), UNCOUNTED));
         return Ok(of_models(plan).into_iter().chain(others).chain(llms).collect());
     }
     let Loaded { inputs, works } = Loaded::read(plan, &Silent)?;
@@ -73,7 +73,7 @@ pub(super) fn costs<'a>(
     let mut costs = if is_idle { Vec::new() } else { of_models(setting.plan) };
     if let Some(table) = setting.plan.recommender.as_ref().filter(|_| opaque.is_some() && !is_idle) {
         costs.retain(|cost| cost.name != RECOMMENDER);
-costs.splice(..0, of_recommender(table.named_model(), queries));
+        costs.splice(..0, of_recommender(table.named_model(), queries));
     }
     let asked = by_name.into_iter().filter(|(_, estimate)| estimate.calls > 0.0);
     costs.extend(asked.filter_map(|(name, estimate)| {
@@ -97,7 +97,7 @@ fn of_models(plan: &Plan) -> Vec<ServerCost> {
     let recommender = plan.recommender.iter().filter(|table| matches!(table.named_model(), Model::Url(_)));
     let histories = recommender.map(|table| (RECOMMENDER, &*table.model, "users' histories, many times over"));
     let rows = plan.model_urls().into_iter().map(|url| ("the classifier", url, "the table's rows, many times over"));
-    histories.chain(rows).map(|(name, url, what)| ServerCost { calls: None, ..cost(name, host_of(url), None, what.into(), Estimate::default()) }).collect()
+    histories.chain(rows).map(|(name, url, what)| uncounted(name, host_of(url), None, what)).collect()
 }
 
 fn of_recommender(model: Model<'_>, queries: usize) -> Option<ServerCost> {
@@ -120,6 +120,10 @@ fn of_recommender(model: Model<'_>, queries: usize) -> Option<ServerCost> {
         reply_tokens: 0.0,
         sentence: format!("The recommender will get about {about} queries, each a history to score."),
     })
+}
+
+fn uncounted(name: &str, host: String, llm: Option<&LlmSettings>, what: &str) -> ServerCost {
+    ServerCost { calls: None, ..cost(name, host, llm, what.into(), Estimate::default()) }
 }
 
 fn estimate_in_words(Estimate { calls, prompt_tokens, reply_tokens }: Estimate) -> String {

@@ -85,6 +85,17 @@ impl Work for Showings {
         Ok(costs)
     }
 
+    /// Each item alone, and then the named set, the best, and the random ones.
+    fn queries(&self, _: &Setting<'_>, _: &dyn whyso_core::Recommender) -> Result<usize> {
+        let of_maker = |maker: &ReadMaker| {
+            let of_case = |case: &whyso_reasons::Case| {
+                Some(maker.factor_count(*case.place.value()?) + 1 + 10 * case.statements.len())
+            };
+            maker.cases.iter().filter_map(of_case).sum::<usize>()
+        };
+        Ok(self.makers.iter().filter(|maker| maker.plan.kind() == DecisionKind::Recommendation).map(of_maker).sum())
+    }
+
     fn files(&self) -> &[InputFile] {
         &self.files
     }
@@ -143,15 +154,18 @@ impl ReadMaker {
         }))
     }
 
-    /// As if the rules read nothing. `rationales` is the number of texts that are yet to be written.
-    fn reading_cost(&self, rationales: usize) -> Estimate {
-        let factors = |place: usize| match &self.decisions {
+    fn factor_count(&self, place: usize) -> usize {
+        match &self.decisions {
             Decisions::Recommendations { timelines, shown, .. } => {
                 timelines.rows_at(&shown[place].user, shown[place].time).value().copied().unwrap_or_default()
             }
             Decisions::Refusals(refusals) => refusals.dictionary.reasons.len(),
             Decisions::Answers { prompts, .. } => prompts[place].factors.len(),
-        };
+        }
+    }
+
+    /// As if the rules read nothing. `rationales` is the number of texts that are yet to be written.
+    fn reading_cost(&self, rationales: usize) -> Estimate {
         let one = |text: &str, factors: usize| {
             let (calls, fixed) = (
                 factors.div_ceil(LlmReader::LISTED) as f64,
@@ -160,14 +174,15 @@ impl ReadMaker {
             Estimate { calls, prompt_tokens: calls * fixed + 14.0 * factors as f64, reply_tokens: 10.0 * calls }
         };
         let mut sum = if rationales > 0 {
-            one(&"word ".repeat(self.plan.max_tokens as usize), factors(0)) * rationales as f64
+            one(&"word ".repeat(self.plan.max_tokens as usize), self.factor_count(0)) * rationales as f64
         } else {
             Estimate::default()
         };
         for (place, case) in self.cases.iter().filter_map(|case| Some((*case.place.value()?, case))) {
             let read = case.statements.iter().filter(|(_, said)| said.cited.is_none() || self.plan.test_reader);
-            sum =
-                read.filter_map(|(_, said)| said.text.as_ref()).fold(sum, |sum, text| sum + one(text, factors(place)));
+            sum = read
+                .filter_map(|(_, said)| said.text.as_ref())
+                .fold(sum, |sum, text| sum + one(text, self.factor_count(place)));
         }
         // Where cases share their factors, each reads another's explanation too.
         sum * if self.plan.kind() == DecisionKind::Recommendation { 1.0 } else { 2.0 }

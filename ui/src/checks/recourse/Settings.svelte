@@ -32,6 +32,23 @@
     {#if typeof settings.people === "number"}
       <NumberField label="People" hint="A sample of the refused." min={1} bind:value={settings.people} />
     {/if}
+    {#snippet rare()}
+      <div class="fields">
+        <NumberField
+          label="Answers for each person"
+          hint="Up to three, which use different features."
+          blank="One"
+          min={1}
+          bind:value={() => settings.answers ?? null, (count) => (settings.answers = count ?? undefined)}
+        />
+        <NumberField
+          label="Most features in one change"
+          blank="No limit"
+          min={1}
+          bind:value={() => settings.most_changes ?? null, (count) => (settings.most_changes = count ?? undefined)}
+        />
+      </div>
+    {/snippet}
   </ClassifierFields>
 </div>
 

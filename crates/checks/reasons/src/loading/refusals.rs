@@ -197,6 +197,7 @@ pub(super) fn read(plan: &Plan, own: &MakerPlan, found: &mut Found) -> Result<De
         protected: own.protected.clone(),
         names: own.names.clone(),
         meanings: own.meanings.clone(),
+        ..Rules::default()
     };
     let mut space = Space::new(&table, &read, &rules)?;
     let dictionary = Dictionary::new(reasons(own, &table, &read, &mut found.warnings)?, &space);

@@ -153,7 +153,7 @@ impl Refusal<'_> {
         let (person, price) = (self.person(), |target: &[f64]| space.distance(self.person(), target));
         let answer = match space.features.is_empty() {
             true => Answer::NotFound,
-            false => Problem { space, decision: classifier, person, price: &price, budget: *budget }
+            false => Problem { space, decision: classifier, person, price: &price, is_sum: true, budget: *budget }
                 .run(Search::Cheapest, precedents)?,
         };
         Ok(self.cheapest.get_or_init(|| answer))
