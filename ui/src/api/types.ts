@@ -217,6 +217,16 @@ cheapest: Array<string> | null,
  */
 times_cheapest: number | null, };
 
+export type AdviceView = {
+/**
+ * Its steps name its region.
+ */
+change: TriedChange,
+/**
+ * The share of each number's move that may be left undone, and the chance if a tenth is.
+ */
+spare: number | null, chance_if_short: number | null, };
+
 /**
  * The run that another is compared with.
  */
@@ -1820,6 +1830,11 @@ chance: number | null, traits: Array<Trait>, recourses: Array<RecourseView>, };
 
 export type RecourseChoices = { blank: RecoursePlan, presets: Array<Choice>, costs: Array<Choice>, searches: Array<Choice>, };
 
+/**
+ * A weighted sum of columns, which must lie within these after a change.
+ */
+export type RecourseLimit = { sum: { [key in string]: number }, at_least: number | null, at_most: number | null, };
+
 export type RecoursePlan = { table: string,
 /**
  * Fills in what the plan leaves empty: "adult", "german-credit" or "heloc".
@@ -1866,6 +1881,18 @@ groups: Array<string>, costs: Array<CostModel>, searches: Array<RecourseSearch>,
  */
 budget: number,
 /**
+ * Up to so many pieces of advice, which use different features. One by default.
+ */
+answers?: number,
+/**
+ * The most features that one change may move.
+ */
+most_changes?: number,
+/**
+ * What must hold between columns after a change.
+ */
+limits?: Array<RecourseLimit>,
+/**
  * Who says which change is harder: a language model of the plan, or a file.
  */
 judge: string | null, comparisons: string | null,
@@ -1902,7 +1929,11 @@ export type RecourseView = { search: RecourseSearch, cost_model: CostModel, stat
 /**
  * Why there is none.
  */
-reason: string | null, optimal: boolean, change: TriedChange | null, };
+reason: string | null, optimal: boolean, change: TriedChange | null,
+/**
+ * Where nothing is proved, what a change that wins costs at least.
+ */
+lower_bound: number | null, advice: Array<AdviceView>, };
 
 export type Rejection = {
 /**
@@ -2052,13 +2083,17 @@ export type ServerCost = {
 /**
  * Its name in the plan.
  */
-name: string, host: string,
+name: string,
+/**
+ * Empty for a recommender that runs here, with no server.
+ */
+host: string,
 /**
  * Whether the data stays on this machine. Null if a server there does not say.
  */
 local: boolean | null,
 /**
- * Null where it can't be told beforehand.
+ * Of the recommender, the histories that it scores. Null where it can't be told beforehand.
  */
 calls: number | null, prompt_tokens: number, reply_tokens: number,
 /**

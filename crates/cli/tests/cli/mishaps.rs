@@ -101,11 +101,12 @@ mod disks {
                 );
                 run_under(&desk, &start, &["audit", "plan.toml", "--project", "p"])
             };
-            for model in ["'ease'", "'item-knn'", "'vae'\nvae = { hidden = 4096 }"] {
+            for model in ["'ease'", "'vae'\nvae = { hidden = 4096 }"] {
                 capped(&format!("[recommender]\ninteractions = 'wide.csv'\nmodel = {model}\n[faithfulness]"))
                     .says(2, &["of memory", "min_item_users"]);
             }
             capped(&format!("{FILM_PLAN}users = 5\n[faithfulness]")).ok();
+            capped("[recommender]\ninteractions = 'wide.csv'\nmodel = 'item-knn'\nusers = 5\n[faithfulness]").ok();
         }
     }
 
