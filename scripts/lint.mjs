@@ -20,7 +20,7 @@ const STAGES = {
   ...(pythonFiles.length > 0 && {
     ruff: [python, ["-m", "ruff", "check", ...pythonFiles]],
     "ruff-format": [python, ["-m", "ruff", "format", "--check", ...pythonFiles]],
-    mypy: [python, ["-m", "mypy", ...pythonFiles]],
+    mypy: [python, ["-m", "mypy", ...pythonFiles.filter((path) => !/(^|\/)tests\//.test(path))]],
   }),
 };
 

@@ -2,6 +2,13 @@
 //! attributes. It stands in for the model judges of Cahlik, Mohammadi, Alves, Kordik and Zangerle
 //! (2026), and abstains where they would guess.
 
+use std::{
+    collections::BTreeSet,
+    sync::{Arc, OnceLock},
+};
+
+use whyso_core::{Catalogue, Item, Judge, Judged, Outcome, Quality, Result};
+
 use crate::{
     claim::{Claim, EMPTY},
     quality,
@@ -10,11 +17,6 @@ use crate::{
     vocabulary::{Label, Vocabulary},
     words,
 };
-use std::{
-    collections::BTreeSet,
-    sync::{Arc, OnceLock},
-};
-use whyso_core::{Catalogue, Item, Judge, Judged, Outcome, Quality, Result};
 
 pub struct RulesJudge {
     reader: Reader,

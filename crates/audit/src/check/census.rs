@@ -1,6 +1,7 @@
 //! Whom each check's cases come from, and what is known of them that could divide them into groups.
 
 use std::{collections::HashSet, path::Path};
+
 use whyso_core::{Error, Progress, Result, words::count};
 use whyso_models::Inputs;
 use whyso_project::{GroupsPlan, warn_of_rejections};

@@ -1,7 +1,8 @@
 //! A plan's `[[reasons]]` tables, one for each decision maker.
 
-use serde::{Deserialize, Serialize, de};
 use std::{collections::BTreeMap, path::Path};
+
+use serde::{Deserialize, Serialize, de};
 use ts_rs::TS;
 use whyso_core::Result;
 use whyso_http::is_model_name;

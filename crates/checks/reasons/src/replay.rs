@@ -1,11 +1,12 @@
 //! Opens a stored run's decision makers again, to undo factors in them: for `verify`, and for the case view.
 
-use crate::{loading::Showings, plan::ReasonsPlan};
 use whyso_audit::{Replay, Setting, Work};
 use whyso_core::{Error, Progress, Result};
 use whyso_models::Inputs;
 use whyso_project::{Part, Run, Store, require_unchanged};
 use whyso_reasons::{Decision, ReasonRow, Reasons};
+
+use crate::{loading::Showings, plan::ReasonsPlan};
 
 /// How far an effect may lie from the stored one, beyond a thousandth of it.
 const SLACK: f64 = 1e-5;

@@ -1,15 +1,17 @@
 //! The sample's explanations. All are simulated: the honest ones name the factors that really have the largest effects.
 
-use crate::{
-    loading::{Decisions, ReadMaker, Showings},
-    plan::{MakerPlan, ReasonsPlan},
-};
-use rand::Rng;
 use std::{fmt::Write, sync::Arc};
+
+use rand::Rng;
 use whyso_core::{Item, NoCache, Result, Seed, Silent};
 use whyso_models::Inputs;
 use whyso_project::{CheckPlans, Plan, write_once};
 use whyso_reasons::{Decider, Decision, Recommendations, Recommended};
+
+use crate::{
+    loading::{Decisions, ReadMaker, Showings},
+    plan::{MakerPlan, ReasonsPlan},
+};
 
 const VIEWERS: usize = 120;
 const BORROWERS: usize = 500;

@@ -1,12 +1,8 @@
 //! What a run of the check depends on, what it costs, and how it is assembled.
 
-use crate::{
-    KIND,
-    loading::{Decisions, ReadMaker, Showings},
-    plan::{DecisionKind, MakerPlan},
-};
-use serde_json::json;
 use std::path::Path;
+
+use serde_json::json;
 use whyso_audit::{Census, Context, Costs, Runner, Setting, Work};
 use whyso_core::{Fingerprint, Probe, Result, Seed, words::count};
 use whyso_http::{ModelForm, is_model_name};
@@ -17,6 +13,12 @@ use whyso_reasons::{
     AnswerSource, Asker, Decider, EncoderReader, LlmReader, Maker, Prompts, Reader, Reasons, Recommendations,
 };
 use whyso_text::{Encoder, Text, model_files};
+
+use crate::{
+    KIND,
+    loading::{Decisions, ReadMaker, Showings},
+    plan::{DecisionKind, MakerPlan},
+};
 
 /// Raise this when a change would alter stored results, so that old and new cases are never mixed.
 const REVISION: u32 = 1;

@@ -25,7 +25,10 @@
           <div class="row">
             <h3 class="grow">{cost_model}</h3>
             {#if optimal}
-              <Badge verdict="passed" hint="Before rounding, no change that the plan allows costs less under this cost model.">
+              <Badge
+                verdict="passed"
+                hint="Before rounding, no change that the plan allows costs less under this cost model."
+              >
                 Proved least
               </Badge>
             {:else}

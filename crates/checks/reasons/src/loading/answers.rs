@@ -1,24 +1,24 @@
 //! Reads a language model's prompts, its recorded answers, and its rationales.
 
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
+
+use whyso_core::{
+    Error, Outcome, Result, Seed, plain_value,
+    words::{some_of, suggest},
+};
+use whyso_project::Plan;
+use whyso_reasons::{Counts, PromptCase, RecordedAnswers, Statement, answer_in};
+use whyso_tables::Traits;
+
 use super::{
     Decisions, Found,
     sheet::{Sheet, entries, given, id_in},
     texts::{Template, read_texts},
 };
 use crate::plan::MakerPlan;
-use std::{
-    collections::{HashMap, HashSet},
-    sync::Arc,
-};
-use whyso_core::{
-    Error, Outcome, Result, Seed, plain_value,
-    words::{some_of, suggest},
-};
-use whyso_project::Plan;
-use whyso_reasons::{Counts, PromptCase, Statement, answer_in};
-use whyso_tables::Traits;
-
-pub(crate) type RecordedAnswers = HashMap<(Option<usize>, usize), Vec<Counts>>;
 
 /// More than this are likely to be the same ones in other words.
 const MOST_ANSWERS: usize = 12;

@@ -7,9 +7,8 @@ mod refusals;
 mod sheet;
 mod texts;
 
-use self::{answers::RecordedAnswers, cases::Cases};
-use crate::plan::{DecisionKind, MakerPlan, ReasonsPlan};
 use std::{collections::HashSet, path::Path, sync::Arc};
+
 use whyso_audit::Census;
 use whyso_core::{
     Catalogue, Progress, Result, Seed, Timelines,
@@ -17,7 +16,10 @@ use whyso_core::{
 };
 use whyso_models::Inputs;
 use whyso_project::{InputFile, Plan};
-use whyso_reasons::{Case, PromptCase, Recommended, Refusals};
+use whyso_reasons::{Case, PromptCase, Recommended, RecordedAnswers, Refusals};
+
+use self::cases::Cases;
+use crate::plan::{DecisionKind, MakerPlan, ReasonsPlan};
 
 pub(crate) use self::{sheet::Sheet, texts::read_texts};
 

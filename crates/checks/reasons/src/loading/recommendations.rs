@@ -1,15 +1,11 @@
 //! Reads what users were told about the recommender's items.
 
-use super::{
-    Decisions, Found,
-    sheet::{entries, squeezed},
-};
-use crate::plan::MakerPlan;
 use std::{
     collections::{BTreeMap, HashMap, HashSet},
     path::Path,
     sync::Arc,
 };
+
 use whyso_core::{
     Catalogue, Error, Histories, Item, Outcome, Result, Timelines,
     words::{count, some_of},
@@ -18,6 +14,12 @@ use whyso_models::Inputs;
 use whyso_project::{GroupsPlan, Model, Plan, RecommenderPlan, warn_of_rejections};
 use whyso_reasons::{Recommended, Statement};
 use whyso_tables::{Explanations, Traits, read_explanations, read_interactions_and_replaced, read_items};
+
+use super::{
+    Decisions, Found,
+    sheet::{entries, squeezed},
+};
+use crate::plan::MakerPlan;
 
 /// A log, and for each of its rows what it said.
 fn read_log(

@@ -1,10 +1,12 @@
 //! A table of text whose columns are found by their names.
 
-use crate::plan::MakerPlan;
 use std::{cell::RefCell, collections::HashSet, path::Path};
+
 use whyso_core::{Error, Result, words::some_of};
 use whyso_project::{paths, warn_of_rejections};
 use whyso_tables::{ReadOptions, read_sheet};
+
+use crate::plan::MakerPlan;
 
 pub(crate) struct Sheet {
     pub name: String,

@@ -19,6 +19,9 @@ const FLOOR_ANSWERS: usize = 1000;
 /// How often each answer was given.
 pub type Counts = BTreeMap<String, f64>;
 
+/// By system, if they answered apart, and case. The original's come first, and then each edit's.
+pub type RecordedAnswers = HashMap<(Option<usize>, usize), Vec<Counts>>;
+
 pub struct PromptCase {
     pub text: String,
     pub factors: Vec<Factor>,
@@ -33,8 +36,7 @@ pub struct Edit {
 }
 
 pub enum AnswerSource {
-    /// By system, if they answered apart, and case. The original's come first, and then each edit's.
-    Recorded(Arc<HashMap<(Option<usize>, usize), Vec<Counts>>>),
+    Recorded(Arc<RecordedAnswers>),
     /// It is the first system.
     Live(Asker),
 }

@@ -11,7 +11,7 @@ use whyso_core::{Error, Outcome, Result, Seed};
 
 pub use self::{
     advice::read_advice,
-    answer::{AnswerSource, Counts, Edit, PromptCase, Prompts},
+    answer::{AnswerSource, Counts, Edit, PromptCase, Prompts, RecordedAnswers},
     asking::{Asker, answer_in},
     effects::Effects,
     recommendation::{Recommendations, Recommended},

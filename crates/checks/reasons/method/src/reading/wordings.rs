@@ -139,7 +139,7 @@ impl Wordings {
                 span.len() < 2 && !words[span.start].word.contains(char::is_numeric) && !ends_opener(span)
             };
             if says_more(clause) {
-                clause.found = clause.found.iter().filter(|(span, _)| !is_loose(span)).cloned().collect();
+                clause.found.retain(|(span, _)| !is_loose(span));
             }
         }
         let has_bullets = clauses.iter().any(|clause| clause.is_bullet && !clause.found.is_empty());
