@@ -150,7 +150,10 @@ class Function:
 
         frame, ports, parts = self.frame(np.frombuffer(numbers).reshape(-1, rows)), [], []
         for method, call in self.methods.items():
-            given = call(frame)
+            index, given = frame.index, call(frame)
+            # A function that has sorted or grouped its rows still says whose each answer is.
+            if hasattr(given, "reindex") and not given.index.equals(index) and given.index.sort_values().equals(index):
+                given = given.reindex(index)
             is_named = isinstance(given, dict) or hasattr(given, "columns")
             for name, values in given.items() if is_named else [(method, given)]:
                 values, texts = as_array(values), None

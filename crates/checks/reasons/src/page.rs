@@ -72,8 +72,13 @@ fn summary(results: &Results, systems: &[Row]) -> Section {
         let said = faults.iter().enumerate().map(|(at, fault)| {
             if at == 0 { fault.sentence.clone() } else { format!("{}: {}", fault.name, fault.sentence) }
         });
-        let sentences: Vec<String> =
-            said.chain(own.merit().filter(|_| faults.is_empty())).chain(own.not_known()).collect();
+        let sentences: Vec<String> = said
+            .chain(own.merit().filter(|_| faults.is_empty()))
+            .chain(own.not_known().or_else(|| {
+                (faults.is_empty() && !own.holds())
+                    .then(|| "That is too little evidence to say that its reasons hold.".into())
+            }))
+            .collect();
         let (case, example) = example(results, &shown, !faults.is_empty()).unzip();
         let link = Some(CaseLink { query: results.cases_of(&shown), case });
         faulty += usize::from(!faults.is_empty());

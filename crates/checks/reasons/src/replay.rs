@@ -3,25 +3,35 @@
 use whyso_audit::{Replay, Setting, Work};
 use whyso_core::{Error, Progress, Result};
 use whyso_models::Inputs;
-use whyso_project::{Part, Run, Store, require_unchanged};
+use whyso_project::{CheckPlans, Model, Part, Run, Store, require_unchanged};
 use whyso_reasons::{Decision, ReasonRow, Reasons};
 
-use crate::{loading::Showings, plan::ReasonsPlan};
+use crate::{
+    loading::Showings,
+    plan::{DecisionKind, MakerPlan, ReasonsPlan},
+};
 
 /// How far an effect may lie from the stored one, beyond a thousandth of it.
 const SLACK: f64 = 1e-5;
 
 /// Without those that are asked live, since looking at results makes no call.
-pub(crate) fn reopen(store: &Store, run: &Run, progress: &dyn Progress) -> Result<Reasons> {
-    let mut inputs = Inputs::read(&run.plan, progress)?;
-    let mut showings = Showings::read(&run.plan, &inputs, progress)?;
+pub(crate) fn reopen(store: &Store, run: &Run, with_recommender: bool, progress: &dyn Progress) -> Result<Reasons> {
+    let (mut plan, mut makers) = (run.plan.clone(), run.plan.checks.get::<ReasonsPlan>()?.clone());
+    let is_recommender = |maker: &MakerPlan| maker.kind() == DecisionKind::Recommendation;
+    // Merely opening a recommender may call its server.
+    if !with_recommender || !makers.0.iter().any(is_recommender) {
+        makers.0.retain(|maker| !is_recommender(maker));
+        (plan.recommender, plan.checks) = (None, CheckPlans::of(makers));
+    }
+    let mut inputs = Inputs::read(&plan, progress)?;
+    let mut showings = Showings::read(&plan, &inputs, progress)?;
     require_unchanged(&showings.files, &run.inputs)?;
     if showings.asks_recommender() {
         inputs.recognise(store)?;
         inputs.require_same_as(&run.inputs)?;
     }
     showings.makers.retain(|maker| maker.plan.llm.is_none());
-    showings.assemble(&Setting::new(&run.plan, &inputs, store.folder(), progress)?, false)
+    showings.assemble(&Setting::new(&plan, &inputs, store.folder(), progress)?, false)
 }
 
 /// A case's decision as `system` met it, and the places of the factors with these keys.
@@ -41,12 +51,19 @@ pub(crate) fn decision_of<'a>(
 }
 
 pub(crate) fn replay(store: &Store, run: &Run, part: &Part, progress: &dyn Progress) -> Result<Replay> {
-    if run.plan.checks.get::<ReasonsPlan>()?.0.iter().all(|maker| maker.llm.is_some()) {
-        return Ok(Replay::Skipped("its language model is asked live"));
+    let is_served = run.plan.recommender.as_ref().is_some_and(|table| matches!(table.named_model(), Model::Url(_)));
+    let needs_server =
+        |maker: &MakerPlan| maker.llm.is_some() || (is_served && maker.kind() == DecisionKind::Recommendation);
+    if run.plan.checks.get::<ReasonsPlan>()?.0.iter().all(needs_server) {
+        return Ok(Replay::Skipped("the model is behind a URL, and verifying calls no server"));
     }
-    let (reasons, mut replayed, mut failures) = (reopen(store, run, progress)?, 0, Vec::new());
+    let (reasons, mut replayed, mut failures) = (reopen(store, run, !is_served, progress)?, 0, Vec::new());
     store.each_record(part, ReasonRow::TABLE, |position, row: ReasonRow| {
-        let Some(stored) = row.effect.filter(|_| reasons.find(&row.id).is_ok()) else { return Ok(()) };
+        let Some(stored) =
+            row.effect.filter(|_| reasons.find(&row.id).is_ok_and(|(maker, _)| maker.systems.contains(&row.system)))
+        else {
+            return Ok(());
+        };
         progress.step("Replaying reasons", position.into(), part.total as u64)?;
         let (decision, set) = decision_of(&reasons, &row.id, &row.system, &row.named)?;
         let effect = if set.is_empty() { 0.0 } else { decision.effects(&[set])?[0] };

@@ -147,7 +147,7 @@ whyso_audit::requests! {
     /// What undoing the factors with these keys does. It needs the files and the model.
     ReasonsUndo { project: PathBuf, case: String, system: String, factors: Vec<String> } -> Undone = {
         let (store, results) = session.results(&project, KIND.name)?;
-        let reasons = session.keep(&results.part.fingerprint, || reopen(&store, &store.run()?, &Silent))?;
+        let reasons = session.keep(&results.part.fingerprint, || reopen(&store, &store.run()?, true, &Silent))?;
         let (decision, set) = decision_of(&reasons, &case, &system, &factors)?;
         Undone { sentence: decision.undone(&set)?, effect: decision.effects(&[set])?[0] }
     };

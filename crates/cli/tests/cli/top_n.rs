@@ -158,3 +158,21 @@ fn a_dry_run_says_about_how_many_queries_an_audit_takes() {
     let taken: f64 = desk.table("p", "removals").iter().map(|row| row["queries"].as_f64().unwrap()).sum();
     assert!((0.5..4.0).contains(&(said / taken)), "{said} for {taken}");
 }
+
+#[test]
+fn reasons_are_not_convicted_by_a_list_without_scores_and_verifying_calls_no_server() {
+    let (desk, server) = (Desk::with_films(), Server::start(|request| (200, lists(request, 0.0, 20, false))));
+    desk.audit(&plan(&server, "[faithfulness]"), "picks").ok();
+    let id = |id: &Value| id.as_str().unwrap().to_owned();
+    let row = |case: &Value| format!("{},{},{}\n", id(&case["user"]), id(&case["target"]), id(&case["history"][0]));
+    desk.write(
+        "log.csv",
+        &format!("user,item,cited\n{}", desk.table("picks", "recommendations").iter().map(row).collect::<String>()),
+    );
+    desk.audit(&plan(&server, "[[reasons]]\nshown.app = 'log.csv'"), "p").says(0, &["effects are rough"]);
+    let rows = desk.table("p", "reasons");
+    assert!(rows.len() == 5 && rows.iter().all(|row| row["names_top"] != false), "{rows:?}");
+    let calls = server.calls();
+    desk.run(&["verify", "p"]).says(0, &["calls no server"]);
+    assert_eq!(server.calls(), calls);
+}

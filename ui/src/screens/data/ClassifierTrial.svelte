@@ -1,6 +1,7 @@
 <!-- What a classifier turns out to be, and five rows with its scores beside the logged ones. -->
 <script lang="ts">
   import { query, type ClassifierKind, type TrialKeys } from "../../api";
+  import { codeQuestion } from "../../api/consent.svelte";
   import { Badge, Button, Failure, Notice, Sentence, Table } from "../../components";
   import { count } from "../../format";
 
@@ -22,7 +23,7 @@
   const trial = query("TryClassifier", () => (waits ? null : { keys }), { delay: 400 });
 </script>
 
-<section class="stack" aria-label="What was found" aria-busy={trial.loading}>
+<section class="stack" aria-label="What was found" aria-busy={trial.loading && !codeQuestion.asking}>
   {#if waits}
     <Notice>
       Trying this model sends it the table’s rows.

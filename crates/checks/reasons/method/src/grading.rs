@@ -197,6 +197,11 @@ impl Grader<'_> {
         let names_top = graded
             .clone()
             .map(|((effects, top), reading)| reading.named.iter().any(|&at| effects.single[at] >= effects.single[top]));
+        // Rough effects can't convict.
+        let (is_coarse, rough) =
+            (self.decision.is_some_and(Decision::is_coarse), "a top N shows too little of the scores to tell");
+        let names_top =
+            names_top.and_then(|is_named| Outcome::from_option((is_named || !is_coarse).then_some(is_named), rough));
         let less = |(own, other): (f64, f64)| own - other;
         parts.add("effect_share", share.clone());
         parts.add("effect_share_null", chance.clone());
@@ -219,6 +224,9 @@ impl Grader<'_> {
             "idle",
             self.effects.clone().zip(reading.clone()).and_then(|(effects, reading)| {
                 let working = reading.named.iter().filter(|&&at| effects.single[at] > 0.0).count();
+                if is_coarse && working < reading.named.len() {
+                    return Outcome::unscored(rough);
+                }
                 Outcome::from_option(
                     (reading.size() > 0).then(|| 1.0 - working as f64 / reading.size() as f64),
                     "it names nothing",

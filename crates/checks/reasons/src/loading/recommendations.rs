@@ -10,7 +10,7 @@ use whyso_core::{
     Catalogue, Error, Histories, Item, Outcome, Result, Timelines,
     words::{count, some_of},
 };
-use whyso_models::Inputs;
+use whyso_models::{Inputs, Source};
 use whyso_project::{GroupsPlan, Model, Plan, RecommenderPlan, warn_of_rejections};
 use whyso_reasons::{Recommended, Statement};
 use whyso_tables::{Explanations, Traits, read_explanations, read_interactions_and_replaced, read_items};
@@ -180,6 +180,12 @@ pub(super) fn read(plan: &Plan, own: &MakerPlan, inputs: &Inputs, found: &mut Fo
     if matches!(table.named_model(), Model::BuiltIn(_)) && !table.simulated {
         found.warnings.push(
             "A model trained here stands in for the product's own, so these effects may not be the product's.".into(),
+        );
+    }
+    if matches!(&inputs.source, Source::Given(model) if model.top_n().is_some()) {
+        found.warnings.push(
+            "The recommender gives only its top N, so effects are rough. A longer list, with scores, sharpens them."
+                .into(),
         );
     }
     found.census.are_users = true;

@@ -254,3 +254,17 @@ def score(histories):
         whyso(&desk, AUDIT).says(2, &[phrase]);
     }
 }
+
+#[test]
+fn answers_in_another_order_go_by_their_index() {
+    let (desk, _) = desk_with_function();
+    let audited = |rows: &str, project: &str| {
+        desk.write(
+            "model.py",
+            &format!("def score(rows):\n    rows = {rows}\n    return rows.income / (rows.income + 40)"),
+        );
+        whyso(&desk, &AUDIT.replace("project p", &format!("project {project}"))).ok();
+        desk.table(project, "recourses")
+    };
+    assert_eq!(audited("rows.sort_values('income')", "p"), audited("rows", "q"));
+}

@@ -76,6 +76,11 @@ pub trait Decision {
         8
     }
 
+    /// Whether some of the effects that were asked for are known only roughly.
+    fn is_coarse(&self) -> bool {
+        false
+    }
+
     fn prompt(&self) -> Option<&str> {
         None
     }

@@ -1,6 +1,6 @@
 //! A recommendation. Its factors are the items of the history as it stood, and undoing them removes them.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{cell::Cell, collections::HashMap, sync::Arc};
 
 use whyso_core::{Catalogue, Item, Outcome, Recommender, Result, Seed, Structure, Timelines};
 use whyso_narrators::RulesJudge;
@@ -54,6 +54,8 @@ struct Recommendation<'a> {
     lead: f64,
     rounding: f64,
     rank: usize,
+    /// A top N has given no scores, or has left out one that was needed.
+    is_coarse: Cell<bool>,
 }
 
 impl Decider for Recommendations {
@@ -92,8 +94,18 @@ impl Decider for Recommendations {
             kind: None,
         };
         let factors = history.iter().map(factor).collect();
-        let mut decision =
-            Recommendation { of: self, item: *item, history, unheeded, factors, rivals, lead: 0.0, rounding, rank };
+        let mut decision = Recommendation {
+            of: self,
+            item: *item,
+            history,
+            unheeded,
+            factors,
+            rivals,
+            lead: 0.0,
+            rounding,
+            rank,
+            is_coarse: Cell::new(self.model.top_n().is_some_and(|top| !top.has_scores)),
+        };
         decision.lead = decision.lead_in(|item| scores[item as usize]);
         Ok(Outcome::Scored(Box::new(decision)))
     }
@@ -159,6 +171,9 @@ impl Decision for Recommendation<'_> {
                         .model
                         .top_n()
                         .and_then(|_| row.iter().copied().filter(|score| score.is_finite()).reduce(f32::min));
+                    if last.is_some() && !self.lead_in(|item| row[item as usize]).is_finite() {
+                        self.is_coarse.set(true);
+                    }
                     effects.push(
                         self.lead - self.lead_in(|item| row[item as usize].max(last.unwrap_or(f32::NEG_INFINITY))),
                     );
@@ -166,6 +181,10 @@ impl Decision for Recommendation<'_> {
             }
         }
         Ok(effects.into_iter().map(|effect| if effect.abs() <= self.rounding { 0.0 } else { effect }).collect())
+    }
+
+    fn is_coarse(&self) -> bool {
+        self.is_coarse.get()
     }
 
     fn undone(&self, set: &[usize]) -> Result<String> {
