@@ -28,7 +28,8 @@ def fit(seed: int, folder: Path) -> tuple[str, list[str], set[int]]:
 
     table, keys = prepared.table.copy(), prepared.keys | {"wanted": str(wanted).strip()}
     granted = model.predict(prepared.given) == wanted
-    if hasattr(model, "predict_proba") and random.random() < 0.3:
+    # skl2onnx doubles a discriminant's log-odds, so its file and the library agree only on the label.
+    if hasattr(model, "predict_proba") and random.random() < 0.3 and estimator != "discriminant":
         keys["threshold"] = models.choose(random, [0.3, 0.4, 0.6, 0.7])
         granted = model.predict_proba(prepared.given)[:, model.classes_.tolist().index(wanted)] >= keys["threshold"]
     if random.random() < 0.4:

@@ -161,7 +161,10 @@ impl Binder<'_> {
         let as_dummies = as_dummies.map(|layout| format!(", or {} with dummies of {categories}", layout.names.len()));
         let given = format!("{}{}", all[0].names.len(), as_dummies.unwrap_or_default());
         Error::bad_plan(
-            format!("The model takes {width} columns, but the table gives {given}."),
+            format!(
+                "The model takes {width} columns, but the table gives {given}. Its columns are \"{}\".",
+                all[0].names.iter().take(40).join("\", \"")
+            ),
             "Name the columns that it does not take in `id`, `logged`, `outcome` and `ignore`, or list those that it does in `inputs`, as you must if the table lacks a value that the model has a dummy for.",
         )
     }

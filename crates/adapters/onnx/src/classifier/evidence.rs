@@ -229,7 +229,7 @@ impl<'a> Evidence<'a> {
         let of_blanks = |place: usize| {
             let (expected, sample) = (&self.expectations[place], self.samples[place].as_ref()?);
             (sample.has_blanks && expected.has_no_way_for_blanks && expected.fill.is_none()).then(|| Error::bad_plan(
-                format!("\"{}\" has blanks, and the model's trees were trained on none.", names[place]),
+                format!("\"{}\" has blanks, and the model's trees were trained on none.", self.table.fields[self.slots[place].column].name),
                 "Fill them as in training. If production gives it blanks too, show it by naming its scores in `logged`.",
             ))
         };
