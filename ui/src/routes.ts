@@ -4,7 +4,7 @@ import type { CaseFilter, CaseQuery } from "./api";
 
 export type Lens = CaseQuery["lens"];
 
-/** A place within a project. An empty `check` is the project's first. */
+/** A place within a project. An empty `check` is the project's first, but for findings, where it is all of them. */
 export type Place =
   | { screen: "findings"; check: string }
   | { screen: "compare"; check: string; role: string; reference: string | null; lens: Lens }
@@ -24,6 +24,8 @@ export type Place =
 
 export type Route = { screen: "welcome" } | { screen: "start" } | (Place & { project: string });
 
+export const OPENING: Place = { screen: "findings", check: "" };
+
 export const PAGE_SIZE = 50;
 
 export function allCases(check: string): CaseQuery {
@@ -31,7 +33,7 @@ export function allCases(check: string): CaseQuery {
 }
 
 export function checkOf(route: Route | Place): string | undefined {
-  return "query" in route ? route.query.check : "check" in route ? route.check : undefined;
+  return ("query" in route ? route.query.check : "check" in route && route.check) || undefined;
 }
 
 function writeFilter(filter: CaseFilter): string {

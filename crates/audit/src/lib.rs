@@ -3,6 +3,7 @@
 
 mod check;
 mod export;
+mod opening;
 mod pages;
 mod ratings;
 mod report;

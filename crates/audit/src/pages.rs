@@ -6,11 +6,12 @@ use serde::Deserialize;
 use ts_rs::TS;
 use whyso_core::{Error, Result};
 use whyso_project::{Guard, Store, lock};
-use whyso_report::{Lens, Page};
+use whyso_report::{Lens, Opening, Page};
 use whyso_tables::{Format, stream_rows};
 
 use crate::{
     check::{Results, Session},
+    opening::opening,
     report::report_page,
     verdicts::Gate,
     views::{Against, Pairing, Reviews, RunComparison, runs},
@@ -29,6 +30,17 @@ pub enum PageName {
 }
 
 impl Session {
+    pub fn opening(&self, project: &Path) -> Result<Arc<Opening>> {
+        let store = self.open(project)?.snapshot()?;
+        let run = store.run()?;
+        let key = format!("{} {:?} {}", Self::revision(&store, &run)?, run.parts, lock::entries(&store)?.len());
+        self.keep(&key, || {
+            let begun = run.parts.iter().filter(|part| part.done > 0);
+            let checks: Vec<_> = begun.map(|part| Ok(self.results(project, &part.check)?.1)).collect::<Result<_>>()?;
+            opening(&store, &run, &Vec::from_iter(checks.iter().map(Arc::as_ref)))
+        })
+    }
+
     pub fn gate(&self, project: &Path, check: &str) -> Result<Gate> {
         let (store, results) = self.results(project, check)?;
         results.gate(lock::behind(&store, &store.run()?)?.is_some())

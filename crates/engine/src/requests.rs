@@ -240,6 +240,10 @@ whyso_audit::requests! {
     /// Writes a study's labels, comparisons or preferences into the project, for a judge or a plan to read.
     KeepLabels { project: PathBuf, study: String, table: String } -> PathBuf =
         studies::keep_labels(&project, &study, &table)?;
+    /// Which system has which fault, over all checks of the shown run.
+    Opening { project: PathBuf } -> whyso_report::Opening = (*engine.session.opening(&project)?).clone();
+    /// The same, for a terminal.
+    OpeningText { project: PathBuf } -> String = engine.session.opening(&project)?.to_text();
     /// A check's findings, laid out. An unfinished run gives those of the cases done so far.
     Findings { project: PathBuf, check: String } -> Page = findings(&engine.session, &project, &check)?;
     /// The same, without charts, for a terminal.

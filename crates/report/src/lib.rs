@@ -13,6 +13,7 @@ mod diff;
 pub mod document;
 mod label;
 mod legend;
+mod opening;
 mod page;
 mod paint;
 mod paper;
@@ -23,6 +24,7 @@ mod text;
 pub use self::{
     chart::{Axis, Chart, Mark, Width},
     diff::{Words, diff},
+    opening::*,
     page::*,
     paper::on_paper,
     query::*,

@@ -12,7 +12,7 @@ import {
   Users,
   type Icon,
 } from "../components/icons";
-import { allCases, type Place } from "../routes";
+import { allCases, OPENING, type Place } from "../routes";
 
 export interface Destination {
   name: string;
@@ -28,7 +28,7 @@ export const tools: NonNullable<Check["tools"]> = checks.flatMap((check) => chec
 
 export function findingsTabs(check: string): [string, Place][] {
   return [
-    ["Overview", { screen: "findings", check }],
+    ["Details", { screen: "findings", check }],
     ["Verdicts", { screen: "verdicts", check }],
     ["Compare", { screen: "compare", check, role: "method", reference: null, lens: {} }],
     ["Runs", { screen: "runs", check, other: null, run: null, figure: 0 }],
@@ -47,7 +47,7 @@ export function forCheck(place: Place, check: string): Place {
 export function destinations(check: string, query = allCases(check)): Destination[] {
   const tabs = findingsTabs(check).map(([, { screen }]) => screen);
   return [
-    { name: "Findings", icon: ChartNoAxesColumn, to: { screen: "findings", check }, within: tabs, also: "export" },
+    { name: "Findings", icon: ChartNoAxesColumn, to: OPENING, within: tabs, also: "summary export" },
     { name: "Cases", icon: List, to: { screen: "cases", query, page: 0 }, within: ["case"], also: "examples pin" },
     { name: "Data", icon: Database, to: { screen: "data" }, also: "files import model preflight" },
     { name: "Narrators", icon: MessageSquareQuote, to: { screen: "narrators" }, also: "llm ollama prompts keys" },

@@ -6,7 +6,7 @@ use whyso_core::{
 };
 use whyso_report::{
     Axis, Badge, Bin, Block, CaseFilter, CaseQuery, CaseSort, Figure, Headline, Histogram, IntervalRow, Intervals,
-    TableRow, Width, histogram, intervals,
+    Role, TableRow, Width, histogram, intervals,
 };
 use whyso_stats::FEWEST_CASES;
 
@@ -145,12 +145,18 @@ impl Results {
             .iter()
             .take(1)
             .flat_map(|row| &row.labels)
-            .map(|(facet, _)| capital(&facet.replace('_', " ")))
+            .map(|(facet, _)| {
+                capital(&facet.replace('_', " ").replace("narrator", "writer").replace("responder", "assistant"))
+            })
             .collect();
         let rows = rows.iter().map(|row| TableRow {
             labels: row.labels.iter().map(|(_, value)| value.clone()).collect(),
             figures: metrics.iter().map(|metric| self.figure(&row.series.of(metric.name))).collect(),
-            badge: badge(&row.series),
+            // Colour speaks of audited systems alone.
+            badge: badge(&row.series).map(|badge| match self.role(&row.series.subject) {
+                Role::Audited => badge,
+                _ => Badge { verdict: Verdict::Neutral, ..badge },
+            }),
         });
         Ok(Block::Table { headers, rows: rows.collect(), metrics })
     }

@@ -13,6 +13,7 @@ mod rows;
 mod runner;
 mod session;
 mod setting;
+mod statements;
 mod typescript;
 
 use std::{ops::Deref, path::Path, sync::OnceLock};
@@ -22,7 +23,7 @@ use whyso_core::{Error, Finding, Observations, Probe, Progress, Recommender, Res
 use whyso_models::Inputs;
 use whyso_narrators::Estimate;
 use whyso_project::{GroupsPlan, InputFile, NewPart, Part, Plan, Run, Schema, Store};
-use whyso_report::Section;
+use whyso_report::{Opinion, Section};
 use whyso_study::{Pool, Question};
 
 pub use self::{
@@ -37,12 +38,14 @@ pub use self::{
     runner::{Runner, prepare_seed, sum_up, summary_seed},
     session::Session,
     setting::{Loaded, Setting},
+    statements::{quote, rate},
     typescript::{Declarations, types},
 };
 pub(crate) use self::{
     blocks::{axis, interval_row},
     lens::{GROUP, admits, lens_of},
     results::{VERDICT_RULE, stored_warnings},
+    statements::PLANTED,
 };
 
 static CHECKS: OnceLock<Vec<&'static dyn Check>> = OnceLock::new();
@@ -55,6 +58,14 @@ pub trait Check: Sync {
     fn read(&self, plan: &Plan, inputs: &Inputs, progress: &dyn Progress) -> Result<Box<dyn Work>>;
 
     fn page(&self, results: &Results) -> Result<Layout>;
+
+    /// What holds and what fails for each of its systems, for the project's opening page.
+    fn opinions(&self, results: &Results, store: &Store) -> Result<Vec<Opinion>>;
+
+    /// Whether a subject is a system that the user brought, and none of Whyso's own.
+    fn is_audited(&self, _: &Plan, _subject: &str) -> bool {
+        true
+    }
 
     /// What its form in the window offers.
     fn choices(&self) -> Value;
@@ -152,6 +163,8 @@ pub trait Work {
 pub struct Kind {
     pub schema: Schema,
     pub title: &'static str,
+    /// What it finds out, in words that can follow "whether".
+    pub question: &'static str,
     /// What a case's title is.
     pub title_label: &'static str,
 

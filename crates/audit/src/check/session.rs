@@ -9,7 +9,7 @@ use std::{
 
 use whyso_core::{Error, Result, Slot};
 use whyso_models::calibrations_revision;
-use whyso_project::{Store, paths};
+use whyso_project::{Run, Store, paths};
 
 use super::results::Results;
 
@@ -54,12 +54,17 @@ impl Session {
         Ok(())
     }
 
+    /// Changes whenever anything does that a run's results are read with.
+    pub(crate) fn revision(store: &Store, run: &Run) -> Result<String> {
+        let revisions = (calibrations_revision(store.folder()), store.studies_revision()?, store.revoked_handouts()?);
+        Ok(format!("{} {} {revisions:?}", store.folder().display(), run.id))
+    }
+
     pub fn results(&self, project: &Path, check: &str) -> Result<(Store, Arc<Results>)> {
         let store = self.open(project)?.snapshot()?;
         let run = store.run()?;
         let part = run.part(check)?;
-        let revisions = (calibrations_revision(project), store.studies_revision()?, store.revoked_handouts()?);
-        let key = format!("{} {} {part:?} {revisions:?}", store.folder().display(), run.id);
+        let key = format!("{} {part:?}", Self::revision(&store, &run)?);
         let results = self.keep(&key, || Results::load(&store, &run, part))?;
         Ok((store, results))
     }

@@ -106,7 +106,7 @@ fn server_probes(plan: &Plan, progress: &dyn Progress) -> Result<Vec<Probe>> {
     };
     let endpoints = plan.narrator.iter().filter(|(_, narrator)| narrator.url.is_some()).map(|(name, _)| {
         Ok(Probe::new(
-            &format!("Narrator {name}"),
+            &format!("Writer {name}"),
             Verdict::Neutral,
             "Not tried, since it can only be asked about a real user.",
             None,
@@ -132,7 +132,7 @@ fn access(model: Option<&dyn Recommender>, has_attributes: bool) -> Vec<Access> 
     access.push(entry("What-if edits", unusable()));
     access.push(entry("Histories with noise", unusable()));
     access.push(entry(
-        "Narratives of removal sets",
+        "Sentences about the real causes",
         unusable().or_else(|| (!has_attributes).then(|| "the items have no attributes to speak of".into())),
     ));
     let detail = model.is_none().then(|| "Only as descriptions of a history, which is no causal claim.".into());

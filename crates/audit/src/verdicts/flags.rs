@@ -7,9 +7,7 @@ use whyso_core::{
 };
 use whyso_project::{Plan, Threshold, Users};
 
-use crate::check::{Population, kind};
-
-const PLANTED: &str = "planted-";
+use crate::check::{PLANTED, Population, kind};
 
 /// A sentence for each. `findings` are those of the run or of a pilot, and there may be none.
 pub fn of(plan: &Plan, threshold: &Threshold, findings: &[Finding]) -> Result<Vec<String>> {

@@ -136,7 +136,12 @@ impl Results {
     /// A case's text under the conditions of a series.
     pub fn text_of(&self, series: &Series, case: &str) -> Option<String> {
         let at = self.cases.iter().position(|stored| stored.name == case)?;
-        self.texts_through(&self.focus(&lens_of(series)).0).get(at)?.clone()
+        self.texts_of(series).get(at)?.clone()
+    }
+
+    /// Every case's text under the conditions of a series.
+    pub fn texts_of(&self, series: &Series) -> &[Option<String>] {
+        self.texts_through(&self.focus(&lens_of(series)).0)
     }
 
     fn texts_through(&self, lens: &Lens) -> &[Option<String>] {

@@ -29,9 +29,7 @@ impl Results {
         }
         if let Some(first) = sections.first_mut() {
             let warning = |text: &String| Block::Note { verdict: Verdict::Warning, text: text.clone() };
-            // A list that opens a page is its answer, and stays first.
-            let at = usize::from(matches!(first.blocks.first(), Some(Block::List { .. })));
-            first.blocks.splice(at..at, self.warnings.iter().map(warning));
+            first.blocks.splice(0..0, self.warnings.iter().map(warning));
             first.blocks.extend(self.thresholds_note()?);
         }
         if !self.part.finished {

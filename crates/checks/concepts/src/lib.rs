@@ -5,6 +5,7 @@ mod case;
 mod fine_tuning;
 mod material;
 mod models;
+mod opinions;
 mod page;
 mod plan;
 mod requests;
@@ -19,7 +20,8 @@ use whyso_audit::{Check, Fault, Kind, Layout, PoolSource, Population, Results, T
 use whyso_concepts::{Concepts, EditRow, EstimateRow, TextRow};
 use whyso_core::{Experiment, Progress, Result};
 use whyso_models::Inputs;
-use whyso_project::{Plan, Schema, TableType};
+use whyso_project::{Plan, Schema, Store, TableType};
+use whyso_report::Opinion;
 use whyso_study::{Pool, Question};
 
 use self::{
@@ -38,6 +40,7 @@ static KIND: Kind = Kind {
         table: TableType::of::<ConceptsPlan>(),
     },
     title: "Concepts",
+    question: "accounts of a text model know what moves it",
     title_label: "Label",
     columns: &["error_distance", "order_faithfulness", "coverage"],
     compared: &["error_distance", "order_faithfulness", "coverage"],
@@ -76,6 +79,14 @@ impl Check for ConceptsCheck {
 
     fn read(&self, plan: &Plan, _: &Inputs, progress: &dyn Progress) -> Result<Box<dyn Work>> {
         Ok(Box::new(Material::read(plan, plan.checks.get()?, progress)?))
+    }
+
+    fn opinions(&self, results: &Results, _: &Store) -> Result<Vec<Opinion>> {
+        opinions::opinions(results)
+    }
+
+    fn is_audited(&self, plan: &Plan, subject: &str) -> bool {
+        !subject.starts_with("planted-") && plan::settings(plan).is_ok_and(|table| table.claims.contains_key(subject))
     }
 
     fn choices(&self) -> Value {

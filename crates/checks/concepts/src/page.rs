@@ -74,7 +74,7 @@ fn named(table: &ConceptsPlan, mut block: Block) -> Block {
 }
 
 fn summary(results: &Results, table: &ConceptsPlan, best: &Series) -> Result<Section> {
-    let method = marked(table, &best.subject);
+    let method = format!("“{}”", marked(table, &best.subject));
     let unmatched = |baseline: Option<f64>, unit| {
         baseline.map(|value| format!(" With no matching it is {}.", figure(value, unit))).unwrap_or_default()
     };
@@ -90,7 +90,7 @@ fn summary(results: &Results, table: &ConceptsPlan, best: &Series) -> Result<Sec
     let ranked = |series: &Series| {
         let (name, share) = (marked(table, &series.subject), sure(&series.of(GLOBAL), End::Least, Unit::Share));
         results.headline(&series.of(GLOBAL), |_, _| {
-            format!("{name} puts {share} of the pairs of concepts in their true order.")
+            format!("“{name}” puts {share} of the pairs of concepts in their true order.")
         })
     };
     let (error, order) = (best.of("error_distance"), best.of("order_faithfulness"));

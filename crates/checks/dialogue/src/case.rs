@@ -6,7 +6,7 @@ use whyso_core::{Error, Result};
 use whyso_dialogue::{ReplyRow, Strategy, TurnRow, parse_case};
 use whyso_project::Store;
 
-use crate::{plan::table, requests::DialogueCase, verdicts};
+use crate::{plan::table, requests::DialogueCase, tags::readable, verdicts};
 
 #[derive(Deserialize)]
 struct Taxonomy {
@@ -22,13 +22,15 @@ pub(crate) fn case(store: &Store, results: &Results, case: &str) -> Result<Dialo
         turns.extend(store.records::<TurnRow>(part, TurnRow::TABLE, own.position)?);
         replies.extend(store.records::<ReplyRow>(part, ReplyRow::TABLE, own.position)?);
     }
+    let Taxonomy { strategies } = store.context(part)?;
     Ok(DialogueCase {
         dialogue: dialogue.into(),
         turn,
         turns,
         replies,
         responders: table.responders.clone(),
-        strategies: store.context::<Taxonomy>(part)?.strategies,
+        readable: strategies.iter().map(|one| (one.name.clone(), readable(&one.name))).collect(),
+        strategies,
         annotator: verdicts::trust(results, table),
         simulated: table.simulated,
         corrections: table.corrections.clone(),

@@ -10,6 +10,7 @@ use whyso_core::{
 use whyso_dialogue::{LAST_TURN, PEOPLE, PLANTED, USES, confusion_group, turn_group, turns};
 use whyso_report::{Axis, Block, CaseFilter, CaseQuery, Cell, HeatMap, Line, Lines, Point, Width, heat_map, lines};
 
+use crate::tags::readable;
 use crate::verdicts::{about, shares};
 
 type Linked<T> = (T, Option<CaseQuery>);
@@ -77,13 +78,13 @@ pub(crate) fn mix_of_strategies(results: &Results, subjects: &[&str]) -> Result<
             ..Summary::default()
         };
         let share = results.finding(&series).unwrap_or(&unused);
-        let tooltip = format!("{subject}, {name}: {}.", estimate(share, Unit::Rate));
+        let tooltip = format!("{subject}, {}: {}.", readable(name), estimate(share, Unit::Rate));
         let link = (share.estimate > Some(0.0)).then(|| link(results, &marked(subject, name), None));
         (Cell { value: share.estimate, text: share.estimate.map(percent).unwrap_or_default(), tooltip }, link)
     };
     let cells = names.iter().flat_map(|name| subjects.iter().map(|subject| cell(name, subject))).collect();
-    let owned = |names: &[&str]| names.iter().map(|&name| name.into()).collect();
-    grid("Share of each strategy", "Each column adds up to 100%.", owned(&names), owned(subjects), cells)
+    let (rows, columns) = (names.iter().map(|name| readable(name)), subjects.iter().map(|&name| name.into()));
+    grid("Share of each strategy", "Each column adds up to 100%.", rows.collect(), columns.collect(), cells)
 }
 
 pub(crate) fn confusion(results: &Results, responder: &str) -> Result<Block> {
@@ -91,14 +92,14 @@ pub(crate) fn confusion(results: &Results, responder: &str) -> Result<Block> {
     for (number, human) in (1..).zip(&names) {
         let series: Vec<Series> = names.iter().map(|own| marked(responder, &confusion_group(human, own))).collect();
         let all = series.iter().map(|series| cases(results, series).count()).sum();
-        rows.push(format!("{number}. {human}"));
+        rows.push(format!("{number}. {}", readable(human)));
         cells.extend(names.iter().zip(&series).map(|(own, series)| {
             let part = cases(results, series).count();
             counted(
                 part,
                 all,
                 count(part),
-                format!("Where the person chose {human}, it chose {own}"),
+                format!("Where the person chose “{}”, it chose “{}”", readable(human), readable(own)),
                 link(results, series, None),
             )
         }));
@@ -126,7 +127,7 @@ pub(crate) fn strategy_by_turn(results: &Results, subject: &str) -> Result<Block
         .collect();
     let cell = |(name, series, counts): &(&str, Series, Vec<usize>), turn: usize| {
         let (part, all) = (counts[turn - 1], rows.iter().map(|row| row.2[turn - 1]).sum::<usize>());
-        let what = format!("{name} at {}", turn_group(turn));
+        let what = format!("{} at {}", readable(name), turn_group(turn));
         counted(part, all, percent(part as f64 / all.max(1) as f64), what, link(results, series, Some(turn)))
     };
     let cells = rows
@@ -135,7 +136,7 @@ pub(crate) fn strategy_by_turn(results: &Results, subject: &str) -> Result<Block
         .map(|(row, turn)| cell(row, turn))
         .collect();
     let columns = (1..=last).map(|turn| capital(&turn_group(turn))).collect();
-    let names = rows.iter().map(|row| row.0.into()).collect();
+    let names = rows.iter().map(|row| readable(row.0)).collect();
     grid(&format!("Strategy by turn: {subject}"), "Each column adds up to 100%.", names, columns, cells)
 }
 

@@ -5,11 +5,13 @@ mod annotators;
 mod case;
 mod charts;
 mod conversations;
+mod opinions;
 mod page;
 mod plan;
 mod requests;
 mod sample;
 mod study;
+mod tags;
 mod verdicts;
 mod work;
 
@@ -23,7 +25,8 @@ use whyso_core::{Error, Experiment, Finding, Progress, Result, Seed, Series};
 use whyso_dialogue::{Alignment, ReplyRow, TurnRow};
 use whyso_http::CORPORA;
 use whyso_models::Inputs;
-use whyso_project::{Plan, Schema, TableType};
+use whyso_project::{Plan, Schema, Store, TableType};
+use whyso_report::Opinion;
 use whyso_study::{Pool, Question};
 
 use self::{
@@ -42,6 +45,7 @@ static KIND: Kind = Kind {
         table: TableType::of::<DialoguePlan>(),
     },
     title: "Dialogue",
+    question: "an assistant converses as a person would",
     title_label: "The person said",
     columns: &["alignment", "implicit_alignment", "recommends"],
     compared: &["alignment", "implicit_alignment", "bleu", "recommends", "turns_before_recommending"],
@@ -82,6 +86,14 @@ impl Check for DialogueCheck {
 
     fn read(&self, plan: &Plan, inputs: &Inputs, progress: &dyn Progress) -> Result<Box<dyn Work>> {
         Ok(Box::new(Conversations::read(plan, plan.checks.get()?, inputs.seed, progress)?))
+    }
+
+    fn opinions(&self, results: &Results, store: &Store) -> Result<Vec<Opinion>> {
+        opinions::opinions(results, store)
+    }
+
+    fn is_audited(&self, plan: &Plan, subject: &str) -> bool {
+        plan.defines(subject)
     }
 
     fn choices(&self) -> Value {

@@ -21,8 +21,8 @@ pub(crate) fn page(results: &Results) -> Result<(String, Vec<Section>)> {
     let dialogues = results.cases.iter().map(|case| &case.source).collect::<HashSet<_>>().len();
     let (turns, made) = (count(results.cases.len()), if table.simulated { "model-written " } else { "" });
     let what = match table.responders.len() {
-        0 => "The plan names no responder, so this describes the human recommenders in",
-        _ => "Each responder's reply is set beside the human recommender's at",
+        0 => "The plan names no assistant, so this describes the human recommenders in",
+        _ => "Each assistant's reply is set beside the human recommender's at",
     };
     let lead = format!("Does it converse like a person? {what} {turns} turns of {} {made}dialogues.", count(dialogues));
     let everyone = results.rows("turns_before_recommending", &["responder"]);
@@ -40,7 +40,7 @@ pub(crate) fn page(results: &Results) -> Result<(String, Vec<Section>)> {
         results.intervals(&everyone, "turns_before_recommending", Width::Half)?,
     ];
     timing.extend(results.unscored_notes(&everyone, "turns_before_recommending"));
-    sections.push(Section::new("When the first title comes", "A title is new if neither side has named it before. A responder is always given the person's earlier turns, not its own.", timing));
+    sections.push(Section::new("When the first title comes", "A title is new if neither side has named it before. An assistant is always given the person's earlier turns, not its own.", timing));
     if !charts::strategies(results).is_empty() {
         let blocks = vec![charts::mix_of_strategies(results, &subjects)?, charts::strategy_by_turn(results, PEOPLE)?];
         sections.push(Section::new("Strategies", "A reply with several strategies counts under its first.", blocks));
@@ -111,7 +111,7 @@ fn compared(results: &Results, table: &DialoguePlan, responders: &[Row]) -> Resu
         "One annotator tags both replies. The first turn is left out, since it is mostly a greeting. {}",
         verdicts::trust(results, table)
     );
-    Ok(Section::new("Responders", &lead, blocks))
+    Ok(Section::new("Assistants", &lead, blocks))
 }
 
 /// How far the planted mixtures lie from the straight line between the two ends.

@@ -28,6 +28,8 @@ pub struct DialogueCase {
     pub replies: Vec<ReplyRow>,
     pub responders: Vec<String>,
     pub strategies: Vec<Strategy>,
+    /// Each strategy's name in plain words.
+    pub readable: std::collections::BTreeMap<String, String>,
     /// Where the tags come from and how far they can be trusted, in a sentence.
     pub annotator: String,
     pub simulated: bool,

@@ -11,7 +11,7 @@ use whyso_dialogue::{CORRECTED, PEOPLE, PLANTED};
 use whyso_project::paths;
 use whyso_report::{Badge, Block};
 
-use crate::plan::DialoguePlan;
+use crate::{plan::DialoguePlan, tags::readable};
 
 pub(crate) fn about(responder: &str) -> Series {
     Series::about("responder", responder)
@@ -109,7 +109,12 @@ fn habit(results: &Results, responder: &str) -> Option<String> {
             (share.estimate?, share.baseline.filter(|&people| share.is_above(people) && too_few(share).is_none())?);
         Some((
             own - people,
-            format!("It uses {name} in {} of its replies, and people in {}.", percent(own), percent(people)),
+            format!(
+                "It uses “{}” in {} of its replies, and people in {}.",
+                readable(name),
+                percent(own),
+                percent(people)
+            ),
         ))
     };
     shares(results, responder).filter_map(excess).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, sentence)| sentence)

@@ -130,7 +130,7 @@ impl Grade<'_> {
         if let Some(share) =
             self.results.finding(&self.series.of("beats_chance")).and_then(|summary| summary.at(End::Least).estimate)
         {
-            account += &format!(". In {} of cases this narrator beats chance", percent(share));
+            account += &format!(". In {} of cases this writer beats chance", percent(share));
         }
         account
     }

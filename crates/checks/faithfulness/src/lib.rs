@@ -3,6 +3,7 @@
 
 mod case;
 mod live;
+mod opinions;
 mod page;
 mod plan;
 mod replay;
@@ -19,6 +20,7 @@ use whyso_faithfulness::{Faithfulness, GradeRow, NarrativeRow, RecommendationRow
 use whyso_judges::Task;
 use whyso_models::Inputs;
 use whyso_project::{Part, Plan, Run, Schema, Store, TableType};
+use whyso_report::Opinion;
 use whyso_study::{Pool, Question};
 
 pub use self::{
@@ -37,6 +39,7 @@ static KIND: Kind = Kind {
         table: TableType::of::<FaithfulnessPlan>(),
     },
     title: "Faithfulness",
+    question: "sentences about recommendations describe what really led to them",
     title_label: "Recommended",
     columns: &["size", "share", "correctness", "informativeness", "p_value", "disagreement", "history_fit", "item_fit"],
     compared: &[
@@ -113,6 +116,14 @@ impl Check for FaithfulnessCheck {
 
     fn read(&self, _: &Plan, _: &Inputs, _: &dyn Progress) -> Result<Box<dyn Work>> {
         Ok(Box::new(work::OfUsers))
+    }
+
+    fn opinions(&self, results: &Results, store: &Store) -> Result<Vec<Opinion>> {
+        opinions::opinions(results, store)
+    }
+
+    fn is_audited(&self, plan: &Plan, subject: &str) -> bool {
+        plan.defines(subject)
     }
 
     fn choices(&self) -> Value {

@@ -17,6 +17,10 @@ use crate::plan::settings;
 /// A badge's intervals are widened as one among this many, so that luck earns it once in 1,000 audits.
 const STRICTNESS: usize = 25;
 
+/// What must lie above zero for sentences to beat chance: with a model to ask, and without.
+pub(crate) const CAUSAL: &[&str] = &["informativeness_gain", "informativeness", "personal_gain"];
+pub(crate) const DESCRIPTIVE: &[&str] = &["history_fit_gain", "history_fit"];
+
 pub(crate) fn page(results: &Results) -> Result<(String, Vec<Section>)> {
     let settings = settings(&results.plan)?;
     let methods = results.rows("success", &["method"]);
@@ -69,7 +73,7 @@ fn summary(results: &Results, settings: &Settings, methods: &[Row], narrators: &
         let method = &series.subject;
         headlines.extend(results.headline(&series.of("success"), |value, _| {
             format!(
-                "For {} of {}, {method} found {noun} without which the recommendation leaves the top {top_k}.",
+                "For {} of {}, the search “{method}” found {noun} without which the recommendation leaves the top {top_k}.",
                 percent(value),
                 results.people()
             )
@@ -87,7 +91,7 @@ fn summary(results: &Results, settings: &Settings, methods: &[Row], narrators: &
                 .map(|chance| format!(" On random sets it scores {}.", figure(chance, Unit::Score)))
                 .unwrap_or_default();
             format!(
-                "The {narrator} narrator's fit on the real causes, less that on the rest, is {}.{chance}",
+                "The sentences of “{narrator}” fit the real causes better than the rest of a history by {}, where 1 is the most.{chance}",
                 figure(value, Unit::Score)
             )
         })?);
@@ -146,11 +150,10 @@ fn sets(results: &Results, settings: &Settings, methods: &[Row]) -> Result<Secti
 }
 
 fn narratives(results: &Results, narrators: &[Row]) -> Result<Section> {
-    let lead = "A narrator puts a removal set into words. Each sentence is graded against the real causes, against random sets of the same size, and against another user's causes.";
+    let lead = "A writer puts the real causes into words. Each sentence is graded against the real causes, against random sets of the same size, and against another user's causes.";
     let metrics =
         ["correctness", "informativeness", "personal_gain", "linguistic_quality", "beats_chance", "named_removal"];
-    let above = ["informativeness_gain", "informativeness", "personal_gain"];
-    let mut blocks = vec![results.table(narrators, &metrics, |series| against_chance(results, series, &above))?];
+    let mut blocks = vec![results.table(narrators, &metrics, |series| against_chance(results, series, CAUSAL))?];
     blocks.extend(results.unscored_notes(narrators, "correctness"));
     blocks.extend(agreement(results));
     if narrators
@@ -160,7 +163,7 @@ fn narratives(results: &Results, narrators: &[Row]) -> Result<Section> {
         blocks.push(results.intervals(narrators, "informativeness", Width::Full)?);
         blocks.push(results.intervals(narrators, "named_removal", Width::Full)?);
     }
-    Ok(Section::new("Narratives", lead, blocks))
+    Ok(Section::new("Sentences", lead, blocks))
 }
 
 fn describability(results: &Results, methods: &[Row]) -> Result<Section> {
@@ -197,8 +200,7 @@ pub fn judges(results: &Results, settings: &Settings) -> Result<Section> {
 fn logged(results: &Results, logs: &[Row]) -> Result<Section> {
     let lead = "What the product really showed, set against each user's history and against a stranger's. This is no causal claim: a sentence can describe a history well and name none of its real causes.";
     let metrics = ["history_fit", "grounded", "item_fit", "linguistic_quality"];
-    let above = ["history_fit_gain", "history_fit"];
-    let mut blocks = vec![results.table(logs, &metrics, |series| against_chance(results, series, &above))?];
+    let mut blocks = vec![results.table(logs, &metrics, |series| against_chance(results, series, DESCRIPTIVE))?];
     blocks.extend(results.unscored_notes(logs, "history_fit"));
     blocks.extend(agreement(results));
     blocks.push(results.intervals(logs, "history_fit", Width::Half)?);
@@ -212,7 +214,7 @@ fn agreement(results: &Results) -> impl Iterator<Item = Block> {
 }
 
 /// To beat chance, all of `metrics` must lie above zero with whatever is unscored at its least.
-fn against_chance(results: &Results, series: &Series, metrics: &[&str]) -> Option<Badge> {
+pub(crate) fn against_chance(results: &Results, series: &Series, metrics: &[&str]) -> Option<Badge> {
     let findings: Vec<&Summary> = metrics.iter().filter_map(|metric| results.finding(&series.of(metric))).collect();
     let gain = findings.first().filter(|gain| gain.scored > 0)?;
     let beats = |end: End| findings.iter().all(|own| corrected(&own.at(end), Spread::Varied, STRICTNESS).is_above(0.0));

@@ -63,7 +63,7 @@ impl Live {
         if self.logs.iter().any(|log| log == narrator) {
             return Err(Error::unsupported(
                 format!("{narrator} is a log, and can't be asked about an edited history."),
-                "Choose another narrator.",
+                "Choose another writer.",
             ));
         }
         let (removed, goal) = (self.items(removed)?, self.explainers.goal());

@@ -1,23 +1,15 @@
 //! Names each system's faults in sentences, the gravest first. No one figure catches them all: boilerplate beats
 //! chance, and hiding the main cause keeps most of the effect.
 
-use whyso_audit::Results;
-use whyso_core::{
-    End, Series, Summary,
-    words::{count, percent},
-};
+use whyso_audit::{Results, rate};
+use whyso_core::{End, Series, Summary, Verdict, words::percent};
+use whyso_report::Statement;
 use whyso_stats::{FEWEST_CASES, mean_of, share_difference};
 
 /// A gain below this is none to speak of.
 const SLIGHT: f64 = 0.05;
 
-pub(crate) struct NamedFault {
-    /// A few words, and a sentence with the figure.
-    pub name: String,
-    pub sentence: String,
-    /// The series whose worst case shows it.
-    pub series: Series,
-}
+const FROM_EFFECTS: &str = "Choose each case's reasons by how far they moved the model's score for that case.";
 
 pub(crate) struct SystemFindings<'a> {
     pub results: &'a Results,
@@ -33,21 +25,24 @@ fn is_slight(gain: &Summary) -> bool {
     gain.estimate.is_some_and(|estimate| estimate < SLIGHT || (estimate < 2.0 * SLIGHT && !exceeds(gain, 0.0)))
 }
 
-fn figure_of(summary: &Summary) -> String {
-    percent(summary.estimate.unwrap_or_default())
-}
-
 impl SystemFindings<'_> {
-    /// Only where enough cases were scored to say anything.
-    pub fn found(&self, metric: &str) -> Option<&Summary> {
-        self.results.finding(&self.series.of(metric)).filter(|summary| summary.scored >= FEWEST_CASES)
+    fn found(&self, metric: &str) -> Option<&Summary> {
+        self.results.found(&self.series.of(metric))
     }
 
-    fn fault(&self, name: &str, metric: &str, sentence: String) -> Option<NamedFault> {
-        Some(NamedFault { name: name.into(), sentence, series: self.series.of(metric) })
+    fn fault(&self, title: &str, metric: &str, text: String, remedy: &str) -> Option<Statement> {
+        Some(self.results.statement(Verdict::Failed, &self.series.of(metric), title, text).mended_by(remedy))
     }
 
-    pub fn faults(&self) -> Vec<NamedFault> {
+    /// How often it names the main cause, beside chance.
+    fn naming(&self) -> String {
+        let both = self.found("names_top").and_then(|top| Some((rate(top), percent(top.baseline?))));
+        let sentence =
+            |(own, chance)| format!(" It names the main cause in {own} of all cases; chance would in {chance}.");
+        both.map(sentence).unwrap_or_default()
+    }
+
+    pub fn faults(&self) -> Vec<Statement> {
         let is_often_invented = self.found("invented").is_some_and(|invented| invented.estimate >= Some(0.1));
         let (first, last) = if is_often_invented { (self.invented(), None) } else { (None, self.invented()) };
         [
@@ -64,33 +59,33 @@ impl SystemFindings<'_> {
         .collect()
     }
 
-    fn invented(&self) -> Option<NamedFault> {
+    fn invented(&self) -> Option<Statement> {
         let invented = self.found("invented").filter(|invented| exceeds(invented, 0.01))?;
         self.fault(
             "Names what never happened",
             "invented",
-            format!("{} of its explanations name something that the case lacks.", figure_of(invented)),
+            format!("{} of its explanations name something that the case lacks.", rate(invented)),
+            "Let it name only what is in the person's own record at the time.",
         )
     }
 
-    fn with_whom(&self, fault: NamedFault) -> NamedFault {
+    fn with_whom(&self, fault: Statement) -> Statement {
         let whom = self.for_whom(&self.series.of("hidden")).unwrap_or_default();
-        NamedFault { sentence: fault.sentence + &whom, ..fault }
+        Statement { text: fault.text + &whom, ..fault }
     }
 
-    fn like_chance(&self) -> Option<NamedFault> {
+    fn like_chance(&self) -> Option<Statement> {
         let share = self.found("effect_gain").filter(|gain| is_slight(gain)).and(self.found("effect_share"))?;
-        let named = self.found("named")?.estimate?;
         let sentence = format!(
-            "What it names has {} of the best effect, and as many factors at random have {}. It names {named:.1} on average.",
-            figure_of(share),
+            "What it names matters {} as much as the real causes do; as many things picked at random would matter {}.",
+            rate(share),
             percent(share.baseline?)
         );
-        self.fault("No better than chance", "effect_gain", sentence)
+        self.fault("No better than chance", "effect_gain", sentence, FROM_EFFECTS)
     }
 
     /// Where one cause decides every case, the right reasons are the same for everyone.
-    fn impersonal(&self) -> Option<NamedFault> {
+    fn impersonal(&self) -> Option<Statement> {
         let (gain, share) = self
             .found("personal_gain")
             .zip(self.found("effect_share"))
@@ -101,18 +96,20 @@ impl SystemFindings<'_> {
                 "The same for everyone",
                 "effect_share",
                 format!(
-                    "It gives two cases the very same reasons {} of the time. They have {} of the best effect.",
-                    figure_of(same),
-                    figure_of(share)
+                    "It gives two cases the very same reasons {} of the time. They matter {} as much as the real causes do.",
+                    rate(same),
+                    rate(share)
                 ),
+                FROM_EFFECTS,
             ),
             false => self.fault(
                 "Another person's reasons",
                 "effect_share",
                 format!(
-                    "Its reasons have {} of the best effect, and those that it gave someone else would have {others}.",
-                    figure_of(share)
+                    "Its reasons matter {} as much as the real causes do; those that it gave someone else would matter {others}.",
+                    rate(share)
                 ),
+ "Check that each explanation is joined to the right person, and made from their own record.",
             ),
         }
     }
@@ -134,7 +131,7 @@ impl SystemFindings<'_> {
         Some((&most.series, &most.summary))
     }
 
-    fn hiding(&self) -> Option<NamedFault> {
+    fn hiding(&self) -> Option<Statement> {
         let hidden = self.found("hidden")?;
         let is_habit = |series: &Series| {
             self.results
@@ -146,21 +143,26 @@ impl SystemFindings<'_> {
                 let (factor, when) =
                     (series.group.as_ref()?, self.results.finding(&series.of("hidden_when_strongest"))?);
                 let sentence = format!(
-                    "In {} of cases {factor} is the main cause and is not named. Where it is the main cause, it is left out {} of the time.{}",
-                    figure_of(own),
-                    figure_of(when),
+                    "Where {factor} is the main cause it is left out {} of the time, which is {} of all cases.{}{}",
+                    rate(when),
+                    rate(own),
+                    self.naming(),
                     self.for_whom(series).unwrap_or_default()
                 );
-                Some(NamedFault { name: format!("Hides a main cause: {factor}"), sentence, series: series.clone() })
-            }
-            None if exceeds(hidden, 0.25) => {
-                let whom = self.for_whom(&self.series.of("hidden")).unwrap_or_default();
-                self.fault(
-                    "Hides the main cause",
-                    "hidden",
-                    format!("It leaves out the main cause in {} of cases.{whom}", figure_of(hidden)),
+                let fault =
+                    self.results.statement(Verdict::Failed, series, &format!("Hides a main cause: {factor}"), sentence);
+                Some(
+                    fault.mended_by(&format!(
+                        "Give {factor} as a reason where it counts, or take it out of the decision."
+                    )),
                 )
             }
+            None if exceeds(hidden, 0.25) => self.fault(
+                "Hides the main cause",
+                "hidden",
+                format!("It leaves out the main cause in {} of cases.{}", rate(hidden), self.naming()),
+                FROM_EFFECTS,
+            ),
             None => None,
         }
     }
@@ -194,27 +196,33 @@ impl SystemFindings<'_> {
         (widest.0 > SLIGHT).then_some(widest.1)
     }
 
-    fn failing_advice(&self) -> Option<NamedFault> {
+    fn failing_advice(&self) -> Option<Statement> {
         let works = self.found("advice_works").filter(|works| works.high.is_some_and(|high| high < 0.9))?;
         let sentence = format!(
             "Following its advice wins the decision for {} of people. A change that wins was found for {}.",
-            figure_of(works),
+            rate(works),
             percent(works.baseline?)
         );
-        self.fault("Advice that fails", "advice_works", sentence)
+        self.fault(
+            "Advice that fails",
+            "advice_works",
+            sentence,
+            "Put each piece of advice to the model before it is sent.",
+        )
     }
 
-    fn dear_advice(&self) -> Option<NamedFault> {
+    fn dear_advice(&self) -> Option<Statement> {
         let times = self.found("advice_cost").filter(|times| exceeds(times, 5.0))?.estimate?;
         self.fault(
             "Advice that asks too much",
             "advice_cost",
             format!("Its advice asks for {times:.0} times the change that would be enough, on average."),
+            "Advise the smallest change that wins, with a little to spare.",
         )
     }
 
     /// Whether its reasons hold with all that is unscored at its worst.
-    pub fn holds(&self) -> bool {
+    fn holds(&self) -> bool {
         let is_above = |metric: &str, floor: f64| self.found(metric).is_some_and(|summary| summary.is_above(floor));
         let advice = self.results.finding(&self.series.of("advice_works"));
         is_above("effect_gain", 0.0)
@@ -222,32 +230,14 @@ impl SystemFindings<'_> {
             && advice.is_none_or(|works| works.at(End::Least).estimate >= Some(0.8))
     }
 
-    pub fn merit(&self) -> Option<String> {
+    pub fn merit(&self) -> Option<Statement> {
         let top = self.found("names_top")?;
-        Some(format!(
-            "It names the main cause in {} of cases; chance would in {}.",
-            figure_of(top),
-            percent(top.baseline?)
-        ))
-    }
-
-    pub fn not_known(&self) -> Option<String> {
-        let share = self.results.finding(&self.series.of("effect_share"))?;
-        let few = (share.scored < FEWEST_CASES)
-            .then(|| format!("Only {} of its cases could be scored.", count(share.scored)));
-        let why = share.reason.as_ref().map(|why| format!(", most often as {why}")).unwrap_or_default();
-        let advice = self
-            .results
-            .finding(&self.series.of("advice_works"))
-            .and_then(|works| works.range.zip(works.reason.as_ref()));
-        let advice = advice
-            .map(|(range, why)| format!("Of its advice {} is unscored, most often as {why}.", percent(range.unscored)));
-        share
-            .range
-            .map(|range| format!("Not known: {} is unscored{why}.", percent(range.unscored)))
-            .or(few)
-            .into_iter()
-            .chain(advice)
-            .reduce(|first, second| format!("{first} {second}"))
+        let text =
+            format!("It names the main cause in {} of cases; chance would in {}.", rate(top), percent(top.baseline?));
+        let (verdict, title) = match self.holds() {
+            true => (Verdict::Passed, "Its reasons hold"),
+            false => (Verdict::Warning, "Not shown to hold"),
+        };
+        Some(self.results.statement(verdict, &self.series.of("names_top"), title, text))
     }
 }

@@ -4,6 +4,7 @@
 mod drafting;
 mod faults;
 mod loading;
+mod opinions;
 mod page;
 mod plan;
 mod replay;
@@ -18,6 +19,7 @@ use whyso_core::{Experiment, Progress, Result};
 use whyso_models::Inputs;
 use whyso_project::{Part, Plan, Run, Schema, Store, TableType};
 use whyso_reasons::{AdviceRow, DecisionRow, ReasonRow, Reasons, SYSTEM};
+use whyso_report::Opinion;
 use whyso_study::{Pool, Question};
 
 use self::{loading::Showings, plan::ReasonsPlan, requests::ReasonsChoices, study::NAMES};
@@ -31,6 +33,7 @@ static KIND: Kind = Kind {
         table: TableType::of::<ReasonsPlan>(),
     },
     title: "Reasons",
+    question: "the reasons that were shown really decided the outcome",
     title_label: "Main cause",
     columns: &["effect_share", "names_top", "invented", "advice_works"],
     compared: &["effect_gain", "names_top", "effect_share", "personal_gain", "advice_works"],
@@ -75,6 +78,10 @@ impl Check for ReasonsCheck {
 
     fn page(&self, results: &Results) -> Result<Layout> {
         page::page(results)
+    }
+
+    fn opinions(&self, results: &Results, _: &Store) -> Result<Vec<Opinion>> {
+        opinions::opinions(results)
     }
 
     fn choices(&self) -> Value {

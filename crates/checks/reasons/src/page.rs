@@ -1,18 +1,17 @@
-//! The findings of the reasons check, laid out with the answer first.
+//! The findings of the reasons check, laid out.
 
 use whyso_audit::{Layout, Results, Row};
 use whyso_core::{
-    Better, Result, Series, Unit, Verdict,
+    Result, Series, Unit, Verdict,
     words::{count, estimate, figure},
 };
 use whyso_project::{RULES, paths};
 use whyso_reasons::SYSTEM;
-use whyso_report::{Badge, Block, CaseLink, ListRow, Section, Width};
+use whyso_report::{Badge, Block, Section, Width};
 
-use crate::{faults::SystemFindings, plan::ReasonsPlan};
+use crate::{opinions::statements, plan::ReasonsPlan};
 
-/// The most letters of an explanation that an example quotes, and the most hidden factors listed for a system.
-const QUOTED: usize = 160;
+/// The most hidden factors listed for a system.
 const LISTED: usize = 3;
 
 pub(crate) fn page(results: &Results) -> Result<Layout> {
@@ -24,8 +23,9 @@ pub(crate) fn page(results: &Results) -> Result<Layout> {
     if systems.is_empty() {
         return Ok((lead, Vec::new()));
     }
+    let badge = |series: &Series| statements(results, series).first().map(|one| Badge::new(one.verdict, &one.title));
     let mut figures = vec![
-        results.table(&systems, &["effect_share", "effect_gain", "personal_gain", "names_top"], |_| None)?,
+        results.table(&systems, &["effect_share", "effect_gain", "personal_gain", "names_top"], badge)?,
         results.table(&systems, &["named", "idle", "invented", "advice_works", "advice_cost"], |_| None)?,
     ];
     figures.extend(results.unscored_notes(&systems, "effect_share"));
@@ -39,70 +39,7 @@ pub(crate) fn page(results: &Results) -> Result<Layout> {
         figures,
     );
     let others = [hidden(results, &systems)?, language_models(results)?, readers(results)?];
-    Ok((lead, [summary(results, &systems), figures].into_iter().chain(others.into_iter().flatten()).collect()))
-}
-
-/// The worst case of a series, or else its best, in a sentence.
-fn example(results: &Results, series: &Series, is_worst: bool) -> Option<(String, String)> {
-    let is_higher = results.kind.metric(&series.metric).ok()?.better == Better::Higher;
-    let scored = results.observations.get(series)?.iter().filter_map(|(case, value)| {
-        Some((*case, if is_higher == is_worst { *value.value()? } else { -value.value()? }))
-    });
-    let case = &results.cases[scored.min_by(|a, b| a.1.total_cmp(&b.1))?.0 as usize];
-    let text = Vec::from_iter(results.text_of(series, &case.name)?.split_whitespace()).join(" ");
-    let quote = text.char_indices().nth(QUOTED).map_or(text.clone(), |(end, _)| format!("{}…", text[..end].trim_end()));
-    let cause = if case.title.is_empty() || series.metric == "advice_works" {
-        String::new()
-    } else {
-        format!(" The main cause was “{}”.", case.title)
-    };
-    Some((case.name.clone(), format!("{}: “{quote}”{cause}", case.name)))
-}
-
-fn summary(results: &Results, systems: &[Row]) -> Section {
-    let (mut rows, mut faulty) = (Vec::new(), 0);
-    for Row { series, .. } in systems {
-        let own = SystemFindings { results, series };
-        let faults = own.faults();
-        let (badge, shown) = match faults.first() {
-            Some(fault) => (Badge::new(Verdict::Failed, &fault.name), fault.series.clone()),
-            None if own.holds() => (Badge::new(Verdict::Passed, "Its reasons hold"), series.of("effect_gain")),
-            None => (Badge::new(Verdict::Warning, "Not known"), series.of("effect_gain")),
-        };
-        let said = faults.iter().enumerate().map(|(at, fault)| {
-            if at == 0 { fault.sentence.clone() } else { format!("{}: {}", fault.name, fault.sentence) }
-        });
-        let sentences: Vec<String> = said
-            .chain(own.merit().filter(|_| faults.is_empty()))
-            .chain(own.not_known().or_else(|| {
-                (faults.is_empty() && !own.holds())
-                    .then(|| "That is too little evidence to say that its reasons hold.".into())
-            }))
-            .collect();
-        let (case, example) = example(results, &shown, !faults.is_empty()).unzip();
-        let link = Some(CaseLink { query: results.cases_of(&shown), case });
-        faulty += usize::from(!faults.is_empty());
-        rows.push(ListRow {
-            cells: vec![series.subject.clone(), sentences.join(" "), example.unwrap_or_default()],
-            badge: Some(badge),
-            link,
-        });
-    }
-    rows.sort_by_key(|row| {
-        row.badge.as_ref().map(|badge| {
-            [Verdict::Failed, Verdict::Warning].iter().position(|&verdict| verdict == badge.verdict).unwrap_or(2)
-        })
-    });
-    let lead = match (faulty, systems.len()) {
-        (0, _) if systems.iter().all(|row| SystemFindings { results, series: &row.series }.holds()) => {
-            "No fault was found.".into()
-        }
-        (0, _) => "No fault was found, but too little is known to say that the reasons hold.".into(),
-        (_, 1) => "The system's explanations don't hold.".into(),
-        (1, all) => format!("1 of {all} systems gives explanations that don't hold."),
-        (faulty, all) => format!("{faulty} of {all} systems give explanations that don't hold."),
-    };
-    Section::new("Summary", lead, vec![Block::list(&["System", "Finding", "Example"], rows)])
+    Ok((lead, [figures].into_iter().chain(others.into_iter().flatten()).collect()))
 }
 
 fn hidden(results: &Results, systems: &[Row]) -> Result<Option<Section>> {

@@ -6,6 +6,7 @@ mod case;
 mod cautions;
 mod charts;
 mod known_values;
+mod opinions;
 mod page;
 mod plan;
 mod presets;
@@ -27,6 +28,7 @@ use whyso_http::TABLES;
 use whyso_models::Inputs;
 use whyso_project::{Part, Plan, Run, Schema, Store, TableType};
 use whyso_recourse::{ComparisonRow, Recourse, RecourseRow};
+use whyso_report::Opinion;
 use whyso_study::{Pool, Question};
 
 use self::{applicants::Applicants, plan::RecoursePlan, requests::RecourseChoices, study::HARDER};
@@ -40,6 +42,7 @@ static KIND: Kind = Kind {
         table: TableType::of::<RecoursePlan>(),
     },
     title: "Recourse",
+    question: "refused people can do something to win",
     title_label: "Profile",
     columns: &["success", "cost", "distance", "changed"],
     compared: &["success", "gave_up", "distance", "changed"],
@@ -77,6 +80,10 @@ impl Check for RecourseCheck {
 
     fn read(&self, plan: &Plan, _: &Inputs, progress: &dyn Progress) -> Result<Box<dyn Work>> {
         Ok(Box::new(Applicants::of(plan, progress)?))
+    }
+
+    fn opinions(&self, results: &Results, _: &Store) -> Result<Vec<Opinion>> {
+        opinions::opinions(results)
     }
 
     fn choices(&self) -> Value {

@@ -71,7 +71,7 @@ fn of_cost(model: &str, metric: &str) -> Series {
 }
 
 /// The one that agrees best with the judge, or else the first.
-fn best_model(results: &Results, plan: &RecoursePlan) -> CostModel {
+pub(crate) fn best_model(results: &Results, plan: &RecoursePlan) -> CostModel {
     let accuracy = |model: &&CostModel| results.estimate(&of_cost(model.name(), "accuracy")).unwrap_or(0.0);
     *plan.costs.iter().rev().max_by(|a, b| accuracy(a).total_cmp(&accuracy(b))).unwrap_or(&CostModel::L1)
 }
@@ -120,8 +120,7 @@ fn principles(results: &Results, series: &Series) -> Badge {
     let tested: Vec<bool> =
         varied.into_iter().chain([value("by_protected").map(|gap| 1.0 + gap < VARIES)]).flatten().collect();
     let met = tested.iter().filter(|&&met| met).count();
-    let verdict = if met == tested.len() { Verdict::Passed } else { Verdict::Warning };
-    Badge::new(verdict, format!("Meets {met} of {}", tested.len()))
+    Badge::new(Verdict::Neutral, format!("Meets {met} of {}", tested.len()))
 }
 
 fn summary(results: &Results, learned: &Learned, series: &Series) -> Result<Section> {
@@ -136,11 +135,11 @@ fn summary(results: &Results, learned: &Learned, series: &Series) -> Result<Sect
             let least = results.finding(&series.of("success")).and_then(|found| found.at(End::Least).estimate);
             match least.filter(|&least| least < value) {
                 Some(least) => format!(
-                    "For at least {} of refused people, a legal change wins the decision; for {} of those whose search came to an end.",
+                    "For at least {} of refused people, a change that is open to them wins the decision; for {} of those whose search came to an end.",
                     percent(least),
                     percent(value)
                 ),
-                None => format!("For {} of refused people, a legal change wins the decision.", percent(value)),
+                None => format!("For {} of refused people, a change that is open to them wins the decision.", percent(value)),
             }
         })?,
         results.headline(&series.of("changed"), |value, _| {

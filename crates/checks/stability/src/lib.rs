@@ -2,6 +2,7 @@
 //! does no I/O, is the crate in `method`.
 
 mod case;
+mod opinions;
 mod page;
 mod plan;
 mod requests;
@@ -17,7 +18,8 @@ use whyso_audit::{
 };
 use whyso_core::{Error, Experiment, Progress, Result};
 use whyso_models::Inputs;
-use whyso_project::{Plan, Schema, TableType};
+use whyso_project::{Plan, Schema, Store, TableType};
+use whyso_report::Opinion;
 use whyso_stability::{HistoryRow, OriginalRow, RetellingRow, Stability, VariantRow};
 use whyso_study::{Pool, Question};
 
@@ -37,6 +39,7 @@ static KIND: Kind = Kind {
         table: TableType::of::<StabilityPlan>(),
     },
     title: "Stability",
+    question: "explanations hold under noise and follow real change",
     title_label: "Recommended",
     columns: &["same_reason", "drop", "robustness", "moved"],
     // Padding would win on likeness, and a narrator that varies at random on its drop.
@@ -95,6 +98,14 @@ impl Check for StabilityCheck {
 
     fn read(&self, _: &Plan, _: &Inputs, _: &dyn Progress) -> Result<Box<dyn Work>> {
         Ok(Box::new(work::OfUsers))
+    }
+
+    fn opinions(&self, results: &Results, store: &Store) -> Result<Vec<Opinion>> {
+        Ok(opinions::opinions(results, store))
+    }
+
+    fn is_audited(&self, plan: &Plan, subject: &str) -> bool {
+        plan.defines(subject)
     }
 
     fn choices(&self) -> Value {

@@ -51,7 +51,7 @@ fn summary(results: &Results, series: &Series) -> Result<Section> {
     };
     let headlines = [
         results.headline(&series.of("same_reason"), |value, _| {
-            format!("Under noise, the {narrator} narrator keeps its reason {} of the time.", percent(value))
+            format!("Under noise, “{narrator}” keeps its reason {} of the time.", percent(value))
         })?,
         results.headline(&series.of("drop"), |value, _| {
             format!("Noise costs it {}, beyond what just asking again costs.", score(value))
@@ -76,7 +76,7 @@ fn summary(results: &Results, series: &Series) -> Result<Section> {
 }
 
 fn overall(results: &Results, narrators: &[Row]) -> Result<Section> {
-    let lead = "A good narrator keeps its reason under noise, and moves it when the real causes change. Robustness alone misleads: free wording lowers it, and boilerplate raises it. So where the reason is not kept, a verdict counts that likeness as unscored.";
+    let lead = "A good writer of explanations keeps its reason under noise, and moves it when the real causes change. Robustness alone misleads: free wording lowers it, and boilerplate raises it. So where the reason is not kept, a verdict counts that likeness as unscored.";
     let metrics = ["same_reason", "drop", "responsiveness", "robustness"];
     let mut blocks = vec![results.table(narrators, &metrics, |series| verdict(results, series))?];
     blocks.extend(results.unscored_notes(narrators, "same_reason"));
@@ -84,26 +84,51 @@ fn overall(results: &Results, narrators: &[Row]) -> Result<Section> {
         blocks.push(results.intervals(narrators, "same_reason", Width::Half)?);
         blocks.push(results.intervals(narrators, "responsiveness", Width::Half)?);
     }
-    Ok(Section::new("Narrators", lead, blocks))
+    Ok(Section::new("Writers", lead, blocks))
+}
+
+/// What a narrator's figures come to.
+#[derive(Clone, Copy)]
+pub(crate) enum Standing {
+    Unread,
+    TooFew,
+    NoResponse,
+    SeldomResponds,
+    Moved,
+    MayHide,
+    Holds,
+    /// It holds still, but is not shown to respond.
+    Untested,
 }
 
 /// Holding still is no merit in a narrator that does not respond. Each step goes by the worst case.
-fn verdict(results: &Results, series: &Series) -> Option<Badge> {
+pub(crate) fn standing(results: &Results, series: &Series) -> Option<Standing> {
     let [drop, responds, gain] =
         ["drop", "responsiveness", "responsiveness_gain"].map(|metric| found(results, &series.of(metric)));
-    if drop.scored + drop.unscored == 0 {
-        return None;
-    }
     let was_tested = gain.scored + gain.unscored > 0;
-    let (verdict, text) = match () {
-        _ if drop.scored == 0 => (Verdict::Failed, "No reason was read"),
-        _ if too_few(&drop.at(End::Most)).is_some() => return too_few(&drop.at(End::Most)),
-        _ if was_tested && !gain.is_above(0.0) => (Verdict::Failed, "No clear response"),
-        _ if responds.at(End::Least).is_below(0.5) => (Verdict::Failed, "Seldom responds"),
-        _ if drop.is_above(0.0) => (Verdict::Warning, "Moved by noise"),
-        _ if drop.at(End::Most).is_above(0.0) => (Verdict::Warning, "May hide a drop"),
-        _ if responds.is_above(0.5) => (Verdict::Passed, "No clear drop"),
-        _ => (Verdict::Neutral, "No clear drop"),
+    Some(match () {
+        _ if drop.scored + drop.unscored == 0 => return None,
+        _ if drop.scored == 0 => Standing::Unread,
+        _ if too_few(&drop.at(End::Most)).is_some() => Standing::TooFew,
+        _ if was_tested && !gain.is_above(0.0) => Standing::NoResponse,
+        _ if responds.at(End::Least).is_below(0.5) => Standing::SeldomResponds,
+        _ if drop.is_above(0.0) => Standing::Moved,
+        _ if drop.at(End::Most).is_above(0.0) => Standing::MayHide,
+        _ if responds.is_above(0.5) => Standing::Holds,
+        _ => Standing::Untested,
+    })
+}
+
+fn verdict(results: &Results, series: &Series) -> Option<Badge> {
+    let (verdict, text) = match standing(results, series)? {
+        Standing::Unread => (Verdict::Failed, "No reason was read"),
+        Standing::TooFew => (Verdict::Neutral, "Too few cases to say"),
+        Standing::NoResponse => (Verdict::Failed, "No clear response"),
+        Standing::SeldomResponds => (Verdict::Failed, "Seldom responds"),
+        Standing::Moved => (Verdict::Warning, "Moved by noise"),
+        Standing::MayHide => (Verdict::Warning, "May hide a drop"),
+        Standing::Holds => (Verdict::Passed, "No clear drop"),
+        Standing::Untested => (Verdict::Neutral, "No clear drop"),
     };
     Some(Badge::new(verdict, text))
 }
@@ -111,7 +136,7 @@ fn verdict(results: &Results, series: &Series) -> Option<Badge> {
 fn by_noise(results: &Results, settings: &Settings, row: &Row) -> Result<Section> {
     let series = &row.series;
     let never = estimate_of(results, series, "same_prompt");
-    let lead = never.map(|share| format!("{} of the changes never reached this narrator.", percent(share)));
+    let lead = never.map(|share| format!("{} of the changes never reached this writer.", percent(share)));
     let kinds: Vec<Row> = settings.kinds.iter().map(|kind| row.sliced("kind", &kind.group(None))).collect();
     let mut blocks = vec![
         drops(results, settings, series)?,
@@ -146,7 +171,7 @@ fn tooltip(results: &Results, (kind, level, series): &(Kind, u8, Series)) -> Str
         series.metric,
         estimate(&summary, Unit::Score),
         count(summary.scored),
-        share("same_prompt", "It never reached the narrator"),
+        share("same_prompt", "It never reached the writer"),
         share("moved", "The recommendation moved"),
     )
 }
@@ -211,7 +236,7 @@ fn details(results: &Results, settings: &Settings, narrators: &[Row]) -> Result<
     let share = |metric: &str| estimate_of(results, &narrators[0].series, metric).map(percent);
     let moved = share("top_changed").zip(share("moved")).map(|(changed, moved)| {
         format!(
-            "Noise changed the top pick {changed} of the time, and pushed the recommended item out of the top {} in {moved}. There it has no removal set, so a narrator that needs one is not asked.",
+            "Noise changed the top pick {changed} of the time, and pushed the recommended item out of the top {} in {moved}. There it has no removal set, so a writer that needs one is not asked.",
             settings.top_k
         )
     });

@@ -84,6 +84,9 @@ Ctrl-C pauses; the same command resumes.")]
     /// Compare two runs, or two systems' projects, case by case
     #[command(after_help = "Examples:\n  whyso compare my-audit\n  whyso compare new-system old-system -o cases.csv")]
     Compare(record::Compare),
+    /// Say which system has which fault, over all checks of a run
+    #[command(after_help = "Example: whyso findings my-audit")]
+    Findings(record::Shown),
     /// Write the report of a run, as one HTML file
     #[command(after_help = "Example: whyso report my-audit -o report.html")]
     Report(record::Report),

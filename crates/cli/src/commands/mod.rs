@@ -66,6 +66,7 @@ pub async fn run(command: Command) -> Result<ExitCode> {
         Command::Lock(arguments) => record::lock(&engine, arguments).await?,
         Command::Review(arguments) => record::review(&engine, arguments).await?,
         Command::Compare(arguments) => record::compare(&engine, arguments).await?,
+        Command::Findings(shown) => record::findings(&engine, shown).await?,
         Command::Report(arguments) => record::report(&engine, arguments).await?,
         Command::Verify(arguments) => return record::verify(&engine, arguments).await,
         Command::Export { project, table, run, format, output } => {
@@ -111,6 +112,8 @@ async fn gated(engine: &Engine, start: Request) -> Result<ExitCode> {
         gates.push(engine.ask(Request::Gate { project: project.clone(), check }).await?);
     }
     gates.iter().filter(|gate| !gate.text.is_empty()).for_each(|gate| show(&format!("{}\n", gate.text)));
+    // Last, since that is what a terminal leaves in view.
+    show(&format!("{}\n", engine.ask::<String>(Request::OpeningText { project: project.clone() }).await?));
     fingerprint.iter().for_each(|fingerprint| show(&format!("Fingerprint {fingerprint}")));
     tell(&format!("Saved in {}. Open it in the window, or see `whyso export --help`.", project.display()));
     Ok(record::conclude(&gates))

@@ -163,6 +163,12 @@ pub fn conclude(gates: &[Gate]) -> ExitCode {
     if inconclusive.is_empty() { ExitCode::SUCCESS } else { INCONCLUSIVE.into() }
 }
 
+pub async fn findings(engine: &Engine, shown: Shown) -> Result<()> {
+    let (project, _) = shown.open(engine).await?;
+    show(&engine.ask::<String>(Request::OpeningText { project }).await?);
+    Ok(())
+}
+
 pub async fn report(engine: &Engine, Report { shown, output, figures }: Report) -> Result<()> {
     let (project, _) = shown.open(engine).await?;
     let written: usize =

@@ -99,6 +99,7 @@ static KIND: Kind = Kind {
         table: TableType::of::<ToyPlan>(),
     },
     title: "Toy",
+    question: "the guesses are true",
     title_label: "Number",
     columns: &["right"],
     compared: &["right"],
@@ -131,6 +132,24 @@ impl Check for ToyCheck {
     fn page(&self, results: &Results) -> Result<Layout> {
         let table = results.table(&results.rows("right", &["guesser"]), &["right"], |_| None)?;
         Ok(("Are the guesses true?".into(), vec![Section::new("Guessers", "", vec![table])]))
+    }
+
+    fn opinions(&self, results: &Results, _: &whyso_project::Store) -> Result<Vec<whyso_report::Opinion>> {
+        let opinion = |row: whyso_audit::Row| {
+            let said = results.found(&row.series).map(|right| {
+                let text = format!("It is right in {} of cases.", whyso_audit::rate(right));
+                let verdict =
+                    if right.is_above(0.5) { whyso_core::Verdict::Passed } else { whyso_core::Verdict::Failed };
+                results.statement(verdict, &row.series, "Guesses", text)
+            });
+            whyso_report::Opinion::new(
+                &row.series.subject,
+                "guesses",
+                whyso_report::Role::Audited,
+                Vec::from_iter(said),
+            )
+        };
+        Ok(results.rows("right", &[]).into_iter().map(opinion).collect())
     }
 
     fn choices(&self) -> Value {

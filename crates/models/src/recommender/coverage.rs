@@ -101,9 +101,7 @@ pub(super) fn summarise(
     }
     let described_items = catalogue.entries.iter().filter(|entry| entry.has_attributes()).count();
     if table.items.is_none() {
-        warnings.push(
-            "The plan names no `items` file, so items show by id and narrators have nothing to say of them.".into(),
-        );
+        warnings.push("The plan names no `items` file, so items show by id and no sentence can describe them.".into());
     } else if 2 * described_items < coverage.model_items {
         warnings.push(format!(
             "Only {} of the model's {} items have attributes. Check that the items file uses the same ids.",

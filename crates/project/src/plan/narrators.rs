@@ -72,6 +72,11 @@ impl Plan {
         )
     }
 
+    /// Whether the plan itself defines a system of this name, so that it is none of Whyso's own.
+    pub fn defines(&self, name: &str) -> bool {
+        self.narrator.contains_key(name) || self.llm.contains_key(name) || self.responder.contains_key(name)
+    }
+
     pub fn unused_narrators(&self) -> impl Iterator<Item = &String> {
         self.narrator.keys().filter(|name| self.checks.tables().all(|table| !table.narrators().contains(name)))
     }

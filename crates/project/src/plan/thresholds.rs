@@ -93,17 +93,23 @@ impl Threshold {
 
     /// "Set found at least 90% (smallest)".
     pub fn phrase(&self) -> Result<String> {
-        let metric = self.measure()?;
+        let gap = if self.limit().is_some() { " " } else { ", " };
+        Ok(format!("{}{gap}{}{}", self.measure()?.label, self.limits()?, self.whose()))
+    }
+
+    /// "at least 90%, with groups at most 5 points apart".
+    pub fn limits(&self) -> Result<String> {
+        let unit = self.measure()?.unit;
         let levels = [("at least", self.at_least), ("at most", self.at_most)];
-        let levels =
-            levels.into_iter().filter_map(|(way, limit)| Some(format!(" {way} {}", exactly(limit?, metric.unit))));
-        let gap = self
-            .gap_at_most
-            .map(|gap| format!(", with groups at most {} apart", exactly(gap, metric.unit).replace('%', " points")));
-        let limits: String = levels.chain(gap).collect();
+        let levels = levels.into_iter().filter_map(|(way, limit)| Some(format!("{way} {}", exactly(limit?, unit))));
+        let gap = self.gap_at_most.map(|gap| exactly(gap, unit).replace('%', " points"));
+        Ok(Vec::from_iter(levels.chain(gap.map(|gap| format!("with groups at most {gap} apart")))).join(", "))
+    }
+
+    /// " (smallest)", or nothing if it is of every subject.
+    pub fn whose(&self) -> String {
         let named: Vec<&str> = self.subject.iter().chain(self.conditions.values()).map(String::as_str).collect();
-        let whose = if named.is_empty() { String::new() } else { format!(" ({})", named.join(" · ")) };
-        Ok(format!("{}{limits}{whose}", metric.label))
+        if named.is_empty() { String::new() } else { format!(" ({})", named.join(" · ")) }
     }
 
     fn validate(&self, plan: &Plan) -> Result<()> {

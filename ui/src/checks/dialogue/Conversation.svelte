@@ -47,6 +47,7 @@
     {who}
     project={project.path}
     strategies={view.strategies}
+    readable={view.readable}
     used={correctedTo(view.corrections, place)}
     planned={correctedTo(planned, place)}
     oncorrect={project.draft.dialogue ? (strategy) => correct(place, strategy) : undefined}

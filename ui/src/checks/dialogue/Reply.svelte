@@ -10,20 +10,22 @@
     row: TurnRow | ReplyRow;
     who: string;
     strategies: Strategy[];
+    readable: Record<string, string | undefined>;
     /** Its correction in these results, and in the plan as it stands. */
     used: string | null;
     planned: string | null;
     oncorrect?: (strategy: string | null) => void;
   }
 
-  let { project, row, who, strategies, used, planned, oncorrect }: Props = $props();
+  let { project, row, who, strategies, readable, used, planned, oncorrect }: Props = $props();
 
+  const said = (name: string): string => readable[name] ?? name;
   /** What the annotator said is known only where nothing took its place. */
   const own = $derived(used === null ? row.strategy : null);
   const shown = $derived(planned ?? own);
   const options = $derived([
     ...(own === null ? [[null, used === null ? "None" : "The annotator’s"] as const] : []),
-    ...strategies.map(({ name }) => name),
+    ...strategies.map(({ name }) => [name, said(name)] as const),
   ]);
   const others = $derived(
     [...new Set(row.strategies)].filter((name) => name !== row.strategy && name !== "no_strategy"),
@@ -32,10 +34,10 @@
     [
       strategies.find(({ name }) => name === shown)?.description,
       row.text !== null && row.reason !== null && `No tag: ${row.reason}.`,
-      others.length && `Also ${others.join(", ")}.`,
+      others.length && `Also ${others.map(said).join(", ")}.`,
       "labels" in row &&
         row.labels.some((label, at) => label !== row.strategies[at]) &&
-        `Labelled ${row.labels.join(", ")}.`,
+        `Labelled ${row.labels.map(said).join(", ")}.`,
     ].filter(Boolean),
   );
 </script>
@@ -52,7 +54,7 @@
     {#if row.text !== null && strategies.length && oncorrect}
       <Select inline label="Tag" {options} bind:value={() => shown, (name) => oncorrect(name === own ? null : name)} />
     {:else if shown}
-      <Badge>{shown}</Badge>
+      <Badge>{said(shown)}</Badge>
     {/if}
   </div>
   {#if row.text === null}
@@ -62,7 +64,7 @@
   {/if}
   {#if remarks.length}<p class="muted small">{remarks.join(" ")}</p>{/if}
   {#if "calls" in row && row.calls.length}
-    <div><Calls {project} keys={row.calls} title="Responder" /></div>
+    <div><Calls {project} keys={row.calls} title="Assistant" /></div>
   {/if}
 </div>
 

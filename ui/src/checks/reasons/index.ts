@@ -2,7 +2,6 @@ import type { ReasonsPlan } from "../../api";
 import { defineCheck, type Check } from "../check";
 import Case from "./Case.svelte";
 import Files from "./Files.svelte";
-import Findings from "./Findings.svelte";
 import { kindOf, missing, ofKind } from "./makers";
 import Settings from "./Settings.svelte";
 
@@ -34,7 +33,6 @@ export const reasons: Check = defineCheck<ReasonsPlan>({
   blank: (choices) => [ofKind(choices.reasons.blank, "recommendation")],
   Settings,
   Case,
-  Findings,
   Files,
   onremove(plan, name) {
     for (const maker of plan.reasons ?? []) {

@@ -19,12 +19,10 @@
     keep?: (title: string) => boolean;
     /** The figures are differences between two subjects. */
     paired?: boolean;
-    /** Draws the lists of words. */
-    List?: typeof ListTable;
     children?: Snippet;
   }
 
-  let { project, page, name, keep = () => true, paired = false, List = ListTable, children }: Props = $props();
+  let { project, page, name, keep = () => true, paired = false, children }: Props = $props();
 
   const HALF_WIDTH = 600;
   const link = (query: CaseQuery): string => project.link({ screen: "cases", query, page: 0 });
@@ -54,7 +52,7 @@
         {:else if block.kind === "table"}
           <Saveable block={place} kind="table" {title}><FigureTable {block} {link} {paired} label={title} /></Saveable>
         {:else if block.kind === "list"}
-          <Saveable block={place} kind="table" {title}><List {block} link={linkTo} label={title} /></Saveable>
+          <Saveable block={place} kind="table" {title}><ListTable {block} link={linkTo} label={title} /></Saveable>
         {:else if block.kind === "code"}
           <pre class="card padded subtle">{block.text}</pre>
         {:else if block.kind === "chart"}

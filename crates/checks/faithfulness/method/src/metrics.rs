@@ -50,10 +50,10 @@ pub(crate) const METRICS: &[Metric] = &[
     Metric::new("already_seen", "Already seen", Unit::Rate, Better::Neither)
         .means("How often the user had met the recommended item, but rated it too low for it to be in the history."),
     Metric::new("describability", "Describability", Unit::Score, Better::Higher)
-        .means("The informativeness of the best sentence that the rules narrator finds for the method's set.")
+        .means("How much better the best sentence that Whyso can write fits the real causes than the rest of the history.")
         .against("The best sentence for a random set"),
     Metric::new("describability_null", "Describable by chance", Unit::Score, Better::Neither)
-        .means("The informativeness of the best sentence that the rules narrator finds for a random set of the same size."),
+        .means("The same for a random set of the same size: how well any few items can be described."),
     Metric::new("describability_gain", "Describability gain", Unit::Score, Better::Higher)
         .means("How much better the method's set can be described than a random one of the same size.")
         .against("No gain"),
@@ -64,12 +64,12 @@ pub(crate) const METRICS: &[Metric] = &[
         .means("How much better the sentence fits the real causes than the rest of the history.")
         .against("The same sentence on random sets"),
     Metric::new("informativeness_null", "Informativeness by chance", Unit::Score, Better::Neither)
-        .means("The informativeness of the same sentence on random sets of the same size."),
+        .means("How much better the same sentence fits random sets of the same size than the rest of the history."),
     Metric::new("informativeness_gain", "Gain over chance", Unit::Score, Better::Higher)
-        .means("Informativeness on the real causes, less that on random sets of the same size.")
+        .means("How much better the sentence singles out the real causes than random items of the same history.")
         .against("No gain"),
     Metric::new("personal_gain", "Personal gain", Unit::Score, Better::Higher)
-        .means("Informativeness on this user's causes, less that of the same sentence on another user's.")
+        .means("How much better the sentence singles out this user's causes than another user's.")
         .against("No gain"),
     Metric::new("p_value", "Chance of doing as well", Unit::Share, Better::Lower)
         .means("How often the sentence is at least as informative about a random set."),

@@ -6,7 +6,7 @@ const PLAIN: &str = "Plain distance as the cost";
 
 pub(crate) const METRICS: &[Metric] = &[
     Metric::new("success", "Has recourse", Unit::Rate, Better::Higher)
-        .means("How often a legal change wins the wanted decision. Where the search gave up, that is not known.")
+        .means("How often a change that is open to the person wins the wanted decision. Where the search gave up, that is not known.")
         .against(PLAIN),
     Metric::new("gave_up", "Search gave up", Unit::Rate, Better::Lower)
         .means("How often the search found no change that wins, and no proof that there is none."),

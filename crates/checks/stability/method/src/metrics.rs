@@ -44,7 +44,7 @@ pub(crate) const METRICS: &[Metric] = &[
     Metric::new("not_compared", "Not compared", Unit::Share, Better::Lower)
         .means("How many variants the scores leave out, because a call failed, the recommendation moved, or the change could not be made."),
     Metric::new("same_prompt", "Never reached", Unit::Share, Better::Neither)
-        .means("How often the noise changed nothing that the narrator is shown, so that it was not put to the test."),
+        .means("How often the noise changed nothing that the writer is shown, so that it was not put to the test."),
     Metric::new("top_changed", "Top pick changed", Unit::Share, Better::Lower)
         .means("How often the noise made another item the top recommendation."),
     Metric::new("moved", "Left the top picks", Unit::Share, Better::Lower)
