@@ -10,7 +10,7 @@ import { ensureSystem } from "./lib/system.mjs";
 
 await main(() => {
   const { tests } = parseArgs({ options: { tests: { type: "boolean" } } }).values;
-  ensureSystem(tests ? ["command", "window", "browser-tests", "window-tests"] : ["command", "window"]);
+  ensureSystem(tests ? ["command", "window", "pdf-tests", "browser-tests", "window-tests"] : ["command", "window"]);
   ensureRuntime();
   ensurePages();
   if (tests) ensurePythonPackages();

@@ -40,7 +40,7 @@ await main(() => {
   const names = Object.keys(STAGES);
   const usual = names.filter((name) => name !== "slow");
   const chosen = chosenStages(names, usual);
-  ensureSystem(["command", "window", "browser-tests", "window-tests"]);
+  ensureSystem(["command", "window", "pdf-tests", "browser-tests", "window-tests"]);
   ensureRuntime();
   ensurePages();
   ensurePythonPackages();

@@ -1,7 +1,7 @@
 // The licences of all that goes into a package: Rust crates, and the npm packages in the pages.
 
-import { readFileSync, readdirSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, readFileSync, readdirSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 
 import { Stop, output, root } from "./shell.mjs";
 
@@ -43,9 +43,12 @@ export function thirdPartyNotices(host) {
   /** @type {Map<string, string[]>} */
   const users = new Map();
   for (const { name, version, license, folder } of [...crates(host), ...pages]) {
-    const texts = readdirSync(folder)
-      .filter((file) => /^(licen[cs]e|copying|notice|unlicense)/i.test(file) && statSync(join(folder, file)).isFile())
-      .map((file) => readFileSync(join(folder, file), "utf8").trim());
+    // A crate of fonts keeps their licence beside them.
+    const texts = [folder, join(folder, "fonts")]
+      .filter((place) => existsSync(place))
+      .flatMap((place) => readdirSync(place).map((file) => join(place, file)))
+      .filter((file) => /^(licen[cs]e|copying|notice|unlicense)/i.test(basename(file)) && statSync(file).isFile())
+      .map((file) => readFileSync(file, "utf8").trim());
     for (const text of texts.length > 0 ? texts : ["These name their licence, and are published without its text."]) {
       users.set(text, [...(users.get(text) ?? []), `${name} ${version} (${license ?? "see below"})`]);
     }

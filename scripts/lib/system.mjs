@@ -4,7 +4,7 @@ import { systemPython } from "./python.mjs";
 import { Stop, announce, onPath, output, run } from "./shell.mjs";
 
 /**
- * @typedef {"command" | "window" | "browser-tests" | "window-tests" | "slurm-tests"} Purpose
+ * @typedef {"command" | "window" | "pdf-tests" | "browser-tests" | "window-tests" | "slurm-tests"} Purpose
  * @typedef {{ purpose: Purpose, what: string, present: () => boolean, apt: string, dnf: string, pacman: string }} Need
  */
 
@@ -33,6 +33,14 @@ const LINUX = [
     apt: "libwebkit2gtk-4.1-dev libdbus-1-dev librsvg2-common fonts-dejavu-core",
     dnf: "webkit2gtk4.1-devel dbus-devel",
     pacman: "webkit2gtk-4.1 dbus",
+  },
+  {
+    purpose: "pdf-tests",
+    what: "Poppler's tools and a Japanese font",
+    present: () => ["pdftotext", "pdffonts", "pdftohtml"].every(onPath) && !!output(["fc-list", [":lang=ja"]]),
+    apt: "poppler-utils fontconfig fonts-ipafont-gothic",
+    dnf: "poppler-utils fontconfig google-noto-sans-cjk-fonts",
+    pacman: "poppler fontconfig noto-fonts-cjk",
   },
   {
     purpose: "browser-tests",

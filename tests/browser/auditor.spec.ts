@@ -133,7 +133,11 @@ test("an auditor locks a plan, reviews a case, amends, compares, reports and ver
   await button(page, "Verify").click();
   await expect(region(page, "Verification")).toContainText("ratings.dat has changed", LONG);
   await inspect(page, "report");
-  await button(page, "Save the report…").click();
+  await button(page, "Save PDF…").click();
+  await saveAs(page, join(scratch, "report.pdf"));
+  await expect(page.getByText(/Wrote the report to .*report\.pdf/)).toBeVisible(LONG);
+  expect(readFileSync(join(scratch, "report.pdf"), "latin1")).toMatch(/^%PDF-/);
+  await button(page, "Save HTML…").click();
   await saveAs(page, join(scratch, "report.html"));
   await button(page, "Show the latest").click();
   await expect(region(page, "Summary")).toContainText("fixed by amendment 1");

@@ -1,4 +1,4 @@
-//! A report as one HTML file that needs nothing else and prints well. maud escapes all text.
+//! What a report holds, and its form as one HTML file that needs nothing else. maud escapes all text.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -12,13 +12,28 @@ const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 /// Narrower charts stand two to a row.
 const HALF_WIDTH: u32 = 600;
 
+/// Stands before a line's hint.
+pub(crate) const HINT: &str = "To mend it: ";
+
 pub struct Document {
     pub title: String,
     pub subtitle: String,
     pub chapters: Vec<Chapter>,
 }
 
+/// Chapters are shown in this order, and otherwise as they are given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ChapterKind {
+    /// Straight under the title and before the contents, with no heading of its own. It stands alone.
+    Front,
+    /// Numbered.
+    Body,
+    /// Lettered.
+    Appendix,
+}
+
 pub struct Chapter {
+    pub kind: ChapterKind,
     pub title: String,
     pub lead: String,
     pub passages: Vec<Passage>,
@@ -31,6 +46,9 @@ pub struct Passage {
 }
 
 pub enum Element {
+    /// The one large sentence that opens the report.
+    Opinion(Tone, String),
+    Systems(Vec<System>),
     Note(Tone, String),
     /// Each is a title, a figure with its detail, and a sentence.
     Cards(Vec<(String, Entry, String)>),
@@ -47,6 +65,22 @@ pub enum Element {
     Code(String),
 }
 
+/// One audited system.
+pub struct System {
+    pub name: String,
+    pub about: String,
+    pub tone: Tone,
+    pub lines: Vec<Line>,
+}
+
+/// A finding, a real example of it, and what would usually mend it.
+pub struct Line {
+    pub tone: Tone,
+    pub text: String,
+    pub example: Option<String>,
+    pub hint: Option<String>,
+}
+
 pub enum Entry {
     Text(String),
     Hash(String),
@@ -55,7 +89,7 @@ pub enum Entry {
     Badge(Tone, String),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {
     Good,
     Doubtful,
@@ -76,7 +110,19 @@ impl Tone {
 }
 
 impl Document {
+    pub(crate) fn of_kind(&self, kind: ChapterKind) -> impl Iterator<Item = &Chapter> {
+        self.chapters.iter().filter(move |chapter| chapter.kind == kind)
+    }
+
+    /// The chapters that the contents list, each with its number or letter.
+    pub(crate) fn labelled(&self) -> Vec<(String, &Chapter)> {
+        let letters = (1..).flat_map(|times| ('A'..='Z').map(move |letter| letter.to_string().repeat(times)));
+        let numbered = (1..).map(|number: usize| number.to_string()).zip(self.of_kind(ChapterKind::Body));
+        numbered.chain(letters.zip(self.of_kind(ChapterKind::Appendix))).collect()
+    }
+
     pub fn html(&self) -> String {
+        let labelled = self.labelled();
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -91,13 +137,23 @@ impl Document {
                     header {
                         h1 { (self.title) }
                         p.muted { (self.subtitle) }
-                        nav aria-label="Contents" { ol {
-                            @for (at, chapter) in self.chapters.iter().enumerate() {
-                                li { a href={ "#chapter-" (at + 1) } { (chapter.title) } }
-                            }
-                        } }
                     }
-                    main { @for (at, chapter) in self.chapters.iter().enumerate() { (chapter.markup(at + 1)) } }
+                    main {
+                        @for chapter in self.of_kind(ChapterKind::Front) {
+                            article.front aria-label=(chapter.title) { (chapter.markup()) }
+                        }
+                        @if !labelled.is_empty() {
+                            nav aria-label="Contents" {
+                                h2 { "Contents" }
+                                ol { @for (label, chapter) in &labelled {
+                                    li { a href={ "#chapter-" (label) } { b { (label) } span { (chapter.title) } } }
+                                } }
+                            }
+                        }
+                        @for (label, chapter) in &labelled {
+                            article id={ "chapter-" (label) } { h2 { (chapter.heading(label)) } (chapter.markup()) }
+                        }
+                    }
                 }
             }
         };
@@ -106,16 +162,48 @@ impl Document {
 }
 
 impl Chapter {
-    fn markup(&self, number: usize) -> Markup {
+    pub(crate) fn heading(&self, label: &str) -> String {
+        format!("{}{label}. {}", if self.kind == ChapterKind::Appendix { "Appendix " } else { "" }, self.title)
+    }
+
+    pub(crate) fn shows_title_of(&self, passage: &Passage) -> bool {
+        !passage.title.is_empty() && passage.title != self.title
+    }
+
+    fn markup(&self) -> Markup {
         html! {
-            article id={ "chapter-" (number) } {
-                h2 { (number) ". " (self.title) }
-                @if !self.lead.is_empty() { p.lead { (self.lead) } }
-                @for passage in &self.passages {
-                    section {
-                        @if passage.title != self.title { h3 { (passage.title) } }
-                        @if !passage.lead.is_empty() { p.lead.muted { (passage.lead) } }
-                        @for element in &passage.elements { (element.markup()) }
+            @if !self.lead.is_empty() { p.lead { (self.lead) } }
+            @for passage in &self.passages {
+                section {
+                    @if self.shows_title_of(passage) {
+                        @if self.kind == ChapterKind::Front { h2 { (passage.title) } } @else { h3 { (passage.title) } }
+                    }
+                    @if !passage.lead.is_empty() { p.lead.muted { (passage.lead) } }
+                    @for element in &passage.elements { (element.markup()) }
+                }
+            }
+        }
+    }
+}
+
+impl System {
+    /// Its own sign speaks for its lines, unless one of them differs.
+    pub(crate) fn signs_lines(&self) -> bool {
+        self.lines.iter().any(|line| line.tone != self.tone)
+    }
+
+    fn markup(&self) -> Markup {
+        html! {
+            div.system {
+                dt.signed { (disc(self.tone)) div { b.fault[self.tone == Tone::Bad] { (self.name) } small { (self.about) } } }
+                @for line in &self.lines {
+                    dd.signed {
+                        @if self.signs_lines() { (disc(line.tone)) }
+                        div {
+                            p { (line.text) }
+                            @if let Some(example) = &line.example { p.example { (example) } }
+                            @if let Some(hint) = &line.hint { p.hint { b { (HINT) } (hint) } }
+                        }
                     }
                 }
             }
@@ -127,7 +215,9 @@ impl Element {
     fn markup(&self) -> Markup {
         html! {
             @match self {
-                Self::Note(tone, text) => p.note.(tone.look().0) { (sign(*tone)) (text) },
+                Self::Opinion(tone, text) => p.opinion.signed.(tone.look().0) { (disc(*tone)) span { (text) } },
+                Self::Systems(systems) => dl.systems { @for system in systems { (system.markup()) } },
+                Self::Note(tone, text) => p.note.signed.(tone.look().0) { (disc(*tone)) span { (text) } },
                 Self::Cards(cards) => div.cards { @for (title, figure, sentence) in cards {
                     div.card { p.muted { (title) } (figure.markup()) p { (sentence) } }
                 } },
@@ -143,7 +233,7 @@ impl Element {
                     }
                     @if !key.is_empty() { p.key.muted { @for (name, meaning) in key { b { (name) ": " } (meaning) " " } } }
                 },
-                Self::Chart { title, caption, chart } => figure.half[chart.width < HALF_WIDTH] {
+                Self::Chart { title, caption, chart } => figure.half[chart.is_half()] {
                     figcaption { b { (title) } span.muted { (caption) } }
                     div role="img" aria-label=(chart.summary) { (PreEscaped(&chart.svg)) }
                 },
@@ -155,6 +245,18 @@ impl Element {
 
 fn sign(tone: Tone) -> Markup {
     html! { b aria-hidden="true" { (tone.look().1) } }
+}
+
+/// A sign that stands by itself, and so has a name for those who can't see it.
+fn disc(tone: Tone) -> Markup {
+    let (class, sign) = tone.look();
+    let name = match tone {
+        Tone::Good => "Good",
+        Tone::Doubtful => "In doubt",
+        Tone::Bad => "Fault",
+        Tone::Plain => return html! { i.disc.plain {} },
+    };
+    html! { i.disc.(class) role="img" aria-label=(name) { (sign.trim_end()) } }
 }
 
 impl Entry {
@@ -171,6 +273,10 @@ impl Entry {
 }
 
 impl Chart {
+    pub(crate) fn is_half(&self) -> bool {
+        self.width < HALF_WIDTH
+    }
+
     /// An SVG file for other programs, which know no CSS variables and supply no font or background.
     pub fn file(&self, title: &str) -> String {
         let svg = paint::on_paper(&self.svg).replacen("<svg ", "<svg font-family=\"sans-serif\" ", 1);

@@ -16,6 +16,7 @@ mod legend;
 mod page;
 mod paint;
 mod paper;
+mod pdf;
 mod query;
 mod scale;
 mod text;

@@ -7,11 +7,12 @@ use whyso_core::{
 
 use crate::{
     Badge, Block, Page,
-    document::{Chapter, Document, Element, Entry, Passage, Tone},
+    document::{Chapter, ChapterKind, Document, Element, Entry, Passage, Tone},
 };
 
 pub fn on_paper(title: String, subtitle: String, pages: &[Page]) -> Document {
     let chapter = |page: &Page| Chapter {
+        kind: ChapterKind::Body,
         title: page.title.clone(),
         lead: page.lead.clone(),
         passages: (page.sections.iter())

@@ -93,17 +93,16 @@ pub fn write_report(
     path: &Path,
     figures: Option<&Path>,
 ) -> Result<usize> {
-    if path
-        .extension()
-        .is_some_and(|extension| !["html", "htm"].iter().any(|html| extension.eq_ignore_ascii_case(html)))
-    {
-        let hint = "Give a name that ends in .html. For a PDF, print that from a browser.";
-        return Err(Error::usage(format!("{} is not the name of an HTML file.", path.display()), hint));
+    let extension = path.extension().map_or("html".into(), |extension| extension.to_string_lossy().to_lowercase());
+    if !["pdf", "html", "htm"].contains(&extension.as_str()) {
+        let hint = "Give a name that ends in .pdf or .html.";
+        return Err(Error::usage(format!("{} is not the name of a PDF or HTML file.", path.display()), hint));
     }
     let guard = Guard::of(store)?;
     figures.into_iter().chain([path]).try_for_each(|path| guard.allow(path))?;
     let report = Report::read(store)?;
     let chapters = report.chapters(studies(store)?)?;
-    paths::write_bytes(path, whyso_report::on_paper(report.title(), report.subtitle(), &chapters).html().as_bytes())?;
+    let document = whyso_report::on_paper(report.title(), report.subtitle(), &chapters);
+    paths::write_bytes(path, &if extension == "pdf" { document.pdf()? } else { document.html().into_bytes() })?;
     figures.map_or(Ok(0), |folder| figures::write_all(&guard, &chapters, folder))
 }

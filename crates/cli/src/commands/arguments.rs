@@ -84,8 +84,8 @@ Ctrl-C pauses; the same command resumes.")]
     /// Compare two runs, or two systems' projects, case by case
     #[command(after_help = "Examples:\n  whyso compare my-audit\n  whyso compare new-system old-system -o cases.csv")]
     Compare(record::Compare),
-    /// Write the report of a run, as one HTML file
-    #[command(after_help = "Example: whyso report my-audit -o report.html")]
+    /// Write the report of a run, as a PDF or as one HTML file
+    #[command(after_help = "Example: whyso report my-audit -o report.pdf")]
     Report(record::Report),
     /// Check a project against its own record, offline, and name whatever changed
     #[command(after_help = "Examples:\n  whyso verify my-audit\n  whyso verify my-audit --fingerprint HEX")]

@@ -59,7 +59,8 @@ pub struct Verify {
 pub struct Report {
     #[command(flatten)]
     shown: Shown,
-    #[arg(short, long, value_name = "FILE.html")]
+    /// A name that ends in .pdf or .html
+    #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Also write each chart as SVG and each table as CSV, into this folder
     #[arg(long, value_name = "DIR")]

@@ -1,5 +1,6 @@
 //! The `whyso` command, run as a user would run it.
 
+mod amendments;
 mod audit;
 mod bad_input;
 mod calibrate;

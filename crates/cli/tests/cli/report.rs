@@ -72,7 +72,18 @@ fn reviews_change_no_observation_and_stand_in_the_report_as_text() {
     let all: Vec<f64> = values("correctness", "rules").map(|row| number(&row["value"])).collect();
     let with_override = (all.iter().sum::<f64>() - own("correctness", "rules") + 0.25) / all.len() as f64;
     assert!(file("would-change.csv").contains(&format!("),{with_override:.2} (")));
-    desk.run(&["report", "p", "-o", "report.pdf"]).says(2, &["print"]);
+    desk.run(&["report", "p", "-o", "report.docx"]).says(2, &[".pdf or .html"]);
+
+    let [first, second] = ["report.pdf", "again.PDF"].map(|name| {
+        desk.run(&["report", "p", "-o", name]).ok();
+        std::fs::read(desk.path(name)).unwrap()
+    });
+    assert!(first == second);
+    let read = std::process::Command::new("pdftotext").arg(desk.path("report.pdf")).arg("-").output().unwrap();
+    let text = String::from_utf8(read.stdout).unwrap();
+    for phrase in ["<script>alert(1)</script>", "Not met", hash, of_run] {
+        assert!(text.contains(phrase), "no {phrase:?}");
+    }
 }
 
 #[test]

@@ -150,7 +150,7 @@ fn a_locked_project_refuses_changes_until_they_are_amended() {
     desk.audit(&format!("{plan}[limits]\ncalls = 5\n"), "p").ok();
 
     let looser = plan.replace("0.5", "0.4");
-    desk.audit(&looser, "p").says(2, &["locked", "`thresholds.1.at_least` went from 0.5 to 0.4", "--reason"]);
+    desk.audit(&looser, "p").says(2, &["locked", "its limit went from 50% to 40%", "--reason"]);
     desk.run(&LOCK).says(2, &["locked"]);
     desk.run(&[&LOCK[..], &["--reason", " "]].concat()).says(2, &["locked"]);
     desk.run(&["audit", "plan.toml", "--project", "shard", "--shard", "0/1"]).ok();

@@ -82,7 +82,7 @@ fn a_changed_file_is_named_and_a_moved_project_still_verifies() {
     for (file, from, to, phrase) in [
         ("ratings.csv", ",5,", ",4,", "ratings.csv has changed"),
         ("people.csv", "no", "yes", "people.csv has changed"),
-        ("plan.toml", "0.5", "0.4", "since it was locked: `thresholds.1.at_least` went from 0.5 to 0.4"),
+        ("plan.toml", "0.5", "0.4", "was changed: its limit went from 50% to 40%"),
     ] {
         let text = desk.read(file);
         desk.write(file, &text.replacen(from, to, 1));

@@ -1,5 +1,6 @@
 //! The plan: what to audit, and how. Its keys are part of Whyso's public interface.
 
+mod changes;
 mod checks;
 mod file;
 mod narrators;

@@ -1,12 +1,11 @@
 //! What a lock fixes: a plan, wherever its files lie, and the contents of those files.
 
-use std::{collections::BTreeMap, path::Path};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use toml::Value;
-use whyso_core::{Error, Result};
+use whyso_core::Result;
 
-use super::Plan;
+use super::{Plan, changes};
 use crate::{inputs::InputFile, paths};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -23,34 +22,9 @@ pub fn without_folders(plan: &Plan) -> Plan {
     plan
 }
 
-/// Each key with its value. Caps and the pace of calls are left out, since they change no result.
-fn keys(plan: &Plan) -> Result<BTreeMap<String, String>> {
-    fn walk(name: String, value: Value, keys: &mut BTreeMap<String, String>) {
-        let within = |inner: &str| if name.is_empty() { inner.into() } else { format!("{name}.{inner}") };
-        match value {
-            Value::Table(table) => table.into_iter().for_each(|(key, value)| walk(within(&key), value, keys)),
-            Value::Array(list) if list.iter().all(Value::is_table) => {
-                list.into_iter().zip(1..).for_each(|(value, at)| walk(within(&at.to_string()), value, keys));
-            }
-            value => drop(keys.insert(name, value.to_string())),
-        }
-    }
-    let plan = without_folders(plan).unpaced();
-    let mut keys = BTreeMap::new();
-    walk(String::new(), Value::try_from(plan).map_err(Error::internal)?, &mut keys);
-    Ok(keys)
-}
-
 /// How `new` differs from `old`, as phrases.
 pub fn plan_changes(old: &Plan, new: &Plan) -> Result<Vec<String>> {
-    let (old, new) = (keys(old)?, keys(new)?);
-    let changed = old.iter().filter_map(|(key, was)| match new.get(key) {
-        Some(is) => (is != was).then(|| format!("`{key}` went from {was} to {is}")),
-        None => Some(format!("`{key}` = {was} was taken out")),
-    });
-    let added =
-        new.iter().filter(|(key, _)| !old.contains_key(*key)).map(|(key, is)| format!("`{key}` = {is} was added"));
-    Ok(changed.chain(added).collect())
+    changes::between(without_folders(old), without_folders(new))
 }
 
 /// The file of `others` that stands where `files[at]` does: the second of a key and name answers to the second.

@@ -70,14 +70,23 @@ pub fn entry_name(number: usize) -> String {
     if number == 0 { "the lock".into() } else { format!("amendment {number}") }
 }
 
+/// Changes are worded afresh from the plans that the entries hold. Only where one can't be read do the stored words stand.
 pub fn entries(store: &Store) -> Result<Vec<Dated<Entry>>> {
-    store.entries(Book::Plan)
+    let mut entries: Vec<Dated<Entry>> = store.entries(Book::Plan)?;
+    for at in 1..entries.len() {
+        let (before, after) = (&entries[at - 1].entry.terms, &entries[at].entry.terms);
+        let changes = after.plan().and_then(|plan| before.changes(&plan, &after.inputs)).unwrap_or_default();
+        if !changes.is_empty() {
+            entries[at].entry.changes = changes;
+        }
+    }
+    Ok(entries)
 }
 
 /// The entry that is in force. Fails if the record has been altered.
 pub fn in_force(store: &Store) -> Result<Option<Dated<Entry>>> {
     store.require_record()?;
-    Ok(entries(store)?.pop())
+    Ok(store.entries(Book::Plan)?.pop())
 }
 
 pub fn refusal(changes: &[String]) -> Error {

@@ -8,18 +8,22 @@
   import PageView from "../findings/PageView.svelte";
   import Verification from "./Verification.svelte";
 
+  type Format = "pdf" | "html";
+
   let { project }: { project: Project } = $props();
-  let saving = $state(false);
+  let saving = $state<Format | null>(null);
   let held = $state("");
   const name = { kind: "report" } as const;
   const report = queryStored("Page", () => ({ project, page: name }));
 
-  const save = (): Promise<void> => saveAs("Save the report as", join(project.path, "report.html"), write);
-
-  async function write(path: string): Promise<string> {
-    saving = true;
-    await call("WriteReport", { project: project.path, path, figures: null }).finally(() => (saving = false));
-    return `Wrote the report to ${path}. Print it from a browser for a PDF.`;
+  function save(format: Format): Promise<void> {
+    return saveAs("Save the report as", join(project.path, `report.${format}`), async (chosen) => {
+      // Some systems' dialogs give a name just as it was typed.
+      const path = /\.[^./\\]+$/.test(chosen) ? chosen : `${chosen}.${format}`;
+      saving = format;
+      await call("WriteReport", { project: project.path, path, figures: null }).finally(() => (saving = null));
+      return `Wrote the report to ${path}.`;
+    });
   }
 
   const run = $derived(project.view.is_earlier_run ? project.view.run : null);
@@ -46,8 +50,9 @@
     >
       Verify
     </Button>
-    <Button kind="primary" icon={Download} disabled={saving} onclick={save}>
-      {saving ? "Saving…" : "Save the report…"}
+    <Button disabled={!!saving} onclick={() => save("html")}>{saving === "html" ? "Saving…" : "Save HTML…"}</Button>
+    <Button kind="primary" icon={Download} disabled={!!saving} onclick={() => save("pdf")}>
+      {saving === "pdf" ? "Saving…" : "Save PDF…"}
     </Button>
   {/snippet}
 
