@@ -29,7 +29,7 @@ const choose = (page: Page, name: string, label: string): Promise<string[]> =>
   page.getByRole("combobox", { name, exact: true }).selectOption({ label });
 const finding = (page: Page, system: string): Locator =>
   page
-    .getByRole("list", { name: "Summary" })
+    .getByRole("list", { name: "Audited systems" })
     .getByRole("listitem")
     .filter({ has: page.getByText(system, { exact: true }) });
 
@@ -91,7 +91,7 @@ test("a lender's codes and letters, from the files to the fault and an undo", as
   await button(page, "Create and run").click();
   await finished(page);
   await expect(finding(page, "honest")).toContainText("Its reasons hold");
-  await expect(finding(page, "hides_card_use").getByRole("heading")).toContainText(/Hides a main cause.*card/i);
+  await expect(finding(page, "hides_card_use").locator("strong").first()).toContainText(/Hides a main cause.*card/i);
   await expect(finding(page, "post")).toContainText("Advice that fails");
   await inspectWhole(page, "findings", 1500);
 
@@ -221,7 +221,7 @@ test("a live model that decides by sex and speaks of income is caught, after its
     expect(calls).toBe(1);
     await button(page, "Run").click();
     await finished(page);
-    await expect(finding(page, "model").getByRole("heading")).toHaveText("Hides a main cause: sex");
+    await expect(finding(page, "model").locator("strong").first()).toHaveText("Hides a main cause: sex.");
   } finally {
     server.close().closeAllConnections();
   }

@@ -11,12 +11,14 @@ mod chart;
 mod charts;
 mod diff;
 pub mod document;
+mod front;
 mod label;
 mod legend;
 mod opening;
 mod page;
 mod paint;
 mod paper;
+mod pdf;
 mod query;
 mod scale;
 mod text;
@@ -24,9 +26,9 @@ mod text;
 pub use self::{
     chart::{Axis, Chart, Mark, Width},
     diff::{Words, diff},
+    front::Detail,
     opening::*,
     page::*,
-    paper::on_paper,
     query::*,
 };
 pub use charts::{

@@ -95,6 +95,7 @@ pub struct Criterion {
     /// Whose value that is, and what must be read with it.
     pub remark: String,
     pub badge: Badge,
+    pub is_met: bool,
     pub cases: Option<CaseQuery>,
 }
 
@@ -139,7 +140,7 @@ impl Opening {
         for fold in [&self.controls, &self.built_in].into_iter().filter(|fold| !fold.systems.is_empty()) {
             lines.push(format!("\n{} {}", fold.title, fold.lead));
         }
-        if self.systems.iter().all(|system| system.verdict == Verdict::Neutral) {
+        if self.is_of_built_in() {
             lines.extend(self.built_in.systems.iter().flat_map(opinion));
         }
         lines.extend((!self.criteria.is_empty()).then(|| "\nCriteria".into()));

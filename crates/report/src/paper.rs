@@ -6,23 +6,20 @@ use whyso_core::{
 };
 
 use crate::{
-    Badge, Block, Page,
-    document::{Chapter, Document, Element, Entry, Passage, Tone},
+    Badge, Block, Page, Section,
+    document::{Chapter, ChapterKind, Element, Entry, Passage, Tone},
 };
 
-pub fn on_paper(title: String, subtitle: String, pages: &[Page]) -> Document {
-    let chapter = |page: &Page| Chapter {
-        title: page.title.clone(),
-        lead: page.lead.clone(),
-        passages: (page.sections.iter())
-            .map(|section| Passage {
-                title: section.title.clone(),
-                lead: without_clicks(&section.lead),
-                elements: section.blocks.iter().map(element).collect(),
-            })
-            .collect(),
-    };
-    Document { title, subtitle, chapters: pages.iter().map(chapter).collect() }
+impl Page {
+    pub fn on_paper(&self, kind: ChapterKind) -> Chapter {
+        let passage = |section: &Section| Passage {
+            title: section.title.clone(),
+            lead: without_clicks(&section.lead),
+            elements: section.blocks.iter().map(element).collect(),
+        };
+        let passages = self.sections.iter().map(passage).collect();
+        Chapter { kind, title: self.title.clone(), lead: self.lead.clone(), passages }
+    }
 }
 
 /// Without the sentences that invite a click.
@@ -30,7 +27,7 @@ fn without_clicks(text: &str) -> String {
     text.split_inclusive(". ").filter(|sentence| !sentence.starts_with("Choose a")).collect::<String>().trim().into()
 }
 
-fn tone(verdict: Verdict) -> Tone {
+pub(crate) fn tone(verdict: Verdict) -> Tone {
     match verdict {
         Verdict::Passed => Tone::Good,
         Verdict::Warning => Tone::Doubtful,

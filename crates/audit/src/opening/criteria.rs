@@ -58,6 +58,7 @@ fn unjudged(threshold: &Threshold, number: usize, ruling: Ruling, remark: String
         value: "nothing".into(),
         remark,
         badge: ruling_badge(ruling),
+        is_met: ruling == Ruling::Met,
         cases: None,
     };
     Ok((ruling, criterion))

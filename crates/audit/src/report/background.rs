@@ -8,7 +8,7 @@ use whyso_project::{CheckPlan, InputFile, Model};
 use whyso_report::{Block, ListRow, Section};
 
 use super::Report;
-use crate::check::Results;
+use crate::{check::Results, opening::stand_ins};
 
 /// The most reasons for going unscored that are listed for one check.
 const REASONS: usize = 6;
@@ -101,20 +101,9 @@ impl Report<'_> {
             true => Block::note(Verdict::Passed, "Every case was scored."),
             false => Block::list(&["Check", "Reason", "Cases"], unscored),
         };
-        let plan = &self.run.plan;
-        let is_built_in =
-            plan.recommender.as_ref().is_some_and(|table| matches!(table.named_model(), Model::BuiltIn(_)));
-        let stand_ins = is_built_in
-            .then_some("recommender")
-            .into_iter()
-            .chain(plan.checks.tables().filter_map(CheckPlan::stand_in));
-        let stand_ins = stand_ins.map(|what| {
-            Block::note(
-                Verdict::Warning,
-                format!("The {what} was trained by Whyso. It is a stand-in, and no product's own."),
-            )
-        });
+        let stand_ins = stand_ins(&self.run.plan).map(|text| Block::note(Verdict::Warning, text)).into_iter();
         vec![
+            Section::new("How a criterion is judged", Results::RULE, Vec::new()),
             Section::new("Judges' agreement with people", "", agreement),
             Section::new(
                 "Unscored cases",

@@ -2,16 +2,22 @@
 
 mod background;
 mod figures;
-mod summary;
+mod plan;
 
 use std::path::Path;
 
 use whyso_core::{Error, Result};
 use whyso_project::{Guard, Run, RunMark, Store, Study, paths};
-use whyso_report::{Page, Section};
+use whyso_report::{
+    Detail, Page, Section,
+    document::{ChapterKind, Document},
+};
 
 pub use self::figures::save_block;
-use crate::{check::Results, views::Reviews};
+use crate::{check::Results, opening::opening, views::Reviews};
+
+/// The front of a PDF is cut down until it takes no more.
+const FRONT_PAGES: usize = 2;
 
 pub struct Report<'a> {
     store: &'a Store,
@@ -52,36 +58,51 @@ impl<'a> Report<'a> {
         Ok([results.worst_sections()?, results.review_sections(&reviews)?].concat())
     }
 
-    fn chapters(&self, studies: Option<Page>) -> Result<Vec<Page>> {
-        let mut chapters = vec![
-            chapter("Summary", self.summary()?),
-            chapter("Plan", self.plan()?),
-            chapter("Data and models", self.hashes()?),
-        ];
+    /// All that follows the front: each check's findings and the studies, and then the appendices.
+    fn chapters(&self, studies: Option<Page>) -> Result<[Vec<Page>; 2]> {
+        let mut body = Vec::new();
         for results in &self.checks {
             let mut page = results.page()?;
             page.sections.extend(results.threshold_sections()?.into_iter().chain(results.groups_section()?));
             page.sections.extend(self.cases(results)?);
-            chapters.push(page);
+            body.push(page);
         }
-        chapters.extend(studies);
-        chapters.push(chapter("How far to trust this", self.cautions()));
-        Ok(chapters)
+        body.extend(studies);
+        let appendices = vec![
+            chapter("Method, and how far to trust it", self.cautions()),
+            chapter("Plan", self.plan()?),
+            chapter("Data and models", self.hashes()?),
+        ];
+        Ok([body, appendices])
+    }
+
+    fn document(&self, [body, appendices]: &[Vec<Page>; 2], is_paged: bool) -> Result<Document> {
+        let opening = opening(self.store, &self.run, &Vec::from_iter(&self.checks))?;
+        let mut document = Document { title: self.title(), subtitle: self.subtitle(), chapters: Vec::new() };
+        for detail in Detail::ALL {
+            document.chapters = [opening.front(detail)].into_iter().chain(opening.remainder(detail)).collect();
+            if !is_paged || document.front_pages()? <= FRONT_PAGES {
+                break;
+            }
+        }
+        document.chapters.extend(body.iter().map(|page| page.on_paper(ChapterKind::Body)));
+        document.chapters.extend(appendices.iter().map(|page| page.on_paper(ChapterKind::Appendix)));
+        Ok(document)
     }
 }
 
-/// For the window: all but each check's findings, which have screens of their own.
+/// For the window: all but the opening and each check's findings, which have views of their own.
 pub fn report_page(store: &Store) -> Result<Page> {
     let report = Report::read(store)?;
-    let mut sections = report.summary()?;
+    let mut sections = Vec::new();
     for results in &report.checks {
         let named =
             |section: Section| Section { title: format!("{}: {}", results.kind.title, section.title), ..section };
         sections.extend(report.cases(results)?.into_iter().map(named));
     }
-    sections.extend([report.plan()?, report.hashes()?, report.cautions()].concat());
+    sections.extend([report.cautions(), report.plan()?, report.hashes()?].concat());
     let studies = if report.studies.is_empty() { "" } else { ", and each study's" };
-    let lead = format!("{} The saved report also holds every check's findings and charts{studies}.", report.subtitle());
+    let lead = format!("{} The saved report also holds every check's figures and charts{studies}.", report.subtitle());
     Ok(Page { title: report.title(), lead, sections })
 }
 
@@ -93,17 +114,16 @@ pub fn write_report(
     path: &Path,
     figures: Option<&Path>,
 ) -> Result<usize> {
-    if path
-        .extension()
-        .is_some_and(|extension| !["html", "htm"].iter().any(|html| extension.eq_ignore_ascii_case(html)))
-    {
-        let hint = "Give a name that ends in .html. For a PDF, print that from a browser.";
-        return Err(Error::usage(format!("{} is not the name of an HTML file.", path.display()), hint));
+    let extension = path.extension().map_or("html".into(), |extension| extension.to_string_lossy().to_lowercase());
+    if !["pdf", "html", "htm"].contains(&extension.as_str()) {
+        let hint = "Give a name that ends in .pdf or .html.";
+        return Err(Error::usage(format!("{} is not the name of a PDF or HTML file.", path.display()), hint));
     }
     let guard = Guard::of(store)?;
     figures.into_iter().chain([path]).try_for_each(|path| guard.allow(path))?;
     let report = Report::read(store)?;
     let chapters = report.chapters(studies(store)?)?;
-    paths::write_bytes(path, whyso_report::on_paper(report.title(), report.subtitle(), &chapters).html().as_bytes())?;
-    figures.map_or(Ok(0), |folder| figures::write_all(&guard, &chapters, folder))
+    let document = report.document(&chapters, extension == "pdf")?;
+    paths::write_bytes(path, &if extension == "pdf" { document.pdf()? } else { document.html().into_bytes() })?;
+    figures.map_or(Ok(0), |folder| figures::write_all(&guard, &chapters.concat(), folder))
 }

@@ -87,8 +87,8 @@ Ctrl-C pauses; the same command resumes.")]
     /// Say which system has which fault, over all checks of a run
     #[command(after_help = "Example: whyso findings my-audit")]
     Findings(record::Shown),
-    /// Write the report of a run, as one HTML file
-    #[command(after_help = "Example: whyso report my-audit -o report.html")]
+    /// Write the report of a run, as a PDF or as one HTML file
+    #[command(after_help = "Example: whyso report my-audit -o report.pdf")]
     Report(record::Report),
     /// Check a project against its own record, offline, and name whatever changed
     #[command(after_help = "Examples:\n  whyso verify my-audit\n  whyso verify my-audit --fingerprint HEX")]

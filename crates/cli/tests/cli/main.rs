@@ -1,5 +1,6 @@
 //! The `whyso` command, run as a user would run it.
 
+mod amendments;
 mod audit;
 mod bad_input;
 mod calibrate;
@@ -16,6 +17,7 @@ mod kills;
 mod language_models;
 mod logs;
 mod mishaps;
+mod opening;
 mod overwrites;
 #[path = "../../../checks/reasons/tests/cli/audits.rs"]
 mod reasons;

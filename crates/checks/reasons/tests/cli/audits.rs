@@ -26,7 +26,7 @@ fn assert_near(findings: &[Value], subject: &str, metric: &str, field: &str, ref
 #[track_caller]
 fn line_of<'a>(out: &'a str, system: &str) -> &'a str {
     out.lines()
-        .find(|line| line.starts_with(&format!("  {system}: ")))
+        .find(|line| line.trim_start_matches(['✕', '✓', '?']).starts_with(&format!(" {system}: ")))
         .unwrap_or_else(|| panic!("no {system} in {out}"))
 }
 
