@@ -15,6 +15,9 @@ use crate::{
 /// The height of Inter's capitals, in ems. They are centred in a line.
 const CAPITALS: f32 = 0.727;
 
+/// Sets a line's direction, and is not drawn.
+const LEFT_TO_RIGHT: &str = "\u{200e}";
+
 #[derive(Clone, Copy)]
 pub struct Span<'a> {
     pub text: &'a str,
@@ -77,6 +80,11 @@ impl Fonts {
             }
         }
         let (shaped, mut lacking) = self.shape(&text, &attributes);
+        // An English sentence runs from the left, even if it opens with a name in Arabic or Hebrew.
+        let count = |is_one: fn(&char) -> bool| text.chars().filter(is_one).count();
+        if shaped.rtl && 2 * count(char::is_ascii_alphabetic) > count(|letter| letter.is_alphabetic()) {
+            return self.line(&[&[Span { text: LEFT_TO_RIGHT, ..spans[0] }], spans].concat(), spelt_out);
+        }
         lacking.retain(|letter| !letter.is_alphabetic() && !spelt_out.contains(letter));
         if lacking.is_empty() { (text.into(), shaped) } else { self.line(spans, &[spelt_out, &lacking].concat()) }
     }
@@ -108,6 +116,7 @@ impl Paragraph {
                     Align::Right => width - line.w,
                 };
                 let mut glyphs: Vec<LayoutGlyph> = line.glyphs;
+                glyphs.retain(|glyph| text.get(glyph.start..glyph.end) != Some(LEFT_TO_RIGHT));
                 glyphs.sort_by(|a, b| a.x.total_cmp(&b.x));
                 let top = frame.height;
                 frame.add(x, top + baseline, top..top + height, Ink::Line { text: text.clone(), glyphs });

@@ -64,6 +64,7 @@ fn criteria_and_the_members_of_lists_are_named_and_not_numbered() {
 
 #[test]
 fn a_list_of_tables_is_matched_by_its_members_and_any_edit_of_it_is_a_change() {
+    whyso_audit::register(whyso_engine::CHECKS);
     let plan = |limits: &[&str]| {
         let limits: String = limits.iter().map(|limit| format!("[[recourse.limits]]\n{limit}\n")).collect();
         Plan::parse(&format!("[recourse]\ntable = 't.csv'\noutcome = 'paid'\nwanted = 'yes'\n{limits}"), "A plan")
@@ -86,6 +87,7 @@ fn a_list_of_tables_is_matched_by_its_members_and_any_edit_of_it_is_a_change() {
 
 #[test]
 fn an_amendment_that_was_stored_by_position_verifies_and_reads_by_name() {
+    whyso_audit::register(whyso_engine::CHECKS);
     let desk = Desk::with_films();
     desk.write("plan.toml", &plan(CHECK, &[RULES, FOUND]));
     desk.run(&LOCK).ok();

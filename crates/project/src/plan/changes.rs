@@ -175,6 +175,6 @@ fn of_criterion((old, was): &Criterion, (new, is): &Criterion) -> Option<String>
         _ => of_key(key, old.get(key), new.get(key)).join(", "),
     };
     let edits: Vec<String> = differing(old, new).into_iter().map(edit).collect();
-    let bare = Threshold { at_least: None, at_most: None, gap_at_most: None, ..was.clone() };
-    (!edits.is_empty()).then(|| format!("{} was changed: {}", name(&bare), some_of(&edits, usize::MAX)))
+    let (label, whose) = (was.measure().map_or(was.metric.as_str(), |metric| metric.label), was.whose());
+    (!edits.is_empty()).then(|| format!("criterion \"{label}{whose}\" was changed: {}", some_of(&edits, usize::MAX)))
 }

@@ -73,7 +73,9 @@ impl Setter {
         let indent = if tone == Tone::Plain { 0.0 } else { SIZE * SIGN_ROOM };
         let text = self.text(SIZE, WIDTH - 22.0 - indent, &[bold(text, INK)]);
         let text = if tone == Tone::Plain { text } else { self.signed(tone, SIZE, &text) };
-        tinted(colours(tone).1, (11.0, 8.0), &text)
+        let mut frame = tinted(colours(tone).1, (11.0, 8.0), &text);
+        frame.height += 3.0;
+        frame
     }
 
     /// In the front, notes make a list. Elsewhere each has a tint.

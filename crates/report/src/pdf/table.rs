@@ -107,12 +107,14 @@ impl Setter {
         }
 
         let (mut blocks, padding) = (Vec::new(), if self.is_front { 2.2 } else { 3.0 });
+        // The front's figures are read along their rows, and not compared down a column.
+        let is_front = self.is_front;
+        let align = |at: usize| if is_figure[at] && !is_front { Align::Right } else { Align::Left };
         let labels = is_figure.iter().position(|&is_figure| is_figure).unwrap_or(1).max(1).min(count);
         for part in parts(&columns, labels) {
             let extents: Vec<Extent> = part.iter().map(|&at| columns[at]).collect();
             let widths = column_widths(&extents, WIDTH - GUTTER * (part.len() as f32 - 1.0));
             let lefts = widths.iter().scan(0.0, |left, width| Some(std::mem::replace(left, *left + width + GUTTER)));
-            let align = |at: usize| if is_figure[at] { Align::Right } else { Align::Left };
             let places: Vec<(usize, f32, f32)> =
                 part.iter().zip(lefts).zip(&widths).map(|((&at, left), &width)| (at, left, width)).collect();
 

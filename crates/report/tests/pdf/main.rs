@@ -187,6 +187,18 @@ fn japanese_is_set_in_a_system_font_and_no_line_begins_with_its_punctuation() {
 }
 
 #[test]
+fn a_sentence_runs_the_way_of_most_of_its_letters() {
+    let notes = ["שרה was told nothing", "שרה לא קיבלה הסבר ID"].map(|text| Element::Note(Tone::Plain, text.into()));
+    let boxes = Pdf::of("directions", &of_elements(notes.into())).read("pdftotext", &["-bbox"], &["-"]);
+    let left = |word: &str| {
+        let line = boxes.lines().find(|line| line.contains(&format!(">{word}<"))).unwrap();
+        line.split('"').nth(1).unwrap().parse::<f32>().unwrap()
+    };
+    // A note's text begins at 51 points, so only the name can lie before "was", and nothing before "ID".
+    assert!(left("was") > 60.0 && left("ID") < 52.0, "{boxes}");
+}
+
+#[test]
 fn a_letter_that_no_font_has_is_refused_and_a_symbol_is_spelt_out() {
     let noted = |text: &str| of_elements(vec![Element::Note(Tone::Plain, text.into())]);
     let mut rare = noted("A name with \u{323af} in it");
