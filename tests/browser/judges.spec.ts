@@ -20,7 +20,7 @@ test("a judge is calibrated, another is trained, and the findings say how well e
   await enter(page, "Path", join(scratch, "judged"));
   await button(page, "Open").click();
   await page.getByRole("combobox", { name: "Check" }).selectOption("Faithfulness");
-  await expect(page.getByText("Nobody knows how well the judge rules agrees")).toBeVisible();
+  await expect(page.getByText("Nobody knows how well the judge “rules” agrees")).toBeVisible();
   await go(page, "Judges");
   const [rules, mine] = [page.getByRole("article", { name: "rules" }), page.getByRole("article", { name: "my-judge" })];
   const dialog = page.getByRole("dialog");
@@ -48,7 +48,7 @@ test("a judge is calibrated, another is trained, and the findings say how well e
 
   await go(page, "Findings");
   await page.getByRole("combobox", { name: "Check" }).selectOption("Faithfulness");
-  await expect(page.getByText("On fit, the judge rules agrees with people in")).toBeVisible();
+  await expect(page.getByText("On fit, the judge “rules” agrees with people in")).toBeVisible();
   await go(page, "Judges");
   await button(mine, "Use in the plan").click();
   await page.getByRole("button", { name: /run/i }).first().click();

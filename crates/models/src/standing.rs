@@ -76,7 +76,7 @@ impl Standing {
     pub fn sentence(&self, judge: &str) -> String {
         if self.calibrations.is_empty() {
             return format!(
-                "Nobody knows how well the judge {judge} agrees with people: it has not been calibrated here."
+                "Nobody knows how well the judge “{judge}” agrees with people: it has not been calibrated here."
             );
         }
         let part = |task: Task| {
@@ -89,7 +89,7 @@ impl Standing {
                 rows => format!(", and abstained on {} more", count(rows)),
             };
             format!(
-                "On {}, the judge {judge} agrees with people in {} of {} labels in {labels}{}{abstained}.",
+                "On {}, the judge “{judge}” agrees with people in {} of {} labels in {labels}{}{abstained}.",
                 task.noun(),
                 estimate(&agreement.accuracy, Unit::Rate),
                 count(agreement.accuracy.scored),

@@ -76,6 +76,8 @@ pub struct System {
 /// A finding, a real example of it, and what would usually mend it.
 pub struct Line {
     pub tone: Tone,
+    /// Stands in bold before the text.
+    pub title: String,
     pub text: String,
     pub example: Option<String>,
     pub hint: Option<String>,
@@ -200,7 +202,7 @@ impl System {
                     dd.signed {
                         @if self.signs_lines() { (disc(line.tone)) }
                         div {
-                            p { (line.text) }
+                            p { b { (line.title) } (line.text) }
                             @if let Some(example) = &line.example { p.example { (example) } }
                             @if let Some(hint) = &line.hint { p.hint { b { (HINT) } (hint) } }
                         }

@@ -49,7 +49,8 @@ fn systems(opinions: &[Opinion], detail: Detail) -> Element {
             let is_told = detail == Detail::Full || (one.verdict == Verdict::Failed && at < detail.most(3, 3, 2));
             Line {
                 tone: tone(one.verdict),
-                text: format!("{}. {}", one.title, one.text),
+                title: format!("{}. ", one.title),
+                text: one.text.clone(),
                 example: one.example.as_ref().filter(|_| is_told).map(|example| example.text.clone()),
                 hint: one.remedy.clone().filter(|_| is_told && detail < Detail::Brief),
             }
@@ -133,8 +134,9 @@ impl Opening {
 
     pub fn front(&self, detail: Detail) -> Chapter {
         let opinion = vec![Element::Opinion(tone(self.headline.verdict), self.headline.text.clone())];
-        let lead = if detail < Detail::Gravest { format!("{} {}", self.lead, self.scope) } else { self.scope.clone() };
-        let opening = [passage("", "", opinion), passage("", lead.trim(), Vec::new())];
+        let lead = if detail < Detail::Gravest { &self.lead } else { "" };
+        let opening =
+            [passage("", "", opinion), passage("", lead, Vec::new()), passage("Scope", &self.scope, Vec::new())];
         let passages = opening.into_iter().chain(self.passages(detail)).collect();
         Chapter { kind: ChapterKind::Front, title: "Summary".into(), lead: String::new(), passages }
     }

@@ -49,10 +49,14 @@ fn group(one: &Assessment<'_>, row: &Ruled<'_>) -> Option<String> {
 
 fn unjudged(threshold: &Threshold, number: usize, ruling: Ruling, remark: String) -> Result<(Ruling, Criterion)> {
     let metric = threshold.measure()?;
+    let named = Vec::from_iter(threshold.conditions.values().map(|value| format!("“{value}”")));
+    let conditions = if named.is_empty() { String::new() } else { format!(", with {}", named.join(" and ")) };
     let criterion = Criterion {
         number,
         check: threshold.check.clone(),
-        name: format!("{}{}", metric.label, threshold.whose()),
+        name: metric.label.to_owned()
+            + &threshold.subject.as_ref().map(|name| format!(", for “{name}”")).unwrap_or_default()
+            + &conditions,
         meaning: metric.meaning.into(),
         limit: threshold.limits()?,
         value: "nothing".into(),
@@ -64,6 +68,7 @@ fn unjudged(threshold: &Threshold, number: usize, ruling: Ruling, remark: String
     Ok((ruling, criterion))
 }
 
+/// Those that an audited system decides come first.
 pub(super) fn all(plan: &Plan, checks: &[Judged<'_>]) -> Result<Vec<(Ruling, Criterion)>> {
     let has_audited = checks.iter().any(|(.., audited)| !audited.is_empty());
     let criterion = |(threshold, number): (&Threshold, usize)| {
@@ -85,7 +90,7 @@ pub(super) fn all(plan: &Plan, checks: &[Judged<'_>]) -> Result<Vec<(Ruling, Cri
             (!whose.is_empty()).then(|| format!("The worst is that of {}.", whose.join(", in "))),
             row.reason.as_ref().map(|why| capital(why) + "."),
             (row.reason.is_none() && ruling == Ruling::Inconclusive).then(|| "More cases would settle it.".into()),
-            is_aside.then(|| "It is decided by a system of Whyso's own.".into()),
+            is_aside.then(|| "This is of Whyso's own systems alone.".into()),
             (ruling == Ruling::Met && !one.flags.is_empty()).then(|| format!("Weak evidence. {}", one.flags[0])),
         ];
         let mut criterion = Criterion {
@@ -99,7 +104,9 @@ pub(super) fn all(plan: &Plan, checks: &[Judged<'_>]) -> Result<Vec<(Ruling, Cri
         }
         Ok((ruling, criterion))
     };
-    plan.thresholds.iter().zip(1..).map(criterion).collect()
+    let mut all: Vec<(Ruling, Criterion)> = plan.thresholds.iter().zip(1..).map(criterion).collect::<Result<_>>()?;
+    all.sort_by_key(|(_, one)| one.badge.verdict == Verdict::Neutral);
+    Ok(all)
 }
 
 impl Results {

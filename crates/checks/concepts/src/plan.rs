@@ -208,6 +208,6 @@ impl CheckPlan for ConceptsPlan {
     }
 
     fn stand_in(&self) -> Option<&'static str> {
-        Self::BUILT_IN.contains(&self.model.as_str()).then_some("concept check's model")
+        Self::BUILT_IN.contains(&self.model.as_str()).then_some("text model")
     }
 }

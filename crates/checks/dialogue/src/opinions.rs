@@ -14,7 +14,7 @@ use crate::{
     verdicts::{self, about},
 };
 
-/// An assistant that is surely this many turns ahead of people is hasty.
+/// An assistant that is surely ahead of people, and by more turns than this, is hasty.
 const HASTY: f64 = 1.0;
 
 pub(crate) fn opinions(results: &Results, store: &Store) -> Result<Vec<Opinion>> {
@@ -73,7 +73,7 @@ fn alignment(results: &Results, store: &Store, series: &Series) -> Option<Statem
 
 fn haste(results: &Results, store: &Store, series: &Series) -> Option<Statement> {
     let sooner = series.of("turns_sooner");
-    results.found(&sooner).filter(|found| found.is_above(HASTY))?;
+    results.found(&sooner).filter(|found| found.is_above(0.0) && found.at(End::Least).estimate > Some(HASTY))?;
     let turns = |series: &Series| Some(figure(results.estimate(&series.of("turns_before_recommending"))?, Unit::Count));
     let text =
         format!("It names a title after {} turns, where people wait for {}.", turns(series)?, turns(&about(PEOPLE))?);

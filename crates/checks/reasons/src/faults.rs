@@ -38,7 +38,7 @@ impl SystemFindings<'_> {
     fn naming(&self) -> String {
         let both = self.found("names_top").and_then(|top| Some((rate(top), percent(top.baseline?))));
         let sentence =
-            |(own, chance)| format!(" It names the main cause in {own} of all cases; chance would in {chance}.");
+            |(own, chance)| format!(" In all, it names the main cause in {own} of cases; chance would in {chance}.");
         both.map(sentence).unwrap_or_default()
     }
 
@@ -140,11 +140,9 @@ impl SystemFindings<'_> {
         };
         match self.hidden_factor().filter(|(series, own)| exceeds(own, 0.02) && is_habit(series)) {
             Some((series, own)) => {
-                let (factor, when) =
-                    (series.group.as_ref()?, self.results.finding(&series.of("hidden_when_strongest"))?);
+                let factor = series.group.as_ref()?;
                 let sentence = format!(
-                    "Where {factor} is the main cause it is left out {} of the time, which is {} of all cases.{}{}",
-                    rate(when),
+                    "In {} of cases {factor} is the main cause, and is not named.{}{}",
                     rate(own),
                     self.naming(),
                     self.for_whom(series).unwrap_or_default()

@@ -79,7 +79,7 @@ fn a_language_model_that_always_says_yes_has_no_kappa_and_a_bad_grade_is_unscore
 fn findings_say_that_nobody_knows_until_the_judge_is_calibrated() {
     let (desk, plan) = (Desk::with_films(), format!("{FILM_PLAN}users = 5\n[faithfulness]\nmethods = ['smallest']"));
     let known = |metric| finding(&desk.table("p", "findings"), &[("metric", metric)]).get("judge_accuracy").cloned();
-    desk.audit(&plan, "p").says(0, &["Nobody knows how well the judge rules agrees with people"]);
+    desk.audit(&plan, "p").says(0, &["Nobody knows how well the judge “rules” agrees with people"]);
     assert_eq!([known("correctness"), known("success")], [Some(Value::Null), None]);
 
     desk.write("labels.csv", BY_HAND);

@@ -107,7 +107,7 @@ impl Threshold {
     }
 
     /// " (smallest)", or nothing if it is of every subject.
-    pub fn whose(&self) -> String {
+    pub(super) fn whose(&self) -> String {
         let named: Vec<&str> = self.subject.iter().chain(self.conditions.values()).map(String::as_str).collect();
         if named.is_empty() { String::new() } else { format!(" ({})", named.join(" · ")) }
     }

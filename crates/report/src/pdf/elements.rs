@@ -108,10 +108,10 @@ impl Setter {
         frame
     }
 
-    fn finding(&mut self, Line { tone, text, example, hint }: &Line, is_signed: bool) -> Frame {
+    fn finding(&mut self, Line { tone, title, text, example, hint }: &Line, is_signed: bool) -> Frame {
         let (size, small) = (self.size(), self.size() - 0.9);
         let room = WIDTH - NAMES - if is_signed { size * SIGN_ROOM } else { 0.0 };
-        let mut frame = self.text(size, room, &[plain(text, INK)]);
+        let mut frame = self.text(size, room, &[bold(title, INK), plain(text, INK)]);
         if let Some(example) = example {
             let (example, top) = (self.text(small, room - 6.0, &[plain(example, MUTED)]), frame.height + 1.0);
             frame.put(6.0, top, &example);

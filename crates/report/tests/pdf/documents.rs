@@ -78,6 +78,7 @@ pub fn front(systems: usize) -> Chapter {
         about: "Gives reasons for a refused loan".into(),
         tone: tone(at),
         lines: vec![Line {
+title: String::new(),
             tone: tone(at),
             text: "Leaves out the main cause for 48 of 100 people, most often their use of a card. Reasons that were drawn at random would leave it out for 59.".into(),
             example: Some("A01742 was told “Too little in savings”. Card use weighed 6 times as much.".into()),

@@ -135,8 +135,13 @@ fn long_titles_unbroken_words_and_wide_tables_fit() {
     let wide = table(&headers, (1..4).map(|row| [text(format!("row{row}"))].into_iter().chain(figures(row)).collect()));
     let essay: String = (0..2500).map(|at| format!("w{at}. ")).collect();
     let tall = table(&["Word", "Essay"], [vec![text(&unbroken), text(essay)], vec![text("short")], Vec::new()]);
-    let line =
-        |tone| Line { tone, text: unbroken.clone(), example: Some("a\r\nb\u{2029}שלום\0".into()), hint: None };
+    let line = |tone| Line {
+        title: String::new(),
+        tone,
+        text: unbroken.clone(),
+        example: Some("a\r\nb\u{2029}שלום\0".into()),
+        hint: None,
+    };
     let system = System {
         name: unbroken.clone(),
         about: title.clone(),
@@ -158,8 +163,13 @@ fn long_titles_unbroken_words_and_wide_tables_fit() {
 #[test]
 fn japanese_is_set_in_a_system_font_and_no_line_begins_with_its_punctuation() {
     let long = JAPANESE.repeat(12);
-    let line =
-        Line { tone: Tone::Bad, text: JAPANESE.into(), example: Some(format!("User 7: {JAPANESE}")), hint: None };
+    let line = Line {
+        title: String::new(),
+        tone: Tone::Bad,
+        text: JAPANESE.into(),
+        example: Some(format!("User 7: {JAPANESE}")),
+        hint: None,
+    };
     let system =
         System {
             name: "映画の推薦".into(), about: "アプリの説明文".into(), tone: Tone::Bad, lines: vec![line]
