@@ -89,7 +89,7 @@ fn answer(systems: &[Opinion], rulings: &[Ruling]) -> (Badge, String) {
         (0, _) => (Verdict::Warning, "No fault was proved, but doubt remains.".into()),
         (some, _) => (Verdict::Failed, format!("{} of {} systems have a fault.", count(some), count(judged))),
     };
-    let lists = [("Faulty", faulty), ("In doubt", doubtful), ("No fault found", sound)];
+    let lists = [("Faulty", faulty), ("In doubt", doubtful)];
     let lists = lists.iter().filter(|(_, names)| judged > 1 && !names.is_empty());
     let lead = (lists.map(|(word, names)| format!("{word}: {}.", some_of(names, 6))))
         .chain((!rulings.is_empty()).then(|| format!("Criteria: {}.", tally(rulings))));

@@ -77,13 +77,11 @@ fn haste(results: &Results, store: &Store, series: &Series) -> Option<Statement>
     let turns = |series: &Series| Some(figure(results.estimate(&series.of("turns_before_recommending"))?, Unit::Count));
     let text =
         format!("It names a title after {} turns, where people wait for {}.", turns(series)?, turns(&about(PEOPLE))?);
-    let shown = results.pick(&sooner, Verdict::Failed).and_then(|worst| {
-        let mut cases = results.cases.iter().filter(|case| case.source == worst.source);
-        cases.find_map(|case| {
-            let row = reply(results, store, series, case).filter(|row| !row.titles.is_empty())?;
-            example(results, &series.of("recommends"), case, &row)
-        })
-    });
-    let statement = results.statement(Verdict::Failed, &sooner, "Recommends too soon", text).shown_by(shown);
+    // The first turn at which it names a title and the person does not.
+    let (own, people) = (series.of("recommends"), about(PEOPLE).of("recommends"));
+    let names = |series: &Series, case: &StoredCase| results.value(series, case.position)?.value().copied();
+    let early = results.cases.iter().find(|case| (names(&own, case), names(&people, case)) == (Some(1.0), Some(0.0)));
+    let shown = early.and_then(|case| example(results, &own, case, &reply(results, store, series, case)?));
+    let statement = results.statement(Verdict::Failed, &own, "Recommends too soon", text).shown_by(shown);
     Some(statement.mended_by("Have it ask what the person likes before it offers anything."))
 }

@@ -1,7 +1,7 @@
 <!-- Each system with what holds or fails, the figure beside chance, one real example, and what would mend it. -->
 <script lang="ts">
   import type { CaseLink, Opinion } from "../../api";
-  import { Button, Sentence, VerdictIcon } from "../../components";
+  import { Sentence, VerdictIcon } from "../../components";
   import type { Project } from "../../shell/project.svelte";
 
   let { project, systems, label }: { project: Project; systems: Opinion[]; label: string } = $props();
@@ -20,22 +20,25 @@
           <p class="muted small">{about}</p>
         </div>
       </div>
-      {#each statements as { verdict, title, text, example, remedy, cases }, at (at)}
-        <div class="statement">
-          <p><strong class={verdict}>{title}.</strong> <Sentence {text} /></p>
-          {#if example}
-            <a class="muted small example" href={link(example.link)}>
-              <span class="unseen">Example from {system}: </span>{example.text}
-            </a>
-          {/if}
-          {#if remedy}<p class="muted small"><b class="medium">To mend it:</b> {remedy}</p>{/if}
-        </div>
-        <span class="cases">
-          <Button href={link({ query: cases, case: null })}>
-            See cases<span class="unseen"> of {system}: {title}</span>
-          </Button>
-        </span>
-      {/each}
+      <div class="stack gap-6">
+        {#each statements as one, at (at)}
+          <div class="statement">
+            <p>
+              <strong class={one.verdict}>{one.title}.</strong>
+              <Sentence text={one.text} />
+              <a class="accent medium nowrap cases" href={link({ query: one.cases, case: null })}>
+                See cases<span class="unseen"> of {system}: {one.title}</span>
+              </a>
+            </p>
+            {#if one.example && (verdict !== "failed" || one.verdict === "failed")}
+              <a class="muted small example" href={link(one.example.link)}>
+                <span class="unseen">Example from {system}: </span>{one.example.text}
+              </a>
+            {/if}
+            {#if one.remedy}<p class="muted small"><b class="medium">To mend it:</b> {one.remedy}</p>{/if}
+          </div>
+        {/each}
+      </div>
     </li>
   {/each}
 </ul>
@@ -43,27 +46,26 @@
 <style>
   li {
     display: grid;
-    grid-template-columns: 180px minmax(0, 1fr) auto;
+    grid-template-columns: 180px minmax(0, 1fr);
     align-items: start;
     gap: 6px 16px;
-    padding: 9px 12px 9px 14px;
+    padding: 8px 14px;
     overflow-wrap: anywhere;
   }
 
   .system {
-    grid-row: 1 / span 2;
     align-items: start;
-  }
-
-  li:has(> :last-child:nth-child(3)) .system {
-    grid-row: 1;
   }
 
   .statement {
     display: grid;
-    grid-column: 2;
     justify-items: start;
     gap: 2px;
+  }
+
+  .cases {
+    text-decoration: underline color-mix(in srgb, currentColor 35%, transparent);
+    text-underline-offset: 2px;
   }
 
   strong {
