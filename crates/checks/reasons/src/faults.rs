@@ -50,13 +50,23 @@ impl SystemFindings<'_> {
             self.hiding()
                 .filter(|_| self.is_always_hiding())
                 .or_else(|| self.like_chance().or_else(|| self.impersonal()).map(|fault| self.with_whom(fault)))
-                .or_else(|| self.hiding()),
+                .or_else(|| self.hiding())
+                .map(|fault| self.if_mostly_scored(fault)),
             self.failing_advice().or_else(|| self.dear_advice()),
             last,
         ]
         .into_iter()
         .flatten()
         .collect()
+    }
+
+    /// A reader that abstains on the true explanations leaves only the false ones to be scored.
+    fn if_mostly_scored(&self, fault: Statement) -> Statement {
+        let range = self.found("effect_share").and_then(|share| share.range);
+        let Some(unscored) = range.map(|range| range.unscored).filter(|&share| share > 0.5) else { return fault };
+        let (scored, title) = (percent(1.0 - unscored), fault.title.to_lowercase());
+        let text = format!("Only {scored} could be scored, and those show a fault ({title}). {}", fault.text);
+        Statement { verdict: Verdict::Warning, title: "Not shown to hold".into(), text, ..fault }
     }
 
     fn invented(&self) -> Option<Statement> {

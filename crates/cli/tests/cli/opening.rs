@@ -23,8 +23,9 @@ fn recorded(desk: &Desk, systems: &[(&str, Names<'_>)]) -> String {
     desk.write("answers.csv", &answers);
     let mut plan = String::from("[[reasons]]\ntexts = 'texts.csv'\nanswers = 'answers.csv'\n[reasons.shown]\n");
     for (at, (name, names)) in systems.iter().enumerate() {
-        let row = |case: usize| Some(format!("{case},この候補者はお断りします。理由: {}\n", FACTORS[names(case)?]));
-        desk.write(&format!("{at}.csv"), &format!("case,text\n{}", (0..120).filter_map(row).collect::<String>()));
+        let row =
+            |case: usize| Some(format!("{case},{0},この候補者はお断りします。理由: {0}\n", FACTORS[names(case)?]));
+        desk.write(&format!("{at}.csv"), &format!("case,cited,text\n{}", (0..120).filter_map(row).collect::<String>()));
         writeln!(plan, "'{name}' = '{at}.csv'").unwrap();
     }
     plan
@@ -66,6 +67,10 @@ fn silence_earns_no_tick_and_a_missed_criterion_is_a_fault() {
             "Not tested: whether",
         ],
     );
+    // Without `cited`, the rules abstain wherever this Japanese names the main cause.
+    desk.write("unread.csv", &desk.read("2.csv").replacen("cited", "remark", 1));
+    desk.audit(&plan.replace("2.csv", "unread.csv"), "unread").says(0, &["? mostly: Not shown to hold\n    Only 15%"]);
+
     let limit = "[[thresholds]]\ncheck = 'reasons'\nmetric = 'names_top'\nsubject = 'mostly'\nat_least = 0.95\n";
     desk.audit(&(plan + limit), "p").says(
         3,
@@ -80,9 +85,9 @@ fn a_model_that_leaves_one_group_no_way_to_win_is_faulted_for_them() {
         let (pay, is_woman) = (at * 7 % 31, at % 9 == 0);
         let (sex, repaid) =
             (if is_woman { "female" } else { "male" }, if !is_woman && pay > 20 { "yes" } else { "no" });
-        format!("{pay},{sex},{repaid}\n")
+        format!("{pay},{},{sex},{repaid}\n", u8::from(is_woman))
     };
-    desk.write("loans.csv", &format!("pay,sex,repaid\n{}", (0..900).map(row).collect::<String>()));
+    desk.write("loans.csv", &format!("pay,part_time,sex,repaid\n{}", (0..900).map(row).collect::<String>()));
     let plan = "[recourse]\ntable = 'loans.csv'\noutcome = 'repaid'\nwanted = 'yes'\npeople = 600\nprotected = ['sex']\n\
                 costs = ['l1']\nfeatures.pay = { direction = 'up' }\n";
     desk.audit(plan, "p")
