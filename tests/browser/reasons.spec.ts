@@ -76,13 +76,7 @@ test("a lender's codes and letters, from the files to the fault and an undo", as
 
   await enter(page, "Table of people", lender("applicants.csv"));
   await enter(page, "Classifier", lender("model.onnx"));
-  await choose(page, "Id column", "id");
-  await choose(page, "Logged scores or decisions", "score");
-  await enter(page, "Wanted outcome", "1");
-  await enter(page, "Threshold", "0.8");
-  await button(page.getByRole("group", { name: "Columns that the model does not take" }), "sex").click();
-  await button(page.getByRole("group", { name: "Protected columns" }), "sex").click();
-  await enter(page, "Dictionary of reasons", lender("dictionary.csv"));
+  await expect(page.getByRole("textbox", { name: "Threshold" })).toHaveValue("0.8", LONG);
   await choose(page, "People to test", "A random sample");
   await enter(page, "Sample size", "100");
   await expect(region(page, "Preflight")).toContainText(/There are 10\d decisions[^]*Z99999/, LONG);

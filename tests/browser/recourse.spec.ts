@@ -81,7 +81,7 @@ test("a lender's model is held against its log, and people go by their ids", asy
   const inputs = lines[0]?.split(",").slice(1, 21) ?? [];
   await enter(page, "The model’s inputs, in order", [...inputs].reverse().join(", "));
   await button(page, "Create and run").click();
-  await expect(page.getByRole("alert")).toContainText("A00000 is logged as 0.741");
+  await expect(page.getByRole("alert").last()).toContainText("A00000 is logged as 0.741");
   await inspect(page, "stopped");
   await page.getByRole("combobox", { name: "Id column" }).scrollIntoViewIfNeeded();
   await inspect(page, "form");

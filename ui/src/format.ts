@@ -30,6 +30,11 @@ export function isPercent(unit: Unit): boolean {
   return unit === "rate" || unit === "share";
 }
 
+/** The ends of a field in which a value of this unit is typed in percent. A share may be a difference. */
+export function percentRange(unit: Unit): { min?: number; max?: number } {
+  return isPercent(unit) ? { min: unit === "share" ? -100 : 0, max: 100 } : {};
+}
+
 /** An estimate over many cases. */
 export function amount(value: number | null, unit: Unit): string {
   if (value === null) return MISSING;

@@ -56,6 +56,8 @@ pub struct ProjectView {
     pub is_earlier_run: bool,
     /// The checks of the latest run. Empty before the first.
     pub checks: Vec<CheckState>,
+    /// Those of the run that running the plan would go on with, even if it has no case yet. Else empty.
+    pub stopped: Vec<CheckState>,
     /// The tables that can be exported.
     pub tables: Vec<String>,
     /// The audit now running here, if any.
@@ -92,6 +94,13 @@ pub struct JudgesView {
     /// Where the project keeps the judges and narrators trained in the window.
     pub judges_folder: PathBuf,
     pub narrators_folder: PathBuf,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct FoundCase {
+    pub check: String,
+    pub case: String,
+    pub title: String,
 }
 
 pub(crate) fn home() -> Home {
@@ -138,6 +147,7 @@ pub(crate) fn view(store: &Store, jobs: &Jobs) -> Result<ProjectView> {
     let (folder, plan, run) = (store.folder(), store.draft()?, store.latest_run()?);
     recent::remember(folder);
     let shown = run.as_ref().map_or(&plan, |run| &run.plan);
+    let stopped = store.newest_run()?.filter(|run| run.plan == plan && run.parts.iter().any(|part| !part.finished));
     Ok(ProjectView {
         path: folder.into(),
         name: paths::file_name(folder),
@@ -149,10 +159,23 @@ pub(crate) fn view(store: &Store, jobs: &Jobs) -> Result<ProjectView> {
         run: run.as_ref().map(|run| run.id as u32),
         is_earlier_run: store.shows_earlier_run(),
         checks: run.as_ref().map(check_states).transpose()?.unwrap_or_default(),
+        stopped: stopped.as_ref().map(check_states).transpose()?.unwrap_or_default(),
         tables: run.as_ref().map(whyso_audit::table_names).unwrap_or_default(),
         job: jobs.audit_of(folder),
         plan,
     })
+}
+
+/// Every case with just that id is given, whatever the limit.
+pub(crate) fn find_cases(store: &Store, id: &str, limit: usize) -> Result<Vec<FoundCase>> {
+    let mut found = Vec::new();
+    for part in store.latest_run()?.iter().flat_map(|run| &run.parts) {
+        let own = store.cases_called(part, id, limit)?.into_iter();
+        found.extend(own.map(|(case, title)| FoundCase { check: part.check.clone(), case, title }));
+    }
+    found.sort_by_key(|one| one.case.len());
+    found.truncate(found.iter().filter(|one| one.case.len() == id.len()).count().max(limit));
+    Ok(found)
 }
 
 pub(crate) fn plan_choices() -> PlanChoices {

@@ -97,6 +97,9 @@ whyso_audit::requests! {
     };
     /// Puts a table to a classifier, and says what it is and how its scores stand to the logged ones.
     TryClassifier { keys: TrialKeys } -> ClassifierTrial = whyso_models::try_classifier(keys)?;
+    /// What a table and a classifier say of the keys that are empty.
+    SuggestKeys { keys: TrialKeys } -> whyso_models::SuggestedKeys =
+        whyso_models::suggest_keys(&keys.into(), &Default::default())?;
     /// Keeps the user's consent to run the code that an error asked about.
     AllowCode { consent: Consent } -> () = whyso_models::keep_consent(&consent)?;
     /// The public data sets that can be fetched.
@@ -253,6 +256,9 @@ whyso_audit::requests! {
         let (store, results) = engine.session.results(&project, &query.check)?;
         reviews::Reviews::read(&store, &results.part.fingerprint)?.mark(results.case_page(&query, offset, limit)?)
     };
+    /// The cases of any check whose ids hold this text, the closest first.
+    FindCases { project: PathBuf, id: String, limit: usize } -> Vec<projects::FoundCase> =
+        projects::find_cases(&engine.session.open(&project)?, id.trim(), limit)?;
     /// Where a case stands in a list, for "12 of 200" and its arrows.
     CasePlace { project: PathBuf, query: CaseQuery, case: String } -> CasePlace =
         engine.session.results(&project, &query.check)?.1.case_place(&query, &case)?;

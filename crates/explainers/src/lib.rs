@@ -180,7 +180,8 @@ impl Explainers {
             top.insert(target_rank - 1, recommendation.target);
             top.truncate(length);
         }
-        Ok(Standing { top, target_rank })
+        let level_with = scores.iter().zip(&hidden).filter(|&(&score, &hidden)| score == level && !hidden).count();
+        Ok(Standing { top, target_rank, ties: level_with.saturating_sub(1) })
     }
 
     /// For each item of the history, how much its removal alone narrows the target's lead over the

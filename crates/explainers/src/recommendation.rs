@@ -30,6 +30,8 @@ pub struct Standing {
     pub top: Vec<Item>,
     /// For a target that is off a top N's list, the first rank after it.
     pub target_rank: usize,
+    /// How many other items score just as the target does.
+    pub ties: usize,
 }
 
 impl Recommendation {

@@ -16,8 +16,8 @@ mod training;
 pub use self::{
     card::{JudgeCard, Learner},
     classifier::{
-        ClassifierKeys, ClassifierTrial, LOGISTIC, OpenedClassifier, TrialKeys, columns, is_classifier_file, is_url,
-        try_classifier,
+        ClassifierKeys, ClassifierTrial, LOGISTIC, OpenedClassifier, SuggestedKeys, TrialKeys, columns, is_classifier,
+        is_classifier_file, is_url, named_protected, suggest_keys, try_classifier,
     },
     clients::{Clients, built_in_judges, built_in_narrators, narrator_names},
     consent::{allow_code, code_that_ran, keep_consent},

@@ -154,3 +154,8 @@ pub fn folders_in(folder: &Path) -> Vec<PathBuf> {
     folders.sort();
     folders
 }
+
+/// Whether it is named as the files are that Whyso makes up. Real people may well rate simulated cases.
+pub fn is_simulated_file(path: &str) -> bool {
+    file_name(Path::new(path)).starts_with("simulated-")
+}

@@ -66,7 +66,7 @@ fn kept(store: &Store, name: &str) -> Vec<(PathBuf, &'static str)> {
 }
 
 /// Makes a change in who counts, and has the project's plan follow it. With `erases`, the study's
-/// kept files go too. Call it within a transaction. Gives what the organiser should know.
+/// kept files go too, but for those known to hold only answers that count. Call it within a transaction. Gives what the organiser should know.
 pub(super) fn following(
     store: &Store,
     study: &Study,
@@ -85,7 +85,15 @@ pub(super) fn following(
     change()?;
     let was_excluded = |id: i64| before.iter().any(|rater| rater.id == id && rater.excluded.is_some());
     let is_anyone_back = store.raters(study)?.iter().any(|rater| rater.counts() && was_excluded(rater.id));
-    let is_outdated = |file: &Path| (erases || is_anyone_back) && files.iter().any(|(kept, _)| kept == file);
+    let (after, mut erased) = (store.handouts()?, Vec::new());
+    for (path, _) in files.iter().filter(|_| erases) {
+        let sha256 = paths::sha256(path)?;
+        let is_sound = known.iter().any(|handout| handout.sha256 == sha256)
+            && after.iter().any(|handout| handout.sha256 == sha256 && !handout.is_revoked);
+        erased.extend((!is_sound).then_some(path.as_path()));
+    }
+    let is_outdated =
+        |file: &Path| erased.contains(&file) || (is_anyone_back && files.iter().any(|(kept, _)| kept == file));
     let renewed = renew_plan(store, study, is_outdated)?;
     let changed =
         renewed.iter().filter(|[old, new]| old != new).map(|both| both.each_ref().map(|path| paths::file_name(path)));
@@ -101,7 +109,7 @@ pub(super) fn following(
         );
     }
     let mut gone = Vec::new();
-    for (path, _) in files.iter().filter(|(path, _)| erases && renewed.iter().all(|[_, new]| new != path)) {
+    for &path in erased.iter().filter(|&&path| renewed.iter().all(|[_, new]| new != path)) {
         fs::remove_file(path).map_err(|cause| Error::writing(path, &cause))?;
         gone.push(paths::file_name(path));
     }

@@ -9,7 +9,7 @@ use whyso_core::{
     words::{count, suggest},
 };
 use whyso_project::{CheckPlan, Store, Study};
-use whyso_study::{Design, Question, Settings, precision};
+use whyso_study::{Design, Item, Question, Settings, precision};
 
 use crate::views::StudyPreview;
 
@@ -19,7 +19,7 @@ const FEWEST_SOURCES: usize = 10;
 struct Drawn {
     design: Design,
     fingerprints: Vec<String>,
-    subjects: Vec<String>,
+    subjects: Vec<(String, Vec<String>)>,
     methods: Vec<String>,
     /// The most items that every question could have.
     most_items: usize,
@@ -32,7 +32,7 @@ fn draw(store: &Store, name: &str, mut settings: Settings) -> Result<Drawn> {
     settings.validate()?;
     let run = store.run()?;
     let (seed, mut fingerprints) = (Seed::new(run.plan.seed).child("study").child(name), Vec::new());
-    let (mut pools, mut subjects, mut methods) = (Vec::new(), Vec::<String>::new(), Vec::new());
+    let (mut pools, mut subjects, mut methods) = (Vec::new(), Vec::new(), Vec::new());
     for &question in &settings.questions {
         let part = run.part(question.check)?;
         if !part.finished {
@@ -45,31 +45,33 @@ fn draw(store: &Store, name: &str, mut settings: Settings) -> Result<Drawn> {
         methods = own.filter(|own| !own.is_empty()).unwrap_or(methods);
         if question.has_subjects() {
             let named = |subject: &str| settings.subjects.iter().any(|chosen| chosen == subject);
-            let mut narrowed = false;
-            for subject in pool.items.iter().flat_map(|item| item.subjects()) {
+            let (mut narrowed, mut own) = (false, Vec::<String>::new());
+            for subject in pool.items.iter().filter(|item| item.is_asked()).flat_map(|item| item.subjects()) {
                 narrowed |= named(subject);
-                if !subjects.iter().any(|known| known == subject) {
-                    subjects.push(subject.into());
+                if !own.iter().any(|known| known == subject) {
+                    own.push(subject.into());
                 }
             }
+            subjects.push((question.wording.to_owned(), own));
             pool.items.retain(|item| !narrowed || item.subjects().into_iter().all(named));
         }
-        if pool.items.is_empty() {
-            let hint = "A comparison needs two subjects whose texts differ, and any other question one with a text.";
+        if !pool.items.iter().any(Item::is_asked) {
+            let hint = "A comparison needs two subjects whose texts differ, and any other question a text that leaves it open.";
             return Err(Error::usage(format!("The latest run has nothing to ask \"{}\" of.", question.wording), hint));
         }
         fingerprints.push(part.fingerprint.clone());
         pools.push((question, pool));
     }
-    if let Some(unknown) = settings.subjects.iter().find(|chosen| !subjects.contains(chosen)) {
-        let known: Vec<&str> = subjects.iter().map(String::as_str).collect();
+    let known: Vec<&str> = subjects.iter().flat_map(|(_, own)| own).map(String::as_str).collect();
+    if let Some(unknown) = settings.subjects.iter().find(|chosen| !known.contains(&chosen.as_str())) {
         return Err(Error::usage(
             format!("These questions have no subject called \"{unknown}\"."),
             suggest(unknown, &known),
         ));
     }
     let sampled = pools.iter().filter(|(question, _)| question.has_subjects());
-    let most_items = sampled.map(|(_, pool)| pool.items.len()).fold(Settings::MOST_ITEMS, usize::min);
+    let sizes = sampled.map(|(_, pool)| pool.items.iter().filter(|item| item.is_asked()).count());
+    let most_items = sizes.fold(Settings::MOST_ITEMS, usize::min);
     Ok(Drawn { design: Design::draw(settings, pools, seed), fingerprints, subjects, methods, most_items })
 }
 

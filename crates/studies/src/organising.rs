@@ -66,6 +66,7 @@ fn state(study: &Study, design: &Design, raters: &[&Rater]) -> StudyState {
         counted: raters.iter().filter(|rater| rater.counts()).count(),
         revision: Fingerprint::new("raters")
             .with_json(&analysed.map(|rater| (rater.id, &rater.name, rater.answers, rater.turn)).collect::<Vec<_>>())
+            .with_json(&raters.iter().filter(|rater| rater.excluded.is_some()).count())
             .finish(),
     }
 }

@@ -84,8 +84,8 @@ pub struct StudyPreview {
     pub items: usize,
     pub raters: usize,
     pub precision: Precision,
-    /// What can be chosen for these questions.
-    pub subjects: Vec<String>,
+    /// What can be chosen for these questions: each one's wording with its subjects, and the methods.
+    pub subjects: Vec<(String, Vec<String>)>,
     pub methods: Vec<String>,
     /// What the first rater would see.
     pub screens: Vec<Screen>,

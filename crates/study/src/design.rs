@@ -8,7 +8,11 @@ use ts_rs::TS;
 use whyso_core::{Error, Fingerprint, Result, Seed};
 use whyso_stats::{JudgeMean, mean_of};
 
-use crate::{Form, Item, Pool, Question, Turn, schedule::deal};
+use crate::{
+    Form, Item, Pool, Question, Turn,
+    item::{is_zero, of_all},
+    schedule::deal,
+};
 
 const CONSENT: &str = "You will read short texts and answer a question about each. Some were written by a computer.\n\n\
     Your answers and how long each took are stored under a pseudonym, along with any id that came in your link. \
@@ -107,6 +111,9 @@ pub struct JudgeEstimate {
     pub subject: String,
     pub mean: f64,
     pub variance: f64,
+    /// The share of the sources of which nothing needs asking. The sample is drawn from the others.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub settled: f64,
 }
 
 /// The items of one subject, or pair of subjects, by source.
@@ -161,8 +168,10 @@ fn estimates(stratum: &Stratum) -> Vec<JudgeEstimate> {
     let mut by_judge = BTreeMap::<&str, Vec<f64>>::new();
     for source in stratum {
         let mut verdicts = BTreeMap::<&str, Vec<f64>>::new();
-        for (judge, &verdict) in source.iter().flat_map(|item| &item.verdicts) {
-            verdicts.entry(judge).or_default().push(verdict);
+        for item in source {
+            for (judge, &verdict) in &item.verdicts {
+                verdicts.entry(judge).or_default().push(of_all(verdict, item.settled));
+            }
         }
         for (judge, verdicts) in verdicts {
             by_judge.entry(judge).or_default().extend(mean_of(verdicts));
@@ -171,7 +180,15 @@ fn estimates(stratum: &Stratum) -> Vec<JudgeEstimate> {
     let subject = &stratum[0][0].sides[0].subject;
     let estimate = |(judge, means): (&str, Vec<f64>)| {
         let JudgeMean { mean, variance } = JudgeMean::of(&means)?;
-        Some(JudgeEstimate { judge: judge.into(), subject: subject.clone(), mean, variance })
+        let unasked = stratum.iter().flatten().filter(|item| !item.is_asked() && item.verdicts.contains_key(judge));
+        let settled = unasked.count() as f64 / means.len() as f64;
+        (settled < 1.0).then(|| JudgeEstimate {
+            judge: judge.into(),
+            subject: subject.clone(),
+            mean,
+            variance,
+            settled,
+        })
     };
     by_judge.into_iter().filter_map(estimate).collect()
 }
@@ -181,6 +198,7 @@ fn estimates(stratum: &Stratum) -> Vec<JudgeEstimate> {
 fn sample(strata: Vec<Stratum>, count: usize, seed: Seed) -> Vec<Item> {
     let mut random = seed.random();
     let shuffled = strata.into_iter().map(|mut sources| {
+        sources.iter_mut().for_each(|items| items.retain(Item::is_asked));
         sources.shuffle(&mut random);
         sources.iter_mut().for_each(|items| items.shuffle(&mut random));
         in_turn(sources)

@@ -24,6 +24,19 @@ pub struct Item {
     pub verdicts: BTreeMap<String, f64>,
     /// The fields by which its answers go back into the audit.
     pub record: Map<String, Value>,
+    /// The share of its source's judged items for which the answer is so plainly yes that nobody is asked. It stands
+    /// for the rest. At 1 there is no rest, and it only counts its source.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub settled: f64,
+}
+
+pub(crate) fn is_zero(share: &f64) -> bool {
+    *share == 0.0
+}
+
+/// A share of yes among all items, from that among those that are not `settled`.
+pub(crate) fn of_all(share: f64, settled: f64) -> f64 {
+    settled + (1.0 - settled) * share
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -63,13 +76,17 @@ impl Side {
 impl Item {
     pub fn new(question: Question, source: &str, context: Vec<Passage>, sides: Vec<Side>) -> Self {
         let (verdicts, record) = Default::default();
-        Self { id: String::new(), question, source: source.into(), context, sides, verdicts, record }
+        Self { id: String::new(), question, source: source.into(), context, sides, verdicts, record, settled: 0.0 }
     }
 
     /// `fields` is a JSON object.
     pub fn recording(self, fields: Value) -> Self {
         let Value::Object(record) = fields else { unreachable!("a record is an object") };
         Self { record, ..self }
+    }
+
+    pub fn is_asked(&self) -> bool {
+        self.settled < 1.0
     }
 
     pub fn subjects(&self) -> Vec<&str> {

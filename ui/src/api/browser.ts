@@ -30,8 +30,9 @@ function takeDrops(): void {
   addEventListener("drop", (event) => {
     if (!isFile(event)) return;
     event.preventDefault();
-    const path = /^file:\/\/(?:\/(?=\w:))?(.+)$/m.exec(event.dataTransfer?.getData("text/uri-list") ?? "")?.[1];
-    dropAt(event.clientX, event.clientY, path ? decodeURIComponent(path) : null);
+    const addresses = (event.dataTransfer?.getData("text/uri-list") ?? "").matchAll(/^file:\/\/(?:\/(?=\w:))?(.+)$/gm);
+    const paths = [...addresses].map(([, path = ""]) => decodeURIComponent(path));
+    dropAt(event.clientX, event.clientY, paths);
   });
 }
 
@@ -58,7 +59,7 @@ export function browserHost(): Host {
       if (!response.ok) throw body;
       return body;
     },
-    choosePath: (request) => chooser.ask(request),
+    choosePaths: (request) => chooser.ask(request),
     onMenu() {},
     launchProject: () => Promise.resolve(null),
   };

@@ -3,17 +3,17 @@ import type { PathRequest } from "./host";
 /** The question that the in-page file chooser is asking, if any. */
 class Chooser {
   request = $state.raw<PathRequest | null>(null);
-  #resolve: (path: string | null) => void = () => {};
+  #resolve: (paths: string[]) => void = () => {};
 
-  ask(request: PathRequest): Promise<string | null> {
-    this.answer(null);
+  ask(request: PathRequest): Promise<string[]> {
+    this.answer();
     this.request = request;
     return new Promise((resolve) => (this.#resolve = resolve));
   }
 
-  answer(path: string | null): void {
+  answer(...paths: string[]): void {
     this.request = null;
-    this.#resolve(path);
+    this.#resolve(paths);
   }
 }
 

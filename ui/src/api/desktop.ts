@@ -9,17 +9,18 @@ import type { Host, MenuCommand } from "./host";
 
 export function desktopHost(): Host {
   void listen<{ paths: string[]; position: { x: number; y: number } }>("tauri://drag-drop", ({ payload }) =>
-    dropAt(payload.position.x / devicePixelRatio, payload.position.y / devicePixelRatio, payload.paths[0] ?? null),
+    dropAt(payload.position.x / devicePixelRatio, payload.position.y / devicePixelRatio, payload.paths),
   );
   return {
     send: (request) => invoke("call", { request }),
-    choosePath({ kind, title, near, extensions }) {
+    async choosePaths({ kind, title, near, extensions }) {
       const filters = extensions && [
         { name: extensions.map((extension) => `.${extension}`).join(", "), extensions },
         { name: "All files", extensions: ["*"] },
       ];
       const options = { title, defaultPath: near || undefined, filters };
-      return kind === "save" ? save(options) : open({ ...options, directory: kind !== "file" });
+      const opening = { ...options, directory: kind === "folder" || kind === "project", multiple: kind === "files" };
+      return [(await (kind === "save" ? save(options) : open(opening))) ?? []].flat();
     },
     onMenu: (listener) => void listen<MenuCommand>("menu", (event) => listener(event.payload)),
     launchProject: () => invoke("launch_project"),

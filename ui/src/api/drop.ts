@@ -1,17 +1,19 @@
-// A file that is dropped on the page goes, as its path, to whatever lies under the pointer.
+// Files that are dropped on the page go, as their paths, to whatever lies under the pointer.
 
 import type { Attachment } from "svelte/attachments";
 
 const EVENT = "pathdrop";
 
-/** `path` is null where the browser keeps it from the page. */
-export function dropAt(x: number, y: number, path: string | null): void {
-  document.elementFromPoint(x, y)?.dispatchEvent(new CustomEvent(EVENT, { detail: path, bubbles: true }));
+export const NO_PATH = "A browser does not say where a dropped file lies. Choose it, or use the desktop window.";
+
+/** `paths` is empty where the browser keeps them from the page. */
+export function dropAt(x: number, y: number, paths: string[]): void {
+  document.elementFromPoint(x, y)?.dispatchEvent(new CustomEvent(EVENT, { detail: paths, bubbles: true }));
 }
 
-export function takesDrop(take: (path: string | null) => void): Attachment {
+export function takesDrop(take: (paths: string[]) => void): Attachment {
   return (element) => {
-    const listener = (event: Event): void => take((event as CustomEvent<string | null>).detail);
+    const listener = (event: Event): void => take((event as CustomEvent<string[]>).detail);
     element.addEventListener(EVENT, listener);
     return () => element.removeEventListener(EVENT, listener);
   };

@@ -9,7 +9,7 @@ export type MenuCommand = "new" | "open" | "sample";
 
 export interface PathRequest {
   /** A `project` is a folder that holds one; `save` names a file that need not exist. */
-  kind: "file" | "folder" | "project" | "save";
+  kind: "file" | "files" | "folder" | "project" | "save";
   title: string;
   /** A folder to start in, or a file in it. For `save`, the suggested file. */
   near?: string;
@@ -20,11 +20,14 @@ export interface PathRequest {
 export interface Host {
   /** Rejects with an `ApiError`. */
   send(request: { type: string; args: unknown }): Promise<unknown>;
-  /** Null if the user thinks better of it. */
-  choosePath(request: PathRequest): Promise<string | null>;
+  /** None if the user thinks better of it, and several only for `files`. */
+  choosePaths(request: PathRequest): Promise<string[]>;
   onMenu(listener: (command: MenuCommand) => void): void;
   /** The project that the program was started with. */
   launchProject(): Promise<string | null>;
 }
 
-export const host: Host = isTauri() ? desktopHost() : browserHost();
+export const host = {
+  ...(isTauri() ? desktopHost() : browserHost()),
+  choosePath: async (request: PathRequest): Promise<string | null> => (await host.choosePaths(request))[0] ?? null,
+};

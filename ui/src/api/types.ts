@@ -33,6 +33,8 @@ export interface Api {
   SummariseData: { args: { plan: Plan }, reply: DataSummary };
   /** Puts a table to a classifier, and says what it is and how its scores stand to the logged ones. */
   TryClassifier: { args: { keys: TrialKeys }, reply: ClassifierTrial };
+  /** What a table and a classifier say of the keys that are empty. */
+  SuggestKeys: { args: { keys: TrialKeys }, reply: SuggestedKeys };
   /** Keeps the user's consent to run the code that an error asked about. */
   AllowCode: { args: { consent: Consent }, reply: null };
   /** The public data sets that can be fetched. */
@@ -117,6 +119,8 @@ export interface Api {
   Compare: { args: { project: string, check: string, role: string, reference: string | null, lens: { [key in string]: string } }, reply: Comparison };
   /** One page of a check's cases. */
   Cases: { args: { project: string, query: CaseQuery, offset: number, limit: number }, reply: CasePage };
+  /** The cases of any check whose ids hold this text, the closest first. */
+  FindCases: { args: { project: string, id: string, limit: number }, reply: Array<FoundCase> };
   /** Where a case stands in a list, for "12 of 200" and its arrows. */
   CasePlace: { args: { project: string, query: CaseQuery, case: string }, reply: CasePlace };
   /** Writes one of `ProjectView.tables` to a file, and gives the number of rows. */
@@ -189,6 +193,10 @@ export interface Api {
   ReasonsUndo: { args: { project: string, case: string, system: string, factors: Array<string> }, reply: Undone };
   /** The names of a table's columns. */
   ReasonsColumns: { args: { path: string, options: ReadOptions }, reply: Array<string> };
+  /** Tells a classifier, its table, what was shown and a dictionary apart. */
+  ReasonsFiles: { args: { paths: Array<string> }, reply: SortedFiles };
+  /** What a classifier's files say of the keys that are empty. */
+  SuggestReasons: { args: { maker: MakerPlan }, reply: SuggestedKeys };
   /** Has a language model of the plan draft factors and edits for the prompts in `prompts`, and writes them for review. Gives the number of edits. */
   DraftEdits: { args: { plan: Plan, editor: string, prompts: string, path: string }, reply: number };
 }
@@ -821,7 +829,7 @@ reply_tokens: number,
  */
 preferences: string | null,
 /**
- * The dialogues and the preferences are not real people's.
+ * The dialogues are not real people's. Their raters may be.
  */
 simulated: boolean, corrections: Array<Correction>, read: DialogueRead, };
 
@@ -980,6 +988,8 @@ entries: Array<FolderEntry>, };
 export type FolderEntry = { name: string, path: string, is_folder: boolean, is_project: boolean, };
 
 export type Format = "jsonl" | "csv" | "parquet";
+
+export type FoundCase = { check: string, case: string, title: string, };
 
 export type FoundOllama = { url: string, models: Array<string>, };
 
@@ -1626,6 +1636,10 @@ run: number | null, is_earlier_run: boolean,
  */
 checks: Array<CheckState>,
 /**
+ * Those of the run that running the plan would go on with, even if it has no case yet. Else empty.
+ */
+stopped: Array<CheckState>,
+/**
  * The tables that can be exported.
  */
 tables: Array<string>,
@@ -2112,6 +2126,8 @@ export type Sitting = { title: string, stage: StudyStage,
  */
 overtaken: boolean, };
 
+export type SortedFiles = { table: string | null, model: string | null, dictionary: string | null, shown: Array<string>, };
+
 export type StabilityCase = { case: string,
 /**
  * What a case is, such as "Viewer".
@@ -2195,9 +2211,9 @@ items_needed: number, raters_needed: number, };
 
 export type StudyPreview = { items: number, raters: number, precision: StudyPrecision,
 /**
- * What can be chosen for these questions.
+ * What can be chosen for these questions: each one's wording with its subjects, and the methods.
  */
-subjects: Array<string>, methods: Array<string>,
+subjects: Array<[string, Array<string>]>, methods: Array<string>,
 /**
  * What the first rater would see.
  */
@@ -2302,6 +2318,11 @@ export type StudyVisit = {
  * A secret that the participant's browser makes up, so that even joining can safely be sent twice.
  */
 token: string, prolific: Prolific | null, action: StudyAction, };
+
+/**
+ * Only keys that were empty, each with a sentence on what it rests on.
+ */
+export type SuggestedKeys = { id: string | null, logged: string | null, ignore: Array<string>, wanted: string | null, threshold: number | null, protected: Array<string>, dictionary: string | null, notes: Array<string>, };
 
 export type Summary = { estimate: number | null, low: number | null, high: number | null, baseline: number | null, scored: number, unscored: number,
 /**
@@ -2525,6 +2546,10 @@ export type WhatIf = {
  * The first ten, and the recommended item after them if it has fallen further.
  */
 picks: Array<Pick>, target_rank: number,
+/**
+ * How many other items score just as it does. It is ranked first of them.
+ */
+ties: number,
 /**
  * The length of the model's list, if it gives only that. A greater rank says only that an item is off it.
  */

@@ -11,10 +11,12 @@
     /** What an empty field means. Without it, a number is required. */
     blank?: string;
     min?: number;
+    /** Only with `min`. */
+    max?: number;
     fractional?: boolean;
   }
 
-  let { label, value = $bindable(), hint, blank, min, fractional = false }: Props = $props();
+  let { label, value = $bindable(), hint, blank, min, max, fractional = false }: Props = $props();
   let typing = $state.raw<{ text: string; before: Value; problem: string | null } | null>(null);
   let focused = $state(false);
   /** A value that was set from elsewhere takes the place of faulty text. */
@@ -22,7 +24,7 @@
 
   function take(text: string): void {
     const before = shown ? shown.before : value;
-    const read = !text.trim() && blank !== undefined ? { number: null } : readNumber(text, fractional, min);
+    const read = !text.trim() && blank !== undefined ? { number: null } : readNumber(text, fractional, min, max);
     [typing, focused] = [{ text, before, problem: "problem" in read ? read.problem : null }, true];
     const next = "number" in read ? (read.number as Value) : before;
     if (next !== value) value = next;

@@ -5,7 +5,7 @@
 
 <script lang="ts">
   import { host, type PathRequest } from "../api";
-  import { takesDrop } from "../api/drop";
+  import { NO_PATH, takesDrop } from "../api/drop";
   import Button from "./Button.svelte";
   import Field from "./Field.svelte";
   import { toast } from "./toast.svelte";
@@ -26,9 +26,9 @@
     if (path) value = lastChosen = path;
   }
 
-  function dropped(path: string | null): void {
+  function dropped([path]: string[]): void {
     if (path) value = lastChosen = path;
-    else toast.show("A browser does not say where a dropped file lies. Choose Browse, or use the desktop window.");
+    else toast.show(NO_PATH);
   }
 
   /** Windows copies a path with quotes around it. */

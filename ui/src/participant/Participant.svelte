@@ -25,6 +25,16 @@
   };
   const awaited = $derived(AWAITED[session.pending?.kind ?? ""] ?? "No connection");
 
+  const CLEARS_AFTER_MS = 60_000;
+
+  // The next person at a shared device must not find the last one's code.
+  const clears = $derived(Boolean(onnext && ended));
+  $effect(() => {
+    if (!clears) return;
+    const timer = setTimeout(() => onnext?.(), CLEARS_AFTER_MS);
+    return () => clearTimeout(timer);
+  });
+
   onMount(() => {
     void session.act({ kind: "look" });
     return () => session.stop();
@@ -81,6 +91,7 @@
 
   {#if onnext && (ended || session.refusal)}
     <button type="button" class="action" onclick={onnext}>Next participant</button>
+    {#if clears}<p class="minor">This screen clears by itself after a minute.</p>{/if}
   {/if}
 
   <div class="news" role="status">

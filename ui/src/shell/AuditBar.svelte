@@ -9,8 +9,9 @@
   let { project }: { project: Project } = $props();
   const audit = $derived(project.audit);
   const notes = $derived(audit.job?.notes ?? []);
-  const done = $derived(project.view.checks.reduce((sum, check) => sum + check.done, 0));
-  const total = $derived(project.view.checks.reduce((sum, check) => sum + check.total, 0));
+  const checks = $derived(project.resumable ? project.view.stopped : project.view.checks);
+  const done = $derived(checks.reduce((sum, check) => sum + check.done, 0));
+  const total = $derived(checks.reduce((sum, check) => sum + check.total, 0));
   const finished = $derived(audit.job?.end?.kind === "audited");
 </script>
 
@@ -26,6 +27,8 @@
         <p class="grow" role="status">
           {#if finished}
             The audit is finished: {counted(done, "case")}.
+          {:else if project.resumable && !done}
+            The audit stopped before its first case.
           {:else if project.resumable}
             The audit stopped after {count(done)} of {counted(total, "case")}. Those are saved.
           {:else}

@@ -6,6 +6,8 @@
   import { chooser } from "../api/chooser.svelte";
   import { Badge, Button, Dialog, Failure, moveFocus, Notice, Option, Skeleton } from "../components";
   import { CornerLeftUp, File, Folder } from "../components/icons";
+  import { counted } from "../format";
+  import { toggled } from "../lists";
   import { isAbsolute, join, split } from "../paths";
 
   let { request }: { request: PathRequest } = $props();
@@ -18,6 +20,8 @@
   let everything = $state(false);
   /** The file that the user has been told saving would replace. */
   let replacing = $state<string | null>(null);
+  /** Of several files, those that are ticked, in any folder. */
+  let ticked = $state.raw<string[]>([]);
   let list: HTMLElement;
 
   const suits = ({ name, is_folder }: FolderEntry): boolean =>
@@ -25,6 +29,11 @@
     (!wantsFolder && (everything || !extensions || extensions.some((end) => name.toLowerCase().endsWith(`.${end}`))));
   const entries = $derived(folder?.entries.filter(suits) ?? []);
   const wanted = $derived(!folder || isAbsolute(typed.trim()) ? typed.trim() : join(folder.path, typed.trim()));
+
+  const action = $derived.by(() => {
+    if (ticked.length) return `Choose ${counted(ticked.length, "file")}`;
+    return replacing === wanted ? "Replace" : kind === "save" ? "Save" : kind === "project" ? "Open" : "Choose";
+  });
 
   const look = (path: string | null): Promise<Listing | null> => call("ListFolder", { path }).catch(() => null);
 
@@ -41,7 +50,7 @@
       error = asError(thrown);
     }
     await tick();
-    if (fromList) (list.querySelector("button") ?? list.closest("dialog"))?.focus();
+    if (fromList) (list.querySelector<HTMLElement>("button, input") ?? list.closest("dialog"))?.focus();
   }
 
   async function begin(): Promise<void> {
@@ -62,33 +71,27 @@
   async function submit(): Promise<void> {
     const path = wanted;
     const inside = await look(path);
+    if (ticked.length && inside?.path === folder?.path) return chooser.answer(...ticked);
     if (wantsFolder) return chooser.answer(inside?.path ?? path);
     if (inside) return show(inside);
     if (kind === "save" && replacing !== path) {
       const { folder: parent, name } = split(path);
       if ((await look(parent))?.entries.some((entry) => entry.name === name)) return void (replacing = path);
     }
-    chooser.answer(path);
+    chooser.answer(...toggled(ticked, path, true));
   }
 
   function onkeydown(event: KeyboardEvent): void {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (!step) return;
     event.preventDefault();
-    moveFocus(list.querySelectorAll("button"), step);
+    moveFocus(list.querySelectorAll<HTMLElement>("button, input"), step);
   }
 
   void begin();
 </script>
 
-<Dialog
-  {title}
-  wide
-  action={replacing === wanted ? "Replace" : { file: "Choose", folder: "Choose", project: "Open", save: "Save" }[kind]}
-  ready={typed.trim() !== ""}
-  onsubmit={submit}
-  onclose={() => chooser.answer(null)}
->
+<Dialog {title} wide {action} ready={typed.trim() !== ""} onsubmit={submit} onclose={() => chooser.answer()}>
   <div class="row">
     <input type="text" aria-label="Path" spellcheck="false" autocomplete="off" bind:value={typed} {onkeydown} />
     <Button
@@ -103,11 +106,24 @@
   <div class="card scroll list" bind:this={list}>
     {#each entries as entry, at (entry.path)}
       {const Glyph = $derived(entry.is_folder ? Folder : File)}
-      <button type="button" class="row item" tabindex={at ? -1 : 0} onclick={() => pick(entry)} {onkeydown}>
-        <Glyph size={15} aria-hidden="true" />
-        <span class="grow clip">{entry.name}</span>
-        {#if entry.is_project}<Badge>Project</Badge>{/if}
-      </button>
+      {#if kind === "files" && !entry.is_folder}
+        <label class="row item">
+          <input
+            type="checkbox"
+            tabindex={at ? -1 : 0}
+            checked={ticked.includes(entry.path)}
+            onchange={(event) => (ticked = toggled(ticked, entry.path, event.currentTarget.checked))}
+            {onkeydown}
+          />
+          <span class="grow clip">{entry.name}</span>
+        </label>
+      {:else}
+        <button type="button" class="row item" tabindex={at ? -1 : 0} onclick={() => pick(entry)} {onkeydown}>
+          <Glyph size={15} aria-hidden="true" />
+          <span class="grow clip">{entry.name}</span>
+          {#if entry.is_project}<Badge>Project</Badge>{/if}
+        </button>
+      {/if}
     {:else}
       {#if folder}
         <p class="muted padded">No {wantsFolder ? "folders" : "folders or suitable files"} here.</p>

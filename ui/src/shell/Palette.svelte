@@ -21,20 +21,33 @@
     project && searched?.done && typed.trim() ? { project: project.path, query: list, offset: 0, limit: 5 } : null,
   );
 
+  const ids = query("FindCases", () =>
+    project && typed.trim() ? { project: project.path, id: typed, limit: 5 } : null,
+  );
+
   const entries: Entry[] = $derived.by(() => {
     const recent = (home.value?.recent ?? [])
       .filter(({ path, exists }) => exists && path !== project?.path)
       .map(({ name, path }) => ({ name, kind: "Project", icon: FolderOpen, run: () => showProject(path) }));
     // The cases of what was typed before must not be offered for what is typed now.
-    const page = cases.loading ? null : cases.value;
-    const found = page?.rows.map((row) => ({
-      name: `${page.case_label} ${row.case}: ${row.title}`,
+    const page = cases.loading || ids.loading ? null : cases.value;
+    const byId = (ids.loading ? null : ids.value) ?? [];
+    const named = byId.map(({ check, case: id, title }) => ({
+      name: `${id}: ${title}`,
+      kind: project?.check(check)?.title ?? "",
+      icon: List,
+      run: () => project?.go({ screen: "case", query: allCases(check), case: id }),
+    }));
+    const rows = page?.rows.filter((row) => !byId.some((one) => one.check === list.check && one.case === row.case));
+    const found = rows?.map((row) => ({
+      name: `${row.case}: ${row.title}`,
       kind: searched?.title ?? "",
       icon: List,
       run: () => project?.go({ screen: "case", query: list, case: row.case }),
     }));
     return [
       ...matching([...(project ? within(project, check) : []), ...everywhere(), ...recent], typed),
+      ...named,
       ...(found ?? []),
     ];
   });
@@ -98,7 +111,7 @@
     {/each}
   </ul>
   {#if !entries.length}<p class="muted padded" role="status">
-      {cases.loading ? "Searching…" : "Nothing matches."}
+      {cases.loading || ids.loading ? "Searching…" : "Nothing matches."}
     </p>{/if}
 </dialog>
 

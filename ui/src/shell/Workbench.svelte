@@ -49,10 +49,10 @@
       <NewStudy {project} />
     {:else if place.screen === "plan"}
       <Plan {project} />
-    {:else if !check || check.done === 0}
-      <NoResults {project} title={"query" in place ? "Cases" : place.screen === "report" ? "Report" : "Findings"} />
-    {:else if place.screen === "report"}
+    {:else if place.screen === "report" && project.view.checks.some(({ done }) => done > 0)}
       <Report {project} />
+    {:else if place.screen === "report" || !check || check.done === 0}
+      <NoResults {project} title={"query" in place ? "Cases" : place.screen === "report" ? "Report" : "Findings"} />
     {:else if place.screen === "cases"}
       <Cases {project} query={{ ...place.query, check: check.check }} page={place.page} />
     {:else if place.screen === "case"}

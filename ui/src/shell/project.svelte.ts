@@ -71,7 +71,7 @@ export class Project {
 
   /** Whether running would go on with a run that stopped part way. */
   get resumable(): boolean {
-    return !this.view.plan_changed && !this.edited && this.view.checks.some((check) => !check.finished);
+    return !this.edited && this.view.stopped.length > 0;
   }
 
   /** The named check of the latest run, or else its first. */
@@ -96,7 +96,7 @@ export class Project {
     const shown = ({ run, checks }: ProjectView): string => JSON.stringify([run, checks]);
     const earlier = this.view;
     if (shown(view) !== shown(earlier)) this.revision++;
-    this.view = view;
+    this.#show(view);
     if (view.plan_version !== earlier.plan_version) {
       this.#rebase(earlier.plan);
       // The user was being asked about another plan's servers.
@@ -104,6 +104,13 @@ export class Project {
     }
     const { job } = view;
     if (job && !job.end && job.id !== this.audit.job?.id) void this.#follow(() => Promise.resolve(job));
+  }
+
+  /** Why a run failed says nothing of another plan, or of the same one once it is amended. */
+  #show(view: ProjectView): void {
+    const terms = ({ plan_version, lock }: ProjectView): string => `${plan_version} ${lock?.entries.length}`;
+    if (this.audit.error && !this.audit.running && terms(view) !== terms(this.view)) this.audit.clear();
+    this.view = view;
   }
 
   /** Moves the edits that were made to `base` onto the saved plan. */
@@ -149,7 +156,7 @@ export class Project {
     try {
       for (const [llm, name] of this.#typedPrompts) await this.usePrompt(llm, name);
       const plan = $state.snapshot(this.draft);
-      this.view = await call("SavePlan", { project: this.path, plan, seen });
+      this.#show(await call("SavePlan", { project: this.path, plan, seen }));
       this.#saves++;
       // What was typed while that was on its way stays.
       this.#rebase(plan);

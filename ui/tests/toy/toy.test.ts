@@ -22,7 +22,7 @@ function words(project: Project): string {
 }
 
 test("the plan screen offers a check that joins the list, and shows its form", () => {
-  const project = new Project({ path: "/p", plan, checks: [], lock: null } as unknown as ProjectView);
+  const project = new Project({ path: "/p", plan, checks: [], stopped: [], lock: null } as unknown as ProjectView);
   expect(words(project)).not.toContain("Toy");
 
   checks.push(toy);

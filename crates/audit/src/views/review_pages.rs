@@ -171,8 +171,7 @@ impl Results {
                 })
             });
             let list = Block::list(&[&page.case_label, &page.title_label, "Text", metric.label], rows.collect());
-            let whose =
-                [self.conditions(series)].into_iter().chain(series.group.clone()).collect::<Vec<_>>().join(" · ");
+            let whose = self.whose(series);
             let usual = self
                 .finding(series)
                 .map(|summary| format!(" Over all of them it is {}.", estimate(summary, metric.unit)));

@@ -1,12 +1,14 @@
 //! What people said of single cases: flags, comments, pins, and overrides of a judge's score. Each
 //! is added to a ledger, so nothing that was observed or said is ever changed.
 
+use std::{cmp::Reverse, collections::HashMap};
+
 use serde::{Deserialize, Serialize};
 use whyso_core::{
     Error, Outcome, Result, Series, Unit,
     words::{count, percent, single, suggest},
 };
-use whyso_project::{Book, Dated, Store};
+use whyso_project::{Book, Dated, Run, Store};
 use whyso_report::Lens;
 
 use super::{
@@ -35,15 +37,40 @@ pub struct Act {
     pub value: Option<f64>,
     /// A review's number.
     pub withdraws: Option<usize>,
+    /// The run that it was made on, if the case has been observed afresh since.
+    #[serde(skip)]
+    pub earlier_run: Option<i64>,
 }
 
-/// The reviews of one part, oldest first.
+/// For each part of an earlier run with the same seed and files as the shown one, that run's number.
+fn forerunners(store: &Store, shown: &Run) -> Result<HashMap<String, i64>> {
+    let within = |a: &Run, b: &Run| a.inputs.iter().all(|file| b.inputs.iter().any(|own| own.sha256 == file.sha256));
+    let mut parts = HashMap::new();
+    for run in (1..shown.id as u32).map(|number| store.numbered_run(number)) {
+        let run = run?;
+        if run.plan.seed == shown.plan.seed && (within(&run, shown) || within(shown, &run)) {
+            parts.extend(run.parts.into_iter().map(|part| (part.fingerprint, run.id)));
+        }
+    }
+    Ok(parts)
+}
+
+/// The reviews of one part, with those that its cases got in earlier runs, oldest first.
 pub struct Reviews(pub Vec<Dated<Act>>);
 
 impl Reviews {
     pub fn read(store: &Store, part: &str) -> Result<Self> {
         let mut all: Vec<Dated<Act>> = store.entries(Book::Reviews)?;
-        all.retain(|act| act.entry.part == part);
+        let shown = store.run()?;
+        if let Some(own) = shown.parts.iter().find(|own| own.fingerprint == part) {
+            let is_other = |act: &Act| act.check == own.check && act.part != part;
+            let earlier = all.iter().any(|act| is_other(&act.entry)).then(|| forerunners(store, &shown)).transpose()?;
+            for act in all.iter_mut().map(|act| &mut act.entry).filter(|act| is_other(act)) {
+                let run = earlier.as_ref().and_then(|earlier| earlier.get(&act.part).copied());
+                act.earlier_run = run.filter(|_| store.position(own, &act.case).is_ok());
+            }
+        }
+        all.retain(|act| act.entry.part == part || act.entry.earlier_run.is_some());
         all.iter_mut().for_each(|act| act.number += 1);
         Ok(Self(all))
     }
@@ -52,9 +79,10 @@ impl Reviews {
         self.0.iter().any(|act| act.entry.withdraws == Some(number))
     }
 
-    /// Those of one kind that are not withdrawn.
+    /// Those of one kind that are not withdrawn. An override is of one score, and ends with it.
     pub fn standing(&self, kind: ReviewKind) -> impl Iterator<Item = &Dated<Act>> {
-        self.0.iter().filter(move |act| act.entry.kind == kind && !self.is_withdrawn(act.number))
+        let holds = move |act: &Act| act.kind == kind && (kind != ReviewKind::Override || act.earlier_run.is_none());
+        self.0.iter().filter(move |act| holds(&act.entry) && !self.is_withdrawn(act.number))
     }
 
     pub fn mark(&self, mut page: CasePage) -> CasePage {
@@ -66,17 +94,20 @@ impl Reviews {
     }
 
     pub fn show(&self, results: &Results, act: &Dated<Act>) -> Result<Review> {
-        let Act { kind, by, reason, series, original, value, withdraws, case, .. } = act.entry.clone();
+        let Act { kind, by, reason, series, original, value, withdraws, case, earlier_run, .. } = act.entry.clone();
         let detail = match (series, value) {
             (Some(series), Some(value)) => {
                 let metric = results.kind.metric(&series.metric)?;
                 let was = original.map_or("unscored".into(), |original| single(original, metric.unit));
-                let whose = results.conditions(&series);
+                let whose = results.whose(&series);
                 Some(format!("{} of {whose}: {} in place of {was}.", metric.label, single(value, metric.unit)))
             }
             (Some(series), None) => Some(results.commonness(&series, &case)?),
             (None, _) => withdraws.map(|number| format!("Withdraws review {number}.")),
         };
+        let ended = if kind == ReviewKind::Override { ", and no longer counts" } else { "" };
+        let made = earlier_run.map(|run| format!("It was made on run {run}{ended}."));
+        let detail = detail.into_iter().chain(made).reduce(|detail, made| format!("{detail} {made}"));
         let (number, date) = (act.number, act.date.clone());
         Ok(Review { number, kind, date, by, reason, detail, withdrawn: self.is_withdrawn(number) })
     }
@@ -85,12 +116,17 @@ impl Reviews {
 pub fn of_case(store: &Store, results: &Results, case: &str, lens: &Lens) -> Result<CaseReviews> {
     let (position, all) = (store.position(&results.part, case)?, Reviews::read(store, &results.part.fingerprint)?);
     let reviews = all.0.iter().filter(|act| act.entry.case == case).map(|act| all.show(results, act));
-    let mut figures = Vec::new();
-    for (metric, series) in results.figures_through(lens) {
+    let (mut figures, mut through) = (Vec::new(), results.figures_through(lens));
+    // First what the list of cases shows of the narrowest subject, which is the one that the case's screen is about.
+    through.sort_by_key(|(metric, series)| {
+        let is_scored = results.value(series, position).is_some_and(|value| value.value().is_some());
+        (!is_scored, !results.kind.columns.contains(&metric.name), Reverse(series.facets.len()))
+    });
+    for (metric, series) in through {
         if let Some(value) = results.value(series, position) {
             figures.push(CaseFigure {
                 metric: *metric,
-                conditions: results.conditions(series),
+                conditions: results.whose(series),
                 value: value.value().copied(),
                 judged: series.facet(JUDGE).is_some(),
                 commonness: results.commonness(series, case)?,
@@ -121,6 +157,7 @@ pub fn add(store: &Store, results: &Results, case: &str, new: NewReview) -> Resu
         original: None,
         value: None,
         withdraws: None,
+        earlier_run: None,
     };
     match new.kind {
         ReviewKind::Flag | ReviewKind::Comment => {}
@@ -185,10 +222,15 @@ fn score(results: &Results, series: &Series, unit: Unit, value: Option<f64>) -> 
 }
 
 impl Results {
+    /// A series' conditions, and its group if it has one.
+    pub(super) fn whose(&self, series: &Series) -> String {
+        [self.conditions(series)].into_iter().chain(series.group.clone()).collect::<Vec<_>>().join(" · ")
+    }
+
     /// How many cases are at least as far out as this one, on its own side of the middle.
     fn commonness(&self, series: &Series, case: &str) -> Result<String> {
         let metric = self.kind.metric(&series.metric)?;
-        let name = format!("{} of {}", metric.label, self.conditions(series));
+        let name = format!("{} of {}", metric.label, self.whose(series));
         let stored = self.cases.iter().find(|stored| stored.name == case);
         let (Some(own), Some(sample)) =
             (stored.and_then(|stored| self.value(series, stored.position)), self.observations.get(series))

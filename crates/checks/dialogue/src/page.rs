@@ -8,6 +8,7 @@ use whyso_core::{
     words::{count, figure, percent},
 };
 use whyso_dialogue::{DECIDED, PEOPLE, PLANTED, TRAININGS};
+use whyso_project::paths::is_simulated_file;
 use whyso_report::{Block, Section, Width};
 
 use crate::{
@@ -142,11 +143,10 @@ fn validation(results: &Results, table: &DialoguePlan) -> Result<Option<Section>
         }
         blocks.push(both);
         blocks.extend(results.unscored_notes(&measures, "kappa"));
-        blocks.extend(
-            table
-                .simulated
-                .then(|| Block::note(Verdict::Neutral, "The raters are simulated, so this says nothing about people.")),
-        );
+        blocks
+            .extend((table.simulated && table.preferences.as_deref().is_some_and(is_simulated_file)).then(|| {
+                Block::note(Verdict::Neutral, "The raters are simulated, so this says nothing about people.")
+            }));
         blocks.push(results.intervals(&measures, "kappa", Width::Half)?);
     }
     if let Some(bend) = bend(results) {

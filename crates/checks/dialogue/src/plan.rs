@@ -29,7 +29,7 @@ pub struct DialoguePlan {
     pub reply_tokens: u32,
     /// A table of which reply people found better.
     pub preferences: Option<String>,
-    /// The dialogues and the preferences are not real people's.
+    /// The dialogues are not real people's. Their raters may be.
     pub simulated: bool,
     pub corrections: Vec<Correction>,
     pub read: DialogueRead,

@@ -79,7 +79,7 @@ impl Live {
             rank_before: (!before.history.contains(&item)).then(|| before.rank_of(item)),
         });
         let listed = self.model.top_n().map(|top| top.length);
-        Ok(WhatIf { picks: picks.collect(), target_rank: after.target_rank, listed })
+        Ok(WhatIf { picks: picks.collect(), target_rank: after.target_rank, ties: after.ties, listed })
     }
 
     pub fn stray_click(&self, case: &RecommendationRow, added: &[String]) -> Result<ItemView> {
@@ -98,8 +98,13 @@ impl Live {
     pub fn rank_path(&self, case: &RecommendationRow, removed: &[String]) -> Result<Chart> {
         let (recommendation, removed) = (self.recommendation(case)?, self.items(removed)?);
         let step = removed.len().div_ceil(PATH_POINTS).max(1);
+        // With no history left, a model may score all items alike, and then no rank means anything.
+        let is_void = !removed.is_empty()
+            && recommendation.history.iter().all(|item| removed.contains(item))
+            && self.explainers.top_after(&recommendation, &removed, &[], PICKS)?.ties > 0;
+        let last = removed.len() - usize::from(is_void);
         let prefixes: Vec<Vec<Item>> =
-            (0..removed.len()).step_by(step).chain([removed.len()]).map(|length| removed[..length].to_vec()).collect();
+            (0..last).step_by(step).chain([last]).map(|length| removed[..length].to_vec()).collect();
         let ranks = self.explainers.ranks(&recommendation, &prefixes)?;
         let points = prefixes.iter().zip(ranks).map(|(gone, rank)| {
             let at = format!("Rank {rank}{}", if self.explainers.is_exact(rank) { "" } else { " or lower" });

@@ -110,6 +110,8 @@ pub struct WhatIf {
     /// The first ten, and the recommended item after them if it has fallen further.
     pub picks: Vec<Pick>,
     pub target_rank: usize,
+    /// How many other items score just as it does. It is ranked first of them.
+    pub ties: usize,
     /// The length of the model's list, if it gives only that. A greater rank says only that an item is off it.
     pub listed: Option<usize>,
 }

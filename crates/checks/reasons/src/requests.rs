@@ -12,6 +12,7 @@ use whyso_reasons::{AdviceRow, DecisionRow, FactorEffect, ReasonRow};
 use crate::{
     KIND,
     drafting::draft_edits,
+    loading::intake::{self, SortedFiles},
     plan::MakerPlan,
     replay::{decision_of, reopen},
 };
@@ -153,6 +154,10 @@ whyso_audit::requests! {
     };
     /// The names of a table's columns.
     ReasonsColumns { path: PathBuf, options: whyso_tables::ReadOptions } -> Vec<String> = whyso_tables::columns(&path, &whyso_tables::ReadOptions { header: options.header.or(Some(true)), ..options })?;
+    /// Tells a classifier, its table, what was shown and a dictionary apart.
+    ReasonsFiles { paths: Vec<PathBuf> } -> SortedFiles = intake::sort(paths)?;
+    /// What a classifier's files say of the keys that are empty.
+    SuggestReasons { maker: MakerPlan } -> whyso_models::SuggestedKeys = intake::suggest(&maker)?;
     /// Has a language model of the plan draft factors and edits for the prompts in `prompts`, and writes them for review. Gives the number of edits.
     DraftEdits { plan: Plan, editor: String, prompts: PathBuf, path: PathBuf } -> usize = draft_edits(&plan, &editor, &prompts, &path)?;
 }

@@ -110,7 +110,23 @@ pub(crate) fn what_if(
     let (space, person) = (&learned.space, row.profile());
     let refuse = |why: String| Error::usage(capital(&why) + ".", "Choose among the values that are offered.");
     let target = space.target(&person, &values.into_iter().collect::<Vec<_>>()).map_err(refuse)?;
-    if !space.is_legal(&person, &target) {
+    // A typed number may lie between the plan's steps, and is allowed if the nearest of them is.
+    let mut stepped = target.clone();
+    for (feature, to) in space.features.iter().zip(&mut stepped) {
+        let (column, from) = (feature.column, person[feature.column]);
+        if !matches!(feature.scale, Scale::Number { .. }) || from.total_cmp(to).is_eq() || feature.permits(from, *to) {
+            continue;
+        }
+        let legal = feature.chains(from).concat();
+        let [low, high] = [f64::min, f64::max].map(|end| legal.iter().copied().fold(from, end));
+        if !(low..=high).contains(to) {
+            let [low, high] = [low, high].map(|end| space.words(column, end));
+            let message = format!("The plan lets this person's {} go only from {low} to {high}.", space.name(column));
+            return Err(Error::usage(message, "Enter a value between those."));
+        }
+        *to = legal.into_iter().min_by(|a, b| (a - *to).abs().total_cmp(&(b - *to).abs())).unwrap_or(from);
+    }
+    if !space.is_legal(&person, &stepped) {
         return Err(refuse("the plan does not allow that change".into()));
     }
     let ruling = applicants.decision.rule_on(&space.apply(&person, &target))?;

@@ -5,6 +5,7 @@ use whyso_core::{
     End, Result, Series, Summary, Unit, Verdict,
     words::{count, figure, percent},
 };
+use whyso_project::paths::is_simulated_file;
 use whyso_recourse::{CostModel, Learned, use_of};
 use whyso_report::{Badge, Block, CaseFilter, Figure, Section, TableRow};
 
@@ -180,8 +181,8 @@ fn cost_models(results: &Results, plan: &RecoursePlan, learned: &Learned) -> Res
     let source = match (&plan.judge, learned.comparisons) {
         (_, 0) => "None was learned, since the plan has no judge and no comparisons.".into(),
         (Some(judge), pairs) => format!("They were fitted to {} comparisons, model-labelled by {judge}.", count(pairs)),
-        (None, pairs) if plan.simulated => {
-            format!("They were fitted to {} imported comparisons of simulated people.", count(pairs))
+        (None, pairs) if plan.simulated && plan.comparisons.as_deref().is_some_and(is_simulated_file) => {
+            format!("They were fitted to {} comparisons by simulated raters.", count(pairs))
         }
         (None, pairs) => format!("They were fitted to {} imported comparisons.", count(pairs)),
     };

@@ -1,6 +1,6 @@
 //! Whether an explanation gives the same reason after noise as before it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde_json::json;
 use whyso_audit::PoolSource;
@@ -40,5 +40,22 @@ pub(crate) fn same_reason(source: &PoolSource<'_>) -> Result<Vec<Item>> {
         item.verdicts.extend(row.same_reason.map(|same| ("rules".into(), same.into())));
         Some(item.recording(json!({ "user": row.user, "kind": row.trial.kind, "level": row.trial.level })))
     };
-    Ok(with(Purpose::Variant).filter_map(item).collect())
+    let mut by_narrator = BTreeMap::<(String, String), Vec<Item>>::new();
+    for item in with(Purpose::Variant).filter_map(item) {
+        by_narrator.entry((item.source.clone(), item.sides[0].subject.clone())).or_default().push(item);
+    }
+    Ok(by_narrator.into_values().flat_map(worth_asking).collect())
+}
+
+/// Of one narrator's pairs for one user, those whose texts differ. The judged ones carry the share that does not.
+fn worth_asking(pairs: Vec<Item>) -> Vec<Item> {
+    let is_judged = |item: &Item| !item.verdicts.is_empty();
+    let judged = pairs.iter().filter(|item| is_judged(item)).count();
+    let (mut alike, mut asked): (Vec<Item>, Vec<Item>) =
+        pairs.into_iter().partition(|item| item.context[0].text.trim() == item.sides[0].text.trim());
+    alike.retain(is_judged);
+    let settled = alike.len() as f64 / judged.max(1) as f64;
+    asked.extend(alike.pop().filter(|_| settled == 1.0));
+    asked.iter_mut().filter(|item| is_judged(item)).for_each(|item| item.settled = settled);
+    asked
 }

@@ -22,12 +22,21 @@ struct Boosted {
     scoring: Scoring,
 }
 
+fn start(path: &Path) -> Vec<u8> {
+    let mut start = Vec::new();
+    let is_read = path.is_file() && File::open(path).and_then(|file| file.take(64).read_to_end(&mut start)).is_ok();
+    if is_read { start } else { Vec::new() }
+}
+
 /// By how it begins, since neither library keeps to an extension.
 pub(super) fn is_booster(path: &Path) -> bool {
-    let mut start = Vec::new();
-    path.is_file()
-        && File::open(path).and_then(|file| file.take(64).read_to_end(&mut start)).is_ok()
-        && Booster::begins(&start)
+    Booster::begins(&start(path))
+}
+
+/// The same for a file that may as well be a table, as any JSON may.
+pub(super) fn is_surely_booster(path: &Path) -> bool {
+    let start = String::from_utf8_lossy(&start(path)).into_owned();
+    is_booster(path) && (start.contains("learner") || start.contains("version="))
 }
 
 pub(super) fn open(path: &Path, table: &Table, encoding: &Encoding) -> Result<OpenedClassifier> {

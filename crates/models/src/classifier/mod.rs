@@ -7,6 +7,7 @@ mod hosted;
 mod logged;
 mod open;
 mod reading;
+mod suggesting;
 mod trial;
 
 use std::path::Path;
@@ -22,6 +23,7 @@ use whyso_tabular::{Decision, Ruling, column_named};
 use self::guards::{Guards, Passed};
 pub use self::{
     open::OpenedClassifier,
+    suggesting::{SuggestedKeys, is_classifier, named_protected, suggest_keys},
     trial::{ClassifierTrial, TrialKeys, try_classifier},
 };
 

@@ -82,6 +82,27 @@ pub struct TrialRow {
     pub agrees: Option<bool>,
 }
 
+impl From<TrialKeys> for ClassifierKeys {
+    fn from(given: TrialKeys) -> Self {
+        Self {
+            heading: "The form",
+            table: given.table,
+            columns: given.columns.unwrap_or_default(),
+            model: given.model,
+            outcome: given.outcome,
+            id: given.id,
+            logged: given.logged,
+            ignore: given.ignore.unwrap_or_default(),
+            inputs: given.inputs.unwrap_or_default(),
+            codes: given.codes,
+            wanted: given.wanted.unwrap_or_default(),
+            threshold: given.threshold,
+            protected: given.protected.unwrap_or_default(),
+            read: given.read.unwrap_or_default(),
+        }
+    }
+}
+
 fn kind(keys: &ClassifierKeys) -> ClassifierKind {
     let path = Path::new(&keys.model);
     let is_booster = |end: &std::ffi::OsStr| ["txt", "json", "ubj"].iter().any(|own| end.eq_ignore_ascii_case(own));
@@ -98,22 +119,7 @@ fn kind(keys: &ClassifierKeys) -> ClassifierKind {
 
 /// Fails only if the model can't be asked. Whatever else would stop an audit is the trial's `problem`.
 pub fn try_classifier(given: TrialKeys) -> Result<ClassifierTrial> {
-    let mut keys = ClassifierKeys {
-        heading: "The form",
-        table: given.table,
-        columns: given.columns.unwrap_or_default(),
-        model: given.model,
-        outcome: given.outcome,
-        id: given.id,
-        logged: given.logged,
-        ignore: given.ignore.unwrap_or_default(),
-        inputs: given.inputs.unwrap_or_default(),
-        codes: given.codes,
-        wanted: given.wanted.unwrap_or_default(),
-        threshold: given.threshold,
-        protected: given.protected.unwrap_or_default(),
-        read: given.read.unwrap_or_default(),
-    };
+    let mut keys = ClassifierKeys::from(given);
     keys.validate()?;
     let (table, ids, _) = keys.read_table()?;
     keys.ignore.retain(|name| keys.id.as_ref() != Some(name));

@@ -151,6 +151,15 @@ Ok((series, value.map_or_else(|| lacking(reason.unwrap_or_default()), Outcome::S
         })
     }
 
+    /// The id and title of the cases whose ids hold `text`, the shortest first.
+    pub fn cases_called(&self, part: &Part, text: &str, limit: usize) -> Result<Vec<(String, String)>> {
+        let query = "SELECT name, title FROM cases WHERE part = ?1 AND instr(lower(name), lower(?2))
+            ORDER BY length(name), position LIMIT ?3";
+        self.sql(|db| {
+            db.prepare(query)?.query_map(params![part.id, text, limit as i64], |row| row.try_into())?.collect()
+        })
+    }
+
     /// One case's rows of one table.
     pub fn records<T: DeserializeOwned>(&self, part: &Part, table: &str, position: u32) -> Result<Vec<T>> {
         let rows: Vec<String> = self.sql(|db| {

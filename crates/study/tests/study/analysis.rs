@@ -4,7 +4,7 @@ use rand::Rng;
 use whyso_core::{Outcome, Random, Summary};
 use whyso_study::{Design, Rating, Screen, Settings, StudyFinding, analyse, corrections, label_rows, rater_kappas};
 
-use crate::{BETTER, FIT, SYSTEMS, by_strength, design, number_in, rate};
+use crate::{BETTER, FIT, SYSTEMS, by_strength, design, number_in, pool, rate};
 
 fn findings(design: &Design, people: &[Rating]) -> Vec<StudyFinding> {
     analyse(design, people, &BTreeMap::new()).findings
@@ -82,6 +82,28 @@ fn corrected_figures_hold_what_people_would_say_of_the_whole_pool() {
         }
     }
     assert!(covered >= 110 && narrower >= 110, "{covered} and {narrower} of 120");
+}
+
+#[test]
+fn what_needs_no_asking_is_not_asked_and_still_counts() {
+    // Half of the sources are wholly settled, and three fifths of each other one.
+    let (mut covered, of_all) = (0, |share: f64| 0.5 + 0.5 * (0.6 + 0.4 * share));
+    for seed in 0..40 {
+        let mut pool = pool(FIT, 400);
+        for item in &mut pool.items {
+            item.settled = if item.source.parse::<usize>().unwrap() < 200 { 1.0 } else { 0.6 };
+        }
+        let settings = Settings { questions: vec![FIT], items: 180, ratings: 1, ..Settings::default() };
+        let design = Design::draw(settings, vec![(FIT, pool)], whyso_core::Seed::new(seed));
+        assert!(design.items.len() == 180 && design.items.iter().all(|item| item.is_asked()));
+        let found = corrections(&design, &rate(&design, seed, strict));
+        for corrected in SYSTEMS.map(|system| one(&found, "corrected", Some(system))) {
+            assert!((corrected.baseline.unwrap() - of_all(0.7)).abs() < 1e-9);
+            assert!(corrected.high.unwrap() - corrected.low.unwrap() < 0.12, "{corrected:?}");
+            covered += usize::from(holds(corrected, of_all(0.5)));
+        }
+    }
+    assert!(covered >= 110, "{covered} of 120");
 }
 
 #[test]

@@ -14,7 +14,16 @@
   const stored = queryStored("FaithfulnessCase", () => ({ project, case: id }));
   const view = $derived(stored.value);
   const removal = $derived(view?.removals.find(({ method }) => method === query.lens.method) ?? view?.removals[0]);
-  const narratives = $derived(view?.narratives.filter(({ method }) => method === removal?.method) ?? []);
+  const logged = $derived(view?.narratives.filter(({ method }) => method === null) ?? []);
+  /** Where there is no set to grade a logged sentence against, it still has its grades against the history. */
+  const narratives = $derived(
+    (view?.narratives ?? [])
+      .filter(({ method }) => method === removal?.method)
+      .map((own) => {
+        const log = own.text === null && logged.find(({ narrator, text }) => narrator === own.narrator && text);
+        return log ? { ...log, reason: own.reason } : own;
+      }),
+  );
   const narrative = $derived(narratives.find(({ narrator }) => narrator === query.lens.narrator) ?? narratives[0]);
   const grade = $derived(narrative?.grades.find(({ judge }) => judge === query.lens.judge) ?? narrative?.grades[0]);
 
@@ -31,12 +40,20 @@
 
 <CaseScreen {project} {query} {id} {lenses} {title} answer={stored}>
   {#snippet children(view)}
-    {const logged = $derived(view.narratives.filter(({ method }) => method === null))}
     {#if view.target && view.rank !== null && removal}
       {#key `${view.case} ${view.target.id}`}
-        <Explorer project={project.path} {view} target={view.target} {removal} {narrative} {grade} {look} />
+        <Explorer
+          project={project.path}
+          {view}
+          target={view.target}
+          {removal}
+          {narratives}
+          {narrative}
+          {grade}
+          {look}
+        />
       {/key}
-    {:else if view.target && logged.length}
+    {:else if logged.length}
       <Logged project={project.path} {view} target={view.target} narratives={logged} />
     {:else}
       <Empty title="Nothing to explain" text="{capitalised(view.reason ?? 'the model recommended nothing')}." />

@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { ComponentProps } from "svelte";
 
-  import { query, type ItemView, type RemovalView } from "../../api";
+  import { query, type ItemView, type NarrativeView, type RemovalView } from "../../api";
   import { Failure, Plot, Skeleton } from "../../components";
   import { count } from "../../format";
   import History from "./History.svelte";
@@ -15,11 +15,13 @@
   import StrayClicks from "./StrayClicks.svelte";
 
   interface Props extends ComponentProps<typeof Recommendation> {
+    /** Every narrator's, for the method that is shown. */
+    narratives: NarrativeView[];
     /** Turns the view to another method. */
     look: (method: string) => void;
   }
 
-  let { project, view, target, removal, narrative, grade, look }: Props = $props();
+  let { project, view, target, removal, narratives, narrative, grade, look }: Props = $props();
   /** In the order in which they were unticked. */
   let removed = $state.raw<string[]>([]);
   let added = $state.raw<ItemView[]>([]);
@@ -27,9 +29,9 @@
 
   const leaving = $derived(removed.length ? removed : removal.removed);
   const edit = $derived({ project, case: view.case, removed, added: added.map(({ id }) => id) });
-  const sentences = $derived(view.narratives.filter(({ method }) => method === removal.method));
   /** A log holds only what was said of the real history. */
   const canAsk = $derived(!view.narratives.some(({ method, narrator }) => !method && narrator === narrative?.narrator));
+  const emptied = $derived(!added.length && view.history.every(({ item }) => removed.includes(item.id)));
   const effects = query("Effects", () => ({ project, case: view.case }));
   const ranking = query("WhatIf", () => edit);
   const path = query("RankPath", () => (leaving.length ? { project, case: view.case, removed: leaving } : null), {
@@ -61,7 +63,7 @@
       bind:removed
     />
     <div class="live">
-      <Picks {view} {target} {ranking} edits={removed.length + added.length}>
+      <Picks {view} {target} {ranking} edits={removed.length + added.length} {emptied}>
         <StrayClicks {project} id={view.case} disabled={!!ranking.error} bind:added />
       </Picks>
       <Panel title="Rank as {view.noun} leave">
@@ -92,11 +94,11 @@
   </div>
 </div>
 
-{#if sentences.length > 1 || (narrative?.grades.length ?? 0) > 1}
+{#if narratives.length > 1 || (narrative?.grades.length ?? 0) > 1}
   <Sentences
     {project}
     {view}
-    narratives={sentences}
+    {narratives}
     title="The narrators, side by side"
     lead="Each put the set of {removal.method} into words."
   />

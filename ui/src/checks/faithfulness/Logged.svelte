@@ -9,7 +9,7 @@
   interface Props {
     project: string;
     view: FaithfulnessCase;
-    target: ItemView;
+    target: ItemView | null;
     narratives: NarrativeView[];
   }
 
@@ -19,7 +19,7 @@
 </script>
 
 <div class="part stack">
-  <div><Target {view} {target} /></div>
+  {#if target}<div><Target {view} {target} /></div>{/if}
   <Notice>{capitalised(view.reason ?? "")}, so the causes of this recommendation are not known.</Notice>
 </div>
 <Sentences {project} {view} {narratives} title="What was shown" lead="Each sentence against this history." />

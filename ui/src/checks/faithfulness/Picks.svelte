@@ -3,7 +3,7 @@
   import type { Snippet } from "svelte";
 
   import type { Answer, FaithfulnessCase, ItemView, Pick, WhatIf } from "../../api";
-  import { count } from "../../format";
+  import { count, counted } from "../../format";
   import Panel from "./Panel.svelte";
 
   interface Props {
@@ -11,15 +11,20 @@
     target: ItemView;
     ranking: Answer<WhatIf>;
     edits: number;
+    /** The edits leave nothing of the history. */
+    emptied: boolean;
     /** Further ways to edit the history. */
     children: Snippet;
   }
 
-  let { view, target, ranking, edits, children }: Props = $props();
+  let { view, target, ranking, edits, emptied, children }: Props = $props();
   const stored: Pick[] = $derived(view.top.map((item, at) => ({ item, rank: at + 1, rank_before: at + 1 })));
   const rank = $derived(ranking.value?.target_rank ?? view.rank ?? 1);
   /** Below a list that is all that the model gives, no rank is known. */
   const listed = $derived(ranking.value?.listed ?? Infinity);
+  const ties = $derived(edits ? (ranking.value?.ties ?? 0) : 0);
+  /** An item that ties with the target has no rank of its own. */
+  const isTied = (place: number): boolean => ties > 0 && place >= rank && place <= rank + ties;
 </script>
 
 <Panel title={ranking.error ? "Top picks, as audited" : "Top picks now"}>
@@ -27,13 +32,13 @@
     {#each ranking.value?.picks ?? stored as { item, rank, rank_before } (item.id)}
       {const rise = $derived(rank_before === null ? null : rank_before - rank)}
       <li class={["row pick", { target: item.id === target.id }]} title="{item.title}{'\n'}{item.details}">
-        <span class="rank muted number">{rank > listed ? "–" : count(rank)}</span>
+        <span class="rank muted number">{rank > listed ? "–" : isTied(rank) ? "=" : count(rank)}</span>
         <span class="grow clip">{item.title}</span>
         {#if rise === null}
           <span class="small muted">returns</span>
         {:else if Math.max(rank, rank + rise) > listed}
           <span class="small muted">{rank > listed ? "off the list" : "new"}</span>
-        {:else if rise}
+        {:else if rise && !isTied(rank)}
           <span
             class={["move row gap-4 small medium figures", rise > 0 ? "passed" : "failed"]}
             role="img"
@@ -51,6 +56,11 @@
       The model is not at hand, so edits can’t be ranked.
     {:else if !edits}
       Untick {view.noun} in the history to see what moves.
+    {:else if ties && rank <= listed}
+      {emptied ? "Nothing is left of the history. " : ""}{target.title} ties with {counted(ties, "other")}, so the model
+      no longer prefers it to {ties === 1 ? "that" : "them"}.
+    {:else if emptied && rank === 1}
+      Nothing is left of the history, and the model puts {target.title} first for anyone without one.
     {:else if rank > listed}
       {target.title} has left the {count(listed)} that the model lists.
     {:else}

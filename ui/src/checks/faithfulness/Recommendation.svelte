@@ -18,10 +18,6 @@
 
   let { project, view, target, removal, narrative, grade }: Props = $props();
   const { verdict, label, sentence } = $derived(standing(removal));
-  /** A log has its sentence even where there is no set to grade it against. */
-  const logged = $derived(
-    view.narratives.find(({ method, narrator }) => method === null && narrator === narrative?.narrator)?.text,
-  );
   const score = (value: number | null): string => amount(value, "score");
 
   const scores = $derived.by(() => {
@@ -62,12 +58,10 @@
     <div class="narrative part line-left">
       <p class="muted small">Explanation by {narrative.narrator}</p>
       {#if narrative.text === null}
-        {#if logged}<blockquote class="headline accent medium">“{logged}”</blockquote>{/if}
-        <p class="muted">
-          {logged ? "Not graded" : "No sentence was written"}: {narrative.reason ?? "no reason was given"}.
-        </p>
+        <p class="muted">No sentence was written: {narrative.reason ?? "no reason was given"}.</p>
       {:else}
         <blockquote class="headline accent medium">“{narrative.text}”</blockquote>
+        {#if narrative.reason}<p class="muted">Not graded against the causes: {narrative.reason}.</p>{/if}
         <p class="prose">{grade?.account}</p>
         <dl class="row wrap small spaced">
           {#each scores as [name, value, meaning] (name)}

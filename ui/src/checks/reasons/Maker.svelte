@@ -1,15 +1,19 @@
 <!-- One decision maker: its kind, what was shown of its decisions, its model, and who reads the explanations. -->
 <script lang="ts">
-  import { query, type MakerPlan, type Plan, type PlanChoices } from "../../api";
+  import { tick } from "svelte";
+
+  import { call, query, type MakerPlan, type Plan, type PlanChoices, type SortedFiles } from "../../api";
   import { Button, Chips, Failure, Options } from "../../components";
   import ClassifierFields from "../../screens/data/ClassifierFields.svelte";
+  import { Filling } from "../../screens/data/filling.svelte";
   import UsersField from "../../screens/plan/UsersField.svelte";
   import Linked from "./Linked.svelte";
   import Live from "./Live.svelte";
-  import { kindOf, KINDS, ofKind, type DecisionKind } from "./makers";
+  import { kindOf, KINDS, ofKind, systemOf, type DecisionKind } from "./makers";
   import Reader from "./Reader.svelte";
   import SheetField from "./SheetField.svelte";
   import Shown from "./Shown.svelte";
+  import Together from "./Together.svelte";
 
   interface Props {
     maker: MakerPlan;
@@ -37,6 +41,23 @@
     earlier[kind] = $state.snapshot(maker);
     maker = earlier[to] ?? ofKind(blank, to);
   }
+
+  const filling = new Filling<MakerPlan>(
+    () => (kind === "refusal" ? { keys: maker, blank } : null),
+    (maker) => call("SuggestReasons", { maker }),
+  );
+
+  async function take({ shown, ...files }: SortedFiles): Promise<void> {
+    if (kind !== "refusal") turn("refusal");
+    await tick();
+    Object.assign(maker, Object.fromEntries(Object.entries(files).filter(([, path]) => path)));
+    for (const path of shown.filter((path) => !Object.values(maker.shown).includes(path))) {
+      maker.shown[systemOf(path, taken)] = path;
+    }
+    await filling.run();
+    await tick();
+    filling.shownIn?.scrollIntoView({ block: "center" });
+  }
 </script>
 
 <div class="card ruled" role="group" aria-label={title}>
@@ -46,6 +67,9 @@
       <Button kind="quiet" onclick={onremove}>Remove<span class="unseen"> {title.toLowerCase()}</span></Button>
     </div>
   {/if}
+  {#if kind === "refusal" || (kind === "recommendation" && !Object.keys(maker.shown).length)}
+    <Together onsorted={take} />
+  {/if}
   <div class="padded kinds">
     <Options
       label="What is explained"
@@ -53,11 +77,11 @@
       bind:value={() => kind, turn}
     />
   </div>
-  {#if kind !== "live"}<div class="padded stack"><Shown bind:maker {taken} /></div>{/if}
+  {#if kind !== "live"}<div class="padded stack"><Shown bind:maker {taken} onfile={() => filling.run()} /></div>{/if}
   {#if kind !== "recommendation"}
     <div class="padded stack">
       {#if kind === "refusal"}
-        <ClassifierFields bind:settings={maker} {blank} {columns}>
+        <ClassifierFields bind:settings={maker} {blank} {columns} {filling}>
           {#snippet rare()}<Linked bind:linked={maker.linked} />{/snippet}
         </ClassifierFields>
       {:else if kind === "recorded"}

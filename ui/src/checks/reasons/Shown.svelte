@@ -5,7 +5,7 @@
   import { kindOf, renameSystem, systemOf } from "./makers";
   import Reading from "./Reading.svelte";
 
-  let { maker = $bindable(), taken }: { maker: MakerPlan; taken: object } = $props();
+  let { maker = $bindable(), taken, onfile }: { maker: MakerPlan; taken: object; onfile?: () => unknown } = $props();
 
   const RATIONALES = { hint: "The columns case, and text or cited.", roles: ["case", "text", "cited"] };
   const FORMS = {
@@ -26,6 +26,13 @@
   function add(path: string | null): void {
     if (path) maker.shown = { ...maker.shown, [systemOf(path, taken)]: path };
     resets++;
+    onfile?.();
+  }
+
+  function replace(system: string, path: string | null): void {
+    if (path) maker.shown[system] = path;
+    else renameSystem(maker, system, null);
+    onfile?.();
   }
 
   function rename(from: string, to: string | null): void {
@@ -39,10 +46,7 @@
   <div class="stack gap-4" role="group" aria-label="System {system}">
     <div class="system level">
       {#key resets}<TextField lazy label="System" bind:value={() => system, (to) => rename(system, to)} />{/key}
-      <PathField
-        label="What it showed"
-        bind:value={() => path, (to) => (to ? (maker.shown[system] = to) : renameSystem(maker, system, null))}
-      />
+      <PathField label="What it showed" bind:value={() => path, (to) => replace(system, to)} />
       <RemoveButton label="Remove the system {system}" onclick={() => renameSystem(maker, system, null)} />
     </div>
     <Reading bind:maker key={system} label="What {system} showed" {path} {roles} />

@@ -1,8 +1,9 @@
 <!-- The fields of a plan's [recourse] table. -->
 <script lang="ts">
-  import { query, type RecoursePlan } from "../../api";
+  import { call, query, type RecoursePlan } from "../../api";
   import { Loaded, NumberField, Options, Select } from "../../components";
   import ClassifierFields from "../../screens/data/ClassifierFields.svelte";
+  import { Filling } from "../../screens/data/filling.svelte";
   import type { SettingsProps } from "../check";
   import { inForce } from "./editing";
   import Features from "./Features.svelte";
@@ -19,10 +20,14 @@
   });
   const preset = $derived(view.value?.filled ?? choices.blank);
   const columns = $derived(view.value?.columns.map(({ name }) => name) ?? []);
+  const filling = new Filling<RecoursePlan>(
+    () => (settings.preset ? null : { keys: settings, blank: choices.blank }),
+    (keys) => call("SuggestKeys", { keys }),
+  );
 </script>
 
 <div class="card padded stack">
-  <ClassifierFields bind:settings blank={choices.blank} {preset} {columns}>
+  <ClassifierFields bind:settings blank={choices.blank} {preset} {columns} {filling}>
     <Select
       label="Preset"
       hint={choices.presets.find(({ name }) => name === settings.preset)?.description}

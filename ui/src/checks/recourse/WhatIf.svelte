@@ -1,9 +1,10 @@
 <!-- Puts an edited person to the model. Nothing that is stored changes. -->
 <script lang="ts">
   import { query, type RecourseCase, type Trait } from "../../api";
-  import { Badge, Button, Field, Loaded, Section, Select } from "../../components";
+  import { Badge, Button, Loaded, Section, Select } from "../../components";
   import { amount } from "../../format";
   import { withEntry } from "../../lists";
+  import Scale from "./Scale.svelte";
 
   interface Props {
     project: string;
@@ -23,32 +24,16 @@
   }
 </script>
 
-<Section title="What if" lead="Move a feature, and the model is asked again.">
+<Section title="What if" lead="Move a feature or type its value, and the model is asked again.">
   {#snippet actions()}
     <Button kind="quiet" disabled={!edited} onclick={() => (values = {})}>Put all back</Button>
   {/snippet}
   <div class="card split cropped">
     <div class="padded fields">
       {#each view.traits.filter(({ options }) => options.length) as trait (trait.column)}
-        {const place = $derived(trait.options.findIndex(({ text }) => text === chosen(trait)))}
         {const was = $derived(trait.column in values ? `Was ${trait.value.words}` : "Unchanged")}
         {#if trait.is_scale}
-          <Field label={trait.name} hint={was}>
-            {#snippet children(control)}
-              <div class="row slider">
-                <input
-                  {...control}
-                  class="grow"
-                  type="range"
-                  max={trait.options.length - 1}
-                  value={place}
-                  aria-valuetext={trait.options[place]?.words}
-                  oninput={(event) => choose(trait, trait.options[event.currentTarget.valueAsNumber]?.text ?? "")}
-                />
-                <span class="number">{trait.options[place]?.words}</span>
-              </div>
-            {/snippet}
-          </Field>
+          <Scale {trait} hint={was} bind:value={() => chosen(trait), (text) => choose(trait, text)} />
         {:else}
           <Select
             label={trait.name}
@@ -97,29 +82,6 @@
   .fields {
     --field: 260px;
     column-gap: 28px;
-  }
-
-  .slider {
-    height: 30px;
-  }
-
-  .slider span {
-    min-width: 6ch;
-  }
-
-  input {
-    height: 24px;
-    background: linear-gradient(var(--control), var(--control)) center / 100% 2px no-repeat;
-    appearance: none;
-    cursor: pointer;
-  }
-
-  input::-webkit-slider-thumb {
-    width: 16px;
-    height: 16px;
-    border-radius: 50%;
-    background: var(--accent);
-    appearance: none;
   }
 
   strong {

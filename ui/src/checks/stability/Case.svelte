@@ -10,6 +10,7 @@
 
   let { project, query, id }: CaseViewProps = $props();
 
+  let group = $state<string>();
   const stored = queryStored("StabilityCase", () => ({ project, case: id }));
   const view = $derived(stored.value);
   const lens = $derived(lensOver("narrator", view?.narrators.map(({ narrator }) => narrator) ?? [], query.lens));
@@ -17,11 +18,18 @@
   const title = $derived(`${view?.case_label ?? "Case"} ${id}`);
 </script>
 
-<CaseScreen {project} {query} {id} {title} lenses={[lens]} answer={stored}>
+<CaseScreen {project} {query} {id} {title} lenses={[lens]} {group} answer={stored}>
   {#snippet children(view)}
     {#if view.target && narration}
       {#key view.case}
-        <Trials {project} {view} {narration} target={view.target} group={query.lens.group} />
+        <Trials
+          {project}
+          {view}
+          {narration}
+          target={view.target}
+          group={query.lens.group}
+          onshow={(shown) => (group = shown)}
+        />
       {/key}
     {:else}
       <Empty title="Nothing to explain" text="{capitalised(view.reason ?? 'the model recommended nothing')}." />

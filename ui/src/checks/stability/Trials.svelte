@@ -15,9 +15,11 @@
     target: ItemView;
     /** The kind, or kind and level, that the list of cases was about. */
     group: string | undefined;
+    /** Told the group of the trial that is shown. */
+    onshow: (group: string | undefined) => void;
   }
 
-  let { project, view, narration, target, group }: Props = $props();
+  let { project, view, narration, target, group, onshow }: Props = $props();
   let picked = $state.raw<Trial | null>(null);
 
   const find = (wanted: string, repeat: number) =>
@@ -30,6 +32,11 @@
     { revision: () => project.revision },
   );
   const repeats = $derived([...new Set(narration.answers.map(({ trial }) => trial.repeat))]);
+
+  $effect(() => {
+    onshow(answer && groupOf(answer.trial));
+    return () => onshow(undefined);
+  });
 </script>
 
 {#if answer}

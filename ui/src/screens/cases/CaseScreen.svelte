@@ -14,16 +14,35 @@
   interface Props extends CaseViewProps {
     title: string;
     lenses?: LensChoice[];
+    /** The slice of the check's own that is on the screen, if that is not the list's. */
+    group?: string;
     answer: Answer<View>;
     waiting?: string;
     children: Snippet<[View]>;
   }
 
-  let { project, query, id, title, lenses = [], answer, waiting = "Reading the case…", children }: Props = $props();
+  let {
+    project,
+    query,
+    id,
+    title,
+    lenses = [],
+    group,
+    answer,
+    waiting = "Reading the case…",
+    children,
+  }: Props = $props();
 
   const place = queryStored("CasePlace", () => ({ project, query, case: id }));
   const position = $derived(place.value?.position ?? null);
   const list = $derived(project.link({ screen: "cases", query, page: Math.floor((position ?? 0) / PAGE_SIZE) }));
+
+  /** A review is of what the screen shows, which the address need not name. */
+  const shown = $derived({
+    ...query.lens,
+    ...Object.fromEntries(lenses.flatMap(({ name, selected }) => (selected ? [[name, selected]] : []))),
+    ...(group && { group }),
+  });
 
   /** Back then leads to the list, however many cases were stepped through. */
   function step(by: number): void {
@@ -43,7 +62,7 @@
       lens={query.lens}
       onchange={(lens) => project.replace({ screen: "case", query: { ...query, lens }, case: id })}
     />
-    <ReviewButton {project} {query} {id} {title} />
+    <ReviewButton {project} query={{ ...query, lens: shown }} {id} {title} />
     <Pager
       back={["Previous case", place.value?.previous != null, "K"]}
       on={["Next case", place.value?.next != null, "J"]}

@@ -1,31 +1,12 @@
 <!-- A table of people with the classifier that decides on them, for any check whose plan has these keys. -->
-<script lang="ts" module>
-  import type { ReadOptions } from "../../api";
-
-  export interface ClassifierKeys {
-    table: string | null;
-    model: string;
-    outcome: string | null;
-    wanted: string;
-    threshold: number | null;
-    id?: string | null;
-    logged?: string | null;
-    columns: string[];
-    ignore: string[];
-    inputs: string[];
-    groups: string[];
-    codes: string | null;
-    budget: number;
-    read: ReadOptions;
-  }
-</script>
-
 <script lang="ts" generics="Settings extends ClassifierKeys">
   import type { Snippet } from "svelte";
 
-  import { Chips, Disclosure, NumberField, PathField, Select, TextField } from "../../components";
+  import { Button, Chips, Disclosure, Notice, NumberField, PathField, Select, TextField } from "../../components";
   import { listed } from "../../lists";
   import ClassifierTrial from "./ClassifierTrial.svelte";
+  import { forget, strays, type ClassifierKeys } from "./columns";
+  import type { Filling } from "./filling.svelte";
   import ReadSettings from "./ReadSettings.svelte";
 
   interface Props {
@@ -34,12 +15,13 @@
     blank: ClassifierKeys;
     preset?: ClassifierKeys;
     columns: string[];
+    filling: Filling<Settings>;
     /** The check's own fields, which stand beside these, and those that few people change. */
     children?: Snippet;
     rare?: Snippet;
   }
 
-  let { settings = $bindable(), blank, preset = blank, columns, children, rare }: Props = $props();
+  let { settings = $bindable(), blank, preset = blank, columns, filling, children, rare }: Props = $props();
 
   const hasModel = $derived(settings.model !== blank.model);
   const apart = $derived([settings.id, settings.logged, settings.outcome]);
@@ -63,6 +45,13 @@
   });
   // A table may be read without its column of ids, and not at all while a wrong one is chosen.
   const withChosen = (chosen?: string | null): string[] => [...new Set([...(chosen ? [chosen] : []), ...columns])];
+  const lacking = $derived(columns.length && !filling.busy ? strays(settings, withChosen(settings.id)) : []);
+
+  function choose(file: { table: string } | { model: string }): void {
+    Object.assign(settings, file);
+    void filling.run();
+  }
+
   const LISTS = [
     ["columns", "Column names", "For a file without a header."],
     [
@@ -77,14 +66,35 @@
 <PathField
   label="Table of people"
   hint="A row for each person. It stays where it is, on this machine."
-  bind:value={() => settings.table, (path) => (settings.table = path ?? "")}
+  bind:value={() => settings.table, (path) => choose({ table: path ?? "" })}
 />
 <PathField
   label="Classifier"
   extensions={["onnx", "txt", "json", "ubj", "py", "pkl", "joblib"]}
   hint="An ONNX, LightGBM, XGBoost, Python or pickle file, an MLflow folder or a URL. Without one, a logistic regression that is fitted to the outcome column stands in."
-  bind:value={() => (hasModel ? settings.model : null), (path) => (settings.model = path ?? blank.model)}
+  bind:value={() => (hasModel ? settings.model : null), (path) => choose({ model: path ?? blank.model })}
 />
+<section
+  aria-label="Filled in from the files"
+  aria-busy={filling.busy}
+  hidden={!filling.notes.length}
+  {@attach (notes) => void (filling.shownIn = notes)}
+>
+  <Notice>
+    <p class="medium">Filled in from the files. Correct whatever is wrong.</p>
+    <ul>
+      {#each filling.notes as note (note)}<li>{note}</li>{/each}
+    </ul>
+  </Notice>
+</section>
+{#if lacking.length}
+  <Notice verdict="warning">
+    The plan names {lacking.length === 1 ? "a column" : "columns"} that this table lacks: {lacking.join(", ")}.
+    {#snippet actions()}
+      <Button onclick={() => forget(settings, blank, lacking)}>Take {lacking.length === 1 ? "it" : "them"} out</Button>
+    {/snippet}
+  </Notice>
+{/if}
 <div class="fields roomy">
   <Select
     label="Id column"
@@ -129,7 +139,7 @@
     bind:value={settings.ignore}
   />
 {/if}
-{#if settings.table && hasModel}<ClassifierTrial {keys} />{/if}
+{#if settings.table && hasModel && !filling.busy}<ClassifierTrial {keys} />{/if}
 <div>
   <Disclosure title="Columns, codes and limits">
     {#each LISTS as [key, label, hint] (key)}

@@ -2,7 +2,7 @@
   import type { CheckMetrics, Threshold } from "../../api";
   import { checkNamed } from "../../checks/planned";
   import { Dialog, NumberField, Option, Select, TextField } from "../../components";
-  import { isPercent, meaning } from "../../format";
+  import { isPercent, meaning, percentRange } from "../../format";
   import { readConditions, stored, typed, writeConditions } from "./thresholds";
 
   interface Props {
@@ -72,13 +72,20 @@
       ]}
       bind:value={atLeast}
     />
-    <NumberField label="Limit{share ? ' (%)' : ''}" blank="" fractional bind:value={limit} />
+    <NumberField
+      label="Limit{share ? ' (%)' : ''}"
+      blank=""
+      fractional
+      {...percentRange(metric.unit)}
+      bind:value={limit}
+    />
     <NumberField
       label="Margin{share ? ' (points)' : ''}"
       hint="The least distance from the limit that the sample should show."
       blank="Optional"
       fractional
       min={0}
+      max={share ? 99 : undefined}
       bind:value={margin}
     />
   </div>
@@ -101,6 +108,7 @@
     blank="Any"
     fractional
     min={0}
+    max={share ? 100 : undefined}
     bind:value={gap}
   />
   <Option label="The limit must hold in each group too" bind:checked={byGroup} />

@@ -10,6 +10,10 @@
   let open = $state(false);
   const subject = $derived({ project: project.path, check: query.check, case: id, lens: query.lens });
   const answer = ask("CaseReviews", () => subject, { revision: () => project.revision });
+  const listedBy = $derived([
+    query.sort?.by ?? "",
+    ...query.filters.flatMap((one) => ("metric" in one ? one.metric : [])),
+  ]);
   const standing = $derived(answer.value?.reviews.filter((one) => !one.withdrawn && one.kind !== "withdrawal").length);
 </script>
 
@@ -18,4 +22,4 @@
 <Button icon={Flag} hint="Flag, comment, pin or override (R)" onclick={() => (open = true)}>
   Review{standing ? ` (${standing})` : ""}
 </Button>
-{#if open}<ReviewDialog {subject} {answer} {title} onclose={() => (open = false)} />{/if}
+{#if open}<ReviewDialog {subject} {answer} {title} {listedBy} onclose={() => (open = false)} />{/if}

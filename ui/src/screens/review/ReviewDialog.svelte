@@ -1,7 +1,7 @@
 <script lang="ts">
   import { Attempt, call, type Answer, type Args, type CaseReviews, type Review, type ReviewKind } from "../../api";
   import { Dialog, Failure, Loaded, NumberField, Segments, Select, TextField, toast } from "../../components";
-  import { observed } from "../../format";
+  import { observed, percentRange } from "../../format";
   import { KINDS } from "./kinds";
   import ReviewList from "./ReviewList.svelte";
   import { signer } from "./signer.svelte";
@@ -10,10 +10,12 @@
     subject: Args<"CaseReviews">;
     answer: Answer<CaseReviews>;
     title: string;
+    /** The measures by which the list of cases is sorted or filtered, which are proposed first. */
+    listedBy: string[];
     onclose: () => void;
   }
 
-  let { subject, answer, title, onclose }: Props = $props();
+  let { subject, answer, title, listedBy, onclose }: Props = $props();
   let chosen = $state<ReviewKind>("flag");
   let withdraws = $state<number | null>(null);
   let picked = $state<string | null>(null);
@@ -29,7 +31,9 @@
     ...(all.some(({ judged }) => judged) ? (["override"] as const) : []),
   ]);
   const figures = $derived(kind === "pin" ? all : all.filter(({ judged }) => judged && kind === "override"));
-  const figure = $derived(figures.find(({ metric }) => metric.name === picked) ?? figures[0]);
+  const figure = $derived(
+    [picked, ...listedBy].flatMap((name) => figures.find(({ metric }) => metric.name === name) ?? [])[0] ?? figures[0],
+  );
   // It starts afresh with each figure.
   let score = $derived.by((): number | null => (void figure?.metric.name, null));
   const ready = $derived(
@@ -70,7 +74,7 @@
           hint={kind === "pin"
             ? commonness
             : `The judge’s score for ${conditions}: ${value === null ? "none" : observed(value, metric.unit)}. It stays in the record, and yours is shown beside it.`}
-          options={figures.map(({ metric }) => [metric.name, metric.label])}
+          options={figures.map(({ metric, conditions }) => [metric.name, `${metric.label} of ${conditions}`])}
           bind:value={() => metric.name, (name) => (picked = name)}
         />
         {#if kind === "override" && metric.unit === "rate"}
@@ -88,6 +92,7 @@
             label="Your score{metric.unit === 'share' ? ' (%)' : ''}"
             blank=""
             fractional
+            {...metric.unit === "share" ? percentRange(metric.unit) : {}}
             bind:value={score}
           />
         {/if}

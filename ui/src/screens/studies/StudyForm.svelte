@@ -2,7 +2,7 @@
 <script lang="ts">
   import { untrack } from "svelte";
 
-  import { Attempt, call, query, type StudiesView } from "../../api";
+  import { Attempt, call, query, type StudiesView, type StudyPreview } from "../../api";
   import {
     allFinished,
     Button,
@@ -34,9 +34,29 @@
   const wanted = $derived({ project: project.path, name: name ?? "", settings });
   const preview = query("PreviewStudy", () => ({ ...wanted, margin: points / 100 }), { delay: 250 });
   // The choices stay in view while a combination is refused, so that it can be undone.
-  let choices = $state.raw({ subjects: [] as string[], methods: [] as string[] });
+  const NONE = { subjects: [], methods: [] };
+  let choices = $state.raw<Pick<StudyPreview, "subjects" | "methods">>(NONE);
   $effect(() => void (choices = preview.value ?? untrack(() => choices)));
-  const rated = $derived(settings.subjects.length ? settings.subjects : choices.subjects);
+  /** Questions with the same subjects share their boxes. */
+  const abouts = $derived(
+    choices.subjects.filter(([, own], at, all) => all.findIndex(([, other]) => `${other}` === `${own}`) === at),
+  );
+
+  /** A question is about all of its subjects unless some of them are named. */
+  function rated(own: string[]): string[] {
+    const named = own.filter((name) => settings.subjects.includes(name));
+    return named.length ? named : own;
+  }
+
+  function rate(own: string[], ticked: string[]): void {
+    const others = abouts.flatMap(([, all]) => rated(all)).filter((name) => !own.includes(name));
+    settings.subjects = [...others, ...ticked].filter((name, at, all) => all.indexOf(name) === at);
+  }
+
+  function ask(questions: typeof settings.questions): void {
+    Object.assign(settings, { questions, subjects: [], method: null });
+    choices = NONE;
+  }
 
   async function create(): Promise<void> {
     if (!allFinished()) return;
@@ -58,16 +78,18 @@
       label: wording,
       description: capitalised(check),
     }))}
-    bind:value={() => settings.questions, (questions) => Object.assign(settings, { questions, subjects: [] })}
+    bind:value={() => settings.questions, ask}
   />
-  {#if choices.subjects.length > 1}
+  {#each abouts.filter(([, own]) => own.length > 1) as [wording, own] (wording)}
     <Options
-      label="About"
+      label={settings.questions.length > choices.subjects.length || abouts.length > 1
+        ? `About, for “${wording}”`
+        : "About"}
       hint="Fewer subjects get more items each."
-      choices={choices.subjects.map((name) => ({ name }))}
-      bind:value={() => rated, (subjects) => (settings.subjects = subjects)}
+      choices={own.map((name) => ({ name }))}
+      bind:value={() => rated(own), (ticked) => rate(own, ticked)}
     />
-  {/if}
+  {/each}
   {#if choices.methods.length > 1}
     <div class="fields">
       <Select

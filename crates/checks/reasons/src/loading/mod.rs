@@ -2,6 +2,7 @@
 
 mod answers;
 mod cases;
+pub(crate) mod intake;
 mod recommendations;
 mod refusals;
 mod sheet;

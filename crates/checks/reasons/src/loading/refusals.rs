@@ -18,6 +18,9 @@ use super::{
 };
 use crate::plan::MakerPlan;
 
+/// What else a dictionary may call its `column`.
+pub(super) const DICTIONARY_COLUMNS: [&str; 6] = ["columns", "feature", "features", "variable", "field", "factor"];
+
 /// The reasons of the dictionary, and one for each other column that the model reads.
 fn reasons(plan: &MakerPlan, table: &Table, read: &[usize], warnings: &mut Vec<String>) -> Result<Vec<Reason>> {
     let mut listed: Vec<Reason> = Vec::new();
@@ -27,7 +30,7 @@ fn reasons(plan: &MakerPlan, table: &Table, read: &[usize], warnings: &mut Vec<S
             sheet.column("code", &["reason_code", "id"])?,
             sheet.column("wording", &["text", "description", "reason", "statement"])?,
         );
-        let column = sheet.required("column", &["columns", "feature", "features", "variable", "field", "factor"])?;
+        let column = sheet.required("column", &DICTIONARY_COLUMNS)?;
         for (line, cells) in &sheet.rows {
             let (code, wording) = (given(cells, code), given(cells, wording));
             let names = if table.column(cells[column].trim()).is_some() {
@@ -86,15 +89,19 @@ fn reasons(plan: &MakerPlan, table: &Table, read: &[usize], warnings: &mut Vec<S
     Ok(all)
 }
 
+pub(super) fn id_column(sheet: &Sheet, plan: &MakerPlan) -> Result<usize> {
+    match sheet.column("id", &Vec::from_iter(plan.id.as_deref().into_iter().chain(["row", "case"])))? {
+        Some(id) => Ok(id),
+        None => match sheet.others(|name| name.ends_with("id") && !name.contains("reason"))[..] {
+            [id] => Ok(id),
+            _ => Err(sheet.lacks("`id`", "id")),
+        },
+    }
+}
+
 /// Each row's id and what it said, and whether there is a column of advice.
 fn notices(sheet: &Sheet, plan: &MakerPlan, dictionary: &Dictionary) -> Result<(Vec<(String, Statement)>, bool)> {
-    let id = match sheet.column("id", &Vec::from_iter(plan.id.as_deref().into_iter().chain(["row", "case"])))? {
-        Some(id) => id,
-        None => match sheet.others(|name| name.ends_with("id") && !name.contains("reason"))[..] {
-            [id] => id,
-            _ => return Err(sheet.lacks("`id`", "id")),
-        },
-    };
+    let id = id_column(sheet, plan)?;
     let listed = sheet.column("reasons", &["cited", "codes", "reason_codes", "reason", "reason_code"])?;
     let (text, advice) = (
         sheet.column("text", &["letter", "explanation", "notice", "message"])?,
