@@ -36,7 +36,7 @@ export default async function launch({ desktop: build }) {
       await first.close();
       const sample = `${desktop.env.WHYSO_HOME}/Sample`;
       await (
-        await timed("a launch with the sample, to its charts", () => open([sample], '[role="img"] > svg'))
+        await timed("a launch with the sample, to its findings", () => open([sample], '[aria-label="Audited systems"]'))
       ).close();
     } finally {
       await desktop.close();

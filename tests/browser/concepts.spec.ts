@@ -3,7 +3,7 @@ import { join } from "node:path";
 
 import { expect } from "@playwright/test";
 
-import { button, caseRows, enter, finished, go, inspect, openSample, region, test } from "./workbench";
+import { button, caseRows, details, enter, finished, go, inspect, openSample, region, test } from "./workbench";
 
 test("the sample's vendor is caught out, and a concept can be set by hand", async ({ page }) => {
   await openSample(page);
@@ -66,5 +66,6 @@ test("a world is edited, a cycle refused and a claim entered, with no file to st
   await enter(page, "Texts for explainers", "100");
   await button(page, "Create and run").click();
   await finished(page);
-  await expect(page.getByText("<b>Acme</b> (claimed) puts at least 0% of the pairs")).toBeVisible();
+  await details(page);
+  await expect(page.getByText("“<b>Acme</b> (claimed)” puts at least 0% of the pairs")).toBeVisible();
 });

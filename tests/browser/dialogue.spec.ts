@@ -3,7 +3,7 @@ import { join } from "node:path";
 
 import { expect } from "@playwright/test";
 
-import { button, caseRows, enter, finished, go, inspect, openSample, test } from "./workbench";
+import { button, caseRows, details, enter, finished, go, inspect, openSample, test } from "./workbench";
 
 test("the sample's verdicts lead through the confusion matrix to a conversation", async ({ page }) => {
   await openSample(page);
@@ -59,6 +59,7 @@ test("chat logs are audited with no plan file, and a corrected tag waits for the
   await page.setViewportSize({ width: 1360, height: 860 });
   await button(page, "Create and run").click();
   await finished(page);
+  await details(page);
   const alignment = (percent: number) => page.getByText(`logged chooses the person's strategy in ${percent}% of turns`);
   await expect(alignment(0)).toBeVisible();
 
@@ -75,6 +76,6 @@ test("chat logs are audited with no plan file, and a corrected tag waits for the
   await button(page, "Run again").click();
   await expect(second).toContainText("Same strategy");
   await expect(second).toContainText("Corrected");
-  await go(page, "Findings");
+  await details(page);
   await expect(alignment(5)).toBeVisible();
 });

@@ -3,22 +3,7 @@ import { join } from "node:path";
 
 import { expect, type Page } from "@playwright/test";
 
-import {
-  button,
-  caseRows,
-  enter,
-  finished,
-  go,
-  inspect,
-  LONG,
-  openFirstCase,
-  region,
-  settled,
-  shared,
-  startFrom,
-  test,
-  writeFilms,
-} from "./workbench";
+import { button, caseRows, details, enter, finished, go, inspect, LONG, openFirstCase, region, settled, shared, startFrom, test, writeFilms } from "./workbench";
 
 const movieLens = () => ({
   ratings: shared("data/ml-latest-small/ratings.csv"),
@@ -79,6 +64,7 @@ test("a :: file with built-in EASE: audit, preflight and export", async ({ page,
   await expect(region(page, "Ratings file")).toContainText("::");
   await button(page, "Create and run").click();
   await finished(page);
+  await details(page);
   await expect(page.getByRole("row", { name: "smallest" }).first()).toBeVisible();
 
   await go(page, "Data");

@@ -3,7 +3,7 @@ import { join } from "node:path";
 
 import { expect } from "@playwright/test";
 
-import { button, enter, finished, go, inspect, LONG, openSample, region, settled, shared, test } from "./workbench";
+import { button, details, enter, finished, go, inspect, LONG, openSample, region, settled, shared, test } from "./workbench";
 
 test("a judge is calibrated, another is trained, and the findings say how well each agrees", async ({
   page,
@@ -46,16 +46,16 @@ test("a judge is calibrated, another is trained, and the findings say how well e
   await rules.getByText("Where it differs from people").click();
   await inspect(page, "judges");
 
-  await go(page, "Findings");
+  await details(page);
   await page.getByRole("combobox", { name: "Check" }).selectOption("Faithfulness");
   await expect(page.getByText("On fit, the judge “rules” agrees with people in")).toBeVisible();
   await go(page, "Judges");
   await button(mine, "Use in the plan").click();
   await page.getByRole("button", { name: /run/i }).first().click();
   await finished(page);
-  await go(page, "Findings");
+  await details(page);
   await page.getByRole("combobox", { name: "Check" }).selectOption("Faithfulness");
-  await expect(page.getByText("On readability, the judge my-judge agrees with people in")).toBeVisible();
+  await expect(page.getByText("On readability, the judge “my-judge” agrees with people in")).toBeVisible();
 });
 
 test("a label file is previewed, and its columns can be chosen", async ({ page, scratch }) => {

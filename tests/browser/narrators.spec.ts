@@ -7,7 +7,7 @@ import { text } from "node:stream/consumers";
 
 import { expect, type Page } from "@playwright/test";
 
-import { button, enter, finished, go, inspect, openFirstCase, region, startFrom, test, writeFilms } from "./workbench";
+import { button, details, enter, finished, go, inspect, openFirstCase, region, startFrom, test, writeFilms } from "./workbench";
 
 let ollama: Server;
 let prompts: string[];
@@ -82,7 +82,7 @@ test("a language model, from finding Ollama to its calls and a rewritten explana
   await button(page, "Run").click();
   await finished(page);
 
-  await go(page, "Findings");
+  await details(page);
   await expect(region(page, "Where judges disagree")).toContainText("local");
   await go(page, "Cases");
   await openFirstCase(page);
@@ -148,7 +148,7 @@ test("a log with no model is audited, and makes no causal claim", async ({ page,
   await button(page, "Save and run").click();
   await finished(page);
 
-  await go(page, "Findings");
+  await details(page);
   await expect(region(page, "Logged explanations")).toContainText("no causal claim");
   await expect(region(page, "Logged explanations")).toContainText("Beats chance");
   await inspect(page, "logged-findings");

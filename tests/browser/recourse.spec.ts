@@ -3,7 +3,7 @@ import { join } from "node:path";
 
 import { expect } from "@playwright/test";
 
-import { button, caseRows, enter, finished, go, inspect, openSample, region, settled, shared, test } from "./workbench";
+import { button, caseRows, details, enter, finished, go, inspect, openSample, region, settled, shared, test } from "./workbench";
 
 test("the sample's recourses can be read, and tried by hand", async ({ page }) => {
   await openSample(page);
@@ -53,6 +53,7 @@ test("a table with only an outcome column is audited with no recommender", async
   await page.setViewportSize({ width: 1360, height: 860 });
   await button(page, "Create and run").click();
   await finished(page);
+  await details(page);
   await expect(page.getByText("is to change <b>wage</b>")).toBeVisible();
   await expect(region(page, "By group")).toContainText("sex: f");
 

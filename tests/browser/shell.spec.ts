@@ -2,7 +2,7 @@
 
 import { expect } from "@playwright/test";
 
-import { button, enter, finished, go, inspect, openSample, region, test, writeFilms } from "./workbench";
+import { button, details, enter, finished, go, inspect, openSample, region, test, writeFilms } from "./workbench";
 
 test("the palette leads to screens, checks and cases, and back and forward retrace the way", async ({ page }) => {
   await openSample(page);
@@ -67,6 +67,6 @@ test("a question on the welcome screen starts that check alone, and the plan add
   await button(page, "Remove stability").click();
   await button(page, "Save and run").click();
   await finished(page);
-  await go(page, "Findings");
+  await details(page);
   await expect(page.getByRole("heading", { name: "Faithfulness" })).toBeVisible();
 });

@@ -1,6 +1,6 @@
 import { expect, type Page } from "@playwright/test";
 
-import { button, caseRows, finished, go, inspect, openFirstCase, openSample, region, settled, test } from "./workbench";
+import { button, caseRows, details, finished, go, inspect, openFirstCase, openSample, region, settled, test } from "./workbench";
 
 async function openStability(page: Page): Promise<void> {
   await openSample(page);
@@ -72,6 +72,7 @@ test("the simulated shop is made offline, with its plan, and is marked as simula
   await expect(page.getByRole("textbox", { name: "Ratings file" })).toHaveValue(/simulated-purchases/);
   await button(page, "Create and run").click();
   await finished(page);
+  await details(page);
   await expect(page.getByText("each of 100 simulated users in 75 ways")).toBeVisible();
 
   await go(page, "Cases");

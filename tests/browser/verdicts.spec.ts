@@ -5,7 +5,7 @@ import { join } from "node:path";
 
 import { expect } from "@playwright/test";
 
-import { button, enter, finished, go, inspect, region, settled, test } from "./workbench";
+import { button, details, enter, finished, go, inspect, region, settled, test } from "./workbench";
 
 test("a gap between protected groups fails a threshold, and unscored cases show their range", async ({
   page,
@@ -41,7 +41,7 @@ test("a gap between protected groups fails a threshold, and unscored cases show 
   await button(page, "Save and run").click();
   await finished(page);
 
-  await go(page, "Findings");
+  await details(page);
   await page.setViewportSize({ width: 1360, height: 2000 });
   await expect(page.getByText(/^could be [\d.]+ (to|or more)/).first()).toBeVisible();
   await inspect(page, "findings");

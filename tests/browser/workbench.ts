@@ -81,10 +81,17 @@ export async function enter(page: Page, label: string, text: string): Promise<vo
   await field.blur();
 }
 
+/** Goes to the figures of the check that was last looked at. */
+export async function details(page: Page): Promise<void> {
+  await go(page, "Findings");
+  await page.getByRole("link", { name: "Details", exact: true }).click();
+  await settled(page);
+}
+
 export async function openSample(page: Page): Promise<void> {
   await button(page, "Open the sample").click();
   await expect(page.getByRole("heading", { name: "Findings", level: 1 })).toBeVisible(LONG);
-  await settled(page);
+  await details(page);
 }
 
 export async function openFirstCase(page: Page): Promise<void> {

@@ -24,6 +24,7 @@
   /** The check last looked at stays chosen across screens that have none. */
   let last = "";
   const check = $derived(project.check((last = checkOf(place) ?? last)));
+  const isBegun = $derived(project.view.checks.some(({ done }) => done > 0));
 
   $effect(() => keepEdits(project.path, project.edits));
 </script>
@@ -49,8 +50,10 @@
       <NewStudy {project} />
     {:else if place.screen === "plan"}
       <Plan {project} />
-    {:else if place.screen === "report" && project.view.checks.some(({ done }) => done > 0)}
+    {:else if place.screen === "report" && isBegun}
       <Report {project} />
+    {:else if place.screen === "findings" && !place.check && check && isBegun}
+      <Findings {project} {place} {check} />
     {:else if place.screen === "report" || !check || check.done === 0}
       <NoResults {project} title={"query" in place ? "Cases" : place.screen === "report" ? "Report" : "Findings"} />
     {:else if place.screen === "cases"}
