@@ -50,7 +50,7 @@ test("the Debian package", { skip: skip || (!onPath("dpkg-deb") && "dpkg-deb is 
   await desktop.start();
   const page = await desktop.openWindow([], join(prefix, "bin/whyso-desktop"));
   await page.openSample();
-  await page.find('[role="img"] > svg');
+  await page.find('[aria-label="Audited systems"]');
   await page.screenshot("installed-sample");
   await page.click("a", "Projects");
   await page.click("button", "Start from my files");

@@ -43,7 +43,7 @@ describe("the desktop window", { skip: process.platform !== "linux" && "WebKitWe
       await page.find("h1", "Whyso");
       await page.screenshot("welcome");
       await page.openSample();
-      await page.find(CHART);
+      await page.find('[aria-label="Audited systems"]');
       await page.screenshot("findings");
 
       await page.click('nav[aria-label="Project"] a', "Cases");
@@ -74,7 +74,7 @@ describe("the desktop window", { skip: process.platform !== "linux" && "WebKitWe
       folder = await page.evaluate(() => new URLSearchParams(location.hash.split("?")[1]).get("project"));
     });
     await inWindow([relative(process.cwd(), folder)], async (page) => {
-      await page.find("h1", "Findings");
+      await page.click("a", "Details");
       const mark = await page.find(`${CHART} [fill^="var(--chart-accent"]`);
       const recoloured = (mark) => {
         mark.closest("svg").style.setProperty("--chart-accent", "rgb(1, 2, 3)");
