@@ -25,6 +25,8 @@ test.each<Route>([
   { screen: "tool", project, name: "Judges" },
   { screen: "findings", project, check: "" },
   { screen: "compare", project, check: "faithfulness", role: "narrator", reference: "rules", lens: query.lens },
+  { screen: "runs", project, check: "reasons", other: null, run: 2, figure: 1, metric: "names_top", over: "time" },
+  { screen: "cases", project, query: { ...query, filters: [{ kind: "shown", from: -5, to: 1e12 }] }, page: 0 },
   { screen: "cases", project, query, page: 3 },
   { screen: "cases", project, query: allCases(""), page: 0 },
   { screen: "case", project, query, case: "0870/../x" },

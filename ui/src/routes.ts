@@ -1,6 +1,6 @@
 // Every place in the workbench as an address, so that back, forward and reload all work.
 
-import type { CaseFilter, CaseQuery } from "./api";
+import type { CaseFilter, CaseQuery, Over } from "./api";
 
 export type Lens = CaseQuery["lens"];
 
@@ -9,7 +9,15 @@ export type Place =
   | { screen: "findings"; check: string }
   | { screen: "compare"; check: string; role: string; reference: string | null; lens: Lens }
   | { screen: "verdicts" | "reviews"; check: string }
-  | { screen: "runs"; check: string; other: string | null; run: number | null; figure: number }
+  | {
+      screen: "runs";
+      check: string;
+      other: string | null;
+      run: number | null;
+      figure: number;
+      metric?: string;
+      over?: Over;
+    }
   | { screen: "cases"; query: CaseQuery; page: number }
   | { screen: "case"; query: CaseQuery; case: string }
   | { screen: "report" }
@@ -34,11 +42,19 @@ export function checkOf(route: Route | Place): string | undefined {
   return "query" in route ? route.query.check : "check" in route ? route.check : undefined;
 }
 
+/** A figure that rests on no case of the audit, such as a learner's accuracy, has no order for them. */
+export function hasCases({ sort, filters }: CaseQuery): boolean {
+  return sort !== null || filters.length > 0;
+}
+
 function writeFilter(filter: CaseFilter): string {
+  if (filter.kind === "shown") return `@${filter.from}~${filter.to}`;
   return `${filter.metric}:${filter.kind === "unscored" ? "unscored" : `${filter.min ?? ""}~${filter.max ?? ""}`}`;
 }
 
 function readFilter(text: string): CaseFilter[] {
+  const [, from, to] = /^@(-?\d+)~(-?\d+)$/.exec(text) ?? [];
+  if (from) return [{ kind: "shown", from: Number(from), to: Number(to) }];
   const [, metric, low, high] = /^(.+):(?:unscored|([^~]*)~([^~]*))$/.exec(text) ?? [];
   if (!metric) return [];
   if (low === undefined) return [{ kind: "unscored", metric }];
@@ -63,6 +79,8 @@ export function address(route: Route): string {
     put("other", route.other);
     put("run", route.run?.toString());
     put("figure", route.figure ? String(route.figure) : null);
+    put("metric", route.metric);
+    put("over", route.over);
   }
   if ("query" in route) {
     const { check, lens, search, sort, filters } = route.query;
@@ -105,7 +123,9 @@ export function parse(hash: string): Route {
       return { project, screen, check };
     case "runs": {
       const number = (key: string): number => Math.max(0, Number.parseInt(keys.get(key) ?? "") || 0);
-      return { project, screen, check, other: keys.get("other"), run: number("run") || null, figure: number("figure") };
+      const over = (["runs", "time"] as const).find((over) => over === keys.get("over"));
+      const against = { other: keys.get("other"), run: number("run") || null, figure: number("figure") };
+      return { project, screen, check, ...against, metric: keys.get("metric") ?? undefined, over };
     }
     case "compare":
       return { project, screen, check, lens, role: keys.get("role") ?? "method", reference: keys.get("reference") };

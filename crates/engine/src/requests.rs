@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use ts_rs::TS;
 use whyso_audit::{
-    Against, CasePage, CasePlace, CaseReviews, Comparison, DataSet, Declarations, Gate, Loaded, NewReview, PageName,
-    Prospect, Review, RunComparison, RunView, ServerCost, Session, audit, export_shown, lock_plan, merge, observe,
-    on_slurm, preflight, prospect, read_fingerprint, reviews, runs, save_block, verify, write_report,
+    CasePage, CasePlace, CaseReviews, DataSet, Declarations, Gate, Loaded, NewReview, Prospect, Review, RunView,
+    ServerCost, Session, audit, export_shown, lock_plan, merge, observe, on_slurm, preflight, prospect,
+    read_fingerprint, reviews, runs, save_block, verify, write_report,
 };
 use whyso_check_faithfulness::{NarratorTuning, PairSource, export_pairs, tune_narrator};
+use whyso_compare::{self as compare, Against, Comparison, Over, PageName, RunComparison, SystemsComparison, Trend};
 use whyso_core::{Call, Consent, Error, Probe, Result, Silent};
 use whyso_http::{Connection, FoundOllama, KeySource, LlmSettings};
 use whyso_judges::Task;
@@ -250,7 +251,7 @@ whyso_audit::requests! {
         findings(&engine.session, &project, &check)?.to_text();
     /// Paired differences between the subjects in one role ("method" or "narrator") and a reference among them.
     Compare { project: PathBuf, check: String, role: String, reference: Option<String>, lens: Lens } -> Comparison =
-        engine.session.results(&project, &check)?.1.compare(&role, reference.as_deref(), &lens)?;
+        compare::compare_subjects(&engine.session.results(&project, &check)?.1, &role, reference.as_deref(), &lens)?;
     /// One page of a check's cases.
     Cases { project: PathBuf, query: CaseQuery, offset: usize, limit: usize } -> CasePage = {
         let (store, results) = engine.session.results(&project, &query.check)?;
@@ -273,12 +274,12 @@ whyso_audit::requests! {
     /// A check's verdicts, for a terminal and its exit status.
     Gate { project: PathBuf, check: String } -> Gate = engine.session.gate(&project, &check)?;
     /// Any page of the shown run.
-    Page { project: PathBuf, page: PageName } -> Page = engine.session.page(&project, &page)?;
+    Page { project: PathBuf, page: PageName } -> Page = compare::page(&engine.session, &project, &page)?;
     /// The same, without charts, for a terminal.
-    PageText { project: PathBuf, page: PageName } -> String = engine.session.page(&project, &page)?.to_text();
+    PageText { project: PathBuf, page: PageName } -> String = compare::page(&engine.session, &project, &page)?.to_text();
     /// Writes one chart of a page as SVG, or one table as CSV.
     SaveBlock { project: PathBuf, page: PageName, section: usize, block: usize, path: PathBuf } -> () =
-        save_block(&engine.session.open(&project)?, &engine.session.page(&project, &page)?, section, block, &path)?;
+        save_block(&engine.session.open(&project)?, &compare::page(&engine.session, &project, &page)?, section, block, &path)?;
     /// A case's reviews, and its figures under a lens.
     CaseReviews { project: PathBuf, check: String, case: String, lens: Lens } -> CaseReviews = {
         let (store, results) = engine.session.results(&project, &check)?;
@@ -298,10 +299,21 @@ whyso_audit::requests! {
     };
     /// The shown run against another, with one of its figures case by case.
     CompareRuns { project: PathBuf, check: String, against: Against, figure: usize } -> RunComparison =
-        engine.session.compare_runs(&project, &check, &against, figure)?;
+        compare::compare_runs(&engine.session, &project, &check, &against, figure)?;
+    /// Whether the audited systems got better or worse since another run, over all checks.
+    CompareSystems { project: PathBuf, against: Against } -> SystemsComparison =
+        compare::compare_systems(&engine.session, &project, &against)?;
+    /// The same, for a terminal and its exit status.
+    SystemsGate { project: PathBuf, against: Against } -> (String, compare::SystemsGate) = {
+        let SystemsComparison { page, gate, .. } = compare::compare_systems(&engine.session, &project, &against)?;
+        (page.to_text(), gate)
+    };
+    /// A metric over the project's runs, or over the time of a log.
+    Trend { project: PathBuf, check: String, metric: Option<String>, over: Option<Over> } -> Trend =
+        compare::trend(&engine.session, &project, &check, metric.as_deref(), over)?;
     /// Writes both runs' values for every case, and gives the number of rows.
     ExportPaired { project: PathBuf, checks: Vec<String>, against: Against, format: whyso_tables::Format, path: PathBuf } -> usize =
-        engine.session.export_paired(&project, &checks, &against, format, &path)?;
+        compare::export_paired(&engine.session, &project, &checks, &against, format, &path)?;
     /// Writes the shown run's report, and into a folder its charts and tables. Gives the number of those.
     WriteReport { project: PathBuf, path: PathBuf, figures: Option<PathBuf> } -> usize =
         write_report(&engine.session.open(&project)?.snapshot()?, studies::chapter, &path, figures.as_deref())?;

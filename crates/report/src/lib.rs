@@ -31,6 +31,6 @@ pub use charts::{
     heat_map::{Cell, HeatMap, heat_map},
     histogram::{Bin, Histogram, histogram},
     intervals::{IntervalRow, Intervals, intervals},
-    lines::{Line, Lines, Point, lines},
+    lines::{Line, Lines, Point, lines, lines_over},
     tree::{TreeNode, tree},
 };

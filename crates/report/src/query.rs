@@ -38,4 +38,9 @@ pub enum CaseFilter {
     Unscored {
         metric: String,
     },
+    /// When a log says that it was shown, in milliseconds since 1970. Both ends are included.
+    Shown {
+        from: f64,
+        to: f64,
+    },
 }

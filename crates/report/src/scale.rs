@@ -30,6 +30,12 @@ impl Scale {
         Self { low: first as f64 * step, high: last as f64 * step, logarithmic: false, ticks }
     }
 
+    /// A tick at 0, 1 and so on, each with its name.
+    pub fn steps(names: &[String]) -> Self {
+        let ticks = names.iter().enumerate().map(|(at, name)| (at as f64, name.clone())).collect();
+        Self { low: 0.0, high: (names.len().max(2) - 1) as f64, logarithmic: false, ticks }
+    }
+
     /// From rank 1 to a round rank beyond the worst, logarithmically.
     pub fn ranks(values: impl IntoIterator<Item = f64>) -> Self {
         let worst = values.into_iter().filter(|value| value.is_finite()).fold(5.0, f64::max).min(LARGEST);

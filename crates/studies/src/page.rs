@@ -6,7 +6,9 @@ use whyso_core::{
     words::{capital, count, estimate, percent},
 };
 use whyso_project::{Part, Rater, Store};
-use whyso_report::{Axis, Block, CaseQuery, Figure, IntervalRow, Intervals, Page, Section, TableRow, Width, intervals};
+use whyso_report::{
+    Axis, Block, CaseQuery, CaseSort, Figure, IntervalRow, Intervals, Page, Section, TableRow, Width, intervals,
+};
 use whyso_study::{ItemVersus, Question, StudyFinding, corrections};
 
 use crate::metrics::metric;
@@ -85,7 +87,10 @@ impl<'a> Findings<'a> {
 
     fn figure(&self, summary: Summary, subject: Option<&String>) -> Figure {
         let lens = subject.map(|subject| (self.role().into(), subject.clone())).into_iter().collect();
-        Figure { summary, cases: CaseQuery { check: self.question.check.into(), lens, ..CaseQuery::default() } }
+        // By the judge's figure for the same question, or else by id.
+        let by = self.question.corrects[0].first().copied().unwrap_or("case");
+        let sort = subject.map(|_| CaseSort { by: by.into(), descending: false });
+        Figure { summary, cases: CaseQuery { check: self.question.check.into(), lens, sort, ..CaseQuery::default() } }
     }
 
     /// A row for each subject and judge that has any of these metrics. `judges` heads the column of judges.

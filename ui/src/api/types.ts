@@ -147,6 +147,12 @@ export interface Api {
   ShowRun: { args: { project: string, run: number | null }, reply: Array<string> };
   /** The shown run against another, with one of its figures case by case. */
   CompareRuns: { args: { project: string, check: string, against: Against, figure: number }, reply: RunComparison };
+  /** Whether the audited systems got better or worse since another run, over all checks. */
+  CompareSystems: { args: { project: string, against: Against }, reply: SystemsComparison };
+  /** The same, for a terminal and its exit status. */
+  SystemsGate: { args: { project: string, against: Against }, reply: [string, SystemsGate] };
+  /** A metric over the project's runs, or over the time of a log. */
+  Trend: { args: { project: string, check: string, metric: string | null, over: Over | null }, reply: Trend };
   /** Writes both runs' values for every case, and gives the number of rows. */
   ExportPaired: { args: { project: string, checks: Array<string>, against: Against, format: Format, path: string }, reply: number };
   /** Writes the shown run's report, and into a folder its charts and tables. Gives the number of those. */
@@ -244,7 +250,7 @@ export type Against = {
  */
 project: string | null,
 /**
- * Null for the run before, or for another project's latest.
+ * Null for the last run before it that has other results, or for another project's latest.
  */
 run: number | null, };
 
@@ -351,7 +357,7 @@ judged: boolean,
  */
 commonness: string, };
 
-export type CaseFilter = { "kind": "range", metric: string, min: number | null, max: number | null, } | { "kind": "unscored", metric: string, };
+export type CaseFilter = { "kind": "range", metric: string, min: number | null, max: number | null, } | { "kind": "unscored", metric: string, } | { "kind": "shown", from: number, to: number, };
 
 /**
  * A list of cases, or one case in it.
@@ -1498,6 +1504,8 @@ metric: string | null, lens: { [key in string]: string }, value: number | null, 
 
 export type NoiseKind = "noise" | "shuffle" | "dilution" | "drift" | "missing";
 
+export type Over = "runs" | "time";
+
 export type PaddingSide = "left" | "right";
 
 export type Page = { title: string,
@@ -1506,10 +1514,7 @@ export type Page = { title: string,
  */
 lead: string, sections: Array<Section>, };
 
-/**
- * Names a page, so that it can be laid out and one of its blocks saved.
- */
-export type PageName = { "kind": "findings", check: string, } | { "kind": "verdicts", check: string, } | { "kind": "reviews", check: string, } | { "kind": "compare", check: string, role: string, reference: string | null, lens: { [key in string]: string }, } | { "kind": "runs", check: string, against: Against, figure: number, } | { "kind": "report" };
+export type PageName = { "kind": "compare", check: string, role: string, reference: string | null, lens: { [key in string]: string }, } | { "kind": "runs", check: string, against: Against, figure: number, } | { "kind": "systems", against: Against, } | { "kind": "trend", check: string, metric: string | null, over: Over | null, } | RunPageName;
 
 /**
  * Where a narrator's preference pairs come from.
@@ -2081,11 +2086,24 @@ export type RunComparison = {
  */
 figures: Array<string>, page: Page, };
 
-export type RunView = { number: number, started: string, checks: Array<string>, cases: number, finished: boolean,
+/**
+ * Names a page, so that it can be laid out and one of its blocks saved.
+ */
+export type RunPageName = { "kind": "findings", check: string, } | { "kind": "verdicts", check: string, } | { "kind": "reviews", check: string, } | { "kind": "report" };
+
+export type RunView = { number: number,
+/**
+ * The number under which it began, which is lower if it was resumed with other caps or moved files.
+ */
+first: number, started: string, checks: Array<string>, cases: number, finished: boolean,
 /**
  * How its plan and inputs differ from those of the run before.
  */
-changes: Array<string>, };
+changes: Array<string>,
+/**
+ * Equal for runs that hold the very same results.
+ */
+results: string, };
 
 export type Section = { title: string, lead: string, blocks: Array<Block>, };
 
@@ -2334,6 +2352,21 @@ reason: string | null, not_applicable: number,
  */
 range: Range | null, };
 
+export type SystemsComparison = {
+/**
+ * The answer, and then the figures behind it. It has no sections where no system can be judged.
+ */
+page: Page, verdict: Verdict, gate: SystemsGate, };
+
+/**
+ * What a terminal needs for its exit status.
+ */
+export type SystemsGate = {
+/**
+ * How many audited systems the old run has.
+ */
+judged: number, worse: Array<string>, not_known: Array<string>, };
+
 export type TableColumn = { name: string,
 /**
  * A category's first hundred values, or the range of a column of numbers.
@@ -2408,6 +2441,20 @@ export type TraitValue = {
  * As the table has it, and in plain words.
  */
 text: string, words: string, };
+
+export type Trend = {
+/**
+ * What can be drawn, and what is.
+ */
+metrics: Array<Metric>, metric: string, overs: Array<Over>, over: Over,
+/**
+ * For each mark, the other run that it stands for.
+ */
+runs: Array<number | null>,
+/**
+ * A chart, and its values as a table.
+ */
+page: Page, };
 
 /**
  * One of the questions that every narrator is asked about a user.

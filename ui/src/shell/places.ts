@@ -39,7 +39,7 @@ export function findingsTabs(check: string): [string, Place][] {
 /** The same place for another check, or its findings where the place would mean nothing there. */
 export function forCheck(place: Place, check: string): Place {
   if ("query" in place) return { screen: "cases", query: allCases(check), page: 0 };
-  if (place.screen === "runs") return { ...place, check, figure: 0 };
+  if (place.screen === "runs") return { ...place, check, figure: 0, metric: undefined, over: undefined };
   const tab = findingsTabs(check).find(([, { screen }]) => screen === place.screen);
   return tab?.[1] ?? { screen: "findings", check };
 }

@@ -46,7 +46,7 @@ pub fn too_few(summary: &Summary) -> Option<Badge> {
     (1..FEWEST_CASES).contains(&summary.scored).then(|| Badge::new(Verdict::Neutral, "Too few cases to say"))
 }
 
-pub(crate) fn axis(unit: Unit) -> Axis {
+pub fn axis(unit: Unit) -> Axis {
     match unit {
         Unit::Rate | Unit::Share => Axis::Percent,
         Unit::Count => Axis::Count,
@@ -54,7 +54,7 @@ pub(crate) fn axis(unit: Unit) -> Axis {
     }
 }
 
-pub(crate) fn interval_row(label: String, summary: &Summary, metric: &Metric) -> IntervalRow {
+pub fn interval_row(label: String, summary: &Summary, metric: &Metric) -> IntervalRow {
     let baseline =
         metric.baseline.zip(summary.baseline).map(|(name, value)| format!(" {name}: {}.", figure(value, metric.unit)));
     let unscored = unscored(summary, metric.unit).map(|words| format!(" {words}.")).unwrap_or_default();
@@ -91,13 +91,15 @@ impl Results {
         .collect()
     }
 
-    /// The cases of a series, worst first.
+    /// The cases of a series, worst first. A figure that rests on no case of the audit, such as a learner's
+    /// accuracy, has no order, and the window gives it no link.
     pub fn cases_of(&self, series: &Series) -> CaseQuery {
-        let sort = self
-            .kind
-            .metric(&series.metric)
-            .ok()
-            .map(|metric| CaseSort { by: metric.name.into(), descending: metric.better != Better::Higher });
+        let name = self.check.behind(&series.metric).unwrap_or(&series.metric);
+        let is_observed = |own: &Series| own.metric == name && own.subject == series.subject;
+        let metric =
+            self.kind.metric(name).ok().filter(|_| self.observations.series.iter().any(|(own, _)| is_observed(own)));
+        let sort =
+            metric.map(|metric| CaseSort { by: metric.name.into(), descending: metric.better != Better::Higher });
         CaseQuery { check: self.kind.name.into(), lens: lens_of(series), sort, ..CaseQuery::default() }
     }
 

@@ -30,7 +30,7 @@ pub(crate) fn lens_of(series: &Series) -> Lens {
 
 impl Results {
     /// Each facet with its values, in the plan's order.
-    pub(crate) fn facets(&self) -> Vec<(&str, Vec<&str>)> {
+    pub fn facets(&self) -> Vec<(&str, Vec<&str>)> {
         let mut facets: Vec<(&str, Vec<&str>)> = Vec::new();
         for (name, value) in self.observations.series.iter().flat_map(|(series, _)| &series.facets) {
             match facets.iter_mut().find(|(known, _)| known == name) {
@@ -44,7 +44,7 @@ impl Results {
     }
 
     /// `wanted` with every facet set to a value that exists, and the facets that leave a choice.
-    pub(crate) fn focus(&self, wanted: &Lens) -> (Lens, Vec<LensChoice>) {
+    pub fn focus(&self, wanted: &Lens) -> (Lens, Vec<LensChoice>) {
         let mut lens: Lens =
             wanted.get_key_value(GROUP).map(|(name, group)| (name.clone(), group.clone())).into_iter().collect();
         let mut choices = Vec::new();
@@ -94,7 +94,7 @@ impl Results {
     }
 
     /// The series of a metric under a focused lens: that of its group, else that of the whole sample.
-    pub(crate) fn through(&self, lens: &Lens, metric: &str) -> Option<&(Series, Sample)> {
+    pub fn through(&self, lens: &Lens, metric: &str) -> Option<&(Series, Sample)> {
         let of_group = |group: Option<&String>| {
             self.observations.series.iter().find(|(series, _)| {
                 series.metric == metric && series.group.as_ref() == group && admits(lens, &series.facets)

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod census;
+mod comparing;
 mod data_sets;
 mod group_findings;
 pub mod groups;
@@ -26,8 +27,9 @@ use whyso_report::Section;
 use whyso_study::{Pool, Question};
 
 pub use self::{
-    blocks::{Row, too_few},
+    blocks::{Row, axis, interval_row, too_few},
     census::Census,
+    comparing::Comparing,
     data_sets::{DataFiles, DataSet},
     lens::LensChoice,
     pool::{PoolSource, pair_verdict, pairs},
@@ -40,7 +42,6 @@ pub use self::{
     typescript::{Declarations, types},
 };
 pub(crate) use self::{
-    blocks::{axis, interval_row},
     lens::{GROUP, admits, lens_of},
     results::{VERDICT_RULE, stored_warnings},
 };
@@ -67,6 +68,16 @@ pub trait Check: Sync {
     /// Puts its stored claims about a model to that model again.
     fn replay(&self, _: &Store, _: &Run, _: &Part, _: &dyn Progress) -> Result<Replay> {
         Ok(Replay::Skipped("it makes no claim about a model"))
+    }
+
+    /// Whose figures the gate for releases tests, and how a case is known again in another run.
+    fn comparing(&self, _: &Plan) -> Result<Comparing> {
+        Ok(Comparing::default())
+    }
+
+    /// For a metric that single cases don't have, the one of theirs that is nearest to it.
+    fn behind(&self, _metric: &str) -> Option<&'static str> {
+        None
     }
 
     /// What an exported finding has beside the usual fields.

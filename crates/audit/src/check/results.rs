@@ -74,6 +74,8 @@ pub struct Results {
     pub corrections: Vec<Correction>,
     /// They rest on the answers of a rater who no longer counts.
     pub is_revoked: bool,
+    /// When a log says that each case was shown, in milliseconds since 1970.
+    pub times: Vec<Option<i64>>,
     /// What the first case recorded on behalf of all, in the table `shared`.
     shared: Option<Value>,
     /// For each set of conditions, the text of each case.
@@ -111,11 +113,13 @@ impl Results {
             corrections: if is_of_older_rule { Vec::new() } else { corrections_of(store, run, part)? },
             is_revoked: !revoked(store, part)?.is_empty(),
             shared: store.records(part, "shared", 0)?.pop(),
+            times: Vec::new(),
             texts: Vec::new(),
             searched: Slot::default(),
             columns,
         };
         results.texts = results.read_texts(store)?;
+        results.times = results.read_times(store)?;
         results.groups = results.read_groups(store, run)?;
         results.group_findings = results.read_group_findings(store, run)?;
         Ok(results)
@@ -140,7 +144,7 @@ impl Results {
         Ok(texts)
     }
 
-    fn case_at(&self, position: u32) -> Option<usize> {
+    pub(super) fn case_at(&self, position: u32) -> Option<usize> {
         self.cases.binary_search_by_key(&position, |case| case.position).ok()
     }
 

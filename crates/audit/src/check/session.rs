@@ -19,8 +19,6 @@ pub struct Session {
     shown: Mutex<HashMap<PathBuf, u32>>,
     /// A [`Slot`] for each type of thing, since the next request is nearly always for the one last used.
     kept: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
-    /// The run last compared with.
-    pub(crate) against: Slot<Results>,
 }
 
 impl Session {

@@ -91,8 +91,10 @@ impl Results {
         let metrics: Vec<Metric> =
             self.kind.metrics.iter().filter(|metric| self.through(&lens, metric.name).is_some()).copied().collect();
         let asked = |name: &str| {
-            let filtered =
-                |(CaseFilter::Range { metric, .. } | CaseFilter::Unscored { metric }): &CaseFilter| metric == name;
+            let filtered = |filter: &CaseFilter| match filter {
+                CaseFilter::Range { metric, .. } | CaseFilter::Unscored { metric } => metric == name,
+                CaseFilter::Shown { .. } => false,
+            };
             query.sort.as_ref().is_some_and(|sort| sort.by == name) || query.filters.iter().any(filtered)
         };
         let columns: Vec<Metric> = metrics
@@ -180,6 +182,9 @@ impl Results {
                     let (column, range) =
                         (self.column(lens, metric)?, min.unwrap_or(f64::MIN)..=max.unwrap_or(f64::MAX));
                     cases.retain(|&case| number(&column, case).is_some_and(|value| range.contains(&value)));
+                }
+                CaseFilter::Shown { from, to } => {
+                    cases.retain(|&case| self.times[case].is_some_and(|time| (*from..=*to).contains(&(time as f64))));
                 }
                 CaseFilter::Unscored { metric } => {
                     let column = self.column(lens, metric)?;

@@ -1,8 +1,6 @@
 //! Stored results, as screens need them.
 
 mod cases;
-mod compare;
-mod pairing;
 mod review_pages;
 mod review_types;
 pub mod reviews;
@@ -13,11 +11,9 @@ use whyso_report::{Block, Page, Section};
 
 pub use self::{
     cases::{CasePage, CasePlace},
-    compare::Comparison,
-    pairing::{Pairing, RunComparison},
     review_types::{CaseReviews, NewReview, Review, ReviewKind},
     reviews::Reviews,
-    runs::{Against, RunView},
+    runs::RunView,
 };
 use crate::check::Results;
 

@@ -15,8 +15,8 @@ mod verdict;
 mod work;
 
 use serde_json::{Value, json};
-use whyso_audit::{Check, Fault, Kind, Layout, PoolSource, Population, Results, Table, Work, types};
-use whyso_concepts::{Concepts, EditRow, EstimateRow, TextRow};
+use whyso_audit::{Check, Comparing, Fault, Kind, Layout, PoolSource, Population, Results, Table, Work, types};
+use whyso_concepts::{Concepts, EditRow, EstimateRow, TextRow, most};
 use whyso_core::{Experiment, Progress, Result};
 use whyso_models::Inputs;
 use whyso_project::{Plan, Schema, TableType};
@@ -76,6 +76,29 @@ impl Check for ConceptsCheck {
 
     fn read(&self, plan: &Plan, _: &Inputs, progress: &dyn Progress) -> Result<Box<dyn Work>> {
         Ok(Box::new(Material::read(plan, plan.checks.get()?, progress)?))
+    }
+
+    fn comparing(&self, plan: &Plan) -> Result<Comparing> {
+        Ok(Comparing {
+            systems: plan::settings(plan)?
+                .claims
+                .keys()
+                .filter(|name| !name.starts_with("planted-"))
+                .cloned()
+                .collect(),
+            gated: vec![("order_faithfulness", 0.0), ("error_distance", most("error_distance"))],
+            table: TextRow::TABLE,
+            same: &["text"],
+            ..Comparing::default()
+        })
+    }
+
+    fn behind(&self, metric: &str) -> Option<&'static str> {
+        match metric {
+            page::GLOBAL | "order_difference" => Some("order_faithfulness"),
+            "error_difference" => Some("error_distance"),
+            _ => None,
+        }
     }
 
     fn choices(&self) -> Value {

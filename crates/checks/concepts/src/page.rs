@@ -140,13 +140,7 @@ fn paired(results: &Results, table: &ConceptsPlan, methods: &[Row]) -> Result<Op
     let mut rows = results.rows("error_difference", &["method", "versus"]);
     let place = |row: &Row| methods.iter().position(|method| method.series.subject == row.series.subject);
     rows.sort_by_key(|row| (row.series.facet("versus") != Some(Method::FtMatch.name()), place(row)));
-    let mut block = named(table, results.table(&rows, &["error_difference", "order_difference"], |_| None)?);
-    if let Block::Table { rows: shown, .. } = &mut block {
-        for (row, shown) in rows.iter().zip(shown) {
-            let cases = results.cases_of(&Series::about("method", &row.series.subject).of("error_distance"));
-            shown.figures.iter_mut().flatten().for_each(|figure| figure.cases = cases.clone());
-        }
-    }
+    let block = named(table, results.table(&rows, &["error_difference", "order_difference"], |_| None)?);
     let lead = "On the same changes. A method wins where its error's interval is below zero and its order's is above, even with its gaps at their worst.";
     Ok((!rows.is_empty()).then(|| Section::new("Paired differences", lead, vec![block])))
 }
@@ -161,8 +155,14 @@ fn order(results: &Results, table: &ConceptsPlan, setup: &Setup, methods: &[Row]
         .into_iter()
         .chain(methods.iter().map(|row| (&*row.series.subject, &row.series)))
         .collect();
-    let mut cells = Vec::new();
+    let (mut cells, mut links) = (Vec::new(), Vec::new());
     for (name, series) in &rows {
+        links.extend(concepts.iter().map(|concept| match series.facet("model") {
+            Some(model) => {
+                Some(results.cases_of(&Series::about("concept", concept).with("model", model).of("sensitivity")))
+            }
+            None => Some(results.cases_of(series)),
+        }));
         let sizes: Vec<Option<f64>> = concepts.iter().map(|concept| results.estimate(&of(series, concept))).collect();
         cells.extend(concepts.iter().zip(&sizes).map(|(concept, own)| {
             let Some((own, summary)) = own.zip(results.finding(&of(series, concept))) else {
@@ -181,6 +181,6 @@ fn order(results: &Results, table: &ConceptsPlan, setup: &Setup, methods: &[Row]
         width: Width::Full,
     })?;
     let caption = "1 is the most important. The truth is how far each concept's changes really moved the model.".into();
-    let blocks = vec![Block::Chart { title: "Each concept's place".into(), caption, chart, links: Vec::new() }];
+    let blocks = vec![Block::Chart { title: "Each concept's place".into(), caption, chart, links }];
     Ok(Section::new("Order of importance", "", blocks))
 }

@@ -32,7 +32,7 @@ pub(crate) fn section(results: &Results, setup: &Setup) -> Result<Section> {
             text: summary.estimate.map(|value| figure(value, Unit::Score)).unwrap_or_default(),
             tooltip: format!("{column}, when {concept} is set: {}{basis}.", estimate(&summary, Unit::Score)),
         });
-        links.push((at > 0).then(|| results.cases_of(&series)));
+        links.push(Some(results.cases_of(&series)));
     }
     let rows = concepts.iter().map(|&concept| concept.into()).collect();
     let chart = heat_map(&HeatMap {

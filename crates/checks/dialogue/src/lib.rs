@@ -17,7 +17,8 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 use whyso_audit::{
-    Check, Context, DataFiles, DataSet, Fault, Kind, Layout, PoolSource, Population, Results, Table, Work, types,
+    Check, Comparing, Context, DataFiles, DataSet, Fault, Kind, Layout, PoolSource, Population, Results, Table, Work,
+    types,
 };
 use whyso_core::{Error, Experiment, Finding, Progress, Result, Seed, Series};
 use whyso_dialogue::{Alignment, ReplyRow, TurnRow};
@@ -82,6 +83,24 @@ impl Check for DialogueCheck {
 
     fn read(&self, plan: &Plan, inputs: &Inputs, progress: &dyn Progress) -> Result<Box<dyn Work>> {
         Ok(Box::new(Conversations::read(plan, plan.checks.get()?, inputs.seed, progress)?))
+    }
+
+    fn comparing(&self, plan: &Plan) -> Result<Comparing> {
+        Ok(Comparing {
+            systems: Comparing::own(plan, &plan::table(plan)?.responders),
+            gated: vec![("alignment", 0.0), ("implicit_alignment", 0.0)],
+            table: TurnRow::TABLE,
+            same: &["text", "seeker", "dialogue", "turn"],
+            ..Comparing::default()
+        })
+    }
+
+    fn behind(&self, metric: &str) -> Option<&'static str> {
+        match metric {
+            "turns_sooner" => Some("turns_before_recommending"),
+            "alignment_gain" => Some("alignment"),
+            _ => None,
+        }
     }
 
     fn choices(&self) -> Value {

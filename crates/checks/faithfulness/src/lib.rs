@@ -13,7 +13,9 @@ mod tuning;
 mod work;
 
 use serde_json::{Value, json};
-use whyso_audit::{Check, Context, Fault, Kind, Layout, PoolSource, Population, Replay, Results, Table, Work, types};
+use whyso_audit::{
+    Check, Comparing, Context, Fault, Kind, Layout, PoolSource, Population, Replay, Results, Table, Work, types,
+};
 use whyso_core::{Experiment, Finding, Progress, Result, Series};
 use whyso_faithfulness::{Faithfulness, GradeRow, NarrativeRow, RecommendationRow, RemovalRow};
 use whyso_judges::Task;
@@ -113,6 +115,24 @@ impl Check for FaithfulnessCheck {
 
     fn read(&self, _: &Plan, _: &Inputs, _: &dyn Progress) -> Result<Box<dyn Work>> {
         Ok(Box::new(work::OfUsers))
+    }
+
+    fn comparing(&self, plan: &Plan) -> Result<Comparing> {
+        let has_logs = plan.logs().next().is_some();
+        Ok(Comparing {
+            systems: Comparing::own(plan, &plan::settings(plan)?.narrators),
+            gated: vec![
+                ("correctness", 0.0),
+                ("informativeness_gain", -1.0),
+                ("history_fit_gain", -1.0),
+                ("linguistic_quality", 0.0),
+            ],
+            table: RecommendationRow::TABLE,
+            // Without a log the item is the model's answer, and no part of the question.
+            same: if has_logs { &["history", "user", "target", "time"] } else { &["history", "user"] },
+            is_timed: has_logs,
+            called: None,
+        })
     }
 
     fn choices(&self) -> Value {

@@ -252,15 +252,16 @@ fn curves(results: &Results, methods: &[Row], name: &str) -> Result<Block> {
         let points = own.filter_map(|Finding { series, summary }| {
             let (group, summary) = (series.group.as_deref()?, read(summary));
             let tooltip = format!("{label}, {group}: {}", estimate(&summary, metric.unit));
-            Some(Point { x: curve_step(group)? / 100.0, y: summary.estimate?, low: None, high: None, tooltip })
+            let point = Point { x: curve_step(group)? / 100.0, y: summary.estimate?, low: None, high: None, tooltip };
+            Some((point, Some(results.cases_of(series))))
         });
-        Line { label: label.into(), points: points.collect() }
+        let (points, links): (_, Vec<_>) = points.unzip();
+        (Line { label: label.into(), points }, links)
     };
-    let mut series: Vec<Line> = methods.iter().map(|row| line(&row.series.subject, row, &Summary::clone)).collect();
-    series.push(line("random order", &methods[0], &|summary| Summary {
-        estimate: summary.baseline,
-        ..Summary::default()
-    }));
+    let (mut series, links): (Vec<Line>, Vec<_>) =
+        methods.iter().map(|row| line(&row.series.subject, row, &Summary::clone)).unzip();
+    let baseline = |summary: &Summary| Summary { estimate: summary.baseline, ..Summary::default() };
+    series.push(line("random order", &methods[0], &baseline).0);
     let chart = lines(&Lines {
         series,
         x_axis: Axis::Percent,
@@ -275,6 +276,6 @@ fn curves(results: &Results, methods: &[Row], name: &str) -> Result<Block> {
         title: metric.label.into(),
         caption: format!("{} {}", metric.meaning, capital(&better)),
         chart,
-        links: Vec::new(),
+        links: links.concat(),
     })
 }

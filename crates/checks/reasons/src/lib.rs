@@ -13,7 +13,7 @@ mod study;
 mod work;
 
 use serde_json::{Value, json};
-use whyso_audit::{Check, Fault, Kind, Layout, PoolSource, Population, Replay, Results, Table, Work, types};
+use whyso_audit::{Check, Comparing, Fault, Kind, Layout, PoolSource, Population, Replay, Results, Table, Work, types};
 use whyso_core::{Experiment, Progress, Result};
 use whyso_models::Inputs;
 use whyso_project::{Part, Plan, Run, Schema, Store, TableType};
@@ -39,7 +39,10 @@ static KIND: Kind = Kind {
             name: ReasonRow::TABLE,
             fields: "id system text read_by named invented marks effect effect_share baseline top names_top reason calls",
         },
-        Table { name: DecisionRow::TABLE, fields: "id system decision scale prompt floor factors factor_count" },
+        Table {
+            name: DecisionRow::TABLE,
+            fields: "id system decision scale prompt floor factors factor_count facts time",
+        },
         Table {
             name: AdviceRow::TABLE,
             fields: "id system advice steps works chance_after reason cheapest times_cheapest",
@@ -75,6 +78,17 @@ impl Check for ReasonsCheck {
 
     fn page(&self, results: &Results) -> Result<Layout> {
         page::page(results)
+    }
+
+    fn comparing(&self, plan: &Plan) -> Result<Comparing> {
+        Ok(Comparing {
+            systems: plan.checks.get::<ReasonsPlan>()?.0.iter().flat_map(|maker| maker.systems()).collect(),
+            gated: vec![("names_top", 0.0), ("effect_gain", -1.0), ("invented", 1.0), ("advice_works", 0.0)],
+            table: DecisionRow::TABLE,
+            same: &["facts", "id", "time"],
+            is_timed: plan.recommender.is_some(),
+            called: None,
+        })
     }
 
     fn choices(&self) -> Value {

@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// Raise this when a change would alter stored results, so that old and new cases are never mixed.
-const REVISION: u32 = 1;
+const REVISION: u32 = 2;
 
 impl Work for Showings {
     /// Paths play no part in the fingerprint, so that moving the files changes nothing.

@@ -27,7 +27,7 @@ pub(crate) fn uses(results: &Results, learned: &Learned, search: &str) -> Result
             format!("Under {model}, {} changes in {}.", space.name(feature.column), estimate(&summary, Unit::Rate));
         cells.push(Cell { value: summary.estimate, text: summary.estimate.map(percent).unwrap_or_default(), tooltip });
         let filters = vec![CaseFilter::Range { metric: "uses".into(), min: Some(1.0), max: None }];
-        links.push(Some(CaseQuery { filters, ..results.cases_of(&series) }));
+        links.push((summary.estimate > Some(0.0)).then(|| CaseQuery { filters, ..results.cases_of(&series) }));
     }
     let rows = space.features.iter().map(|feature| capital(space.name(feature.column))).collect();
     Ok(Block::Chart {

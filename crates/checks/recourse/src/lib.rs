@@ -20,13 +20,13 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 use whyso_audit::{
-    Check, DataFiles, DataSet, Kind, Layout, PoolSource, Population, Replay, Results, Table, Work, types,
+    Check, Comparing, DataFiles, DataSet, Kind, Layout, PoolSource, Population, Replay, Results, Table, Work, types,
 };
 use whyso_core::{Experiment, Progress, Result, Seed};
 use whyso_http::TABLES;
 use whyso_models::Inputs;
 use whyso_project::{Part, Plan, Run, Schema, Store, TableType};
-use whyso_recourse::{ComparisonRow, Recourse, RecourseRow};
+use whyso_recourse::{ComparisonRow, PersonRow, Recourse, RecourseRow};
 use whyso_study::{Pool, Question};
 
 use self::{applicants::Applicants, plan::RecoursePlan, requests::RecourseChoices, study::HARDER};
@@ -77,6 +77,18 @@ impl Check for RecourseCheck {
 
     fn read(&self, plan: &Plan, _: &Inputs, progress: &dyn Progress) -> Result<Box<dyn Work>> {
         Ok(Box::new(Applicants::of(plan, progress)?))
+    }
+
+    /// What is audited is the classifier. Whether a change can win is the same under every cost.
+    fn comparing(&self, plan: &Plan) -> Result<Comparing> {
+        Ok(Comparing {
+            systems: Vec::from_iter(plan.checks.get::<RecoursePlan>()?.costs.first().map(|cost| cost.name().into())),
+            called: Some("the classifier"),
+            gated: vec![("success", 0.0)],
+            table: PersonRow::TABLE,
+            same: &["values"],
+            is_timed: false,
+        })
     }
 
     fn choices(&self) -> Value {

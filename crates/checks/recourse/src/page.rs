@@ -97,9 +97,7 @@ fn table(
     let metrics = measured.map(|name| results.kind.metric(name).copied()).collect::<Result<Vec<_>>>()?;
     let figure = |series: Series| {
         let mut cases = results.cases_of(&series);
-        if series.facet("search").is_none() {
-            (cases.sort, cases.lens) = (None, [("cost_model".into(), series.subject.clone())].into());
-        } else {
+        if series.facet("search").is_some() {
             // Only a group's own members have a value under its lens.
             let metric = if results.finding(&series.of("gave_up")).is_some() { "gave_up" } else { "success" };
             cases.filters.push(CaseFilter::Range { metric: metric.into(), min: Some(0.0), max: None });
@@ -157,10 +155,9 @@ fn summary(results: &Results, learned: &Learned, series: &Series) -> Result<Sect
             )
         })?);
     }
-    let mut accuracy = results.headline(&of_cost(&series.subject, "accuracy"), |value, _| {
+    let accuracy = results.headline(&of_cost(&series.subject, "accuracy"), |value, _| {
         format!("For people it has not seen, this cost picks the judge's harder change {} of the time.", percent(value))
     })?;
-    accuracy.iter_mut().for_each(|headline| headline.figure.cases = results.cases_of(&series.of("cost")));
     let mut blocks = vec![Block::Headlines { headlines: headlines.into_iter().chain([accuracy]).flatten().collect() }];
     blocks.extend(learned.warnings.iter().map(|text| Block::Note { verdict: Verdict::Warning, text: text.clone() }));
     Ok(Section::new("Summary", "", blocks))

@@ -13,7 +13,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 use whyso_audit::{
-    Check, DataFiles, DataSet, Fault, Kind, Layout, PoolSource, Population, Results, Table, Work, types,
+    Check, Comparing, DataFiles, DataSet, Fault, Kind, Layout, PoolSource, Population, Results, Table, Work, types,
 };
 use whyso_core::{Error, Experiment, Progress, Result};
 use whyso_models::Inputs;
@@ -95,6 +95,16 @@ impl Check for StabilityCheck {
 
     fn read(&self, _: &Plan, _: &Inputs, _: &dyn Progress) -> Result<Box<dyn Work>> {
         Ok(Box::new(work::OfUsers))
+    }
+
+    fn comparing(&self, plan: &Plan) -> Result<Comparing> {
+        Ok(Comparing {
+            systems: Comparing::own(plan, &plan::settings(plan)?.narrators),
+            gated: vec![("same_reason", 0.0), ("responsiveness", 0.0)],
+            table: HistoryRow::TABLE,
+            same: &["history", "user"],
+            ..Comparing::default()
+        })
     }
 
     fn choices(&self) -> Value {

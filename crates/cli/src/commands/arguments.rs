@@ -81,9 +81,12 @@ Ctrl-C pauses; the same command resumes.")]
         after_help = "Example: whyso review my-audit faithfulness 414 --flag --by Ana --reason \"Names the wrong genre\""
     )]
     Review(record::Review),
-    /// Compare two runs, or two systems' projects, case by case
-    #[command(after_help = "Examples:\n  whyso compare my-audit\n  whyso compare new-system old-system -o cases.csv")]
-    Compare(record::Compare),
+    /// Say whether your systems got better or worse, between two runs or two projects
+    #[command(after_help = "Examples:\n  whyso compare my-audit\n  whyso compare june may --fail-if-worse")]
+    Compare(super::compare::Compare),
+    /// List and draw a metric over a project's runs, or over the time of a log
+    #[command(after_help = "Example: whyso trend my-audit reasons --metric names_top --over time -o trend.svg")]
+    Trend(super::compare::Trend),
     /// Write the report of a run, as one HTML file
     #[command(after_help = "Example: whyso report my-audit -o report.html")]
     Report(record::Report),

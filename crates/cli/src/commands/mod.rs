@@ -1,6 +1,7 @@
 //! What each command does, in terms of the engine's requests.
 
 mod arguments;
+mod compare;
 mod data;
 mod doctor;
 pub mod judges;
@@ -65,7 +66,8 @@ pub async fn run(command: Command) -> Result<ExitCode> {
         }
         Command::Lock(arguments) => record::lock(&engine, arguments).await?,
         Command::Review(arguments) => record::review(&engine, arguments).await?,
-        Command::Compare(arguments) => record::compare(&engine, arguments).await?,
+        Command::Compare(arguments) => return compare::compare(&engine, arguments).await,
+        Command::Trend(arguments) => compare::trend(&engine, arguments).await?,
         Command::Report(arguments) => record::report(&engine, arguments).await?,
         Command::Verify(arguments) => return record::verify(&engine, arguments).await,
         Command::Export { project, table, run, format, output } => {

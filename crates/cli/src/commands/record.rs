@@ -1,20 +1,16 @@
-//! `whyso lock`, `review`, `compare`, `report` and `verify`, and the verdicts that end an audit.
+//! `whyso lock`, `review`, `report` and `verify`, and the verdicts that end an audit.
 
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-    process::ExitCode,
-};
+use std::{collections::BTreeMap, path::PathBuf, process::ExitCode};
 
 use clap::{ArgGroup, Args};
-use whyso_audit::{Against, Gate, Locked, NewReview, PageName, Review as Reviewed, ReviewKind};
+use whyso_audit::{Gate, Locked, NewReview, Review as Reviewed, ReviewKind};
 use whyso_core::{
-    Error, ErrorCode, Probe, Result, Verdict,
+    Error, Probe, Result, Verdict,
     words::{count, some_of},
 };
 use whyso_engine::{Engine, JobEnd, Request};
 
-use super::{doctor::show_probes, tables::format_of};
+use super::doctor::show_probes;
 use crate::{
     FAILED, INCONCLUSIVE, NOT_MET,
     terminal::{show, tell},
@@ -67,21 +63,6 @@ pub struct Report {
 }
 
 #[derive(Args)]
-pub struct Compare {
-    #[command(flatten)]
-    shown: Shown,
-    /// Another system's project [default: the same project]
-    #[arg(value_name = "OTHER_DIR")]
-    other: Option<PathBuf>,
-    /// The run to compare with [default: the one before, or the other project's latest]
-    #[arg(long, value_name = "N")]
-    against: Option<u32>,
-    /// Write both values of every case, as JSON Lines, or CSV or Parquet by the extension
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-}
-
-#[derive(Args)]
 #[command(group(ArgGroup::new("act").required(true)))]
 pub struct Review {
     #[command(flatten)]
@@ -116,7 +97,7 @@ pub struct Review {
 
 impl Shown {
     /// Has the engine show that run, and gives the project with the names of the run's checks.
-    async fn open(self, engine: &Engine) -> Result<(PathBuf, Vec<String>)> {
+    pub async fn open(self, engine: &Engine) -> Result<(PathBuf, Vec<String>)> {
         let checks = engine.ask(Request::ShowRun { project: self.project.clone(), run: self.run }).await?;
         Ok((self.project, checks))
     }
@@ -188,35 +169,6 @@ pub async fn verify(engine: &Engine, Verify { shown, fingerprint }: Verify) -> R
     }
     show(&format!("\nVerification failed: {}.", failed.join("; ")));
     Ok(FAILED.into())
-}
-
-pub async fn compare(engine: &Engine, Compare { shown, other, against, output }: Compare) -> Result<()> {
-    let ((project, all), against) = (shown.open(engine).await?, Against { project: other, run: against });
-    let (mut checks, mut lacking) = (Vec::new(), Vec::new());
-    for check in all {
-        let page = PageName::Runs { check: check.clone(), against: against.clone(), figure: 0 };
-        match engine.ask::<String>(Request::PageText { project: project.clone(), page }).await {
-            Ok(text) => show(&format!("{text}\n")),
-            Err(error) if error.code == ErrorCode::NotFound => {
-                lacking.push(error);
-                continue;
-            }
-            Err(error) => return Err(error),
-        }
-        checks.push(check);
-    }
-    if checks.is_empty() {
-        let unrun = || Error::not_found("No audit has been run in this project yet.", "Run its plan first.");
-        return Err(lacking.into_iter().next().unwrap_or_else(unrun));
-    }
-    lacking.iter().for_each(|error| tell(&error.message));
-    if let Some(path) = output {
-        let format = format_of(None, Some(Path::new(&path)));
-        let rows: usize =
-            engine.ask(Request::ExportPaired { project, checks, against, format, path: path.clone() }).await?;
-        tell(&format!("Wrote {} rows to {}.", count(rows), path.display()));
-    }
-    Ok(())
 }
 
 fn pair<'a>(flag: &str, text: &'a str) -> Result<(&'a str, &'a str)> {

@@ -5,6 +5,7 @@ mod bad_input;
 mod calibrate;
 mod cheats;
 mod classifiers;
+mod compare;
 #[path = "../../../checks/concepts/tests/cli/audits.rs"]
 mod concepts;
 #[path = "../../../checks/dialogue/tests/cli/audits.rs"]

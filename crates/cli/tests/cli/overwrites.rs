@@ -15,7 +15,7 @@ fn run(desk: &Desk, words: &str) -> Ran {
 /// The project `p` has a study and two runs, and only the first read `first.csv`. `q` is another project.
 fn audited() -> Desk {
     let desk = Desk::with_films();
-    desk.write("first.csv", &desk.read("ratings.csv"));
+    desk.write("first.csv", &(desk.read("ratings.csv") + "60,1,5,1000000000\n"));
     desk.audit(&format!("{}{CHECK}", FILM_PLAN.replace("ratings.csv", "first.csv")), "p").ok();
     for project in ["q", "p"] {
         desk.audit(&format!("{FILM_PLAN}{CHECK}"), project).ok();

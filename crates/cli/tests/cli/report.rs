@@ -88,7 +88,7 @@ fn two_runs_and_two_systems_are_paired_by_case() {
     desk.run(&["compare", "p", "-o", "pairs.jsonl"]).says(
         0,
         &[
-            "30 of this run's 40 cases",
+            "30 of this run's 40 cases are the same",
             "`recommender.users` went from 30 to 40",
             "smallest: no clear difference",
             "planted-wrong-genre (against rules): worse on",

@@ -58,6 +58,11 @@ impl Point {
 }
 
 pub fn lines(chart: &Lines) -> Result<Chart> {
+    lines_over(chart, &[])
+}
+
+/// Where there are `steps`, such as months, they name the places 0, 1 and so on across.
+pub fn lines_over(chart: &Lines, steps: &[String]) -> Result<Chart> {
     let drawn = &chart.series[..chart.series.len().min(Paint::SERIES)];
     let points = || drawn.iter().flat_map(|line| &line.points).filter(|point| point.is_known());
     if points().next().is_none() {
@@ -72,18 +77,22 @@ pub fn lines(chart: &Lines) -> Result<Chart> {
     let heights = points().flat_map(|point| [Some(point.y), point.low, point.high]).flatten();
     let heights = heights.chain(chart.rules.iter().map(|(value, _)| *value));
     let y_scale = if chart.rank_scale { Scale::ranks(heights) } else { Scale::linear(chart.y_axis, heights, 6) };
-    let x_scale = Scale::linear(chart.x_axis, points().map(|point| point.x), (width / 40.0).min(12.0) as usize);
+    let x_scale = match steps {
+        [] => Scale::linear(chart.x_axis, points().map(|point| point.x), (width / 40.0).min(12.0) as usize),
+        _ => Scale::steps(steps),
+    };
     let top = legend.height() + if chart.y_label.is_empty() { 10.0 } else { LINE + 10.0 };
     let bottom = top + if chart.width == Width::Full { 210.0 } else { 168.0 };
     let rule_room = label::widest(chart.rules.iter().map(|(_, text)| text)).min(width * 0.26);
     let right = width - if chart.rules.is_empty() { 1.0 } else { rule_room.ceil() + 6.0 };
     let plot = Frame { left: (y_scale.widest_label() + 10.0).ceil(), top, right, bottom };
-    let across = (plot.left + 8.0, plot.right - 12.0);
+    let room = if steps.is_empty() { 0.0 } else { x_scale.widest_label() / 2.0 };
+    let across = (plot.left + room.max(8.0), plot.right - room.max(12.0));
     let up = if chart.rank_scale { (top, bottom) } else { (bottom, top) };
     let place = |x: f64, y: f64| (x_scale.place(x, across), crisp(y_scale.place(y, up)));
     let height = bottom + if chart.x_label.is_empty() { 26.0 } else { 44.0 };
 
-    canvas::draw(chart.width, height, chart.summary(), |canvas| {
+    canvas::draw(chart.width, height, chart.summary(steps), |canvas| {
         legend.draw(canvas, |canvas, n, (x, y)| {
             if n < drawn.len() {
                 curve(canvas, n, &[(x - 11.0, y), (x + 11.0, y)]);
@@ -167,9 +176,10 @@ fn marker(canvas: &mut Canvas, n: usize, at: Place) {
 }
 
 impl Lines {
-    fn summary(&self) -> String {
+    fn summary(&self, steps: &[String]) -> String {
         let y_axis = if self.rank_scale { Axis::Count } else { self.y_axis };
-        let shown = |point: &Point| format!("{} at {}", figure(y_axis, point.y), figure(self.x_axis, point.x));
+        let place = |x: f64| steps.get(x as usize).cloned().unwrap_or_else(|| figure(self.x_axis, x));
+        let shown = |point: &Point| format!("{} at {}", figure(y_axis, point.y), place(point.x));
         let series = self.series.iter().map(|line| {
             let mut known = line.points.iter().filter(|point| point.is_known());
             let course = match (known.next(), known.next_back()) {

@@ -25,6 +25,13 @@
   const next = (by: string): CaseSort | null =>
     sort?.by !== by ? { by, descending: false } : sort.descending ? null : { by, descending: true };
 
+  /** The column that a figure led to may lie beyond the window's edge. */
+  function reveal(heading: HTMLElement): void {
+    const body = heading.closest(".scroll");
+    if (body)
+      body.scrollLeft += Math.max(0, heading.getBoundingClientRect().right - body.getBoundingClientRect().right);
+  }
+
   /** The whole row leads where its link does, unless the user is selecting its text. */
   function follow(event: MouseEvent & { currentTarget: HTMLElement }): void {
     if (event.target instanceof HTMLAnchorElement || getSelection()?.toString()) return;
@@ -35,7 +42,7 @@
 {#snippet heading(by: string, label: string, hint?: string)}
   {const order = $derived(sort?.by === by ? (sort.descending ? "descending" : "ascending") : undefined)}
   {const Arrow = $derived(order === "descending" ? ArrowDown : ArrowUp)}
-  <th scope="col" class={{ number: hint, long: hint && label.length > 18 }} aria-sort={order}>
+  <th scope="col" class={{ number: hint, long: hint && label.length > 18 }} aria-sort={order} {@attach order && reveal}>
     <button onclick={() => onsort(next(by))} {@attach tip(hint)}>
       {label}{#if order}<Arrow size={12} aria-hidden="true" />{/if}
     </button>

@@ -1,8 +1,12 @@
 import type { CaseFilter, Metric } from "../../api";
-import { isPercent, observed } from "../../format";
+import { day, isPercent, observed } from "../../format";
 
 /** A filter in words, for its chip. */
 export function describe(filter: CaseFilter, metrics: Metric[]): string {
+  if (filter.kind === "shown") {
+    const [from, to] = [day(filter.from), day(filter.to)];
+    return from === to ? `Shown on ${from}` : `Shown from ${from} to ${to}`;
+  }
   const metric = metrics.find(({ name }) => name === filter.metric);
   const label = metric?.label ?? filter.metric;
   if (filter.kind === "unscored") return `${label}: unscored`;

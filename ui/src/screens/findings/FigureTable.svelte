@@ -18,7 +18,7 @@
   interface Props {
     block: Block & { kind: "table" };
     label: string;
-    link: (cases: CaseQuery) => string;
+    link: (cases: CaseQuery) => string | undefined;
     /** The figures are differences between two subjects. */
     paired: boolean;
   }
@@ -115,7 +115,7 @@
     white-space: nowrap;
   }
 
-  a:hover {
+  a[href]:hover {
     background: var(--accent-wash);
   }
 

@@ -4,7 +4,7 @@
   import { ArrowRight } from "../../components/icons";
   import { account, amount, interval, tally } from "../../format";
 
-  let { headline, href }: { headline: Headline; href: string } = $props();
+  let { headline, href }: { headline: Headline; href?: string } = $props();
   const { metric, figure } = $derived(headline);
   const summary = $derived(figure.summary);
   const range = $derived(interval(summary, metric.unit));
@@ -12,7 +12,7 @@
 
 <a class="card padded lifted gap-4" {href} {@attach tip(account(summary, metric), 600)}>
   <h3 class="row muted medium">
-    <span class="grow">{headline.title}</span><ArrowRight size={14} aria-hidden="true" />
+    <span class="grow">{headline.title}</span>{#if href}<ArrowRight size={14} aria-hidden="true" />{/if}
   </h3>
   <p class="stack gap-0">
     <strong>{amount(summary.estimate, metric.unit)}</strong>

@@ -4,6 +4,7 @@
 
   import type { CaseLink, CaseQuery, Page, PageName } from "../../api";
   import { Button, Notice, Plot, Section, Sentence } from "../../components";
+  import { hasCases } from "../../routes";
   import type { Project } from "../../shell/project.svelte";
   import FigureTable from "./FigureTable.svelte";
   import HeadlineCard from "./HeadlineCard.svelte";
@@ -27,9 +28,10 @@
   let { project, page, name, keep = () => true, paired = false, List = ListTable, children }: Props = $props();
 
   const HALF_WIDTH = 600;
-  const link = (query: CaseQuery): string => project.link({ screen: "cases", query, page: 0 });
+  const list = (query: CaseQuery): string => project.link({ screen: "cases", query, page: 0 });
+  const link = (query: CaseQuery): string | undefined => (hasCases(query) ? list(query) : undefined);
   const linkTo = (to: CaseLink): string =>
-    to.case === null ? link(to.query) : project.link({ screen: "case", query: to.query, case: to.case });
+    to.case === null ? list(to.query) : project.link({ screen: "case", query: to.query, case: to.case });
 </script>
 
 <div class="stack">

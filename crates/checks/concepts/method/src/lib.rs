@@ -23,7 +23,7 @@ pub use whyso_learn::linear::{Link, dot};
 
 pub use self::{
     claims::{Claim, Claimed, ClaimedEffect},
-    grading::{Distance, chance_of_order},
+    grading::{Distance, chance_of_order, most},
     graph::{Change, Graph, Node},
     methods::{AuxiliaryModels, Eraser, Method},
     models::{

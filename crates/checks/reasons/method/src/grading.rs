@@ -1,6 +1,6 @@
 //! Grades what each system said of one decision. This is the same for every kind of decision.
 
-use whyso_core::{Bounded, Observed, Outcome, Result, Series};
+use whyso_core::{Bounded, Fingerprint, Observed, Outcome, Result, Series};
 use whyso_stats::{mean_of, pearson};
 
 use crate::{
@@ -77,6 +77,8 @@ fn decision_row(
     let is_kept = |&(rank, at): &(usize, &usize)| rank < KEPT || readings().any(|reading| reading.named.contains(at));
     let factor =
         |(_, &at): (usize, &usize)| FactorEffect { factor: decision.factors()[at].clone(), effect: effects.single[at] };
+    let mut facts: Vec<_> = decision.factors().iter().map(|factor| (&factor.key, &factor.value)).collect();
+    facts.sort_unstable();
     DecisionRow {
         id: case.name.clone(),
         system,
@@ -86,6 +88,8 @@ fn decision_row(
         floor: decision.floor(),
         factors: effects.order.iter().enumerate().filter(is_kept).map(factor).collect(),
         factor_count: effects.order.len(),
+        facts: Some(Fingerprint::new("facts").with_json(&(decision.prompt(), facts)).finish()),
+        time: decision.time(),
     }
 }
 

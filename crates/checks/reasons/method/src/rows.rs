@@ -28,6 +28,12 @@ pub struct DecisionRow {
     /// The strongest first. Of a long history only the strongest and the named are kept.
     pub factors: Vec<FactorEffect>,
     pub factor_count: usize,
+    /// A hash of what was decided on: the prompt, the person's values or the history.
+    #[serde(default)]
+    pub facts: Option<String>,
+    /// When a log says that it was shown.
+    #[serde(default)]
+    pub time: Option<i64>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]

@@ -10,7 +10,7 @@ const UNMATCHED: &str = "An estimate that does no matching";
 
 /// The most that a metric can be. None that is observed is below 0. An effect is a difference of two
 /// sets of probabilities, so it is no longer than √2.
-pub(crate) fn most(metric: &str) -> f64 {
+pub fn most(metric: &str) -> f64 {
     match metric {
         "error_distance" => (2.0 + 2.0 * SQRT_2) / 3.0,
         "l2_distance" => 2.0 * SQRT_2,

@@ -85,6 +85,11 @@ pub trait Decision {
         None
     }
 
+    /// When a log says that it was shown.
+    fn time(&self) -> Option<i64> {
+        None
+    }
+
     /// The effect that asking again would seem to have.
     fn floor(&self) -> Option<f64> {
         None

@@ -46,6 +46,7 @@ impl Recommendations {
 struct Recommendation<'a> {
     of: &'a Recommendations,
     item: Item,
+    time: Option<i64>,
     history: Vec<Item>,
     /// What the user had met, and the model was not given.
     unheeded: Vec<Item>,
@@ -97,6 +98,7 @@ impl Decider for Recommendations {
         let mut decision = Recommendation {
             of: self,
             item: *item,
+            time: *time,
             history,
             unheeded,
             factors,
@@ -149,6 +151,10 @@ impl Decision for Recommendation<'_> {
 
     fn scale(&self) -> &'static str {
         "the fall in the item's lead over its nearest rivals"
+    }
+
+    fn time(&self) -> Option<i64> {
+        self.time
     }
 
     fn factors(&self) -> &[Factor] {

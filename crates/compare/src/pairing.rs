@@ -1,18 +1,23 @@
-//! Two runs, of one project or of two, paired by the ids of their cases.
+//! One check of two runs, figure by figure and case by case. Only cases that are truly the same are paired.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, path::Path, sync::Arc};
 
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 use ts_rs::TS;
+use whyso_audit::{Results, Session, runs, with_facets};
 use whyso_core::{
-    Better, Metric, Outcome, Result, Sample, Series, Summary, Verdict,
+    Better, Error, Metric, Outcome, Result, Sample, Series, Summary, Verdict,
     words::{count, signed, single, some_of},
 };
+use whyso_project::{Guard, Store};
 use whyso_report::{Badge, Block, CaseLink, ListRow, Page, Section};
+use whyso_tables::{Format, stream_rows};
 
-use super::compare::{Differences, Paired};
-use crate::check::{Results, with_facets};
+use crate::{
+    differences::{Difference, Differences},
+    sides::{Against, Side},
+};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct RunComparison {
@@ -24,10 +29,61 @@ pub struct RunComparison {
 /// The cases that changed most are listed. All are exported.
 const LISTED: usize = 25;
 
-pub struct Pairing<'a> {
+/// The shown run's side and the other's, which are kept while one figure after another is looked at.
+struct Sides([Side; 2]);
+
+/// The stores of the shown run and of the other, their sides, and what to call the other.
+fn open(session: &Session, project: &Path, check: &str, against: &Against) -> Result<([Store; 2], Arc<Sides>, String)> {
+    let store = session.open(project)?.snapshot()?;
+    let (other, name) = against.open(&store)?;
+    let (run, theirs) = (store.run()?, other.run()?);
+    let lack = |_| Error::not_found(format!("There is no {check} check in {name}."), "Choose another run or project.");
+    let parts = (run.part(check)?, theirs.part(check).map_err(lack)?);
+    let key = format!("{:?}", (store.folder(), run.id, other.folder(), theirs.id, parts));
+    let load = || Ok(Sides([Side::load(&store, &run, check)?, Side::load(&other, &theirs, check)?]));
+    let sides = session.keep(&key, load)?;
+    Ok(([store, other], sides, name))
+}
+
+pub fn compare_runs(
+    session: &Session,
+    project: &Path,
+    check: &str,
+    against: &Against,
+    figure: usize,
+) -> Result<RunComparison> {
+    let ([store, other], sides, name) = open(session, project, check, against)?;
+    let mut pairing = Pairing::new(&sides)?;
+    if store.folder() == other.folder() && pairing.is_same_work() {
+        pairing.pairs.clear();
+    }
+    pairing.comparison(&name, &runs::changes(&other.run()?, &store.run()?)?, figure)
+}
+
+/// Writes a row for each case and figure that both runs have, and gives their number.
+pub fn export_paired(
+    session: &Session,
+    project: &Path,
+    checks: &[String],
+    against: &Against,
+    format: Format,
+    path: &Path,
+) -> Result<usize> {
+    let (mut guard, mut all) = (Guard::default(), Vec::new());
+    for check in checks {
+        let ([store, other], sides, _) = open(session, project, check, against)?;
+        guard = guard.and(&store)?.and(&other)?;
+        all.push(sides);
+    }
+    let pairings = all.iter().map(|sides| Pairing::new(sides)).collect::<Result<Vec<_>>>()?;
+    let rows = || pairings.iter().flat_map(Pairing::rows);
+    guard.write(path, |out| stream_rows(Pairing::FIELDS, &mut |visit| rows().try_for_each(visit), format, out))
+}
+
+struct Pairing<'a> {
     own: &'a Results,
     other: &'a Results,
-    /// For each of our cases, the other run's of the same id.
+    /// For each of our cases, the same one of the other run.
     places: Vec<Option<u32>>,
     pairs: Vec<Pair<'a>>,
 }
@@ -44,11 +100,10 @@ struct Pair<'a> {
 }
 
 impl<'a> Pairing<'a> {
-    pub const FIELDS: &'static [&'static str] = &["check", "case", "subject", "metric", "value", "other", "difference"];
+    const FIELDS: &'static [&'static str] = &["check", "case", "subject", "metric", "value", "other", "difference"];
 
-    pub fn new(own: &'a Results, other: &'a Results) -> Result<Self> {
-        let theirs: HashMap<&String, u32> = other.cases.iter().map(|case| &case.name).zip(0..).collect();
-        let places: Vec<Option<u32>> = own.cases.iter().map(|case| theirs.get(&case.name).copied()).collect();
+    fn new(Sides([own, other]): &'a Sides) -> Result<Self> {
+        let (places, own, other) = (own.places_in(other), &own.results, &other.results);
         let ours: HashMap<u32, u32> =
             places.iter().zip(0..).filter_map(|(place, case)| Some(((*place)?, case))).collect();
         // Where each run has one narrator that the other lacks, say, those two are what is compared.
@@ -80,7 +135,7 @@ impl<'a> Pairing<'a> {
                     values.iter().filter_map(|(case, value)| Some((*ours.get(case)?, value.clone()))).collect();
                 other.sort_by_key(|(case, _)| *case);
                 let pair = Pair { metric: own.kind.metric(name)?, series, label, own: sample, other, theirs };
-                if pair.values().any(|(_, own, other)| own.value().and(other.value()).is_some()) {
+                if [sample, values].iter().all(|side| side.iter().any(|(_, value)| value.value().is_some())) {
                     pairs.push(pair);
                 }
             }
@@ -88,40 +143,57 @@ impl<'a> Pairing<'a> {
         Ok(Self { own, other, places, pairs })
     }
 
+    fn is_same_work(&self) -> bool {
+        self.own.part.fingerprint == self.other.part.fingerprint
+    }
+
     /// `name` is what to call the other run, and `changes` how ours differs from it.
-    pub fn comparison(&self, name: &str, changes: &[String], figure: usize) -> Result<RunComparison> {
+    fn comparison(&self, name: &str, changes: &[String], figure: usize) -> Result<RunComparison> {
         let (own, shared) = (self.own, self.places.iter().flatten().count());
-        let lead = format!(
-            "Each figure is this run's value less that of {name}. {} of this run's {} cases are among the other's {}.",
-            count(shared),
-            count(own.cases.len()),
-            count(self.other.cases.len())
-        );
+        let (ours, theirs) = (count(own.cases.len()), count(self.other.cases.len()));
+        // A few shared cases would not speak for the runs.
+        let is_paired = 2 * shared >= own.cases.len().max(self.other.cases.len());
+        let way = match (shared, is_paired) {
+            (0, _) => format!("None of this run's {ours} cases is known to be the same as any of the other's {theirs}"),
+            _ if shared == own.cases.len().max(self.other.cases.len()) => format!("Both have the same {ours} cases"),
+            _ => format!("{} of this run's {ours} cases are the same as one of the other's {theirs}", count(shared)),
+        } + if is_paired {
+            ", and those are compared in pairs."
+        } else {
+            ", so the runs are compared as two groups."
+        };
         let mut notes = vec![match changes {
             [] => "Both runs have the same plan and inputs.".into(),
             _ => format!("From {name} to this run, {}.", some_of(changes, 8)),
         }];
-        if self.pairs.is_empty() {
-            notes.push("No figure was scored for the same case in both, so there is nothing to compare.".into());
-        }
+        notes.extend(self.pairs.is_empty().then(|| match self.is_same_work() {
+            true => "None of that bears on this check, whose results both runs share.".into(),
+            false => "No figure was scored in both, so there is nothing to compare.".into(),
+        }));
         let mut blocks: Vec<Block> =
-            notes.into_iter().map(|text| Block::Note { verdict: Verdict::Neutral, text }).collect();
+            notes.into_iter().map(|text: String| Block::note(Verdict::Neutral, text)).collect();
         if !own.part.finished || !self.other.part.finished {
             blocks.push(Block::note(Verdict::Warning, "One of the runs is not finished."));
         }
-        let mut sections =
-            vec![Section::new("What differs", "Cases are paired by id, which must mean the same in both.", blocks)];
+        let mut sections = vec![Section::new("What differs", "", blocks)];
 
-        let paired = self.pairs.iter().map(|pair| {
+        let difference = |pair: &Pair<'_>| {
+            let (label, metric, series) = (pair.label.clone(), pair.metric, pair.series);
+            if !is_paired {
+                return Difference::apart(own, label, metric, series, &pair.theirs.cloned().unwrap_or_default());
+            }
             let own_shared: Sample = pair.values().map(|(case, own, _)| (case, own.clone())).collect();
-            Paired::new(own, pair.label.clone(), pair.metric, (pair.series, &own_shared), (pair.theirs, &pair.other))
-        });
-        let differences = Differences::corrected(paired.collect());
-        if let Some(pair) = self.pairs.get(figure).or(self.pairs.first()) {
-            sections.push(differences.section("Subject", name, false)?);
-            sections.push(self.case_by_case(pair, name));
+            Difference::paired(own, label, metric, (series, &own_shared), (pair.theirs, &pair.other))
+        };
+        let differences: Vec<Difference> = self.pairs.iter().map(difference).filter(Difference::is_scored).collect();
+        if !differences.is_empty() {
+            let title = if is_paired { "Paired differences" } else { "Differences between the groups" };
+            sections.push(Differences::corrected(differences).section(title, "Subject", name, false)?);
         }
-        let figures = self.pairs.iter().map(|pair| format!("{} of {}", pair.metric.label, pair.label)).collect();
+        let listed: Vec<&Pair<'_>> = self.pairs.iter().filter(|pair| pair.values().next().is_some()).collect();
+        sections.extend(listed.get(figure).or(listed.first()).map(|pair| self.case_by_case(pair, name)));
+        let figures = listed.iter().map(|pair| format!("{} of {}", pair.metric.label, pair.label)).collect();
+        let lead = format!("Each figure is this run's value less that of {name}. {way}");
         Ok(RunComparison {
             figures,
             page: Page { title: format!("{} against {name}", own.kind.title), lead, sections },
@@ -183,7 +255,7 @@ impl<'a> Pairing<'a> {
         Section::new("Case by case", lead, blocks)
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = Map<String, Value>> {
+    fn rows(&self) -> impl Iterator<Item = Map<String, Value>> {
         self.pairs.iter().flat_map(|pair| {
             pair.values().map(|(case, own, other)| {
                 let fields = json!({

@@ -1,89 +1,27 @@
-//! Paired differences: each subject against a reference, on the cases that both scored.
+//! Differences in many figures at once, with intervals that all hold together.
 
-use serde::Serialize;
-use ts_rs::TS;
+use whyso_audit::{Results, axis, interval_row, summary_seed, too_few};
 use whyso_core::{
     Better, Extreme, Metric, Range, Result, Sample, Seed, Series, Summary, Unit, Verdict,
     words::{capital, count, estimate},
 };
-use whyso_report::{
-    Axis, Badge, Block, Figure, IntervalRow, Intervals, Lens, Page, Section, TableRow, Width, intervals,
-};
+use whyso_report::{Axis, Badge, Block, Figure, IntervalRow, Intervals, Section, TableRow, Width, intervals};
 use whyso_stats::{Sampling, Spread, corrected, difference, gap};
-
-use crate::check::{LensChoice, Results, axis, interval_row, summary_seed, too_few};
-
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct Comparison {
-    /// The roles that have two subjects or more.
-    pub roles: Vec<String>,
-    pub subjects: Vec<String>,
-    /// Null where there is nothing to compare.
-    pub reference: Option<String>,
-    /// The other conditions, which are held fixed.
-    pub lenses: Vec<LensChoice>,
-    pub lens: Lens,
-    pub page: Page,
-}
 
 /// A table holds this many metrics at most, to fit the window.
 const WIDEST: usize = 4;
 
-impl Results {
-    pub fn compare(&self, role: &str, reference: Option<&str>, wanted: &Lens) -> Result<Comparison> {
-        let (lens, mut lenses) = self.focus(wanted);
-        let roles: Vec<String> = lenses.iter().map(|choice| choice.name.clone()).collect();
-        let chosen = roles.iter().position(|known| known == role).or((!roles.is_empty()).then_some(0));
-        let Some(choice) = chosen.map(|at| lenses.remove(at)) else {
-            let lead = "The plan has one of each thing that could be compared, such as a method. Name a second to compare them here.";
-            let page = Page { title: "Nothing to compare".into(), lead: lead.into(), sections: Vec::new() };
-            return Ok(Comparison { roles, subjects: Vec::new(), reference: None, lenses, lens, page });
-        };
-        let (role, subjects) = (choice.name, choice.options);
-        let reference =
-            reference.filter(|name| subjects.iter().any(|known| known == name)).unwrap_or(&subjects[0]).to_owned();
-
-        let mut all = Vec::new();
-        for name in self.kind.compared {
-            let (metric, others) = (self.kind.metric(name)?, subjects.iter().filter(|&subject| *subject != reference));
-            let column: Vec<Paired> =
-                others.filter_map(|subject| self.paired(&lens, &role, subject, &reference, metric)).collect();
-            if column.iter().any(|paired| paired.figure.summary.scored > 0) {
-                all.extend(column);
-            }
-        }
-        let role = role.replace('_', " ");
-        let lead = format!(
-            "Each figure is a {role}'s value less that of {reference}, on the {} for whom both were scored.",
-            self.people()
-        );
-        let section = Differences::corrected(all).section(&capital(&role), &reference, true)?;
-        let page = Page { title: format!("{}s against {reference}", capital(&role)), lead, sections: vec![section] };
-        Ok(Comparison { roles, subjects, reference: Some(reference), lenses, lens, page })
-    }
-
-    /// `None` where the metric does not depend on the role, or one side lacks it.
-    fn paired(&self, lens: &Lens, role: &str, subject: &str, reference: &str, metric: &Metric) -> Option<Paired> {
-        let side = |name: &str| {
-            let mut lens = lens.clone();
-            lens.insert(role.into(), name.into());
-            self.through(&lens, metric.name).filter(|(series, _)| series.facets.contains_key(role))
-        };
-        let ((series, own), (theirs, other)) = (side(subject)?, side(reference)?);
-        Some(Paired::new(self, subject.into(), metric, (series, own), (self.finding(theirs), other)))
-    }
-}
-
 /// One subject's mean difference in one metric.
-pub(super) struct Paired {
+pub struct Difference {
     label: String,
     metric: Metric,
     figure: Figure,
     spread: Spread,
 }
 
-impl Paired {
-    pub fn new(
+impl Difference {
+    /// Case by case, where both are scored.
+    pub fn paired(
         results: &Results,
         label: String,
         metric: &Metric,
@@ -100,6 +38,18 @@ impl Paired {
         Self { label, metric: Metric { baseline: None, ..*metric }, figure, spread: Spread::of(&values, Unit::Score) }
     }
 
+    /// Between two findings that come from different cases.
+    pub fn apart(results: &Results, label: String, metric: &Metric, series: &Series, theirs: &Summary) -> Self {
+        let own = results.finding(series).cloned().unwrap_or_default();
+        let summary = Summary { scored: own.scored.min(theirs.scored), ..gap(&own, theirs) };
+        let figure = Figure { summary, cases: results.cases_of(series) };
+        Self { label, metric: Metric { baseline: None, ..*metric }, figure, spread: Spread::Varied }
+    }
+
+    pub fn is_scored(&self) -> bool {
+        self.figure.summary.scored > 0
+    }
+
     /// Whether it is higher, if its interval leaves out zero.
     fn direction(&self) -> Option<bool> {
         let summary = Some(&self.figure.summary).filter(|summary| too_few(summary).is_none())?;
@@ -113,13 +63,13 @@ impl Paired {
 }
 
 /// All the differences of one page, metric by metric.
-pub(super) struct Differences(Vec<Paired>);
+pub struct Differences(Vec<Difference>);
 
 impl Differences {
     /// Widens each interval, so that all hold together.
-    pub fn corrected(mut all: Vec<Paired>) -> Self {
-        let comparisons = all.iter().filter(|paired| paired.figure.summary.scored > 0).count();
-        for Paired { figure: Figure { summary, .. }, metric, spread, .. } in &mut all {
+    pub fn corrected(mut all: Vec<Difference>) -> Self {
+        let comparisons = all.iter().filter(|one| one.is_scored()).count();
+        for Difference { figure: Figure { summary, .. }, metric, spread, .. } in &mut all {
             *summary = corrected(summary, *spread, comparisons);
             // Two shares can't differ by more than the whole.
             if matches!(metric.unit, Unit::Rate | Unit::Share) && summary.estimate.is_some_and(|gap| gap.abs() <= 1.0) {
@@ -139,9 +89,10 @@ impl Differences {
     }
 
     /// A table for each few metrics that have the same subjects, then perhaps a chart for each.
-    pub fn section(&self, heading: &str, reference: &str, with_charts: bool) -> Result<Section> {
-        let columns: Vec<&[Paired]> = self.0.chunk_by(|a, b| a.metric == b.metric).collect();
-        let alike = |a: &&[Paired], b: &&[Paired]| a.iter().map(|one| &one.label).eq(b.iter().map(|one| &one.label));
+    pub fn section(&self, title: &str, heading: &str, reference: &str, with_charts: bool) -> Result<Section> {
+        let columns: Vec<&[Difference]> = self.0.chunk_by(|a, b| a.metric == b.metric).collect();
+        let alike =
+            |a: &&[Difference], b: &&[Difference]| a.iter().map(|one| &one.label).eq(b.iter().map(|one| &one.label));
         let tables = columns.chunk_by(alike).flat_map(|columns| columns.chunks(WIDEST));
         let mut blocks: Vec<Block> = tables.map(|columns| table(heading, columns)).collect();
         for column in columns.iter().filter(|_| with_charts) {
@@ -149,18 +100,18 @@ impl Differences {
         }
         let lead = format!(
             "An interval that leaves out zero shows a difference. Each is widened so that all {} hold together 95% of the time.",
-            count(self.0.iter().filter(|paired| paired.figure.summary.scored > 0).count())
+            count(self.0.iter().filter(|one| one.is_scored()).count())
         );
-        Ok(Section::new("Paired differences", lead, blocks))
+        Ok(Section::new(title, lead, blocks))
     }
 }
 
-fn table(heading: &str, columns: &[&[Paired]]) -> Block {
+fn table(heading: &str, columns: &[&[Difference]]) -> Block {
     let rows = (0..columns[0].len()).map(|at| {
-        let row: Vec<&Paired> = columns.iter().map(|column| &column[at]).collect();
+        let row: Vec<&Difference> = columns.iter().map(|column| &column[at]).collect();
         TableRow {
             labels: vec![row[0].label.clone()],
-            figures: row.iter().map(|paired| Some(paired.figure.clone())).collect(),
+            figures: row.iter().map(|one| Some(one.figure.clone())).collect(),
             badge: badge(&row),
         }
     });
@@ -172,15 +123,15 @@ fn table(heading: &str, columns: &[&[Paired]]) -> Block {
 }
 
 /// Speaks of every metric in the row.
-fn badge(row: &[&Paired]) -> Option<Badge> {
-    let is_good = |one: &Paired, higher: bool| {
+fn badge(row: &[&Difference]) -> Option<Badge> {
+    let is_good = |one: &Difference, higher: bool| {
         (one.metric.better != Better::Neither).then_some(higher == (one.metric.better == Better::Higher))
     };
     // Nobody comes out better by leaving their bad cases unscored.
-    let is_open = |one: &Paired, higher: bool| is_good(one, higher) == Some(true) && !one.holds(higher);
+    let is_open = |one: &Difference, higher: bool| is_good(one, higher) == Some(true) && !one.holds(higher);
     let named = |word: &str, wanted: (Option<bool>, bool)| {
         let is_named =
-            |one: &&&Paired| one.direction().is_some_and(|up| (is_good(one, up), is_open(one, up)) == wanted);
+            |one: &&&Difference| one.direction().is_some_and(|up| (is_good(one, up), is_open(one, up)) == wanted);
         let found: Vec<_> = row.iter().filter(is_named).collect();
         match found[..] {
             [] => None,
@@ -203,10 +154,10 @@ fn badge(row: &[&Paired]) -> Option<Badge> {
     Some(Badge::new(verdict, capital(&phrases.join(", "))))
 }
 
-fn chart(column: &[Paired], reference: &str) -> Result<Block> {
+fn chart(column: &[Difference], reference: &str) -> Result<Block> {
     let metric = &column[0].metric;
     let in_points = axis(metric.unit) == Axis::Percent;
-    let mark = |Paired { label, figure: Figure { summary, cases }, .. }: &Paired| {
+    let mark = |Difference { label, figure: Figure { summary, cases }, .. }: &Difference| {
         let gap = estimate(summary, metric.unit).replacen('%', " points", 1).replace('%', "");
         let tooltip = format!("{label}: {gap}, from {} cases.", count(summary.scored));
         (IntervalRow { tooltip, ..interval_row(label.clone(), summary, metric) }, Some(cases.clone()))
