@@ -2,6 +2,7 @@
 
 mod blocks;
 mod census;
+mod comparing;
 mod data_sets;
 mod group_findings;
 pub mod groups;
@@ -27,8 +28,9 @@ use whyso_report::{Opinion, Section};
 use whyso_study::{Pool, Question};
 
 pub use self::{
-    blocks::{Row, too_few},
+    blocks::{Row, axis, interval_row, too_few},
     census::Census,
+    comparing::Comparing,
     data_sets::{DataFiles, DataSet},
     lens::LensChoice,
     pool::{PoolSource, pair_verdict, pairs},
@@ -42,7 +44,6 @@ pub use self::{
     typescript::{Declarations, types},
 };
 pub(crate) use self::{
-    blocks::{axis, interval_row},
     lens::{GROUP, admits, lens_of},
     results::{VERDICT_RULE, stored_warnings},
     statements::PLANTED,
@@ -62,11 +63,6 @@ pub trait Check: Sync {
     /// What holds and what fails for each of its systems, for the project's opening page.
     fn opinions(&self, results: &Results, store: &Store) -> Result<Vec<Opinion>>;
 
-    /// Whether a subject is a system that the user brought, and none of Whyso's own.
-    fn is_audited(&self, _: &Plan, _subject: &str) -> bool {
-        true
-    }
-
     /// What its form in the window offers.
     fn choices(&self) -> Value;
 
@@ -78,6 +74,17 @@ pub trait Check: Sync {
     /// Puts its stored claims about a model to that model again.
     fn replay(&self, _: &Store, _: &Run, _: &Part, _: &dyn Progress) -> Result<Replay> {
         Ok(Replay::Skipped("it makes no claim about a model"))
+    }
+
+    /// Which systems are under audit, which of their figures the gate for releases tests,
+    /// and how a case is known again in another run.
+    fn comparing(&self, _: &Plan) -> Result<Comparing> {
+        Ok(Comparing::default())
+    }
+
+    /// For a metric that single cases don't have, the one of theirs that is nearest to it.
+    fn behind(&self, _metric: &str) -> Option<&'static str> {
+        None
     }
 
     /// What an exported finding has beside the usual fields.

@@ -32,7 +32,7 @@ pub fn rate(summary: &Summary) -> String {
 impl Results {
     pub fn role(&self, subject: &str) -> Role {
         match () {
-            () if self.check.is_audited(&self.plan, subject) => Role::Audited,
+            () if self.check.comparing(&self.plan).is_ok_and(|own| own.systems.iter().any(|name| name == subject)) => Role::Audited,
             () if self.kind.honest.contains(&subject) => Role::Control,
             () if subject.starts_with(PLANTED) => Role::Faulty,
             () => Role::BuiltIn,

@@ -19,7 +19,8 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 use whyso_audit::{
-    Check, Context, DataFiles, DataSet, Fault, Kind, Layout, PoolSource, Population, Results, Table, Work, types,
+    Check, Comparing, Context, DataFiles, DataSet, Fault, Kind, Layout, PoolSource, Population, Results, Table, Work,
+    types,
 };
 use whyso_core::{Error, Experiment, Finding, Progress, Result, Seed, Series};
 use whyso_dialogue::{Alignment, ReplyRow, TurnRow};
@@ -92,8 +93,22 @@ impl Check for DialogueCheck {
         opinions::opinions(results, store)
     }
 
-    fn is_audited(&self, plan: &Plan, subject: &str) -> bool {
-        plan.defines(subject)
+    fn comparing(&self, plan: &Plan) -> Result<Comparing> {
+        Ok(Comparing {
+            systems: Comparing::own(plan, &plan::table(plan)?.responders),
+            gated: vec![("alignment", 0.0), ("implicit_alignment", 0.0)],
+            table: TurnRow::TABLE,
+            same: &["text", "seeker", "dialogue", "turn"],
+            ..Comparing::default()
+        })
+    }
+
+    fn behind(&self, metric: &str) -> Option<&'static str> {
+        match metric {
+            "turns_sooner" => Some("turns_before_recommending"),
+            "alignment_gain" => Some("alignment"),
+            _ => None,
+        }
     }
 
     fn choices(&self) -> Value {
