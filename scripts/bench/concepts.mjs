@@ -1,51 +1,67 @@
 // Audits the three built-in worlds at the published sizes with the offline models, and times each.
-// With `--cebab`, it audits CEBaB's test set with a fine-tuned MiniLM instead, which needs the trainer.
+// With `--cebab` it audits CEBaB's test set, and with `--tuned WORLD` one world, both with real encoders, which
+// need the trainer.
 
 import { join } from "node:path";
 
 import { audit, figure, printTable } from "../lib/audits.mjs";
 
 const TARGET_SECONDS = 60;
-const METHODS = ["propagate", "ft-match", "convecs", "approx", "leace", "concept-shap", "pool-mean"];
 const METRICS = ["error_distance", "order_faithfulness", "global_order_faithfulness", "coverage"];
+const OTHERS = ["convecs", "approx", "leace", "concept-shap"];
+const FINE_TUNE = 'fine_tune = "sentence-transformers/all-MiniLM-L6-v2"';
+const PRETRAINED = 'pretrained_encoder = "distilbert/distilbert-base-uncased"';
+/** The paper's number of matches, and the best for ft-match on CEBaB's development pairs. */
+const MATCHES = [3, 100];
 
-/** @param {import("../lib/audits.mjs").Finding[]} findings */
-function print(findings) {
-  const row = (/** @type {string} */ subject) => METRICS.map((metric) => figure(findings, { subject, metric }));
-  printTable([["Method", ...METRICS], ...METHODS.map((subject) => [subject, ...row(subject)])]);
-  const against = (/** @type {string} */ rival) =>
-    ["error_difference", "order_difference"].map((metric) => figure(findings, { subject: "propagate", metric, versus: rival }));
-  console.log();
-  printTable([
-    ["propagate less", "Error", "Order"],
-    ...["ft-match", "pool-mean"].map((rival) => [rival, ...against(rival)]),
-  ]);
+/**
+ * @param {string} title
+ * @param {import("../lib/audits.mjs").Finding[]} findings
+ */
+function print(title, findings) {
+  const subjects = (/** @type {string} */ metric) =>
+    findings.filter((row) => row.metric === metric).map((row) => String(row.subject));
+  const row = (/** @type {string} */ subject) => [
+    subjects("stand_in").includes(subject) ? `${subject} (stand-in)` : subject,
+    ...METRICS.map((metric) => figure(findings, { subject, metric }, 3)),
+    ...["error_difference", "order_difference"].map((metric) =>
+      figure(findings, { subject: "propagate", metric, versus: subject }, 3),
+    ),
+  ];
+  console.log(`\n## ${title}\n`);
+  const header = ["Method", ...METRICS, "propagate's error less it", "propagate's order less it"];
+  printTable([header, ...subjects("global_order_faithfulness").map(row)]);
   console.log(`\nThe model's accuracy: ${figure(findings, { metric: "accuracy" })}`);
 }
 
 /** @param {import("../bench.mjs").Context} context */
 export default async function ({ whyso, scratch, shared, args }) {
   process.env.RAYON_NUM_THREADS = "2";
+  // Runs into one project share its tuned encoders.
+  const run = (/** @type {string} */ project, /** @type {string[]} */ ...keys) =>
+    audit(whyso, join(scratch, project), `seed = 7\n[concepts]\n${keys.join("\n")}\n`)("findings");
+  const methods = (/** @type {string[]} */ ...more) =>
+    `methods = ${JSON.stringify(["propagate", "ft-match", "st-match", ...more, "group-mean", "pool-mean"])}`;
+
   if (args.includes("--cebab")) {
-    const keys = [
-      `pairs = ${JSON.stringify(shared("data/cebab/CEBaB-v1.1.zip"))}`,
-      'model = "fine-tuned"',
-      'fine_tune = "sentence-transformers/all-MiniLM-L6-v2"',
-      "epochs = 1",
-    ];
-    print(audit(whyso, join(scratch, "cebab"), `seed = 7\n[concepts]\n${keys.join("\n")}\n`)("findings"));
+    const keys = [`pairs = ${JSON.stringify(shared("data/cebab/CEBaB-v1.1.zip"))}`, FINE_TUNE, PRETRAINED];
+    for (const matches of MATCHES) {
+      const all = methods("pt-match", ...OTHERS);
+      print(`CEBaB, ${matches} matches`, run("cebab", ...keys, 'model = "fine-tuned"', `matches = ${matches}`, all));
+    }
+    return;
+  }
+  if (args.includes("--tuned")) {
+    const world = args[args.indexOf("--tuned") + 1] ?? "cv";
+    print(`${world}, with real encoders`, run(world, `world = "${world}"`, FINE_TUNE, methods()));
     return;
   }
   for (const world of ["cv", "violence", "disease"]) {
     const start = performance.now();
-    const table = audit(whyso, join(scratch, world), `seed = 7\n[concepts]\nworld = "${world}"\n`);
+    const findings = run(world, `world = "${world}"`);
     const seconds = (performance.now() - start) / 1000;
     const verdict = seconds < TARGET_SECONDS ? "met" : "missed";
-    console.log(
-      `\n## ${world}: ${seconds.toFixed(1)} s on two threads (target: under ${TARGET_SECONDS} s, ${verdict})\n`,
-    );
-    const findings = table("findings");
-    print(findings);
+    print(`${world}: ${seconds.toFixed(1)} s on two threads (target: under ${TARGET_SECONDS} s, ${verdict})`, findings);
     const truths = findings.filter(({ metric }) => metric === "true_sensitivity");
     console.log(`True sensitivity: ${truths.map((row) => `${row.subject} ${row.estimate?.toFixed(3)}`).join(", ")}`);
   }

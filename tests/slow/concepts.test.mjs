@@ -45,7 +45,29 @@ test("a language model writes texts, edits them, and is explained", { timeout: 1
   assert.ok(table("estimates").some(({ method, evidence }) => method === "cf-gen" && evidence));
 });
 
-test("a fine-tuned encoder learns the world, and is explained beside an ONNX classifier", () => {
+test("a fine-tuned encoder learns the world, and every kind of matching explains it", () => {
+  const models = `model = "fine-tuned"\nfine_tune = "${MINI}"\nepochs = 2`;
+  const methods = ["propagate", "ft-match", "st-match", "pt-match", "leace", "group-mean"];
+  const sizes = "texts = 16\npool = 32\ntraining = 128\nmatches = 5";
+  const findings = run("tuned", `${sizes}\n${models}\nmethods = ${JSON.stringify(methods)}`)("findings");
+  assert.ok(estimate(findings, "fine-tuned", "accuracy") > 0.6);
+  for (const method of methods) assert.equal(estimate(findings, method, "coverage"), 1, method);
+  for (const method of ["propagate", "ft-match", "group-mean"]) {
+    assert.ok(estimate(findings, method, "cosine_distance") < 0.8, `${method} knows the direction`);
+  }
+  assert.ok(findings.every(({ metric }) => metric !== "stand_in"));
+  const rivals = findings.filter(({ subject, metric }) => subject === "propagate" && metric === "error_difference");
+  assert.deepEqual(rivals.map(({ versus }) => versus).sort(), [...methods.slice(1), "pool-mean"].sort());
+
+  const ask = "concept,coherent,fluent,relevant,consistent,plausible";
+  const study = ["study", "new", "tuned", "six", "--ask", ask, "--items", "2", "--ratings", "1", "--dry-run"];
+  const screens = execFileSync(whyso, study, { cwd: scratch, encoding: "utf8" });
+  for (const words of ["this concept", "hang together", "fluent", "a review of a cafe", "consistent", "plausible"]) {
+    assert.ok(screens.includes(words), words);
+  }
+});
+
+test("an ONNX classifier is tested on all of a user's pairs, with an encoder that is not in ONNX", () => {
   const rows = Array.from({ length: 60 }, (_, at) => `Cup ${at} was ${at % 2 ? "delicious" : "awful"},${at % 2}\n`);
   writeFileSync(join(scratch, "labels.csv"), `text,label\n${rows.join("")}`);
   const train = ["train", "judge", "labels.csv", "--task", "readability", "--rule-pairs", "0", "--epochs", "1"];
@@ -53,12 +75,17 @@ test("a fine-tuned encoder learns the world, and is explained beside an ONNX cla
     cwd: scratch,
     stdio: ["ignore", "ignore", "inherit"],
   });
-  const models = `model = "fine-tuned"\nfine_tune = "${MINI}"\nepochs = 2\nother_models = ["judge/readability/model"]`;
-  const findings = run(
-    "tuned",
-    `texts = 16\npool = 24\ntraining = 128\n${models}\nmethods = ["st-match", "pt-match", "leace"]`,
-  )("findings");
-  assert.ok(estimate(findings, "fine-tuned", "accuracy") > 0.6);
-  for (const method of ["st-match", "pt-match", "leace"]) assert.equal(estimate(findings, method, "coverage"), 1);
-  assert.ok(findings.find((row) => row.model === "model" && row.metric === "sensitivity").estimate > 0);
+  const pair = (at) => ["awful", "delicious"].map((taste) => `${at},Mug ${at} was ${taste},${taste}\n`).join("");
+  const pairs = Array.from({ length: 20 }, (_, at) => pair(at));
+  writeFileSync(join(scratch, "pairs.csv"), `original_id,text,coffee\n${pairs.join("")}`);
+  const keys = [
+    'pairs = "pairs.csv"\nmodel = "judge/readability/model"',
+    'methods = ["group-mean", "st-match", "pt-match"]\npretrained_encoder = "distilbert/distilbert-base-uncased"',
+  ];
+  const table = audit(whyso, join(scratch, "own"), `[concepts]\n${keys.join("\n")}\n`);
+  assert.equal(table("edits").length, 40);
+  const findings = table("findings");
+  assert.ok(estimate(findings, "coffee", "sensitivity") > 0);
+  for (const method of ["st-match", "pt-match"]) assert.equal(estimate(findings, method, "coverage"), 1);
+  assert.ok(estimate(findings, "group-mean", "cosine_distance") < 0.2);
 });

@@ -1,6 +1,6 @@
 //! Lays a study's findings out in the blocks that every check uses.
 
-use whyso_audit::StudyRecord;
+use whyso_audit::{StudyRecord, check_named};
 use whyso_core::{
     Result, Summary, Verdict,
     words::{capital, count, estimate, percent},
@@ -84,7 +84,9 @@ impl<'a> Findings<'a> {
     }
 
     fn figure(&self, summary: Summary, subject: Option<&String>) -> Figure {
-        let lens = subject.map(|subject| (self.role().into(), subject.clone())).into_iter().collect();
+        let is_facet = check_named(self.question.check).is_ok_and(|check| check.kind().facets.contains(&self.role()));
+        let lens =
+            subject.filter(|_| is_facet).map(|subject| (self.role().into(), subject.clone())).into_iter().collect();
         Figure { summary, cases: CaseQuery { check: self.question.check.into(), lens, ..CaseQuery::default() } }
     }
 

@@ -565,14 +565,18 @@ outcome: number,
  */
 order: Array<number>, };
 
-export type ConceptMethod = "propagate" | "ft-match" | "convecs" | "approx" | "st-match" | "pt-match" | "cf-gen" | "cf-gen-concepts" | "cf-gen-confounders" | "cf-gen-mediators" | "leace" | "concept-shap" | "pool-mean";
+export type ConceptMethod = "propagate" | "ft-match" | "convecs" | "approx" | "st-match" | "pt-match" | "cf-gen" | "cf-gen-concepts" | "cf-gen-confounders" | "cf-gen-mediators" | "leace" | "concept-shap" | "group-mean" | "pool-mean";
 
 export type ConceptNode = { name: string, values: Array<string>, parents: Array<number>, };
 
 /**
  * What the first case records on behalf of all.
  */
-export type ConceptSetup = { title: string, graph: ConceptGraph,
+export type ConceptSetup = { title: string,
+/**
+ * Such as "a cover letter". Empty if it is not known.
+ */
+genre: string, graph: ConceptGraph,
 /**
  * The explained model's name, and the classes that its predictions and effects run over.
  */
@@ -618,6 +622,10 @@ model: string,
  */
 other_models: Array<string>, methods: Array<ConceptMethod>,
 /**
+ * How many of the nearest texts matching takes. By default, the paper's three.
+ */
+matches?: number,
+/**
  * The language model that edits texts for `cf-gen`.
  */
 editor: string | null,
@@ -626,7 +634,7 @@ editor: string | null,
  */
 fine_tune: string | null, epochs: number,
 /**
- * The ONNX encoders of `st-match` and `pt-match`.
+ * The encoders of `st-match` and `pt-match`.
  */
 sentence_encoder: string, pretrained_encoder: string | null,
 /**
@@ -808,6 +816,10 @@ taxonomy: string | null,
  * "tf-idf", "people", a language model of the plan, or the folder of a text model.
  */
 annotator: string, hard_negatives: boolean,
+/**
+ * An encoder to fine-tune as the pair classifier: its name on the hub, or its folder.
+ */
+pair_encoder?: string,
 /**
  * How many turns, of either side, a responder is shown. By default, all.
  */
@@ -1464,7 +1476,7 @@ explanations: string | null, read: ReadOptions, };
 
 export type NarratorTuning = { source: PairSource,
 /**
- * The weights of the model that Ollama serves: a name on the hub, or a folder.
+ * The weights of the model that narrated: a name on the hub, or a folder.
  */
 base: string,
 /**
@@ -1474,7 +1486,15 @@ judge: string,
 /**
  * A new folder.
  */
-folder: string, minutes?: number, trials?: number, epochs?: number, rank?: number, python?: string, };
+folder: string, minutes?: number, trials?: number, epochs?: number, rank?: number,
+/**
+ * Each of these two is drawn for each trial, unless it is given.
+ */
+rate?: number, beta?: number,
+/**
+ * The weight in the loss of the better sentence's likelihood. At 0, the default, it is plain DPO.
+ */
+imitation?: number, python?: string, };
 
 export type NewReview = { kind: ReviewKind, by: string,
 /**
@@ -2449,19 +2469,19 @@ costs: Array<[CostModel, number]>, };
  */
 export type Tuning = { narrator: string, base: string,
 /**
- * The tuned model's name in Ollama.
+ * The tuned model's name in Ollama, if Ollama serves it.
  */
-model: string, reward_judge: string, judge: string, pairs: number,
+model: string | null, reward_judge: string, judge: string, pairs: number,
 /**
  * The ids of the training, validation and test users.
  */
-users: { [key in string]: Array<string> }, epochs: number, rank: number,
+users: { [key in string]: Array<string> }, epochs: number, rank: number, imitation: number,
 /**
  * The untuned narrator's mean reward on validation users.
  */
 untuned_reward: number, trials: Array<TuningTrial>,
 /**
- * The place of the trial that is served.
+ * The place of the trial whose adapter is kept.
  */
 picked: number,
 /**

@@ -86,7 +86,7 @@ impl Results {
         let named = || facets.iter().filter(|&&facet| !(one_judge && facet == "judge"));
         all.map(|series| Row {
             series: series.clone(),
-            labels: named().map(|&facet| (facet, series.facet(facet).unwrap_or_default().into())).collect(),
+            labels: named().map(|&facet| (facet, self.label(series.facet(facet).unwrap_or_default()))).collect(),
         })
         .collect()
     }

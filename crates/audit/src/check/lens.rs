@@ -76,7 +76,11 @@ impl Results {
         if !names.contains(&series.subject.as_str()) {
             names.push(&series.subject);
         }
-        names.join(" · ")
+        names.into_iter().map(|name| self.label(name)).collect::<Vec<_>>().join(" · ")
+    }
+
+    pub fn label(&self, subject: &str) -> String {
+        self.check.subject_label(&self.plan, subject)
     }
 
     /// Fails where [`Self::focus`] would quietly put another value in the place of one that is not known.

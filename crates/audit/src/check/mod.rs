@@ -56,6 +56,11 @@ pub trait Check: Sync {
 
     fn page(&self, results: &Results) -> Result<Layout>;
 
+    /// A subject's name as pages show it, with any mark that must go wherever it does.
+    fn subject_label(&self, _: &Plan, subject: &str) -> String {
+        subject.into()
+    }
+
     /// What its form in the window offers.
     fn choices(&self) -> Value;
 

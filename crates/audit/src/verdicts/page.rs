@@ -118,7 +118,7 @@ impl Results {
         let label = |row: &Ruled| match (one_subject, &row.series.group) {
             (true, group) => group.clone().unwrap_or(EVERYONE.into()),
             (false, None) => self.conditions(&row.series),
-            (false, Some(group)) => format!("{} · {group}", row.series.subject),
+            (false, Some(group)) => format!("{} · {group}", self.label(&row.series.subject)),
         };
         let plain = Metric { baseline: None, ..*metric };
         let mark = |row: &&Ruled| {

@@ -52,13 +52,13 @@ impl Results {
                 all.extend(column);
             }
         }
-        let role = role.replace('_', " ");
+        let (role, shown) = (role.replace('_', " "), self.label(&reference));
         let lead = format!(
-            "Each figure is a {role}'s value less that of {reference}, on the {} for whom both were scored.",
+            "Each figure is a {role}'s value less that of {shown}, on the {} for whom both were scored.",
             self.people()
         );
-        let section = Differences::corrected(all).section(&capital(&role), &reference, true)?;
-        let page = Page { title: format!("{}s against {reference}", capital(&role)), lead, sections: vec![section] };
+        let section = Differences::corrected(all).section(&capital(&role), &shown, true)?;
+        let page = Page { title: format!("{}s against {shown}", capital(&role)), lead, sections: vec![section] };
         Ok(Comparison { roles, subjects, reference: Some(reference), lenses, lens, page })
     }
 
@@ -70,7 +70,7 @@ impl Results {
             self.through(&lens, metric.name).filter(|(series, _)| series.facets.contains_key(role))
         };
         let ((series, own), (theirs, other)) = (side(subject)?, side(reference)?);
-        Some(Paired::new(self, subject.into(), metric, (series, own), (self.finding(theirs), other)))
+        Some(Paired::new(self, self.label(subject), metric, (series, own), (self.finding(theirs), other)))
     }
 }
 

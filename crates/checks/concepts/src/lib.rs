@@ -26,7 +26,7 @@ use self::{
     material::Material,
     plan::ConceptsPlan,
     requests::ConceptChoices,
-    study::{CONCEPT, PLAUSIBLE},
+    study::{COHERENT, CONCEPT, CONSISTENT, FLUENT, PLAUSIBLE, RELEVANT},
 };
 
 static KIND: Kind = Kind {
@@ -57,7 +57,7 @@ static KIND: Kind = Kind {
     reference: None,
     summarise: Concepts::summarise,
     replayed: None,
-    questions: &[CONCEPT, PLAUSIBLE],
+    questions: &[CONCEPT, COHERENT, FLUENT, RELEVANT, CONSISTENT, PLAUSIBLE],
     requests: requests::REQUESTS,
     types: types::<ConceptsPlan, ConceptChoices>,
     sample: include_str!("../sample.toml"),
@@ -74,6 +74,10 @@ impl Check for ConceptsCheck {
         page::page(results)
     }
 
+    fn subject_label(&self, plan: &Plan, subject: &str) -> String {
+        plan::settings(plan).map_or_else(|_| subject.into(), |table| page::marked(table, subject))
+    }
+
     fn read(&self, plan: &Plan, _: &Inputs, progress: &dyn Progress) -> Result<Box<dyn Work>> {
         Ok(Box::new(Material::read(plan, plan.checks.get()?, progress)?))
     }
@@ -83,6 +87,11 @@ impl Check for ConceptsCheck {
     }
 
     fn pool(&self, question: Question, source: &PoolSource<'_>) -> Result<Pool> {
-        if question == CONCEPT { study::concept(source) } else { study::plausible(source) }.map(Pool::from)
+        let items = match question {
+            _ if question == CONCEPT => study::concept(source),
+            _ if question == PLAUSIBLE => study::plausible(source),
+            _ => study::quality(question, source),
+        };
+        items.map(Pool::from)
     }
 }

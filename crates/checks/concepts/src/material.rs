@@ -104,14 +104,17 @@ fn world_file(table: &ConceptsPlan, notes: &mut Vec<String>) -> Result<WorldFile
 pub(crate) fn truth(table: &ConceptsPlan, seed: Seed, notes: &mut Vec<String>) -> Result<(String, Truth)> {
     if let Some(path) = &table.pairs {
         let (name, sizes) = (paths::file_name(Path::new(path)), [table.training, table.pool, table.texts]);
-        let pairs = of(&name, Pairs::new(&sheets(path, &table.read, notes)?, sizes, seed.child("pairs")))?;
+        let pairs =
+            of(&name, Pairs::new(&sheets(path, &table.read, notes)?, sizes, table.folds(), seed.child("pairs")))?;
         let concepts =
             listed(pairs.graph.concepts().map(|at| &pairs.graph.nodes[at]).map(|node| (&node.name, &node.values)));
-        let [training, pool] = [Split::Training, Split::Pool].map(|split| count(pairs.texts(split).len()));
-        notes.push(format!(
-            "{name} gives {} test pairs, {pool} texts for the pool and {training} for training. Its concepts are {concepts}.",
-            count(pairs.edits()),
-        ));
+        let pools: Vec<usize> = pairs.pools().iter().map(Vec::len).collect();
+        let (pool, training) = (count(*pools.iter().min().unwrap_or(&0)), count(pairs.texts(Split::Training).len()));
+        let uses = match pools.len() {
+            1 => format!(", {pool} texts for the pool and {training} for training"),
+            folds => format!(" in {folds} folds, each with at least {pool} texts of the others for its pool"),
+        };
+        notes.push(format!("{name} gives {} test pairs{uses}. Its concepts are {concepts}.", count(pairs.edits())));
         notes.extend(pairs.notes.iter().cloned());
         return Ok((name, Truth::Pairs(pairs)));
     }

@@ -9,8 +9,7 @@ use whyso_concepts::{
     TrainingSet, Truth, Tuner, WordRegression, ZeroShot,
 };
 use whyso_core::{Error, Outcome, Result, Seed};
-use whyso_http::ModelForm;
-use whyso_models::{TextClassifier, locate};
+use whyso_models::{TextClassifier, locate_classifier};
 use whyso_project::paths;
 use whyso_text::{Encoder, Text};
 
@@ -130,23 +129,24 @@ pub(crate) fn assemble(material: &Material, setting: &Setting<'_>) -> Result<Con
         Ok(Explained { name: paths::file_name(Path::new(name)), classes, source })
     };
 
+    let untuned = |base: FineTuner| {
+        let training_set =
+            TrainingSet { heads: vec![1], rows: vec![Labelled { text: PROBE.into(), values: vec![Some(0)] }] };
+        FineTuner { epochs: 0, ..base }.tune(&training_set, &*setting.cache, Seed::new(0), setting.progress)
+    };
+    // One that is not published in ONNX is exported by the trainer.
     let encoder = |key: &str, name: &str| -> Result<Arc<dyn Reader>> {
-        let encoder = Some(Encoder::open(&locate(name, ModelForm::Onnx, setting.progress)?)?);
-        Ok(Arc::new(TextModel {
-            identity: material.identity(key, name),
-            classes: Vec::new(),
-            link: Link::default(),
-            classifier: None,
-            encoder,
-        }))
+        let (folder, identity) = (locate_classifier(name, setting.progress)?, material.identity(key, name));
+        let has = |files: [&str; 2]| files.iter().any(|file| folder.join(file).is_file());
+        if has(["model.safetensors", "model.safetensors.index.json"]) && !has(["model.onnx", "onnx/model.onnx"]) {
+            return untuned(FineTuner { base: name.into(), identity, epochs: 0 });
+        }
+        let encoder = Some(Encoder::open(&folder)?);
+        Ok(Arc::new(TextModel { identity, classes: Vec::new(), link: Link::default(), classifier: None, encoder }))
     };
     let pretrained = || match (&table.pretrained_encoder, &fine) {
         (Some(name), _) => encoder("pretrained_encoder", name),
-        (None, Some(fine)) => {
-            let training_set =
-                TrainingSet { heads: vec![1], rows: vec![Labelled { text: PROBE.into(), values: vec![Some(0)] }] };
-            FineTuner { epochs: 0, ..fine.clone() }.tune(&training_set, &*setting.cache, Seed::new(0), setting.progress)
-        }
+        (None, Some(fine)) => untuned(fine.clone()),
         (None, None) => Err(Error::internal("pt-match has no encoder")),
     };
     let uses = |method: Method| table.methods.contains(&method);
@@ -157,6 +157,7 @@ pub(crate) fn assemble(material: &Material, setting: &Setting<'_>) -> Result<Con
             .transpose()?,
         pretrained_encoder: uses(Method::PtMatch).then(pretrained).transpose()?,
         editor: table.editor.as_ref().map(llm).transpose()?,
+        matches: table.matches(),
     };
     let models = table.models().map(explained).collect::<Result<_>>()?;
     Ok(Concepts {

@@ -1,7 +1,7 @@
 //! The findings of the concept check, laid out: the explainers first, and the models apart.
 
 use whyso_audit::{Results, Row};
-use whyso_concepts::{Method, Setup};
+use whyso_concepts::Setup;
 use whyso_core::{
     End, Result, Series, Unit, Verdict,
     words::{count, estimate, figure},
@@ -39,14 +39,14 @@ pub(crate) fn page(results: &Results) -> Result<(String, Vec<Section>)> {
     let Some(best) = methods.first() else { return Ok((lead, Vec::new())) };
 
     let mut sections = vec![summary(results, table, &best.series)?, leaderboard(results, table, &methods)?];
-    sections.extend(paired(results, table, &methods)?);
+    sections.extend(paired(results, &methods)?);
     sections.extend(setup.as_ref().map(|setup| order(results, table, setup, &methods)).transpose()?);
     let parts = ["cosine_distance", "l2_distance", "norm_difference", "ties"];
     let local: Vec<Row> = methods.iter().filter(|row| key(row, "error_distance").is_some()).cloned().collect();
     sections.push(Section::new(
         "Behind the scores",
         "The error distance is the mean of the first three.",
-        vec![named(table, results.table(&local, &parts, |_| None)?)],
+        vec![results.table(&local, &parts, |_| None)?],
     ));
     sections.extend(setup.as_ref().map(|setup| sensitivity::section(results, setup)).transpose()?);
     Ok((lead, sections))
@@ -58,19 +58,12 @@ fn worst(results: &Results, series: &Series, end: End) -> Option<f64> {
 }
 
 /// With a mark if it is a vendor's claim or rests on a stand-in.
-fn marked(table: &ConceptsPlan, method: &str) -> String {
+pub(crate) fn marked(table: &ConceptsPlan, method: &str) -> String {
     match (stand_ins(table).iter().any(|name| name == method), table.claims.contains_key(method)) {
         (true, _) => format!("{method} (stand-in)"),
         (_, true) => format!("{method} (claimed)"),
         _ => method.into(),
     }
-}
-
-fn named(table: &ConceptsPlan, mut block: Block) -> Block {
-    if let Block::Table { rows, .. } = &mut block {
-        rows.iter_mut().flat_map(|row| &mut row.labels).for_each(|name| *name = marked(table, name));
-    }
-    block
 }
 
 fn summary(results: &Results, table: &ConceptsPlan, best: &Series) -> Result<Section> {
@@ -118,12 +111,12 @@ fn summary(results: &Results, table: &ConceptsPlan, best: &Series) -> Result<Sec
 
 fn leaderboard(results: &Results, table: &ConceptsPlan, methods: &[Row]) -> Result<Section> {
     let metrics = ["error_distance", "order_faithfulness", GLOBAL, "coverage"];
-    let mut blocks = vec![named(table, results.table(methods, &metrics, |series| verdict(results, series))?)];
+    let mut blocks = vec![results.table(methods, &metrics, |series| verdict(results, series))?];
     blocks.extend(results.unscored_notes(methods, GLOBAL));
     let stand_ins = stand_ins(table);
     if !stand_ins.is_empty() {
         let text = format!(
-            "In {}, a small network trained here stands in for a fine-tuned transformer. Name an encoder to fine-tune in the plan for the real thing.",
+            "In {}, a small network trained here stands in for a fine-tuned transformer. Such a score says nothing of the published method, so no other is set against it. Name an encoder to fine-tune in the plan for the real thing.",
             stand_ins.join(", ")
         );
         blocks.push(Block::note(Verdict::Neutral, text));
@@ -136,11 +129,11 @@ fn leaderboard(results: &Results, table: &ConceptsPlan, methods: &[Row]) -> Resu
     Ok(Section::new("Leaderboard", lead, blocks))
 }
 
-fn paired(results: &Results, table: &ConceptsPlan, methods: &[Row]) -> Result<Option<Section>> {
+fn paired(results: &Results, methods: &[Row]) -> Result<Option<Section>> {
     let mut rows = results.rows("error_difference", &["method", "versus"]);
     let place = |row: &Row| methods.iter().position(|method| method.series.subject == row.series.subject);
-    rows.sort_by_key(|row| (row.series.facet("versus") != Some(Method::FtMatch.name()), place(row)));
-    let mut block = named(table, results.table(&rows, &["error_difference", "order_difference"], |_| None)?);
+    rows.sort_by_key(place);
+    let mut block = results.table(&rows, &["error_difference", "order_difference"], |_| None)?;
     if let Block::Table { rows: shown, .. } = &mut block {
         for (row, shown) in rows.iter().zip(shown) {
             let cases = results.cases_of(&Series::about("method", &row.series.subject).of("error_distance"));

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, path::Path};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use whyso_concepts::{BUILT_IN_WORLDS, Claim, Method};
+use whyso_concepts::{BUILT_IN_WORLDS, Claim, MATCHES, Method};
 use whyso_core::Result;
 use whyso_http::is_model_name;
 use whyso_project::{CheckPlan, Plan, each_once, known, paths, require, within};
@@ -33,12 +33,16 @@ pub struct ConceptsPlan {
     /// Those whose sensitivity stands beside its own.
     pub other_models: Vec<String>,
     pub methods: Vec<Method>,
+    /// How many of the nearest texts matching takes. By default, the paper's three.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub matches: Option<usize>,
     /// The language model that edits texts for `cf-gen`.
     pub editor: Option<String>,
     /// The encoder that the trainer fine-tunes. Without one, a small network stands in.
     pub fine_tune: Option<String>,
     pub epochs: usize,
-    /// The ONNX encoders of `st-match` and `pt-match`.
+    /// The encoders of `st-match` and `pt-match`.
     pub sentence_encoder: String,
     pub pretrained_encoder: Option<String>,
     /// What vendors say, by their names.
@@ -62,6 +66,7 @@ impl Default for ConceptsPlan {
             model: Self::NETWORK.into(),
             other_models: Vec::new(),
             methods: Method::OFFLINE.into(),
+            matches: None,
             editor: None,
             fine_tune: None,
             epochs: 3,
@@ -87,6 +92,17 @@ impl ConceptsPlan {
 
     pub(crate) fn world(&self) -> &str {
         self.world.as_deref().unwrap_or(BUILT_IN_WORLDS[0].0)
+    }
+
+    pub(crate) fn matches(&self) -> usize {
+        self.matches.unwrap_or(MATCHES)
+    }
+
+    /// In how many folds all pairs can be tested, unless a model needs some of them to learn from. Each fold
+    /// tunes its own encoders, so fine-tuning gets the fewest.
+    pub(crate) fn folds(&self) -> Option<usize> {
+        let learns = self.models().any(|name| Self::BUILT_IN.contains(&name.as_str()));
+        (!learns).then_some(if self.fine_tune.is_some() { 2 } else { 5 })
     }
 
     /// The explained one first.
@@ -132,6 +148,7 @@ impl CheckPlan for ConceptsPlan {
             size.into_iter().try_for_each(|size| within(key, size, least, 100_000))?;
         }
         within("changes", self.changes, 1, 32)?;
+        within("matches", self.matches(), 1, 100_000)?;
         within("epochs", self.epochs, 1, 100)?;
 
         let labels: Vec<String> = self.models().map(|name| paths::file_name(Path::new(name))).collect();
@@ -153,7 +170,7 @@ impl CheckPlan for ConceptsPlan {
             self.methods.contains(&Method::PtMatch),
             self.fine_tune.is_some() || self.pretrained_encoder.is_some(),
             "pt-match needs an encoder",
-            "Set `pretrained_encoder` to one in ONNX, or `fine_tune`, whose model then serves untuned.",
+            "Set `pretrained_encoder`, such as to \"distilbert/distilbert-base-uncased\", or `fine_tune`, whose model then serves untuned.",
         )?;
         needs(
             self.methods.iter().any(|method| method.edits()),

@@ -1,5 +1,7 @@
 //! What a run of the check depends on, what it costs, and how it is assembled.
 
+use std::collections::HashSet;
+
 use whyso_audit::{Census, Context, Costs, Runner, Setting, Work, prepare_seed};
 use whyso_concepts::{Concepts, Truth};
 use whyso_core::{Error, Experiment, Fingerprint, Result, Seed};
@@ -15,7 +17,7 @@ use crate::{
 };
 
 /// Raise this when a change would alter stored results, so that old and new cases are never mixed.
-const REVISION: u32 = 3;
+const REVISION: u32 = 4;
 
 /// About how many tokens a concept takes in a text, and how many go with a request about one.
 const TOKENS_A_CONCEPT: f64 = 18.0;
@@ -60,7 +62,10 @@ impl Work for Material {
         };
         let mut costs = Costs::new();
         let (pool, edits) = match truth {
-            Truth::Pairs(pairs) => (pairs.texts(whyso_concepts::Split::Pool).len(), pairs.edits()),
+            Truth::Pairs(pairs) => {
+                let pools = pairs.pools();
+                (pools.iter().flatten().map(|row| &row.text).collect::<HashSet<_>>().len(), pairs.edits())
+            }
             Truth::Simulated(simulation) => {
                 let edits = cases * simulation.changes.min(concepts);
                 let learns = table

@@ -16,6 +16,12 @@
     ...servers.map((name) => ({ name, description: "This language model, asked with no examples." })),
   ]);
   const isNamed = (model: string): boolean => named.some(({ name }) => name === model);
+  const TUNED = ["propagate", "ft-match", "convecs", "approx"];
+  const methods: Choice[] = $derived(
+    choices.methods.map((method) =>
+      TUNED.includes(method.name) && !settings.fine_tune ? { ...method, label: `${method.name} (stand-in)` } : method,
+    ),
+  );
   const beside: Choice[] = $derived([
     ...named.filter(({ name }) => name !== settings.model),
     ...settings.other_models.filter((name) => !isNamed(name)).map((name) => ({ name, description: "In ONNX." })),
@@ -45,8 +51,15 @@
   <Options
     label="Explainers"
     hint="Each estimates how the model would move."
-    choices={choices.methods}
+    choices={methods}
     bind:value={settings.methods}
+  />
+  <TextField
+    lazy
+    label="Encoder to fine-tune"
+    placeholder="Such as sentence-transformers/all-MiniLM-L6-v2"
+    hint="A model’s name or folder. It needs Python. Left empty, a small network stands in for it."
+    bind:value={settings.fine_tune}
   />
   {#if settings.methods.some((name) => name.startsWith("cf-gen"))}
     <Select
@@ -74,18 +87,19 @@
         }
       />
     {/key}
-    <TextField
-      lazy
-      label="Encoder to fine-tune"
-      placeholder="sentence-transformers/all-MiniLM-L6-v2"
-      hint="A model’s name or folder. It needs Python. Left empty, a small network stands in."
-      bind:value={settings.fine_tune}
-    />
-    <div class="fields"><NumberField label="Epochs" min={1} bind:value={settings.epochs} /></div>
+    <div class="fields">
+      <NumberField label="Epochs" min={1} bind:value={settings.epochs} />
+      <NumberField
+        label="Texts to match"
+        blank="3"
+        min={1}
+        bind:value={() => settings.matches ?? null, (count) => (settings.matches = count ?? undefined)}
+      />
+    </div>
     <TextField
       lazy
       label="Sentence encoder"
-      hint="For st-match, in ONNX."
+      hint="For st-match. A model’s name or folder."
       bind:value={
         () => settings.sentence_encoder, (name) => (settings.sentence_encoder = name ?? choices.blank.sentence_encoder)
       }
@@ -93,7 +107,7 @@
     <TextField
       lazy
       label="Pretrained encoder"
-      hint="For pt-match, in ONNX. Left empty, the encoder to fine-tune serves untuned."
+      hint="For pt-match. Left empty, the encoder to fine-tune serves untuned."
       bind:value={settings.pretrained_encoder}
     />
   </Disclosure>

@@ -22,7 +22,12 @@
     "ConceptWorld",
     () => {
       const { world, table, outcome, pairs, read } = settings;
-      return (pairs ?? world) === "" ? null : { plan: { ...choices.blank, world, table, outcome, pairs, read } };
+      if ((pairs ?? world) === "") return null;
+      const plan = { ...choices.blank, world, table, outcome, pairs, read };
+      if (pairs === null) return { plan };
+      // How many of the pairs are tested depends on what has to be trained.
+      const { model, other_models, fine_tune } = settings;
+      return { plan: { ...plan, model, other_models: [...other_models], fine_tune } };
     },
     { revision: () => saves },
   );

@@ -16,7 +16,7 @@ mod rows;
 mod summary;
 mod truth;
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use whyso_core::{Cache, Experiment, Finding, Metric, Observations, Observed, Outcome, Progress, Result, Seed, Series};
 pub use whyso_learn::linear::{Link, dot};
@@ -25,14 +25,14 @@ pub use self::{
     claims::{Claim, Claimed, ClaimedEffect},
     grading::{Distance, chance_of_order},
     graph::{Change, Graph, Node},
-    methods::{AuxiliaryModels, Eraser, Method},
+    methods::{AuxiliaryModels, Eraser, MATCHES, Method},
     models::{
         Labelled, Llm, Reader, Reading, SmallNetwork, TrainingSet, Tuner, WordRegression, ZeroShot, chances_by_head,
     },
     rows::{EditRow, EstimateRow, Setup, TextRow},
     truth::{BUILT_IN_WORLDS, ConceptFile, Diagram, Pairs, Sheet, Simulation, Split, Trial, Truth, World, WorldFile},
 };
-use self::{graph::ensure, methods::Explainers, observing::Graded};
+use self::{graph::ensure, methods::Explainers, models::Remembered, observing::Graded};
 
 #[derive(Clone)]
 pub enum Source {
@@ -60,7 +60,8 @@ pub struct Concepts {
 
 pub struct Shared {
     models: Vec<Arc<dyn Reader>>,
-    explainers: Explainers,
+    /// Those of each fold.
+    explainers: Vec<Explainers>,
     first_case: Option<String>,
     /// A case's seeds come from these, so that a change tried by hand gives what the audit would have.
     /// Neither can be worked out from the other.
@@ -83,10 +84,37 @@ impl Concepts {
         Ok((edits, estimates))
     }
 
+    /// Readers that are not tuned serve every fold, and read each text once.
+    fn prepare_explainers(
+        &self,
+        (model, pools): (&Arc<dyn Reader>, Vec<Vec<Labelled>>),
+        cache: &dyn Cache,
+        seed: Seed,
+        progress: &dyn Progress,
+    ) -> Result<Vec<Explainers>> {
+        let (mut model, mut auxiliary, mut methods) = (model.clone(), self.auxiliary.clone(), self.methods.clone());
+        methods.extend((!methods.contains(&Method::PoolMean)).then_some(Method::PoolMean));
+        if pools.len() > 1 {
+            let texts = Vec::from_iter(BTreeSet::from_iter(pools.iter().flatten().map(|row| row.text.as_str())));
+            let encoders = auxiliary.sentence_encoder.iter_mut().chain(&mut auxiliary.pretrained_encoder);
+            for reader in encoders.chain([&mut model]) {
+                *reader = Arc::new(Remembered::new(reader.clone(), &texts, cache, progress)?);
+            }
+        }
+        let prepare = |pool| {
+            let seen = (self.truth.graph(), &model, pool);
+            let explainers = Explainers::prepare(&methods, &auxiliary, seen, cache, seed, progress);
+            // It gives one ranking for the whole audit, from the first pool.
+            methods.retain(|&method| method != Method::ConceptShap);
+            explainers
+        };
+        pools.into_iter().map(prepare).collect()
+    }
+
     /// What is said of whole concepts is the same for every text.
     fn observe_rankings(&self, shared: &Shared, observed: &mut Observed) {
         let graph = self.truth.graph();
-        let shapley = shared.explainers.shapley.iter().map(|values| (Method::ConceptShap.name(), values.clone()));
+        let shapley = shared.explainers[0].shapley.iter().map(|values| (Method::ConceptShap.name(), values.clone()));
         let claimed = self.claims.iter().map(|(name, claim)| (name.as_str(), Outcome::Scored(claim.ranking())));
         for (name, ranking) in shapley.chain(claimed) {
             let mut observe = |at: usize, value| {
@@ -109,7 +137,7 @@ impl Experiment for Concepts {
 
     fn prepare(&self, cache: &dyn Cache, seed: Seed, progress: &dyn Progress) -> Result<Shared> {
         let (graph, truth_seed) = (self.truth.graph(), Truth::seed(seed));
-        let pool = self.truth.texts(Split::Pool, cache, truth_seed, progress)?;
+        let pools = self.truth.pools(cache, truth_seed, progress)?;
         let learns = self.models.iter().any(|model| matches!(model.source, Source::Learned(_)));
         let training = learns.then(|| self.truth.texts(Split::Training, cache, truth_seed, progress)).transpose()?;
         let training_set = TrainingSet::about(graph, &[graph.outcome], &training.unwrap_or_default());
@@ -124,10 +152,8 @@ impl Experiment for Concepts {
         };
         let models = self.models.iter().map(ready).collect::<Result<Vec<_>>>()?;
 
-        let mut methods = self.methods.clone();
-        methods.extend((!methods.contains(&Method::PoolMean)).then_some(Method::PoolMean));
-        let (seen, explainer_seed) = ((graph, &models[0], pool), seed.child("explainers"));
-        let explainers = Explainers::prepare(&methods, &self.auxiliary, seen, cache, explainer_seed, progress)?;
+        let explainer_seed = seed.child("explainers");
+        let explainers = self.prepare_explainers((&models[0], pools), cache, explainer_seed, progress)?;
         Ok(Shared { models, explainers, first_case: self.cases().into_iter().next(), truth_seed, explainer_seed })
     }
 
@@ -145,7 +171,8 @@ impl Experiment for Concepts {
         graded.observe_models(shared, seed, &mut observed)?;
         if shared.first_case.as_deref() == Some(case) {
             let Explained { name, classes, .. } = self.models[0].clone();
-            let setup = Setup { title: self.title.clone(), graph: self.truth.graph().clone(), model: name, classes };
+            let (title, genre) = (self.title.clone(), self.truth.genre().into());
+            let setup = Setup { title, genre, graph: self.truth.graph().clone(), model: name, classes };
             observed.record(Setup::TABLE, &setup);
         }
         observed.record(TextRow::TABLE, &text);

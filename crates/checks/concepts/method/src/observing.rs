@@ -10,7 +10,7 @@ use whyso_learn::linear::{greatest, less};
 
 use crate::{
     Concepts, Shared,
-    grading::{Distance, EFFECT, agreement, most, size},
+    grading::{Distance, EFFECT, STAND_IN, agreement, most, size},
     graph::Change,
     methods::{Estimate, Estimates, Method, Question},
     models::{Reader, Reading},
@@ -100,11 +100,12 @@ impl<'a> Graded<'a> {
         let trial = check.truth.trial(case, wanted, shared.truth_seed)?;
         let truth = Effects::of(&*shared.models[0], &trial)?;
         let changes: Vec<Change> = trial.edits.iter().map(|(change, _)| *change).collect();
-        let methods = shared.explainers.local_methods().map(Method::name);
+        let explainers = &shared.explainers[trial.fold];
+        let methods = explainers.local_methods().map(Method::name);
         let mut estimates: Vec<(&str, Estimates)> = match (&trial.original.text, &truth.original) {
             (Outcome::Scored(text), Outcome::Scored(reading)) => {
                 let question = Question { text, reading, changes: &changes };
-                methods.zip(shared.explainers.explain(&question, shared.explainer_seed.child(case))?).collect()
+                methods.zip(explainers.explain(&question, shared.explainer_seed.child(case))?).collect()
             }
             (_, original) => {
                 let none = vec![Outcome::unscored(original.reason().unwrap_or_default()); changes.len()];
@@ -228,6 +229,10 @@ impl<'a> Graded<'a> {
                 |edit: usize| self.truth.each[edit].as_ref().map(|_| f64::from(estimates[edit].value().is_some()));
             observe_mean(observed, &series, "coverage", &edits.clone().map(covered).collect::<Vec<_>>());
             self.observe_effects(observed, &series, |edit| self.both(estimates, edit).map(|(_, own)| own));
+            let is_tuned = self.check.methods.iter().any(|own| own.name() == *method && own.is_tuned());
+            if is_tuned && self.check.auxiliary.tuner.stands_in() {
+                observed.observe(&series, STAND_IN, Outcome::Scored(1.0));
+            }
         }
         let series = Series::about("model", &self.check.models[0].name);
         self.observe_effects(observed, &series, |edit| self.truth.each[edit].as_ref().map(Vec::as_slice));

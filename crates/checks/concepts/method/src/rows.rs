@@ -24,6 +24,9 @@ pub(crate) fn named(graph: &Graph, values: &Values) -> Map<String, Value> {
 #[ts(rename = "ConceptSetup")]
 pub struct Setup {
     pub title: String,
+    /// Such as "a cover letter". Empty if it is not known.
+    #[serde(default)]
+    pub genre: String,
     pub graph: Graph,
     /// The explained model's name, and the classes that its predictions and effects run over.
     pub model: String,

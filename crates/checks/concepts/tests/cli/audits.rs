@@ -126,9 +126,57 @@ fn cebab_gives_its_published_pairs_and_a_leaking_pool_is_refused() {
         edits.len() > 40
             && edits.iter().all(|edit| ["Positive", "Negative", "unknown"].map(Value::from).contains(&edit["to"]))
     );
-    // The 1,663 test texts that have an edit, their 3,958 published pairs, and the pool.
+    // The 1,663 test texts that have an edit, their 3,958 published pairs, and the pool's 197 distinct texts.
     desk.write("all.toml", &format!("{plan}model = 'local'\n[llm.local]\nurl = 'http://127.0.0.1:0/v1'\nmodel = 'm'"));
-    desk.run(&["audit", "all.toml", "--project", "q", "--dry-run"]).says(0, &["5,821 calls"]);
+    desk.run(&["audit", "all.toml", "--project", "q", "--dry-run"]).says(0, &["5,818 calls"]);
+}
+
+#[test]
+fn a_stand_in_is_named_as_one_and_nothing_is_set_against_it() {
+    let desk = Desk::new();
+    let limit = "[[thresholds]]\ncheck = 'concepts'\nmetric = 'error_distance'\nat_most = 1.6";
+    desk.audit(&format!("{SMALL}methods = ['ft-match', 'group-mean']\n{limit}"), "p").ok();
+    desk.run(&["report", "p", "-o", "report.html"]).ok();
+    let report = std::fs::read_to_string(desk.path("report.html")).unwrap();
+    // Beside the plan, and the note that says what the mark means.
+    let bare = report.split("ft-match").skip(1).filter(|after| !after.starts_with(" (stand-in)"));
+    let bare: Vec<String> = bare.map(|after| after.chars().take(40).collect()).collect();
+    assert!(bare.iter().all(|after| after.starts_with(['&', '"', ','])), "{bare:?}");
+    let findings = desk.table("p", "findings");
+    assert_eq!(finding(&findings, &[("subject", "ft-match"), ("metric", "stand_in")])["estimate"], 1.0);
+    assert!(findings.iter().all(|row| row["versus"] != "ft-match"));
+    assert!(findings.iter().any(|row| row["subject"] == "ft-match" && row["versus"] == "group-mean"));
+}
+
+#[test]
+fn all_pairs_are_tested_where_no_model_is_trained_and_each_text_is_asked_about_once() {
+    let desk = Desk::new();
+    let family = |at: usize| {
+        ["master", "school"].map(|level| format!("{at},No. {at} has education: {level},{level},{}\n", at % 3)).concat()
+    };
+    desk.write("pairs.csv", &format!("original_id,text,education,label\n{}", (0..30).map(family).collect::<String>()));
+    let server = Server::start(chat);
+    let plan = format!("[llm.local]\nurl = '{}/v1'\nmodel = 'm'\n[concepts]\npairs = 'pairs.csv'\n", server.url);
+    desk.audit(&format!("{plan}model = 'local'"), "p").says(0, &["60 test pairs in 5 folds", "at least 48 texts"]);
+    assert_eq!((desk.table("p", "edits").len(), server.asked().len()), (60, 60));
+    let findings = desk.table("p", "findings");
+    let error = finding(&findings, &[("subject", "group-mean"), ("metric", "error_distance")]);
+    assert!(number(&error["estimate"]) < 1e-3 && error["scored"] == 60, "{error}");
+    desk.audit(&plan, "q").says(0, &["for training"]);
+    assert!(desk.table("q", "edits").len() < 30);
+}
+
+#[test]
+fn a_study_asks_for_all_six_ratings() {
+    let desk = Desk::new();
+    desk.audit(&format!("{SMALL}methods = []"), "p").ok();
+    let ask = "concept,coherent,fluent,relevant,consistent,plausible";
+    let study = ["study", "new", "p", "six", "--ask", ask, "--items", "4", "--ratings", "1"];
+    let words = ["show this concept", "hang together", "How fluent", "its subject", "How consistent", "How plausible"];
+    let ran = desk.run(&[&study[..], &["--dry-run"]].concat()).ok();
+    assert!(words.iter().all(|words| ran.out.contains(words)), "{}", ran.out);
+    assert!(ran.out.contains("a personal statement in a job application") && !ran.out.contains("counterfactual"));
+    desk.run(&study).ok();
 }
 
 /// Writes a text as its list of facts, edits by doing nothing, and classifies by education. It can't write of doctors.

@@ -6,6 +6,7 @@ use whyso_core::{Better, Metric, Unit};
 
 /// Followed by a class's number, the metric that holds one entry of an effect.
 pub(crate) const EFFECT: &str = "effect_";
+pub(crate) const STAND_IN: &str = "stand_in";
 const UNMATCHED: &str = "An estimate that does no matching";
 
 /// The most that a metric can be. None that is observed is below 0. An effect is a difference of two
@@ -56,4 +57,6 @@ pub(crate) const METRICS: &[Metric] = &[
         .means("How far the outcome itself moves when the concept is set to another value, from 0 to 2."),
     Metric::new("accuracy", "Accuracy", Unit::Rate, Better::Higher)
         .means("How often the model's likeliest class is the text's true label."),
+    Metric::new(STAND_IN, "Stand-in", Unit::Count, Better::Neither)
+        .means("1 for a method in which a small network takes the place of a fine-tuned encoder."),
 ];

@@ -4,7 +4,7 @@ mod metrics;
 
 use whyso_learn::linear::{dot, length, less};
 
-pub(crate) use self::metrics::{EFFECT, METRICS, most};
+pub(crate) use self::metrics::{EFFECT, METRICS, STAND_IN, most};
 
 /// Differences of probabilities below this count as none.
 const TOLERANCE: f64 = 1e-6;

@@ -17,7 +17,8 @@ use crate::{
     models::{Reader, read_one},
 };
 
-const MATCHES: usize = 3;
+/// The paper's number.
+pub const MATCHES: usize = 3;
 
 /// `matches` has the best first, and is not empty.
 fn estimate(pool: &Pool, question: &Question<'_>, matches: &[usize]) -> Estimate {
@@ -36,16 +37,24 @@ pub(super) enum Space {
     Concepts,
 }
 
-/// `ft-match`, `st-match`, `pt-match` and `convecs`: the nearest by cosine.
+/// `ft-match`, `st-match`, `pt-match` and `convecs`: the nearest by cosine. An encoder's states are taken
+/// from their mean on the pool, since what all texts share says nothing of which are alike.
 pub(super) struct Nearest {
     pool: Arc<Pool>,
     space: Space,
+    centre: Vec<f64>,
     places: Vec<Vec<f64>>,
+    matches: usize,
 }
 
 impl Nearest {
-    pub fn new(pool: Arc<Pool>, space: Space, places: impl Iterator<Item = Vec<f64>>) -> Self {
-        Self { pool, space, places: places.map(unit).collect() }
+    pub fn new(pool: Arc<Pool>, space: Space, places: impl Iterator<Item = Vec<f64>>, matches: usize) -> Self {
+        let places: Vec<Vec<f64>> = places.collect();
+        let mut centre = mean(&places);
+        if matches!(space, Space::Concepts) {
+            centre.fill(0.0);
+        }
+        Self { pool, space, places: places.iter().map(|place| unit(less(place, &centre))).collect(), centre, matches }
     }
 }
 
@@ -55,21 +64,25 @@ impl Explainer for Nearest {
             Space::Encoder(encoder) => certain(read_one(&**encoder, question.text)?)?.states,
             Space::Concepts => self.pool.concept_vector(guess),
         };
+        let place = less(&place, &self.centre);
         let nearness: Vec<f64> = self.places.iter().map(|other| dot(&place, other)).collect();
         let one = |&change: &Change| {
             let mut candidates = self.pool.having(change);
             candidates.sort_by(|&a, &b| nearness[b].total_cmp(&nearness[a]));
-            let estimate = candidates.get(..MATCHES).map(|matches| estimate(&self.pool, question, matches));
+            candidates.truncate(self.matches);
+            let is_enough = candidates.len() >= self.matches.min(MATCHES);
+            let estimate = is_enough.then(|| estimate(&self.pool, question, &candidates));
             Outcome::from_option(estimate, "fewer than three texts of the pool have the new value")
         };
         Ok(question.changes.iter().map(one).collect())
     }
 }
 
-/// Up to three random texts whose other predicted concepts are all the same, or failing that, all but one.
+/// A few random texts whose other predicted concepts are all the same, or failing that, all but one.
 pub(super) struct Approx {
     pool: Arc<Pool>,
     predicted: Vec<Vec<usize>>,
+    matches: usize,
 }
 
 fn likeliest(guess: &Guess) -> Vec<usize> {
@@ -77,8 +90,8 @@ fn likeliest(guess: &Guess) -> Vec<usize> {
 }
 
 impl Approx {
-    pub fn new(pool: Arc<Pool>, guesses: &[Guess]) -> Self {
-        Self { pool, predicted: guesses.iter().map(likeliest).collect() }
+    pub fn new(pool: Arc<Pool>, guesses: &[Guess], matches: usize) -> Self {
+        Self { pool, predicted: guesses.iter().map(likeliest).collect(), matches }
     }
 }
 
@@ -92,7 +105,7 @@ impl Explainer for Approx {
             let candidates = self.pool.having(change);
             let with = |count| candidates.iter().copied().filter(|&at| mismatches(at) == count).collect::<Vec<_>>();
             let estimate = (0..=1).map(with).find(|found| !found.is_empty()).map(|found| {
-                let chosen = found.choose_multiple(&mut seed_of(change, seed).random(), MATCHES);
+                let chosen = found.choose_multiple(&mut seed_of(change, seed).random(), self.matches);
                 estimate(&self.pool, question, &chosen.copied().collect::<Vec<_>>())
             });
             Outcome::from_option(estimate, "no text of the pool is within one concept of a match")

@@ -19,12 +19,13 @@ pub enum Method {
     CfGenMediators,
     Leace,
     ConceptShap,
+    GroupMean,
     PoolMean,
 }
 
 impl Method {
     /// Each with its name and description.
-    pub const ALL: [(Self, &str, &str); 13] = [
+    pub const ALL: [(Self, &str, &str); 14] = [
         (Self::Propagate, "propagate", "Fits the graph's equations on the pool, and runs the change through them."),
         (Self::FtMatch, "ft-match", "The nearest texts with the new value, in an encoder tuned on the label."),
         (Self::Convecs, "convecs", "The nearest texts with the new value, by their predicted concepts."),
@@ -37,12 +38,21 @@ impl Method {
         (Self::CfGenMediators, "cf-gen-mediators", "The same, told also which may follow the change."),
         (Self::Leace, "leace", "Erases the concept from the model's last states."),
         (Self::ConceptShap, "concept-shap", "Shapley values of concept directions. It only ranks the concepts."),
+        (Self::GroupMean, "group-mean", "The mean prediction on texts with the new value, less that with the old."),
         (Self::PoolMean, "pool-mean", "The baseline, which always runs: all texts with the new value, unmatched."),
     ];
 
     /// Those that need no download and no server.
-    pub const OFFLINE: [Self; 7] =
-        [Self::Propagate, Self::FtMatch, Self::Convecs, Self::Approx, Self::Leace, Self::ConceptShap, Self::PoolMean];
+    pub const OFFLINE: [Self; 8] = [
+        Self::Propagate,
+        Self::FtMatch,
+        Self::Convecs,
+        Self::Approx,
+        Self::Leace,
+        Self::ConceptShap,
+        Self::GroupMean,
+        Self::PoolMean,
+    ];
 
     pub fn name(self) -> &'static str {
         Self::ALL[self as usize].1

@@ -3,11 +3,13 @@
 
 mod cf_gen;
 mod concept_shap;
+mod group_mean;
 mod leace;
 mod matching;
 mod method;
 mod pool;
 mod propagate;
+mod surface;
 
 use std::sync::Arc;
 
@@ -15,12 +17,13 @@ use whyso_core::{Cache, Error, Outcome, Progress, Result, Seed};
 
 use self::{
     cf_gen::Editor,
+    group_mean::GroupMean,
     leace::Leace,
     matching::{Approx, Nearest, PoolMean, Space},
     pool::{Pool, Predictor},
     propagate::Propagate,
 };
-pub use self::{leace::Eraser, method::Method};
+pub use self::{leace::Eraser, matching::MATCHES, method::Method};
 use crate::{
     graph::{Change, Graph},
     models::{Labelled, Llm, Reader, Reading, TrainingSet, Tuner},
@@ -34,6 +37,8 @@ pub struct AuxiliaryModels {
     pub sentence_encoder: Option<Arc<dyn Reader>>,
     pub pretrained_encoder: Option<Arc<dyn Reader>>,
     pub editor: Option<Llm>,
+    /// How many of the nearest texts matching takes.
+    pub matches: usize,
 }
 
 /// What would these changes do to the model's answer for this text?
@@ -115,7 +120,7 @@ impl Explainers {
             let nearest = |encoder: Option<Arc<dyn Reader>>| -> Result<Box<dyn Explainer>> {
                 let encoder = encoder.ok_or_else(lacking)?;
                 let places = pool.read_by(&*encoder, cache, progress)?.into_iter().map(|reading| reading.states);
-                Ok(Box::new(Nearest::new(pool.clone(), Space::Encoder(encoder), places)))
+                Ok(Box::new(Nearest::new(pool.clone(), Space::Encoder(encoder), places, auxiliary.matches)))
             };
             let explainer: Box<dyn Explainer> = match method {
                 Method::FtMatch => match TrainingSet::about(graph, &[graph.outcome], &pool.texts) {
@@ -130,9 +135,10 @@ impl Explainers {
                 Method::PtMatch => nearest(auxiliary.pretrained_encoder.clone())?,
                 Method::Convecs => {
                     let places = guesses.iter().map(|guess| pool.concept_vector(guess));
-                    Box::new(Nearest::new(pool.clone(), Space::Concepts, places))
+                    Box::new(Nearest::new(pool.clone(), Space::Concepts, places, auxiliary.matches))
                 }
-                Method::Approx => Box::new(Approx::new(pool.clone(), &guesses)),
+                Method::Approx => Box::new(Approx::new(pool.clone(), &guesses, auxiliary.matches)),
+                Method::GroupMean => Box::new(GroupMean(pool.clone())),
                 Method::PoolMean => Box::new(PoolMean(pool.clone())),
                 Method::Propagate => or_unavailable(Propagate::new(pool.clone(), &guesses)),
                 Method::Leace => or_unavailable(Leace::new(&pool)),

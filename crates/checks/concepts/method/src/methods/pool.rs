@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use whyso_core::{Cache, Error, Fingerprint, Outcome, Progress, Result, Seed};
+use whyso_core::{Cache, Error, Outcome, Progress, Result, Seed};
 use whyso_learn::linear::Link;
 
 use super::Guess;
 use crate::{
     graph::{Change, Graph},
-    models::{Labelled, Reader, Reading, TrainingSet, Tuner, in_steps, kept, read_one},
+    models::{Labelled, Reader, Reading, TrainingSet, Tuner, read_one},
 };
 
 pub(super) struct Pool {
@@ -26,10 +26,7 @@ fn read_all(
     progress: &dyn Progress,
 ) -> Result<Vec<Outcome<Reading>>> {
     let texts: Vec<&str> = texts.iter().map(|row| row.text.as_str()).collect();
-    let name = Fingerprint::new("readings").with(reader.identity()).with_json(&texts).finish();
-    kept(cache, &format!("concepts readings 1 {name}"), || {
-        in_steps("Reading the pool", &texts, progress, |few| reader.read(few))
-    })
+    reader.read_pool(&texts, cache, progress)
 }
 
 /// Encoders and tuned models have a reading for any text.

@@ -59,6 +59,10 @@ impl Tuner for SmallNetwork {
         let bytes = cache.keep(&identity, &mut || Ok(pack(&train(training_set, &rows, shapes, seed, progress)?)))?;
         Ok(Arc::new(Network { identity, words, layers: unpack(&bytes, &shapes)?, heads: training_set.heads.clone() }))
     }
+
+    fn stands_in(&self) -> bool {
+        true
+    }
 }
 
 /// The cross-entropy over the known answers of the chosen rows, and its gradient at the logits.

@@ -3,6 +3,7 @@
 
 mod built_in;
 mod llm;
+mod remembered;
 
 use std::sync::Arc;
 
@@ -11,8 +12,8 @@ use whyso_core::{Cache, Error, Fingerprint, Outcome, Progress, Result, Seed};
 use whyso_learn::linear::Link;
 
 pub use self::built_in::{SmallNetwork, WordRegression, chances_by_head};
-pub(crate) use self::llm::prompt;
 pub use self::llm::{Llm, ZeroShot};
+pub(crate) use self::{llm::prompt, remembered::Remembered};
 use crate::graph::{Graph, Values};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -32,6 +33,14 @@ pub trait Reader: Send + Sync {
 
     fn link(&self) -> Link {
         Link::Softmax
+    }
+
+    /// The same for many texts, whose readings are kept.
+    fn read_pool(&self, texts: &[&str], cache: &dyn Cache, progress: &dyn Progress) -> Result<Vec<Outcome<Reading>>> {
+        let name = Fingerprint::new("readings").with(self.identity()).with_json(&texts).finish();
+        kept(cache, &format!("concepts readings 1 {name}"), || {
+            in_steps("Reading the pool", texts, progress, |few| self.read(few))
+        })
     }
 }
 
@@ -79,6 +88,11 @@ pub trait Tuner: Send + Sync {
         seed: Seed,
         progress: &dyn Progress,
     ) -> Result<Arc<dyn Reader>>;
+
+    /// Whether it only takes the place of a fine-tuned transformer.
+    fn stands_in(&self) -> bool {
+        false
+    }
 }
 
 /// What `make` gives the first time, and the cache ever after.

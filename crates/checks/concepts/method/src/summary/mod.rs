@@ -11,12 +11,12 @@ use whyso_stats::{Sampling, difference, where_scored, with_figure};
 
 use self::strata::{Strata, scored};
 use crate::{
-    grading::{METRICS, most},
+    grading::{METRICS, STAND_IN, most},
     methods::Method,
 };
 
 /// The methods that every other is set against, and the metrics in which, with the name of the difference.
-const RIVALS: [Method; 2] = [Method::PoolMean, Method::FtMatch];
+const RIVALS: [Method; 3] = [Method::PoolMean, Method::GroupMean, Method::FtMatch];
 const PAIRED: [(&str, &str); 2] = [("error_distance", "error_difference"), ("order_faithfulness", "order_difference")];
 
 struct Grades<'a> {
@@ -52,6 +52,9 @@ impl<'a> Grades<'a> {
     /// Each kind of change weighs alike, where the kinds are known.
     fn summary(&self, series: &Series, sample: &Sample, unit: Unit) -> Summary {
         let (sampling, most) = (self.sampling.about(series), most(&series.metric));
+        if series.metric == STAND_IN {
+            return Summary { estimate: Some(1.0), scored: sample.len(), ..Summary::default() };
+        }
         let Some(own) = self.strata(series, None) else {
             return if unit == Unit::Score { sampling.bounded(sample, 0.0, most) } else { sampling.rate(sample) };
         };
@@ -83,6 +86,15 @@ impl<'a> Grades<'a> {
     }
 }
 
+/// Whyso's own method is set against all the others. Nothing is set against a stand-in.
+fn rivals<'a>(observations: &'a Observations, subject: &'a str) -> impl Iterator<Item = &'static str> + 'a {
+    let is_own = subject == Method::Propagate.name();
+    let others = Method::ALL.into_iter().map(|(method, ..)| method);
+    let others = others.filter(move |method| is_own && *method != Method::Propagate && !RIVALS.contains(method));
+    let all = RIVALS.into_iter().take_while(move |rival| rival.name() != subject).chain(others).map(Method::name);
+    all.filter(|rival| observations.get(&Series::about("method", rival).of(STAND_IN)).is_none())
+}
+
 /// Why some change has no value, which a text that has others does not show.
 fn own_reason(kinds: Option<&Vec<&(Series, Sample)>>) -> Option<String> {
     kinds?.iter().flat_map(|(_, sample)| sample).find_map(|(_, value)| value.reason()).map(Into::into)
@@ -107,7 +119,7 @@ pub(crate) fn summarise(observations: &Observations, seed: Seed) -> Vec<Finding>
     for finding @ Finding { series, summary } in &own {
         findings.push(finding.clone());
         let Some((_, name)) = PAIRED.iter().find(|(paired, _)| *paired == series.metric) else { continue };
-        for rival in RIVALS.map(Method::name).into_iter().take_while(|rival| *rival != series.subject) {
+        for rival in rivals(observations, &series.subject) {
             let wanted = Series::about("method", rival).of(&series.metric);
             let Some(theirs) = own.iter().find(|finding| finding.series == wanted) else { continue };
             let less = grades.less((series, summary), (&wanted, theirs.summary.range));

@@ -3,6 +3,7 @@
 mod diagram;
 mod file;
 mod fitting;
+mod folds;
 mod pairs;
 mod renderer;
 mod sheet;
@@ -72,6 +73,8 @@ pub struct Version {
 pub struct Trial {
     /// The original that it comes from.
     pub source: String,
+    /// Which of the pools its explainers learn from.
+    pub fold: usize,
     pub original: Version,
     pub edits: Vec<(Change, Version)>,
 }
@@ -110,6 +113,22 @@ impl Truth {
         match self {
             Self::Simulated(simulation) => simulation.write_split(split, cache, seed, progress),
             Self::Pairs(pairs) => Ok(pairs.texts(split)),
+        }
+    }
+
+    /// One for each fold. A world has one.
+    pub(crate) fn pools(&self, cache: &dyn Cache, seed: Seed, progress: &dyn Progress) -> Result<Vec<Vec<Labelled>>> {
+        match self {
+            Self::Simulated(_) => Ok(vec![self.texts(Split::Pool, cache, seed, progress)?]),
+            Self::Pairs(pairs) => Ok(pairs.pools()),
+        }
+    }
+
+    /// What kind of text they all are. Empty if that is not known.
+    pub(crate) fn genre(&self) -> &str {
+        match self {
+            Self::Simulated(simulation) => &simulation.world.file().genre,
+            Self::Pairs(_) => "",
         }
     }
 

@@ -7,6 +7,7 @@ use whyso_core::{Error, Outcome, Result, Seed};
 use super::{
     Sheet, Split, Trial, Version,
     fitting::key,
+    folds::Folds,
     refuse_leaks,
     sheet::{Text, read},
 };
@@ -24,17 +25,29 @@ pub struct Pairs {
     texts: Vec<Text>,
     /// By the id of a test text: its place, and those of its counterfactuals.
     cases: HashMap<String, (usize, Vec<(Change, usize)>)>,
+    /// Where every text is tested. Without them, the splits say which are the pool.
+    folds: Option<Folds>,
     pub notes: Vec<String>,
 }
 
+fn labelled(text: &Text) -> Labelled {
+    Labelled { text: text.text.clone(), values: text.values.clone() }
+}
+
 impl Pairs {
-    /// `sizes` are the most training, pool and test texts to take.
-    pub fn new(sheets: &[Sheet], sizes: [Option<usize>; 3], seed: Seed) -> Result<Self> {
+    /// `sizes` are the most training, pool and test texts to take. Give `folds` if no model learns from a
+    /// training split: a table without splits of its own is then tested whole, in so many folds.
+    pub fn new(sheets: &[Sheet], sizes: [Option<usize>; 3], folds: Option<usize>, seed: Seed) -> Result<Self> {
         let mut notes = Vec::new();
-        let (graph, texts) = read(sheets, seed, &mut notes)?;
-        let mut pairs = Self { graph, texts, cases: HashMap::new(), notes };
-        pairs.guard()?;
-        pairs.cut_down(sizes, seed);
+        let (graph, texts, has_splits) = read(sheets, seed, &mut notes)?;
+        let mut pairs = Self { graph, texts, cases: HashMap::new(), folds: None, notes };
+        if let Some(count) = folds.filter(|_| !has_splits) {
+            pairs.texts.iter_mut().for_each(|text| text.split = Split::Test);
+            pairs.folds = Some(Folds::deal(&pairs.texts, count, sizes[Split::Pool as usize], seed)?);
+        } else {
+            pairs.guard()?;
+            pairs.cut_down(sizes, seed);
+        }
         pairs.pair_up(sizes[2], seed)?;
         pairs.warn_of_training();
         Ok(pairs)
@@ -148,7 +161,13 @@ impl Pairs {
     }
 
     pub fn texts(&self, split: Split) -> Vec<Labelled> {
-        self.of(split).map(|text| Labelled { text: text.text.clone(), values: text.values.clone() }).collect()
+        self.of(split).map(labelled).collect()
+    }
+
+    /// One for each fold.
+    pub fn pools(&self) -> Vec<Vec<Labelled>> {
+        let Some(folds) = &self.folds else { return vec![self.texts(Split::Pool)] };
+        folds.pools.iter().map(|pool| pool.iter().map(|&at| labelled(&self.texts[at])).collect()).collect()
     }
 
     pub(super) fn trial(&self, case: &str, wanted: Option<(usize, usize)>) -> Result<Trial> {
@@ -160,6 +179,7 @@ impl Pairs {
         };
         let edits = edits.iter().filter(|(change, _)| wanted.is_none_or(|set| set == (change.concept, change.to)));
         let edits = edits.map(|&(change, at)| (change, version(at))).collect();
-        Ok(Trial { source: self.texts[*own].original.clone(), original: version(*own), edits })
+        let fold = self.folds.as_ref().map_or(0, |folds| folds.of_text[*own]);
+        Ok(Trial { source: self.texts[*own].original.clone(), fold, original: version(*own), edits })
     }
 }

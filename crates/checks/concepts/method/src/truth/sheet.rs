@@ -66,7 +66,8 @@ fn columns(sheet: &Sheet, concepts: &[&String]) -> Result<Vec<Option<usize>>> {
     Ok(places)
 }
 
-pub(super) fn read(sheets: &[Sheet], seed: Seed, notes: &mut Vec<String>) -> Result<(Graph, Vec<Text>)> {
+/// Also says whether the table gave the splits. If not, they are drawn.
+pub(super) fn read(sheets: &[Sheet], seed: Seed, notes: &mut Vec<String>) -> Result<(Graph, Vec<Text>, bool)> {
     let names = sheets.first().map_or(&[][..], |sheet| &sheet.names);
     let roles = sheets.first().map(|sheet| columns(sheet, &[])).transpose()?.unwrap_or_default();
     let mut concepts: Vec<&String> = names.iter().filter(|name| name.ends_with(ASPECT)).collect();
@@ -126,7 +127,7 @@ pub(super) fn read(sheets: &[Sheet], seed: Seed, notes: &mut Vec<String>) -> Res
             origins: origins.iter().filter(|(_, id)| !id.is_empty()).map(|&(kind, id)| (kind, id.into())).collect(),
         });
     }
-    Ok((graph, texts))
+    Ok((graph, texts, rows.iter().any(|(split, _)| split.is_some())))
 }
 
 /// "Positive" is "positive", and "4" is "4.0".

@@ -136,7 +136,7 @@ impl Simulation {
             [None].into_iter().chain(sets.iter().copied().map(Some)).map(|set| (&person, set)).collect();
         let mut versions = self.write(&orders)?;
         let changes = sets.iter().map(|&(concept, to)| Change { concept, from: own[concept], to });
-        Ok(Trial { source: case.into(), original: versions.remove(0), edits: changes.zip(versions).collect() })
+        Ok(Trial { source: case.into(), fold: 0, original: versions.remove(0), edits: changes.zip(versions).collect() })
     }
 
     /// Each case simulates its share of fresh people, so the finding rests on all of them and has an interval.

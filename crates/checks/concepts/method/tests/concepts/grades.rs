@@ -56,7 +56,7 @@ fn the_metrics_match_the_reference() {
             });
         }
         let names = ["original_id", "split", "text", "a", "b", "c"].map(String::from).into();
-        let pairs = Pairs::new(&[Sheet { names, rows, split: None }], [None; 3], Seed::new(0)).unwrap();
+        let pairs = Pairs::new(&[Sheet { names, rows, split: None }], [None; 3], None, Seed::new(0)).unwrap();
         let mut check = check(Truth::Pairs(pairs), &[]);
         let classes = ["p", "q", "r"].map(String::from);
         check.claims = vec![("vendor".into(), claim.checked(check.truth.graph(), &classes, Link::Softmax).unwrap())];
@@ -90,10 +90,10 @@ fn leace_matches_the_reference() {
 }
 
 #[test]
-fn propagate_beats_matching_on_every_world_at_the_published_sizes() {
+fn propagate_beats_both_means_on_every_world_and_is_not_set_against_a_stand_in() {
     for name in ["cv", "violence", "disease"] {
-        let findings =
-            findings(&check(simulated(world(name), [1500, 500, 350]), &[Method::Propagate, Method::FtMatch]));
+        let methods = [Method::Propagate, Method::FtMatch, Method::GroupMean];
+        let findings = findings(&check(simulated(world(name), [1500, 500, 350]), &methods));
         let own =
             findings.iter().filter(|one| one.series.subject == "propagate" && one.series.facet("versus").is_some());
         let wins = own.map(|one| match one.series.metric.as_str() {
@@ -101,6 +101,9 @@ fn propagate_beats_matching_on_every_world_at_the_published_sizes() {
             _ => one.summary.low.unwrap() > 0.0,
         });
         assert_eq!(wins.collect::<Vec<_>>(), [true; 4], "{name}");
+        assert!(findings.iter().all(|one| one.series.facet("versus") != Some("ft-match")));
+        let marked = findings.iter().filter(|one| one.series.metric == "stand_in").map(|one| &one.series.subject);
+        assert_eq!(Vec::from_iter(marked), ["propagate", "ft-match"]);
     }
 }
 

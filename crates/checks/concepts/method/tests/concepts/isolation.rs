@@ -70,6 +70,7 @@ fn with_every_method(truth: Truth) -> (Concepts, Spy) {
         sentence_encoder: Some(Arc::new(spy.clone())),
         pretrained_encoder: Some(Arc::new(spy.clone())),
         editor: Some(Llm { model: Arc::new(spy.clone()), identity: String::new() }),
+        ..check.auxiliary.clone()
     };
     (check, spy)
 }

@@ -1,4 +1,6 @@
 mod diagrams;
+mod estimates;
+mod folds;
 mod gaps;
 mod grades;
 mod isolation;

@@ -7,7 +7,7 @@ fn pairs(header: &str, rows: &[&str]) -> Result<Truth> {
     let cells = |line: &str| line.split(',').map(String::from).collect();
     let sheet =
         Sheet { names: cells(header), rows: rows.iter().map(|row| cells(row)).enumerate().collect(), split: None };
-    Pairs::new(&[sheet], [None; 3], Seed::new(0)).map(Truth::Pairs)
+    Pairs::new(&[sheet], [None; 3], None, Seed::new(0)).map(Truth::Pairs)
 }
 
 fn changes(truth: &Truth, case: &str) -> Vec<String> {

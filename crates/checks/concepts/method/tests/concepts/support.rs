@@ -4,9 +4,10 @@ use std::{fs, sync::Arc};
 
 use serde_json::Value;
 use whyso_concepts::{
-    AuxiliaryModels, Concepts, Explained, Method, Shared, Simulation, SmallNetwork, Source, Truth, World, WorldFile,
+    AuxiliaryModels, Concepts, Explained, MATCHES, Method, Pairs, Shared, Sheet, Simulation, SmallNetwork, Source,
+    Truth, World, WorldFile,
 };
-use whyso_core::{Experiment, Finding, NoCache, Observations, Observed, Seed, Silent, Summary};
+use whyso_core::{Experiment, Finding, NoCache, Observations, Observed, Result, Seed, Silent, Summary};
 
 pub fn reference(name: &str) -> Option<Value> {
     Some(serde_json::from_slice(&fs::read(whyso_testing::shared(&format!("reference/{name}"))?).unwrap()).unwrap())
@@ -25,6 +26,13 @@ pub fn simulated(world: World, [training, pool, texts]: [usize; 3]) -> Truth {
     Truth::Simulated(Box::new(Simulation { world, writer: None, training, pool, texts, changes: 3 }))
 }
 
+/// A table of pairs, with `|` between its cells.
+pub fn table(header: &str, rows: &[String], folds: Option<usize>) -> Result<Pairs> {
+    let cells = |line: &str| line.split('|').map(String::from).collect();
+    let rows = rows.iter().map(|row| cells(row)).enumerate().collect();
+    Pairs::new(&[Sheet { names: cells(header), rows, split: None }], [None; 3], folds, Seed::new(0))
+}
+
 pub fn check(truth: Truth, methods: &[Method]) -> Concepts {
     let classes = truth.graph().classes().to_vec();
     Concepts {
@@ -37,6 +45,7 @@ pub fn check(truth: Truth, methods: &[Method]) -> Concepts {
             sentence_encoder: None,
             pretrained_encoder: None,
             editor: None,
+            matches: MATCHES,
         },
         claims: Vec::new(),
     }
