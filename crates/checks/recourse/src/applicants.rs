@@ -5,7 +5,7 @@ use std::{collections::HashMap, path::Path, sync::Arc};
 use whyso_core::{Error, Progress, Result, Seed, Table, words::count};
 use whyso_models::{ClassifierKeys, OpenedClassifier, columns};
 use whyso_project::{InputFile, Plan, Users, warn_of_rejections};
-use whyso_recourse::{Change, Decision, Rules, Space};
+use whyso_recourse::{Change, Decision, Rules, Search, Space};
 use whyso_tables::{Compared, Report, read_comparisons};
 
 use crate::{cautions, known_values::kept_to, plan::RecoursePlan, presets};
@@ -103,7 +103,11 @@ impl Applicants {
             imported = cautions::sift_comparisons(rows, &table, &space, &mut warnings);
         }
         let groups = columns(&table, "groups", if plan.groups.is_empty() { &plan.protected } else { &plan.groups })?;
-        let notes = [report.notes, vec![model.description], passed.notes, vec![share]].concat();
+        let mut notes = [report.notes, vec![model.description], passed.notes, vec![share]].concat();
+        notes.extend(plan.searches.contains(&Search::Wachter).then(|| match decision.network() {
+            Some(_) => "The search `wachter` follows the model's gradients.".into(),
+            None => "The model gives no gradients, so the search `wachter` goes by differences.".into(),
+        }));
         // They may all have been refused, and may be all of one group.
         let unread = (report.rejected > 1 + ungranted.len() / 100).then(|| {
             format!(

@@ -9,7 +9,7 @@ use whyso_recourse::{ComparisonSource, PairJudge, Recourse, questions};
 use crate::{KIND, applicants::Applicants, plan::RecoursePlan};
 
 /// Raise this when a change would alter stored results, so that old and new cases are never mixed.
-const REVISION: u32 = 4;
+const REVISION: u32 = 5;
 
 /// About how long a judge's reasons are, in tokens.
 const REASONS: f64 = 150.0;

@@ -106,6 +106,7 @@ pub(super) fn open(
     let bare = if reading.scoring == Scoring::Probabilities { "" } else { ", without probabilities" };
     Ok(Some(OpenedClassifier {
         ensemble: None,
+        network: None,
         description: format!("The classifier is {title}. It answers \"{}\"{bare}. {how}", labels.join("\" or \"")),
         known: frame.known.clone(),
         warnings: frame.warnings.clone(),

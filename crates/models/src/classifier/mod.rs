@@ -129,7 +129,7 @@ impl ClassifierKeys {
     ) -> Result<(Decision, Vec<Ruling>, Passed)> {
         let decision =
             Decision::new(model.classifier.clone(), self.wanted_label(), self.threshold)?.gauged_on(&table.rows)?;
-        let decision = decision.seeing(model.ensemble.clone());
+        let decision = decision.with_network(model.network.clone()).seeing(model.ensemble.clone());
         let rulings = decision.rule(&table.rows)?;
         let passed = Guards { plan: self, table, ids, decision: &decision, rulings: &rulings }.pass(model)?;
         Ok((decision, rulings, passed))

@@ -16,7 +16,7 @@ use whyso_onnx::{Encoding, Matching, OnnxClassifier};
 use whyso_project::InputFile;
 use whyso_tables::read_text;
 use whyso_tabular::Logistic;
-use whyso_trees::Ensemble;
+use whyso_trees::{Ensemble, Network};
 
 use super::{ClassifierKeys, booster, columns, hosted};
 
@@ -24,6 +24,8 @@ pub struct OpenedClassifier {
     pub classifier: Arc<dyn Classifier>,
     /// Its trees or its linear terms, if Whyso can see into it.
     pub ensemble: Option<Arc<Ensemble>>,
+    /// Its layers, if it is a network that Whyso can see into.
+    pub network: Option<Arc<Network>>,
     /// What it is, in a sentence or two.
     pub description: String,
     /// The values that it knows of each column that it takes as a category.
@@ -87,7 +89,8 @@ impl OpenedClassifier {
         let labels: Vec<&str> = model.labels().iter().map(|label| label.trim()).collect();
         let scores = if model.scoring() == Scoring::Probabilities { "" } else { ", without probabilities" };
         let description = format!("The classifier answers \"{}\"{scores}. {}", labels.join("\" or \""), matching.how);
-        Ok((Self::matched(Arc::new(model), ensemble, description, matching, table), files))
+        let network = model.network.clone();
+        Ok((Self { network, ..Self::matched(Arc::new(model), ensemble, description, matching, table) }, files))
     }
 
     pub(super) fn matched(
@@ -108,7 +111,7 @@ impl OpenedClassifier {
         };
         let warnings = matching.unknown.into_iter().map(unknown).collect();
         let Matching { known, assumes_order, contradiction, .. } = matching;
-        Self { classifier, ensemble, description, known, warnings, assumes_order, contradiction }
+        Self { classifier, ensemble, network: None, description, known, warnings, assumes_order, contradiction }
     }
 
     fn stand_in(plan: &ClassifierKeys, table: &Table, outcome: Option<usize>, ignored: &[usize]) -> Result<Self> {
@@ -127,6 +130,7 @@ impl OpenedClassifier {
         Ok(Self {
             classifier,
             ensemble,
+            network: None,
             description,
             known,
             warnings: Vec::new(),

@@ -5,7 +5,7 @@ mod logistic;
 use std::{f64::consts::PI, sync::Arc};
 
 use whyso_core::{Answers, Classifier, Error, Profile, Result, Scoring, spellings_of};
-use whyso_trees::{Ensemble, in_order};
+use whyso_trees::{Ensemble, Network, in_order};
 
 pub use self::logistic::Logistic;
 
@@ -15,6 +15,7 @@ const BATCH: usize = 4096;
 pub struct Decision {
     model: Arc<dyn Classifier>,
     ensemble: Option<Arc<Ensemble>>,
+    network: Option<Arc<Network>>,
     /// For each column, where the ensemble's splits and encoders cut it.
     cuts: Arc<[Vec<f64>]>,
     wanted: usize,
@@ -52,7 +53,7 @@ impl Decision {
                 "The model gives no probabilities to hold against `threshold`.",
                 "Take `threshold` out, so that the model's own label decides, or export it with probabilities.",
             )),
-            _ => Ok(Self { model, ensemble: None, cuts: Arc::default(), wanted, threshold, lead: 0.0 }),
+            _ => Ok(Self { model, ensemble: None, network: None, cuts: Arc::default(), wanted, threshold, lead: 0.0 }),
         }
     }
 
@@ -74,7 +75,41 @@ impl Decision {
         model.splits().for_each(|split| own[split.input].extend(split.cuts()));
         let mut cuts = vec![Vec::new(); model.inputs.iter().map(|input| input.column + 1).max().unwrap_or(0)];
         model.inputs.iter().zip(own).for_each(|(input, own)| cuts[input.column].extend(input.cuts(own)));
-        Self { cuts: cuts.into_iter().map(in_order).collect(), ensemble, ..self }
+        let network = Network::linear(model).map(Arc::new);
+        Self { cuts: cuts.into_iter().map(in_order).collect(), ensemble, network, ..self }
+    }
+
+    /// With the model's own layers, whose classes are its labels.
+    pub fn with_network(self, network: Option<Arc<Network>>) -> Self {
+        Self { network, ..self }
+    }
+
+    /// The model in the form that has gradients, if it is linear or a network.
+    pub fn network(&self) -> Option<&Network> {
+        self.network.as_deref()
+    }
+
+    /// How far these scores are past the point at which the decision turns, and the slope of that in each. Unlike a
+    /// margin it does not level off, as it is in log-odds or in the raw scores' own unit.
+    pub(crate) fn log_odds(&self, scores: &[f64]) -> (f64, Vec<f64>) {
+        let others = (0..scores.len()).filter(|&at| at != self.wanted);
+        let rival = others.max_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or(self.wanted);
+        let (own, other, mut slopes) = (scores[self.wanted], scores[rival], vec![0.0; scores.len()]);
+        let above_zero = |chance: f64| chance.clamp(1e-300, 1.0);
+        let odds = |own: f64, other: f64| (above_zero(own) / above_zero(other)).ln();
+        let height;
+        (height, slopes[self.wanted], slopes[rival]) = match (self.threshold, self.model.scoring() == Scoring::Raw) {
+            (Some(threshold), true) if scores.len() == 2 && self.wanted == 0 => (threshold - other, 0.0, -1.0),
+            (Some(threshold), true) => (own - threshold, 1.0, 0.0),
+            (None, true) => (own - other - (self.lead * PI / 2.0).tan(), 1.0, -1.0),
+            (Some(threshold), false) => {
+                (odds(own, 1.0 - own) - odds(threshold, 1.0 - threshold), 1.0 / above_zero(own * (1.0 - own)), 0.0)
+            }
+            (None, false) => {
+                (odds(own, other) - 2.0 * self.lead.atanh(), 1.0 / above_zero(own), -1.0 / above_zero(other))
+            }
+        };
+        (height, slopes)
     }
 
     pub(crate) fn cuts(&self, column: usize) -> &[f64] {

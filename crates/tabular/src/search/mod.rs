@@ -1,5 +1,5 @@
 //! Searches for a change that wins the wanted decision. They move only to legal values, so there is nothing left to
-//! round. All but the exact one ask the model only for its probabilities.
+//! round. Each can do with the model's probabilities alone, and two go by its structure where that is known.
 
 mod advice;
 mod cheapest;

@@ -1,5 +1,7 @@
 //! The searches against brute force, on small random models.
 
+mod wachter;
+
 use std::sync::Arc;
 
 use rand::{Rng, seq::IndexedRandom};

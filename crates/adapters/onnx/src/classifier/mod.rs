@@ -10,6 +10,7 @@ mod ensemble;
 mod evidence;
 mod layout;
 mod native;
+mod network;
 mod outputs;
 mod slot;
 mod trace;
@@ -24,7 +25,7 @@ use std::{
 use ort::value::{DynValue, Tensor, TensorElementType as Element};
 use prost::Message;
 use whyso_core::{Answers, Classifier, Error, Field, Profile, Result, Scoring, Table, limits};
-use whyso_trees::Ensemble;
+use whyso_trees::{Ensemble, Network};
 
 pub use self::{binding::Matching, booster::match_booster};
 use self::{
@@ -68,6 +69,8 @@ pub struct OnnxClassifier {
     pub files: Vec<PathBuf>,
     pub matching: Matching,
     native: Option<Native>,
+    /// The model over the table's columns, if its graph is a smooth one that is no ensemble.
+    pub network: Option<Arc<Network>>,
 }
 
 /// Puts rows to the model.
@@ -122,12 +125,16 @@ impl OnnxClassifier {
             // Each sum below 1 is off by at most half of the last of 24 bits.
             _ => (trace.votes + 4) as f64 * 2f64.powi(-25),
         };
-        let mut model = Self { runner, outputs, rounding, files: file.files.clone(), matching, native: None };
+        let files = file.files.clone();
+        let mut model = Self { runner, outputs, rounding, files, matching, native: None, network: None };
         let ensemble = ensemble::read(&trace, &model.runner.inputs, &model.outputs.ports, model.outputs.labels.len());
         model.native = ensemble.and_then(|ensemble| {
             let rows = native::probes(&rows);
             Native::agreeing(ensemble, model.outputs.scoring, encoding.threshold, (&rows, &model.run(&rows).ok()?))
         });
+        if model.native.is_none() {
+            model.network = network::read(&model, &trace, &rows).map(Arc::new);
+        }
         Ok(model)
     }
 

@@ -16,7 +16,7 @@ pub(super) struct Native {
     threshold: Option<f64>,
 }
 
-fn is_near(first: f64, second: f64, tolerance: f64) -> bool {
+pub(super) fn is_near(first: f64, second: f64, tolerance: f64) -> bool {
     (first - second).abs() <= tolerance * first.abs().max(1.0)
 }
 

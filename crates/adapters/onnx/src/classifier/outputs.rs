@@ -5,6 +5,7 @@ use std::path::Path;
 use itertools::Itertools;
 use ort::value::{DynValue, TensorElementType as Element};
 use whyso_core::{Answers, Result, Scoring, plain_value, spellings_of};
+use whyso_trees::Unit;
 
 use super::{CHECK_TABLE, Encoding, classes, trace::Trace};
 use crate::{
@@ -235,6 +236,23 @@ impl Outputs {
         }
     }
 
+    /// The outputs of scores.
+    pub fn scored(&self) -> &[Port] {
+        &self.ports[..self.ports.len() - usize::from(self.said.is_some())]
+    }
+
+    /// Each label's score, given a network's units for the columns of those outputs.
+    pub fn of_labels(&self, units: &[usize]) -> Option<Vec<Unit>> {
+        let score = |&place: &usize| match *units {
+            [lone] => {
+                let [at_zero, at_one] = [0.0, 1.0].map(|score| self.score(&[score], place));
+                Some(Unit::Sum(vec![(lone, at_one - at_zero)], at_zero))
+            }
+            _ => Some(Unit::Sum(vec![(*units.get(place)?, 1.0)], 0.0)),
+        };
+        self.places.iter().map(score).collect()
+    }
+
     /// Pairs each label with a column of `scores`, whose classes are `classes`. `given` has each row's label.
     fn learn_labels(
         &mut self,
@@ -285,7 +303,7 @@ impl Outputs {
 
     /// `values` are those of `ports`. None if they are not of the kind that the table's were.
     pub fn answers(&self, values: &[Values], rows: usize) -> Option<Answers> {
-        let (scored, label) = values.split_at(values.len() - usize::from(self.said.is_some()));
+        let (scored, label) = values.split_at(self.scored().len());
         let decided: Option<Vec<usize>> = self.said.as_ref().zip(label.first()).map(|(said, label)| {
             let place = |is_it: &dyn Fn(&(String, f64)) -> bool| said.iter().position(is_it).unwrap_or(said.len());
             match label {

@@ -5,6 +5,7 @@ mod companions;
 mod export;
 mod exported;
 mod external;
+mod gradients;
 mod graphs;
 mod methods;
 mod properties;
