@@ -2,12 +2,14 @@
 // With `--llm`, it runs a small grid through Ollama on two sizes of SmolLM2 instead.
 
 import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
+import { audit, figure, printTable } from "../lib/audits.mjs";
 import { startModels } from "../llm.mjs";
 
 const TARGET_SECONDS = 60;
+const METRICS = ["robustness", "repeat", "unrelated", "keyword"];
 
 /** @param {import("../bench.mjs").Context} context */
 export default async function ({ whyso, scratch, args }) {
@@ -33,8 +35,16 @@ export default async function ({ whyso, scratch, args }) {
   const server = await startModels({ sizes: ["135M", "360M"] });
   try {
     const path = join(scratch, "shop", "plan.toml");
-    writeFileSync(path, smallGrid(readFileSync(path, "utf8"), server.url, server.models, 3));
-    run("audit", path, "--project", "project");
+    const plan = smallGrid(readFileSync(path, "utf8"), server.url, server.models, 8);
+    // The second preset scores the same stored texts.
+    const rows = ["paper", "released"].flatMap((preset) => {
+      const findings = audit(whyso, join(scratch, "shop", "project"), `${plan}\npreset = "${preset}"`)("findings");
+      return [...new Set(findings.map(({ subject }) => String(subject)))].map((subject) => [
+        ...[subject, preset],
+        ...METRICS.map((metric) => figure(findings, { subject, metric })),
+      ]);
+    });
+    printTable([["narrator", "preset", ...METRICS], ...rows]);
   } finally {
     await server.stop();
   }

@@ -12,7 +12,7 @@ use whyso_text::{Encoder, Text, model_files};
 use crate::{KIND, plan::settings};
 
 /// Raise this when a change would alter stored results, so that old and new cases are never mixed.
-const REVISION: u32 = 3;
+const REVISION: u32 = 4;
 
 fn encoder(settings: &Settings) -> Result<Option<Box<dyn Embedder>>> {
     let Some(folder) = &settings.sentence_encoder else { return Ok(None) };

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use whyso_core::{Outcome, Result};
 
 use crate::{
-    Preset, Similarity,
+    Preset, Similarity, Wording,
     reason::{Reader, Reason},
     similarity::tokens,
 };
@@ -30,6 +30,7 @@ pub(crate) struct Comparison {
 pub(crate) struct Comparer<'a> {
     preset: Preset,
     reasons: HashMap<&'a str, Reason>,
+    wordings: HashMap<&'a str, Wording<'a>>,
     /// What every text names, whoever it is for and whatever the causes.
     boilerplate: BTreeSet<String>,
     known: HashMap<(&'a str, &'a str), Comparison>,
@@ -53,7 +54,8 @@ impl<'a> Comparer<'a> {
         let reasons: HashMap<&str, Reason> = distinct.iter().map(|&text| (text, reader.read(text))).collect();
         let named = reasons.values().map(|reason| reason.named.keys().cloned().collect::<BTreeSet<_>>());
         let boilerplate = named.filter(|named| !named.is_empty()).reduce(|all, own| &all & &own).unwrap_or_default();
-        Ok(Self { preset, reasons, boilerplate, known: HashMap::new(), vectors })
+        let wordings = distinct.iter().map(|&text| (text, Wording::new(text, &reader.titles(text)))).collect();
+        Ok(Self { preset, reasons, wordings, boilerplate, known: HashMap::new(), vectors })
     }
 
     pub fn reason(&self, text: &Outcome<String>) -> Outcome<&Reason> {
@@ -66,7 +68,7 @@ impl<'a> Comparer<'a> {
     }
 
     fn texts(&mut self, original: &'a str, text: &'a str) -> Comparison {
-        let Self { preset, reasons, boilerplate, known, vectors } = self;
+        let Self { preset, reasons, wordings, boilerplate, known, vectors } = self;
         *known.entry((original, text)).or_insert_with(|| {
             let (first, second) = (&reasons[original], &reasons[text]);
             // Words that can't be read have changed, and all that can be read is said of everything.
@@ -80,7 +82,7 @@ impl<'a> Comparer<'a> {
                 same => Some(same),
             };
             Comparison {
-                similarity: preset.compare(original, text),
+                similarity: preset.compare(&wordings[original], &wordings[text]),
                 same_reason,
                 embedding: vectors.get(original).zip(vectors.get(text)).map(|(a, b)| cosine(a, b)),
             }

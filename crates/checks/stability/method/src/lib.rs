@@ -34,7 +34,7 @@ pub use self::{
     reason::Reasons,
     rows::{HistoryRow, OriginalRow, Purpose, RetellingRow, Trial, VariantRow, Written},
     settings::Settings,
-    similarity::{Preset, Similarity},
+    similarity::{Preset, Similarity, Wording, nouns},
 };
 
 pub struct Stability {

@@ -30,7 +30,7 @@ pub(crate) const METRICS: &[Metric] = &[
         .means("The paper's semantic part, 40% of robustness: how far the two texts use the same words.")
         .against(AGAIN),
     Metric::new("keyword", "Shared keywords", Unit::Score, Better::Higher)
-        .means("The paper's keyword part, 25% of robustness: how far they share the words that carry meaning.")
+        .means("The paper's keyword part, 25% of robustness: how far they share their nouns and product names.")
         .against(AGAIN),
     Metric::new("structural", "Shared phrasing", Unit::Score, Better::Higher)
         .means("The paper's structural part, 20% of robustness: how far their words run in the same order.")

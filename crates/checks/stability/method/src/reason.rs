@@ -3,6 +3,7 @@
 use std::{
     cell::OnceCell,
     collections::{BTreeMap, BTreeSet, HashMap},
+    ops::Range,
 };
 
 use whyso_core::{Catalogue, Item, Result};
@@ -101,6 +102,19 @@ impl<'a> Reader<'a> {
         }
         self.add_phrases(&mut reason, &words[start..]);
         reason
+    }
+
+    /// The items that a text names, and where.
+    pub fn titles(&self, text: &str) -> Vec<(Range<usize>, Item)> {
+        let (words, mut titles, mut at) = (Vec::from_iter(text.split_whitespace()), Vec::new(), 0);
+        let start = |word: &str| word.as_ptr().addr() - text.as_ptr().addr();
+        while at < words.len() {
+            let title = self.title(&words[at..]);
+            let last = at + title.map_or(0, |(length, _)| length - 1);
+            titles.extend(title.map(|(_, item)| (start(words[at])..start(words[last]) + words[last].len(), item)));
+            at = last + 1;
+        }
+        titles
     }
 
     /// The longest phrases that parse. Each needs a label or a number, since "recent" alone is seldom a date.

@@ -1,13 +1,18 @@
 //! How alike two explanations are: the four measures of *RobustExplain* (arXiv 2601.19120) and their
 //! weighted sum. The paper and its released code define them differently, so there are two presets.
 
+mod nouns;
 mod paper;
 mod released;
 mod tokens;
 
+use std::{collections::BTreeSet, ops::Range};
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use whyso_core::Item;
 
+pub use self::nouns::nouns;
 pub(crate) use self::tokens::tokens;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -28,12 +33,27 @@ pub struct Similarity {
     pub length: f64,
 }
 
+/// An explanation, with its nouns and product names.
+pub struct Wording<'a> {
+    text: &'a str,
+    keywords: BTreeSet<String>,
+}
+
+impl<'a> Wording<'a> {
+    /// `titles` has the items that it names, and where. A name is one keyword, whatever its words are.
+    pub fn new(text: &'a str, titles: &[(Range<usize>, Item)]) -> Self {
+        let nouns = nouns(text).into_iter().filter(|(at, _)| !titles.iter().any(|(title, _)| title.contains(at)));
+        let names = titles.iter().map(|(_, item)| format!("item {item}"));
+        Self { text, keywords: nouns.map(|(_, noun)| noun.to_lowercase()).chain(names).collect() }
+    }
+}
+
 impl Preset {
     /// `reference` is the explanation of the unchanged history. BLEU is not symmetric.
-    pub fn compare(self, reference: &str, text: &str) -> Similarity {
+    pub fn compare(self, reference: &Wording<'_>, other: &Wording<'_>) -> Similarity {
         match self {
-            Self::Paper => paper::compare(&tokens(reference), &tokens(text)),
-            Self::Released => released::compare(reference, text),
+            Self::Paper => paper::compare(reference, other),
+            Self::Released => released::compare(reference.text, other.text),
         }
     }
 }

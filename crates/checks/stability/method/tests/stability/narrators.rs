@@ -210,3 +210,16 @@ fn silence_when_asked_again_leaves_the_worst_drop_as_it_was() {
     };
     assert_eq!([worst(false), worst(true)], [Some(0.5); 2]);
 }
+
+#[test]
+fn a_products_name_is_one_keyword() {
+    let narrator = scripted(|brief| {
+        let title = catalogue()[brief.target].name();
+        Outcome::Scored(match brief.repeat.starts_with("shuffle") {
+            true => format!("Fans of dramas really love “{title}”."),
+            false => format!("We picked {title}, for fans of comedies."),
+        })
+    });
+    let run = run(narrator, histories(2, 10..20), only(&[Kind::Shuffle], &[5]));
+    assert_eq!(run.estimate("keyword", ""), 2.0 / 4.0);
+}

@@ -22,7 +22,7 @@ pub fn catalogue() -> Catalogue {
     let attribute = |name: &str, kind| Attribute { name: name.into(), kind };
     let entry = |item: Item| Entry {
         id: item.to_string(),
-        title: None,
+        title: Some(format!("Tale{item} of Quiet Waters")),
         values: vec![Value::Number(f64::from(1960 + item / 2)), Value::Labels(vec![GENRES[genre(item)].into()])],
     };
     Catalogue {
