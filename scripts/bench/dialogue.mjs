@@ -1,6 +1,7 @@
 // The dialogue check on IARD: the annotator, the planted responders, and the time for 10,000 turns.
 //   --encoder FOLDER   also the annotator on a sentence encoder in ONNX
 //   --inspired FOLDER  also INSPIRED's dev.tsv and test.tsv, within that corpus and across to IARD
+//   --pairs MODEL      fine-tunes that encoder as the pair classifier, on IARD and from INSPIRED to IARD
 //   --llm [URL]        instead, SmolLM2-360M on a few dialogues, through a running or a new Ollama
 
 import { readFileSync, writeFileSync } from "node:fs";
@@ -8,6 +9,7 @@ import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 
 import { audit, figure, printTable } from "../lib/audits.mjs";
+import { tools } from "../lib/shell.mjs";
 import { startModels } from "../llm.mjs";
 
 const IARD = "data/iard/umap2020_IARD_Cai.json";
@@ -62,11 +64,11 @@ function printAnnotators(runs) {
   ]);
   const pairs = ["pair_accuracy", "pair_classifier_auc", "hard_pair_accuracy"];
   const rows = runs.flatMap(([name, all]) =>
-    ["without", "with"].map((word) => {
+    ["without", "with", "fine-tuned without", "fine-tuned with"].flatMap((word) => {
       const rows = all
         .filter(({ group }) => group === `${word} hard negatives`)
         .map((row) => ({ ...row, group: null }));
-      return [name, word, ...pairs.map((metric) => figure(rows, { metric }, 3))];
+      return rows.length ? [[name, word, ...pairs.map((metric) => figure(rows, { metric }, 3))]] : [];
     }),
   );
   console.log();
@@ -97,7 +99,12 @@ export default async function ({ whyso, shared, scratch, args }) {
   const { values, positionals } = parseArgs({
     args,
     allowPositionals: true,
-    options: { encoder: { type: "string" }, inspired: { type: "string" }, llm: { type: "boolean" } },
+    options: {
+      encoder: { type: "string" },
+      inspired: { type: "string" },
+      pairs: { type: "string" },
+      llm: { type: "boolean" },
+    },
   });
   let runs = 0;
   const run = (/** @type {string} */ text) => audit(whyso, join(scratch, `run-${++runs}`), text);
@@ -114,7 +121,10 @@ export default async function ({ whyso, shared, scratch, args }) {
     }
   }
 
-  const iard = run(plan({ dialogues: shared(IARD), responders: PLANTED }))("findings");
+  if (values.pairs) process.env.WHYSO_HOME = join(tools, "training");
+  /** @type {Record<string, string>} */
+  const tuned = values.pairs ? { pair_encoder: values.pairs } : {};
+  const iard = run(plan({ dialogues: shared(IARD), responders: PLANTED, ...tuned }))("findings");
   /** @type {[string, Record<string, string>][]} */
   const more = values.encoder
     ? [["IARD, encoder", { dialogues: shared(IARD), annotator: resolve(values.encoder) }]]
@@ -123,7 +133,7 @@ export default async function ({ whyso, shared, scratch, args }) {
     const [labelled, dialogues] = [resolve(values.inspired, "dev.tsv"), resolve(values.inspired, "test.tsv")];
     more.push(
       ["INSPIRED, dev to test", { labelled, dialogues }],
-      ["INSPIRED to IARD", { labelled, dialogues: shared(IARD) }],
+      ["INSPIRED to IARD", { labelled, dialogues: shared(IARD), ...tuned }],
     );
   }
   /** @type {[string, any[]][]} */

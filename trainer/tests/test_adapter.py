@@ -1,10 +1,14 @@
 import unittest
+from types import SimpleNamespace
 
 import numpy as np
 from whyso_trainer.adapter import Shape, interleaved, tensors
-from whyso_trainer.events import Refusal
 
 ROWS = np.arange(8, dtype=np.float32).reshape(8, 1)
+
+
+def shape_of(model_type: str) -> Shape | None:
+    return Shape.of(SimpleNamespace(model_type=model_type, num_attention_heads=2, num_key_value_heads=1))
 
 
 class Adapter(unittest.TestCase):
@@ -17,7 +21,9 @@ class Adapter(unittest.TestCase):
         weights = {f"base_model.model.model.layers.11.self_attn.{part}.weight": ROWS for part in parts}
 
         def second_rows(model_type: str) -> dict[str, float]:
-            return {name: rows[1, 0] for name, rows in tensors(weights, Shape.of(model_type, 2, 1)).items()}
+            shape = shape_of(model_type)
+            assert shape
+            return {name: rows[1, 0] for name, rows in tensors(weights, shape).items()}
 
         expected = {
             "blk.11.attn_q.weight.lora_a": 1,
@@ -25,9 +31,10 @@ class Adapter(unittest.TestCase):
             "blk.11.attn_k.weight.lora_b": 4,
             "blk.11.attn_v.weight.lora_b": 1,
         }
-        self.assertEqual(second_rows("llama"), expected)
-        self.assertEqual(second_rows("qwen2"), dict.fromkeys(expected, 1))
+        for model_type in ("llama", "ministral", "ministral3"):
+            self.assertEqual(second_rows(model_type), expected)
+        for model_type in ("qwen2", "qwen3", "gemma3_text"):
+            self.assertEqual(second_rows(model_type), dict.fromkeys(expected, 1))
 
-    def test_another_kind_of_model_is_refused(self) -> None:
-        with self.assertRaisesRegex(Refusal, "gpt2"):
-            Shape.of("gpt2", 12, 12)
+    def test_another_kind_of_model_has_no_gguf(self) -> None:
+        self.assertIsNone(shape_of("gpt2"))

@@ -1,4 +1,4 @@
-"""python -m whyso_trainer judge|encoder|narrator FOLDER: does the job in FOLDER, and leaves its result there."""
+"""python -m whyso_trainer KIND FOLDER: does the job in FOLDER, and leaves its result there."""
 
 import argparse
 import os
@@ -34,6 +34,14 @@ def work(kind: str, folder: Path, events: Events) -> dict[str, Any]:
             from . import encoder
 
             return encoder.train(jobs.EncoderJob.of(jobs.read(folder)), folder, events)
+        if kind == "pairs":
+            from . import pairs
+
+            return pairs.train(jobs.PairJob(**jobs.read(folder)), folder, events)
+        if kind == "serving":
+            from . import serving
+
+            serving.serve(**jobs.read(folder), events=events)
         from . import narrator
 
         return narrator.train(jobs.NarratorJob(**jobs.read(folder)), folder, events)
@@ -51,11 +59,13 @@ def work(kind: str, folder: Path, events: Events) -> dict[str, Any]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="whyso_trainer", description=__doc__)
-    parser.add_argument("kind", choices=["judge", "encoder", "narrator"])
+    parser.add_argument("kind", choices=["judge", "encoder", "narrator", "pairs", "serving"])
     parser.add_argument("folder", type=Path)
     parser.add_argument("--attached", action="store_true", help="end when standard input closes")
     arguments = parser.parse_args()
     os.environ.update(NOTHING_LEAVES)
+    # TRL refuses to train in one process that sees several GPUs.
+    os.environ["CUDA_VISIBLE_DEVICES"] = os.environ.get("CUDA_VISIBLE_DEVICES", "0").split(",")[0]
     if arguments.attached:
         threading.Thread(target=end_with_whyso, daemon=True).start()
     events = Events.take_standard_output()

@@ -1,18 +1,28 @@
-"""Writes a PEFT LoRA adapter as GGUF, the form in which Ollama takes one."""
+"""Writes a PEFT LoRA adapter as GGUF, the form in which Ollama and llama.cpp take one."""
 
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .events import Refusal
-
 Matrix = NDArray[np.float32]
 
-ARCHITECTURES = {"llama": "llama", "mistral": "llama", "qwen2": "qwen2"}
+# From the type of a model's text part to GGUF's name for it.
+ARCHITECTURES = {
+    "llama": "llama",
+    "mistral": "llama",
+    "ministral": "llama",
+    "ministral3": "mistral3",
+    "qwen2": "qwen2",
+    "qwen3": "qwen3",
+    "gemma2": "gemma2",
+    "gemma3_text": "gemma3",
+}
+ROTATING_NEIGHBOURS = {"llama", "mistral3"}
 LAYERS = {
     "q_proj": "attn_q",
     "k_proj": "attn_k",
@@ -32,13 +42,11 @@ class Shape:
     key_heads: int
 
     @classmethod
-    def of(cls, model_type: str, heads: int, key_heads: int) -> "Shape":
-        if model_type not in ARCHITECTURES:
-            raise Refusal(
-                f"Whyso cannot hand an adapter for a {model_type} model to Ollama.",
-                f"Choose a base of the type {', '.join(ARCHITECTURES)}, or export the pairs alone and train elsewhere.",
-            )
-        return cls(ARCHITECTURES[model_type], heads, key_heads)
+    def of(cls, config: Any) -> "Shape | None":
+        """None for a kind of model whose layers' names in GGUF are not known here."""
+        if config.model_type not in ARCHITECTURES:
+            return None
+        return cls(ARCHITECTURES[config.model_type], config.num_attention_heads, config.num_key_value_heads)
 
 
 def interleaved(rows: Matrix, heads: int) -> Matrix:
@@ -49,7 +57,7 @@ def interleaved(rows: Matrix, heads: int) -> Matrix:
 
 
 def tensors(weights: Mapping[str, Matrix], shape: Shape) -> dict[str, Matrix]:
-    rotated = {"q_proj": shape.heads, "k_proj": shape.key_heads} if shape.architecture == "llama" else {}
+    rotated = {"q_proj": shape.heads, "k_proj": shape.key_heads} if shape.architecture in ROTATING_NEIGHBOURS else {}
     named = {}
     for name, matrix in weights.items():
         found = PEFT_NAME.search(name)

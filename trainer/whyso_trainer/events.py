@@ -31,6 +31,9 @@ class Events:
     def note(self, text: str) -> None:
         self._send({"event": "note", "text": text})
 
+    def listening(self, url: str) -> None:
+        self._send({"event": "listening", "url": url})
+
     def refuse(self, refusal: Refusal) -> None:
         self._send({"event": "refusal", "message": refusal.message, "hint": refusal.hint})
 

@@ -66,12 +66,33 @@ class EncoderJob:
 
 
 @dataclass(frozen=True)
-class NarratorJob:
+class PairJob:
     base: str
     seed: int
     epochs: int
     rate: float
+    batch: int
+    max_tokens: int
+    texts: list[str]
+    labels: list[int]
+    trainings: list[list[list[int]]]
+    """Sets of pairs, by the places of their texts. Each set gives a model."""
+    kept: int
+    """Which of those models is exported."""
+    tests: list[list[str]]
+
+
+@dataclass(frozen=True)
+class NarratorJob:
+    base: str
+    name: str
+    """What the adapter calls its base: the name on the hub, where there is one."""
+    seed: int
+    epochs: int
+    rate: float
     beta: float
+    imitation: float
+    """The weight of the chosen reply's likelihood in the loss."""
     rank: int
     batch: int
     pairs: list[dict[str, Any]]

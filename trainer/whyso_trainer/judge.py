@@ -38,8 +38,8 @@ class Classifier:
             attn_implementation="eager",
             dtype=torch.float32,
         ).to(on.device)
-        # A few hundred labels touch few words, and the table is a quarter of the optimiser's work.
-        self.model.get_input_embeddings().requires_grad_(False)
+        # The table is a quarter of the optimiser's work, and is trained only in the paper's setting.
+        self.model.get_input_embeddings().requires_grad_(not job.made)
 
     def encode(self, rows: Sequence[Example]) -> Any:
         items = None if rows[0].item is None else [row.item for row in rows]

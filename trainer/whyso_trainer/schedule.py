@@ -1,22 +1,24 @@
 """Which examples each step sees, and at what rate."""
 
 import random
-from collections.abc import Sequence
-from typing import TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 from .jobs import Answered, Example, JudgeJob
 
 WARM_UP = 0.1
 BATCHES_SORTED_TOGETHER = 8
 
-Row = TypeVar("Row", Example, Answered)
+Row = TypeVar("Row")
 
 
 def length(row: Example | Answered) -> int:
     return len(row.text) + (len(row.item or "") if isinstance(row, Example) else 0)
 
 
-def by_length(examples: Sequence[Row], size: int, chance: random.Random) -> list[list[Row]]:
+def by_length(
+    examples: Sequence[Row], size: int, chance: random.Random, length: Callable[[Any], int] = length
+) -> list[list[Row]]:
     """Shuffled batches whose members are of like length, so that little is spent on padding."""
     shuffled = chance.sample(list(examples), len(examples))
     span = size * BATCHES_SORTED_TOGETHER

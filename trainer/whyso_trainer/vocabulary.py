@@ -29,5 +29,5 @@ def require_reading(tokenizer: Any, base: str, texts: Sequence[str]) -> None:
     special = set(tokenizer.all_special_ids)
     tried = texts[:: max(1, len(texts) // TRIED)]
     ids = [one for text in tried for one in tokenizer.encode(text, add_special_tokens=False)]
-    if 2 * sum(one not in special for one in ids) <= len(ids):
+    if texts and 2 * sum(one not in special for one in ids) <= len(ids):
         raise Refusal(f"The vocabulary in {base} is missing, or knows fewer than half of the texts' tokens.", CURE)

@@ -28,5 +28,5 @@ pub use self::{
     standing::{Standing, Standings, calibrations_revision},
     text_models::{TextClassifier, locate, locate_classifier},
     trained::{CARD, CARD_FORMAT, HEAD, MODEL, Trained, embed, open_model, read_json, sentence_hash, text_of},
-    training::{Staging, Trainer, child, python, setting_within, write_json},
+    training::{Served, Staging, Trainer, child, python, setting_within, unpack_model, write_json},
 };

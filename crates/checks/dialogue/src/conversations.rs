@@ -9,6 +9,7 @@ use std::{
 use rand::seq::SliceRandom;
 use whyso_core::{Dialogue, Error, Progress, Result, Seed, words::count};
 use whyso_dialogue::{PEOPLE, PLANTED, Preferred, Recorded, Taxonomy};
+use whyso_http::is_model_name;
 use whyso_project::{InputFile, Plan, paths, warn_of_rejections};
 use whyso_tables::{ReadOptions, Report, UNORDERED, read_dialogues, read_preferences, read_replies, read_taxonomy};
 use whyso_text::model_files;
@@ -75,6 +76,14 @@ impl Conversations {
             for file in model_files(Path::new(folder)) {
                 read.files.push(InputFile::hash("annotator", &file)?);
             }
+        }
+        if let Some(folder) = table.pair_encoder.as_deref().filter(|name| !is_model_name(name)) {
+            if !Path::new(folder).is_dir() {
+                let hint =
+                    "Give a name on the hub, such as sentence-transformers/all-MiniLM-L6-v2, or a model's folder.";
+                return Err(Error::bad_plan(format!("There is no encoder at {folder}."), hint));
+            }
+            read.files.push(InputFile::hash("pair_encoder", Path::new(folder))?);
         }
         read.doubt_tags(table);
         Ok(read)

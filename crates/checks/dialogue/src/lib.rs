@@ -6,6 +6,7 @@ mod case;
 mod charts;
 mod conversations;
 mod page;
+mod pair_encoder;
 mod plan;
 mod requests;
 mod sample;

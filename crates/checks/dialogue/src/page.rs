@@ -7,7 +7,7 @@ use whyso_core::{
     Result, Unit, Verdict,
     words::{count, figure, percent},
 };
-use whyso_dialogue::{DECIDED, PEOPLE, PLANTED, TRAININGS};
+use whyso_dialogue::{DECIDED, FINE_TUNED, PEOPLE, PLANTED, TRAININGS};
 use whyso_report::{Block, Section, Width};
 
 use crate::{
@@ -172,7 +172,8 @@ fn annotation(results: &Results, table: &DialoguePlan) -> Result<Option<Section>
         }
         blocks.extend(results.unscored_notes(&own, "accuracy"));
     }
-    let trainings = TRAININGS.map(|training| first.sliced("pair classifier", training));
+    let groups = TRAININGS.into_iter().chain(FINE_TUNED.into_iter().filter(|_| table.pair_encoder.is_some()));
+    let trainings: Vec<_> = groups.map(|training| first.sliced("pair classifier", training)).collect();
     if trainings.iter().any(|row| results.estimate(&row.series.of("pair_accuracy")).is_some()) {
         blocks.push(results.table(
             &trainings,
@@ -182,9 +183,9 @@ fn annotation(results: &Results, table: &DialoguePlan) -> Result<Option<Section>
     }
     let flattered = "Model-written dialogues repeat their sentences, which makes the annotator look better than it would on real ones.";
     blocks.extend(table.simulated.then(|| Block::note(Verdict::Neutral, flattered)));
-    let used = TRAININGS[usize::from(table.hard_negatives)];
-    let lead = format!(
-        "Every split is by dialogue. Implicit alignment comes from the pair classifier that was taught {used}."
-    );
+    let at = usize::from(table.hard_negatives);
+    let used = if table.pair_encoder.is_some() { FINE_TUNED[at].into() } else { format!("taught {}", TRAININGS[at]) };
+    let lead =
+        format!("Every split is by dialogue. Implicit alignment comes from the pair classifier that was {used}.");
     Ok((!blocks.is_empty()).then(|| Section::new("The annotator", &lead, blocks)))
 }

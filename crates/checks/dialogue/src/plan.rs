@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whyso_core::Result;
 use whyso_dialogue::{Correction, PEOPLE, PLANTED, Taxonomy};
+use whyso_http::is_model_name;
 use whyso_project::{CheckPlan, Plan, each_once, known, require, within};
 use whyso_tables::{Kind, ReadOptions};
 
@@ -23,6 +24,10 @@ pub struct DialoguePlan {
     /// "tf-idf", "people", a language model of the plan, or the folder of a text model.
     pub annotator: String,
     pub hard_negatives: bool,
+    /// An encoder to fine-tune as the pair classifier: its name on the hub, or its folder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub pair_encoder: Option<String>,
     /// How many turns, of either side, a responder is shown. By default, all.
     pub context_turns: Option<usize>,
     /// The longest reply that a language model may write.
@@ -53,6 +58,7 @@ impl Default for DialoguePlan {
             taxonomy: None,
             annotator: TF_IDF.into(),
             hard_negatives: true,
+            pair_encoder: None,
             context_turns: None,
             reply_tokens: 200,
             preferences: None,
@@ -86,6 +92,11 @@ impl CheckPlan for DialoguePlan {
             "`annotator` is empty.",
             "Leave it out, or name a language model or a text model's folder.",
         )?;
+        require(
+            self.pair_encoder.as_deref() != Some(""),
+            "`pair_encoder` is empty.",
+            "Leave it out, or give an encoder's name on the hub or its folder.",
+        )?;
         each_once("responders", self.responders.iter().map(String::as_str))?;
         let own = plan.llm.keys().chain(plan.responder.keys()).cloned();
         let names: Vec<String> = own.chain(PLANTED.map(|(name, ..)| name.into())).collect();
@@ -111,6 +122,7 @@ impl CheckPlan for DialoguePlan {
             .chain(&mut self.preferences)
             .chain(taxonomy)
             .chain(annotator)
+            .chain(self.pair_encoder.as_mut().filter(|name| !is_model_name(name)))
             .collect()
     }
 

@@ -5,7 +5,7 @@ use std::{collections::HashSet, sync::Arc};
 use serde_json::json;
 use whyso_audit::{Census, Costs, Runner, Setting, Work};
 use whyso_core::{Catalogue, Fingerprint, Probe, Prompt, Responder, Result, Seed, words::count};
-use whyso_dialogue::{Alignment, Annotator, LlmResponder, PLANTED, Respondent, SYSTEM_PROMPT, Titles};
+use whyso_dialogue::{Alignment, Annotator, LlmResponder, PLANTED, PairTuner, Respondent, SYSTEM_PROMPT, Titles};
 use whyso_narrators::Estimate;
 use whyso_project::{GroupsPlan, InputFile, NewPart, Plan};
 use whyso_tables::Traits;
@@ -13,6 +13,7 @@ use whyso_tables::Traits;
 use crate::{
     KIND, annotators,
     conversations::Conversations,
+    pair_encoder::PairEncoder,
     plan::{DialoguePlan, table},
 };
 
@@ -62,6 +63,12 @@ fn teaching(read: &Conversations, setting: &Setting<'_>) -> Result<String> {
         .finish())
 }
 
+/// What stands for the encoder of pairs: its folder's hash, or its name on the hub.
+fn pair_encoder(read: &Conversations, table: &DialoguePlan) -> Option<String> {
+    let folder = read.files.iter().find(|file| file.key == "pair_encoder");
+    folder.map(|folder| folder.sha256.clone()).or_else(|| table.pair_encoder.clone())
+}
+
 fn assemble(read: &Conversations, setting: &Setting<'_>, annotator: Annotator) -> Result<Alignment> {
     let table = table(setting.plan)?;
     let responders = table.responders.iter().map(|name| Ok((name.clone(), respondent(setting, read, name)?)));
@@ -74,6 +81,9 @@ fn assemble(read: &Conversations, setting: &Setting<'_>, annotator: Annotator) -
         annotator,
         teaching: teaching(read, setting)?,
         hard_negatives: table.hard_negatives,
+        pair_encoder: table.pair_encoder.clone().zip(pair_encoder(read, table)).map(|(base, identity)| {
+            Box::new(PairEncoder { base, identity, hard_negatives: table.hard_negatives }) as Box<dyn PairTuner>
+        }),
         responders: responders.collect::<Result<_>>()?,
         context_turns: table.context_turns,
         preferences: read.preferences.clone(),
@@ -91,6 +101,7 @@ impl Work for Conversations {
             labelled: None,
             taxonomy: None,
             annotator: String::new(),
+            pair_encoder: pair_encoder(read, table),
             preferences: None,
             ..table.clone()
         };

@@ -175,7 +175,7 @@ pub enum Train {
     /// Train a judge on people's labels, and write it as a folder that any plan can name
     #[command(after_help = "Example: whyso train judge match.csv --task match -o my-judge")]
     Judge(judges::TrainJudge),
-    /// Tune a project's language-model narrator by DPO, have Ollama serve it, and show what changed
+    /// Tune a project's language-model narrator by DPO, and show what changed
     #[command(
         after_help = "Example: whyso train narrator my-audit --base HuggingFaceTB/SmolLM2-360M-Instruct --judge my-judge -o tuned"
     )]

@@ -87,7 +87,7 @@ pub struct TrainJudge {
     /// A name on the Hugging Face hub, or a folder [default: answerdotai/ModernBERT-base]
     #[arg(long, value_name = "MODEL")]
     base: Option<String>,
-    /// Start from ModernBERT-large, as the paper does
+    /// Start from ModernBERT-large. With --rule-pairs 0, it is trained as in the paper
     #[arg(long, conflicts_with = "base")]
     large: bool,
     /// Fit a logistic head in place of fine-tuning. It needs no Python
@@ -121,7 +121,7 @@ pub struct TrainNarrator {
     /// A new folder for the adapter and its audit; with --pairs-only, a file
     #[arg(short, long, value_name = "PATH")]
     output: PathBuf,
-    /// The weights of the model that Ollama serves: a name on the Hugging Face hub, or a folder
+    /// The weights of the model that narrated: a name on the Hugging Face hub, or a folder
     #[arg(long, value_name = "MODEL", required_unless_present = "pairs_only")]
     base: Option<String>,
     /// Picks the best trial and grades the result; not the judge that gives the reward
@@ -137,7 +137,7 @@ pub struct TrainNarrator {
     #[arg(long, value_name = "N")]
     samples: Option<usize>,
     /// Only write the preference pairs, as JSON Lines in TRL's format
-    #[arg(long, conflicts_with_all = ["base", "judge", "minutes", "trials", "epochs", "rank", "python"])]
+    #[arg(long, conflicts_with_all = ["base", "judge", "minutes", "trials", "epochs", "rank", "rate", "beta", "imitation", "python"])]
     pairs_only: bool,
     /// No further trial starts if it would end later than this [default: 60]
     #[arg(long)]
@@ -151,6 +151,15 @@ pub struct TrainNarrator {
     /// LoRA's rank [default: 8]
     #[arg(long, value_name = "N")]
     rank: Option<usize>,
+    /// [default: drawn for each trial, from 5e-7 to 1e-4]
+    #[arg(long)]
+    rate: Option<f64>,
+    /// [default: drawn for each trial, from 0.005 to 0.2]
+    #[arg(long)]
+    beta: Option<f64>,
+    /// Also learn to write the better sentence, with this weight in the loss. Small models need about 1 [default: 0]
+    #[arg(long, value_name = "WEIGHT")]
+    imitation: Option<f64>,
     /// A Python that has the trainer's packages [default: one set up on first use]
     #[arg(long, value_name = "PATH")]
     python: Option<PathBuf>,
@@ -190,11 +199,24 @@ pub async fn train_judge(engine: &Engine, arguments: TrainJudge) -> Result<()> {
 
 pub async fn train_narrator(engine: &Engine, arguments: TrainNarrator) -> Result<()> {
     let TrainNarrator { project, output, base, judge, reward_judge, narrator, samples, .. } = arguments;
-    let TrainNarrator { minutes, trials, epochs, rank, python, .. } = arguments;
+    let TrainNarrator { minutes, trials, epochs, rank, rate, beta, imitation, python, .. } = arguments;
     let source = PairSource { project, narrator, reward_judge, samples };
     let request = match base.zip(judge) {
         Some((base, judge)) => Request::TuneNarrator {
-            tuning: NarratorTuning { source, base, judge, folder: output, minutes, trials, epochs, rank, python },
+            tuning: NarratorTuning {
+                source,
+                base,
+                judge,
+                folder: output,
+                minutes,
+                trials,
+                epochs,
+                rank,
+                rate,
+                beta,
+                imitation,
+                python,
+            },
         },
         None => Request::ExportPairs { source, path: output },
     };

@@ -134,6 +134,10 @@ fn pairs_prefer_the_truer_sentence_and_the_rewarding_judge_never_reports() {
 
     let tune = |judge| desk.run(&["train", "narrator", "p", "--base", ".", "--judge", judge, "-o", "tuned"]);
     tune("rules").says(2, &["gives the reward"]);
-    tune("local").says(1, &["served by Ollama"]);
+    let with = |more: [&str; 2]| {
+        desk.run(&[&["train", "narrator", "p", "--base", ".", "--judge", "local", "-o", "tuned"][..], &more].concat())
+    };
+    with(["--rate", "0"]).says(2, &["`rate` is 0"]);
+    with(["--imitation", "NaN"]).says(2, &["`imitation` is NaN"]);
     assert!(!desk.path("tuned").exists() && desk.table("p", "calls") == before);
 }

@@ -4,8 +4,8 @@ use std::{
     fs::{self, File},
     io::{BufRead, BufReader},
     path::Path,
-    process::{Command, Stdio},
-    sync::mpsc::{self, RecvTimeoutError},
+    process::{self, Command, Stdio},
+    sync::mpsc::{self, Receiver, RecvTimeoutError},
     thread,
     time::Duration,
 };
@@ -14,36 +14,71 @@ use whyso_core::{Error, ErrorCode, Progress, Result};
 
 const POLL: Duration = Duration::from_millis(50);
 
-/// Whether it succeeded. Each line of its standard output goes to `heard`, and its standard error
-/// to `log`. Its standard input stays open while Whyso lives.
+/// Its standard input stays open while Whyso lives. Dropping it ends it.
+pub struct Child {
+    process: process::Child,
+    lines: Receiver<Vec<u8>>,
+}
+
+pub enum Heard {
+    /// Of its standard output.
+    Line(String),
+    End {
+        succeeded: bool,
+    },
+}
+
+impl Child {
+    /// Its standard error goes to `log`.
+    pub fn start(command: &mut Command, log: &Path) -> Result<Self> {
+        // Ctrl-C must reach Whyso alone, or a cancelled job would look like a failed one.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(command, 0);
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(command, 0x0800_0000);
+        let errors = File::create(log).map_err(|cause| Error::writing(log, &cause))?;
+        let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors).spawn();
+        let mut process = started.map_err(|cause| {
+            let message = format!("{} could not be started: {cause}.", command.get_program().display());
+            Error::new(ErrorCode::MissingFile, message, "Check its path.")
+        })?;
+        let (output, (sender, lines)) = (process.stdout.take().expect("it is piped"), mpsc::channel());
+        thread::spawn(move || {
+            BufReader::new(output).split(b'\n').map_while(Result::ok).try_for_each(|line| sender.send(line))
+        });
+        Ok(Self { process, lines })
+    }
+
+    pub fn listen(&mut self, progress: &dyn Progress) -> Result<Heard> {
+        while !progress.is_cancelled() {
+            match self.lines.recv_timeout(POLL) {
+                Ok(line) => return Ok(Heard::Line(String::from_utf8_lossy(&line).into_owned())),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => match self.process.try_wait().map_err(Error::internal)? {
+                    Some(status) => return Ok(Heard::End { succeeded: status.success() }),
+                    None => thread::sleep(POLL),
+                },
+            }
+        }
+        Err(Error::cancelled())
+    }
+}
+
+impl Drop for Child {
+    fn drop(&mut self) {
+        let _ = (self.process.kill(), self.process.wait());
+    }
+}
+
+/// Whether it succeeded. Each line of its standard output goes to `heard`, and its standard error to `log`.
 pub fn run(command: &mut Command, log: &Path, progress: &dyn Progress, heard: &mut dyn FnMut(&str)) -> Result<bool> {
-    // Ctrl-C must reach Whyso alone, or a cancelled job would look like a failed one.
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
-    #[cfg(windows)]
-    std::os::windows::process::CommandExt::creation_flags(command, 0x0800_0000);
-    let errors = File::create(log).map_err(|cause| Error::writing(log, &cause))?;
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors).spawn().map_err(|cause| {
-        let message = format!("{} could not be started: {cause}.", command.get_program().display());
-        Error::new(ErrorCode::MissingFile, message, "Check its path.")
-    })?;
-    let (_input, output) = (child.stdin.take(), child.stdout.take().expect("it is piped"));
-    let (sender, lines) = mpsc::channel();
-    thread::spawn(move || {
-        BufReader::new(output).split(b'\n').map_while(Result::ok).try_for_each(|line| sender.send(line))
-    });
-    while !progress.is_cancelled() {
-        match lines.recv_timeout(POLL) {
-            Ok(line) => heard(&String::from_utf8_lossy(&line)),
-            Err(RecvTimeoutError::Timeout) => {}
-            Err(RecvTimeoutError::Disconnected) => match child.try_wait().map_err(Error::internal)? {
-                Some(status) => return Ok(status.success()),
-                None => thread::sleep(POLL),
-            },
+    let mut child = Child::start(command, log)?;
+    loop {
+        match child.listen(progress)? {
+            Heard::Line(line) => heard(&line),
+            Heard::End { succeeded } => return Ok(succeeded),
         }
     }
-    let _ = (child.kill(), child.wait());
-    Err(Error::cancelled())
 }
 
 /// The last line of a log, which is where Python and pip say what went wrong.

@@ -2,6 +2,7 @@
 //! goes on beside its destination and is moved there whole, so a failure leaves what was there.
 
 pub mod child;
+mod packing;
 pub mod python;
 mod staging;
 mod trainer;
@@ -9,8 +10,9 @@ mod trainer;
 use whyso_core::{Error, Result};
 
 pub use self::{
+    packing::unpack_model,
     staging::{Staging, write_json},
-    trainer::Trainer,
+    trainer::{Served, Trainer},
 };
 
 /// A setting's value, or its default.

@@ -1,7 +1,7 @@
 <!-- The fields of a plan's [dialogue] table. -->
 <script lang="ts">
   import type { DialoguePlan } from "../../api";
-  import { Button, Disclosure, NumberField, Option, PathField, Select } from "../../components";
+  import { Button, Disclosure, NumberField, Option, PathField, Select, TextField } from "../../components";
   import { counted } from "../../format";
   import FileCard from "../../screens/data/FileCard.svelte";
   import type { SettingsProps } from "../check";
@@ -83,6 +83,13 @@
         bind:value={settings.reply_tokens}
       />
     </div>
+    <TextField
+      lazy
+      label="Encoder to fine-tune as the pair classifier"
+      placeholder="sentence-transformers/all-MiniLM-L6-v2"
+      hint="A model’s name or folder. It reads both replies, and needs Python and some minutes. Left empty, a quick regression is used."
+      bind:value={() => settings.pair_encoder ?? null, (name) => (settings.pair_encoder = name ?? undefined)}
+    />
     <Option
       label="Teach the pair classifier hard negatives"
       description="A fifth of its different pairs join strategies that are easily confused. The findings show both ways."

@@ -28,11 +28,8 @@ impl OllamaAdapters {
         settings.validate()?;
         let server = keys::endpoint(settings)?;
         let (host, model) = (settings.host(), &settings.model);
-        let found = find_ollama(&settings.url).ok_or_else(|| {
-            let hint = "Start Ollama, or export the pairs alone and train elsewhere.";
-            let message = format!("A tuned narrator is served by Ollama, and none answers at {host}.");
-            Error::network(message, hint)
-        })?;
+        let found = find_ollama(&settings.url)
+            .ok_or_else(|| Error::network(format!("No Ollama answers at {host}."), "Start Ollama."))?;
         let base = if model.contains(':') { model.clone() } else { format!("{model}:latest") };
         if !found.models.contains(&base) {
             let message = format!("Ollama at {host} has no model called {model}.");
@@ -46,13 +43,15 @@ impl OllamaAdapters {
     pub fn serve(&mut self, gguf: Vec<u8>) -> Result<String> {
         let hash = hex(&Sha256::digest(&gguf));
         let (name, digest) = (format!("{}-tuned-{}", self.base, &hash[..8]), format!("sha256:{hash}"));
-        if !self.earlier.contains(&name) {
+        if !self.earlier.contains(&name) && !self.made.contains(&name) {
             self.ask(self.request(Method::POST, &format!("blobs/{digest}")).body(gguf))?;
             self.made.push(name.clone());
             let order =
                 json!({ "model": name, "from": self.base, "adapters": { "adapter.gguf": digest }, "stream": false });
             self.ask(self.request(Method::POST, "create").json(&order))?;
         }
+        // Ollama takes any adapter, and says only as it loads one that it can't run it on this kind of model.
+        self.ask(self.request(Method::POST, "generate").json(&json!({ "model": name, "stream": false })))?;
         Ok(name)
     }
 

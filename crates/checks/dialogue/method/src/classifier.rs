@@ -14,13 +14,15 @@ pub(crate) const MOST_VALIDATED: usize = 2500;
 
 /// A text as the classifier takes it.
 pub(crate) struct Features {
+    /// With its titles masked.
+    pub text: String,
     terms: Vec<String>,
     embedding: Vec<f32>,
 }
 
 impl Features {
     pub fn new(masked: &str, embedding: Vec<f32>) -> Self {
-        Self { terms: terms(masked), embedding }
+        Self { text: masked.into(), terms: terms(masked), embedding }
     }
 }
 
@@ -36,6 +38,7 @@ pub(crate) struct Example<'a> {
 pub(crate) struct Prediction {
     pub chances: Vec<f64>,
     pub row: SparseRow,
+    pub text: String,
 }
 
 impl Prediction {
@@ -100,8 +103,13 @@ impl Classifier {
             places().map(|at| held_out(penalty, at)[examples[at].label].max(1e-4).ln()).sum()
         };
         let best = likeliest(&(0..PENALTIES.len()).map(fit).collect::<Vec<_>>());
-        let predictions =
-            places().map(|at| Prediction { chances: held_out(best, at), row: some.rows[at].clone() }).collect();
+        let predictions = places()
+            .map(|at| Prediction {
+                chances: held_out(best, at),
+                row: some.rows[at].clone(),
+                text: examples[at].features.text.clone(),
+            })
+            .collect();
         let all = if examples.len() > MOST_VALIDATED { Matrix::of(examples) } else { some };
         (
             Self { model: all.fit(None, classes, &PENALTIES[best..=best]).remove(0), vocabulary: all.vocabulary },
@@ -115,6 +123,6 @@ impl Classifier {
 
     pub fn read(&self, features: &Features) -> Prediction {
         let row = row(&self.vocabulary, features);
-        Prediction { chances: self.model.probabilities(&row), row }
+        Prediction { chances: self.model.probabilities(&row), row, text: features.text.clone() }
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rand::seq::{IndexedRandom, SliceRandom};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 use whyso_core::{Extreme, Observations, Outcome, Range, Result, Seed, Series, Summary};
 use whyso_learn::linear::dot;
 use whyso_stats::{Sampling, percentile_interval, resamples};
@@ -25,6 +26,7 @@ const MAY_BE_SEEN: &str = "the model may have been fine-tuned on these labels";
 
 /// The groups of the pair classifier's findings.
 pub const TRAININGS: [&str; 2] = ["without hard negatives", "with hard negatives"];
+pub const FINE_TUNED: [&str; 2] = ["fine-tuned without hard negatives", "fine-tuned with hard negatives"];
 
 /// Labelled utterances, and the fold of each one's dialogue.
 pub(crate) struct TestSet<'a> {
@@ -49,15 +51,26 @@ struct Pair {
     score: f64,
 }
 
+/// What a pair classifier is tested on.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct TestPair {
+    pub fold: Fold,
+    pub texts: [String; 2],
+    pub same: bool,
+    dialogues: (usize, usize),
+    is_hard: bool,
+}
+
 type Graded = (String, Option<String>, Summary);
 
+/// The findings, and the pairs on which the pair classifier was tested.
 pub(crate) fn evaluate(
     check: &Alignment,
     training: &Training,
     tags: &TestSet<'_>,
     pairs: &TestSet<'_>,
     seed: Seed,
-) -> Result<Vec<Graded>> {
+) -> Result<(Vec<Graded>, Vec<TestPair>)> {
     let mut findings = Vec::new();
     let mut put =
         |metric: &str, group: Option<&str>, summary| findings.push((metric.into(), group.map(Into::into), summary));
@@ -105,21 +118,33 @@ pub(crate) fn evaluate(
         let classifier = training.model(fold)?.pairs.as_ref()?;
         let (first, second) = (labels[a]?, labels[b]?);
         let is_hard = !foreign && [(first, second), (second, first)].iter().any(|two| classifier.hard.contains(two));
-        Some((a, b, is_hard, classifier.chances(predictions[a].as_ref()?, predictions[b].as_ref()?)))
+        let (texts, dialogues) =
+            ([a, b].map(|at| pairs.said[at].features.text.clone()), (pairs.said[a].dialogue, pairs.said[b].dialogue));
+        let chances = classifier.chances(predictions[a].as_ref()?, predictions[b].as_ref()?);
+        Some((TestPair { fold, texts, same: first == second, dialogues, is_hard }, chances))
     };
-    let judged: Vec<_> =
-        draw(pairs, (0..labels.len()).filter(|&at| labels[at].is_some()), seed).into_iter().filter_map(judge).collect();
-    for (at, group) in TRAININGS.into_iter().enumerate() {
-        let scored = |only_hard: bool| {
-            let wanted = judged.iter().filter(|judged| judged.2 || !only_hard);
-            wanted.map(|&(a, b, _, chances)| pair(a, b, chances[at])).collect()
-        };
-        put("pair_accuracy", Some(group), over_pairs(scored(false), balanced_accuracy, Some(0.5), seed));
-        put("pair_classifier_auc", Some(group), over_pairs(scored(false), auc, Some(0.5), seed));
-        let told_apart: Statistic = |pairs, weights| right(pairs, weights, false);
-        put("hard_pair_accuracy", Some(group), over_pairs(scored(true), told_apart, None, seed));
-    }
-    Ok(findings)
+    let (tests, chances): (Vec<_>, Vec<_>) =
+        draw(pairs, (0..labels.len()).filter(|&at| labels[at].is_some()), seed).into_iter().filter_map(judge).unzip();
+    findings.extend(grade_pairs(&Vec::from_iter(tests.iter().zip(chances)), TRAININGS, seed));
+    Ok((findings, tests))
+}
+
+/// Each pair comes with its chances of being alike, one for each of the `groups`.
+pub(crate) fn grade_pairs(judged: &[(&TestPair, [f64; 2])], groups: [&str; 2], seed: Seed) -> Vec<Graded> {
+    let told_apart: Statistic = |pairs, weights| right(pairs, weights, false);
+    let metrics: [(&str, Statistic, bool); 3] = [
+        ("pair_accuracy", balanced_accuracy, false),
+        ("pair_classifier_auc", auc, false),
+        ("hard_pair_accuracy", told_apart, true),
+    ];
+    let grade = |at: usize, (metric, statistic, only_hard): (&str, Statistic, bool)| {
+        let wanted = judged.iter().filter(|(pair, _)| pair.is_hard || !only_hard);
+        let scored =
+            wanted.map(|(pair, chances)| Pair { dialogues: pair.dialogues, same: pair.same, score: chances[at] });
+        let summary = over_pairs(scored.collect(), statistic, (!only_hard).then_some(0.5), seed);
+        (metric.to_owned(), Some(groups[at].to_owned()), summary)
+    };
+    (0..groups.len()).flat_map(|at| metrics.map(|metric| grade(at, metric))).collect()
 }
 
 /// What the annotator makes of the test set's utterances, by their places.

@@ -10,6 +10,7 @@ mod evaluation;
 mod evidence;
 mod metrics;
 mod observing;
+mod pair_encoder;
 mod pairs;
 mod replay;
 mod responders;
@@ -23,7 +24,7 @@ mod training;
 mod validation;
 
 use std::{
-    collections::HashMap,
+    collections::{BTreeMap, HashMap},
     sync::{Arc, OnceLock},
 };
 
@@ -34,7 +35,9 @@ use whyso_core::{
 
 pub use self::{
     annotator::{Annotator, TextModel},
-    evaluation::TRAININGS,
+    evaluation::{FINE_TUNED, TRAININGS},
+    pair_encoder::{PairLesson, PairModel, PairTuner, TunedPairs},
+    pairs::PairSets,
     responders::{LlmResponder, PLANTED, Recorded, Respondent, SYSTEM_PROMPT},
     rows::{Correction, PEOPLE, Preferred, ReplyRow, TurnRow, case_id, parse_case},
     summary::{CORRECTED, LAST_TURN, USES, confusion_group, turn_group, turns},
@@ -46,7 +49,7 @@ use self::{
     evidence::Lexicon,
     observing::Case,
     replay::{Named, Replay},
-    training::Training,
+    training::{Fold, Training},
 };
 
 pub struct Alignment {
@@ -62,6 +65,8 @@ pub struct Alignment {
     pub teaching: String,
     /// Which pair classifier gives `implicit_alignment`.
     pub hard_negatives: bool,
+    /// Without it, the pair classifier is a regression.
+    pub pair_encoder: Option<Box<dyn PairTuner>>,
     pub responders: Vec<(String, Respondent)>,
     /// How many turns, of either side, a responder is shown. `None` for all.
     pub context_turns: Option<usize>,
@@ -72,6 +77,7 @@ pub struct Alignment {
 
 pub struct Shared {
     training: Training,
+    pair_encoders: BTreeMap<Fold, PairModel>,
     lexicon: Lexicon,
     places: HashMap<String, usize>,
     /// The dialogue and the place of each of the recommender's turns but the first.
@@ -116,10 +122,17 @@ impl Experiment for Alignment {
 
     fn prepare(&self, cache: &dyn Cache, seed: Seed, progress: &dyn Progress) -> Result<Shared> {
         let mut learn = || serde_json::to_vec(&self.learn(seed.child("lessons"), progress)?).map_err(Error::internal);
-        let kept = cache.keep(&format!("dialogue lessons 1 {}", self.teaching), &mut learn)?;
+        let with_pairs = if self.pair_encoder.is_some() { " with pairs" } else { "" };
+        let kept = cache.keep(&format!("dialogue lessons 1 {}{with_pairs}", self.teaching), &mut learn)?;
+        let mut training: Training = serde_json::from_slice(&kept).map_err(Error::internal)?;
+        let pair_encoders = match &self.pair_encoder {
+            Some(tuner) => pair_encoder::fine_tune(&**tuner, &mut training, cache, seed.child("pairs"), progress)?,
+            None => BTreeMap::new(),
+        };
         let numbered = || self.dialogues.iter().enumerate();
         Ok(Shared {
-            training: serde_json::from_slice(&kept).map_err(Error::internal)?,
+            training,
+            pair_encoders,
             lexicon: Lexicon::of(self.labelled.iter().chain(self.dialogues.iter())),
             places: numbered().map(|(at, dialogue)| (dialogue.id.clone(), at)).collect(),
             later_turns: numbered()
@@ -145,7 +158,8 @@ impl Experiment for Alignment {
         let (at, turn) = found.ok_or_else(|| Error::internal(format!("there is no turn {case}")))?;
         let named = shared.named[at].get_or_init(|| Named::by_turn(&self.titles, &self.dialogues[at]));
         let replay = Replay::new(self, &self.dialogues[at], named, shared.seed);
-        let case = Case { check: self, shared, trained: shared.training.model_for(at), replay, turn };
+        let pair_encoder = shared.pair_encoders.get(&shared.training.folds[at]);
+        let case = Case { check: self, shared, trained: shared.training.model_for(at), pair_encoder, replay, turn };
         let mut observed = if turn == 0 { case.observe_silence() } else { case.observe(seed)? };
         if turn <= 1 && self.audited.first() == Some(&at) {
             for (metric, group, summary) in &shared.training.findings {

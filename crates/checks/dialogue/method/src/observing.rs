@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 use whyso_core::{Bounded, Bounds, Observed, Outcome, Response, Result, Seed, Series, Utterance};
 
 use crate::{
-    Alignment, Annotator, PEOPLE, ReplyRow, Respondent, Shared, TurnRow,
+    Alignment, Annotator, PEOPLE, PairModel, ReplyRow, Respondent, Shared, TurnRow,
     classifier::Prediction,
     replay::Replay,
     rows::seeker_text,
@@ -32,6 +32,7 @@ pub(crate) struct Case<'a> {
     pub check: &'a Alignment,
     pub shared: &'a Shared,
     pub trained: Option<&'a FoldModel>,
+    pub pair_encoder: Option<&'a PairModel>,
     pub replay: Replay<'a>,
     pub turn: usize,
 }
@@ -85,22 +86,29 @@ impl Case<'_> {
     }
 
     /// Whether the pair classifier takes the two for one strategy.
-    fn implicit(&self, reply: Outcome<&Prediction>, person: &Tagged) -> Outcome<f64> {
+    fn implicit(&self, reply: Outcome<&Prediction>, person: &Tagged) -> Result<Outcome<f64>> {
         let pairs = Outcome::from_option(self.trained.and_then(|trained| trained.pairs.as_ref()), NO_LABELS);
-        reply.zip(settled(pairs.zip(person.prediction.as_ref()))).map(|(reply, (pairs, person))| {
-            f64::from(pairs.chances(reply, person)[usize::from(self.check.hard_negatives)] > 0.5)
-        })
+        let (reply, (pairs, person)) = match reply.zip(settled(pairs.zip(person.prediction.as_ref()))).into_value() {
+            Ok(both) => both,
+            Err(lack) => return Ok(lack),
+        };
+        let chance = match self.pair_encoder {
+            Some(encoder) => encoder(&person.text, &reply.text)?,
+            None => pairs.chances(reply, person)[usize::from(self.check.hard_negatives)],
+        };
+        let is_alike = chance.is_finite().then(|| f64::from(chance > 0.5));
+        Ok(Outcome::from_option(is_alike, "the pair classifier's answer is no number"))
     }
 
-    fn scores(&self, person: &Tagged, reply: Outcome<&Tagged>) -> Scores {
+    fn scores(&self, person: &Tagged, reply: Outcome<&Tagged>) -> Result<Scores> {
         let tags = || reply.clone().and_then(|reply| reply.tags.as_ref()).zip(settled(person.tags.as_ref()));
-        Scores {
+        Ok(Scores {
             alignment: tags().map(|(own, person)| f64::from(own.leading == person.leading)),
             overlap: tags().map(|(own, person)| own.overlap(person)),
-            implicit_alignment: self.implicit(reply.clone().and_then(|reply| reply.prediction.as_ref()), person),
+            implicit_alignment: self.implicit(reply.clone().and_then(|reply| reply.prediction.as_ref()), person)?,
             bleu: reply.clone().map(|reply| bleu(&person.said.text, &reply.said.text)),
             distinct_2: reply.clone().and_then(|reply| distinct([reply.said.text.as_str()], 2)),
-        }
+        })
     }
 
     fn names(&self, tags: &Outcome<Tags>) -> (Option<String>, Vec<String>) {
@@ -144,7 +152,7 @@ impl Case<'_> {
         let Some((other, place)) = others.find(|(other, _)| other.id != self.replay.dialogue.id) else { return Ok(()) };
         let text = other.turns[place].text();
         let (_, prediction) = self.read(&text, false)?;
-        observed.observe(&about(PEOPLE), "implicit_alignment_null", self.implicit(prediction.as_ref(), person));
+        observed.observe(&about(PEOPLE), "implicit_alignment_null", self.implicit(prediction.as_ref(), person)?);
         observed.observe(&about(PEOPLE), "bleu_null", Outcome::Scored(bleu(&person.said.text, &text)));
         Ok(())
     }
@@ -195,7 +203,7 @@ impl Case<'_> {
                     observed.observe(&series, STOCK, Outcome::Scored(1.0));
                 }
             } else {
-                let scores = self.scores(&person, reply.as_ref());
+                let scores = self.scores(&person, reply.as_ref())?;
                 // A reply that hedges between strategies would pass for each of them.
                 let guess = |reply: &Tagged| reply.prediction.value().map(Prediction::likeliest);
                 let hedges =
@@ -251,7 +259,7 @@ impl Case<'_> {
             self.floors(&person, seed, &mut observed)?;
         }
         if let Some(preferences) = check.preferences.get(&(dialogue.id.clone(), turn)) {
-            scored.push((PEOPLE, self.scores(&person, Outcome::Scored(&person))));
+            scored.push((PEOPLE, self.scores(&person, Outcome::Scored(&person))?));
             validation::observe(preferences, turn, &scored, &mut observed);
         }
         let place = replay.places[turn - 1];

@@ -19,6 +19,9 @@ const HARD_ONE_IN: usize = 5;
 const RECOGNISED: f64 = 0.7;
 const PENALTY: f64 = 1.0;
 
+/// Pairs of examples, by their places: without hard negatives, and with them.
+pub type PairSets = [Vec<(usize, usize)>; 2];
+
 #[derive(Serialize, Deserialize)]
 pub(crate) struct PairClassifier {
     /// Trained without hard negatives, and with them.
@@ -52,41 +55,49 @@ fn hard_pairs(examples: &[Example<'_>], predictions: &[Prediction], classes: usi
     (0..classes).filter_map(hard).collect()
 }
 
+/// Up to `most` pairs of each sort. `None` if the examples give too few of either.
+pub(crate) fn draw_sets(
+    examples: &[Example<'_>],
+    hard: &[(usize, usize)],
+    classes: usize,
+    most: usize,
+    seed: Seed,
+) -> Option<PairSets> {
+    let of_class: Vec<Vec<usize>> =
+        (0..classes).map(|class| (0..examples.len()).filter(|&at| examples[at].label == class).collect()).collect();
+    let any = |random: &mut Random| random.random_range(0..examples.len() as u32) as usize;
+    let (count, mut random) = (most.min(examples.len() * 4), seed.random());
+    let mut drawn = |count: usize, draw: &dyn Fn(&mut Random) -> Option<(usize, usize)>| -> Vec<(usize, usize)> {
+        let any = (0..50 * count).filter_map(|_| draw(&mut random));
+        any.filter(|&(a, b)| examples[a].dialogue != examples[b].dialogue).take(count).collect()
+    };
+    let same = drawn(count, &|random| {
+        let first = any(random);
+        Some((first, *of_class[examples[first].label].choose(random)?))
+    });
+    let different = drawn(count, &|random| {
+        Some((any(random), any(random))).filter(|&(a, b)| examples[a].label != examples[b].label)
+    });
+    let confusable = drawn(count / HARD_ONE_IN, &|random| {
+        let &(class, other) = hard.choose(random)?;
+        Some((*of_class[class].choose(random)?, *of_class[other].choose(random)?))
+    });
+    let set = |hard: &[(usize, usize)]| [&same, &different[hard.len()..], hard].concat();
+    (count > 0 && same.len() == count && different.len() == count).then(|| [set(&[]), set(&confusable)])
+}
+
 impl PairClassifier {
     /// `predictions` must be held out, or it would learn to trust the classifier more than it deserves.
-    /// `None` if the examples give too few pairs of either sort.
     pub fn fit(examples: &[Example<'_>], predictions: &[Prediction], classes: usize, seed: Seed) -> Option<Self> {
-        let (hard, mut random) = (hard_pairs(examples, predictions, classes), seed.random());
-        let of_class: Vec<Vec<usize>> =
-            (0..classes).map(|class| (0..examples.len()).filter(|&at| examples[at].label == class).collect()).collect();
-        let any = |random: &mut Random| random.random_range(0..examples.len() as u32) as usize;
-        let count = PAIRS.min(examples.len() * 4);
-        let mut drawn = |count: usize, draw: &dyn Fn(&mut Random) -> Option<(usize, usize)>| -> Vec<SparseRow> {
-            let apart = (0..50 * count)
-                .filter_map(|_| draw(&mut random))
-                .filter(|&(a, b)| examples[a].dialogue != examples[b].dialogue);
-            apart.take(count).map(|(a, b)| row(&predictions[a], &predictions[b])).collect()
-        };
-        let same = drawn(count, &|random| {
-            let first = any(random);
-            Some((first, *of_class[examples[first].label].choose(random)?))
-        });
-        let different = drawn(count, &|random| {
-            Some((any(random), any(random))).filter(|&(a, b)| examples[a].label != examples[b].label)
-        });
-        let confusable = drawn(count / HARD_ONE_IN, &|random| {
-            let &(class, other) = hard.choose(random)?;
-            Some((*of_class[class].choose(random)?, *of_class[other].choose(random)?))
-        });
-        if count == 0 || same.len() < count || different.len() < count {
-            return None;
-        }
-        let labels: Vec<usize> = (0..2 * count).map(|at| usize::from(at < count)).collect();
-        let fit = |hard: &[SparseRow]| {
-            let rows = [&same, &different[hard.len()..], hard].concat();
+        let hard = hard_pairs(examples, predictions, classes);
+        let fit = |set: Vec<(usize, usize)>| {
+            let example = |&(a, b): &(usize, usize)| {
+                (row(&predictions[a], &predictions[b]), usize::from(examples[a].label == examples[b].label))
+            };
+            let (rows, labels): (Vec<_>, Vec<_>) = set.iter().map(example).unzip();
             Logistic::path(&rows, &labels, rows[0].len(), 2, &[PENALTY]).remove(0)
         };
-        Some(Self { models: [fit(&[]), fit(&confusable)], hard })
+        Some(Self { models: draw_sets(examples, &hard, classes, PAIRS, seed)?.map(fit), hard })
     }
 
     /// The chance that the two share a strategy: without hard negatives, and with them.

@@ -13,7 +13,8 @@ use whyso_core::{Dialogue, Progress, Result, Seed, Summary};
 use crate::{
     Alignment, Annotator,
     classifier::{Classifier, Example, Features, MOST_VALIDATED, likeliest},
-    evaluation::{TestSet, evaluate},
+    evaluation::{TestPair, TestSet, evaluate},
+    pair_encoder::{PairLesson, balanced},
     pairs::PairClassifier,
     taxonomy::{key, labels},
 };
@@ -30,6 +31,9 @@ pub(crate) type Fold = Option<usize>;
 pub(crate) struct FoldModel {
     pub classifier: Classifier,
     pub pairs: Option<PairClassifier>,
+    /// What an encoder is fine-tuned on, if the plan has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lesson: Option<PairLesson>,
     /// What a language model is shown.
     pub examples: Vec<(String, usize)>,
     pub commonest: usize,
@@ -42,7 +46,10 @@ pub(crate) struct Training {
     #[serde(rename = "pupils")]
     models: Vec<(Fold, FoldModel)>,
     /// For each audited dialogue.
-    folds: Vec<Fold>,
+    pub folds: Vec<Fold>,
+    /// What that encoder is tested on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tests: Vec<TestPair>,
     /// The annotator's own findings: a metric, a group and a summary.
     pub findings: Vec<(String, Option<String>, Summary)>,
 }
@@ -127,9 +134,12 @@ impl Alignment {
             shown[examples[at].label] += 1;
             shown[examples[at].label] <= EXAMPLES
         });
+        let pairs = PairClassifier::fit(&examples[..predictions.len()], &predictions, classes, seed.child("pairs"));
+        let hard = pairs.as_ref().filter(|_| self.pair_encoder.is_some()).map(|pairs| &pairs.hard);
         Some(FoldModel {
             classifier,
-            pairs: PairClassifier::fit(&examples[..predictions.len()], &predictions, classes, seed.child("pairs")),
+            lesson: hard.and_then(|hard| PairLesson::of(&examples, hard, classes, seed.child("lesson"))),
+            pairs,
             examples: order.into_iter().map(|at| (texts[at].into(), examples[at].label)).collect(),
             commonest: likeliest(&counts),
         })
@@ -166,10 +176,14 @@ impl Alignment {
         };
         let models = needed.par_iter().filter_map(trained).collect();
         progress.step("Testing the annotator", 0, 0)?;
-        let mut training = Training { models, folds: folds.clone(), findings: Vec::new() };
+        let mut training = Training { models, folds: folds.clone(), tests: Vec::new(), findings: Vec::new() };
         let (for_tags, for_pairs) =
             (if by_own { &own } else { &audited }, if audited.said.is_empty() { &own } else { &audited });
-        training.findings = evaluate(self, &training, for_tags, for_pairs, seed.child("grading"))?;
+        let (findings, tests) = evaluate(self, &training, for_tags, for_pairs, seed.child("grading"))?;
+        training.findings = findings;
+        if self.pair_encoder.is_some() {
+            training.tests = balanced(tests);
+        }
         Ok(training)
     }
 }

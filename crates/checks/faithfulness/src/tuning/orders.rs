@@ -30,7 +30,7 @@ pub struct PairSource {
 #[ts(optional_fields)]
 pub struct NarratorTuning {
     pub source: PairSource,
-    /// The weights of the model that Ollama serves: a name on the hub, or a folder.
+    /// The weights of the model that narrated: a name on the hub, or a folder.
     pub base: String,
     /// Picks the trial and grades the result. It must not be the one that gives the reward.
     pub judge: String,
@@ -40,6 +40,11 @@ pub struct NarratorTuning {
     pub trials: Option<usize>,
     pub epochs: Option<usize>,
     pub rank: Option<usize>,
+    /// Each of these two is drawn for each trial, unless it is given.
+    pub rate: Option<f64>,
+    pub beta: Option<f64>,
+    /// The weight in the loss of the better sentence's likelihood. At 0, the default, it is plain DPO.
+    pub imitation: Option<f64>,
     pub python: Option<PathBuf>,
 }
 
@@ -48,8 +53,8 @@ pub struct NarratorTuning {
 pub struct Tuning {
     pub narrator: String,
     pub base: String,
-    /// The tuned model's name in Ollama.
-    pub model: String,
+    /// The tuned model's name in Ollama, if Ollama serves it.
+    pub model: Option<String>,
     pub reward_judge: String,
     pub judge: String,
     pub pairs: usize,
@@ -57,10 +62,12 @@ pub struct Tuning {
     pub users: BTreeMap<String, Vec<String>>,
     pub epochs: usize,
     pub rank: usize,
+    #[serde(default)]
+    pub imitation: f64,
     /// The untuned narrator's mean reward on validation users.
     pub untuned_reward: f64,
     pub trials: Vec<TuningTrial>,
-    /// The place of the trial that is served.
+    /// The place of the trial whose adapter is kept.
     pub picked: usize,
     /// On test users.
     pub table: Vec<TuningRow>,

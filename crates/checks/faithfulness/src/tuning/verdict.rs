@@ -8,7 +8,6 @@ use whyso_core::{
     words::{count, estimate},
 };
 use whyso_faithfulness::{Faithfulness, Settings};
-use whyso_http::LlmSettings;
 use whyso_models::trained_judge;
 use whyso_project::{CheckPlans, Plan, Store, Users, paths};
 use whyso_stats::{Sampling, difference};
@@ -16,6 +15,7 @@ use whyso_stats::{Sampling, difference};
 use super::{
     orders::{Tuning, TuningRow},
     pairs::{Grader, Narratives},
+    serving::Serving,
 };
 use crate::plan::{FaithfulnessPlan, settings};
 
@@ -24,18 +24,19 @@ const METRICS: [&str; 4] = ["correctness", "informativeness", "informativeness_g
 /// Runs the audit as a project in `folder`, where its cases can be read.
 pub(crate) fn table(
     narratives: &Narratives<'_>,
-    model: &str,
+    serving: &Serving,
     judge: &str,
     folder: &Path,
     job: &dyn Progress,
 ) -> Result<Vec<TuningRow>> {
     let Plan { seed, mut recommender, mut llm, limits, .. } = narratives.plan.clone();
-    let (untuned, tuned) = (&narratives.narrator, format!("{}-tuned", narratives.narrator));
+    let untuned = &format!("{}{}", narratives.narrator, if serving.is_by_ollama() { "" } else { "-untuned" });
+    let tuned = format!("{}-tuned", narratives.narrator);
     let judge = match trained_judge(&narratives.plan, judge)? {
         Some(_) => paths::absolute(Path::new(judge)).to_string_lossy().into_owned(),
         None => judge.into(),
     };
-    llm.insert(tuned.clone(), LlmSettings { model: model.into(), ..narratives.settings().clone() });
+    llm.extend([(untuned.clone(), serving.untuned.clone()), (tuned.clone(), serving.tuned.clone())]);
     recommender.iter_mut().for_each(|table| table.users = Some(Users::Ids(narratives.users.test.clone())));
     let checks = CheckPlans::of(FaithfulnessPlan(Settings {
         narrators: vec![untuned.clone(), tuned.clone()],
@@ -73,11 +74,11 @@ pub(crate) fn table(
     Ok(rows)
 }
 
-pub(crate) fn notes(picker: &Grader, rewarder: &Grader, beat_untuned: bool) -> Vec<String> {
+pub(crate) fn notes(picker: &Grader, rewarder: &Grader, beat_untuned: bool, unserved: Option<&Error>) -> Vec<String> {
     let mut notes = vec![picker.standing.sentence(&picker.label)];
     if !beat_untuned {
         notes.push(
-            "No trial beat the untuned narrator on validation users. The best of them is served all the same.".into(),
+            "No trial beat the untuned narrator on validation users. The best of them is kept all the same.".into(),
         );
     }
     if picker.learned_from_rules && (rewarder.label == "rules" || rewarder.learned_from_rules) {
@@ -90,6 +91,10 @@ pub(crate) fn notes(picker: &Grader, rewarder: &Grader, beat_untuned: bool) -> V
     notes.extend(
         without_quality
             .map(|grader| format!("{} does not grade readability, so its rewards leave that out.", grader.label)),
+    );
+    notes.extend(
+        unserved
+            .map(|why| format!("{} So the trainer ran the model for these figures, untuned and tuned.", why.message)),
     );
     notes
 }
@@ -119,9 +124,13 @@ impl Tuning {
         }
         lines.push(String::new());
         lines.extend(self.notes.iter().cloned());
+        lines.extend(self.model.iter().map(|model| {
+            format!("Ollama now serves it. To use it, set `model = \"{model}\"` in [llm.{}].", self.narrator)
+        }));
         lines.push(format!(
-            "Ollama now serves it. To use it, set `model = \"{}\"` in [llm.{}].",
-            self.model, self.narrator
+            "PEFT and vLLM read the folder `adapter`: vllm serve {} --enable-lora --max-lora-rank {} --lora-modules tuned=adapter",
+            self.base,
+            [8, 16, 32, 64, 128].into_iter().find(|&most| self.rank <= most).unwrap_or(256)
         ));
         lines.join("\n")
     }

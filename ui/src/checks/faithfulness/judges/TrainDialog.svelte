@@ -7,7 +7,7 @@
   import LabelFields from "./LabelFields.svelte";
   import { noLabels, type Labels, type StartProps } from "./training.svelte";
 
-  const MODELS: { name: string; learner: Learner; base?: string; hint: string }[] = [
+  const MODELS: { name: string; learner: Learner; base?: string; peopleOnly?: boolean; hint: string }[] = [
     {
       name: "ModernBERT-base",
       learner: "fine_tuned",
@@ -19,6 +19,13 @@
       learner: "fine_tuned",
       base: "answerdotai/ModernBERT-large",
       hint: "Best on a GPU. The first time, it fetches 1.6 GB from Hugging Face and sets up Python.",
+    },
+    {
+      name: "ModernBERT-large, as in the paper",
+      learner: "fine_tuned",
+      base: "answerdotai/ModernBERT-large",
+      peopleOnly: true,
+      hint: "It learns from people’s labels alone, so it can check the rules judge. It fetches 1.6 GB and sets up Python.",
     },
     {
       name: "A head on MiniLM",
@@ -41,6 +48,7 @@
   let rate = $state<number | null>(null);
 
   const model = $derived(MODELS[chosen]);
+  const usualRulePairs = $derived(model?.peopleOnly ? 0 : file.task === "match" ? 6000 : 2400);
   const label = $derived(folderName(name ?? ""));
   const folder = $derived(join(view.judges_folder, label));
   const namesake = $derived(view.judges.find((judge) => judge.label === label));
@@ -58,7 +66,7 @@
       folder,
       learner: model?.learner ?? "fine_tuned",
       base: base ?? model?.base,
-      rule_pairs: rulePairs ?? undefined,
+      rule_pairs: rulePairs ?? (model?.peopleOnly ? 0 : undefined),
       epochs: epochs ?? undefined,
       rate: rate ?? undefined,
       python: python ?? undefined,
@@ -89,12 +97,7 @@
       />
     {/if}
     <div class="fields">
-      <NumberField
-        label="Examples labelled by rule"
-        blank={file.task === "match" ? "6000" : "2400"}
-        min={0}
-        bind:value={rulePairs}
-      />
+      <NumberField label="Examples labelled by rule" blank={String(usualRulePairs)} min={0} bind:value={rulePairs} />
       {#if model?.learner === "fine_tuned"}
         <NumberField label="Epochs" blank="5" min={1} bind:value={epochs} />
         <NumberField label="Learning rate" blank="Automatic" min={0} fractional bind:value={rate} />

@@ -8,6 +8,7 @@
     Disclosure,
     Notice,
     NumberField,
+    Option,
     PathField,
     saveAs,
     Select,
@@ -29,12 +30,17 @@
   let minutes = $state(60);
   let trials = $state(20);
   let samples = $state(2);
+  let epochs = $state(2);
+  let imitates = $state(false);
+  let rate = $state<number | null>(null);
+  let beta = $state<number | null>(null);
   const source = $derived({ project: project.path, narrator, reward_judge: rewarder, samples });
 
   function onsubmit(): void {
     const taken = view.tunings.map(({ folder }) => split(folder));
     const folder = join(view.narrators_folder, unusedName(`${narrator}-tuned`, taken));
-    const search = { minutes, trials, python: python ?? undefined };
+    const learning = { epochs, rate: rate ?? undefined, beta: beta ?? undefined, imitation: Number(imitates) };
+    const search = { minutes, trials, ...learning, python: python ?? undefined };
     const tuning = { source, base: base?.trim() ?? "", judge: picker, folder, ...search };
     onstart(`Tuning ${narrator}`, () => call("TuneNarrator", { tuning }));
   }
@@ -79,7 +85,19 @@
     <NumberField label="Most trials" min={1} bind:value={trials} />
   </div>
   <Disclosure title="More settings">
-    <NumberField label="Further sentences for each user" min={0} bind:value={samples} />
+    <div class="fields">
+      <NumberField label="Further sentences for each user" min={0} bind:value={samples} />
+      <NumberField label="Epochs" min={1} bind:value={epochs} />
+    </div>
+    <div class="fields">
+      <NumberField label="Learning rate" blank="Searched" min={0} fractional bind:value={rate} />
+      <NumberField label="Pull towards the untuned model, β" blank="Searched" min={0} fractional bind:value={beta} />
+    </div>
+    <Option
+      label="Also learn to write the better sentence"
+      description="Small models, and a few hundred pairs, may learn little from preferences alone."
+      bind:checked={imitates}
+    />
     <PathField label="Python" placeholder="Set up by Whyso" bind:value={python} />
     <div class="row">
       <p class="grow muted small">To train elsewhere, take the pairs in TRL’s format.</p>

@@ -17,7 +17,7 @@
 
   function use(): void {
     const untuned = llm[tuning.narrator];
-    if (!untuned) return;
+    if (!untuned || !tuning.model) return;
     const name = freeName(`${tuning.narrator}-tuned`, llm);
     llm[name] = { ...$state.snapshot(untuned), model: tuning.model };
     faithfulness?.narrators.push(name);
@@ -34,11 +34,13 @@
         {#if planned}<Badge>In the plan</Badge>{/if}
       </div>
       <p class="muted small prose">
-        <code>{tuning.model}</code>, tuned on {counted(tuning.pairs, "pair")} rewarded by {tuning.reward_judge}. Graded
-        by {tuning.judge} on {counted(users("test"), "test user")}.
+        <code>{tuning.model ?? tuning.base}</code>, tuned on {counted(tuning.pairs, "pair")} rewarded by {tuning.reward_judge}.
+        Graded by {tuning.judge} on {counted(users("test"), "test user")}.
       </p>
     </div>
-    {#if !planned && llm[tuning.narrator]}<Button kind="quiet" onclick={use}>Add to the plan</Button>{/if}
+    {#if tuning.model && !planned && llm[tuning.narrator]}<Button kind="quiet" onclick={use}>
+        Add to the plan
+      </Button>{/if}
     <Button href={address({ screen: "findings", check: "", project: join(folder, "audit") })}>Open its audit</Button>
   </div>
   <div class="scroll">
@@ -70,7 +72,10 @@
       {/each}
     </Table>
   </div>
-  <p class="padded muted small line-above">{tuning.notes.join(" ")}</p>
+  <p class="padded muted small line-above">
+    {tuning.notes.join(" ")} PEFT and vLLM can load the adapter from
+    <code class="path">{join(folder, "adapter")}</code>.
+  </p>
   <div class="card-foot small">
     <Disclosure
       title="{counted(tuning.trials.length, 'trial')}, graded on {count(users('validation'))} validation users"
@@ -93,3 +98,9 @@
     </Disclosure>
   </div>
 </article>
+
+<style>
+  .path {
+    overflow-wrap: anywhere;
+  }
+</style>

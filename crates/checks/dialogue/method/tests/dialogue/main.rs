@@ -1,6 +1,7 @@
 //! The dialogue check on made-up dialogues whose truth is known.
 
 mod intervals;
+mod pair_encoder;
 mod titles;
 mod training;
 mod turns;
@@ -30,6 +31,7 @@ fn check(labelled: Vec<Dialogue>, dialogues: Vec<Dialogue>) -> Alignment {
         annotator: Annotator::TfIdf,
         teaching: String::new(),
         hard_negatives: true,
+        pair_encoder: None,
         responders: Vec::new(),
         context_turns: None,
         preferences: Default::default(),
