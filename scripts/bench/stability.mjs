@@ -1,5 +1,5 @@
 // Times the full grid for 1,000 shoppers of the simulated shop, with EASE and the rules narrator.
-// With `--llm`, it runs a small grid through Ollama on two sizes of SmolLM2 instead.
+// With `--llm [SIZE...]`, it runs a small grid through Ollama on SmolLM2 instead.
 
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
@@ -32,10 +32,11 @@ export default async function ({ whyso, scratch, args }) {
   }
 
   run("data", "get", "shop", "-o", ".");
-  const server = await startModels({ sizes: ["135M", "360M"] });
+  const sizes = args.filter((arg) => arg !== "--llm");
+  const server = await startModels({ sizes: sizes.length > 0 ? sizes : ["135M", "360M"] });
   try {
     const path = join(scratch, "shop", "plan.toml");
-    const plan = smallGrid(readFileSync(path, "utf8"), server.url, server.models, 8);
+    const plan = smallGrid(readFileSync(path, "utf8"), server.url, server.models, 3);
     // The second preset scores the same stored texts.
     const rows = ["paper", "released"].flatMap((preset) => {
       const findings = audit(whyso, join(scratch, "shop", "project"), `${plan}\npreset = "${preset}"`)("findings");
