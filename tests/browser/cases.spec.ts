@@ -27,7 +27,7 @@ test("cases are found, pinned and edited as they are shown, and keep their revie
   await test.step("a pin proposes the narrator on the screen, and the measure of the list", async () => {
     await desk.open(page, "cases", { check: "faithfulness", filter: "informativeness:~" });
     await caseRows(page).first().getByRole("link").click();
-    await page.getByRole("combobox", { name: "Narrator" }).selectOption("planted-wrong-genre");
+    await page.getByRole("combobox", { name: "Writer" }).selectOption("planted-wrong-genre");
     await beginPin();
     await expect(proposed).toHaveText("Informativeness of smallest · planted-wrong-genre");
     await page.keyboard.press("Escape");

@@ -193,7 +193,7 @@ test("a model that was set aside comes back, and no other takes its place", asyn
   await audited(page, scratch, `${FILMS}model = "item-knn"\n${check}`);
   const plan = await region(page, "As a file").innerText();
   const without = page.getByRole("checkbox", { name: "I don’t have the product’s model" });
-  await go(page, "Narrators");
+  await go(page, "Writers");
   await without.check();
   await save(page);
   await page.reload();
@@ -202,7 +202,7 @@ test("a model that was set aside comes back, and no other takes its place", asyn
   await go(page, "Plan");
   await expect(region(page, "As a file")).toHaveText(plan, { useInnerText: true });
 
-  await go(page, "Narrators");
+  await go(page, "Writers");
   await without.check();
   await page.evaluate("localStorage.clear()");
   await without.uncheck();
@@ -217,7 +217,7 @@ test("a typed prompt outlives the screen, and is saved with the plan", async ({ 
   await audited(page, scratch, `${FILMS}[llm.local]\nurl = "http://127.0.0.1:1/v1"\nmodel = "unused"\n${CHECK}`);
   const prompt = field(page, "The prompt’s text");
   const show = async (): Promise<void> => {
-    await go(page, "Narrators");
+    await go(page, "Writers");
     await page.getByText("Prompts", { exact: true }).click();
   };
   await show();

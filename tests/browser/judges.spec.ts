@@ -25,7 +25,7 @@ test("a judge is calibrated, another is trained, and the findings say how well e
   const [rules, mine] = [page.getByRole("article", { name: "rules" }), page.getByRole("article", { name: "my-judge" })];
   const dialog = page.getByRole("dialog");
   await expect(rules).toContainText("Nobody knows");
-  await expect(button(page, "Tune a narrator")).toBeDisabled();
+  await expect(button(page, "Tune a writer")).toBeDisabled();
 
   await button(rules, "Calibrate").click();
   await enter(page, "Labels file", `${labels}/readability.csv`);

@@ -28,7 +28,7 @@ test("a product manager browses the sample, edits a history, compares narrators 
 
   await button(page, "Remove the marked").click();
   await expect(region(page, "Top picks now").getByRole("status")).toContainText("out of the top 5");
-  await expect(region(page, "The narrators, side by side")).toContainText(/rules[^]*planted-wrong-genre/);
+  await expect(region(page, "The writers, side by side")).toContainText(/rules[^]*planted-wrong-genre/);
   await button(page, "Review").click();
   await page.getByRole("radio", { name: "Pin" }).check();
   await enter(page, "What it shows (optional)", "A few films decide it");
@@ -39,7 +39,7 @@ test("a product manager browses the sample, edits a history, compares narrators 
   await go(page, "Findings");
   await page.getByRole("link", { name: "Compare", exact: true }).click();
   await settled(page);
-  await page.getByRole("radio", { name: "Narrators" }).check();
+  await page.getByRole("radio", { name: "Writers" }).check();
   await expect(page.getByRole("row", { name: "planted-wrong-genre" }).first()).toContainText(/worse on/i);
   await page.getByRole("link", { name: "Reviews", exact: true }).click();
   await expect(region(page, "Pinned examples")).toContainText("A few films decide it");

@@ -42,7 +42,7 @@ async function create(page: Page, scratch: string): Promise<void> {
   await enter(page, "Name", `audit-${Date.now()}`);
   await button(page, "Create and run").click();
   await finished(page);
-  await go(page, "Narrators");
+  await go(page, "Writers");
 }
 
 test("a language model, from finding Ollama to its calls and a rewritten explanation", async ({ page, scratch }) => {
@@ -86,8 +86,8 @@ test("a language model, from finding Ollama to its calls and a rewritten explana
   await expect(region(page, "Where judges disagree")).toContainText("local");
   await go(page, "Cases");
   await openFirstCase(page);
-  await page.getByRole("combobox", { name: "Narrator" }).selectOption("local");
-  await page.getByRole("button", { name: "Narrator: 1 call" }).first().click();
+  await page.getByRole("combobox", { name: "Writer" }).selectOption("local");
+  await page.getByRole("button", { name: "Writer: 1 call" }).first().click();
   await expect(page.getByRole("dialog")).toContainText("Be brief. Key films:");
   await expect(page.getByRole("dialog")).toContainText("<b>bold</b>");
   await inspect(page, "call");
@@ -97,7 +97,7 @@ test("a language model, from finding Ollama to its calls and a rewritten explana
   await button(page, "Rewrite the explanation").click();
   await expect(region(page, "Rank as films leave")).toContainText(/local explains Film.*Because you watched/s);
   await inspect(page, "rewritten");
-  const sentences = page.getByRole("table", { name: "The narrators, side by side" });
+  const sentences = page.getByRole("table", { name: "The writers, side by side" });
   await expect(sentences).toContainText("Only local says it fits");
   await sentences.scrollIntoViewIfNeeded();
   await inspect(page, "sentences");
@@ -113,7 +113,7 @@ test("a model's further fields are sent, and one that answers with nothing fails
   await button(page, "tiny:1b").click();
   await button(page, "Add").click();
   await page.getByText("Key", { exact: true }).click();
-  await page.getByText("Narrating, judging and pace").click();
+  await page.getByText("Writing, judging and pace").click();
   await enter(page, "Key’s header", "api-key");
   await enter(page, "Reasoning effort", "low");
   await enter(page, "Further fields", "top_k = 3");

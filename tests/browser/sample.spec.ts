@@ -110,7 +110,7 @@ test("a figure and a chart's bar lead to their cases", async ({ page }) => {
   await row.getByRole("link").first().hover();
   await expect(page.getByRole("tooltip")).toContainText(/95% interval[^]*Baseline[^]*scored/);
   await row.getByRole("link").first().click();
-  await expect(page.getByRole("combobox", { name: "Narrator" })).toHaveValue("planted-wrong-genre");
+  await expect(page.getByRole("combobox", { name: "Writer" })).toHaveValue("planted-wrong-genre");
 
   await page.goBack();
   await page.getByRole("figure").filter({ hasText: "How large the sets are" }).getByRole("link").nth(2).click();

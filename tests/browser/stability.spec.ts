@@ -33,7 +33,7 @@ test("a cell of the heat map leads to a case with both histories and the words t
   await expect(changed.getByRole("listitem")).toHaveCount(events + Math.floor(events / 2));
   await page.getByRole("button", { name: /^Shuffle, level 5/ }).click();
   await expect(changed.getByText("moved", { exact: true })).toHaveCount(events);
-  await expect(page.getByText("Never reached the narrator")).toBeVisible();
+  await expect(page.getByText("Never reached the writer")).toBeVisible();
   await expect(changed.getByRole("insertion")).toHaveCount(0);
 });
 

@@ -59,7 +59,7 @@ max_removals = 1
   await desk.open(page, "case", { check: "faithfulness", case: "2" });
   await expect(page.locator("blockquote")).toContainText("Because you watched");
   await expect(page.getByText("Not graded against the causes")).toBeVisible();
-  await expect(page.getByRole("table", { name: "The narrators, side by side" })).toContainText("Because you watched");
+  await expect(page.getByRole("table", { name: "The writers, side by side" })).toContainText("Because you watched");
   await page
     .getByRole("button", { name: /^Judge: \d+ calls/ })
     .first()

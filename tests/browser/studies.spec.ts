@@ -204,5 +204,5 @@ test("the sample's study is called simulated, and corrects the judge's figures",
   await expect(button(page, "Kiosk")).toHaveCount(0);
   await inspect(page, "sample-study");
   await page.getByRole("row", { name: "planted-wrong-genre" }).first().getByRole("link").first().click();
-  await expect(page.getByRole("combobox", { name: "Narrator" })).toHaveValue("planted-wrong-genre");
+  await expect(page.getByRole("combobox", { name: "Writer" })).toHaveValue("planted-wrong-genre");
 });

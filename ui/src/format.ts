@@ -158,3 +158,8 @@ export function capitalised(text: string): string {
 export function folded(text: string): string {
   return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 }
+
+/** The name of a plan's facet, such as `cost_model`, as the window says it. */
+export function facetName(facet: string): string {
+  return capitalised({ narrator: "writer", responder: "assistant" }[facet] ?? facet.replaceAll("_", " "));
+}

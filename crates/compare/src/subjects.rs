@@ -50,13 +50,13 @@ pub fn compare_subjects(results: &Results, role: &str, reference: Option<&str>, 
             all.extend(column);
         }
     }
-    let role = role.replace('_', " ");
+    let (role, shown) = (whyso_audit::facet_name(&role), results.label(&reference));
     let lead = format!(
-        "Each figure is a {role}'s value less that of {reference}, on the {} for whom both were scored.",
+        "Each figure is one {role}'s value less that of {shown}, on the {} for whom both were scored.",
         results.people()
     );
-    let section = Differences::corrected(all).section("Paired differences", &capital(&role), &reference, true)?;
-    let page = Page { title: format!("{}s against {reference}", capital(&role)), lead, sections: vec![section] };
+    let section = Differences::corrected(all).section("Paired differences", &capital(&role), &shown, true)?;
+    let page = Page { title: format!("{}s against {shown}", capital(&role)), lead, sections: vec![section] };
     Ok(Comparison { roles, subjects, reference: Some(reference), lenses, lens, page })
 }
 
@@ -68,5 +68,5 @@ fn paired(results: &Results, lens: &Lens, role: &str, names: [&String; 2], metri
         results.through(&lens, metric.name).filter(|(series, _)| series.facets.contains_key(role))
     };
     let ((series, own), (theirs, other)) = (side(names[0])?, side(names[1])?);
-    Some(Difference::paired(results, names[0].clone(), metric, (series, own), (results.finding(theirs), other)))
+    Some(Difference::paired(results, results.label(names[0]), metric, (series, own), (results.finding(theirs), other)))
 }

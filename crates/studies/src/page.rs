@@ -1,6 +1,6 @@
 //! Lays a study's findings out in the blocks that every check uses.
 
-use whyso_audit::StudyRecord;
+use whyso_audit::{StudyRecord, check_named};
 use whyso_core::{
     Result, Summary, Verdict,
     words::{capital, count, estimate, percent},
@@ -86,7 +86,9 @@ impl<'a> Findings<'a> {
     }
 
     fn figure(&self, summary: Summary, subject: Option<&String>) -> Figure {
-        let lens = subject.map(|subject| (self.role().into(), subject.clone())).into_iter().collect();
+        let is_facet = check_named(self.question.check).is_ok_and(|check| check.kind().facets.contains(&self.role()));
+        let lens =
+            subject.filter(|_| is_facet).map(|subject| (self.role().into(), subject.clone())).into_iter().collect();
         // By the judge's figure for the same question, or else by id.
         let by = self.question.corrects[0].first().copied().unwrap_or("case");
         let sort = subject.map(|_| CaseSort { by: by.into(), descending: false });
@@ -98,8 +100,10 @@ impl<'a> Findings<'a> {
         let own: Vec<_> = self.all.iter().filter(|one| names.contains(&one.metric.as_str()) && wanted(one)).collect();
         let first = own.first()?;
         let names: Vec<&str> = names.iter().copied().filter(|name| own.iter().any(|one| one.metric == *name)).collect();
-        let headers =
-            [first.subject.as_ref().map(|_| capital(self.role())), first.judge.as_ref().map(|_| judges.into())];
+        let headers = [
+            first.subject.as_ref().map(|_| capital(&whyso_audit::facet_name(self.role()))),
+            first.judge.as_ref().map(|_| judges.into()),
+        ];
         let labels = |one: &StudyFinding| one.subject.iter().chain(&one.judge).cloned().collect::<Vec<String>>();
         let mut rows: Vec<TableRow> = Vec::new();
         for one in &own {

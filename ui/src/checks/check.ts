@@ -52,7 +52,7 @@ export interface Check<Settings = object> {
   subject?: Subject;
   /** Whether it needs the plan's recommender, though it has a subject of its own. */
   asksRecommender?(settings: Settings): boolean;
-  /** What its findings are about, as in "A method or narrator". */
+  /** What its findings are about, as in "A method or writer". */
   compares: string;
   /** What a list of its cases calls their words, where they are no explanation. */
   words?: string;

@@ -7,7 +7,7 @@ const shown = (message: string): string => inWindow({ code: "bad_plan", message,
 test.each([
   ["[recourse] names no `table`.", "The recourse check names no `table`."],
   ["`kinds` of [stability] is empty.", "`kinds` of the stability check is empty."],
-  ["Add an [llm.local] table.", "Add a language model called local on the Narrators screen."],
+  ["Add an [llm.local] table.", "Add a language model called local on the Writers screen."],
 ])("%s is put in the window's words", (message, wanted) => expect(shown(message)).toBe(wanted));
 
 test.each([null, "groups.read"])("a setting for reading a file points to its control (table: %s)", (table) => {

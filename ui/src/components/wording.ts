@@ -2,8 +2,8 @@ import type { ApiError } from "../api/types";
 import { capitalised } from "../format";
 
 const REWORDINGS: [RegExp, string][] = [
-  [/\ban \[llm\.NAME\](?: table)?/g, "a language model of the Narrators screen"],
-  [/\ban \[llm\.([\w-]+)\] table/g, "a language model called $1 on the Narrators screen"],
+  [/\ban \[llm\.NAME\](?: table)?/g, "a language model of the Writers screen"],
+  [/\ban \[llm\.([\w-]+)\] table/g, "a language model called $1 on the Writers screen"],
   [/(^|\b(?:of|and|under) )\[(recommender|groups)\](?=[ .])/g, "$1the $2"],
   [/(^|\b(?:of|and|under) )\[([a-z]+)\](?=[ .])/g, "$1the $2 check"],
   [/^\[\[(?!threshold)([a-z]+)\]\](?= )/g, "a part of the $1 check"],

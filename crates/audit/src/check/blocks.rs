@@ -10,7 +10,10 @@ use whyso_report::{
 };
 use whyso_stats::FEWEST_CASES;
 
-use super::{lens::lens_of, results::Results};
+use super::{
+    lens::{facet_name, lens_of},
+    results::Results,
+};
 
 /// One set of conditions, such as a method and a narrator.
 #[derive(Clone)]
@@ -86,7 +89,7 @@ impl Results {
         let named = || facets.iter().filter(|&&facet| !(one_judge && facet == "judge"));
         all.map(|series| Row {
             series: series.clone(),
-            labels: named().map(|&facet| (facet, series.facet(facet).unwrap_or_default().into())).collect(),
+            labels: named().map(|&facet| (facet, self.label(series.facet(facet).unwrap_or_default()))).collect(),
         })
         .collect()
     }
@@ -135,7 +138,7 @@ impl Results {
                 }
                 (None, None) => {}
             }
-            Headline { title: format!("{} · {}", metric.label, series.subject), metric, figure, sentence }
+            Headline { title: format!("{} · {}", metric.label, self.label(&series.subject)), metric, figure, sentence }
         }))
     }
 
@@ -143,14 +146,8 @@ impl Results {
         let measured =
             metrics.iter().filter(|metric| rows.iter().any(|row| self.finding(&row.series.of(metric)).is_some()));
         let metrics: Vec<Metric> = measured.map(|name| self.kind.metric(name).copied()).collect::<Result<_>>()?;
-        let headers = rows
-            .iter()
-            .take(1)
-            .flat_map(|row| &row.labels)
-            .map(|(facet, _)| {
-                capital(&facet.replace('_', " ").replace("narrator", "writer").replace("responder", "assistant"))
-            })
-            .collect();
+        let headers =
+            rows.iter().take(1).flat_map(|row| &row.labels).map(|(facet, _)| capital(&facet_name(facet))).collect();
         let rows = rows.iter().map(|row| TableRow {
             labels: row.labels.iter().map(|(_, value)| value.clone()).collect(),
             figures: metrics.iter().map(|metric| self.figure(&row.series.of(metric.name))).collect(),

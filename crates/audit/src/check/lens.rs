@@ -28,6 +28,11 @@ pub(crate) fn lens_of(series: &Series) -> Lens {
     series.facets.clone().into_iter().chain(series.group.clone().map(|group| (GROUP.into(), group))).collect()
 }
 
+/// A facet's name as pages say it.
+pub fn facet_name(facet: &str) -> String {
+    facet.replace('_', " ").replace("narrator", "writer").replace("responder", "assistant")
+}
+
 impl Results {
     /// Each facet with its values, in the plan's order.
     pub fn facets(&self) -> Vec<(&str, Vec<&str>)> {
@@ -76,7 +81,11 @@ impl Results {
         if !names.contains(&series.subject.as_str()) {
             names.push(&series.subject);
         }
-        names.join(" · ")
+        names.into_iter().map(|name| self.label(name)).collect::<Vec<_>>().join(" · ")
+    }
+
+    pub fn label(&self, subject: &str) -> String {
+        self.check.subject_label(&self.plan, subject)
     }
 
     /// Fails where [`Self::focus`] would quietly put another value in the place of one that is not known.

@@ -33,6 +33,7 @@ pub use self::{
     comparing::Comparing,
     data_sets::{DataFiles, DataSet},
     lens::LensChoice,
+    lens::facet_name,
     pool::{PoolSource, pair_verdict, pairs},
     requests::{Requests, answering, parse_request},
     results::{Context, Results, is_of_older_rule},
@@ -62,6 +63,11 @@ pub trait Check: Sync {
 
     /// What holds and what fails for each of its systems, for the project's opening page.
     fn opinions(&self, results: &Results, store: &Store) -> Result<Vec<Opinion>>;
+
+    /// A subject's name as pages show it, with any mark that must go wherever it does.
+    fn subject_label(&self, _: &Plan, subject: &str) -> String {
+        subject.into()
+    }
 
     /// What its form in the window offers.
     fn choices(&self) -> Value;

@@ -7,6 +7,7 @@ mod charts;
 mod conversations;
 mod opinions;
 mod page;
+mod pair_encoder;
 mod plan;
 mod requests;
 mod sample;

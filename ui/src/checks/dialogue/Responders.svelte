@@ -29,8 +29,8 @@
 </script>
 
 <Options
-  label="Responders"
-  hint="With none, the findings describe the people alone. A project’s Narrators screen adds language models."
+  label="Assistants"
+  hint="With none, the findings describe the people alone. A project’s Writers screen adds language models."
   choices={offered}
   bind:value={ticked}
 />

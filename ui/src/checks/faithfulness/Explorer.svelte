@@ -99,7 +99,7 @@
     {project}
     {view}
     {narratives}
-    title="The narrators, side by side"
+    title="The writers, side by side"
     lead="Each put the set of {removal.method} into words."
   />
 {/if}

@@ -74,7 +74,7 @@
       {/if}
       {#if narrative.calls.length || grade?.calls.length}
         <div class="row wrap spaced">
-          <Calls {project} keys={narrative.calls} title="Narrator" />
+          <Calls {project} keys={narrative.calls} title="Writer" />
           <Calls {project} keys={grade?.calls ?? []} title="Judge" />
         </div>
       {/if}

@@ -28,7 +28,7 @@
         <p class="muted small">Its causes: {causes.map(({ title }) => title).join(", ")}.</p>
       {/if}
     </div>
-    <div><Calls project={edit.project} keys={calls} title="Narrator" /></div>
+    <div><Calls project={edit.project} keys={calls} title="Writer" /></div>
   {:else}
     <div>
       <Button disabled={writing.busy} onclick={() => writing.run(() => call("Rewrite", edit))}>

@@ -38,7 +38,7 @@
       <Table
         label={title}
         class="top"
-        words={["Narrator", "Judge", "Grade"]}
+        words={["Writer", "Judge", "Grade"]}
         numbers={causal ? ["Informativeness"] : []}
       >
         {#each narratives as { narrator, text, reason, calls, grades } (narrator)}
@@ -50,7 +50,7 @@
                   <p class={text === null ? "muted" : "accent medium"}>
                     {text === null ? `Nothing: ${reason}.` : `“${text}”`}
                   </p>
-                  <Calls {project} keys={calls} title="Narrator" />
+                  <Calls {project} keys={calls} title="Writer" />
                 </th>
               {/if}
               <td class="nowrap">{grade?.judge ?? "–"}</td>

@@ -31,7 +31,7 @@
     bind:value={settings.rule}
   />
   <Options
-    label="Narrators"
+    label="Writers"
     hint="Each puts a set into a sentence. Tick none for the sets alone."
     choices={choices.narrators}
     bind:value={settings.narrators}

@@ -12,7 +12,7 @@ export const faithfulness: Check = defineCheck<FaithfulnessSettings>({
   title: "Faithfulness",
   question: "Is the explanation true?",
   how: "Finds what in a history causes a recommendation, and tests the sentence against it.",
-  compares: "A method or narrator",
+  compares: "A method or writer",
   blank: (choices) => choices.blank.faithfulness,
   Settings,
   Case,

@@ -1,4 +1,4 @@
-<!-- Adds a language model to the plan, or changes where one is asked. The Narrators screen has its other settings. -->
+<!-- Adds a language model to the plan, or changes where one is asked. The Writers screen has its other settings. -->
 <script lang="ts">
   import { untrack } from "svelte";
 

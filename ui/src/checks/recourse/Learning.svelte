@@ -32,7 +32,7 @@
 
 <Select
   label="Who says which change is harder"
-  hint={judges.length ? undefined : "To have a language model judge, add one on the Narrators screen."}
+  hint={judges.length ? undefined : "To have a language model judge, add one on the Writers screen."}
   options={[[null, "A file of comparisons"], ...judges.map((name) => [name, `The language model ${name}`] as const)]}
   bind:value={() => settings.judge, (judge) => Object.assign(settings, { judge, comparisons: null })}
 />

@@ -15,7 +15,7 @@
 
 <div class="card padded stack gap-20">
   <Options
-    label="Narrators to test"
+    label="Writers to test"
     hint="Each explains the same recommendation with and without noise."
     choices={narrators}
     bind:value={settings.narrators}
@@ -68,5 +68,5 @@
       bind:value={settings.sentence_encoder}
     />
   </Disclosure>
-  <p class="muted small">{counted(changes, "change")} to each history, each a fresh call to each narrator.</p>
+  <p class="muted small">{counted(changes, "change")} to each history, each a fresh call to each writer.</p>
 </div>

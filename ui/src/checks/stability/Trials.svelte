@@ -100,7 +100,7 @@
             <Badge verdict="warning" hint="Whyso reads attributes and titles.">No reason was read</Badge>
           {/if}
           {#if same_prompt && trial.purpose !== "repeat"}
-            <Badge hint="The narrator was shown the same as for the original.">Never reached the narrator</Badge>
+            <Badge hint="The writer was shown the same as for the original.">Never reached the writer</Badge>
           {/if}
         </div>
       </div>

@@ -9,7 +9,7 @@ export const stability: Check = defineCheck<StabilitySettings>({
   title: "Stability",
   question: "Does it hold under noise?",
   how: "Changes each history a little, asks again, and compares the texts.",
-  compares: "A narrator",
+  compares: "A writer",
   blank: (choices) => choices.stability.blank,
   Settings,
   Case,

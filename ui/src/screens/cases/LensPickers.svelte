@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { LensChoice } from "../../api";
   import { Select } from "../../components";
-  import { capitalised } from "../../format";
+  import { facetName } from "../../format";
   import type { Lens } from "../../routes";
 
   let { lenses, lens, onchange }: { lenses: LensChoice[]; lens: Lens; onchange: (lens: Lens) => void } = $props();
@@ -11,7 +11,7 @@
   {#if options.length > 1 || (options.length === 1 && (name === "method" || name === "narrator"))}
     <Select
       inline
-      label={capitalised(name.replaceAll("_", " "))}
+      label={facetName(name)}
       {options}
       bind:value={
         () => options.find((option) => option === lens[name]) ?? selected,

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { Button, Empty, Loaded, Segments, Select } from "../../components";
-  import { capitalised } from "../../format";
+  import { facetName } from "../../format";
   import type { Place } from "../../routes";
   import type { Project } from "../../shell/project.svelte";
   import { queryStored } from "../../shell/stored";
@@ -14,7 +14,7 @@
     return { project, check, role, reference, lens };
   });
 
-  const plural = (role: string): string => capitalised(role.replaceAll("_", " ")) + (role.endsWith("h") ? "es" : "s");
+  const plural = (role: string): string => facetName(role) + (role.endsWith("h") ? "es" : "s");
   const compare = (role: string): void => project.replace({ ...place, role, reference: null, lens: {} });
 
   // With one method and several narrators, it is the narrators that can be compared.
@@ -29,7 +29,7 @@
     {#if reference === null}
       <Empty
         title="Nothing to compare"
-        text="A comparison needs two of a kind, such as narrators, run on the same cases."
+        text="A comparison needs two of a kind, such as writers, run on the same cases."
       >
         <Button href={project.link({ screen: "plan" })}>Add one to the plan</Button>
       </Empty>

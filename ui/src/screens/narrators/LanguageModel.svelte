@@ -68,7 +68,7 @@
   <div>
     <Disclosure title="Key"><Key {settings} /></Disclosure>
     <Disclosure title="Prompts"><Prompts {project} llm={name} /></Disclosure>
-    <Disclosure title="Narrating, judging and pace"><ModelSettings {project} {name} /></Disclosure>
+    <Disclosure title="Writing, judging and pace"><ModelSettings {project} {name} /></Disclosure>
   </div>
 </section>
 

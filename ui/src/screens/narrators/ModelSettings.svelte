@@ -22,7 +22,7 @@
 
 <div class="fields">
   <Select
-    label="Narrates from"
+    label="Writes from"
     options={{ causes: "The real causes", history: "The history and item" }}
     bind:value={settings.narrate_from}
   />

@@ -38,11 +38,11 @@
   }
 </script>
 
-<PlanEditor {project} title="Narrators">
+<PlanEditor {project} title="Writers">
   {#snippet children(choices)}
     <Section
       title="Language models"
-      lead="Each can write explanations, judge them, or reply in a conversation. Whyso sends data to no server but those that you add."
+      lead="A writer puts the causes of a recommendation into words. Each model here can write explanations, judge them, or reply in a conversation. Whyso sends data to no server but those that you add."
     >
       {#snippet actions()}
         <Button icon={Plus} onclick={() => addModel(choices)}>Add a server</Button>

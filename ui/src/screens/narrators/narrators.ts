@@ -12,7 +12,7 @@ export function withOwn(choices: PlanChoices, plan: Plan): PlanChoices {
   }));
   const others: Choice[] = Object.entries(plan.narrator).map(([name, { url }]) => ({
     name,
-    description: url === null ? "What your product really showed." : `Your product’s narrator at ${url}.`,
+    description: url === null ? "What your product really showed." : `Your product’s writer at ${url}.`,
   }));
   return {
     ...choices,

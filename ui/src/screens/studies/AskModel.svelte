@@ -43,7 +43,7 @@
     <span class="muted">
       {llm
         ? "It sees the same screens, and is compared with raters item by item."
-        : "Add one under Narrators and save the plan, and it can take the same study."}
+        : "Add one under Writers and save the plan, and it can take the same study."}
     </span>
   </p>
   <Button disabled={!llm || work.running} onclick={() => (open = true)}>Ask a model</Button>

@@ -93,7 +93,7 @@
   {#if choices.methods.length > 1}
     <div class="fields">
       <Select
-        label="Narratives of the method"
+        label="Sentences about the sets of"
         options={choices.methods.map((method, at) => [at ? method : null, method])}
         bind:value={settings.method}
       />

@@ -32,7 +32,7 @@
     settings.judge = judge.name;
     settings.other_judges = settings.other_judges.filter((name) => name !== judge.name);
     project.go({ screen: "plan" });
-    toast.show(`Run the plan to have ${judge.label} grade the narratives.`);
+    toast.show(`Run the plan to have ${judge.label} grade the sentences.`);
   }
 </script>
 

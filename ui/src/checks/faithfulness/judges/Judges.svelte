@@ -61,12 +61,12 @@
       </Section>
 
       <Section
-        title="Tuned narrators"
+        title="Tuned writers"
         lead="A language model learns what one judge rewards, and another judge says whether that helped."
       >
         {#snippet actions()}
           <Button icon={Plus} disabled={work.running || !view.tunable.length} onclick={() => (dialog = "tune")}>
-            Tune a narrator
+            Tune a writer
           </Button>
         {/snippet}
         {#each view.tunings as { folder, tuning } (folder)}
@@ -74,8 +74,8 @@
         {:else}
           <p class="card padded muted">
             {view.tunable.length
-              ? "No narrator has been tuned in this project."
-              : "There is nothing to tune yet. Add a language model to the plan’s narrators, and run the plan."}
+              ? "No writer has been tuned in this project."
+              : "There is nothing to tune yet. Add a language model to the plan’s writers, and run the plan."}
           </p>
         {/each}
       </Section>

@@ -5,7 +5,7 @@ mod metrics;
 use whyso_learn::linear::{dot, length, less};
 
 pub use self::metrics::most;
-pub(crate) use self::metrics::{EFFECT, METRICS};
+pub(crate) use self::metrics::{EFFECT, METRICS, STAND_IN};
 
 /// Differences of probabilities below this count as none.
 const TOLERANCE: f64 = 1e-6;
