@@ -111,6 +111,10 @@ export interface Api {
   ExportStudy: { args: { project: string, study: string, table: string, format: Format, path: string }, reply: number };
   /** Writes a study's labels, comparisons or preferences into the project, for a judge or a plan to read. */
   KeepLabels: { args: { project: string, study: string, table: string }, reply: string };
+  /** Which system has which fault, over all checks of the shown run. */
+  Opening: { args: { project: string }, reply: Opening };
+  /** The same, for a terminal. */
+  OpeningText: { args: { project: string }, reply: string };
   /** A check's findings, laid out. An unfinished run gives those of the cases done so far. */
   Findings: { args: { project: string, check: string }, reply: Page };
   /** The same, without charts, for a terminal. */
@@ -727,6 +731,19 @@ liked_items: number, covered_items: number,
 users: number, covered_users: number, model_items: number, };
 
 /**
+ * A threshold of the plan, with the value that decides it.
+ */
+export type Criterion = { number: number, check: string,
+/**
+ * The metric and its subject, and what the metric means.
+ */
+name: string, meaning: string, limit: string, value: string,
+/**
+ * Whose value that is, and what must be read with it.
+ */
+remark: string, badge: Badge, is_met: boolean, cases: CaseQuery | null, };
+
+/**
  * Where a data set has been put.
  */
 export type DataFiles = { interactions: string, items: string,
@@ -798,6 +815,10 @@ export type DialogueCase = { dialogue: string,
  * The turn that the case is.
  */
 turn: number, turns: Array<TurnRow>, replies: Array<ReplyRow>, responders: Array<string>, strategies: Array<Strategy>,
+/**
+ * Each strategy's name in plain words.
+ */
+readable: { [key in string]: string },
 /**
  * Where the tags come from and how far they can be trusted, in a sentence.
  */
@@ -872,6 +893,8 @@ export type ErrorCode = "usage" | "missing_file" | "bad_file" | "bad_plan" | "ba
  * What happened to one event.
  */
 export type EventMark = "added" | "moved" | "replaced" | "no_rating" | "no_time" | "no_category";
+
+export type Example = { text: string, link: CaseLink, };
 
 export type ExplanationView = {
 /**
@@ -996,6 +1019,11 @@ export type FileColumns = { columns: Array<string>,
  * The keys of `ReadOptions.columns`.
  */
 roles: Array<string>, };
+
+/**
+ * Systems that are not under audit, behind one line that sums them up.
+ */
+export type Fold = { title: string, lead: string, systems: Array<Opinion>, };
 
 export type Folder = { path: string, parent: string | null,
 /**
@@ -1523,6 +1551,41 @@ reason: string,
 metric: string | null, lens: { [key in string]: string }, value: number | null, withdraws: number | null, };
 
 export type NoiseKind = "noise" | "shuffle" | "dilution" | "drift" | "missing";
+
+export type Opening = {
+/**
+ * The answer in one sentence, and what must be read with it.
+ */
+headline: Badge, lead: string,
+/**
+ * What was tested, in a sentence.
+ */
+scope: string,
+/**
+ * The audited systems, the faulty first.
+ */
+systems: Array<Opinion>, controls: Fold,
+/**
+ * Whyso's own explainers, and the models that stand in for a product's.
+ */
+built_in: Fold, criteria: Array<Criterion>,
+/**
+ * What was not tested or is not known, a sentence each, the gravest first.
+ */
+unknown: Array<string>, };
+
+/**
+ * All that was found of one system.
+ */
+export type Opinion = { system: string,
+/**
+ * What it is, in a few words.
+ */
+about: string,
+/**
+ * Neutral unless it is under audit.
+ */
+verdict: Verdict, statements: Array<Statement>, };
 
 export type Over = "runs" | "time";
 
@@ -2214,6 +2277,20 @@ change: string,
  * The recommended item's rank after it.
  */
 rank: number | null, before: TrialSide, after: TrialSide, };
+
+export type Statement = { verdict: Verdict,
+/**
+ * What holds or fails, in a few words.
+ */
+title: string,
+/**
+ * The figure, and what chance scores.
+ */
+text: string, example: Example | null,
+/**
+ * What would usually mend a fault.
+ */
+remedy: string | null, cases: CaseQuery, };
 
 export type Status = "found" | "not_found" | "none_exists" | "unscored";
 
