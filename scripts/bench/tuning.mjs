@@ -35,7 +35,7 @@ export default async function ({ shared, whyso, scratch, args }) {
   const run = (/** @type {string[]} */ ...args) => execFileSync(whyso, args, { cwd: scratch, stdio: "inherit" });
   for (const task of ["match", "readability"]) {
     const labels = shared(`data/narrative-labels/${task}.csv`);
-    run("train", "judge", labels, "--task", task, "--head", "tf-idf", "--rule-pairs", "0", "-o", "people");
+    run("train", "judge", labels, "--task", task, "--head", "tf-idf", "--rule-pairs", "0", "-o", "words");
   }
   const { url, models, stop } = await startModels({ sizes: ["135M"] });
   try {
@@ -52,7 +52,7 @@ narrators = ["rules", "small"]
 `;
     audit(whyso, join(scratch, "project"), plan);
     const [base, settings] = [join(tools, "models/SmolLM2-135M-Instruct"), args.length ? args : SETTINGS];
-    run("train", "narrator", "project", "--base", base, "--judge", "people", ...settings, "-o", "tuned");
+    run("train", "narrator", "project", "--base", base, "--judge", "words", ...settings, "-o", "tuned");
   } finally {
     await stop();
   }

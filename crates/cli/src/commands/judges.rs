@@ -157,7 +157,7 @@ pub struct TrainNarrator {
     /// [default: drawn for each trial, from 0.005 to 0.2]
     #[arg(long)]
     beta: Option<f64>,
-    /// Also learn to write the better sentence, with this weight in the loss. Small models need about 1 [default: 0]
+    /// Also learn to write the better sentence, with this weight in the loss [default: 0]
     #[arg(long, value_name = "WEIGHT")]
     imitation: Option<f64>,
     /// A Python that has the trainer's packages [default: one set up on first use]

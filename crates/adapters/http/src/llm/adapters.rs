@@ -65,7 +65,8 @@ impl OllamaAdapters {
 
     fn ask(&self, request: RequestBuilder) -> Result<()> {
         let refused = |why: &str| {
-            let message = format!("Ollama did not take the adapter: {}.", self.server.hide(why));
+            let message =
+                format!("Ollama did not take the adapter: {}.", self.server.hide(why.trim_end_matches([':', '.'])));
             let hint = "Check that it is running, and that the base is the model that it serves.";
             Error::network(message, hint)
         };

@@ -91,7 +91,7 @@
     </div>
     <div class="fields">
       <NumberField label="Learning rate" blank="Searched" min={0} fractional bind:value={rate} />
-      <NumberField label="Pull towards the untuned model, β" blank="Searched" min={0} fractional bind:value={beta} />
+      <NumberField label="Restraint (β)" blank="Searched" min={0} fractional bind:value={beta} />
     </div>
     <Option
       label="Also learn to write the better sentence"
