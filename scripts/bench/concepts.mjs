@@ -1,6 +1,5 @@
 // Audits the three built-in worlds at the published sizes with the offline models, and times each.
-// With `--cebab` it audits CEBaB's test set, and with `--tuned WORLD` one world, both with real encoders, which
-// need the trainer.
+// With `--cebab`, it audits CEBaB's test set with real encoders instead, which need the trainer.
 
 import { join } from "node:path";
 
@@ -8,11 +7,14 @@ import { audit, figure, printTable } from "../lib/audits.mjs";
 
 const TARGET_SECONDS = 60;
 const METRICS = ["error_distance", "order_faithfulness", "global_order_faithfulness", "coverage"];
-const OTHERS = ["convecs", "approx", "leace", "concept-shap"];
+const METHODS = "propagate ft-match st-match pt-match convecs approx leace concept-shap group-mean pool-mean".split(
+  " ",
+);
 const FINE_TUNE = 'fine_tune = "sentence-transformers/all-MiniLM-L6-v2"';
 const PRETRAINED = 'pretrained_encoder = "distilbert/distilbert-base-uncased"';
-/** The paper's number of matches, and the best for ft-match on CEBaB's development pairs. */
-const MATCHES = [3, 100];
+/** ft-match does best on CEBaB's development pairs with one epoch and 100 matches. The paper takes three matches. */
+const EPOCHS = "epochs = 1";
+const MATCHES = [100, 3];
 
 /**
  * @param {string} title
@@ -40,20 +42,13 @@ export default async function ({ whyso, scratch, shared, args }) {
   // Runs into one project share its tuned encoders.
   const run = (/** @type {string} */ project, /** @type {string[]} */ ...keys) =>
     audit(whyso, join(scratch, project), `seed = 7\n[concepts]\n${keys.join("\n")}\n`)("findings");
-  const methods = (/** @type {string[]} */ ...more) =>
-    `methods = ${JSON.stringify(["propagate", "ft-match", "st-match", ...more, "group-mean", "pool-mean"])}`;
+  const methods = (/** @type {string[]} */ names) => `methods = ${JSON.stringify(names)}`;
 
   if (args.includes("--cebab")) {
-    const keys = [`pairs = ${JSON.stringify(shared("data/cebab/CEBaB-v1.1.zip"))}`, FINE_TUNE, PRETRAINED];
-    for (const matches of MATCHES) {
-      const all = methods("pt-match", ...OTHERS);
-      print(`CEBaB, ${matches} matches`, run("cebab", ...keys, 'model = "fine-tuned"', `matches = ${matches}`, all));
-    }
-    return;
-  }
-  if (args.includes("--tuned")) {
-    const world = args[args.indexOf("--tuned") + 1] ?? "cv";
-    print(`${world}, with real encoders`, run(world, `world = "${world}"`, FINE_TUNE, methods()));
+    const pairs = `pairs = ${JSON.stringify(shared("data/cebab/CEBaB-v1.1.zip"))}`;
+    const keys = [pairs, FINE_TUNE, EPOCHS, PRETRAINED, 'model = "fine-tuned"', methods(METHODS)];
+    for (const matches of MATCHES) print(`CEBaB, ${matches} matches`, run("cebab", ...keys, `matches = ${matches}`));
+    print("CEBaB, with the built-in network", run("network", pairs, methods(["propagate", "group-mean"])));
     return;
   }
   for (const world of ["cv", "violence", "disease"]) {

@@ -133,7 +133,7 @@ impl Results {
                 }
                 (None, None) => {}
             }
-            Headline { title: format!("{} · {}", metric.label, series.subject), metric, figure, sentence }
+            Headline { title: format!("{} · {}", metric.label, self.label(&series.subject)), metric, figure, sentence }
         }))
     }
 
