@@ -117,7 +117,7 @@ test("an auditor locks a plan, reviews a case, amends, compares, reports and ver
   await expect(region(page, "Earlier run")).toBeVisible();
 
   await go(page, "Report");
-  await expect(region(page, "Summary")).toContainText("before the project held any result");
+  await expect(region(page, "When the plan was fixed")).toContainText("before the project held any result");
   await button(page, "Verify").click();
   await expect(region(page, "Verification")).toContainText("Nothing that could be checked has changed", LONG);
   const held = page.getByRole("textbox", { name: "Fingerprint to verify against" });
@@ -140,7 +140,8 @@ test("an auditor locks a plan, reviews a case, amends, compares, reports and ver
   await button(page, "Save HTML…").click();
   await saveAs(page, join(scratch, "report.html"));
   await button(page, "Show the latest").click();
-  await expect(region(page, "Summary")).toContainText("fixed by amendment 1");
+  await expect(region(page, "When the plan was fixed")).toContainText("set by amendment 1");
+  await expect(page.getByText("The plan was changed after results were known.")).toBeVisible();
 
   const paper = await page.context().newPage();
   await paper.goto(pathToFileURL(join(scratch, "report.html")).href);

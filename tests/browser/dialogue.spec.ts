@@ -15,13 +15,15 @@ test("the sample's verdicts lead through the confusion matrix to a conversation"
   await inspect(page, "findings");
   await page.setViewportSize({ width: 1360, height: 860 });
 
-  const cell = page.getByRole("link", { name: /^Where the person chose similarity, it chose encouragement/ }).first();
+  const cell = page
+    .getByRole("link", { name: /^Where the person chose “Similarity”, it chose “Encouragement”/ })
+    .first();
   const turns = Number(/: (\d+) of/.exec((await cell.getAttribute("aria-label")) ?? "")?.[1]);
   await cell.click();
   await expect(caseRows(page)).toHaveCount(turns);
   await caseRows(page).first().getByRole("link").click();
   const tags = page.locator('li[aria-current="true"]').getByRole("combobox", { name: "Tag" }).locator(":checked");
-  await expect(tags).toHaveText(["similarity", "encouragement"]);
+  await expect(tags).toHaveText(["Similarity", "Encouragement"]);
   await expect(page.getByText("Model-written", { exact: true })).toBeVisible();
   await inspect(page, "conversation");
 });

@@ -3,7 +3,23 @@ import { join } from "node:path";
 
 import { expect, type Page } from "@playwright/test";
 
-import { button, caseRows, details, enter, finished, go, inspect, LONG, openFirstCase, region, settled, shared, startFrom, test, writeFilms } from "./workbench";
+import {
+  button,
+  caseRows,
+  details,
+  enter,
+  finished,
+  go,
+  inspect,
+  LONG,
+  openFirstCase,
+  region,
+  settled,
+  shared,
+  startFrom,
+  test,
+  writeFilms,
+} from "./workbench";
 
 const movieLens = () => ({
   ratings: shared("data/ml-latest-small/ratings.csv"),

@@ -3,7 +3,20 @@ import { join } from "node:path";
 
 import { expect } from "@playwright/test";
 
-import { button, details, enter, finished, go, inspect, LONG, openSample, region, settled, shared, test } from "./workbench";
+import {
+  button,
+  details,
+  enter,
+  finished,
+  go,
+  inspect,
+  LONG,
+  openSample,
+  region,
+  settled,
+  shared,
+  test,
+} from "./workbench";
 
 test("a judge is calibrated, another is trained, and the findings say how well each agrees", async ({
   page,

@@ -14,7 +14,10 @@ test("a product manager browses the sample, edits a history, compares narrators 
   // Other tests share the sample, so the pin goes into a copy.
   const sample = new URLSearchParams(page.url().split("?")[1]).get("project") ?? "";
   cpSync(sample, scratch, { recursive: true });
-  await page.evaluate((hash) => (location.hash = hash), `#/findings?${new URLSearchParams({ project: scratch, check: "faithfulness" })}`);
+  await page.evaluate(
+    (hash) => (location.hash = hash),
+    `#/findings?${new URLSearchParams({ project: scratch, check: "faithfulness" })}`,
+  );
 
   await page.getByRole("link", { name: "See which" }).click();
   await expect(page.getByText(/^Not met for .*planted-wrong-genre/)).toBeVisible();

@@ -7,7 +7,19 @@ import { text } from "node:stream/consumers";
 
 import { expect, type Page } from "@playwright/test";
 
-import { button, details, enter, finished, go, inspect, openFirstCase, region, startFrom, test, writeFilms } from "./workbench";
+import {
+  button,
+  details,
+  enter,
+  finished,
+  go,
+  inspect,
+  openFirstCase,
+  region,
+  startFrom,
+  test,
+  writeFilms,
+} from "./workbench";
 
 let ollama: Server;
 let prompts: string[];

@@ -249,8 +249,8 @@ test("recorded answers have several rationales of one prompt, which are read one
 test("the sample's faults lead to their cases, its plan is edited, and people can be asked", async ({ page }) => {
   await openSample(page);
   await choose(page, "Check", "Reasons");
-  await expect(page.getByRole("list", { name: "Summary" }).getByRole("listitem")).toHaveCount(6);
   await inspectWhole(page, "findings", 2200);
+  await go(page, "Findings");
   await finding(page, "chat-hiding").getByRole("link", { name: "See cases" }).click();
   await expect(page.getByRole("combobox", { name: "System" })).toHaveValue("chat-hiding");
   await inspect(page, "cases");

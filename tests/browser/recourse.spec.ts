@@ -3,7 +3,20 @@ import { join } from "node:path";
 
 import { expect } from "@playwright/test";
 
-import { button, caseRows, details, enter, finished, go, inspect, openSample, region, settled, shared, test } from "./workbench";
+import {
+  button,
+  caseRows,
+  details,
+  enter,
+  finished,
+  go,
+  inspect,
+  openSample,
+  region,
+  settled,
+  shared,
+  test,
+} from "./workbench";
 
 test("the sample's recourses can be read, and tried by hand", async ({ page }) => {
   await openSample(page);

@@ -1,6 +1,18 @@
 import { expect, type Page } from "@playwright/test";
 
-import { button, caseRows, details, finished, go, inspect, openFirstCase, openSample, region, settled, test } from "./workbench";
+import {
+  button,
+  caseRows,
+  details,
+  finished,
+  go,
+  inspect,
+  openFirstCase,
+  openSample,
+  region,
+  settled,
+  test,
+} from "./workbench";
 
 async function openStability(page: Page): Promise<void> {
   await openSample(page);

@@ -88,7 +88,7 @@ pub fn compare_systems(session: &Session, project: &Path, against: &Against) -> 
         .collect();
     if !rows.is_empty() {
         let lead = format!(
-            "Each person counts once. The intervals are widened for {} tests, so that equal systems are called worse at most once in 20 comparisons.",
+            "Each person counts once, and groups are not compared: the findings of each run speak of those. The intervals are widened for {} tests, so that equal systems are called worse at most once in 20 comparisons.",
             count(tests)
         );
         let headers = ["Figure", "System", &*capital(&name), "This run", "Change", "Unscored"];
@@ -178,7 +178,7 @@ fn movement(tested: &Tested) -> String {
     let moved = format!("“{label}” {verb} from {} to {}", figure(change.old, unit), figure(change.new, unit));
     let [now, before] = [new, tested.old].map(|own| percent(unscored(own)));
     match tested.is_at_worst {
-        true => format!("{moved}, with what is unscored at its worst: {now} is unscored now, and {before} was."),
+        true => format!("{now} is unscored now, and {before} was. With what is unscored at its worst, {moved}."),
         false => moved + ".",
     }
 }

@@ -87,11 +87,11 @@ pub fn trend(
     let over = *overs.iter().find(|&&own| over.is_none_or(|over| over == own)).ok_or_else(|| match over {
         Some(Over::Time) => Error::not_found(
             format!("The cases of the {check} check have no times that span more than a day."),
-            "Give the log of explanations a `time` column.",
+            "Only a log of recommendations is charted over time, by its `time` column. For others, audit each period as a run.",
         ),
         _ => Error::not_found(
             format!("The project does not have two finished runs of the {check} check with different results."),
-            "Run the plan again on other files, or give the log of explanations a `time` column.",
+            "Run the plan again on other files, or give a log of recommendations a `time` column.",
         ),
     })?;
     let mut caption = format!("{} Bands are 95% intervals, stretched by whatever is unscored.", chosen.meaning);

@@ -46,7 +46,9 @@ fn note(text: String) -> Element {
 fn systems(opinions: &[Opinion], detail: Detail) -> Element {
     let system = |(at, opinion): (usize, &Opinion)| {
         let line = |one: &Statement| {
-            let is_told = detail == Detail::Full || (one.verdict == Verdict::Failed && at < detail.most(3, 3, 2));
+            let is_aside = opinion.verdict == Verdict::Failed && one.verdict != Verdict::Failed;
+            let is_told =
+                (detail == Detail::Full && !is_aside) || (one.verdict == Verdict::Failed && at < detail.most(3, 3, 2));
             Line {
                 tone: tone(one.verdict),
                 title: format!("{}. ", one.title),
@@ -80,7 +82,7 @@ fn criteria(all: &[Criterion], detail: Detail) -> Vec<Element> {
         let cells = [format!("{number}. {name}{meaning}"), limit.clone(), format!("{value}{remark}")];
         cells.map(Entry::Text).into_iter().chain([Entry::Badge(tone(*verdict), text.clone())]).collect()
     };
-    let headers = ["Criterion", "Limit", "Value, and its range of chance", "Verdict"].map(String::from).into();
+    let headers = ["Criterion", "Limit", "Value (and its uncertainty)", "Verdict"].map(String::from).into();
     let table = Element::Table { headers, rows: shown.iter().map(row).collect(), key: Vec::new() };
     let more = all.len() - shown.len();
     [table]
@@ -134,9 +136,8 @@ impl Opening {
 
     pub fn front(&self, detail: Detail) -> Chapter {
         let opinion = vec![Element::Opinion(tone(self.headline.verdict), self.headline.text.clone())];
-        let lead = if detail < Detail::Gravest { &self.lead } else { "" };
         let opening =
-            [passage("", "", opinion), passage("", lead, Vec::new()), passage("Scope", &self.scope, Vec::new())];
+            [passage("", "", opinion), passage("", &self.lead, Vec::new()), passage("Scope", &self.scope, Vec::new())];
         let passages = opening.into_iter().chain(self.passages(detail)).collect();
         Chapter { kind: ChapterKind::Front, title: "Summary".into(), lead: String::new(), passages }
     }

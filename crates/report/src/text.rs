@@ -32,6 +32,9 @@ impl Page {
                         lines.extend(rows.iter().flat_map(|row| row_lines(metrics, row)))
                     }
                     Block::Note { text, .. } | Block::Thresholds { text, .. } => lines.push(format!("  {text}")),
+                    Block::List { rows, .. } if rows.iter().all(is_prose) && !rows.is_empty() => {
+                        lines.extend(rows.iter().flat_map(paragraph))
+                    }
                     Block::List { headers, rows } => lines.extend(columns(headers, rows)),
                     Block::Code { text } => lines.push(text.clone()),
                     Block::Chart { .. } => {}
@@ -57,6 +60,16 @@ fn row_lines(metrics: &[Metric], row: &TableRow) -> Vec<String> {
         )
     });
     [format!("  {}{badge}", row.labels.join(" · "))].into_iter().chain(figures).collect()
+}
+
+/// A verdict on something, with whole sentences about it.
+fn is_prose(row: &ListRow) -> bool {
+    row.badge.is_some() && row.cells.get(1).is_some_and(|cell| cell.ends_with('.') && cell.len() > 30)
+}
+
+fn paragraph(row: &ListRow) -> Vec<String> {
+    let heading = row.badge.iter().map(|badge| format!("  {}: {}", row.cells[0], badge.text));
+    heading.chain(row.cells[1..].iter().filter(|cell| !cell.is_empty()).map(|cell| format!("    {cell}"))).collect()
 }
 
 fn columns(headers: &[String], rows: &[ListRow]) -> Vec<String> {

@@ -50,7 +50,12 @@ export function destinations(check: string, query = allCases(check)): Destinatio
     { name: "Findings", icon: ChartNoAxesColumn, to: OPENING, within: tabs, also: "summary export" },
     { name: "Cases", icon: List, to: { screen: "cases", query, page: 0 }, within: ["case"], also: "examples pin" },
     { name: "Data", icon: Database, to: { screen: "data" }, also: "files import model preflight" },
-    { name: "Writers", icon: MessageSquareQuote, to: { screen: "narrators" }, also: "narrators llm ollama prompts keys" },
+    {
+      name: "Writers",
+      icon: MessageSquareQuote,
+      to: { screen: "narrators" },
+      also: "narrators llm ollama prompts keys",
+    },
     ...tools.map(({ name, icon, also }): Destination => ({ name, icon, to: { screen: "tool", name }, also })),
     { name: "Plan", icon: SlidersHorizontal, to: { screen: "plan" }, also: "settings thresholds groups lock amend" },
     { name: "Studies", icon: Users, to: { screen: "studies" }, within: ["study"], also: "participants raters kiosk" },

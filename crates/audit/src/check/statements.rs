@@ -13,7 +13,7 @@ use super::results::Results;
 pub(crate) const PLANTED: &str = "planted-";
 
 /// The most letters of a text that an example quotes.
-const QUOTED: usize = 140;
+const QUOTED: usize = 320;
 
 /// On one line, in quotation marks, and cut short if it is long.
 pub fn quote(text: &str) -> String {

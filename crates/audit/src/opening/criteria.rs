@@ -1,7 +1,7 @@
 //! Each threshold with its limit, and the one value that decides it.
 
 use whyso_core::{
-    Result, Verdict,
+    Better, Result, Verdict,
     words::{capital, estimate, figure, lack},
 };
 use whyso_project::{Plan, Threshold};
@@ -26,7 +26,11 @@ fn deciding<'a, 'b>(one: &Assessment<'_>, rows: impl Iterator<Item = &'b Ruled<'
         (Some(value), limit) => value - limit.map_or(0.0, Limit::value),
     };
     // Where a subject fails as a whole, its groups need no naming.
-    let key = |row: &Ruled| (row.ruling, row.ruling != Ruling::Met && one.threshold.matches(&row.series));
+    let is_whole = |row: &Ruled| row.ruling != Ruling::Met && one.threshold.matches(&row.series);
+    // Of two groups, each has the other's gap, and it is the one behind that a reader wants.
+    let is_behind =
+        |row: &Ruled| !row.is_gap || (row.summary.estimate < Some(0.0)) == (one.metric.better != Better::Lower);
+    let key = |row: &Ruled| (row.ruling, is_whole(row), is_behind(row), row.summary.scored > 0);
     rows.max_by(|a, b| key(a).cmp(&key(b)).then(shortfall(a).total_cmp(&shortfall(b))))
 }
 
@@ -59,7 +63,7 @@ fn unjudged(threshold: &Threshold, number: usize, ruling: Ruling, remark: String
             + &conditions,
         meaning: metric.meaning.into(),
         limit: threshold.limits()?,
-        value: "nothing".into(),
+        value: "no value".into(),
         remark,
         badge: ruling_badge(ruling),
         is_met: ruling == Ruling::Met,
@@ -90,7 +94,7 @@ pub(super) fn all(plan: &Plan, checks: &[Judged<'_>]) -> Result<Vec<(Ruling, Cri
             (!whose.is_empty()).then(|| format!("The worst is that of {}.", whose.join(", in "))),
             row.reason.as_ref().map(|why| capital(why) + "."),
             (row.reason.is_none() && ruling == Ruling::Inconclusive).then(|| "More cases would settle it.".into()),
-            is_aside.then(|| "This is of Whyso's own systems alone.".into()),
+            is_aside.then(|| "No audited system decides this: it is about one that Whyso made.".into()),
             (ruling == Ruling::Met && !one.flags.is_empty()).then(|| format!("Weak evidence. {}", one.flags[0])),
         ];
         let mut criterion = Criterion {

@@ -41,10 +41,14 @@ impl Results {
             }
             let fault = self.statement(Verdict::Failed, &series, "Does far worse for one group", text);
             let example = self.pick(&series, Verdict::Failed).map(|case| {
-                let said = self.text_of(&series, &case.name).map(|text| format!(": {}", quote(&text)));
-                self.example(&series, case, format!("Case {} is one of them{}", case.name, said.unwrap_or(".".into())))
+                let said =
+                    self.text_of(&series, &case.name).map(|text| format!(" {}", quote(&text))).unwrap_or_default();
+                let (id, label, title) = (&case.name, self.kind.title_label, quote(&case.title));
+                self.example(&series, case, format!("Case {id}, of that group:{said} {label}: {title}."))
             });
-            *statement = fault.shown_by(example).mended_by("Read that group's cases, and look for what the rest lack.");
+            *statement = fault
+                .shown_by(example)
+                .mended_by("Read that group's cases, and find what sets them apart from the rest.");
         }
     }
 }

@@ -10,7 +10,7 @@ use whyso_core::{
     words::{count, some_of},
 };
 use whyso_project::{Run, Store};
-use whyso_report::{Badge, Fold, Opening, Opinion, Role, Statement};
+use whyso_report::{Badge, Criterion, Fold, Opening, Opinion, Role, Statement};
 use whyso_stats::Ruling;
 
 pub(crate) use self::unknown::{stand_ins, standing};
@@ -57,12 +57,18 @@ pub fn opening(store: &Store, run: &Run, checks: &[&Results]) -> Result<Opening>
     all.sort_by_key(|opinion| rank(opinion.verdict));
     let of = |roles: &[Role]| Vec::from_iter(all.iter().filter(|one| roles.contains(&one.role)).cloned());
     let (systems, faulty) = (of(&[Role::Audited]), of(&[Role::Faulty]));
-    let (rulings, criteria): (Vec<Ruling>, _) = criteria::all(&run.plan, &by_check)?.into_iter().unzip();
+    let (rulings, criteria): (Vec<Ruling>, Vec<Criterion>) = criteria::all(&run.plan, &by_check)?.into_iter().unzip();
     let missed = faulty.iter().filter(|one| one.verdict != Verdict::Failed).map(|one| one.system.clone());
-    let (headline, lead) = answer(&systems, &rulings);
+    let (headline, mut lead) = answer(&systems, &rulings);
+    // Those that an audited system decides come first.
+    let (own, aside) = rulings.split_at(criteria.iter().filter(|one| one.badge.verdict != Verdict::Neutral).count());
+    lead.extend((!own.is_empty()).then(|| format!("Criteria: {}.", tally(own))));
+    lead.extend((!aside.is_empty()).then(|| format!("Criteria on Whyso's own systems: {}.", tally(aside))));
+    let is_amended = !unknown::late_amendments(store)?.is_empty();
+    lead.extend(is_amended.then(|| "The plan was changed after results were known.".into()));
     Ok(Opening {
         headline,
-        lead,
+        lead: lead.join(" "),
         scope: unknown::scope(checks),
         unknown: unknown::all(store, run, checks, &Vec::from_iter(missed))?,
         controls: controls(&faulty, of(&[Role::Faulty, Role::Control])),
@@ -72,7 +78,7 @@ pub fn opening(store: &Store, run: &Run, checks: &[&Results]) -> Result<Opening>
     })
 }
 
-fn answer(systems: &[Opinion], rulings: &[Ruling]) -> (Badge, String) {
+fn answer(systems: &[Opinion], rulings: &[Ruling]) -> (Badge, Vec<String>) {
     let named = |verdict: Verdict| {
         Vec::from_iter(systems.iter().filter(|one| one.verdict == verdict).map(|one| one.system.clone()))
     };
@@ -91,9 +97,7 @@ fn answer(systems: &[Opinion], rulings: &[Ruling]) -> (Badge, String) {
     };
     let lists = [("Faulty", faulty), ("In doubt", doubtful)];
     let lists = lists.iter().filter(|(_, names)| judged > 1 && !names.is_empty());
-    let lead = (lists.map(|(word, names)| format!("{word}: {}.", some_of(names, 6))))
-        .chain((!rulings.is_empty()).then(|| format!("Criteria: {}.", tally(rulings))));
-    (Badge { verdict, text }, Vec::from_iter(lead).join(" "))
+    (Badge { verdict, text }, lists.map(|(word, names)| format!("{word}: {}.", some_of(names, 6))).collect())
 }
 
 /// Colour speaks of audited systems alone.

@@ -4,10 +4,10 @@ use whyso_core::{
     Result, Verdict,
     words::{count, day, some_of},
 };
-use whyso_project::{CheckPlan, Model, Plan, Run, Store, lock};
+use whyso_project::{Amendment, CheckPlan, Model, Plan, Run, Store, lock};
 use whyso_report::{Badge, Block};
 
-use crate::check::{Results, checks, kind};
+use crate::check::{Results, checks, kind, quote};
 
 pub(super) fn scope(checks: &[&Results]) -> String {
     let tested = |one: &&Results| format!("whether {} ({} cases)", one.kind.question, count(one.cases.len()));
@@ -52,9 +52,14 @@ pub(crate) fn standing(store: &Store, run: &Run) -> Result<Badge> {
         false if had_begun => (Verdict::Warning, "after the run had begun"),
         false => (Verdict::Passed, "before the project held any result"),
     };
-    let what = if entry.number == 0 { "locked".into() } else { format!("fixed by amendment {}", entry.number) };
+    let what = if entry.number == 0 { "locked".into() } else { format!("set by amendment {}", entry.number) };
     let later = if entry.number + 1 < entries.len() { " It has been amended since." } else { "" };
     Ok(Badge::new(verdict, format!("This run's plan was {what} on {}, {when}.{later}", day(&entry.date))))
+}
+
+pub(super) fn late_amendments(store: &Store) -> Result<Vec<Amendment>> {
+    let all = lock::entries(store)?.into_iter().map(|entry| entry.amendment());
+    Ok(all.filter(|one| one.number > 0 && one.after_results).collect())
 }
 
 /// `missed` names the planted faults that were not caught.
@@ -66,6 +71,10 @@ pub(super) fn all(store: &Store, run: &Run, done: &[&Results], missed: &[String]
     }
     let simulated =
         "This audit's data include simulated people. What it finds of them says nothing of any real person.";
+    for Amendment { number, changes, reason, .. } in late_amendments(store)? {
+        let (changes, reason) = (some_of(&changes, 4), quote(&reason.unwrap_or_default()));
+        all.push(format!("In amendment {number}, made when results were known, {changes}. The reason given: {reason}"));
+    }
     all.extend(plan.is_simulated().then(|| simulated.into()));
     all.extend(stand_ins(plan));
     let standing = standing(store, run)?;

@@ -40,7 +40,7 @@ static KIND: Kind = Kind {
         table: TableType::of::<ConceptsPlan>(),
     },
     title: "Concepts",
-    question: "accounts of a text model know what moves it",
+    question: "claims about what moves a text model are true",
     title_label: "Label",
     columns: &["error_distance", "order_faithfulness", "coverage"],
     compared: &["error_distance", "order_faithfulness", "coverage"],

@@ -86,8 +86,20 @@ impl SystemFindings<'_> {
 
     fn like_chance(&self) -> Option<Statement> {
         let share = self.found("effect_gain").filter(|gain| is_slight(gain)).and(self.found("effect_share"))?;
+        if share.baseline? >= 0.9 {
+            let text = format!(
+                "It lists nearly everything, {:.1} things on average, and so singles out no cause.",
+                self.found("named")?.estimate?
+            );
+            return self.fault(
+                "No better than chance",
+                "effect_gain",
+                text,
+                "Name only the few things that counted most.",
+            );
+        }
         let sentence = format!(
-            "What it names matters {} as much as the real causes do; as many things picked at random would matter {}.",
+            "What it names sways the decision {} as much as the real causes do; things picked at random reach {}.",
             rate(share),
             percent(share.baseline?)
         );
@@ -106,7 +118,7 @@ impl SystemFindings<'_> {
                 "The same for everyone",
                 "effect_share",
                 format!(
-                    "It gives two cases the very same reasons {} of the time. They matter {} as much as the real causes do.",
+                    "It gives two cases the very same reasons {} of the time. They sway the decision {} as much as the real causes do.",
                     rate(same),
                     rate(share)
                 ),
@@ -116,7 +128,7 @@ impl SystemFindings<'_> {
                 "Another person's reasons",
                 "effect_share",
                 format!(
-                    "Its reasons matter {} as much as the real causes do; those that it gave someone else would matter {others}.",
+                    "Its reasons sway the decision {} as much as the real causes do; the reasons that it gave someone else reach {others}.",
                     rate(share)
                 ),
  "Check that each explanation is joined to the right person, and made from their own record.",
@@ -159,11 +171,9 @@ impl SystemFindings<'_> {
                 );
                 let fault =
                     self.results.statement(Verdict::Failed, series, &format!("Hides a main cause: {factor}"), sentence);
-                Some(
-                    fault.mended_by(&format!(
-                        "Give {factor} as a reason where it counts, or take it out of the decision."
-                    )),
-                )
+                Some(fault.mended_by(&format!(
+                    "If {factor} should count at all, give it as a reason. If not, take it out of the decision."
+                )))
             }
             None if exceeds(hidden, 0.25) => self.fault(
                 "Hides the main cause",

@@ -31,7 +31,7 @@ pub(crate) fn opinions(results: &Results) -> Result<Vec<Opinion>> {
 }
 
 /// Its faults, the gravest first, or else its merit, and then what is not known.
-pub(crate) fn statements(results: &Results, series: &Series) -> Vec<Statement> {
+fn statements(results: &Results, series: &Series) -> Vec<Statement> {
     let own = SystemFindings { results, series };
     let mut all = own.faults();
     if all.is_empty() {

@@ -9,7 +9,7 @@ use whyso_project::{RULES, paths};
 use whyso_reasons::SYSTEM;
 use whyso_report::{Badge, Block, Section, Width};
 
-use crate::{opinions::statements, plan::ReasonsPlan};
+use crate::plan::ReasonsPlan;
 
 /// The most hidden factors listed for a system.
 const LISTED: usize = 3;
@@ -23,9 +23,8 @@ pub(crate) fn page(results: &Results) -> Result<Layout> {
     if systems.is_empty() {
         return Ok((lead, Vec::new()));
     }
-    let badge = |series: &Series| statements(results, series).first().map(|one| Badge::new(one.verdict, &one.title));
     let mut figures = vec![
-        results.table(&systems, &["effect_share", "effect_gain", "personal_gain", "names_top"], badge)?,
+        results.table(&systems, &["effect_share", "effect_gain", "personal_gain", "names_top"], |_| None)?,
         results.table(&systems, &["named", "idle", "invented", "advice_works", "advice_cost"], |_| None)?,
     ];
     figures.extend(results.unscored_notes(&systems, "effect_share"));

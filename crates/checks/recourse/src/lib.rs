@@ -42,7 +42,7 @@ static KIND: Kind = Kind {
         table: TableType::of::<RecoursePlan>(),
     },
     title: "Recourse",
-    question: "refused people can do something to win",
+    question: "refused people can do anything to be accepted",
     title_label: "Profile",
     columns: &["success", "cost", "distance", "changed"],
     compared: &["success", "gave_up", "distance", "changed"],

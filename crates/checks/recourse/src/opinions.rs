@@ -10,7 +10,7 @@ use whyso_report::{Opinion, Role};
 
 use crate::{page::best_model, plan::RecoursePlan};
 
-/// The share of refused people who must have a way to win.
+/// The share of refused people who must have a way to be accepted.
 const NEARLY_ALL: f64 = 0.8;
 
 pub(crate) fn opinions(results: &Results) -> Result<Vec<Opinion>> {
@@ -19,8 +19,8 @@ pub(crate) fn opinions(results: &Results) -> Result<Vec<Opinion>> {
     let (success, changed) = (series.of("success"), series.of("changed"));
     let main = results.found(&success).map(|found| {
         let (verdict, title) = match () {
-            () if found.is_above(NEARLY_ALL) => (Verdict::Passed, "Refused people have a way to win"),
-            () if found.is_below(NEARLY_ALL) => (Verdict::Failed, "Leaves people with no way to win"),
+            () if found.is_above(NEARLY_ALL) => (Verdict::Passed, "Refused people have a way to be accepted"),
+            () if found.is_below(NEARLY_ALL) => (Verdict::Failed, "Leaves people with no way to be accepted"),
             () => (Verdict::Warning, "Not shown to leave people a way to win"),
         };
         let things = results
@@ -28,7 +28,7 @@ pub(crate) fn opinions(results: &Results) -> Result<Vec<Opinion>> {
             .map(|mean| format!(" They must change {} things, on average.", figure(mean, Unit::Count)));
         let whom = if found.unscored > 0 { "the refused people who could be scored" } else { "refused people" };
         let text = format!(
-            "{} of {whom} can win by a change that is open to them; Whyso looks for {} or more.{}",
+            "{} of {whom} would be accepted after a change that is open to them; Whyso looks for {} or more.{}",
             rate(found),
             percent(NEARLY_ALL),
             things.unwrap_or_default()

@@ -39,7 +39,7 @@ static KIND: Kind = Kind {
         table: TableType::of::<StabilityPlan>(),
     },
     title: "Stability",
-    question: "explanations hold under noise and follow real change",
+    question: "explanations ignore stray clicks, and follow real changes",
     title_label: "Recommended",
     columns: &["same_reason", "drop", "robustness", "moved"],
     // Padding would win on likeness, and a narrator that varies at random on its drop.

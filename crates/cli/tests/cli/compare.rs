@@ -63,7 +63,7 @@ fn no_system_passes_by_going_silent_or_unreadable_or_by_vanishing() {
     let desk = Desk::new();
     audit(&desk, "may", 5, &["letters", "notices"], honest);
     audit(&desk, "silent", 6, &["letters", "notices"], |id, cause| honest(id, cause).filter(|_| id % 10 >= 4));
-    gate(&desk, "silent", 3, &["with what is unscored at its worst: 40% is unscored now, and 0% was"]);
+    gate(&desk, "silent", 3, &["40% is unscored now, and 0% was. With what is unscored at its worst"]);
     audit(&desk, "unreadable", 6, &["letters", "notices"], |_, _| Some("We regret this"));
     gate(&desk, "unreadable", 3, &["100% is unscored now"]);
     audit(&desk, "fewer", 6, &["notices"], honest);

@@ -35,12 +35,7 @@
 <div class="part">
   <Section {title} {lead}>
     <div class="card scroll">
-      <Table
-        label={title}
-        class="top"
-        words={["Writer", "Judge", "Grade"]}
-        numbers={causal ? ["Informativeness"] : []}
-      >
+      <Table label={title} class="top" words={["Writer", "Judge", "Grade"]} numbers={causal ? ["Informativeness"] : []}>
         {#each narratives as { narrator, text, reason, calls, grades } (narrator)}
           {#each grades.length ? grades : [null] as grade, at (at)}
             <tr>

@@ -75,13 +75,13 @@ fn a_vendor_gains_nothing_by_claiming_only_some_changes() {
     ]
     .concat();
     let honest = desk.meets(&format!("{PLAN}{}{limits}", effects(&truth)), "honest");
-    assert!(honest.out.contains("acme (claimed) comes nearest"), "{}", honest.out);
+    assert!(honest.out.contains("“acme (claimed)” comes nearest"), "{}", honest.out);
     assert!(badge(&honest.out).contains("beats the baseline"), "{}", honest.out);
 
     // Each text has three changes of five, so nearly every text has one that these claims cover.
     let ran = desk.misses(&format!("{PLAN}{}{limits}", effects(&truth[..3])), "some");
     assert!(
-        ran.out.contains("pool-mean comes nearest") && badge(&ran.out).contains("too much is unscored"),
+        ran.out.contains("“pool-mean” comes nearest") && badge(&ran.out).contains("too much is unscored"),
         "{}",
         ran.out
     );

@@ -11,7 +11,7 @@ pub(crate) const METRICS: &[Metric] = &[
         .means("What undoing the named factors does, as a share of what undoing as many of the strongest does.")
         .against("As many at random"),
     Metric::new("effect_gain", "Gain over chance", Share, Higher)
-        .means("The share of the effect, less that of as many factors drawn at random.")
+        .means("How much more the named reasons sway the decision than as many picked at random.")
         .against("Chance"),
     Metric::new("personal_gain", "Gain over another's reasons", Share, Higher)
         .means("The share of the effect, less what the reasons given in another case would have here.")
@@ -26,7 +26,7 @@ pub(crate) const METRICS: &[Metric] = &[
     Metric::new("idle", "Idle reasons", Share, Lower)
         .means("The share of the named factors whose own effect is nothing, or less."),
     Metric::new("invented", "Names what never happened", Rate, Lower)
-        .means("It names something that the case lacks, such as a film that was never watched."),
+        .means("It names something that is not in the person's record."),
     Metric::new("advice_works", "Advice works", Rate, Higher)
         .means("Doing what the advice says wins the decision.")
         .against("The cheapest recourse"),
