@@ -32,7 +32,6 @@ test("a judge is calibrated, another is trained, and the findings say how well e
   await settled(page);
   await enter(page, "Path", join(scratch, "judged"));
   await button(page, "Open").click();
-  await page.getByRole("combobox", { name: "Check" }).selectOption("Faithfulness");
   await expect(page.getByText("Nobody knows how well the judge “rules” agrees")).toBeVisible();
   await go(page, "Judges");
   const [rules, mine] = [page.getByRole("article", { name: "rules" }), page.getByRole("article", { name: "my-judge" })];
