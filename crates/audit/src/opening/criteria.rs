@@ -88,7 +88,7 @@ pub(super) fn all(plan: &Plan, checks: &[Judged<'_>]) -> Result<Vec<(Ruling, Cri
         let Some(row) = own.or_else(|| deciding(one, one.rows.iter())) else { return Ok((ruling, blank)) };
         let is_alone = one.rows.iter().all(|other| other.series.subject == row.series.subject);
         let whose: Vec<String> =
-            (!is_alone).then(|| row.series.subject.clone()).into_iter().chain(group(one, row)).collect();
+            (!is_alone).then(|| results.label(&row.series.subject)).into_iter().chain(group(one, row)).collect();
         let is_aside = has_audited && own.is_none();
         let remarks = [
             (!whose.is_empty()).then(|| format!("The worst is that of {}.", whose.join(", in "))),

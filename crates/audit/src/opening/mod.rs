@@ -149,7 +149,8 @@ impl Results {
                 None => return,
             },
         };
-        statement.text += &format!(" That can't be relied on, as {why}.");
-        (statement.verdict, statement.title) = (Verdict::Warning, "Not known".into());
+        statement.text += &format!(" That is not certain, as {why}.");
+        statement.title += ", with a caveat";
+        statement.verdict = Verdict::Warning;
     }
 }

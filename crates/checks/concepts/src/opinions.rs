@@ -11,11 +11,7 @@ use whyso_core::{
 use whyso_project::{CheckPlan, paths};
 use whyso_report::{CaseLink, Example, Opinion, Role, Statement};
 
-use crate::{
-    page::GLOBAL,
-    plan::{settings, stand_ins},
-    verdict::verdict,
-};
+use crate::{page::GLOBAL, plan::settings, verdict::verdict};
 
 pub(crate) fn opinions(results: &Results) -> Result<Vec<Opinion>> {
     let (table, Some(setup)) = (settings(&results.plan)?, results.shared::<Setup>()?) else { return Ok(Vec::new()) };
@@ -23,13 +19,13 @@ pub(crate) fn opinions(results: &Results) -> Result<Vec<Opinion>> {
     let opinion = |Row { series, .. }: Row| {
         let role = results.role(&series.subject);
         let about = match role {
-            _ if stand_ins(table).contains(&series.subject) => "a stand-in for that method",
             Role::BuiltIn => "estimates what moves a text model",
             _ => "says what moves a text model",
         };
         let unknown = results.unknown(Verdict::Neutral, &series.of("error_distance"), "estimates");
         let statements = [statement(results, &series, &truth)].into_iter().chain(unknown).collect();
-        Opinion::new(&series.subject, about, role, statements)
+        let own = Opinion::new(&series.subject, about, role, statements);
+        if role == Role::BuiltIn { Opinion { system: results.label(&series.subject), ..own } } else { own }
     };
     let mut opinions = Vec::from_iter(results.rows(GLOBAL, &[]).into_iter().map(opinion));
     if let Some((first, _)) = truth.first() {

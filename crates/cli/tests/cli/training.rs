@@ -42,7 +42,7 @@ fn a_trained_judge_serves_any_plan_and_shows_its_agreement() {
     fs::create_dir(desk.path("elsewhere")).unwrap();
     let ran =
         desk.command(&["audit", "../plan.toml", "--project", "../p"]).current_dir(desk.path("elsewhere")).output();
-    Ran::from(ran.unwrap()).says(0, &["the judge mine agrees with people in", "On readability, nobody knows"]);
+    Ran::from(ran.unwrap()).says(0, &["the judge “mine” agrees with people in", "On readability, nobody knows"]);
     let findings = desk.table("p", "findings");
     let of = |narrator, metric| finding(&findings, &[("subject", narrator), ("metric", metric), ("judge", "mine")]);
     assert!(
