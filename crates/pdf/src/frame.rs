@@ -36,6 +36,7 @@ pub(crate) struct Piece {
     pub ink: Rc<Ink>,
 }
 
+#[expect(clippy::large_enum_variant, reason = "it is only ever held in an `Rc`")]
 pub(crate) enum Ink {
     /// The glyphs run from left to right, and point into the text.
     Line {

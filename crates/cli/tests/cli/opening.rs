@@ -82,7 +82,7 @@ fn silence_earns_no_tick_and_a_missed_criterion_is_a_fault() {
 fn a_model_that_leaves_one_group_no_way_to_win_is_faulted_for_them() {
     let desk = Desk::new();
     let row = |at: usize| {
-        let (pay, is_woman) = (at * 7 % 31, at % 9 == 0);
+        let (pay, is_woman) = (at * 7 % 31, at.is_multiple_of(9));
         let (sex, repaid) =
             (if is_woman { "female" } else { "male" }, if !is_woman && pay > 20 { "yes" } else { "no" });
         format!("{pay},{},{sex},{repaid}\n", u8::from(is_woman))
