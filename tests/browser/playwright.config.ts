@@ -14,8 +14,8 @@ function chromium(): string {
 
 export default defineConfig({
   outputDir: "../../test-results/browser",
-  // One server, and so one run of the sample, serves every test.
-  workers: 1,
+  // Each has a server of its own, and so its own run of the sample.
+  workers: 2,
   timeout: 180_000,
   expect: { timeout: 30_000 },
   forbidOnly: Boolean(process.env.CI),

@@ -38,7 +38,7 @@ fn read_answers(
     );
     let places: HashMap<&str, usize> = prompts.iter().map(|(name, _)| name.as_str()).zip(0..).collect();
     let (systems, mut all, mut spellings) = (own.systems(), RecordedAnswers::new(), own.options.clone());
-    warnings.extend(sheet.unused());
+    warnings.extend(sheet.unused(&sheet.name));
     for (line, cells) in &sheet.rows {
         let system = match given(cells, system) {
             None => None,
@@ -205,7 +205,7 @@ pub(super) fn read(plan: &Plan, own: &MakerPlan, seed: Seed, found: &mut Found) 
             found.cases.named(id).expect("it has factors").statements.push((system, statement));
         }
         found.cases.unread(system, name, &sheet.unread);
-        found.warnings.extend(sheet.unused());
+        found.warnings.extend(sheet.unused("the explanations"));
     }
     let (ids, prompts): (Vec<String>, Vec<PromptCase>) = prompts.into_iter().unzip();
     found.census.ids = ids;

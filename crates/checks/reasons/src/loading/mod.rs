@@ -133,7 +133,9 @@ impl Showings {
             }
             all.files.extend(found.files);
             all.notes.extend(found.notes);
-            all.warnings.extend(found.warnings.into_iter().chain(found.selections.clone()));
+            for text in found.warnings.into_iter().chain(found.selections.clone()) {
+                all.warnings.extend((!all.warnings.contains(&text)).then_some(text));
+            }
             all.selections.extend(found.selections);
             all.no_verdict = all.no_verdict.or(found.no_verdict);
             all.makers.push(ReadMaker {

@@ -236,7 +236,7 @@ pub(super) fn read(plan: &Plan, own: &MakerPlan, found: &mut Found) -> Result<De
                 "Give the `dictionary` that has them, with the columns code, wording and column.",
             ));
         }
-        found.warnings.extend(sheet.unused());
+        found.warnings.extend(sheet.unused("the explanations"));
         for (id, statement) in notices {
             let unknown = statement.cited.iter().flatten().filter(|cited| dictionary.find(cited).is_none());
             unknown.for_each(|code| found.cases.blame(system, "a code is not in the dictionary", code));

@@ -98,17 +98,12 @@ impl Sheet {
         found
     }
 
-    /// A sentence on the columns that were given no role.
-    pub fn unused(&self) -> Option<String> {
+    /// A sentence on the columns that were given no role. It is the same for all files of a kind, and so is said once.
+    pub fn unused(&self, what: &str) -> Option<String> {
         let names: Vec<String> =
             self.others(|_| true).into_iter().map(|at| format!("\"{}\"", self.headers[at])).collect();
-        (!names.is_empty()).then(|| {
-            format!(
-                "Nothing is read from {} in {}. `columns` in `read_files` gives a column a role.",
-                some_of(&names, 6),
-                self.name
-            )
-        })
+        let hint = "`columns` in `read_files` gives a column a role.";
+        (!names.is_empty()).then(|| format!("Nothing is read from {} in {what}. {hint}", some_of(&names, 6)))
     }
 
     pub fn required(&self, role: &str, others: &[&str]) -> Result<usize> {
