@@ -159,7 +159,9 @@ export function folded(text: string): string {
   return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 }
 
-/** The name of a plan's facet, such as `cost_model`, as the window says it. */
+/** Plain words for facets of findings. The list of checks fills it. */
+export const facetWords: Record<string, string> = {};
+
 export function facetName(facet: string): string {
-  return capitalised({ narrator: "writer", responder: "assistant" }[facet] ?? facet.replaceAll("_", " "));
+  return capitalised(facetWords[facet] ?? facet.replaceAll("_", " "));
 }

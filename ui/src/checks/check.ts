@@ -54,6 +54,8 @@ export interface Check<Settings = object> {
   asksRecommender?(settings: Settings): boolean;
   /** What its findings are about, as in "A method or writer". */
   compares: string;
+  /** What the window calls a facet of its findings, where the plan's word is not a plain one. */
+  facets?: Record<string, string>;
   /** What a list of its cases calls their words, where they are no explanation. */
   words?: string;
   blank(choices: PlanChoices): Settings | null;

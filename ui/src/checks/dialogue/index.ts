@@ -21,6 +21,7 @@ export const dialogue: Check = defineCheck<DialoguePlan>({
     preflight: true,
   },
   compares: "An assistant",
+  facets: { responder: "assistant" },
   words: "Reply",
   blank: (choices) => choices.dialogue.blank,
   Settings,

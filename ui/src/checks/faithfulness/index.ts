@@ -13,6 +13,7 @@ export const faithfulness: Check = defineCheck<FaithfulnessSettings>({
   question: "Is the explanation true?",
   how: "Finds what in a history causes a recommendation, and tests the sentence against it.",
   compares: "A method or writer",
+  facets: { narrator: "writer" },
   blank: (choices) => choices.blank.faithfulness,
   Settings,
   Case,
