@@ -7,7 +7,7 @@ import { join } from "node:path";
 
 import { peerPython } from "../lib/peers.mjs";
 
-const PACKAGES = ["treecf==0.3.2", "lightgbm==4.7.0", "scikit-learn", "onnxmltools", "pandas"];
+const PACKAGES = ["treecf==0.3.2", "lightgbm==4.7.0", "scikit-learn", "onnxmltools", "packaging", "pandas"];
 const PEOPLE = "20";
 
 /** @typedef {{row: number, cost: number | null, optimal: boolean, cpu: number}} Result */

@@ -114,7 +114,7 @@ narrators = ["rules", "local"]
     assert.ok(existsSync(join(scratch, "tuned/adapter/adapter_model.safetensors")));
     assert.ok(tuning.table.find(({ metric }) => metric === "correctness").change.scored > 0);
     assert.deepEqual(new Set(rows("tuned/audit", "narratives").map(({ user }) => user)), new Set(tuning.users.test));
-    assert.ok(rows("tuned/audit", "calls").some(({ model }) => model === tuning.model));
+    assert.ok(rows("tuned/audit", "calls").some(({ model }) => model?.startsWith(`${tuning.model}@`)));
   });
 
   // Ollama can't put these adapters on SmolLM2, so the trainer serves them. Each layer has so many linear parts.
