@@ -19,13 +19,19 @@ class Example:
 
 
 @dataclass(frozen=True)
-class JudgeJob:
+class FineTuning:
+    """What every job that fine-tunes an encoder is told."""
+
     base: str
     seed: int
     epochs: int
     rate: float
     batch: int
     max_tokens: int
+
+
+@dataclass(frozen=True)
+class JudgeJob(FineTuning):
     train: list[Example]
     made: list[Example]
     """Labelled by rule. Each is seen once, so every epoch has its own share."""
@@ -48,13 +54,7 @@ class Answered:
 
 
 @dataclass(frozen=True)
-class EncoderJob:
-    base: str
-    seed: int
-    epochs: int
-    rate: float
-    batch: int
-    max_tokens: int
+class EncoderJob(FineTuning):
     heads: list[int]
     """How many answers each question has."""
     rows: list[Answered]
@@ -66,13 +66,7 @@ class EncoderJob:
 
 
 @dataclass(frozen=True)
-class PairJob:
-    base: str
-    seed: int
-    epochs: int
-    rate: float
-    batch: int
-    max_tokens: int
+class PairJob(FineTuning):
     texts: list[str]
     labels: list[int]
     trainings: list[list[list[int]]]
