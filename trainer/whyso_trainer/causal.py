@@ -1,5 +1,6 @@
 """Loads a language model as TRL does, and so takes any that it takes."""
 
+import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -29,3 +30,8 @@ def load(base: str, texts: Sequence[str], on: Machine) -> tuple[Any, Any]:
     if not model.can_generate() or model.config.is_encoder_decoder:
         raise Refusal(f"The model in {base} is no causal language model.", "Choose the one that narrated.")
     return model.to(on.device), tokenizer
+
+
+def context_length(model: Any) -> int:
+    """Beyond it a model with learned positions crashes, and others write nonsense. A recurrent one has none."""
+    return getattr(model.config.get_text_config(), "max_position_embeddings", None) or sys.maxsize

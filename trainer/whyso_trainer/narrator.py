@@ -26,11 +26,20 @@ class Reporter(TrainerCallback):
         self.events.progress("Training", state.global_step, state.max_steps)
 
 
+def require_room(job: NarratorJob, tokenizer: Any, context: int) -> None:
+    chats = [pair["prompt"] + pair[reply] for pair in job.pairs for reply in ("chosen", "rejected")]
+    longest = max(map(len, tokenizer.apply_chat_template(chats, return_dict=False, **causal.TEMPLATE)))
+    if longest > context:
+        message = f"A prompt and its reply take {longest} tokens, and the base model reads {context} at most."
+        raise Refusal(message, "Give the narrator a shorter prompt, or choose a model with a longer context.")
+
+
 def train(job: NarratorJob, folder: Path, events: Events) -> dict[str, Any]:
     set_seed(job.seed)
     events.progress("Loading the model")
     on = machine.best()
     model, tokenizer = causal.load(job.base, [pair["chosen"][-1]["content"] for pair in job.pairs], on)
+    require_room(job, tokenizer, causal.context_length(model))
 
     shape, is_large = adapter.Shape.of(model.config.get_text_config()), model.num_parameters() > 1e9
     # Checkpointing, which saves a large model's memory, keeps no past to share.
