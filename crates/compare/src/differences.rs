@@ -3,7 +3,7 @@
 use whyso_audit::{Results, axis, interval_row, summary_seed, too_few};
 use whyso_core::{
     Better, Extreme, Metric, Range, Result, Sample, Seed, Series, Summary, Unit, Verdict,
-    words::{capital, count, estimate},
+    words::{self, capital, count},
 };
 use whyso_report::{Axis, Badge, Block, Figure, IntervalRow, Intervals, Section, TableRow, Width, intervals};
 use whyso_stats::{Sampling, Spread, corrected, difference, gap};
@@ -158,8 +158,7 @@ fn chart(column: &[Difference], reference: &str) -> Result<Block> {
     let metric = &column[0].metric;
     let in_points = axis(metric.unit) == Axis::Percent;
     let mark = |Difference { label, figure: Figure { summary, cases }, .. }: &Difference| {
-        let gap = estimate(summary, metric.unit).replacen('%', " points", 1).replace('%', "");
-        let tooltip = format!("{label}: {gap}, from {} cases.", count(summary.scored));
+        let tooltip = format!("{label}: {}, from {} cases.", words::gap(summary, metric.unit), count(summary.scored));
         (IntervalRow { tooltip, ..interval_row(label.clone(), summary, metric) }, Some(cases.clone()))
     };
     let (rows, links) = column.iter().map(mark).unzip();

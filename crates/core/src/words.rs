@@ -84,6 +84,11 @@ pub fn signed(value: f64, unit: Unit) -> String {
     format!("{}{size}", if value < 0.0 { "−" } else { "+" })
 }
 
+/// As [`estimate`], for a difference: between percentages it is in points.
+pub fn gap(summary: &Summary, unit: Unit) -> String {
+    estimate(summary, unit).replacen('%', " points", 1).replace('%', "")
+}
+
 /// "a, b and c", or "a, b and 7 more".
 pub fn some_of(all: &[String], most: usize) -> String {
     match all {

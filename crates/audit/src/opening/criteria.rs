@@ -2,7 +2,7 @@
 
 use whyso_core::{
     Better, Result, Verdict,
-    words::{capital, estimate, figure, lack},
+    words::{capital, estimate, figure, gap, lack},
 };
 use whyso_project::{Plan, Threshold};
 use whyso_report::{Criterion, Opinion, Role};
@@ -38,7 +38,7 @@ fn value(one: &Assessment<'_>, row: &Ruled<'_>) -> String {
     let unit = one.metric.unit;
     let shown = match row.summary.estimate {
         None => return lack(&row.summary).into(),
-        Some(_) if row.is_gap => estimate(&row.summary, unit).replacen('%', " points", 1).replace('%', ""),
+        Some(_) if row.is_gap => gap(&row.summary, unit),
         Some(_) => estimate(&row.summary, unit),
     };
     let worst = row.worst.estimate.filter(|worst| row.summary.range.is_some() && worst.is_finite());

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whyso_core::{
     Metric, Result, Series, Summary, Verdict,
-    words::{capital, count, estimate, exactly, lack, percent, some_of},
+    words::{capital, count, estimate, exactly, gap, lack, percent, some_of},
 };
 use whyso_report::{
     Axis, Block, CaseLink, Figure, Intervals, Lens, ListRow, Page, Section, TableRow, Width, intervals,
@@ -61,7 +61,7 @@ impl Results {
             let shown = |summary: &Summary| match summary.estimate {
                 None => capital(lack(summary)),
                 Some(value) if !value.is_finite() => "Without bound".into(),
-                Some(_) if row.is_gap => estimate(summary, metric.unit).replacen('%', " points", 1).replace('%', ""),
+                Some(_) if row.is_gap => gap(summary, metric.unit),
                 Some(_) => estimate(summary, metric.unit),
             };
             let all = (summary.unscored > 0).then(|| format!(" of {}", count(summary.scored + summary.unscored)));
