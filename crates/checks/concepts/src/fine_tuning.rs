@@ -1,15 +1,14 @@
 //! An encoder fine-tuned by the trainer, with a linear head for each question of the concept check.
 
-use std::{collections::BTreeMap, fs, path::Path, sync::Arc};
+use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::json;
 use whyso_concepts::{Reader, Reading, TrainingSet, Tuner, chances_by_head};
 use whyso_core::{Cache, Error, Outcome, Progress, Result, Seed};
 use whyso_http::ModelForm;
-use whyso_models::{Trainer, locate};
-use whyso_project::paths;
-use whyso_text::{Encoder, Text, model_files};
+use whyso_models::{Trainer, locate, unpack_model};
+use whyso_text::{Encoder, Text};
 
 const MAX_TOKENS: usize = 256;
 const BATCH: usize = 16;
@@ -25,15 +24,12 @@ pub(crate) struct FineTuner {
     pub epochs: usize,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 struct Head {
     weights: Vec<Vec<f64>>,
     bias: Vec<f64>,
-    /// Torch's, for the lesson's first texts.
+    /// Torch's, for the training set's first texts.
     states: Vec<Vec<f64>>,
-    /// On the cache this is a line of JSON, and the model's files follow it. These are their lengths.
-    #[serde(default)]
-    files: BTreeMap<String, usize>,
 }
 
 struct Tuned {
@@ -43,10 +39,6 @@ struct Tuned {
     heads: Vec<usize>,
 }
 
-fn scratch() -> Result<tempfile::TempDir> {
-    tempfile::tempdir().map_err(|cause| Error::writing(&std::env::temp_dir(), &cause))
-}
-
 impl FineTuner {
     fn train(&self, training_set: &TrainingSet, seed: Seed, progress: &dyn Progress) -> Result<Vec<u8>> {
         let job = json!({
@@ -54,36 +46,8 @@ impl FineTuner {
             "epochs": self.epochs, "rate": RATE, "batch": BATCH, "max_tokens": MAX_TOKENS,
             "heads": training_set.heads, "rows": training_set.rows,
         });
-        let folder = scratch()?;
-        let work = folder.path().join("job");
-        let result = Trainer::ready(None, progress)?.run("encoder", &job, &work, "Fine-tuning: ", progress)?;
-        let mut head: Head = serde_json::from_value(result).map_err(Error::internal)?;
-        let read =
-            |path: &Path| Ok((paths::file_name(path), fs::read(path).map_err(|cause| Error::reading(path, &cause))?));
-        let files =
-            model_files(&work.join("model")).iter().map(|path| read(path)).collect::<Result<BTreeMap<_, _>>>()?;
-        head.files = files.iter().map(|(name, bytes)| (name.clone(), bytes.len())).collect();
-        let mut bytes = serde_json::to_vec(&head).map_err(Error::internal)?;
-        bytes.push(b'\n');
-        files.values().for_each(|file| bytes.extend_from_slice(file));
-        Ok(bytes)
+        Trainer::ready(None, progress)?.packed("encoder", &job, "Fine-tuning: ", progress)
     }
-}
-
-fn unpack(bytes: &[u8]) -> Result<(Head, Encoder)> {
-    let damaged = || {
-        let message = "A fine-tuned model that is kept in the project is damaged.";
-        Error::bad_project(message, "Run the plan into a new project folder.")
-    };
-    let (line, mut rest) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n').ok_or_else(damaged)? + 1);
-    let (head, folder): (Head, _) = (serde_json::from_slice(line).map_err(|_| damaged())?, scratch()?);
-    for (name, &length) in &head.files {
-        let file =
-            rest.split_off(..length).filter(|_| whyso_text::FILES.contains(&name.as_str())).ok_or_else(damaged)?;
-        let path = folder.path().join(name);
-        fs::write(&path, file).map_err(|cause| Error::writing(&path, &cause))?;
-    }
-    Ok((head, Encoder::open(folder.path())?))
 }
 
 impl Tuner for FineTuner {
@@ -95,7 +59,8 @@ impl Tuner for FineTuner {
         progress: &dyn Progress,
     ) -> Result<Arc<dyn Reader>> {
         let identity = training_set.identity(&format!("concepts encoder 2 {} {}", self.identity, self.epochs), seed);
-        let (head, encoder) = unpack(&cache.keep(&identity, &mut || self.train(training_set, seed, progress))?)?;
+        let packed = cache.keep(&identity, &mut || self.train(training_set, seed, progress))?;
+        let (head, encoder): (Head, _) = unpack_model(&packed, Encoder::open)?;
         let texts: Vec<Text<'_>> =
             training_set.rows.iter().take(head.states.len()).map(|row| Text::One(&row.text)).collect();
         let ours = encoder.states(&texts)?.values;
