@@ -8,6 +8,7 @@ mod classifier_judge;
 mod head;
 mod item_text;
 mod labels;
+mod memoised;
 mod preferences;
 mod training_set;
 
@@ -17,5 +18,6 @@ pub use classifier_judge::{ClassifierJudge, Verdicts, places_of};
 pub use head::Head;
 pub use item_text::parse_item;
 pub use labels::{Label, Labels, Part, Task};
+pub use memoised::Memoised;
 pub use preferences::{Preference, UserSplit, draw_trial, reward};
 pub use training_set::{Example, Question, TrainingSet};

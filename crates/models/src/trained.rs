@@ -8,7 +8,7 @@ use std::{
 
 use serde::de::DeserializeOwned;
 use whyso_core::{Catalogue, Error, Fingerprint, Outcome, Result};
-use whyso_judges::{ClassifierJudge, Head, Question, Task, Verdicts, places_of};
+use whyso_judges::{ClassifierJudge, Head, Memoised, Question, Task, Verdicts, places_of};
 use whyso_project::paths;
 use whyso_text::{Classifier, Encoder, Text};
 
@@ -97,7 +97,7 @@ pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
 
 pub fn open_model(folder: &Path, learner: Learner) -> Result<Arc<dyn Verdicts>> {
     Ok(match learner {
-        Learner::FineTuned => Arc::new(FineTuned(Classifier::open(folder)?)),
+        Learner::FineTuned => Arc::new(Memoised::new(FineTuned(Classifier::open(folder)?))),
         Learner::Frozen => Arc::new(Headed(read_json(&folder.join(HEAD))?, Some(Encoder::open(folder)?))),
         Learner::TfIdf => Arc::new(Headed(read_json(&folder.join(HEAD))?, None)),
     })
