@@ -18,15 +18,14 @@ fn copy(from: &Path, to: &Path) {
 }
 
 /// With the project in `project`.
-pub fn of_format_1() -> Desk {
+pub fn of_format(format: u32) -> Desk {
     let desk = Desk::new();
-    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1"), &desk.path("."));
+    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/fixtures/format-{format}")), &desk.path("."));
     desk
 }
 
-#[test]
-fn a_project_of_format_1_opens_whole() {
-    let desk = of_format_1();
+fn opens_whole(format: u32, also_reported: &str) {
+    let desk = of_format(format);
     let exports: Vec<Value> = serde_json::from_str(&desk.read("exports.json")).unwrap();
     assert!(exports.len() > 10);
     for export in exports {
@@ -41,13 +40,23 @@ fn a_project_of_format_1_opens_whole() {
         }
     }
     let verdicts = desk.table("project", "verdicts");
-    assert!(!verdicts.is_empty() && verdicts.iter().all(|row| row["older_rule"] == true));
+    assert!(!verdicts.is_empty() && verdicts.iter().all(|row| row["older_rule"] == (format == 1)));
     desk.run(&["verify", "project"]).ok();
     desk.run(&["report", "project", "-o", "report.html"]).ok();
     let report = desk.read("report.html");
     for words in
-        ["Faithfulness", "Stability", "Recourse", "Concepts", "Dialogue", "One more user", "pilot", "older rule"]
+        ["Faithfulness", "Stability", "Recourse", "Concepts", "Dialogue", "One more user", "pilot", also_reported]
     {
         assert!(report.contains(words), "{words}");
     }
+}
+
+#[test]
+fn a_project_of_format_1_opens_whole() {
+    opens_whole(1, "older rule");
+}
+
+#[test]
+fn a_project_of_format_2_opens_whole() {
+    opens_whole(2, "Reasons");
 }

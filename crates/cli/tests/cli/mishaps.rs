@@ -125,7 +125,7 @@ mod disks {
 
     #[test]
     fn a_read_only_project_of_format_1_reads_and_verifies_as_a_migrated_one() {
-        let desk = crate::formats::of_format_1();
+        let desk = crate::formats::of_format(1);
         desk.copy("project", "migrated");
         let files = desk.files("project");
         files.keys().for_each(|file| set_mode(file, 0o444));

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::json;
 
 use crate::{
-    formats::of_format_1,
+    formats::of_format,
     server::Server,
     support::{Desk, FILM_PLAN, Ran},
 };
@@ -33,7 +33,7 @@ impl Desk {
 
     /// Moves what format 1 has a place for into a database of that format, so that the migration is run again.
     fn set_back(&self, project: &str) {
-        let (path, old) = (self.path(project).join("project.sqlite"), of_format_1());
+        let (path, old) = (self.path(project).join("project.sqlite"), of_format(1));
         let db = rusqlite::Connection::open(old.path("project/project.sqlite")).unwrap();
         db.execute_batch(&format!("PRAGMA foreign_keys = OFF; ATTACH '{}' AS new", path.display())).unwrap();
         let query = "SELECT name, (SELECT group_concat(name) FROM pragma_table_info(tables.name, 'main'))
@@ -112,7 +112,7 @@ fn a_project_that_poses_as_one_of_format_1_is_not_built_on() {
     desk.whyso("audit plan.toml --project washed").says(2, &["were not sealed as they were stored"]);
     assert!(desk.table("washed", "verdicts").iter().all(|row| row["verdict"] != "met"));
 
-    let desk = of_format_1();
+    let desk = of_format(1);
     desk.alter("project", "UPDATE observations SET value = 0.5 WHERE value = 1");
     desk.whyso("export project findings").says(2, &[ALTERED]);
     desk.whyso("verify project").says(1, &["the observations of case"]);
