@@ -64,6 +64,11 @@ pub fn train_judge(order: &JudgeTraining, progress: &dyn Progress) -> Result<(Pa
         Learner::TfIdf => None,
     };
 
+    if base.is_some() {
+        // Training takes long, and its model can't be checked without this.
+        whyso_onnx::Runtime::load()?;
+    }
+
     let mut staging = Staging::beside(&destination)?;
     let work = staging.work("job");
     let model = work.join(MODEL);

@@ -97,6 +97,8 @@ fn a_failed_or_cancelled_training_leaves_the_earlier_judge_whole() {
     train(&desk, &python("echo 'OSError: the disk is full' >&2; exit 1")).says(1, &["the disk is full"]);
     assert_eq!(desk.files("mine"), before);
     train(&desk, &["--base", ".", "--python", "./absent"]).says(2, &["could not be started"]);
+    let mut without_runtime = desk.command(&[&TRAIN[..], &python("exit 1")].concat());
+    Ran::from(without_runtime.env("WHYSO_ONNXRUNTIME", "absent.so").output().unwrap()).says(2, &["ONNX Runtime"]);
 
     let slow = python(r#"echo "{\"event\": \"note\", \"text\": \"pid $$\"}"; exec sleep 60"#);
     let mut child = desk.command(&[&TRAIN[..], &slow].concat()).stderr(Stdio::piped()).spawn().unwrap();

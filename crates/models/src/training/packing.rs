@@ -5,6 +5,7 @@ use std::{collections::BTreeMap, env, fs, path::Path};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use whyso_core::{Error, Progress, Result};
+use whyso_onnx::Runtime;
 use whyso_project::paths;
 use whyso_text::{FILES, model_files};
 
@@ -17,6 +18,7 @@ fn scratch() -> Result<tempfile::TempDir> {
 impl Trainer {
     /// As [`Trainer::run`], for a job that exports a model.
     pub fn packed(&self, kind: &str, job: &Value, prefix: &str, progress: &dyn Progress) -> Result<Vec<u8>> {
+        Runtime::load()?;
         let folder = scratch()?;
         let work = folder.path().join("job");
         let mut result = self.run(kind, job, &work, prefix, progress)?;
