@@ -1,6 +1,6 @@
-// DPO on ml-latest-small: SmolLM2-135M narrates for every user, and is tuned on the rules judge's rewards. A judge
-// that learned from people's labels alone grades the test users. Further arguments go to `whyso train narrator`,
-// in place of the settings below.
+// DPO on ml-latest-small: SmolLM2-135M narrates for every user, and is tuned on the rules judge's rewards for its own
+// samples. The default trained judge grades the test users. Further arguments go to `whyso train narrator`, in place
+// of the settings below.
 
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
@@ -10,7 +10,7 @@ import { audit, movieLens } from "../lib/audits.mjs";
 import { tools } from "../lib/shell.mjs";
 import { startModels } from "../llm.mjs";
 
-const SETTINGS = ["--samples", "0", "--epochs", "1", "--rate", "1e-3", "--beta", "0.1", "--imitation", "1"];
+const SETTINGS = ["--samples", "16", "--epochs", "2", "--rate", "5e-4", "--beta", "0.1", "--imitation", "1"];
 
 // A third as long as the built-in prompt, which also lists 20 other items.
 const PROMPT = `[system]
@@ -35,7 +35,7 @@ export default async function ({ shared, whyso, scratch, args }) {
   const run = (/** @type {string[]} */ ...args) => execFileSync(whyso, args, { cwd: scratch, stdio: "inherit" });
   for (const task of ["match", "readability"]) {
     const labels = shared(`data/narrative-labels/${task}.csv`);
-    run("train", "judge", labels, "--task", task, "--head", "tf-idf", "--rule-pairs", "0", "-o", "words");
+    run("train", "judge", labels, "--task", task, "-o", "judge");
   }
   const { url, models, stop } = await startModels({ sizes: ["135M"] });
   try {
@@ -48,11 +48,11 @@ concurrency = 1
 prompts = { narrate = "narrate.txt" }
 [faithfulness]
 methods = ["smallest"]
-narrators = ["rules", "small"]
+narrators = ["small"]
 `;
     audit(whyso, join(scratch, "project"), plan);
     const [base, settings] = [join(tools, "models/SmolLM2-135M-Instruct"), args.length ? args : SETTINGS];
-    run("train", "narrator", "project", "--base", base, "--judge", "words", ...settings, "-o", "tuned");
+    run("train", "narrator", "project", "--base", base, "--judge", "judge", ...settings, "-o", "tuned");
   } finally {
     await stop();
   }
