@@ -17,11 +17,13 @@ pub(crate) fn page(results: &Results) -> Result<(String, Vec<Section>)> {
         Preset::Paper => "",
         Preset::Released => " Texts are compared as by the paper's released code.",
     };
+    let ways = settings.kinds.len() * settings.levels.len() * settings.repeats;
     let lead = format!(
-        "Does the explanation hold under noise? Whyso changed the history of each of {} {} in {} ways, held the recommended item fixed, and asked again.{preset}",
+        "Does the explanation hold under noise? Whyso changed the history of each of {} {} in {} {}, held the recommended item fixed, and asked again.{preset}",
         count(results.cases.len()),
         results.people(),
-        count(settings.kinds.len() * settings.levels.len() * settings.repeats),
+        count(ways),
+        if ways == 1 { "way" } else { "ways" },
     );
     let Some(first) = narrators.first() else { return Ok((lead, Vec::new())) };
     let mut sections = vec![summary(results, &first.series)?, overall(results, &narrators)?];

@@ -49,8 +49,8 @@ impl Reason {
     }
 }
 
-/// By its first word, each title's words and its item, the longest first.
-type Titles<'a> = HashMap<&'a str, Vec<(Vec<&'a str>, Item)>>;
+/// By its first word, folded, each title's words and its item, the longest first.
+type Titles<'a> = HashMap<String, Vec<(Vec<&'a str>, Item)>>;
 
 /// Reads the texts of one case.
 pub(crate) struct Reader<'a> {
@@ -149,10 +149,15 @@ impl<'a> Reader<'a> {
         reason.phrases.push(phrase.into());
     }
 
-    /// The item whose title the words begin with, and how many of them it takes.
+    /// The item whose title the words begin with, and how many of them it takes. Case counts only in its first
+    /// letter, which tells the film "Heat" from the word.
     fn title(&self, words: &[&str]) -> Option<(usize, Item)> {
-        let titles = self.titles.get_or_init(|| self.index()).get(bare(words[0]))?;
-        let begins = |title: &[&str]| title.iter().copied().eq(words.iter().take(title.len()).map(|word| bare(word)));
+        let titles = self.titles.get_or_init(|| self.index()).get(&folded(words[0]))?;
+        let is_capital = |word: &str| bare(word).starts_with(char::is_uppercase);
+        let begins = |title: &[&str]| {
+            is_capital(words[0]) >= is_capital(title[0])
+                && title.iter().map(|word| folded(word)).eq(words.iter().take(title.len()).map(|word| folded(word)))
+        };
         titles.iter().find(|(title, _)| begins(title)).map(|(title, item)| (title.len(), *item))
     }
 
@@ -166,7 +171,7 @@ impl<'a> Reader<'a> {
             // "It" and "Up" are more often words than films.
             if title.trim().len() > 3 {
                 let words: Vec<&str> = title.split_whitespace().map(bare).collect();
-                titles.entry(words[0]).or_default().push((words, item));
+                titles.entry(folded(words[0])).or_default().push((words, item));
             }
         }
         titles.values_mut().for_each(|alike| alike.sort_by_key(|(words, _)| std::cmp::Reverse(words.len())));
@@ -178,9 +183,13 @@ fn bare(word: &str) -> &str {
     word.trim_matches(|letter: char| !letter.is_alphanumeric())
 }
 
+fn folded(word: &str) -> String {
+    bare(word).to_lowercase().replace('’', "'")
+}
+
 fn denies(word: &str) -> bool {
-    let word = bare(word).to_lowercase();
-    matches!(&*word, "no" | "not" | "never" | "without") || word.ends_with("n't") || word.ends_with("n’t")
+    let word = folded(word);
+    matches!(&*word, "no" | "not" | "never" | "without") || word.ends_with("n't")
 }
 
 fn has_digit(text: &str) -> bool {

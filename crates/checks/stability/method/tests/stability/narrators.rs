@@ -223,3 +223,18 @@ fn a_products_name_is_one_keyword() {
     let run = run(narrator, histories(2, 10..20), only(&[Kind::Shuffle], &[5]));
     assert_eq!(run.estimate("keyword", ""), 2.0 / 4.0);
 }
+
+#[test]
+fn a_name_is_the_same_in_any_case_that_keeps_its_capital() {
+    let keyword = |retold: fn(&str) -> String| {
+        let narrator = scripted(move |brief| {
+            let title = catalogue()[brief.target].name();
+            let title = if brief.repeat.starts_with("shuffle") { retold(&title) } else { title };
+            Outcome::Scored(format!("You bought {title}."))
+        });
+        run(narrator, histories(2, 10..20), only(&[Kind::Shuffle], &[5])).estimate("keyword", "")
+    };
+    assert_eq!(keyword(str::to_uppercase), 1.0);
+    assert_eq!(keyword(|title| title.replace("Waters", "waters")), 1.0);
+    assert_eq!(keyword(str::to_lowercase), 0.0);
+}
