@@ -1,11 +1,11 @@
-//! What makes a threshold weak evidence, met or not: a system with no merit would meet it too, or its
-//! sample was picked. The advice, the verdict and the report all say so in these words.
+//! What makes a threshold weak evidence, met or not: a system with no merit would meet it too, its sample was
+//! picked, or a stand-in was measured. The advice, the verdict and the report all say so in these words.
 
 use whyso_core::{
     Finding, Result, Series,
     words::{count, figure, some_of},
 };
-use whyso_project::{Plan, Threshold, Users};
+use whyso_project::{CheckPlan, Plan, Threshold, Users};
 
 use crate::check::{PLANTED, Population, kind};
 
@@ -70,5 +70,13 @@ pub fn of(plan: &Plan, threshold: &Threshold, findings: &[Finding]) -> Result<Ve
             format!("The sample was listed by hand, in `{key}`, so the verdict speaks of those cases alone.")
         }),
     );
+    let mut stand_ins = plan.checks.named(kind.name).map(CheckPlan::stand_in_subjects).unwrap_or_default();
+    stand_ins.retain(|name| findings.iter().any(|one| one.series.subject == *name && threshold.matches(&one.series)));
+    flags.extend((!stand_ins.is_empty()).then(|| {
+        format!(
+            "A stand-in was measured for {}, so the verdict says nothing of the real thing.",
+            some_of(&stand_ins, 4)
+        )
+    }));
     Ok(flags)
 }

@@ -116,7 +116,7 @@ fn leaderboard(results: &Results, table: &ConceptsPlan, methods: &[Row]) -> Resu
     let stand_ins = stand_ins(table);
     if !stand_ins.is_empty() {
         let text = format!(
-            "In {}, a small network trained here stands in for a fine-tuned transformer. Such a score says nothing of the published method, so no other is set against it. Name an encoder to fine-tune in the plan for the real thing.",
+            "In {}, a small network trained here stands in for a fine-tuned transformer. Such a score says nothing of the method itself, so no other is set against it. For the real thing, name an encoder to fine-tune (`fine_tune` in the plan).",
             stand_ins.join(", ")
         );
         blocks.push(Block::note(Verdict::Neutral, text));

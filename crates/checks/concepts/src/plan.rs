@@ -227,4 +227,8 @@ impl CheckPlan for ConceptsPlan {
     fn stand_in(&self) -> Option<&'static str> {
         Self::BUILT_IN.contains(&self.model.as_str()).then_some("text model")
     }
+
+    fn stand_in_subjects(&self) -> Vec<String> {
+        stand_ins(self)
+    }
 }

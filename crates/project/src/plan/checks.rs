@@ -100,6 +100,11 @@ pub trait CheckPlan: Any + Debug + DynClone + Send + Sync + erased_serde::Serial
         None
     }
 
+    /// The subjects in which something simpler takes the place of a part of the method.
+    fn stand_in_subjects(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The models that are known only by their names on the hub.
     fn unhashed_models(&self) -> Vec<String> {
         Vec::new()

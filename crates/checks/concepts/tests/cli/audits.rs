@@ -142,6 +142,7 @@ fn a_stand_in_is_named_as_one_and_nothing_is_set_against_it() {
     let bare = report.split("ft-match").skip(1).filter(|after| !after.starts_with(" (stand-in)"));
     let bare: Vec<String> = bare.map(|after| after.chars().take(40).collect()).collect();
     assert!(bare.iter().all(|after| after.starts_with(['&', '"', ','])), "{bare:?}");
+    assert!(desk.table("p", "verdicts")[0]["flags"].to_string().contains("A stand-in was measured for ft-match,"));
     let findings = desk.table("p", "findings");
     assert_eq!(finding(&findings, &[("subject", "ft-match"), ("metric", "stand_in")])["estimate"], 1.0);
     assert!(findings.iter().all(|row| row["versus"] != "ft-match"));
