@@ -48,6 +48,11 @@ impl TrainingSet {
         let [train, validation, held_out] = [Part::Training, Part::Validation, Part::HeldOut]
             .map(|part| labels.of(part).map(example).collect::<Vec<_>>());
         let yes = train.iter().filter(|example| example.label).count();
+        let all = || train.iter().chain(&validation).chain(&held_out);
+        if all().count() > 1 && (all().all(|example| example.label) || all().all(|example| !example.label)) {
+            let hint = "Label sentences that get the other answer too, or check the column of labels.";
+            return Err(Error::bad_file("All these labels give the same answer, so they teach nothing.", hint));
+        }
         if train.len() < FEWEST_ROWS || yes == 0 || yes == train.len() || validation.is_empty() || held_out.is_empty() {
             return Err(Error::bad_file(
                 format!(

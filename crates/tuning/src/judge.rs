@@ -61,6 +61,10 @@ pub fn train_judge(order: &JudgeTraining, progress: &dyn Progress) -> Result<(Pa
     let base = match learner {
         Learner::FineTuned => Some(order.base.as_deref().unwrap_or(BASE)),
         Learner::Frozen => Some(order.base.as_deref().unwrap_or(FROZEN_BASE)),
+        Learner::TfIdf if order.base.is_some() => {
+            let hint = "Leave the base model out, or choose the head on a frozen encoder.";
+            return Err(Error::usage("A head on TF-IDF reads words, and takes no base model.", hint));
+        }
         Learner::TfIdf => None,
     };
 
@@ -115,6 +119,9 @@ pub fn train_judge(order: &JudgeTraining, progress: &dyn Progress) -> Result<(Pa
 /// Training replaces `destination` whole, so that may hold only an earlier judge, and none that the
 /// project around it has been run with.
 fn require_replaceable(folder: &Path, destination: &Path) -> Result<()> {
+    if folder.is_file() {
+        return Err(Error::usage(format!("{} is a file.", folder.display()), "Name a folder for the judge."));
+    }
     let is_a_judges = |entry: fs::DirEntry| [CARD, MODEL, README].iter().any(|name| entry.file_name() == *name);
     let is_judge = destination.join(CARD).is_file()
         && fs::read_dir(destination).is_ok_and(|entries| entries.flatten().all(is_a_judges));

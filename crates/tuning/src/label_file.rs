@@ -29,7 +29,7 @@ pub fn read(path: &Path, options: &ReadOptions, task: Task, plan: &Plan, progres
     warnings.extend(rejections(&path.to_string_lossy(), "labels", &report));
     // With grades from 0 to 3, say, the rows that happen to read as yes or no would mislead.
     if 10 * report.rejected > report.rows {
-        return refuse(warnings.concat(), "Correct those rows. docs/judges.md shows the form.");
+        return Err(Error::bad_file(warnings.concat(), "Correct those rows. docs/judges.md shows the form."));
     }
     warnings.iter().for_each(|warning| progress.note(warning));
 

@@ -11,7 +11,7 @@ use super::{judges, record};
     name = "whyso",
     version,
     about = "Tests the explanations that AI systems give.",
-    after_help = "Exit status: 0 done, 1 failed, 2 wrong usage or input, 3 done with a locked threshold not met, 4 paused and resumable."
+    after_help = "Exit status: 0 done, 1 failed, 2 wrong usage or input, 3 done with a threshold not met or a system worse, 4 paused and resumable, 5 done but inconclusive."
 )]
 pub struct Arguments {
     #[command(subcommand)]

@@ -143,3 +143,15 @@ fn pairs_prefer_the_truer_sentence_and_the_rewarding_judge_never_reports() {
     with(["--imitation", "NaN"]).says(2, &["`imitation` is NaN"]);
     assert!(!desk.path("tuned").exists() && desk.table("p", "calls") == before);
 }
+
+#[test]
+fn an_order_that_cannot_train_a_judge_names_its_cause() {
+    let desk = with_judge();
+    train(&desk, &["--head", "tf-idf", "--base", "owner/model"]).says(2, &["takes no base model"]);
+    desk.write("taken", "");
+    desk.run(&["train", "judge", "labels.csv", "--task", "match", "--head", "tf-idf", "-o", "taken"])
+        .says(2, &["is a file"]);
+    let rows = (0..120).map(|at| format!("dramas from {},{{genres=Drama}},1\n", 1900 + at));
+    desk.write("labels.csv", &format!("text,item,label\n{}", rows.collect::<String>()));
+    train(&desk, &["--head", "tf-idf"]).says(2, &["the same answer"]);
+}

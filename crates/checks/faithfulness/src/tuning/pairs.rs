@@ -185,7 +185,7 @@ impl<'a> Narratives<'a> {
             ));
         }
         job.note(&format!(
-            "{} of the {} training users gave a pair; for the rest, fewer than two sentences were scored, or they tied.",
+            "{} of the {} training users gave a pair, which takes two scored sentences that do not tie.",
             count(pairs.len()),
             count(users.len())
         ));

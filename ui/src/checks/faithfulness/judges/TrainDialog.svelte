@@ -65,7 +65,7 @@
       labels: file.labels ?? "",
       folder,
       learner: model?.learner ?? "fine_tuned",
-      base: base ?? model?.base,
+      base: model?.base && (base ?? model.base),
       rule_pairs: rulePairs ?? (model?.peopleOnly ? 0 : undefined),
       epochs: epochs ?? undefined,
       rate: rate ?? undefined,
