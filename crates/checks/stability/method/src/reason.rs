@@ -49,8 +49,15 @@ impl Reason {
     }
 }
 
-/// By its first word, folded, each title's words and its item, the longest first.
-type Titles<'a> = HashMap<String, Vec<(Vec<&'a str>, Item)>>;
+struct Title {
+    /// Folded.
+    words: Vec<String>,
+    is_capital: bool,
+    item: Item,
+}
+
+/// By their first word, the longest first.
+type Titles = HashMap<String, Vec<Title>>;
 
 /// Reads the texts of one case.
 pub(crate) struct Reader<'a> {
@@ -60,7 +67,7 @@ pub(crate) struct Reader<'a> {
     shown: BTreeSet<Item>,
     /// To name the recommended item gives no reason.
     target: Option<Item>,
-    titles: OnceCell<Titles<'a>>,
+    titles: OnceCell<Titles>,
 }
 
 impl<'a> Reader<'a> {
@@ -153,15 +160,15 @@ impl<'a> Reader<'a> {
     /// letter, which tells the film "Heat" from the word.
     fn title(&self, words: &[&str]) -> Option<(usize, Item)> {
         let titles = self.titles.get_or_init(|| self.index()).get(&folded(words[0]))?;
-        let is_capital = |word: &str| bare(word).starts_with(char::is_uppercase);
-        let begins = |title: &[&str]| {
-            is_capital(words[0]) >= is_capital(title[0])
-                && title.iter().map(|word| folded(word)).eq(words.iter().take(title.len()).map(|word| folded(word)))
+        let begins = |title: &&Title| {
+            is_capital(words[0]) >= title.is_capital
+                && title.words.len() <= words.len()
+                && title.words.iter().zip(words).skip(1).all(|(own, word)| *own == folded(word))
         };
-        titles.iter().find(|(title, _)| begins(title)).map(|(title, item)| (title.len(), *item))
+        titles.iter().find(begins).map(|title| (title.words.len(), title.item))
     }
 
-    fn index(&self) -> Titles<'a> {
+    fn index(&self) -> Titles {
         let (catalogue, mut titles) = (self.catalogue, Titles::new());
         for &item in self.shown.iter().chain(&self.target) {
             let Some(title) = catalogue[item].title.as_deref() else { continue };
@@ -170,17 +177,22 @@ impl<'a> Reader<'a> {
                 [", The", ", A", ", An"].iter().find_map(|article| title.strip_suffix(article)).unwrap_or(title);
             // "It" and "Up" are more often words than films.
             if title.trim().len() > 3 {
-                let words: Vec<&str> = title.split_whitespace().map(bare).collect();
-                titles.entry(folded(words[0])).or_default().push((words, item));
+                let words: Vec<String> = title.split_whitespace().map(folded).collect();
+                let is_capital = title.split_whitespace().next().is_some_and(is_capital);
+                titles.entry(words[0].clone()).or_default().push(Title { words, is_capital, item });
             }
         }
-        titles.values_mut().for_each(|alike| alike.sort_by_key(|(words, _)| std::cmp::Reverse(words.len())));
+        titles.values_mut().for_each(|alike| alike.sort_by_key(|title| std::cmp::Reverse(title.words.len())));
         titles
     }
 }
 
 fn bare(word: &str) -> &str {
     word.trim_matches(|letter: char| !letter.is_alphanumeric())
+}
+
+fn is_capital(word: &str) -> bool {
+    bare(word).starts_with(char::is_uppercase)
 }
 
 fn folded(word: &str) -> String {
